@@ -1,0 +1,15 @@
+# The options of every target in the project.
+function(frusta_set_options target)
+    set_target_properties(${target} PROPERTIES
+        C_STANDARD 11
+        C_STANDARD_REQUIRED ON
+        C_EXTENSIONS OFF
+        C_VISIBILITY_PRESET hidden
+        POSITION_INDEPENDENT_CODE ON)
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+    # The same input gives the same bytes only if a multiply and an add fuse where the source says, and nowhere else.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno)
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes -Wmissing-prototypes
+        -Wformat=2 -Wundef -Wvla $<$<BOOL:${FRUSTA_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()

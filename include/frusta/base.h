@@ -1,0 +1,103 @@
+// What every other part of Frusta shares: errors, the context, and images in memory.
+//
+// A descriptor (`fr_..._desc`) is a struct in which zero means the default, so name only the fields that you need and
+// leave `reserved` alone. The library never prints, exits or aborts.
+#ifndef FRUSTA_BASE_H
+#define FRUSTA_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define FR_VERSION_STRING "0.1.0"
+
+#if defined(__GNUC__)
+#define FR_API __attribute__((visibility("default")))
+#else
+#define FR_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- Errors ---------------------------------------------------------------------------------------------------------
+
+typedef enum fr_status {
+    FR_OK = 0,
+    FR_ERROR_ARGUMENT,    // the caller passed something impossible
+    FR_ERROR_MEMORY,      // the allocator refused
+    FR_ERROR_LIMIT,       // the input is past a stated limit
+    FR_ERROR_FILE,        // a file could not be read or written
+    FR_ERROR_DAMAGED,     // a file breaks the rules of its format
+    FR_ERROR_UNSUPPORTED, // a format or an instruction set that is not available
+} fr_status;
+
+// A call that can fail takes one of these last, or NULL. It is written only on failure.
+typedef struct fr_error {
+    fr_status status;
+    char message[1020]; // one line, naming the field, or the file and the place in it
+} fr_error;
+
+// ---- Context --------------------------------------------------------------------------------------------------------
+
+// Both functions are called from several threads at once.
+typedef struct fr_allocator {
+    void *(*allocate)(void *user, size_t size, size_t alignment); // NULL on failure
+    void (*release)(void *user, void *memory);
+    void *user;
+} fr_allocator;
+
+// Called on the thread that called the library, with one line of text.
+typedef void fr_warning_callback(void *user, const char *message);
+
+typedef struct fr_context_desc {
+    uint32_t thread_count;  // default: the CPUs that affinity and the container's quota allow
+    const char *isa;        // "portable", "avx2" or "avx512"; default: $FRUSTA_ISA, or else the best that the CPU has
+    fr_allocator allocator; // default: the C library's
+    fr_warning_callback *on_warning; // default: warnings are dropped
+    void *warning_user;
+    uint64_t reserved[16];
+} fr_context_desc;
+
+// Owns the allocator and the worker threads, and must outlive everything made from it. Several threads may use one
+// context at once, and a child process may go on using it after `fork`.
+typedef struct fr_context fr_context;
+
+#define FR_MAX_THREADS 1024
+
+// `desc` may be NULL.
+FR_API fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, fr_error *error);
+FR_API void fr_context_destroy(fr_context *context);
+FR_API uint32_t fr_context_thread_count(const fr_context *context);
+FR_API const char *fr_context_isa(const fr_context *context);
+
+// ---- Images ---------------------------------------------------------------------------------------------------------
+
+typedef enum fr_format {
+    FR_FORMAT_RGBA8_SRGB = 0, // bytes R, G, B, A; colour is sRGB-encoded and alpha is linear
+    FR_FORMAT_RGBA8,          // the same with no encoding: a byte is its value times 255
+    FR_FORMAT_R32F,           // one float
+} fr_format;
+
+#define FR_MAX_IMAGE_SIZE 16384 // pixels a side
+
+// A view of pixels: fill one in over your own memory, or let fr_image_create allocate them. Row 0 is the top.
+typedef struct fr_image {
+    void *pixels; // aligned to 4 bytes
+    uint32_t width, height;
+    fr_format format;
+    size_t row_bytes; // from one row to the next, a multiple of 4; default: no padding
+} fr_image;
+
+// The pixels start undefined, and the rows have no padding.
+FR_API fr_status fr_image_create(fr_context *context, uint32_t width, uint32_t height, fr_format format,
+                                 fr_image *image, fr_error *error);
+// Frees pixels that the library allocated, and zeroes `*image`. A zeroed image is left as it is.
+FR_API void fr_image_destroy(fr_context *context, fr_image *image);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

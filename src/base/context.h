@@ -1,0 +1,24 @@
+#ifndef FRUSTA_BASE_CONTEXT_H
+#define FRUSTA_BASE_CONTEXT_H
+
+#include "base/isa.h"
+#include "frusta/base.h"
+
+#include <stdatomic.h>
+
+struct fr_context {
+    fr_allocator allocator;
+    fr_warning_callback *on_warning;
+    void *warning_user;
+    fr_isa isa;
+    uint32_t thread_count; // counting the caller's
+    struct fr_pool *pool;
+    _Atomic uint64_t last_serial;
+};
+
+// A number that this context never gives again. An address can be reused, so it cannot key a cache.
+static inline uint64_t fr_context_next_serial(fr_context *context) {
+    return atomic_fetch_add(&context->last_serial, 1) + 1;
+}
+
+#endif

@@ -1,0 +1,46 @@
+#include "base/isa.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const names[FR_ISA_COUNT] = {"portable", "avx2", "avx512"};
+
+// The features here are those that cmake/Kernels.cmake turns on.
+static fr_isa best_isa(void) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")) {
+        const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+        return avx512 ? FR_ISA_AVX512 : FR_ISA_AVX2;
+    }
+#endif
+    return FR_ISA_PORTABLE;
+}
+
+fr_status fr_isa_choose(const char *name, fr_isa *isa, fr_error *error) {
+    const char *source = name ? "isa" : "FRUSTA_ISA";
+    name = name ? name : getenv("FRUSTA_ISA");
+    const fr_isa best = best_isa();
+    if (!name || *name == '\0') {
+        *isa = best;
+        return FR_OK;
+    }
+    for (fr_isa candidate = FR_ISA_PORTABLE; candidate < FR_ISA_COUNT; candidate++) {
+        if (strcmp(name, names[candidate]) == 0) {
+            if (candidate > best) {
+                return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s is %s, which this CPU lacks; its best is %s", source,
+                               name, names[best]);
+            }
+            *isa = candidate;
+            return FR_OK;
+        }
+    }
+    return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is '%s', but must be portable, avx2 or avx512", source, name);
+}
+
+const char *fr_isa_name(fr_isa isa) {
+    return names[isa];
+}

@@ -1,0 +1,42 @@
+// Allocation through the context. All of it may be called from any thread.
+#ifndef FRUSTA_BASE_MEMORY_H
+#define FRUSTA_BASE_MEMORY_H
+
+#include "frusta/base.h"
+
+#define FR_ALIGNMENT 64 // a cache line, and the widest vector
+
+#define FR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define FR_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define FR_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+static inline size_t fr_divide_up(size_t count, size_t group) {
+    return (count + group - 1) / group;
+}
+
+// Room for `count` items, aligned to FR_ALIGNMENT. NULL means failure, never a count of zero.
+void *fr_alloc(const fr_context *context, size_t count, size_t item_size);
+void *fr_alloc_zeroed(const fr_context *context, size_t count, size_t item_size);
+void *fr_alloc_copy(const fr_context *context, const void *items, size_t count, size_t item_size);
+void fr_free(const fr_context *context, void *memory);
+
+// A growing array. Zeroed, it is empty; free its `items` with fr_free.
+#define FR_ARRAY(type)                                                                                                 \
+    struct {                                                                                                           \
+        type *items;                                                                                                   \
+        size_t count, capacity;                                                                                        \
+    }
+
+// Makes room for `needed` items in all. False, with the array as it was, when there is no memory.
+#define FR_RESERVE(context, array, needed)                                                                             \
+    ((needed) <= (array).capacity ||                                                                                   \
+     fr_grow(context, &(array).items, (array).count, &(array).capacity, needed, sizeof(__typeof__(*(array).items))))
+
+#define FR_PUSH(context, array, ...)                                                                                   \
+    (FR_RESERVE(context, array, (array).count + 1) && ((array).items[(array).count++] = (__VA_ARGS__), true))
+
+// The slow half of FR_RESERVE.
+bool fr_grow(const fr_context *context, void *address_of_items, size_t count, size_t *capacity, size_t needed,
+             size_t item_size);
+
+#endif

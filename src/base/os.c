@@ -1,0 +1,157 @@
+#include "base/os.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+
+// Faulting in fresh 4 KiB pages costs more than filling them, so large blocks ask for huge ones.
+void *fr_os_allocate(size_t size, size_t alignment) {
+    const bool huge = size >= HUGE_PAGE_BYTES;
+    void *memory = NULL;
+    if (posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : alignment, size) != 0) {
+        return NULL;
+    }
+    if (huge) {
+        (void)madvise(memory, size, MADV_HUGEPAGE);
+    }
+    return memory;
+}
+
+void fr_os_release(void *memory) {
+    free(memory);
+}
+
+// Reads up to two numbers from a control group's file. A missing file, or "max", leaves zeros.
+static void read_numbers(const char *root, const char *group, const char *name, long long numbers[2]) {
+    numbers[0] = numbers[1] = 0;
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s%s/%s", root, group, name) >= (int)sizeof path) {
+        return;
+    }
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return;
+    }
+    char text[64];
+    if (fgets(text, sizeof text, file)) {
+        char *rest = NULL;
+        numbers[0] = strtoll(text, &rest, 10);
+        numbers[1] = strtoll(rest, NULL, 10);
+    }
+    (void)fclose(file);
+}
+
+static uint32_t tighter_quota(uint32_t quota, long long time, long long period) {
+    if (time <= 0 || period <= 0) {
+        return quota;
+    }
+    const long long cpus = (time - 1) / period + 1;
+    return cpus < (quota ? quota : UINT32_MAX) ? (uint32_t)cpus : quota;
+}
+
+uint32_t fr_os_cpu_quota(const char *membership, const char *root) {
+    FILE *file = fopen(membership, "re");
+    if (!file) {
+        return 0;
+    }
+    uint32_t quota = 0;
+    char line[PATH_MAX];
+    // Each line is "ID:CONTROLLERS:/PATH". Version 2 lists no controllers.
+    while (fgets(line, sizeof line, file)) {
+        line[strcspn(line, "\n")] = '\0';
+        char *group = strchr(line, '/');
+        const bool version_2 = strncmp(line, "0::", 3) == 0;
+        if (!group || !(version_2 || strstr(line, ":cpu,") || strstr(line, ":cpu:") || strstr(line, ",cpu:"))) {
+            continue;
+        }
+        char mount[PATH_MAX];
+        (void)snprintf(mount, sizeof mount, "%s%s", root, version_2 ? "" : "/cpu");
+        // An ancestor's quota binds too, and inside a container only the topmost may be mounted.
+        for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+            *end = '\0';
+            long long time[2];
+            long long period[2];
+            read_numbers(mount, group, version_2 ? "cpu.max" : "cpu.cfs_quota_us", time);
+            read_numbers(mount, group, "cpu.cfs_period_us", period);
+            quota = tighter_quota(quota, time[0], version_2 ? time[1] : period[0]);
+        }
+    }
+    (void)fclose(file);
+    return quota;
+}
+
+uint32_t fr_os_cpu_count(void) {
+    cpu_set_t allowed;
+    const long cpus =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+    const uint32_t count = cpus > 1 ? (uint32_t)cpus : 1;
+    const uint32_t quota = fr_os_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup");
+    return quota && quota < count ? quota : count;
+}
+
+double fr_os_seconds(void) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+int64_t fr_os_process_id(void) {
+    return getpid();
+}
+
+// The thread starts with the asynchronous signals blocked, so that the host program's handlers run on its own threads.
+bool fr_os_thread_start(fr_os_thread *thread, void *(*run)(void *), void *argument) {
+    sigset_t blocked;
+    sigset_t previous;
+    (void)sigfillset(&blocked);
+    const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++) {
+        (void)sigdelset(&blocked, faults[i]);
+    }
+    (void)pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    const bool started = pthread_create(thread, NULL, run, argument) == 0;
+    (void)pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return started;
+}
+
+void fr_os_thread_join(fr_os_thread thread) {
+    (void)pthread_join(thread, NULL);
+}
+
+void fr_os_thread_yield(void) {
+    (void)sched_yield();
+}
+
+void fr_os_monitor_init(fr_os_monitor *monitor) {
+    (void)pthread_mutex_init(&monitor->mutex, NULL);
+    (void)pthread_cond_init(&monitor->changed, NULL);
+}
+
+void fr_os_monitor_destroy(fr_os_monitor *monitor) {
+    (void)pthread_cond_destroy(&monitor->changed);
+    (void)pthread_mutex_destroy(&monitor->mutex);
+}
+
+void fr_os_monitor_enter(fr_os_monitor *monitor) {
+    (void)pthread_mutex_lock(&monitor->mutex);
+}
+
+void fr_os_monitor_leave(fr_os_monitor *monitor) {
+    (void)pthread_mutex_unlock(&monitor->mutex);
+}
+
+void fr_os_monitor_wait(fr_os_monitor *monitor) {
+    (void)pthread_cond_wait(&monitor->changed, &monitor->mutex);
+}
+
+void fr_os_monitor_wake_all(fr_os_monitor *monitor) {
+    (void)pthread_cond_broadcast(&monitor->changed);
+}

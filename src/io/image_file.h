@@ -1,0 +1,11 @@
+// Decoding image files that are already in memory, such as a model's textures.
+#ifndef FRUSTA_IO_IMAGE_FILE_H
+#define FRUSTA_IO_IMAGE_FILE_H
+
+#include "frusta/io.h"
+
+// As fr_image_load, and safe to call from a parallel job. `name` is what a message calls the file.
+fr_status fr_image_decode(fr_context *context, const void *bytes, size_t size, const char *name, fr_image *image,
+                          fr_error *error);
+
+#endif

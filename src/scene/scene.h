@@ -1,0 +1,57 @@
+// The inside of a scene, for the layers that fill it and draw it.
+#ifndef FRUSTA_SCENE_SCENE_H
+#define FRUSTA_SCENE_SCENE_H
+
+#include "base/memory.h"
+#include "frusta/scene.h"
+
+struct fr_scene_image {
+    uint32_t index; // in the scene
+    fr_image image; // with no padding between rows
+};
+
+struct fr_material {
+    uint32_t index;
+    char *name;
+    fr_vec3 color; // linear
+    float alpha;
+    fr_material_map color_map; // with its defaults filled in
+};
+
+// Every index is in range, and every vertex is used by a primitive and has finite attributes.
+struct fr_mesh {
+    uint32_t index;
+    fr_primitive primitive;
+    uint32_t primitive_count; // at least 1
+    uint32_t vertex_count;
+    uint32_t *indices;
+    fr_vec3 *positions;
+    fr_vec3 *normals; // of about unit length; a triangle mesh always has them
+    fr_vec2 *uvs;     // or NULL
+    fr_vec4 *colors;  // or NULL
+    const fr_material *material;
+    fr_vec3 bounds_min, bounds_max;
+};
+
+// A vertex is at `origin + position * transform` in the world. Meshes that share an edge are drawn without a crack
+// when their objects have the same transform and origin, so all the objects of one file share an origin.
+typedef struct fr_object {
+    char *name;
+    const fr_mesh **meshes;
+    uint32_t mesh_count;
+    fr_mat4 transform;
+    fr_dvec3 origin;
+    fr_dvec3 bounds_min, bounds_max; // in the world
+} fr_object;
+
+struct fr_scene {
+    fr_context *context;
+    uint64_t serial; // tells a renderer's cache which scene it holds
+    fr_dvec3 up;
+    FR_ARRAY(fr_scene_image *) images;
+    FR_ARRAY(fr_material *) materials;
+    FR_ARRAY(fr_mesh *) meshes;
+    FR_ARRAY(fr_object) objects;
+};
+
+#endif
