@@ -1,0 +1,17 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(FRUSTA_CODECS QUIET IMPORTED_TARGET libpng libdeflate libjpeg)
+endif()
+if(NOT FRUSTA_CODECS_FOUND)
+    message(STATUS "Frusta: no libpng, libdeflate or libjpeg-turbo, so libfrusta-io and the program are left out")
+    return()
+endif()
+
+add_library(frusta-io STATIC)
+frusta_set_options(frusta-io)
+target_include_directories(frusta-io PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(frusta-io PUBLIC frusta PRIVATE PkgConfig::FRUSTA_CODECS)
+target_sources(frusta-io PRIVATE image_file.h)
+set_target_properties(frusta-io PROPERTIES LINKER_LANGUAGE C)
+
+add_subdirectory(model)

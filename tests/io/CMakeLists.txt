@@ -1,0 +1,5 @@
+if(NOT TARGET frusta-io)
+    return()
+endif()
+
+add_subdirectory(model)
