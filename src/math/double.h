@@ -1,0 +1,185 @@
+// Vectors and matrices in double, for what is worked out once and then narrowed to float.
+#ifndef FRUSTA_MATH_DOUBLE_H
+#define FRUSTA_MATH_DOUBLE_H
+
+#include "frusta/math.h"
+
+#include <math.h>
+
+// ---- Vectors --------------------------------------------------------------------------------------------------------
+
+static inline fr_dvec3 fr_dvec3_from(fr_vec3 v) {
+    return (fr_dvec3){v.x, v.y, v.z};
+}
+
+static inline fr_vec3 fr_vec3_from(fr_dvec3 v) {
+    return (fr_vec3){(float)v.x, (float)v.y, (float)v.z};
+}
+
+static inline bool fr_dvec3_is_zero(fr_dvec3 v) {
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+static inline bool fr_dvec3_is_finite(fr_dvec3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+static inline fr_dvec3 fr_dvec3_add(fr_dvec3 a, fr_dvec3 b) {
+    return (fr_dvec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline fr_dvec3 fr_dvec3_sub(fr_dvec3 a, fr_dvec3 b) {
+    return (fr_dvec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline fr_dvec3 fr_dvec3_scale(fr_dvec3 v, double factor) {
+    return (fr_dvec3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline fr_dvec3 fr_dvec3_add_scaled(fr_dvec3 start, fr_dvec3 direction, double factor) {
+    return fr_dvec3_add(start, fr_dvec3_scale(direction, factor));
+}
+
+static inline fr_dvec3 fr_dvec3_divide(fr_dvec3 v, double divisor) {
+    return (fr_dvec3){v.x / divisor, v.y / divisor, v.z / divisor};
+}
+
+static inline fr_dvec3 fr_dvec3_min(fr_dvec3 a, fr_dvec3 b) {
+    return (fr_dvec3){b.x < a.x ? b.x : a.x, b.y < a.y ? b.y : a.y, b.z < a.z ? b.z : a.z};
+}
+
+static inline fr_dvec3 fr_dvec3_max(fr_dvec3 a, fr_dvec3 b) {
+    return (fr_dvec3){b.x > a.x ? b.x : a.x, b.y > a.y ? b.y : a.y, b.z > a.z ? b.z : a.z};
+}
+
+static inline double fr_dvec3_dot(fr_dvec3 a, fr_dvec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline fr_dvec3 fr_dvec3_cross(fr_dvec3 a, fr_dvec3 b) {
+    return (fr_dvec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double fr_dvec3_length(fr_dvec3 v) {
+    return sqrt(fr_dvec3_dot(v, v));
+}
+
+// Zero stays zero, and a vector along an axis becomes exactly that axis.
+static inline fr_dvec3 fr_dvec3_normalize(fr_dvec3 v) {
+    const double squared_length = fr_dvec3_dot(v, v);
+    if (!(squared_length > 0x1p-800 && squared_length < 0x1p800)) {
+        // The squares may have left the range of a double.
+        v = fr_dvec3_scale(v, squared_length < 1 ? 0x1p600 : 0x1p-600);
+    }
+    return fr_dvec3_is_zero(v) ? v : fr_dvec3_divide(v, fr_dvec3_length(v));
+}
+
+// ---- Matrices -------------------------------------------------------------------------------------------------------
+
+// Laid out as fr_mat4: m[4 * from + to] carries coordinate `from` into coordinate `to`.
+typedef struct fr_dmat4 {
+    double m[16];
+} fr_dmat4;
+
+static inline fr_dmat4 fr_dmat4_from(fr_mat4 matrix) {
+    fr_dmat4 wide;
+    for (int i = 0; i < 16; i++) {
+        wide.m[i] = matrix.m[i];
+    }
+    return wide;
+}
+
+static inline fr_mat4 fr_mat4_from(fr_dmat4 matrix) {
+    fr_mat4 narrow;
+    for (int i = 0; i < 16; i++) {
+        narrow.m[i] = (float)matrix.m[i];
+    }
+    return narrow;
+}
+
+static inline fr_dmat4 fr_dmat4_then(fr_dmat4 first, fr_dmat4 second) {
+    fr_dmat4 both;
+    for (size_t from = 0; from < 4; from++) {
+        const double *image = &first.m[4 * from];
+        for (size_t to = 0; to < 4; to++) {
+            both.m[4 * from + to] = image[0] * second.m[to] + image[1] * second.m[4 + to] +
+                                    image[2] * second.m[8 + to] + image[3] * second.m[12 + to];
+        }
+    }
+    return both;
+}
+
+static inline fr_dvec3 fr_dmat4_transform_direction(fr_dmat4 matrix, fr_dvec3 d) {
+    const double *m = matrix.m;
+    return (fr_dvec3){
+        d.x * m[0] + d.y * m[4] + d.z * m[8],
+        d.x * m[1] + d.y * m[5] + d.z * m[9],
+        d.x * m[2] + d.y * m[6] + d.z * m[10],
+    };
+}
+
+// There is no divide: w is dropped.
+static inline fr_dvec3 fr_dmat4_transform_point(fr_dmat4 matrix, fr_dvec3 p) {
+    return fr_dvec3_add(fr_dmat4_transform_direction(matrix, p), (fr_dvec3){matrix.m[12], matrix.m[13], matrix.m[14]});
+}
+
+// ---- A camera's axes ------------------------------------------------------------------------------------------------
+
+// Orthonormal and right-handed. The camera looks along -back.
+typedef struct fr_basis {
+    fr_dvec3 right, up, back;
+} fr_basis;
+
+// Two unit vectors count as parallel below this sine, where rounding alone would steer their cross product.
+#define FR_PARALLEL_SINE 1e-12
+
+// The axes with `back` (of unit length) as given and `right` as near as it allows.
+static inline fr_basis fr_basis_from_back_and_right(fr_dvec3 back, fr_dvec3 right) {
+    const fr_dvec3 up = fr_dvec3_normalize(fr_dvec3_cross(back, right));
+    return (fr_basis){.right = fr_dvec3_cross(up, back), .up = up, .back = back};
+}
+
+// The front view of a world with this `up` (+Y if zero): right is X made level, or Y if up lies along X.
+static inline fr_basis fr_basis_front(fr_dvec3 up) {
+    up = fr_dvec3_is_zero(up) ? (fr_dvec3){0, 1, 0} : fr_dvec3_normalize(up);
+    fr_dvec3 back = fr_dvec3_cross((fr_dvec3){1, 0, 0}, up);
+    if (fr_dvec3_length(back) < FR_PARALLEL_SINE) {
+        back = fr_dvec3_cross((fr_dvec3){0, 1, 0}, up);
+    }
+    back = fr_dvec3_normalize(back);
+    return (fr_basis){.right = fr_dvec3_cross(up, back), .up = up, .back = back};
+}
+
+// Looking straight up or down keeps the front view's right, and a zero `forward` gives the front view itself.
+static inline fr_basis fr_basis_looking(fr_dvec3 forward, fr_dvec3 up) {
+    const fr_basis front = fr_basis_front(up);
+    if (fr_dvec3_is_zero(forward)) {
+        return front;
+    }
+    const fr_dvec3 back = fr_dvec3_normalize(fr_dvec3_scale(forward, -1));
+    const fr_dvec3 right = fr_dvec3_cross(front.up, back);
+    return fr_basis_from_back_and_right(back, fr_dvec3_length(right) < FR_PARALLEL_SINE ? front.right : right);
+}
+
+// A direction's coordinates along the axes, and back again.
+static inline fr_dvec3 fr_basis_to_local(fr_basis axes, fr_dvec3 world) {
+    return (fr_dvec3){fr_dvec3_dot(world, axes.right), fr_dvec3_dot(world, axes.up), fr_dvec3_dot(world, axes.back)};
+}
+
+static inline fr_dvec3 fr_basis_to_world(fr_basis axes, fr_dvec3 local) {
+    const fr_dvec3 across = fr_dvec3_add_scaled(fr_dvec3_scale(axes.right, local.x), axes.up, local.y);
+    return fr_dvec3_add_scaled(across, axes.back, local.z);
+}
+
+// The matrix that gives a point's coordinates along the axes, measured from `eye`.
+static inline fr_dmat4 fr_basis_world_to_local(fr_basis axes, fr_dvec3 eye) {
+    const fr_dvec3 shift = fr_basis_to_local(axes, eye);
+    return (fr_dmat4){{
+        axes.right.x, axes.up.x, axes.back.x, 0, //
+        axes.right.y, axes.up.y, axes.back.y, 0, //
+        axes.right.z, axes.up.z, axes.back.z, 0, //
+        -shift.x, -shift.y, -shift.z, 1,         //
+    }};
+}
+
+#endif
