@@ -1,0 +1,46 @@
+# Shorthand for CMake. docs/contributing.md describes the targets.
+PRESET ?= release
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+WORKLOADS ?= dense depth
+MAKEFLAGS += --no-print-directory
+
+# Where CMakePresets.json puts each preset.
+DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
+BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
+
+.PHONY: all demo test lint format bench install clean
+.NOTPARALLEL:
+
+all:
+	$(BUILD)
+
+demo:
+	@scripts/install-packages build test
+	$(BUILD) --target frusta-cli demo-shell
+	@scripts/demo $(DIR)/bin $(DIR)/demo "$$MODEL"
+
+test:
+	@scripts/install-packages build test
+	$(BUILD)
+	ctest --preset $(PRESET) --parallel $(JOBS)
+
+lint:
+	@scripts/install-packages build test lint
+	cmake --preset $(PRESET)
+	@scripts/lint $(DIR)
+
+format:
+	@scripts/install-packages lint
+	@scripts/format
+
+bench:
+	@scripts/install-packages build bench
+	$(BUILD) --target frusta-cli
+	python=$$(bench/setup) && "$$python" bench/compare.py $(DIR)/bin/frusta $(WORKLOADS)
+
+install: all
+	cmake --install $(DIR) --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build

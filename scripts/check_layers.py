@@ -1,0 +1,80 @@
+"""Checks that each layer includes only what docs/architecture.md allows it: check_layers.py ROOT"""
+
+import re
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+# A layer is src/NAME and include/frusta/NAME.h. It may include those before it...
+LAYERS = ["base", "math", "batch", "raster", "scene", "frame", "cpu", "vulkan", "render", "explain", "io"]
+# ...but for these, which it may not reach through another header either.
+HIDDEN_FROM = {
+    "vulkan": {"raster", "cpu"},
+    "io": {"raster", "frame", "cpu", "vulkan", "render", "explain"},
+}
+# These include their own headers and the public ones.
+PROGRAMS = ["cli", "viewer", "examples"]
+
+INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
+
+
+def is_public(file: Path) -> bool:
+    return file.parts[0] == "include"
+
+
+def layer_of(file: Path) -> str:
+    if is_public(file):
+        return file.stem
+    return file.parts[1] if file.parts[0] == "src" else file.parts[0]
+
+
+@cache
+def includes(root: Path, file: Path) -> list[tuple[int, Path]]:
+    """The line and the file of each #include that finds one of the project's files, as a compiler would."""
+    found = []
+    for number, line in enumerate((root / file).read_text(encoding="utf-8").splitlines(), 1):
+        if match := INCLUDE.match(line):
+            folders = [file.parent] * (match[1] == '"') + [Path("include"), Path("src")]
+            candidates = [(root / folder / match[2]).resolve() for folder in folders]
+            ours = [path.relative_to(root) for path in candidates if path.is_file() and path.is_relative_to(root)]
+            found += [(number, header) for header in ours[:1]]
+    return found
+
+
+def layers_reached(root: Path, header: Path) -> set[str]:
+    reached, pending = {header}, [header]
+    while pending:
+        news = {included for _, included in includes(root, pending.pop())} - reached
+        reached |= news
+        pending += news
+    return {layer_of(file) for file in reached}
+
+
+def objection(root: Path, file: Path, header: Path) -> str | None:
+    """Why `file` may not include `header`."""
+    layer, other = layer_of(file), layer_of(header)
+    if is_public(file) and not is_public(header):
+        return "a public header includes public headers alone"
+    if layer in PROGRAMS:
+        return None if other == layer or is_public(header) else f"{layer} uses public headers alone"
+    if other not in LAYERS[: LAYERS.index(layer) + 1]:
+        return f"{other} does not come before {layer}"
+    if hidden := HIDDEN_FROM.get(layer, set()) & layers_reached(root, header):
+        return f"{layer} never sees {' or '.join(sorted(hidden))}"
+    return None
+
+
+def violations(root: Path) -> Iterator[str]:
+    for path in sorted(path for folder in ("include", "src", "examples") for path in (root / folder).rglob("*.[ch]")):
+        file = path.relative_to(root)
+        if layer_of(file) not in LAYERS + PROGRAMS:
+            yield f"{file}: {layer_of(file)} is not a layer"
+            continue
+        for line, header in includes(root, file):
+            if reason := objection(root, file, header):
+                yield f"{file}:{line}: includes {header}, but {reason}"
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(violations(Path(sys.argv[1]).resolve())) or None)

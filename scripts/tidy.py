@@ -1,0 +1,70 @@
+"""Runs clang-tidy on every C source, once: tidy.py BUILD [FILE...]
+
+A kernel source is compiled for each instruction set, and only the SIMD wrappers differ between those builds. So a
+kernel is checked for one of them, and the wrappers for all.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+SIMD_WRAPPERS = ROOT / "src/base/simd.h"
+
+
+class Compilation(NamedTuple):
+    source: Path
+    flags: tuple[str, ...]
+
+
+def read_compilations(build: Path) -> list[Compilation]:
+    compilations = []
+    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
+        words = shlex.split(entry["command"])
+        compilations.append(Compilation(Path(entry["file"]).resolve(), tuple(words[1 : words.index("-o")])))
+    return compilations
+
+
+def worth_checking(compilations: list[Compilation]) -> list[Compilation]:
+    # The first build of a kernel is the portable one, which is the quickest to parse.
+    first = {compilation.source: compilation for compilation in reversed(compilations)}
+    kernel_flags = {flags for _, flags in compilations if any(flag.startswith("-DFR_BUILD_") for flag in flags)}
+    wrappers = [Compilation(SIMD_WRAPPERS, (*flags, "-xc", "-Wno-unused-function")) for flags in sorted(kernel_flags)]
+    # The longest first, so that the last to finish is a short one.
+    return sorted([*first.values(), *wrappers], key=lambda compilation: -compilation.source.stat().st_size)
+
+
+def findings(compilation: Compilation) -> str:
+    command = ["clang-tidy", "--quiet", str(compilation.source), "--", *compilation.flags]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    return (
+        (result.stdout or result.stderr or f"clang-tidy failed on {compilation.source}\n") if result.returncode else ""
+    )
+
+
+def main(build: str, *files: str) -> bool:
+    sources = {Path(file).resolve() for file in files}
+    sources = sources or {
+        SIMD_WRAPPERS,
+        *(c for name in ("src", "tests", "examples") for c in (ROOT / name).rglob("*.c")),
+    }
+    compilations = [each for each in worth_checking(read_compilations(Path(build))) if each.source in sources]
+
+    unchecked = sources - {compilation.source for compilation in compilations}
+    for source in sorted(unchecked):
+        print(f"{source}: cannot be checked, because {build} does not compile it")
+    clean = not unchecked
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for report in filter(None, pool.map(findings, compilations)):
+            print(report, end="", flush=True)
+            clean = False
+    return clean
+
+
+if __name__ == "__main__":
+    sys.exit(not main(*sys.argv[1:]))
