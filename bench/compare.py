@@ -1,0 +1,112 @@
+"""Times `frusta render` beside llvmpipe on the same scenes, and checks that they draw the same.
+
+    $(./setup) compare.py FRUSTA [WORKLOAD...]
+
+Frusta's frame time comes from outside: the wall time of many frames less that of one. The
+workload `cold` times file-to-PNG against F3D instead; it needs f3d and a display (xvfb-run).
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import trimesh
+from PIL import Image
+
+sys.dont_write_bytecode = True
+from workloads import WORKLOADS, knot  # noqa: E402
+
+PEER = [sys.executable, str(Path(__file__).with_name("llvmpipe.py"))]
+ROUNDS, PEER_FRAMES, FRUSTA_FRAMES = 3, 12, 120
+MIN_PSNR, MIN_DEPTH_AGREEMENT = 40.0, 0.999
+
+Command = Sequence[str | Path]
+
+
+def seconds(command: Command) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
+def psnr(ours: Path, theirs: Path) -> float:
+    a, b = (np.asarray(Image.open(path).convert("RGB"), float) for path in (ours, theirs))
+    return float(10 * np.log10(255**2 / max(np.mean((a - b) ** 2), 1e-9)))
+
+
+def frame_ratio(frusta: str, model: Path, flags: str, depth_only: bool = False) -> tuple[float, bool, str]:
+    """How many times faster Frusta draws a frame, whether the pictures agree, and a report."""
+    scene = [str(model), *flags.split()]
+    out, suffix = ("--depth", ".npy") if depth_only else ("-o", ".png")
+    with tempfile.TemporaryDirectory() as folder:
+        ours, theirs = Path(folder, "ours" + suffix), Path(folder, "theirs" + suffix)
+        seconds([frusta, "render", *scene, out, ours])
+        stream = [frusta, "render", *scene, out, "-", "--format", "raw", "--turntable"]
+        rounds = []
+        for _ in range(ROUNDS):
+            peer = subprocess.run(
+                [*PEER, *scene, out, theirs, "--turntable", str(PEER_FRAMES)],
+                capture_output=True,
+                text=True,
+                check=True,
+            )
+            extra = seconds([*stream, str(FRUSTA_FRAMES)]) - seconds([*stream, "1"])
+            rounds.append((float(peer.stderr.split()[-1]), extra * 1000 / (FRUSTA_FRAMES - 1)))
+        if depth_only:
+            share = np.isclose(np.load(ours), np.load(theirs), rtol=1e-3).mean()
+            agree, likeness = share >= MIN_DEPTH_AGREEMENT, f"{share:.3%} of depths agree"
+        else:
+            decibels = psnr(ours, theirs)
+            agree, likeness = decibels >= MIN_PSNR, f"PSNR {decibels:.1f} dB"
+    ratio = statistics.median(peer / own for peer, own in rounds)
+    peer_ms, own_ms = map(statistics.median, zip(*rounds, strict=True))
+    return ratio, agree, f"{ratio:.1f}x (llvmpipe {peer_ms:.1f} ms, frusta {own_ms:.2f} ms), {likeness}"
+
+
+def cold_ratio(frusta: str, model: Path) -> tuple[float, bool, str]:
+    """The same for a whole process from file to 1024x1024 PNG, each tool with its defaults."""
+    with tempfile.TemporaryDirectory() as folder:
+        ours, theirs = Path(folder, "ours.png"), Path(folder, "theirs.png")
+        rounds = [
+            (
+                seconds(["f3d", "--dry-run", model, "--resolution", "1024,1024", "--output", theirs]),
+                seconds([frusta, "render", model, "--size", "1024x1024", "-o", ours]),
+            )
+            for _ in range(ROUNDS)
+        ]
+        drawn = len(np.unique(np.asarray(Image.open(ours).convert("L")))) > 32
+    ratio = statistics.median(peer / own for peer, own in rounds)
+    peer_s, own_s = map(statistics.median, zip(*rounds, strict=True))
+    return ratio, drawn, f"{ratio:.1f}x (F3D {peer_s:.2f} s, frusta {own_s:.3f} s)"
+
+
+def measure(frusta: str, name: str) -> tuple[float, bool, str]:
+    with tempfile.TemporaryDirectory() as folder:
+        if name == "cold":
+            mesh, model = knot(2500, 200), Path(folder, "million.obj")
+            trimesh.Trimesh(mesh["POSITION"], mesh["indices"], process=False).export(model)
+            return cold_ratio(frusta, model)
+        workload = WORKLOADS[name]
+        model = Path(folder, workload.file)
+        workload.write(model)
+        return frame_ratio(frusta, model, workload.flags, depth_only=name == "depth")
+
+
+def main() -> None:
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    all_agree = True
+    for name in sys.argv[2:] or WORKLOADS:
+        _, agree, report = measure(sys.argv[1], name)
+        print(f"{name:7} {report}{'' if agree else '  PICTURES DIFFER: the ratio does not count'}", flush=True)
+        all_agree &= agree
+    sys.exit(not all_agree)
+
+
+if __name__ == "__main__":
+    main()
