@@ -111,11 +111,13 @@ FR_API fr_mat4 fr_mat4_then(fr_mat4 first, fr_mat4 second);
 // ---- Cameras --------------------------------------------------------------------------------------------------------
 // A builder given impossible arguments fills in `error` and returns the zero matrix.
 
-// World to view.
+// World to view. A zero `up` means +Y. Looking along `up` puts +X on the right (+Y, if `up` lies along X), and so does
+// an eye at the target, which looks level.
 FR_API fr_mat4 fr_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error);
 // View to clip. `aspect` is width over height, the planes are distances ahead, and `far_distance` may be INFINITY.
 FR_API fr_mat4 fr_perspective(fr_convention convention, float fov_y, float aspect, float near_distance,
                               float far_distance, fr_error *error);
+// Centred on the camera's axis. The planes are finite, and may be behind the eye.
 FR_API fr_mat4 fr_orthographic(fr_convention convention, float width, float height, float near_distance,
                                float far_distance, fr_error *error);
 
