@@ -1,0 +1,77 @@
+// Checking and moving a camera.
+#include "scene/camera.h"
+
+#include "base/error.h"
+#include "math/double.h"
+#include "math/scalar.h"
+
+fr_status fr_camera_check_finite(fr_dvec3 value, const char *owner, const char *name, fr_error *error) {
+    if (!fr_dvec3_is_finite(value)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s%s is (%g, %g, %g), but must be finite", owner, name, value.x,
+                       value.y, value.z);
+    }
+    return FR_OK;
+}
+
+static fr_status check_length(double length, const char *owner, const char *name, fr_error *error) {
+    if (!(length >= 0) || isinf(length)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s%s is %g, but must be finite and not negative", owner, name,
+                       length);
+    }
+    return FR_OK;
+}
+
+fr_status fr_camera_check_lens(double fov_y, double ortho_height, const char *owner, fr_error *error) {
+    if (!(fov_y >= 0 && fov_y < FR_PI)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%sfov_y is %g, but must be between 0 and pi radians", owner, fov_y);
+    }
+    return check_length(ortho_height, owner, "ortho_height", error);
+}
+
+static fr_status check_pose(const fr_camera *camera, fr_error *error) {
+    FR_TRY(fr_camera_check_finite(camera->eye, "camera.", "eye", error));
+    FR_TRY(fr_camera_check_finite(camera->target, "camera.", "target", error));
+    FR_TRY(fr_camera_check_finite(camera->up, "camera.", "up", error));
+    const fr_dvec3 forward = fr_dvec3_sub(camera->target, camera->eye);
+    if (fr_dvec3_is_zero(forward)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "camera.eye and camera.target are the same point, (%g, %g, %g)",
+                       camera->eye.x, camera->eye.y, camera->eye.z);
+    }
+    return fr_camera_check_finite(forward, "camera.", "target - camera.eye", error);
+}
+
+fr_status fr_camera_check(const fr_camera *camera, fr_error *error) {
+    FR_TRY(check_pose(camera, error));
+    FR_TRY(fr_camera_check_lens(camera->fov_y, camera->ortho_height, "camera.", error));
+    FR_TRY(check_length(camera->near_distance, "camera.", "near_distance", error));
+    FR_TRY(check_length(camera->far_distance, "camera.", "far_distance", error));
+    if (camera->far_distance > 0 && camera->far_distance <= camera->near_distance) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT,
+                       "camera.far_distance is %g, but must be beyond camera.near_distance, %g", camera->far_distance,
+                       camera->near_distance);
+    }
+    return FR_OK;
+}
+
+// No double is a multiple of pi / 2, so the sine or cosine that such an angle means to be zero is merely tiny.
+static double snapped_to_zero(double value) {
+    return fabs(value) < 1e-14 ? 0 : value;
+}
+
+// Rodrigues' formula.
+fr_dvec3 fr_turn_about(fr_dvec3 v, fr_dvec3 axis, double angle) {
+    const fr_dvec3 along = fr_dvec3_scale(axis, fr_dvec3_dot(v, axis));
+    const fr_dvec3 kept = fr_dvec3_add_scaled(along, fr_dvec3_sub(v, along), snapped_to_zero(fr_cos(angle)));
+    return fr_dvec3_add_scaled(kept, fr_dvec3_cross(axis, v), snapped_to_zero(fr_sin(angle)));
+}
+
+fr_camera fr_camera_turn(const fr_camera *camera, fr_dvec3 axis, double angle) {
+    fr_camera turned = *camera;
+    if (angle != 0 && !fr_dvec3_is_zero(axis)) {
+        axis = fr_dvec3_normalize(axis);
+        const fr_dvec3 arm = fr_dvec3_sub(camera->eye, camera->target);
+        turned.eye = fr_dvec3_add(camera->target, fr_turn_about(arm, axis, angle));
+        turned.up = fr_turn_about(camera->up, axis, angle);
+    }
+    return turned;
+}

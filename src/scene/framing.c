@@ -1,0 +1,245 @@
+// Placing a camera so that the scene fills the picture. Each side of the frustum is a plane of known direction, so the
+// tightest frustum is the one whose sides are pushed in until they touch the scene's convex hull.
+#include "base/error.h"
+#include "math/scalar.h"
+#include "scene/camera.h"
+#include "scene/hull.h"
+
+#define DEFAULT_MARGIN 0.05
+#define DEGREES (FR_PI / 180)
+
+// The eye stays this share of the scene's diagonal clear of it, even of a spike that points straight at the camera.
+#define CLEARANCE 1e-3
+// A view counts as from straight above or below when the cosine of its elevation is less than this.
+#define OVERHEAD_COSINE 1e-6
+
+// The request, with its defaults filled in. `pivot` and `axes` are the frame in which the rest of this file works.
+typedef struct framing {
+    fr_framing_desc desc;
+    fr_dvec3 pivot; // the target, before any centring
+    fr_basis axes;
+    double diagonal, clearance;
+    fr_hull *hull;
+} framing;
+
+// ---- The request ----------------------------------------------------------------------------------------------------
+
+static fr_status check_places(const fr_framing_desc *desc, fr_error *error) {
+    if ((unsigned)desc->view > FR_VIEW_ANGLES) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "view is %d, which is not an fr_view", (int)desc->view);
+    }
+    if (!isfinite(desc->azimuth) || !isfinite(desc->elevation)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is not finite", isfinite(desc->azimuth) ? "elevation" : "azimuth");
+    }
+    FR_TRY(desc->eye ? fr_camera_check_finite(*desc->eye, "", "eye", error) : FR_OK);
+    FR_TRY(desc->target ? fr_camera_check_finite(*desc->target, "", "target", error) : FR_OK);
+    return fr_camera_check_finite(desc->up, "", "up", error);
+}
+
+static fr_status check_picture(const fr_framing_desc *desc, fr_error *error) {
+    if (!(desc->aspect >= 0) || isinf(desc->aspect)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "aspect is %g, but must be finite and above 0", desc->aspect);
+    }
+    if (desc->has_margin && !(desc->margin >= 0 && desc->margin < 0.5)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "margin is %g, but must be from 0 to below 0.5", desc->margin);
+    }
+    return fr_camera_check_lens(desc->fov_y, desc->ortho_height, "", error);
+}
+
+static fr_framing_desc with_defaults(fr_framing_desc desc, const fr_scene *scene) {
+    desc.up = fr_dvec3_is_zero(desc.up) ? scene->up : desc.up;
+    desc.aspect = desc.aspect > 0 ? desc.aspect : 1;
+    desc.fov_y = desc.fov_y > 0 ? desc.fov_y : FR_DEFAULT_FOV_Y;
+    desc.orthographic = desc.orthographic || desc.ortho_height > 0;
+    desc.margin = desc.has_margin ? desc.margin : DEFAULT_MARGIN;
+    return desc;
+}
+
+static fr_basis view_axes(const fr_framing_desc *desc) {
+    const struct {
+        double azimuth, elevation;
+    } views[] = {
+        // Three unequal angles to a cube's faces, so that a light at the camera gives each its own shade.
+        [FR_VIEW_THREE_QUARTERS] = {32 * DEGREES, 22 * DEGREES},
+        [FR_VIEW_FRONT] = {0, 0},
+        [FR_VIEW_BACK] = {FR_PI, 0},
+        [FR_VIEW_LEFT] = {-FR_PI / 2, 0},
+        [FR_VIEW_RIGHT] = {FR_PI / 2, 0},
+        [FR_VIEW_TOP] = {0, FR_PI / 2},
+        [FR_VIEW_BOTTOM] = {0, -FR_PI / 2},
+        [FR_VIEW_ISO] = {FR_PI / 4, 0.6154797086703874}, // atan(1 / sqrt 2), along a cube's diagonal
+        [FR_VIEW_ANGLES] = {desc->azimuth, desc->elevation},
+    };
+    const fr_basis front = fr_basis_front(desc->up);
+    const fr_dvec3 raised = fr_turn_about(front.back, front.right, -views[desc->view].elevation);
+    return fr_basis_from_back_and_right(fr_turn_about(raised, front.up, views[desc->view].azimuth),
+                                        fr_turn_about(front.right, front.up, views[desc->view].azimuth));
+}
+
+static framing framing_of(const fr_scene *scene, const fr_framing_desc *desc) {
+    const fr_scene_summary summary = fr_scene_summarize(scene);
+    const fr_dvec3 size = fr_dvec3_sub(summary.bounds_max, summary.bounds_min);
+    framing f = {
+        .desc = with_defaults(*desc, scene),
+        .pivot = desc->target ? *desc->target : fr_dvec3_add_scaled(summary.bounds_min, size, 0.5),
+        .diagonal = fr_dvec3_length(size),
+    };
+    // A lone point has no scale to go by, and far from the origin a step must be long enough to survive rounding.
+    f.clearance = fmax(f.diagonal > 0 ? CLEARANCE * f.diagonal : 1, 0x1p-40 * fr_dvec3_length(f.pivot));
+    f.axes = view_axes(&f.desc);
+    if (desc->eye) {
+        if (!desc->target && fr_dvec3_length(fr_dvec3_sub(f.pivot, *desc->eye)) < f.clearance) {
+            // From the very middle of the scene there is no looking at it, so look along the view.
+            f.pivot = fr_dvec3_add_scaled(*desc->eye, f.axes.back, -fmax(f.diagonal / 2, f.clearance));
+        }
+        f.axes = fr_basis_looking(fr_dvec3_sub(f.pivot, *desc->eye), f.desc.up);
+    }
+    return f;
+}
+
+// ---- One direction of the picture -----------------------------------------------------------------------------------
+
+// Two opposite sides of the frustum, touching the hull. They lean out by `slope` for each unit ahead of the eye.
+typedef struct wedge {
+    fr_dvec3 across; // X or Y
+    double slope;
+    double low, low_z, high, high_z; // the two points touched, along `across` and Z
+} wedge;
+
+static wedge wedge_around(fr_hull *hull, fr_dvec3 across, double slope) {
+    const fr_dvec3 lean = {0, 0, slope};
+    const fr_dvec3 low = fr_hull_furthest(hull, fr_dvec3_sub(lean, across));
+    const fr_dvec3 high = fr_hull_furthest(hull, fr_dvec3_add(lean, across));
+    return (wedge){across, slope, fr_dvec3_dot(low, across), low.z, fr_dvec3_dot(high, across), high.z};
+}
+
+// The wedge's middle, and its half width where it crosses Z = 0.
+typedef struct span {
+    double middle, half_width;
+} span;
+
+// Unless it may be centred, the span is widened to be symmetric about the pivot.
+static span span_of(wedge sides, bool centred) {
+    const double low = sides.low - sides.slope * sides.low_z;
+    const double high = sides.high + sides.slope * sides.high_z;
+    return centred ? (span){(low + high) / 2, (high - low) / 2} : (span){0, fmax(high, -low)};
+}
+
+// Where an eye at `eye_z` sees as much space on one side of the hull as on the other. Further back than the wedge's own
+// apex, that takes the narrower wedge whose apex is at `eye_z`: Newton's method finds its slope in a few steps.
+static double balanced_middle(fr_hull *hull, wedge sides, double eye_z) {
+    for (int step = 0; step < 16; step++) {
+        const double slope = (sides.high - sides.low) / ((eye_z - sides.low_z) + (eye_z - sides.high_z));
+        if (fabs(slope - sides.slope) <= 1e-9 * sides.slope) {
+            break;
+        }
+        sides = wedge_around(hull, sides.across, slope);
+    }
+    return span_of(sides, true).middle;
+}
+
+// ---- The camera -----------------------------------------------------------------------------------------------------
+
+typedef struct placement {
+    fr_dvec3 eye; // in the framing's frame
+    double ortho_height;
+} placement;
+
+static const fr_dvec3 x_axis = {1, 0, 0};
+static const fr_dvec3 y_axis = {0, 1, 0};
+
+static bool may_centre(const framing *f) {
+    return !f->desc.eye && !f->desc.target;
+}
+
+static double filled_share(const framing *f) {
+    return 1 - 2 * f->desc.margin;
+}
+
+static placement place_perspective(const framing *f, double nearest_z) {
+    const double slope = fr_tan(f->desc.fov_y / 2) * filled_share(f);
+    const wedge x = wedge_around(f->hull, x_axis, slope * f->desc.aspect);
+    const wedge y = wedge_around(f->hull, y_axis, slope);
+    const double apex_z =
+        fmax(span_of(x, may_centre(f)).half_width / x.slope, span_of(y, may_centre(f)).half_width / y.slope);
+    fr_dvec3 eye = {.z = fmax(apex_z, nearest_z + f->clearance)};
+    if (may_centre(f)) {
+        eye.x = balanced_middle(f->hull, x, eye.z);
+        eye.y = balanced_middle(f->hull, y, eye.z);
+    }
+    return (placement){.eye = eye};
+}
+
+static placement place_orthographic(const framing *f, double nearest_z) {
+    const span x = span_of(wedge_around(f->hull, x_axis, 0), may_centre(f));
+    const span y = span_of(wedge_around(f->hull, y_axis, 0), may_centre(f));
+    const double height = 2 * fmax(x.half_width / f->desc.aspect, y.half_width) / filled_share(f);
+    return (placement){
+        .eye = {x.middle, y.middle, nearest_z + fmax(f->diagonal / 2, f->clearance)},
+        .ortho_height = f->desc.ortho_height > 0 ? f->desc.ortho_height : fmax(height, f->clearance),
+    };
+}
+
+// A point on the line of sight, in the framing's frame.
+static fr_dvec3 centred_target(const framing *f, fr_dvec3 eye, double nearest_z) {
+    if (f->desc.turntable) {
+        // The target carries the axis with it, so it may only slide along that.
+        const fr_dvec3 axis = fr_basis_to_local(f->axes, fr_dvec3_normalize(f->desc.up));
+        return fr_dvec3_scale(axis, fabs(axis.y) < OVERHEAD_COSINE ? 0 : eye.y / axis.y);
+    }
+    const double furthest_z = fr_hull_furthest(f->hull, (fr_dvec3){0, 0, -1}).z;
+    return (fr_dvec3){eye.x, eye.y, (nearest_z + furthest_z) / 2};
+}
+
+static void fit(const framing *f, fr_camera *camera) {
+    const double nearest_z = fr_hull_furthest(f->hull, (fr_dvec3){0, 0, 1}).z;
+    const placement placed = f->desc.orthographic ? place_orthographic(f, nearest_z) : place_perspective(f, nearest_z);
+    camera->ortho_height = placed.ortho_height;
+    if (f->desc.eye) {
+        return;
+    }
+    fr_dvec3 target = {0};
+    if (may_centre(f)) {
+        target = centred_target(f, placed.eye, nearest_z);
+        camera->target = fr_dvec3_add(f->pivot, fr_basis_to_world(f->axes, target));
+    }
+    camera->eye = fr_dvec3_add_scaled(camera->target, f->axes.back, fmax(placed.eye.z - target.z, f->clearance));
+}
+
+// The camera as far as it is known without looking at a vertex.
+static fr_camera unfitted_camera(const framing *f) {
+    // From overhead, or beyond it, the world's up does not tell which way the picture is turned.
+    const bool upright = fr_dvec3_dot(f->axes.up, fr_dvec3_normalize(f->desc.up)) >= OVERHEAD_COSINE;
+    return (fr_camera){
+        .eye = f->desc.eye ? *f->desc.eye : f->pivot,
+        .target = f->pivot,
+        .up = upright ? f->desc.up : f->axes.up,
+        .fov_y = f->desc.fov_y,
+        .ortho_height = f->desc.ortho_height,
+    };
+}
+
+fr_status fr_camera_framing(const fr_scene *scene, const fr_framing_desc *desc, fr_camera *camera, fr_error *error) {
+    if (!scene || !camera) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is NULL", scene ? "camera" : "scene");
+    }
+    const fr_framing_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    FR_TRY(check_places(desc, error));
+    FR_TRY(check_picture(desc, error));
+
+    framing f = framing_of(scene, desc);
+    fr_camera made = unfitted_camera(&f);
+    if (!desc->eye || (desc->orthographic && desc->ortho_height == 0)) {
+        const fr_dvec3 spin_axis = desc->turntable ? f.desc.up : (fr_dvec3){0};
+        f.hull = fr_hull_create(scene, &(fr_hull_desc){.pivot = f.pivot, .axes = f.axes, .spin_axis = spin_axis});
+        if (!f.hull) {
+            return FR_OUT_OF_MEMORY(error);
+        }
+        fit(&f, &made);
+        fr_hull_destroy(f.hull);
+    }
+    FR_TRY(fr_camera_check(&made, error));
+    *camera = made;
+    return FR_OK;
+}

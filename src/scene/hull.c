@@ -1,0 +1,205 @@
+// Neighbours in a vertex array are mostly neighbours in space. So each run of vertices gets a box, and a search reads
+// only the runs whose box reaches past the best vertex so far.
+//
+// Spinning sweeps a vertex into a circle, which is fixed by its radius and height. In a spinning hull those two stand
+// in for the vertex, and the same search works on them.
+#include "scene/hull.h"
+
+#include "base/parallel.h"
+
+#define RUN_VERTICES 256
+#define RUNS_PER_JOB 128
+
+typedef struct run {
+    const fr_object *object;
+    const fr_vec3 *positions;
+    uint32_t count;
+    fr_dvec3 low, high;
+} run;
+
+typedef struct candidate {
+    fr_dvec3 point;
+    double reach; // its dot product with the direction
+} candidate;
+
+struct fr_hull {
+    const fr_context *context;
+    fr_dvec3 pivot;
+    bool spins;
+    fr_basis axes;      // of the points in `runs`; if it spins, `up` is the axis
+    fr_dvec3 spin_axis; // along the caller's axes
+    run *runs;
+    size_t run_count;
+    candidate *job_results;
+};
+
+static size_t job_count(const fr_hull *hull) {
+    return fr_divide_up(hull->run_count, RUNS_PER_JOB);
+}
+
+static size_t end_of_job(const fr_hull *hull, size_t job) {
+    return FR_MIN((job + 1) * RUNS_PER_JOB, hull->run_count);
+}
+
+// The large terms cancel first, so a distant model keeps its detail.
+static fr_dmat4 model_to_hull(const fr_hull *hull, const fr_object *object) {
+    const fr_dvec3 pivot = fr_dvec3_sub(hull->pivot, object->origin);
+    return fr_dmat4_then(fr_dmat4_from(object->transform), fr_basis_world_to_local(hull->axes, pivot));
+}
+
+static inline fr_dvec3 place(const fr_dmat4 *to_hull, bool spins, fr_vec3 position) {
+    const fr_dvec3 p = fr_dmat4_transform_point(*to_hull, fr_dvec3_from(position));
+    return spins ? (fr_dvec3){sqrt(p.x * p.x + p.z * p.z), p.y, 0} : p;
+}
+
+// ---- Building -------------------------------------------------------------------------------------------------------
+
+// Only counts them, if `runs` is NULL.
+static size_t list_runs(const fr_scene *scene, run *runs) {
+    size_t count = 0;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const fr_object *object = &scene->objects.items[i];
+        for (uint32_t j = 0; j < object->mesh_count; j++) {
+            const fr_mesh *mesh = object->meshes[j];
+            for (size_t first = 0; first < mesh->vertex_count; first += RUN_VERTICES, count++) {
+                if (runs) {
+                    const uint32_t length = (uint32_t)FR_MIN(mesh->vertex_count - first, RUN_VERTICES);
+                    runs[count] = (run){.object = object, .positions = mesh->positions + first, .count = length};
+                }
+            }
+        }
+    }
+    return count;
+}
+
+static void bound_run(const fr_hull *hull, run *vertices) {
+    const fr_dmat4 to_hull = model_to_hull(hull, vertices->object);
+    fr_dvec3 low = {INFINITY, INFINITY, INFINITY};
+    fr_dvec3 high = {-INFINITY, -INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < vertices->count; i++) {
+        const fr_dvec3 point = place(&to_hull, hull->spins, vertices->positions[i]);
+        low = fr_dvec3_min(low, point);
+        high = fr_dvec3_max(high, point);
+    }
+    vertices->low = low;
+    vertices->high = high;
+}
+
+static void bound_job(void *user, size_t job, uint32_t worker) {
+    (void)worker;
+    const fr_hull *hull = user;
+    for (size_t i = job * RUNS_PER_JOB; i < end_of_job(hull, job); i++) {
+        bound_run(hull, &hull->runs[i]);
+    }
+}
+
+fr_hull *fr_hull_create(const fr_scene *scene, const fr_hull_desc *desc) {
+    fr_hull *hull = fr_alloc(scene->context, 1, sizeof *hull);
+    if (!hull) {
+        return NULL;
+    }
+    const bool spins = !fr_dvec3_is_zero(desc->spin_axis);
+    *hull = (fr_hull){
+        .context = scene->context,
+        .pivot = desc->pivot,
+        .spins = spins,
+        .axes = spins ? fr_basis_front(desc->spin_axis) : desc->axes,
+        .spin_axis = fr_basis_to_local(desc->axes, fr_dvec3_normalize(desc->spin_axis)),
+        .run_count = list_runs(scene, NULL),
+    };
+    hull->runs = fr_alloc(hull->context, hull->run_count, sizeof(run));
+    hull->job_results = fr_alloc(hull->context, job_count(hull), sizeof(candidate));
+    if (!hull->runs || !hull->job_results) {
+        fr_hull_destroy(hull);
+        return NULL;
+    }
+    list_runs(scene, hull->runs);
+    fr_parallel_for(hull->context, job_count(hull), bound_job, hull);
+    return hull;
+}
+
+void fr_hull_destroy(fr_hull *hull) {
+    fr_free(hull->context, hull->job_results);
+    fr_free(hull->context, hull->runs);
+    fr_free(hull->context, hull);
+}
+
+// ---- Searching ------------------------------------------------------------------------------------------------------
+
+typedef struct search {
+    fr_hull *hull;
+    fr_dvec3 direction;
+    candidate first_guess;
+} search;
+
+// Rounding is monotonic, so even as computed no vertex reaches past its box.
+static double box_reach(const run *vertices, fr_dvec3 direction) {
+    const fr_dvec3 corner = {
+        direction.x < 0 ? vertices->low.x : vertices->high.x,
+        direction.y < 0 ? vertices->low.y : vertices->high.y,
+        direction.z < 0 ? vertices->low.z : vertices->high.z,
+    };
+    return fr_dvec3_dot(corner, direction);
+}
+
+static candidate search_run(const fr_hull *hull, const run *vertices, fr_dvec3 direction, candidate best) {
+    if (box_reach(vertices, direction) <= best.reach) {
+        return best;
+    }
+    const fr_dmat4 to_hull = model_to_hull(hull, vertices->object);
+    for (uint32_t i = 0; i < vertices->count; i++) {
+        const fr_dvec3 point = place(&to_hull, hull->spins, vertices->positions[i]);
+        const double reach = fr_dvec3_dot(point, direction);
+        if (reach > best.reach) {
+            best = (candidate){point, reach};
+        }
+    }
+    return best;
+}
+
+static void search_job(void *user, size_t job, uint32_t worker) {
+    (void)worker;
+    const search *wanted = user;
+    candidate best = wanted->first_guess;
+    for (size_t i = job * RUNS_PER_JOB; i < end_of_job(wanted->hull, job); i++) {
+        best = search_run(wanted->hull, &wanted->hull->runs[i], wanted->direction, best);
+    }
+    wanted->hull->job_results[job] = best;
+}
+
+static const run *most_promising_run(const fr_hull *hull, fr_dvec3 direction) {
+    const run *best = hull->runs;
+    double best_reach = -INFINITY;
+    for (size_t i = 0; i < hull->run_count; i++) {
+        const double reach = box_reach(&hull->runs[i], direction);
+        if (reach > best_reach) {
+            best = &hull->runs[i];
+            best_reach = reach;
+        }
+    }
+    return best;
+}
+
+static fr_dvec3 furthest_in_runs(fr_hull *hull, fr_dvec3 direction) {
+    candidate best = {.reach = -INFINITY};
+    if (hull->run_count > 0) {
+        best = search_run(hull, most_promising_run(hull, direction), direction, best);
+    }
+    fr_parallel_for(hull->context, job_count(hull), search_job, &(search){hull, direction, best});
+    for (size_t job = 0; job < job_count(hull); job++) {
+        best = hull->job_results[job].reach > best.reach ? hull->job_results[job] : best;
+    }
+    return best.point;
+}
+
+fr_dvec3 fr_hull_furthest(fr_hull *hull, fr_dvec3 direction) {
+    if (!hull->spins) {
+        return furthest_in_runs(hull, direction);
+    }
+    // A circle reaches furthest where its radius points along the level part of the direction.
+    const fr_dvec3 axis = hull->spin_axis;
+    const fr_dvec3 level = fr_dvec3_cross(axis, fr_dvec3_cross(direction, axis));
+    const fr_dvec3 circle =
+        furthest_in_runs(hull, (fr_dvec3){fr_dvec3_length(level), fr_dvec3_dot(direction, axis), 0});
+    return fr_dvec3_add_scaled(fr_dvec3_scale(axis, circle.y), fr_dvec3_normalize(level), circle.x);
+}
