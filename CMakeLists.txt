@@ -24,6 +24,7 @@ endforeach()
 
 add_subdirectory(src/io)
 add_subdirectory(src/cli)
+include(cmake/Install.cmake)
 
 if(FRUSTA_BUILD_TESTS)
     enable_testing()

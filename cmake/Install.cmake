@@ -1,0 +1,7 @@
+# What `cmake --install` installs: the headers, and whichever of these was built.
+foreach(target frusta frusta-io frusta-cli)
+    if(TARGET ${target})
+        install(TARGETS ${target})
+    endif()
+endforeach()
+install(DIRECTORY include/frusta TYPE INCLUDE)
