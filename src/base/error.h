@@ -22,6 +22,14 @@ void fr_error_set(fr_error *error, fr_status status, const char *format, ...) FR
         }                                                                                                              \
     } while (0)
 
+// Returns a failure that names a pointer argument if it is NULL.
+#define FR_REQUIRE(error, argument)                                                                                    \
+    do {                                                                                                               \
+        if (!(argument)) {                                                                                             \
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, #argument " is NULL");                                            \
+        }                                                                                                              \
+    } while (0)
+
 // Tells the context's callback. Not from inside a parallel job: warnings come on the caller's thread, in a fixed order.
 void fr_warn(const fr_context *context, const char *format, ...) FR_PRINTF(2);
 
