@@ -54,4 +54,23 @@ struct fr_scene {
     FR_ARRAY(fr_object) objects;
 };
 
+// How far a scene had grown at some moment.
+typedef struct fr_scene_mark {
+    size_t images, materials, meshes, objects;
+} fr_scene_mark;
+
+fr_scene_mark fr_scene_get_mark(const fr_scene *scene);
+// Frees what was added since `mark`. Only for undoing a call that failed: a renderer must not have seen any of it.
+void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark);
+
+// These take over the pixels, or the mesh's arrays, even when they fail, and zero their argument.
+fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_image **added, fr_error *error);
+fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error);
+
+// Frees the arrays, and zeroes the mesh.
+void fr_mesh_release(const fr_context *context, fr_mesh *mesh);
+
+// Whether `item`, an image, a material or a mesh, is in the scene's `array` of them.
+#define FR_SCENE_HOLDS(array, item) ((item)->index < (array).count && (array).items[(item)->index] == (item))
+
 #endif

@@ -1,0 +1,25 @@
+// A whole file in memory: mapped if it is a regular file, and read otherwise.
+#ifndef FRUSTA_IO_INPUT_FILE_H
+#define FRUSTA_IO_INPUT_FILE_H
+
+#include "frusta/base.h"
+
+// So many zero bytes follow the content. A scanner stops at them, and so needs no other test for the end.
+#define FR_INPUT_PADDING 64
+
+typedef struct fr_input_file {
+    const char *bytes;
+    size_t size;
+    const char *name;   // for messages: the caller's `path`, not a copy, or "standard input"
+    void *memory;       // what to release
+    size_t mapped_size; // 0 if `memory` is the allocator's
+} fr_input_file;
+
+// For a path that the user named, which may be a pipe, or "-" for standard input.
+fr_status fr_input_file_open(fr_context *context, const char *path, fr_input_file *file, fr_error *error);
+// For a path that a file named: refuses anything but a regular file, and never waits for a writer.
+fr_status fr_input_file_open_regular(fr_context *context, const char *path, fr_input_file *file, fr_error *error);
+// A zeroed or closed file is left as it is. The name stays.
+void fr_input_file_close(fr_context *context, fr_input_file *file);
+
+#endif

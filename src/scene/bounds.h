@@ -1,0 +1,23 @@
+// Axis-aligned boxes in double.
+#ifndef FRUSTA_SCENE_BOUNDS_H
+#define FRUSTA_SCENE_BOUNDS_H
+
+#include "math/double.h"
+
+typedef struct fr_bounds {
+    fr_dvec3 min, max;
+} fr_bounds;
+
+static inline fr_bounds fr_bounds_empty(void) {
+    return (fr_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline fr_bounds fr_bounds_union(fr_bounds a, fr_bounds b) {
+    return (fr_bounds){fr_dvec3_min(a.min, b.min), fr_dvec3_max(a.max, b.max)};
+}
+
+static inline fr_bounds fr_bounds_with_point(fr_bounds bounds, fr_dvec3 point) {
+    return fr_bounds_union(bounds, (fr_bounds){point, point});
+}
+
+#endif

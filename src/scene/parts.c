@@ -1,0 +1,225 @@
+#include "scene/parts.h"
+
+#include "scene/blocks.h"
+#include "scene/bounds.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+// ---- Finishing a mesh -----------------------------------------------------------------------------------------------
+
+typedef struct block_survey {
+    fr_bounds bounds;
+    bool has_color;
+} block_survey;
+
+typedef struct survey {
+    const fr_mesh *mesh;
+    block_survey *blocks;
+} survey;
+
+static bool repair_color(fr_vec4 *color) {
+    const bool usable = isfinite(color->x) && isfinite(color->y) && isfinite(color->z) && isfinite(color->w);
+    if (!usable) {
+        *color = (fr_vec4){1, 1, 1, 1};
+    }
+    return usable;
+}
+
+static void survey_vertices(void *user, fr_block block) {
+    const survey *job = user;
+    const fr_mesh *mesh = job->mesh;
+    block_survey found = {.bounds = fr_bounds_empty()};
+    for (size_t i = block.begin; i < block.end; i++) {
+        found.bounds = fr_bounds_with_point(found.bounds, fr_dvec3_from(mesh->positions[i]));
+    }
+    for (size_t i = block.begin; mesh->uvs && i < block.end; i++) {
+        if (!isfinite(mesh->uvs[i].x) || !isfinite(mesh->uvs[i].y)) {
+            mesh->uvs[i] = (fr_vec2){0, 0};
+        }
+    }
+    for (size_t i = block.begin; mesh->colors && i < block.end; i++) {
+        found.has_color |= repair_color(&mesh->colors[i]);
+    }
+    job->blocks[block.index] = found;
+}
+
+// Finds the bounds, and replaces attributes that are not finite.
+static bool finish_mesh(const fr_context *context, fr_mesh *mesh) {
+    const size_t block_count = fr_block_count(mesh->vertex_count);
+    survey job = {mesh, fr_alloc(context, block_count, sizeof(block_survey))};
+    if (!job.blocks) {
+        return false;
+    }
+    fr_for_blocks(context, mesh->vertex_count, survey_vertices, &job);
+    block_survey all = {.bounds = fr_bounds_empty()};
+    for (size_t i = 0; i < block_count; i++) {
+        all.bounds = fr_bounds_union(all.bounds, job.blocks[i].bounds);
+        all.has_color |= job.blocks[i].has_color;
+    }
+    fr_free(context, job.blocks);
+    mesh->bounds_min = fr_vec3_from(all.bounds.min);
+    mesh->bounds_max = fr_vec3_from(all.bounds.max);
+    if (!all.has_color) {
+        fr_free(context, mesh->colors);
+        mesh->colors = NULL;
+    }
+    return true;
+}
+
+static void *take(fr_attribute *attribute) {
+    void *values = attribute->values;
+    attribute->values = NULL;
+    return values;
+}
+
+// Moves the arrays of a geometry that uses all its vertices into a mesh of the scene.
+static bool add_whole(fr_scene *scene, fr_geometry *geometry, fr_part *part) {
+    fr_attribute *attributes = geometry->attributes;
+    fr_mesh mesh = {
+        .primitive = geometry->primitive,
+        .primitive_count = (uint32_t)fr_primitive_count(geometry),
+        .vertex_count = attributes[FR_POSITION].count,
+        .indices = attributes[FR_POSITION].indices,
+        .positions = take(&attributes[FR_POSITION]),
+        .normals = take(&attributes[FR_NORMAL]),
+        .uvs = take(&attributes[FR_UV]),
+        .colors = take(&attributes[FR_COLOR]),
+        .material = part->material,
+    };
+    attributes[FR_POSITION].indices = NULL;
+    if (!finish_mesh(scene->context, &mesh)) {
+        fr_mesh_release(scene->context, &mesh);
+        return false;
+    }
+    return fr_scene_adopt_mesh(scene, &mesh, &part->mesh, NULL) == FR_OK;
+}
+
+// ---- One part that uses every vertex --------------------------------------------------------------------------------
+
+typedef struct usage {
+    const uint32_t *indices;
+    atomic_uchar *used;
+} usage;
+
+static void mark_used(void *user, fr_block block) {
+    const usage job = *(const usage *)user;
+    for (size_t corner = block.begin; corner < block.end; corner++) {
+        atomic_store_explicit(&job.used[job.indices[corner]], 1, memory_order_relaxed);
+    }
+}
+
+static bool find_if_all_used(const fr_context *context, const fr_geometry *geometry, bool *all_used) {
+    const fr_attribute *positions = &geometry->attributes[FR_POSITION];
+    usage job = {positions->indices, fr_alloc_zeroed(context, positions->count, sizeof(atomic_uchar))};
+    if (!job.used) {
+        return false;
+    }
+    fr_for_blocks(context, geometry->corner_count, mark_used, &job);
+    *all_used = !memchr((const void *)job.used, 0, positions->count);
+    fr_free(context, (void *)job.used);
+    return true;
+}
+
+// ---- Any parts ------------------------------------------------------------------------------------------------------
+
+typedef struct separator {
+    const fr_geometry *geometry;
+    uint32_t *order;     // the primitives, sorted by part
+    uint32_t *part_ends; // in `order`
+    uint32_t *picks;     // the vertices of the part in hand
+    uint32_t *place_of;  // each vertex: where it is in `picks`, if it is there at all
+} separator;
+
+static void sort_by_part(const separator *self, size_t part_count) {
+    const uint32_t *parts = self->geometry->parts;
+    const size_t count = fr_primitive_count(self->geometry);
+    for (size_t i = 0; i < count; i++) {
+        self->part_ends[parts ? parts[i] : 0]++;
+    }
+    uint32_t start = 0;
+    for (size_t part = 0; part < part_count; part++) {
+        const uint32_t size = self->part_ends[part];
+        self->part_ends[part] = start;
+        start += size;
+    }
+    for (size_t i = 0; i < count; i++) {
+        self->order[self->part_ends[parts ? parts[i] : 0]++] = (uint32_t)i;
+    }
+}
+
+// Numbers the vertices that the primitives use, in order of first use, and returns how many there are.
+static uint32_t pick_vertices(const separator *self, const uint32_t *primitives, size_t count, uint32_t *indices) {
+    const size_t each = fr_corners_each(self->geometry->primitive);
+    const uint32_t *vertices = self->geometry->attributes[FR_POSITION].indices;
+    uint32_t picked = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t corner = 0; corner < each; corner++) {
+            const uint32_t vertex = vertices[primitives[i] * each + corner];
+            uint32_t *place = &self->place_of[vertex];
+            if (*place >= picked || self->picks[*place] != vertex) {
+                *place = picked;
+                self->picks[picked++] = vertex;
+            }
+            *indices++ = *place;
+        }
+    }
+    return picked;
+}
+
+static bool add_part(fr_scene *scene, const separator *self, const uint32_t *primitives, size_t count, fr_part *part) {
+    const fr_context *context = scene->context;
+    const fr_geometry *whole = self->geometry;
+    fr_geometry piece = {.primitive = whole->primitive, .corner_count = count * fr_corners_each(whole->primitive)};
+    fr_attribute *positions = &piece.attributes[FR_POSITION];
+    positions->indices = fr_alloc(context, piece.corner_count, sizeof(uint32_t));
+    if (!positions->indices) {
+        return false;
+    }
+    positions->count = pick_vertices(self, primitives, count, positions->indices);
+    bool added = true;
+    for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT && added; kind++) {
+        const void *values = whole->attributes[kind].values;
+        if (values) {
+            void *picked = fr_gather(context, values, fr_attribute_size(kind), self->picks, positions->count);
+            piece.attributes[kind].values = picked;
+            added = picked != NULL;
+        }
+    }
+    added = added && add_whole(scene, &piece, part);
+    fr_geometry_release(context, &piece);
+    return added;
+}
+
+static bool add_parts(fr_scene *scene, const fr_geometry *geometry, fr_part *parts, size_t part_count) {
+    const fr_context *context = scene->context;
+    const size_t vertex_count = geometry->attributes[FR_POSITION].count;
+    const separator self = {
+        .geometry = geometry,
+        .order = fr_alloc(context, fr_primitive_count(geometry), sizeof(uint32_t)),
+        .part_ends = fr_alloc_zeroed(context, part_count, sizeof(uint32_t)),
+        .picks = fr_alloc(context, vertex_count, sizeof(uint32_t)),
+        .place_of = fr_alloc_zeroed(context, vertex_count, sizeof(uint32_t)),
+    };
+    bool added = self.order && self.part_ends && self.picks && self.place_of;
+    if (added) {
+        sort_by_part(&self, part_count);
+    }
+    for (size_t part = 0, start = 0; part < part_count && added; start = self.part_ends[part++]) {
+        const size_t count = self.part_ends[part] - start;
+        added = count == 0 || add_part(scene, &self, self.order + start, count, &parts[part]);
+    }
+    fr_free(context, self.order);
+    fr_free(context, self.part_ends);
+    fr_free(context, self.picks);
+    fr_free(context, self.place_of);
+    return added;
+}
+
+bool fr_separate_parts(fr_scene *scene, fr_geometry *geometry, fr_part *parts, size_t part_count) {
+    bool is_whole = false;
+    if (!geometry->parts && !find_if_all_used(scene->context, geometry, &is_whole)) {
+        return false;
+    }
+    return is_whole ? add_whole(scene, geometry, parts) : add_parts(scene, geometry, parts, part_count);
+}

@@ -1,0 +1,139 @@
+// A scene's lifetime, what it owns, and the questions that it answers.
+#include "scene/scene.h"
+
+#include "base/context.h"
+#include "base/error.h"
+#include "scene/bounds.h"
+
+fr_status fr_scene_create(fr_context *context, fr_scene **scene, fr_error *error) {
+    if (!scene) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "scene is NULL");
+    }
+    *scene = NULL;
+    if (!context) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "context is NULL");
+    }
+    const fr_scene empty = {.context = context, .serial = fr_context_next_serial(context), .up = {0, 1, 0}};
+    *scene = fr_alloc_copy(context, &empty, 1, sizeof empty);
+    return *scene ? FR_OK : FR_OUT_OF_MEMORY(error);
+}
+
+void fr_scene_destroy(fr_scene *scene) {
+    if (!scene) {
+        return;
+    }
+    fr_scene_roll_back(scene, (fr_scene_mark){0});
+    fr_free(scene->context, scene->images.items);
+    fr_free(scene->context, scene->materials.items);
+    fr_free(scene->context, scene->meshes.items);
+    fr_free(scene->context, scene->objects.items);
+    fr_free(scene->context, scene);
+}
+
+// ---- Ownership ------------------------------------------------------------------------------------------------------
+
+fr_scene_mark fr_scene_get_mark(const fr_scene *scene) {
+    return (fr_scene_mark){scene->images.count, scene->materials.count, scene->meshes.count, scene->objects.count};
+}
+
+void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
+    fr_context *context = scene->context;
+    while (scene->objects.count > mark.objects) {
+        const fr_object *object = &scene->objects.items[--scene->objects.count];
+        fr_free(context, object->name);
+        fr_free(context, object->meshes);
+    }
+    while (scene->meshes.count > mark.meshes) {
+        fr_mesh *mesh = scene->meshes.items[--scene->meshes.count];
+        fr_mesh_release(context, mesh);
+        fr_free(context, mesh);
+    }
+    while (scene->materials.count > mark.materials) {
+        fr_material *material = scene->materials.items[--scene->materials.count];
+        fr_free(context, material->name);
+        fr_free(context, material);
+    }
+    while (scene->images.count > mark.images) {
+        fr_scene_image *image = scene->images.items[--scene->images.count];
+        fr_image_destroy(context, &image->image);
+        fr_free(context, image);
+    }
+}
+
+fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_image **added, fr_error *error) {
+    const fr_scene_image entry = {.index = (uint32_t)scene->images.count, .image = *image};
+    fr_scene_image *kept = fr_alloc_copy(scene->context, &entry, 1, sizeof entry);
+    if (!kept || !FR_PUSH(scene->context, scene->images, kept)) {
+        fr_free(scene->context, kept);
+        fr_image_destroy(scene->context, image);
+        return FR_OUT_OF_MEMORY(error);
+    }
+    *image = (fr_image){0};
+    *added = kept;
+    return FR_OK;
+}
+
+void fr_mesh_release(const fr_context *context, fr_mesh *mesh) {
+    fr_free(context, mesh->indices);
+    fr_free(context, mesh->positions);
+    fr_free(context, mesh->normals);
+    fr_free(context, mesh->uvs);
+    fr_free(context, mesh->colors);
+    *mesh = (fr_mesh){0};
+}
+
+fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error) {
+    mesh->index = (uint32_t)scene->meshes.count;
+    fr_mesh *kept = fr_alloc_copy(scene->context, mesh, 1, sizeof *mesh);
+    if (!kept || !FR_PUSH(scene->context, scene->meshes, kept)) {
+        fr_free(scene->context, kept);
+        fr_mesh_release(scene->context, mesh);
+        return FR_OUT_OF_MEMORY(error);
+    }
+    *mesh = (fr_mesh){0};
+    *added = kept;
+    return FR_OK;
+}
+
+// ---- Asking ---------------------------------------------------------------------------------------------------------
+
+static void count_mesh(fr_scene_summary *summary, const fr_mesh *mesh) {
+    summary->triangles += mesh->primitive == FR_TRIANGLES ? mesh->primitive_count : 0;
+    summary->lines += mesh->primitive == FR_LINES ? mesh->primitive_count : 0;
+    summary->points += mesh->primitive == FR_POINTS ? mesh->primitive_count : 0;
+    summary->vertices += mesh->vertex_count;
+}
+
+fr_scene_summary fr_scene_summarize(const fr_scene *scene) {
+    if (!scene) {
+        return (fr_scene_summary){0};
+    }
+    fr_scene_summary summary = {
+        .objects = (uint32_t)scene->objects.count,
+        .meshes = (uint32_t)scene->meshes.count,
+        .materials = (uint32_t)scene->materials.count,
+        .images = (uint32_t)scene->images.count,
+        .up = scene->up,
+    };
+    fr_bounds bounds = fr_bounds_empty();
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const fr_object *object = &scene->objects.items[i];
+        bounds = fr_bounds_union(bounds, (fr_bounds){object->bounds_min, object->bounds_max});
+        for (uint32_t m = 0; m < object->mesh_count; m++) {
+            count_mesh(&summary, object->meshes[m]);
+        }
+    }
+    if (summary.objects > 0) {
+        summary.bounds_min = bounds.min;
+        summary.bounds_max = bounds.max;
+    }
+    return summary;
+}
+
+const char *fr_scene_object_name(const fr_scene *scene, uint32_t index) {
+    return scene && index < scene->objects.count ? scene->objects.items[index].name : NULL;
+}
+
+const char *fr_scene_material_name(const fr_scene *scene, uint32_t index) {
+    return scene && index < scene->materials.count ? scene->materials.items[index]->name : NULL;
+}

@@ -1,0 +1,185 @@
+// All threads insert into one hash table without locks. A slot ends up holding the lowest item of its class, whoever
+// came first, so the result depends neither on the threads nor on the hash.
+#include "scene/weld.h"
+
+#include "base/os.h"
+#include "scene/blocks.h"
+#include "scene/geometry.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#define EMPTY UINT32_MAX
+#define MINUS_ZERO 0x80000000U
+// Items whose slots are fetched together, so that their cache misses overlap.
+#define BATCH 64
+
+typedef struct welder {
+    fr_keys keys;
+    uint64_t seed;
+    _Atomic uint32_t *slots;
+    size_t slot_count;
+    uint32_t *slot_of;      // each item; becomes `class_of`
+    uint32_t *block_starts; // the first class that each block brings
+    uint32_t *first_of;
+} welder;
+
+typedef struct key {
+    uint64_t low, high;
+} key;
+
+static inline uint64_t word_at(const fr_keys *keys, size_t column, size_t item) {
+    uint32_t word = 0;
+    if (column < keys->width) {
+        memcpy(&word, keys->columns[column] + item * keys->stride, sizeof word);
+    }
+    return word == MINUS_ZERO ? 0 : word;
+}
+
+static inline key key_of(const fr_keys *keys, size_t item) {
+    return (key){word_at(keys, 0, item) | word_at(keys, 1, item) << 32, word_at(keys, 2, item) | word_at(keys, 3, item)
+                                                                                                     << 32};
+}
+
+static inline uint64_t folded_product(uint64_t a, uint64_t b) {
+    __extension__ const unsigned __int128 product = (unsigned __int128)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static inline size_t home_slot(const welder *self, key item) {
+    const uint64_t golden = 0x9e3779b97f4a7c15U;
+    const uint64_t hash = folded_product(folded_product(item.low ^ self->seed, golden) ^ item.high, golden);
+    return (size_t)(((hash >> 32) * self->slot_count) >> 32);
+}
+
+static inline size_t insert(const welder *self, uint32_t item, key wanted, size_t slot) {
+    uint32_t held = atomic_load_explicit(&self->slots[slot], memory_order_relaxed);
+    for (;;) {
+        const key found = held == EMPTY ? wanted : key_of(&self->keys, held);
+        if (found.low != wanted.low || found.high != wanted.high) {
+            slot = slot + 1 == self->slot_count ? 0 : slot + 1;
+            held = atomic_load_explicit(&self->slots[slot], memory_order_relaxed);
+        } else if (held < item || atomic_compare_exchange_weak_explicit(&self->slots[slot], &held, item,
+                                                                        memory_order_relaxed, memory_order_relaxed)) {
+            return slot;
+        }
+    }
+}
+
+static void clear_slots(void *user, fr_block block) {
+    const welder *self = user;
+    memset((void *)(self->slots + block.begin), 0xff, (block.end - block.begin) * sizeof(uint32_t));
+}
+
+static void insert_items(void *user, fr_block block) {
+    const welder self = *(const welder *)user;
+    for (size_t first = block.begin; first < block.end; first += BATCH) {
+        const size_t count = FR_MIN(BATCH, block.end - first);
+        key keys[BATCH];
+        size_t homes[BATCH];
+        for (size_t i = 0; i < count; i++) {
+            keys[i] = key_of(&self.keys, first + i);
+            homes[i] = home_slot(&self, keys[i]);
+            __builtin_prefetch((const void *)&self.slots[homes[i]], 1);
+        }
+        for (size_t i = 0; i < count; i++) {
+            self.slot_of[first + i] = (uint32_t)insert(&self, (uint32_t)(first + i), keys[i], homes[i]);
+        }
+    }
+}
+
+// Turns each item's slot into the first item of its class.
+static void find_firsts(void *user, fr_block block) {
+    const welder self = *(const welder *)user;
+    uint32_t new_classes = 0;
+    for (size_t item = block.begin; item < block.end; item++) {
+        self.slot_of[item] = atomic_load_explicit(&self.slots[self.slot_of[item]], memory_order_relaxed);
+        new_classes += self.slot_of[item] == item;
+    }
+    self.block_starts[block.index] = new_classes;
+}
+
+// The table has done its job, and is reused to hold the class of each first item.
+static void number_classes(void *user, fr_block block) {
+    const welder self = *(const welder *)user;
+    uint32_t next = self.block_starts[block.index];
+    for (size_t item = block.begin; item < block.end; item++) {
+        if (self.slot_of[item] == item) {
+            self.first_of[next] = (uint32_t)item;
+            atomic_store_explicit(&self.slots[item], next++, memory_order_relaxed);
+        }
+    }
+}
+
+static void assign_classes(void *user, fr_block block) {
+    const welder self = *(const welder *)user;
+    for (size_t item = block.begin; item < block.end; item++) {
+        self.slot_of[item] = atomic_load_explicit(&self.slots[self.slot_of[item]], memory_order_relaxed);
+    }
+}
+
+static bool classify(const fr_context *context, welder *self, fr_welding *welding) {
+    const size_t count = self->keys.count;
+    fr_for_blocks(context, self->slot_count, clear_slots, self);
+    fr_for_blocks(context, count, insert_items, self);
+    fr_for_blocks(context, count, find_firsts, self);
+    for (size_t block = 0; block < fr_block_count(count); block++) {
+        const uint32_t new_classes = self->block_starts[block];
+        self->block_starts[block] = welding->class_count;
+        welding->class_count += new_classes;
+    }
+    self->first_of = welding->first_of = fr_alloc(context, welding->class_count, sizeof(uint32_t));
+    if (!self->first_of) {
+        return false;
+    }
+    fr_for_blocks(context, count, number_classes, self);
+    fr_for_blocks(context, count, assign_classes, self);
+    return true;
+}
+
+bool fr_weld(const fr_context *context, const fr_keys *keys, fr_welding *welding) {
+    *welding = (fr_welding){.class_of = fr_alloc(context, keys->count, sizeof(uint32_t))};
+    welder self = {
+        .keys = *keys,
+        // Unknown to whoever wrote the file, who so cannot make its values collide.
+        .seed = (uint64_t)(fr_os_seconds() * 1e9) * 0xbf58476d1ce4e5b9U,
+        .slot_count = keys->count + keys->count / 2 + 1,
+        .slot_of = welding->class_of,
+        .block_starts = fr_alloc(context, fr_block_count(keys->count), sizeof(uint32_t)),
+    };
+    self.slots = fr_alloc(context, self.slot_count, sizeof(uint32_t));
+    const bool welded = self.slot_of && self.block_starts && self.slots && classify(context, &self, welding);
+    fr_free(context, (void *)self.slots);
+    fr_free(context, self.block_starts);
+    return welded;
+}
+
+void fr_welding_release(const fr_context *context, fr_welding *welding) {
+    fr_free(context, welding->class_of);
+    fr_free(context, welding->first_of);
+    *welding = (fr_welding){0};
+}
+
+fr_keys fr_keys_of_values(const void *values, size_t value_size, size_t count) {
+    fr_keys keys = {.width = value_size / sizeof(uint32_t), .stride = value_size, .count = count};
+    for (size_t column = 0; column < keys.width; column++) {
+        keys.columns[column] = (const char *)values + column * sizeof(uint32_t);
+    }
+    return keys;
+}
+
+typedef struct renumbering {
+    uint32_t *indices;
+    const uint32_t *class_of;
+} renumbering;
+
+static void renumber(void *user, fr_block block) {
+    const renumbering job = *(const renumbering *)user;
+    for (size_t i = block.begin; i < block.end; i++) {
+        job.indices[i] = job.indices[i] == FR_NO_INDEX ? FR_NO_INDEX : job.class_of[job.indices[i]];
+    }
+}
+
+void fr_welding_apply(const fr_context *context, const fr_welding *welding, uint32_t *indices, size_t count) {
+    fr_for_blocks(context, count, renumber, &(renumbering){indices, welding->class_of});
+}
