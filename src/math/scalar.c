@@ -170,7 +170,9 @@ double fr_srgb_to_linear(double encoded) {
     if (encoded <= 0.04045) {
         return encoded / 12.92;
     }
-    // The power 2.4 as 2 + 0.4, because a smaller logarithm loses less to rounding.
-    const double base = (encoded + 0.055) / 1.055;
-    return base * base * fr_exp2(0.4 * fr_log2(base));
+    // ((encoded + 0.055) / 1.055)^2.4, with the power as 2 + 0.4 because a smaller logarithm loses less to rounding.
+    const pair base = quotient(plus(exact_product(encoded, 1000), 55), (pair){1055, 0});
+    const double root = fr_exp2(0.4 * fr_log2(base.high));
+    const pair power = product(product(base, base), (pair){root, 0.4 * root * base.low / base.high});
+    return power.high + power.low;
 }

@@ -13,7 +13,7 @@ double fr_tan(double angle);
 double fr_log2(double x);
 double fr_exp2(double x);
 
-// The decoding curve of IEC 61966-2-1, within six units in the last place. Exact at 0 and 1.
+// The decoding curve of IEC 61966-2-1, for finite values. Within three units in the last place, and exact at 0 and 1.
 double fr_srgb_to_linear(double encoded);
 
 #endif

@@ -1,0 +1,3 @@
+foreach(subject context parallel quota)
+    frusta_add_test(base-${subject} SOURCES ${subject}_test.c)
+endforeach()

@@ -1,0 +1,1 @@
+frusta_add_test(scene-framing SOURCES framing_test.c LIBRARIES frusta-test-support)
