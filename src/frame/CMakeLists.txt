@@ -1,0 +1,1 @@
+target_sources(frusta PRIVATE empty.c frame.c view.c)

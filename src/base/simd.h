@@ -1,0 +1,155 @@
+// The vectors of whichever instruction set this file is being compiled for. Only kernel sources include it.
+//
+// A lane is one item (a vertex, a triangle, a pixel), and every operation gives each lane the same bits on every
+// instruction set, so the width never changes a result. Arithmetic uses the compiler's vector operators.
+// simd/portable.h says what each of the other operations means; its siblings only do the same faster.
+#ifndef FRUSTA_BASE_SIMD_H
+#define FRUSTA_BASE_SIMD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(FR_BUILD_AVX512)
+#define FR_LANES 16
+#define FR_PER_ISA(name) name##_avx512
+#elif defined(FR_BUILD_AVX2)
+#define FR_LANES 8
+#define FR_PER_ISA(name) name##_avx2
+#else
+#define FR_PER_ISA(name) name##_portable
+#endif
+
+#define FR_ALL_LANES ((1U << FR_LANES) - 1)
+
+#define FR_INLINE static inline __attribute__((always_inline))
+// For a short loop of constant length, whose arrays must end up in registers.
+#define FR_UNROLL _Pragma("GCC unroll 16")
+
+typedef float vfloat __attribute__((vector_size(4 * FR_LANES)));
+typedef int32_t vint __attribute__((vector_size(4 * FR_LANES)));
+typedef uint32_t vuint __attribute__((vector_size(4 * FR_LANES)));
+
+// Loads and stores need no alignment.
+
+FR_INLINE vfloat vf_load(const float *source) {
+    vfloat v;
+    memcpy(&v, source, sizeof v);
+    return v;
+}
+
+FR_INLINE vint vi_load(const int32_t *source) {
+    vint v;
+    memcpy(&v, source, sizeof v);
+    return v;
+}
+
+FR_INLINE void vf_store(float *destination, vfloat v) {
+    memcpy(destination, &v, sizeof v);
+}
+
+FR_INLINE void vi_store(int32_t *destination, vint v) {
+    memcpy(destination, &v, sizeof v);
+}
+
+FR_INLINE vfloat vf_splat(float value) {
+    return value - (vfloat){0};
+}
+
+FR_INLINE vint vi_splat(int32_t value) {
+    return value + (vint){0};
+}
+
+// 0, 1, 2...
+FR_INLINE vint vi_lane_numbers(void) {
+    static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vi_load(numbers);
+}
+
+FR_INLINE vfloat vi_to_float(vint v) {
+    return __builtin_convertvector(v, vfloat);
+}
+
+FR_INLINE vfloat vf_abs(vfloat v) {
+    return (vfloat)((vint)v & INT32_MAX);
+}
+
+#if defined(FR_BUILD_AVX512)
+#include "base/simd/avx512.h"
+#elif defined(FR_BUILD_AVX2)
+#include "base/simd/avx2.h"
+#else
+#include "base/simd/portable.h"
+#endif
+
+// A bit for each lane that holds one of `count` items; `count` may be more than there are lanes.
+FR_INLINE uint32_t fr_first_lanes(uint32_t count) {
+    return count < FR_LANES ? (1U << count) - 1 : FR_ALL_LANES;
+}
+
+FR_INLINE vint vi_lookup16(const int32_t table[16], vint index) {
+    float bits[16];
+    memcpy(bits, table, sizeof bits);
+    return (vint)vf_lookup16(bits, index);
+}
+
+// NaN becomes `low`.
+FR_INLINE vfloat vf_clamp(vfloat v, vfloat low, vfloat high) {
+    return vf_min(vf_max(v, low), high);
+}
+
+FR_INLINE vfloat vf_saturate(vfloat v) {
+    return vf_clamp(v, vf_splat(0), vf_splat(1));
+}
+
+FR_INLINE vfloat vf_min3(const vfloat v[3]) {
+    return vf_min(vf_min(v[0], v[1]), v[2]);
+}
+
+FR_INLINE vfloat vf_max3(const vfloat v[3]) {
+    return vf_max(vf_max(v[0], v[1]), v[2]);
+}
+
+FR_INLINE vfloat vf_dot3(const vfloat a[3], const vfloat b[3]) {
+    return vf_fma(a[2], b[2], vf_fma(a[1], b[1], a[0] * b[0]));
+}
+
+// a * b - c * d to within two units in the last place however much cancels, so its sign is exact (Kahan's method).
+FR_INLINE vfloat vf_determinant(vfloat a, vfloat b, vfloat c, vfloat d) {
+    const vfloat rounded = c * d;
+    return vf_fma(a, b, -rounded) + vf_fma(-c, d, rounded);
+}
+
+// coefficients[0] + coefficients[1] x + ...
+FR_INLINE vfloat vf_polynomial(vfloat x, const float *coefficients, int count) {
+    vfloat sum = vf_splat(coefficients[count - 1]);
+    FR_UNROLL
+    for (int i = count - 2; i >= 0; i--) {
+        sum = vf_fma(sum, x, vf_splat(coefficients[i]));
+    }
+    return sum;
+}
+
+// A positive number is its mantissa, from 1 to below 2, times 2 to its exponent.
+
+FR_INLINE vint vf_exponent(vfloat v) {
+    return ((vint)v >> 23) - 127;
+}
+
+FR_INLINE vfloat vf_mantissa(vfloat v) {
+    return (vfloat)(((vint)v & 0x007fffff) | 0x3f800000);
+}
+
+// 1 / sqrt(v) to 7 digits, and finite at 0. The CPU's estimate differs between vendors and its exact root is slow, so
+// this halves the exponent for a first guess and takes three of Newton's steps.
+FR_INLINE vfloat vf_inverse_sqrt(vfloat v) {
+    const vfloat half = v * 0.5F;
+    vfloat root = (vfloat)(0x5f375a86U - ((vuint)v >> 1));
+    FR_UNROLL
+    for (int step = 0; step < 3; step++) {
+        root *= vf_fma(-(half * root), root, vf_splat(1.5F));
+    }
+    return root;
+}
+
+#endif

@@ -1,0 +1,128 @@
+// The operations of simd/portable.h on AVX2 with FMA. Include base/simd.h.
+#ifndef FRUSTA_BASE_SIMD_AVX2_H
+#define FRUSTA_BASE_SIMD_AVX2_H
+
+#include "base/simd/lane_tables.h"
+
+#include <immintrin.h>
+
+typedef __m256 vmask;
+
+FR_INLINE vmask vf_less(vfloat a, vfloat b) {
+    return _mm256_cmp_ps(a, b, _CMP_LT_OQ);
+}
+
+FR_INLINE vmask vf_less_equal(vfloat a, vfloat b) {
+    return _mm256_cmp_ps(a, b, _CMP_LE_OQ);
+}
+
+FR_INLINE vmask vf_equal(vfloat a, vfloat b) {
+    return _mm256_cmp_ps(a, b, _CMP_EQ_OQ);
+}
+
+FR_INLINE vmask vi_less_equal(vint a, vint b) {
+    return (vmask)(a <= b);
+}
+
+FR_INLINE vmask vi_equal(vint a, vint b) {
+    return (vmask)(a == b);
+}
+
+FR_INLINE vmask vm_and(vmask a, vmask b) {
+    return _mm256_and_ps(a, b);
+}
+
+FR_INLINE uint32_t vm_to_bits(vmask mask) {
+    return (uint32_t)_mm256_movemask_ps(mask);
+}
+
+FR_INLINE vmask vm_from_bits(uint32_t bits) {
+    const vint lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    return vi_equal(vi_splat((int32_t)bits) & lane_bits, lane_bits);
+}
+
+FR_INLINE vfloat vf_select(vmask mask, vfloat if_true, vfloat if_false) {
+    return _mm256_blendv_ps(if_false, if_true, mask);
+}
+
+FR_INLINE vint vi_select(vmask mask, vint if_true, vint if_false) {
+    return (vint)vf_select(mask, (vfloat)if_true, (vfloat)if_false);
+}
+
+FR_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+FR_INLINE vfloat vf_min(vfloat a, vfloat b) {
+    return _mm256_min_ps(a, b);
+}
+
+FR_INLINE vfloat vf_max(vfloat a, vfloat b) {
+    return _mm256_max_ps(a, b);
+}
+
+FR_INLINE vint vi_min(vint a, vint b) {
+    return (vint)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
+FR_INLINE vint vi_max(vint a, vint b) {
+    return (vint)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
+FR_INLINE vfloat vf_round(vfloat v) {
+    return _mm256_round_ps(v, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+FR_INLINE vfloat vf_floor(vfloat v) {
+    return _mm256_round_ps(v, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+}
+
+FR_INLINE vint vf_to_int(vfloat v) {
+    return (vint)_mm256_cvtps_epi32(v);
+}
+
+FR_INLINE int32_t vi_smallest(vint v) {
+    v = vi_min(v, (vint)_mm256_permute2x128_si256((__m256i)v, (__m256i)v, 1));
+    v = vi_min(v, (vint)_mm256_shuffle_epi32((__m256i)v, _MM_SHUFFLE(1, 0, 3, 2)));
+    return vi_min(v, (vint)_mm256_shuffle_epi32((__m256i)v, _MM_SHUFFLE(2, 3, 0, 1)))[0];
+}
+
+FR_INLINE float vf_smallest(vfloat v) {
+    v = vf_min(v, _mm256_permute2f128_ps(v, v, 1));
+    v = vf_min(v, _mm256_permute_ps(v, _MM_SHUFFLE(1, 0, 3, 2)));
+    return vf_min(v, _mm256_permute_ps(v, _MM_SHUFFLE(2, 3, 0, 1)))[0];
+}
+
+FR_INLINE vint vi_gather(const int32_t *table, vint index) {
+    return (vint)_mm256_i32gather_epi32(table, (__m256i)index, 4);
+}
+
+FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
+    const vfloat low = _mm256_permutevar8x32_ps(vf_load(table), (__m256i)index);
+    const vfloat high = _mm256_permutevar8x32_ps(vf_load(table + 8), (__m256i)index);
+    return _mm256_blendv_ps(low, high, (vfloat)((vuint)index << 28));
+}
+
+FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
+    return _mm256_i32gather_ps(table, (__m256i)(index & 63), 4);
+}
+
+// Lane i of the result is the lane of `v` that nibble i of `order` names.
+FR_INLINE vfloat vf_reorder(vfloat v, uint32_t order) {
+    return _mm256_permutevar8x32_ps(v, (__m256i)(vi_splat((int32_t)order) >> (vi_lane_numbers() * 4)));
+}
+
+FR_INLINE void vi_compress(int32_t *destination, uint32_t bits, vint v) {
+    vi_store(destination, (vint)vf_reorder((vfloat)v, fr_compress_orders[bits]));
+}
+
+FR_INLINE vfloat vf_expand(vfloat others, uint32_t bits, const float *source) {
+    return vf_select(vm_from_bits(bits), vf_reorder(vf_load(source), fr_expand_orders[bits]), others);
+}
+
+FR_INLINE void vi_store_rows(char *destination, size_t stride, vint v) {
+    _mm_storeu_si128((void *)destination, _mm256_castsi256_si128((__m256i)v));
+    _mm_storeu_si128((void *)(destination + stride), _mm256_extracti128_si256((__m256i)v, 1));
+}
+
+#endif

@@ -1,0 +1,119 @@
+// The operations of simd/portable.h on AVX-512. Include base/simd.h.
+#ifndef FRUSTA_BASE_SIMD_AVX512_H
+#define FRUSTA_BASE_SIMD_AVX512_H
+
+#include <immintrin.h>
+
+typedef __mmask16 vmask;
+
+FR_INLINE vmask vf_less(vfloat a, vfloat b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+FR_INLINE vmask vf_less_equal(vfloat a, vfloat b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+}
+
+FR_INLINE vmask vf_equal(vfloat a, vfloat b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
+}
+
+FR_INLINE vmask vi_less_equal(vint a, vint b) {
+    return _mm512_cmple_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+FR_INLINE vmask vi_equal(vint a, vint b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+FR_INLINE vmask vm_and(vmask a, vmask b) {
+    return _kand_mask16(a, b);
+}
+
+FR_INLINE uint32_t vm_to_bits(vmask mask) {
+    return mask;
+}
+
+FR_INLINE vmask vm_from_bits(uint32_t bits) {
+    return (vmask)bits;
+}
+
+FR_INLINE vint vi_select(vmask mask, vint if_true, vint if_false) {
+    return (vint)_mm512_mask_blend_epi32(mask, (__m512i)if_false, (__m512i)if_true);
+}
+
+FR_INLINE vfloat vf_select(vmask mask, vfloat if_true, vfloat if_false) {
+    return _mm512_mask_blend_ps(mask, if_false, if_true);
+}
+
+FR_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+FR_INLINE vfloat vf_min(vfloat a, vfloat b) {
+    return _mm512_min_ps(a, b);
+}
+
+FR_INLINE vfloat vf_max(vfloat a, vfloat b) {
+    return _mm512_max_ps(a, b);
+}
+
+FR_INLINE vint vi_min(vint a, vint b) {
+    return (vint)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+
+FR_INLINE vint vi_max(vint a, vint b) {
+    return (vint)_mm512_max_epi32((__m512i)a, (__m512i)b);
+}
+
+FR_INLINE vfloat vf_round(vfloat v) {
+    return _mm512_roundscale_ps(v, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+FR_INLINE vfloat vf_floor(vfloat v) {
+    return _mm512_roundscale_ps(v, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+}
+
+FR_INLINE vint vf_to_int(vfloat v) {
+    return (vint)_mm512_cvtps_epi32(v);
+}
+
+FR_INLINE int32_t vi_smallest(vint v) {
+    return _mm512_reduce_min_epi32((__m512i)v);
+}
+
+FR_INLINE float vf_smallest(vfloat v) {
+    return _mm512_reduce_min_ps(v);
+}
+
+FR_INLINE vint vi_gather(const int32_t *table, vint index) {
+    return (vint)_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), 0xffff, (__m512i)index, table, 4);
+}
+
+FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
+    return _mm512_permutexvar_ps((__m512i)index, vf_load(table));
+}
+
+FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
+    const vfloat low = _mm512_permutex2var_ps(vf_load(table), (__m512i)index, vf_load(table + 16));
+    const vfloat high = _mm512_permutex2var_ps(vf_load(table + 32), (__m512i)index, vf_load(table + 48));
+    return vf_select(_mm512_test_epi32_mask((__m512i)index, _mm512_set1_epi32(32)), high, low);
+}
+
+// Through a register: compressing straight to memory takes over a hundred cycles on Zen 4.
+FR_INLINE void vi_compress(int32_t *destination, uint32_t bits, vint v) {
+    vi_store(destination, (vint)_mm512_mask_compress_epi32((__m512i)v, (vmask)bits, (__m512i)v));
+}
+
+FR_INLINE vfloat vf_expand(vfloat others, uint32_t bits, const float *source) {
+    return _mm512_mask_expand_ps(others, (vmask)bits, vf_load(source));
+}
+
+FR_INLINE void vi_store_rows(char *destination, size_t stride, vint v) {
+    _mm_storeu_si128((void *)destination, _mm512_castsi512_si128((__m512i)v));
+    _mm_storeu_si128((void *)(destination + stride), _mm512_extracti32x4_epi32((__m512i)v, 1));
+    _mm_storeu_si128((void *)(destination + 2 * stride), _mm512_extracti32x4_epi32((__m512i)v, 2));
+    _mm_storeu_si128((void *)(destination + 3 * stride), _mm512_extracti32x4_epi32((__m512i)v, 3));
+}
+
+#endif

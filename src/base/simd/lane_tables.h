@@ -1,0 +1,10 @@
+// AVX2 cannot compress or expand lanes, so it permutes them: for each mask of eight lanes, a nibble for each lane.
+#ifndef FRUSTA_BASE_SIMD_LANE_TABLES_H
+#define FRUSTA_BASE_SIMD_LANE_TABLES_H
+
+#include <stdint.h>
+
+extern const uint32_t fr_compress_orders[256];
+extern const uint32_t fr_expand_orders[256];
+
+#endif

@@ -1,0 +1,178 @@
+// The vector operations in plain C, at any width. These are their definitions. Include base/simd.h.
+#ifndef FRUSTA_BASE_SIMD_PORTABLE_H
+#define FRUSTA_BASE_SIMD_PORTABLE_H
+
+#include <math.h>
+
+#define FR_EACH_LANE(i) for (int i = 0; (i) < FR_LANES; (i)++)
+
+// ---- Masks: a truth value in each lane ------------------------------------------------------------------------------
+
+typedef vint vmask;
+
+// Comparisons with NaN are false.
+
+FR_INLINE vmask vf_less(vfloat a, vfloat b) {
+    return a < b;
+}
+
+FR_INLINE vmask vf_less_equal(vfloat a, vfloat b) {
+    return a <= b;
+}
+
+FR_INLINE vmask vf_equal(vfloat a, vfloat b) {
+    return a == b;
+}
+
+FR_INLINE vmask vi_less_equal(vint a, vint b) {
+    return a <= b;
+}
+
+FR_INLINE vmask vi_equal(vint a, vint b) {
+    return a == b;
+}
+
+FR_INLINE vmask vm_and(vmask a, vmask b) {
+    return a & b;
+}
+
+// Bit i is lane i.
+FR_INLINE uint32_t vm_to_bits(vmask mask) {
+    uint32_t bits = 0;
+    FR_EACH_LANE(i) {
+        bits |= (uint32_t)mask[i] & (1U << i);
+    }
+    return bits;
+}
+
+FR_INLINE vmask vm_from_bits(uint32_t bits) {
+    return (vi_splat((int32_t)bits) & (1 << vi_lane_numbers())) != 0;
+}
+
+FR_INLINE vint vi_select(vmask mask, vint if_true, vint if_false) {
+    return (mask & if_true) | (~mask & if_false);
+}
+
+FR_INLINE vfloat vf_select(vmask mask, vfloat if_true, vfloat if_false) {
+    return (vfloat)vi_select(mask, (vint)if_true, (vint)if_false);
+}
+
+// ---- Arithmetic -----------------------------------------------------------------------------------------------------
+
+// a * b + c, rounded once.
+FR_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
+    FR_EACH_LANE(i) {
+        a[i] = fmaf(a[i], b[i], c[i]);
+    }
+    return a;
+}
+
+// Both give `b` when either is NaN.
+
+FR_INLINE vfloat vf_min(vfloat a, vfloat b) {
+    return vf_select(a < b, a, b);
+}
+
+FR_INLINE vfloat vf_max(vfloat a, vfloat b) {
+    return vf_select(a > b, a, b);
+}
+
+FR_INLINE vint vi_min(vint a, vint b) {
+    return vi_select(a < b, a, b);
+}
+
+FR_INLINE vint vi_max(vint a, vint b) {
+    return vi_select(a > b, a, b);
+}
+
+// To the nearest whole number, and at a tie the even one.
+FR_INLINE vfloat vf_round(vfloat v) {
+    FR_EACH_LANE(i) {
+        v[i] = rintf(v[i]);
+    }
+    return v;
+}
+
+FR_INLINE vfloat vf_floor(vfloat v) {
+    FR_EACH_LANE(i) {
+        v[i] = floorf(v[i]);
+    }
+    return v;
+}
+
+// Rounds as vf_round does. NaN, and whatever does not fit, becomes INT32_MIN.
+FR_INLINE vint vf_to_int(vfloat v) {
+    return __builtin_convertvector(vf_select(vf_abs(v) < 0x1p31F, vf_round(v), vf_splat(-0x1p31F)), vint);
+}
+
+// ---- Across lanes ---------------------------------------------------------------------------------------------------
+
+FR_INLINE int32_t vi_smallest(vint v) {
+    int32_t smallest = v[0];
+    FR_EACH_LANE(i) {
+        smallest = v[i] < smallest ? v[i] : smallest;
+    }
+    return smallest;
+}
+
+// No lane may be NaN.
+FR_INLINE float vf_smallest(vfloat v) {
+    float smallest = v[0];
+    FR_EACH_LANE(i) {
+        smallest = v[i] < smallest ? v[i] : smallest;
+    }
+    return smallest;
+}
+
+FR_INLINE vint vi_gather(const int32_t *table, vint index) {
+    FR_EACH_LANE(i) {
+        index[i] = table[index[i]];
+    }
+    return index;
+}
+
+// A gather from a table that small can be done in registers. Only the low 4 or 6 bits of an index count.
+
+FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
+    vfloat v = {0};
+    FR_EACH_LANE(i) {
+        v[i] = table[index[i] & 15];
+    }
+    return v;
+}
+
+FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
+    vfloat v = {0};
+    FR_EACH_LANE(i) {
+        v[i] = table[index[i] & 63];
+    }
+    return v;
+}
+
+// Stores the lanes named by `bits` side by side. It may overwrite the rest of a whole vector after them.
+FR_INLINE void vi_compress(int32_t *destination, uint32_t bits, vint v) {
+    FR_EACH_LANE(i) {
+        *destination = v[i];
+        destination += bits >> i & 1;
+    }
+}
+
+// The reverse: consecutive values go to the lanes named by `bits`, and the others keep theirs. It may read a whole
+// vector.
+FR_INLINE vfloat vf_expand(vfloat others, uint32_t bits, const float *source) {
+    FR_EACH_LANE(i) {
+        if (bits >> i & 1) {
+            others[i] = *source++;
+        }
+    }
+    return others;
+}
+
+// Stores each four lanes `stride` bytes after the four before.
+FR_INLINE void vi_store_rows(char *destination, size_t stride, vint v) {
+    for (size_t row = 0; row < FR_LANES / 4; row++) {
+        memcpy(destination + row * stride, (const char *)&v + row * 16, 16);
+    }
+}
+
+#endif

@@ -1,0 +1,9 @@
+// The back end that draws a frame with the rasterizer.
+#ifndef FRUSTA_CPU_CPU_H
+#define FRUSTA_CPU_CPU_H
+
+#include "frame/frame.h"
+
+fr_status fr_cpu_backend_create(fr_context *context, fr_backend **backend, fr_error *error);
+
+#endif

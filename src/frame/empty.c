@@ -1,0 +1,107 @@
+// Why a frame showed nothing, judged from where the triangles lie against the view.
+#include "frame/frame.h"
+
+#include "base/context.h"
+#include "base/error.h"
+
+// Where a vertex is, in bits. A triangle whose corners share one is wholly there.
+enum {
+    BEHIND = 1,
+    TOO_NEAR = 2,
+    TOO_FAR = 4,
+    LEFT = 8,
+    RIGHT = 16,
+    BELOW = 32,
+    ABOVE = 64
+};
+#define ASIDE (LEFT | RIGHT | BELOW | ABOVE)
+
+// How far a triangle got, from the least to the most.
+typedef enum fate {
+    BEHIND_CAMERA,
+    OUT_OF_VIEW,
+    PAST_PLANES,
+    CULLED,
+    BETWEEN_SAMPLES
+} fate;
+
+static unsigned locate(const fr_frame_view *view, fr_dvec3 p) {
+    const double distance = -p.z;
+    const double spread = view->orthographic ? 1 : distance;
+    const double x = view->half_width * spread;
+    const double y = view->half_height * spread;
+    return (distance <= 0) * BEHIND | (distance < view->near_distance) * TOO_NEAR |
+           (distance > view->far_distance) * TOO_FAR | (p.x < -x) * LEFT | (p.x > x) * RIGHT | (p.y < -y) * BELOW |
+           (p.y > y) * ABOVE;
+}
+
+static fate judge_triangle(const fr_frame *frame, const fr_dvec3 corners[3], bool mirrored, unsigned *planes) {
+    const fr_frame_view *view = &frame->view;
+    const unsigned shared = locate(view, corners[0]) & locate(view, corners[1]) & locate(view, corners[2]);
+    if (shared & (BEHIND | ASIDE)) {
+        return shared & BEHIND ? BEHIND_CAMERA : OUT_OF_VIEW;
+    }
+    if (shared) {
+        *planes |= shared;
+        return PAST_PLANES;
+    }
+    const fr_dvec3 normal = fr_dvec3_cross(fr_dvec3_sub(corners[1], corners[0]), fr_dvec3_sub(corners[2], corners[0]));
+    const double away = view->orthographic ? -normal.z : fr_dvec3_dot(normal, corners[0]);
+    return frame->cull_back_faces && (mirrored ? -away : away) > 0 ? CULLED : BETWEEN_SAMPLES;
+}
+
+static void judge_mesh(const fr_frame *frame, const fr_object *object, const fr_mesh *mesh, uint64_t counts[],
+                       unsigned *planes) {
+    const fr_dmat4 model_to_view =
+        fr_dmat4_then(fr_dmat4_from(object->transform),
+                      fr_basis_world_to_local(frame->view.axes, fr_dvec3_sub(frame->view.eye, object->origin)));
+    const double *m = model_to_view.m;
+    const bool mirrored = fr_dvec3_dot((fr_dvec3){m[0], m[1], m[2]},
+                                       fr_dvec3_cross((fr_dvec3){m[4], m[5], m[6]}, (fr_dvec3){m[8], m[9], m[10]})) < 0;
+    for (size_t i = 0; i < mesh->primitive_count; i++) {
+        fr_dvec3 corners[3];
+        for (size_t j = 0; j < 3; j++) {
+            corners[j] =
+                fr_dmat4_transform_point(model_to_view, fr_dvec3_from(mesh->positions[mesh->indices[3 * i + j]]));
+        }
+        counts[judge_triangle(frame, corners, mirrored, planes)]++;
+    }
+}
+
+static const char *likely_cause(const fr_frame *frame) {
+    const fr_scene *scene = frame->scene;
+    if (frame->triangle_count == 0) {
+        return scene->objects.count ? "the scene has only points or lines, and only triangles are drawn"
+                                    : "the scene is empty";
+    }
+    uint64_t counts[BETWEEN_SAMPLES + 1] = {0};
+    unsigned planes = 0;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const fr_object *object = &scene->objects.items[i];
+        for (uint32_t j = 0; j < object->mesh_count; j++) {
+            if (object->meshes[j]->primitive == FR_TRIANGLES) {
+                judge_mesh(frame, object, object->meshes[j], counts, &planes);
+            }
+        }
+    }
+    // A closed model that is merely too small also has about half of its faces culled.
+    if (counts[CULLED] > 4 * counts[BETWEEN_SAMPLES]) {
+        return "the triangles in view face away from the camera, and back faces are culled";
+    }
+    if (counts[PAST_PLANES] > counts[BETWEEN_SAMPLES]) {
+        if (planes == (TOO_NEAR | TOO_FAR)) {
+            return "no surface lies between the near and far planes";
+        }
+        return planes == TOO_NEAR ? "the model is closer than the near plane" : "the model is beyond the far plane";
+    }
+    if (counts[BETWEEN_SAMPLES]) {
+        return "the model is too small to cover a sample, is seen edge-on, or is just outside the view";
+    }
+    return counts[OUT_OF_VIEW] ? "the model is outside the field of view" : "the model is behind the camera";
+}
+
+void fr_frame_warn_empty(const fr_frame *frame) {
+    if (frame->scene->context->on_warning) {
+        fr_warn(frame->scene->context, "nothing is visible: %s", likely_cause(frame));
+    }
+}

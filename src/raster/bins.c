@@ -1,0 +1,77 @@
+#include "raster/bins.h"
+
+#include <string.h>
+
+bool fr_bins_reset(fr_bins *bins, fr_box all_tiles, fr_box tiles, size_t budget) {
+    bins->tiles = tiles;
+    bins->columns = all_tiles.max[0] + 1;
+    bins->budget = budget;
+    bins->entries.count = 0;
+    bins->over_budget = bins->out_of_memory = false;
+    bins->triangle_count = 0;
+    const size_t tile_count = (size_t)bins->columns * (all_tiles.max[1] + 1);
+    if (!FR_RESERVE(bins->context, bins->last, tile_count)) {
+        return false;
+    }
+    memset(bins->last.items, 0, tile_count * sizeof *bins->last.items);
+    return true;
+}
+
+void fr_bins_free(fr_bins *bins) {
+    fr_free(bins->context, bins->last.items);
+    fr_free(bins->context, bins->entries.items);
+}
+
+bool fr_bins_grow(fr_bins *bins) {
+    if (bins->entries.count >= bins->budget) {
+        bins->over_budget = true;
+    } else if (!bins->out_of_memory) {
+        bins->out_of_memory = !FR_RESERVE(bins->context, bins->entries, bins->entries.count + 1);
+    }
+    return !bins->over_budget && !bins->out_of_memory;
+}
+
+bool fr_bins_collect(const fr_bins *bins, int32_t column, int32_t row, fr_visits *visits) {
+    for (uint32_t link = bins->last.items[row * bins->columns + column]; link;) {
+        const fr_bin_entry *entry = &bins->entries.items[link - 1];
+        if (!FR_PUSH(bins->context, *visits, (fr_visit){.entry = entry, .nearest = entry->nearest})) {
+            return false;
+        }
+        link = entry->previous;
+    }
+    return true;
+}
+
+static bool goes_before(const fr_visit *a, const fr_visit *b) {
+    if (a->nearest != b->nearest) {
+        return a->nearest < b->nearest;
+    }
+    const fr_patch_name p = a->entry->patch;
+    const fr_patch_name q = b->entry->patch;
+    if (p.draw != q.draw) {
+        return p.draw < q.draw;
+    }
+    if (p.instance != q.instance) {
+        return p.instance < q.instance;
+    }
+    return p.cluster != q.cluster ? p.cluster < q.cluster : p.clipped < q.clipped;
+}
+
+// Shell's sort: in place, and plain insertion for the few dozen that most tiles have.
+void fr_visits_sort(fr_visits *visits) {
+    fr_visit *items = visits->items;
+    size_t gap = 1;
+    while (gap < visits->count / 32) {
+        gap = 3 * gap + 1;
+    }
+    for (; gap > 0; gap /= 3) {
+        for (size_t i = gap; i < visits->count; i++) {
+            const fr_visit moving = items[i];
+            size_t place = i;
+            for (; place >= gap && goes_before(&moving, &items[place - gap]); place -= gap) {
+                items[place] = items[place - gap];
+            }
+            items[place] = moving;
+        }
+    }
+}

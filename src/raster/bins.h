@@ -1,0 +1,56 @@
+// Which patches touch which tile. Each worker fills bins of its own, so nothing is locked.
+#ifndef FRUSTA_RASTER_BINS_H
+#define FRUSTA_RASTER_BINS_H
+
+#include "raster/patch.h"
+
+// The part of one patch that may touch one tile.
+typedef struct fr_bin_entry {
+    fr_triangle_set triangles;
+    fr_patch_name patch;
+    float nearest;          // the least depth in the patch
+    uint8_t min[2], max[2]; // its box, in the tile's pixels
+    uint32_t previous;      // 1 + the index of the entry before it in the same bin, or 0
+} fr_bin_entry;
+
+typedef struct fr_bins {
+    const fr_context *context;
+    fr_box tiles;                   // those being binned
+    int32_t columns;                // of tiles in the whole target
+    FR_ARRAY(uint32_t) last;        // for each tile: 1 + the index of its last entry, or 0
+    FR_ARRAY(fr_bin_entry) entries; // of all the tiles
+    size_t budget;                  // the most entries to hold
+    bool over_budget, out_of_memory;
+    uint64_t triangle_count; // that survived culling, in `tiles` or not
+} fr_bins;
+
+// Empties the bins. False if there is no memory.
+bool fr_bins_reset(fr_bins *bins, fr_box all_tiles, fr_box tiles, size_t budget);
+void fr_bins_free(fr_bins *bins);
+// Makes room for one more entry, or records why it cannot.
+bool fr_bins_grow(fr_bins *bins);
+
+static inline void fr_bins_add(fr_bins *bins, int32_t column, int32_t row, fr_bin_entry entry) {
+    if (bins->entries.count < FR_MIN(bins->entries.capacity, bins->budget) || fr_bins_grow(bins)) {
+        uint32_t *last = &bins->last.items[row * bins->columns + column];
+        entry.previous = *last;
+        bins->entries.items[bins->entries.count++] = entry;
+        *last = (uint32_t)bins->entries.count;
+    }
+}
+
+// One patch's turn in a tile.
+typedef struct fr_visit {
+    const fr_bin_entry *entry;
+    float nearest;
+    uint32_t last_span; // the shading stage's; starts at 0
+} fr_visit;
+
+typedef FR_ARRAY(fr_visit) fr_visits;
+
+// Appends a tile's entries. False if there is no memory.
+bool fr_bins_collect(const fr_bins *bins, int32_t column, int32_t row, fr_visits *visits);
+// Nearest first, so that later patches can be found hidden, and in an order that no thread's timing affects.
+void fr_visits_sort(fr_visits *visits);
+
+#endif

@@ -1,0 +1,59 @@
+// Triangles in clusters: small enough that a cluster's vertices fit in a few registers, and compact enough that whole
+// clusters can be culled.
+#ifndef FRUSTA_RASTER_GEOMETRY_H
+#define FRUSTA_RASTER_GEOMETRY_H
+
+#include "frusta/raster.h"
+
+#define FR_CLUSTER_VERTICES FR_BATCH
+#define FR_CLUSTER_TRIANGLES 128
+#define FR_WIDEST_VECTOR 16 // lanes; arrays that kernels read or write past their end have this many to spare
+
+typedef struct fr_cluster {
+    fr_vec3 center; // of a sphere around the vertices
+    float radius;
+    fr_vec3 cone_axis; // of a cone around the triangles' normals
+    float cone_cosine; // not above zero if there is no useful cone
+    uint32_t first_triangle;
+    uint16_t triangle_count, vertex_count;
+} fr_cluster;
+
+// A triangle in one word: its three corners and then its own number, a byte each, all counted within the cluster.
+#define FR_PACK_TRIANGLE(a, b, c, number) ((int32_t)((a) | (b) << 8 | (c) << 16 | (number) << 24))
+
+static inline uint32_t fr_triangle_corner(int32_t triangle, int corner) {
+    return (uint32_t)triangle >> 8 * corner & 0xff;
+}
+
+static inline uint32_t fr_triangle_number(int32_t triangle) {
+    return (uint32_t)triangle >> 24;
+}
+
+struct fr_geometry {
+    fr_context *context;
+    uint32_t cluster_count;
+    uint32_t component_count; // floats a vertex
+    fr_cluster *clusters;
+    int32_t *triangles;    // packed, cluster after cluster
+    uint32_t *submissions; // for each of those, its place in the caller's list
+    fr_lanes *vertices;    // for each cluster, an array for each component; spare lanes repeat the first vertex
+};
+
+static inline const fr_lanes *fr_cluster_vertices(const fr_geometry *geometry, size_t cluster) {
+    return (const fr_lanes *)geometry->vertices + cluster * geometry->component_count;
+}
+
+static inline void fr_prefetch(const void *memory, size_t size) {
+    for (size_t offset = 0; offset < size; offset += 64) {
+        __builtin_prefetch((const char *)memory + offset);
+    }
+}
+
+// Starts fetching what projecting a cluster will read.
+static inline void fr_cluster_prefetch(const fr_geometry *geometry, size_t index) {
+    const fr_cluster *cluster = &geometry->clusters[index];
+    fr_prefetch(fr_cluster_vertices(geometry, index), 3 * sizeof(fr_lanes));
+    fr_prefetch(geometry->triangles + cluster->first_triangle, cluster->triangle_count * sizeof(int32_t));
+}
+
+#endif

@@ -1,0 +1,35 @@
+// The rasterizer's inner loops. kernels/ has their one source, which is compiled for each instruction set.
+#ifndef FRUSTA_RASTER_KERNELS_H
+#define FRUSTA_RASTER_KERNELS_H
+
+#include "base/context.h"
+#include "raster/bins.h"
+
+// A sample names its triangle in 32 bits, as a visit and a number within that visit's patch.
+#define FR_MAX_VISITS ((1U << 24) - 1)
+
+struct fr_tile; // a worker's buffers, whose layout depends on the instruction set
+
+typedef struct fr_raster_kernels {
+    // Fills in the sphere and the cone.
+    void (*bound_cluster)(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions);
+    // Projects a cluster, culls and clips its triangles, and bins the rest.
+    void (*bin_cluster)(const fr_pass_plan *plan, fr_patch_name name, fr_bins *bins);
+
+    size_t tile_bytes;
+    // Covers, shades and stores one tile. Returns whether any sample was covered.
+    bool (*draw_tile)(struct fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32_t row, fr_visits *visits);
+
+    // Computes one row of a mipmap from the level before it.
+    void (*shrink_row)(const fr_texture *texture, uint32_t level, int32_t row);
+    void (*sample)(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *uv,
+                   const float *ddx, const float *ddy, float *rgba);
+} fr_raster_kernels;
+
+FR_DECLARE_PER_ISA(fr_raster_kernels, fr_raster_kernels);
+
+static inline const fr_raster_kernels *fr_raster_kernels_for(const fr_context *context) {
+    return FR_PICK_ISA(fr_raster_kernels, context->isa);
+}
+
+#endif

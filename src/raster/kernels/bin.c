@@ -1,0 +1,147 @@
+// The front end: drops the triangles that can cover no sample, and tells each tile which of the rest may touch it.
+#include "raster/edge.h"
+#include "raster/kernels/triangles.h"
+
+#include <math.h>
+
+#define MAX_TILES (FR_MAX_IMAGE_SIZE / FR_TILE_SIZE)
+
+typedef struct survey {
+    vint first[2][FR_CLUSTER_TRIANGLES / FR_LANES]; // each triangle's box, in pixels
+    vint last[2][FR_CLUSTER_TRIANGLES / FR_LANES];
+    fr_triangle_set kept, to_clip;
+    fr_box pixels; // around those kept
+} survey;
+
+static void survey_patch(const fr_pass_plan *plan, const fr_draw_plan *draw, const fr_patch *patch,
+                         survey *restrict s) {
+    fr_triangle_set kept = {0};
+    fr_triangle_set to_clip = {0};
+    vint low[2] = {vi_splat(INT32_MAX), vi_splat(INT32_MAX)};
+    vint high[2] = {vi_splat(-1), vi_splat(-1)};
+    for (uint32_t first = 0; first < patch->triangle_count; first += FR_LANES) {
+        const vint triangles = vi_load(patch->triangles + first);
+        vfloat corners[2][3];
+        fr_at_corners(patch->position[0], triangles, corners[0]);
+        fr_at_corners(patch->position[1], triangles, corners[1]);
+        const vfloat area = fr_signed_area(corners[0], corners[1]);
+        const uint32_t used = fr_first_lanes(patch->triangle_count - first);
+        to_clip = fr_set_toggle(to_clip, first, used & ~vm_to_bits(vf_equal(area, area)));
+
+        // False for no area, for NaN, and for an area of the culled sign.
+        vmask keep = vm_and(vm_from_bits(used), vf_less(area * draw->culled_sign, vf_abs(area)));
+        vint box[2][2];
+        FR_UNROLL
+        for (int axis = 0; axis < 2; axis++) {
+            box[axis][0] =
+                vi_max(fr_first_pixel(vf_min3(corners[axis]), plan->samples), vi_splat(draw->pixels.min[axis]));
+            box[axis][1] =
+                vi_min(fr_last_pixel(vf_max3(corners[axis]), plan->samples), vi_splat(draw->pixels.max[axis]));
+            keep = vm_and(keep, vi_less_equal(box[axis][0], box[axis][1]));
+        }
+        FR_UNROLL
+        for (int axis = 0; axis < 2; axis++) {
+            s->first[axis][first / FR_LANES] = box[axis][0];
+            s->last[axis][first / FR_LANES] = box[axis][1];
+            low[axis] = vi_select(keep, vi_min(low[axis], box[axis][0]), low[axis]);
+            high[axis] = vi_select(keep, vi_max(high[axis], box[axis][1]), high[axis]);
+        }
+        kept = fr_set_toggle(kept, first, vm_to_bits(keep));
+    }
+    s->kept = kept;
+    s->to_clip = to_clip;
+    s->pixels = (fr_box){{vi_smallest(low[0]), vi_smallest(low[1])}, {-vi_smallest(-high[0]), -vi_smallest(-high[1])}};
+}
+
+// The kept triangles whose boxes reach into one column or row of tiles.
+static fr_triangle_set in_strip(const survey *s, const fr_patch *patch, int axis, int32_t strip) {
+    const int32_t low = strip * FR_TILE_SIZE;
+    const int32_t high = low + FR_TILE_SIZE - 1;
+    if (low <= s->pixels.min[axis] && s->pixels.max[axis] <= high) {
+        return s->kept;
+    }
+    fr_triangle_set set = {0};
+    for (uint32_t first = 0; first < patch->triangle_count; first += FR_LANES) {
+        const vmask reaches = vm_and(vi_less_equal(s->first[axis][first / FR_LANES], vi_splat(high)),
+                                     vi_less_equal(vi_splat(low), s->last[axis][first / FR_LANES]));
+        set = fr_set_toggle(set, first, vm_to_bits(reaches));
+    }
+    return fr_set_overlap(set, s->kept);
+}
+
+// Those so big both ways that their boxes hold tiles which they miss.
+static fr_triangle_set sprawling(const survey *s, const fr_patch *patch) {
+    fr_triangle_set set = {0};
+    for (uint32_t first = 0; first < patch->triangle_count; first += FR_LANES) {
+        const uint32_t i = first / FR_LANES;
+        const vint lesser_side = vi_min(s->last[0][i] - s->first[0][i], s->last[1][i] - s->first[1][i]);
+        set = fr_set_toggle(set, first, vm_to_bits(vi_less_equal(vi_splat(FR_TILE_SIZE), lesser_side)));
+    }
+    return set;
+}
+
+static fr_triangle_set without_misses(const fr_pass_plan *plan, const fr_patch *patch, fr_triangle_set set,
+                                      fr_triangle_set doubtful, int32_t column, int32_t row) {
+    for (doubtful = fr_set_overlap(doubtful, set); !fr_set_is_empty(doubtful);) {
+        const uint32_t triangle = fr_set_take(&doubtful);
+        fr_edge edges[3];
+        fr_edges_of(plan, patch, patch->triangles[triangle], column, row, edges);
+        set = fr_set_toggle(set, triangle, fr_edges_miss_tile(edges));
+    }
+    return set;
+}
+
+static float nearest_depth(const fr_patch *patch) {
+    vfloat nearest = vf_splat(INFINITY);
+    for (uint32_t lane = 0; lane < patch->vertex_count; lane += FR_LANES) {
+        nearest = vf_min(vf_load(patch->depth + lane), nearest);
+    }
+    return vf_smallest(nearest);
+}
+
+// Returns the triangles that need the clipper.
+static fr_triangle_set bin_patch(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *patch, fr_bins *bins) {
+    survey s;
+    survey_patch(plan, &plan->draws.items[name.draw], patch, &s);
+    bins->triangle_count += fr_set_count(s.kept);
+    const fr_box tiles = fr_box_overlap(fr_tiles_of(s.pixels), bins->tiles);
+    if (fr_box_is_empty(tiles) || bins->over_budget) {
+        return s.to_clip;
+    }
+    const bool wide = s.pixels.max[0] - s.pixels.min[0] >= FR_TILE_SIZE;
+    const fr_triangle_set doubtful = wide ? sprawling(&s, patch) : (fr_triangle_set){0};
+    fr_triangle_set columns[MAX_TILES];
+    for (int32_t column = tiles.min[0]; column <= tiles.max[0]; column++) {
+        columns[column] = in_strip(&s, patch, 0, column);
+    }
+    fr_bin_entry entry = {.patch = name, .nearest = nearest_depth(patch)};
+    for (int32_t row = tiles.min[1]; row <= tiles.max[1]; row++) {
+        const fr_triangle_set in_row = in_strip(&s, patch, 1, row);
+        for (int32_t column = tiles.min[0]; column <= tiles.max[0] && !fr_set_is_empty(in_row); column++) {
+            entry.triangles =
+                without_misses(plan, patch, fr_set_overlap(in_row, columns[column]), doubtful, column, row);
+            if (!fr_set_is_empty(entry.triangles)) {
+                const fr_box box = fr_box_within_tile(s.pixels, column, row);
+                for (int axis = 0; axis < 2; axis++) {
+                    entry.min[axis] = (uint8_t)box.min[axis];
+                    entry.max[axis] = (uint8_t)box.max[axis];
+                }
+                fr_bins_add(bins, column, row, entry);
+            }
+        }
+    }
+    return s.to_clip;
+}
+
+void fr_bin_cluster(const fr_pass_plan *plan, fr_patch_name name, fr_bins *bins) {
+    fr_patch cluster;
+    fr_project_cluster(plan, name, &cluster);
+    for (fr_triangle_set to_clip = bin_patch(plan, name, &cluster, bins); !fr_set_is_empty(to_clip);) {
+        name.clipped = fr_set_take(&to_clip);
+        fr_patch fan;
+        fr_clip_triangle(plan, name, &cluster, &fan);
+        if (fan.triangle_count) {
+            bin_patch(plan, name, &fan, bins);
+        }
+    }
+}

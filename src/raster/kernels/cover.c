@@ -1,0 +1,202 @@
+// Sets triangles up, one in each lane, and covers the small ones.
+//
+// Walking a small triangle's box would mispredict a branch or two for every triangle. So the lanes walk their boxes
+// together and only list stamps, each a triangle and a block, and then one straight loop tests all the stamps.
+#include "raster/kernels/depth_test.h"
+#include "raster/kernels/triangles.h"
+
+// Snapping moves each of two coincident planes by up to half a subpixel each way; this is twice their sum.
+#define SNAP_MARGIN (2.0F / FR_SUBPIXELS)
+#define ROUNDING_MARGIN 0x1p-19F
+
+// A stamp: the triangle's place in the setup, and the block's column and row, a byte each.
+enum {
+    STAMP_COLUMN = 8,
+    STAMP_ROW = 16
+};
+
+typedef struct triangle_lanes {
+    vfloat x[3], y[3]; // in subpixels from the tile's first pixel
+    vfloat area;
+    vint first[2], last[2]; // the box, in the tile's pixels
+    vmask small;
+} triangle_lanes;
+
+FR_INLINE triangle_lanes load_triangles(const fr_tile *tile, const fr_patch *patch, vint packed, int samples) {
+    triangle_lanes t;
+    vfloat extent[2];
+    FR_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        vfloat *corners = axis ? t.y : t.x;
+        fr_at_corners(patch->position[axis], packed, corners);
+        FR_UNROLL
+        for (int i = 0; i < 3; i++) {
+            corners[i] -= (float)((axis ? tile->row : tile->column) * FR_TILE_SIZE * FR_SUBPIXELS);
+        }
+        const vfloat low = vf_min3(corners);
+        const vfloat high = vf_max3(corners);
+        extent[axis] = high - low;
+        t.first[axis] = vi_max(fr_first_pixel(low, samples), vi_splat(tile->scissor.min[axis]));
+        t.last[axis] = vi_min(fr_last_pixel(high, samples), vi_splat(tile->scissor.max[axis]));
+    }
+    t.area = fr_signed_area(t.x, t.y);
+    t.small = vf_less_equal(vf_max(extent[0], extent[1]), vf_splat(FR_SMALL_TRIANGLE * FR_SUBPIXELS));
+    return t;
+}
+
+FR_INLINE void set_up_depth(const fr_draw_plan *draw, const triangle_lanes *t, const vfloat z[3], fr_setup *setup,
+                            uint32_t first, int samples) {
+    // The slopes are for each subpixel.
+    const vfloat inverse_area = 1 / t->area;
+    const vfloat slope_x =
+        vf_determinant(z[1] - z[0], t->y[2] - t->y[0], z[2] - z[0], t->y[1] - t->y[0]) * inverse_area;
+    const vfloat slope_y =
+        vf_determinant(z[2] - z[0], t->x[1] - t->x[0], z[1] - z[0], t->x[2] - t->x[0]) * inverse_area;
+    vfloat bias = vf_splat(0);
+    if (draw->desc->front_wins_ties) {
+        const vfloat least = vf_min(vf_min(vf_abs(z[0]), vf_abs(z[1])), vf_abs(z[2]));
+        const vfloat steepness = (vf_abs(slope_x) + vf_abs(slope_y)) * (SNAP_MARGIN * FR_SUBPIXELS);
+        bias = vf_select(vf_less(t->area * draw->front_sign, bias), steepness + least * ROUNDING_MARGIN, bias);
+    }
+    vf_store(setup->depth_x + first, slope_x * FR_SUBPIXELS);
+    vf_store(setup->depth_y + first, slope_y * FR_SUBPIXELS);
+    FR_UNROLL
+    for (int sample = 0; sample < samples; sample++) {
+        const vfloat dx = (float)fr_sample_offset(samples, sample, 0) - t->x[0];
+        const vfloat dy = (float)fr_sample_offset(samples, sample, 1) - t->y[0];
+        vf_store(setup->depth[sample] + first, z[0] + vf_fma(slope_x, dx, vf_fma(slope_y, dy, bias)));
+    }
+}
+
+// An edge as a test of whole blocks: the block whose first pixel is (x, y) may be touched if a x + b y >= reach.
+typedef struct block_test {
+    vfloat a, b, reach;
+} block_test;
+
+// The same function as fr_edges_of gives, divided by FR_SUBPIXELS and rounded down, which changes no sample's sign.
+// Large triangles' lanes overflow, and are not used.
+FR_INLINE block_test set_up_edge(const fr_tile *tile, const triangle_lanes *t, int edge, fr_setup *setup,
+                                 uint32_t first, int samples) {
+    const int next = (edge + 1) % 3;
+    const vint flip = (vint)t->area & INT32_MIN;
+    const vfloat a = (vfloat)((vint)(t->y[edge] - t->y[next]) ^ flip);
+    const vfloat b = (vfloat)((vint)(t->x[next] - t->x[edge]) ^ flip);
+    vf_store(setup->edge_x[edge] + first, a);
+    vf_store(setup->edge_y[edge] + first, b);
+
+    // The sign of a decides, or that of b if a is zero.
+    const vmask owns_ties = vf_less(vf_splat(0), vf_fma(a, vf_splat(0x1p26F), b * tile->plan->owner_sign));
+    const vuint whole_a = (vuint)vf_to_int(a);
+    const vuint whole_b = (vuint)vf_to_int(b);
+    const vuint c = (vuint)vi_select(owns_ties, vi_splat(0), vi_splat(-1)) - whole_a * (vuint)vf_to_int(t->x[edge]) -
+                    whole_b * (vuint)vf_to_int(t->y[edge]);
+    vfloat lowest = vf_splat(0);
+    FR_UNROLL
+    for (int sample = 0; sample < samples; sample++) {
+        const vuint at_sample = c + whole_a * (uint32_t)fr_sample_offset(samples, sample, 0) +
+                                whole_b * (uint32_t)fr_sample_offset(samples, sample, 1);
+        const vfloat threshold = vi_to_float(-((vint)at_sample >> FR_SUBPIXEL_BITS));
+        vf_store(setup->threshold[sample][edge] + first, threshold);
+        lowest = sample ? vf_min(lowest, threshold) : threshold;
+    }
+    lowest = vf_fma(vf_max(a, vf_splat(0)), vf_splat(1 - FR_BLOCK_WIDTH), lowest);
+    lowest = vf_fma(vf_max(b, vf_splat(0)), vf_splat(1 - (float)FR_LANES / FR_BLOCK_WIDTH), lowest);
+    return (block_test){a, b, lowest};
+}
+
+FR_INLINE int32_t *list_stamps(const triangle_lanes *t, const block_test tests[3], vmask walking, vint places,
+                               int32_t *stamps) {
+    const vint first_x = t->first[0] & -FR_BLOCK_WIDTH;
+    vint x = first_x;
+    vint y = t->first[1] & -FR_BLOCK_HEIGHT;
+    while (vm_to_bits(walking)) {
+        vmask touched = walking;
+        FR_UNROLL
+        for (int edge = 0; edge < 3; edge++) {
+            const vfloat value = vf_fma(tests[edge].a, vi_to_float(x), tests[edge].b * vi_to_float(y));
+            touched = vm_and(touched, vf_less_equal(tests[edge].reach, value));
+        }
+        const vint stamp =
+            places + x * ((1 << STAMP_COLUMN) / FR_BLOCK_WIDTH) + y * ((1 << STAMP_ROW) / FR_BLOCK_HEIGHT);
+        vi_compress(stamps, vm_to_bits(touched), stamp);
+        stamps += __builtin_popcount(vm_to_bits(touched));
+
+        x += FR_BLOCK_WIDTH;
+        const vmask same_row = vi_less_equal(x, t->last[0]);
+        x = vi_select(same_row, x, first_x);
+        y = vi_select(same_row, y, y + FR_BLOCK_HEIGHT);
+        walking = vm_and(walking, vi_less_equal(y, t->last[1]));
+    }
+    return stamps;
+}
+
+FR_INLINE void test_stamp(fr_tile *tile, const fr_setup *setup, uint32_t stamp, int samples) {
+    const size_t i = stamp & 0xff;
+    const size_t column = stamp >> STAMP_COLUMN & 0xff;
+    const size_t row = stamp >> STAMP_ROW;
+    const vfloat x = tile->block_x[column];
+    const vfloat y = tile->block_y[row];
+    vfloat edges[3];
+    FR_UNROLL
+    for (int edge = 0; edge < 3; edge++) {
+        edges[edge] = vf_fma(vf_splat(setup->edge_x[edge][i]), x, setup->edge_y[edge][i] * y);
+    }
+    const vfloat slope = fr_depth_slope(setup, i, x, y);
+    fr_cell *cells = &tile->cells[(row * FR_BLOCK_COLUMNS + column) * samples];
+    FR_UNROLL
+    for (int sample = 0; sample < samples; sample++) {
+        vmask covered = vf_less_equal(vf_splat(setup->threshold[sample][0][i]), edges[0]);
+        covered = vm_and(covered, vf_less_equal(vf_splat(setup->threshold[sample][1][i]), edges[1]));
+        covered = vm_and(covered, vf_less_equal(vf_splat(setup->threshold[sample][2][i]), edges[2]));
+        fr_test_depth(tile, &cells[sample], covered, slope + setup->depth[sample][i], &setup->owner[i]);
+    }
+}
+
+static uint32_t pick_triangles(const fr_patch *patch, fr_triangle_set set, int32_t *picked) {
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < patch->triangle_count; first += FR_LANES) {
+        const uint32_t bits = fr_set_bits_from(set, first) & FR_ALL_LANES;
+        vi_compress(picked + count, bits, vi_load(patch->triangles + first));
+        count += (uint32_t)__builtin_popcount(bits);
+    }
+    vi_store(picked + count, vi_splat(picked[0]));
+    return count;
+}
+
+FR_INLINE void cover_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch, int samples) {
+    const fr_bin_entry *entry = tile->visits[visit].entry;
+    const fr_draw_plan *draw = &tile->plan->draws.items[entry->patch.draw];
+    fr_setup setup;
+    const uint32_t count = pick_triangles(patch, entry->triangles, setup.triangles);
+    int32_t *stamps_end = tile->stamps;
+    for (uint32_t first = 0; first < count; first += FR_LANES) {
+        const vint packed = vi_load(setup.triangles + first);
+        vi_store(setup.owner + first, packed >> 24 | (int32_t)(visit << FR_OWNER_SHIFT));
+        const triangle_lanes t = load_triangles(tile, patch, packed, samples);
+        vfloat z[3];
+        fr_at_corners(patch->depth, packed, z);
+        set_up_depth(draw, &t, z, &setup, first, samples);
+
+        const uint32_t used = fr_first_lanes(count - first);
+        const uint32_t small = used & vm_to_bits(t.small);
+        if (small) {
+            const block_test tests[3] = {set_up_edge(tile, &t, 0, &setup, first, samples),
+                                         set_up_edge(tile, &t, 1, &setup, first, samples),
+                                         set_up_edge(tile, &t, 2, &setup, first, samples)};
+            stamps_end = list_stamps(&t, tests, vm_from_bits(small), vi_lane_numbers() + (int32_t)first, stamps_end);
+        }
+        for (uint32_t large = used ^ small; large; large &= large - 1) {
+            const int lane = __builtin_ctz(large);
+            const vint box[4] = {t.first[0], t.first[1], t.last[0], t.last[1]};
+            fr_cover_large_triangle(tile, patch, &setup, first + lane,
+                                    (fr_box){{box[0][lane], box[1][lane]}, {box[2][lane], box[3][lane]}});
+        }
+    }
+    for (const int32_t *stamp = tile->stamps; stamp < stamps_end; stamp++) {
+        test_stamp(tile, &setup, (uint32_t)*stamp, samples);
+    }
+}
+
+void fr_cover_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch) {
+    FR_WITH_SAMPLES(tile, cover_patch, tile, visit, patch);
+}

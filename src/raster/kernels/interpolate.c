@@ -1,0 +1,129 @@
+// A pixel shader's inputs, one fragment in each lane. Barycentric weights come straight from the corners' offsets
+// from the pixel, so nothing is set up or stored for each triangle.
+#include "raster/kernels/tile.h"
+#include "raster/kernels/triangles.h"
+
+// The mean offset of each set of samples, in subpixels. It is inside any triangle that covers them all, so a varying is
+// never extrapolated, and for the full set it is the pixel's centre.
+static const float centroids[2][16] = {
+    {0, -32, 96, 32, -96, -64, 0, -32.0F / 3, 32, 0, 64, 32, -32, -32, 32.0F / 3, 0},
+    {0, -96, -32, -64, 32, -32, 0, -32, 96, 0, 32, -32.0F / 3, 64, 32.0F / 3, 32, 0},
+};
+
+typedef struct fragment_lanes {
+    vint triangles;  // packed
+    vfloat point[2]; // in subpixels
+    vfloat inverse_w[3];
+} fragment_lanes;
+
+typedef struct barycentrics {
+    vfloat x[3], y[3]; // of the corners, from the point
+    vfloat areas[3];   // between the point and the edge across from each corner
+} barycentrics;
+
+FR_INLINE barycentrics locate(const fragment_lanes *f, const fr_lanes position[2]) {
+    barycentrics b;
+    fr_at_corners(position[0], f->triangles, b.x);
+    fr_at_corners(position[1], f->triangles, b.y);
+    FR_UNROLL
+    for (int i = 0; i < 3; i++) {
+        b.x[i] -= f->point[0];
+        b.y[i] -= f->point[1];
+    }
+    b.areas[0] = vf_determinant(b.x[1], b.y[2], b.x[2], b.y[1]);
+    b.areas[1] = vf_determinant(b.x[2], b.y[0], b.x[0], b.y[2]);
+    b.areas[2] = vf_determinant(b.x[0], b.y[1], b.x[1], b.y[0]);
+    return b;
+}
+
+FR_INLINE vfloat sum3(const vfloat v[3]) {
+    return v[0] + v[1] + v[2];
+}
+
+// How the weights of corners 1 and 2 change for a step of one pixel, given how each corner's area does.
+FR_INLINE void weight_slopes(const fragment_lanes *f, const vfloat area_slopes[3], const vfloat weights[2],
+                             vfloat inverse_total, vfloat slopes[2]) {
+    const vfloat total_slope = vf_dot3(area_slopes, f->inverse_w);
+    FR_UNROLL
+    for (int i = 0; i < 2; i++) {
+        const vfloat slope = area_slopes[i + 1] * f->inverse_w[i + 1];
+        slopes[i] = vf_fma(-weights[i], total_slope, slope) * (inverse_total * FR_SUBPIXELS);
+    }
+}
+
+// From the snapped corners, as a GPU does it: the point is inside that triangle, however thin.
+FR_INLINE void interpolate_varyings(fr_tile *tile, const fr_shader *shader, const fragment_lanes *f,
+                                    const barycentrics *b, uint32_t lane) {
+    const vfloat inverse_total = 1 / vf_dot3(b->areas, f->inverse_w);
+    const vfloat weights[2] = {b->areas[1] * f->inverse_w[1] * inverse_total,
+                               b->areas[2] * f->inverse_w[2] * inverse_total};
+    vfloat ddx[2] = {0};
+    vfloat ddy[2] = {0};
+    if (shader->derivative_count) {
+        const vfloat along_x[3] = {b->y[1] - b->y[2], b->y[2] - b->y[0], b->y[0] - b->y[1]};
+        const vfloat along_y[3] = {b->x[2] - b->x[1], b->x[0] - b->x[2], b->x[1] - b->x[0]};
+        weight_slopes(f, along_x, weights, inverse_total, ddx);
+        weight_slopes(f, along_y, weights, inverse_total, ddy);
+    }
+    for (uint32_t i = 0; i < shader->varying_count; i++) {
+        vfloat corners[3];
+        fr_at_corners(tile->vertices.varyings[i], f->triangles, corners);
+        const vfloat to_1 = corners[1] - corners[0];
+        const vfloat to_2 = corners[2] - corners[0];
+        vf_store(tile->pixels.varyings[i] + lane, vf_fma(weights[1], to_2, vf_fma(weights[0], to_1, corners[0])));
+        if (i < shader->derivative_count) {
+            vf_store(tile->pixels.ddx[i] + lane, vf_fma(ddx[1], to_2, ddx[0] * to_1));
+            vf_store(tile->pixels.ddy[i] + lane, vf_fma(ddy[1], to_2, ddy[0] * to_1));
+        }
+    }
+}
+
+// From the unsnapped corners. The point may lie just outside that triangle, so the result is kept within its range.
+FR_INLINE void interpolate_depth(fr_tile *tile, const fr_patch *patch, const fragment_lanes *f, const barycentrics *b,
+                                 uint32_t lane) {
+    const vfloat inverse_total = 1 / sum3(b->areas);
+    vfloat keys[3];
+    fr_at_corners(patch->depth, f->triangles, keys);
+    const vfloat key = vf_clamp(vf_dot3(b->areas, keys) * inverse_total, vf_min3(keys), vf_max3(keys));
+    const vfloat inverse_w =
+        vf_clamp(vf_dot3(b->areas, f->inverse_w) * inverse_total, vf_min3(f->inverse_w), vf_max3(f->inverse_w));
+    vf_store(tile->pixels.depth + lane, key * tile->plan->depth_sign);
+    vf_store(tile->pixels.w + lane, 1 / inverse_w);
+}
+
+FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, uint32_t lane) {
+    const vint fragments = vi_load(tile->fragments + lane);
+    const vfloat pixel[2] = {vi_to_float((fragments >> FR_FRAGMENT_X & 0xff) + tile->column * FR_TILE_SIZE),
+                             vi_to_float((fragments >> FR_FRAGMENT_Y & 0xff) + tile->row * FR_TILE_SIZE)};
+    vf_store(tile->pixels.x + lane, pixel[0]);
+    vf_store(tile->pixels.y + lane, pixel[1]);
+    fragment_lanes f;
+    f.triangles = vi_gather(patch->triangles, fragments & 0xff);
+    FR_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        const vfloat centroid = vf_lookup16(centroids[axis], fragments >> FR_FRAGMENT_SAMPLES);
+        f.point[axis] = vf_fma(pixel[axis], vf_splat(FR_SUBPIXELS), centroid);
+    }
+    fr_at_corners(patch->inverse_w, f.triangles, f.inverse_w);
+    return f;
+}
+
+void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *patch) {
+    const fr_shader *shader = draw->desc->shader;
+    for (uint32_t lane = 0; lane < tile->pixels.count; lane += FR_LANES) {
+        const fragment_lanes f = load_fragments(tile, patch, lane);
+        vfloat area = {0};
+        if (shader->reads_depth) {
+            const barycentrics exact = locate(&f, patch->exact);
+            interpolate_depth(tile, patch, &f, &exact, lane);
+            area = sum3(exact.areas);
+        }
+        if (shader->varying_count || !shader->reads_depth) {
+            const barycentrics snapped = locate(&f, patch->position);
+            interpolate_varyings(tile, shader, &f, &snapped, lane);
+            area = sum3(snapped.areas);
+        }
+        const vfloat front = vf_splat(draw->front_sign);
+        vf_store(tile->pixels.facing + lane, vf_select(vf_less(area, vf_splat(0)), -front, front));
+    }
+}

@@ -1,0 +1,10 @@
+#include "raster/kernels/tile.h"
+
+const fr_raster_kernels FR_PER_ISA(fr_raster_kernels) = {
+    .bound_cluster = fr_bound_cluster,
+    .bin_cluster = fr_bin_cluster,
+    .tile_bytes = sizeof(fr_tile),
+    .draw_tile = fr_draw_tile,
+    .shrink_row = fr_shrink_row,
+    .sample = fr_sample,
+};

@@ -1,0 +1,86 @@
+// A worker's buffers for one tile. They stay in its cache from the first triangle to the store.
+#ifndef FRUSTA_RASTER_KERNELS_TILE_H
+#define FRUSTA_RASTER_KERNELS_TILE_H
+
+#include "raster/kernels/stages.h"
+
+// A block is the pixels of one vector, row after row. Blocks are numbered row after row too.
+#define FR_BLOCK_WIDTH 4
+#define FR_BLOCK_HEIGHT (FR_LANES / FR_BLOCK_WIDTH)
+#define FR_BLOCK_COLUMNS (FR_TILE_SIZE / FR_BLOCK_WIDTH)
+#define FR_BLOCK_ROWS (FR_TILE_SIZE / FR_BLOCK_HEIGHT)
+#define FR_BLOCKS (FR_BLOCK_COLUMNS * FR_BLOCK_ROWS)
+
+FR_INLINE vint fr_x_in_block(void) {
+    return vi_lane_numbers() & (FR_BLOCK_WIDTH - 1);
+}
+
+FR_INLINE vint fr_y_in_block(void) {
+    return vi_lane_numbers() / FR_BLOCK_WIDTH;
+}
+
+// An owner is a triangle: its visit's index, above its number in that visit's patch.
+#define FR_OWNER_SHIFT 7
+#define FR_OWNER_TRIANGLE ((1 << FR_OWNER_SHIFT) - 1)
+#define FR_NO_OWNER (-1)
+
+// One sample of each pixel of a block.
+typedef struct fr_cell {
+    vfloat depth;
+    vint owner;
+} fr_cell;
+
+// The lanes of a cell that one visit shades. A triangle is shaded in the first sample that it owns in a pixel.
+typedef struct fr_span {
+    uint16_t block, sample, lanes;
+    uint16_t previous; // the visit's span before this one, or 0
+} fr_span;
+
+// A fragment is a triangle in a pixel, a byte each: its number in the patch, the x and y in the tile, and a bit for
+// each sample that it owns.
+enum {
+    FR_FRAGMENT_X = 8,
+    FR_FRAGMENT_Y = 16,
+    FR_FRAGMENT_SAMPLES = 24
+};
+
+// Triangles up to this many pixels across are covered from a list of the blocks that they may touch.
+#define FR_SMALL_TRIANGLE 24
+#define FR_MAX_STAMPS                                                                                                  \
+    (FR_CLUSTER_TRIANGLES * (FR_SMALL_TRIANGLE / FR_BLOCK_WIDTH + 2) * (FR_SMALL_TRIANGLE / FR_BLOCK_HEIGHT + 2))
+
+struct fr_tile {
+    fr_cell cells[FR_BLOCKS * FR_MAX_SAMPLES];   // at block * samples + sample
+    vfloat colors[FR_MAX_SAMPLES][FR_BLOCKS][4]; // defined only in the lanes of spans
+
+    // The coordinates of each block's pixels. Outside `scissor` they are NaN, which fails every test at no cost.
+    vfloat block_x[FR_BLOCK_COLUMNS], block_y[FR_BLOCK_ROWS];
+
+    fr_patch cluster, fan;
+    alignas(64) fr_vertex_batch vertices;
+    alignas(64) fr_pixel_batch pixels;
+    alignas(64) int32_t fragments[FR_BATCH + FR_LANES];
+    int32_t stamps[FR_MAX_STAMPS + FR_LANES];
+    fr_span spans[1 + FR_BLOCKS * FR_MAX_SAMPLES * FR_LANES];
+
+    const fr_pass_plan *plan;
+    fr_visit *visits;
+    int32_t column, row;
+    fr_box scissor; // in the tile's pixels
+};
+
+// Calls `function(..., samples)` with the sample count as a constant, so that each count gets its own code.
+#define FR_WITH_SAMPLES(tile, function, ...)                                                                           \
+    ((tile)->plan->samples == 1 ? function(__VA_ARGS__, 1) : function(__VA_ARGS__, FR_MAX_SAMPLES))
+
+// The pixels of a block whose samples all have one owner, or none.
+FR_INLINE uint32_t fr_undivided_pixels(const fr_cell *cells, int samples) {
+    vint differences = {0};
+    FR_UNROLL
+    for (int sample = 1; sample < samples; sample++) {
+        differences |= cells[sample].owner ^ cells[0].owner;
+    }
+    return vm_to_bits(vi_equal(differences, vi_splat(0)));
+}
+
+#endif

@@ -1,0 +1,29 @@
+// One triangle in each lane.
+#ifndef FRUSTA_RASTER_KERNELS_TRIANGLES_H
+#define FRUSTA_RASTER_KERNELS_TRIANGLES_H
+
+#include "raster/kernels/stages.h"
+
+// A vertex value at each of the three corners of packed triangles.
+FR_INLINE void fr_at_corners(const fr_lanes values, vint triangles, vfloat corners[3]) {
+    corners[0] = vf_lookup64(values, triangles);
+    corners[1] = vf_lookup64(values, triangles >> 8);
+    corners[2] = vf_lookup64(values, triangles >> 16);
+}
+
+// Twice the area, positive when clockwise in the picture. Its sign is exact.
+FR_INLINE vfloat fr_signed_area(const vfloat x[3], const vfloat y[3]) {
+    return vf_determinant(x[1] - x[0], y[2] - y[0], x[2] - x[0], y[1] - y[0]);
+}
+
+// Along one axis, the first pixel with a sample at or after `low`, and the last with one at or before `high`.
+
+FR_INLINE vint fr_first_pixel(vfloat low, int samples) {
+    return vf_to_int(low + (float)(FR_SUBPIXELS - 1 - (samples == 1 ? 0 : FR_SAMPLE_REACH))) >> FR_SUBPIXEL_BITS;
+}
+
+FR_INLINE vint fr_last_pixel(vfloat high, int samples) {
+    return vf_to_int(high + (float)(samples == 1 ? 0 : FR_SAMPLE_REACH)) >> FR_SUBPIXEL_BITS;
+}
+
+#endif

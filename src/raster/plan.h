@@ -1,0 +1,80 @@
+// A pass, checked and restated in the rasterizer's own terms. No convention survives past here.
+//
+// Positions are in subpixels, x to the right and y down, with each pixel's centre on a multiple of FR_SUBPIXELS.
+// Depths are keys: the window depth, negated if it is reversed, so that the smaller is always the nearer.
+#ifndef FRUSTA_RASTER_PLAN_H
+#define FRUSTA_RASTER_PLAN_H
+
+#include "base/memory.h"
+#include "frusta/raster.h"
+
+#define FR_SUBPIXEL_BITS 8
+#define FR_SUBPIXELS (1 << FR_SUBPIXEL_BITS)
+#define FR_TILE_BITS 6
+#define FR_TILE_SIZE (1 << FR_TILE_BITS)
+#define FR_MAX_SAMPLES 4
+
+// The standard 4x pattern of Direct3D and Vulkan, in subpixels from the pixel's centre.
+#define FR_SAMPLE_REACH 96
+static inline int32_t fr_sample_offset(int samples, int sample, int axis) {
+    static const int32_t offsets[FR_MAX_SAMPLES][2] = {{-32, -96}, {96, -32}, {-96, 32}, {32, 96}};
+    return samples == 1 ? 0 : offsets[sample][axis];
+}
+
+// Triangles are cut at the guard band, where a position is still exact as a float and an edge function still fits 32
+// bits across a tile. A vertex is safe from the clipper well inside it, so that float and double cannot disagree.
+#define FR_GUARD_BAND (32256.0F * FR_SUBPIXELS)
+#define FR_SAFE_BAND (31744.0F * FR_SUBPIXELS)
+
+// Pixels or tiles, from `min` to `max` inclusive, as x then y.
+typedef struct fr_box {
+    int32_t min[2], max[2];
+} fr_box;
+
+static inline fr_box fr_box_overlap(fr_box a, fr_box b) {
+    return (fr_box){{FR_MAX(a.min[0], b.min[0]), FR_MAX(a.min[1], b.min[1])},
+                    {FR_MIN(a.max[0], b.max[0]), FR_MIN(a.max[1], b.max[1])}};
+}
+
+static inline bool fr_box_is_empty(fr_box box) {
+    return box.min[0] > box.max[0] || box.min[1] > box.max[1];
+}
+
+static inline fr_box fr_tiles_of(fr_box pixels) {
+    return (fr_box){{pixels.min[0] >> FR_TILE_BITS, pixels.min[1] >> FR_TILE_BITS},
+                    {pixels.max[0] >> FR_TILE_BITS, pixels.max[1] >> FR_TILE_BITS}};
+}
+
+// The part of a box of pixels that is in one tile, counted from the tile's corner.
+static inline fr_box fr_box_within_tile(fr_box pixels, int32_t column, int32_t row) {
+    const int32_t x = column * FR_TILE_SIZE;
+    const int32_t y = row * FR_TILE_SIZE;
+    const fr_box moved = {{pixels.min[0] - x, pixels.min[1] - y}, {pixels.max[0] - x, pixels.max[1] - y}};
+    return fr_box_overlap(moved, (fr_box){{0, 0}, {FR_TILE_SIZE - 1, FR_TILE_SIZE - 1}});
+}
+
+typedef struct fr_draw_plan {
+    const fr_draw *desc;
+    size_t first_cluster, cluster_count; // of all its instances, among those of the whole pass
+    float scale[3], offset[3];           // from NDC to x, y and the depth key
+    float lowest_z;                      // in NDC: 0 or -1
+    fr_box pixels;                       // that it may touch
+    // An area is positive when the triangle runs clockwise in the picture.
+    float front_sign;  // of a front face's area
+    float culled_sign; // of a culled face's area, or 0
+} fr_draw_plan;
+
+typedef struct fr_pass_plan {
+    const fr_pass *desc;
+    fr_box pixels;
+    int samples;
+    float depth_sign; // from a key back to window depth
+    float owner_sign; // 1 if a sample on a level edge goes to the triangle below it, -1 if to the one above
+    FR_ARRAY(fr_draw_plan) draws;
+    size_t cluster_count;
+} fr_pass_plan;
+
+// Reuses the memory of `plan->draws`, which the caller frees.
+fr_status fr_plan_pass(const fr_context *context, const fr_pass *pass, fr_pass_plan *plan, fr_error *error);
+
+#endif

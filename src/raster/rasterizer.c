@@ -1,0 +1,224 @@
+// Runs a pass as two parallel stages: clusters into bins, then bins into tiles.
+#include "raster/rasterizer.h"
+
+#include "base/error.h"
+#include "base/os.h"
+#include "base/parallel.h"
+#include "raster/cluster_cull.h"
+
+#define CLUSTERS_PER_JOB 32
+#define BIN_BUDGET ((size_t)1 << 21) // 96 MiB
+
+// ---- Binning --------------------------------------------------------------------------------------------------------
+
+static uint32_t draw_holding(const fr_pass_plan *plan, size_t cluster) {
+    size_t low = 0;
+    for (size_t high = plan->draws.count; high - low > 1;) {
+        const size_t middle = (low + high) / 2;
+        *(plan->draws.items[middle].first_cluster <= cluster ? &low : &high) = middle;
+    }
+    return (uint32_t)low;
+}
+
+// Bins up to `count` clusters from `name` on, as far as the end of its instance. Returns how many.
+static size_t bin_instance(const fr_rasterizer *rasterizer, fr_patch_name name, size_t count, fr_bins *bins) {
+    const fr_draw_plan *draw = &rasterizer->plan.draws.items[name.draw];
+    const fr_geometry *geometry = draw->desc->geometry;
+    fr_cluster_culler culler;
+    fr_cluster_culler_init(&culler, draw, &draw->desc->instances[name.instance]);
+    count = FR_MIN(count, geometry->cluster_count - name.cluster);
+
+    // The survivors are listed first, so that each can be fetched while the one before it is binned.
+    uint32_t survivors[CLUSTERS_PER_JOB];
+    size_t survivor_count = 0;
+    for (uint32_t cluster = name.cluster; cluster < name.cluster + count; cluster++) {
+        survivors[survivor_count] = cluster;
+        survivor_count += !fr_cluster_is_culled(&culler, &geometry->clusters[cluster]);
+    }
+    for (size_t i = 0; i < survivor_count; i++) {
+        if (i + 1 < survivor_count) {
+            fr_cluster_prefetch(geometry, survivors[i + 1]);
+        }
+        name.cluster = survivors[i];
+        rasterizer->kernels->bin_cluster(&rasterizer->plan, name, bins);
+    }
+    return count;
+}
+
+static void bin_job(void *user, size_t job, uint32_t worker) {
+    fr_rasterizer *rasterizer = user;
+    const fr_pass_plan *plan = &rasterizer->plan;
+    const size_t end = FR_MIN((job + 1) * CLUSTERS_PER_JOB, plan->cluster_count);
+    for (size_t next = job * CLUSTERS_PER_JOB; next < end;) {
+        const uint32_t index = draw_holding(plan, next);
+        const fr_draw_plan *draw = &plan->draws.items[index];
+        const size_t per_instance = draw->desc->geometry->cluster_count;
+        const fr_patch_name name = {
+            .draw = index,
+            .instance = (uint32_t)((next - draw->first_cluster) / per_instance),
+            .cluster = (uint32_t)((next - draw->first_cluster) % per_instance),
+            .clipped = FR_UNCLIPPED,
+        };
+        next += bin_instance(rasterizer, name, end - next, &rasterizer->workers[worker].bins);
+    }
+}
+
+static int32_t extent(fr_box box, int axis) {
+    return box.max[axis] - box.min[axis] + 1;
+}
+
+static size_t tile_count(fr_box tiles) {
+    return (size_t)extent(tiles, 0) * extent(tiles, 1);
+}
+
+// FR_ERROR_LIMIT if the bins went over budget.
+static fr_status fill_bins(fr_rasterizer *rasterizer, fr_pass_stats *stats) {
+    const fr_context *context = rasterizer->context;
+    // One tile cannot be split, but neither can it hold more than an entry for each patch.
+    const size_t budget =
+        tile_count(rasterizer->tiles) == 1 ? FR_MAX_VISITS : rasterizer->bin_budget / context->thread_count;
+    for (uint32_t i = 0; i < context->thread_count; i++) {
+        fr_bins *bins = &rasterizer->workers[i].bins;
+        if (!fr_bins_reset(bins, fr_tiles_of(rasterizer->plan.pixels), rasterizer->tiles, budget)) {
+            return FR_ERROR_MEMORY;
+        }
+    }
+    fr_parallel_for(context, fr_divide_up(rasterizer->plan.cluster_count, CLUSTERS_PER_JOB), bin_job, rasterizer);
+
+    fr_status status = FR_OK;
+    stats->triangles = 0;
+    for (uint32_t i = 0; i < context->thread_count; i++) {
+        const fr_bins *bins = &rasterizer->workers[i].bins;
+        if (bins->out_of_memory) {
+            return FR_ERROR_MEMORY;
+        }
+        status = bins->over_budget ? FR_ERROR_LIMIT : status;
+        stats->triangles += bins->triangle_count;
+    }
+    return status;
+}
+
+// ---- Tiles ----------------------------------------------------------------------------------------------------------
+
+static fr_status draw_tile(const fr_rasterizer *rasterizer, fr_raster_worker *worker, int32_t column, int32_t row) {
+    if (!worker->tile) {
+        worker->tile = fr_alloc(rasterizer->context, 1, rasterizer->kernels->tile_bytes);
+        if (!worker->tile) {
+            return FR_ERROR_MEMORY;
+        }
+    }
+    worker->visits.count = 0;
+    for (uint32_t i = 0; i < rasterizer->context->thread_count; i++) {
+        if (!fr_bins_collect(&rasterizer->workers[i].bins, column, row, &worker->visits)) {
+            return FR_ERROR_MEMORY;
+        }
+    }
+    if (worker->visits.count > FR_MAX_VISITS) {
+        return FR_ERROR_LIMIT;
+    }
+    fr_visits_sort(&worker->visits);
+    worker->hit |= rasterizer->kernels->draw_tile(worker->tile, &rasterizer->plan, column, row, &worker->visits);
+    return FR_OK;
+}
+
+static void tile_job(void *user, size_t job, uint32_t worker_number) {
+    fr_rasterizer *rasterizer = user;
+    fr_raster_worker *worker = &rasterizer->workers[worker_number];
+    const fr_box tiles = rasterizer->tiles;
+    if (worker->status == FR_OK) {
+        worker->status = draw_tile(rasterizer, worker, tiles.min[0] + (int32_t)job % extent(tiles, 0),
+                                   tiles.min[1] + (int32_t)job / extent(tiles, 0));
+    }
+}
+
+static fr_status empty_bins(fr_rasterizer *rasterizer, fr_pass_stats *stats) {
+    fr_parallel_for(rasterizer->context, tile_count(rasterizer->tiles), tile_job, rasterizer);
+    fr_status status = FR_OK;
+    for (uint32_t i = 0; i < rasterizer->context->thread_count; i++) {
+        fr_raster_worker *worker = &rasterizer->workers[i];
+        status = status == FR_OK ? worker->status : status;
+        stats->hit |= worker->hit;
+        worker->status = FR_OK;
+        worker->hit = false;
+    }
+    return status;
+}
+
+// ---- The pass -------------------------------------------------------------------------------------------------------
+
+// Tiles are independent, so when the bins go over budget each half of the picture is drawn on its own, and so on.
+static fr_status draw_picture(fr_rasterizer *rasterizer, fr_pass_stats *stats) {
+    fr_box pending[32] = {fr_tiles_of(rasterizer->plan.pixels)}; // 256 tiles a side can be halved 16 times
+    for (size_t pending_count = 1; pending_count > 0;) {
+        const fr_box tiles = pending[--pending_count];
+        rasterizer->tiles = tiles;
+        const double start = fr_os_seconds();
+        const fr_status binned = fill_bins(rasterizer, stats);
+        const double middle = fr_os_seconds();
+        stats->geometry_seconds += middle - start;
+        if (binned == FR_ERROR_LIMIT && tile_count(tiles) > 1) {
+            const int axis = extent(tiles, 1) >= extent(tiles, 0);
+            fr_box *halves = &pending[pending_count];
+            halves[0] = halves[1] = tiles;
+            halves[0].min[axis] = tiles.min[axis] + extent(tiles, axis) / 2;
+            halves[1].max[axis] = halves[0].min[axis] - 1;
+            pending_count += 2;
+            continue;
+        }
+        FR_TRY(binned);
+        FR_TRY(empty_bins(rasterizer, stats));
+        stats->tile_seconds += fr_os_seconds() - middle;
+    }
+    return FR_OK;
+}
+
+fr_status fr_rasterize(fr_rasterizer *rasterizer, const fr_pass *pass, fr_error *error) {
+    FR_REQUIRE(error, rasterizer);
+    FR_REQUIRE(error, pass);
+    FR_TRY(fr_plan_pass(rasterizer->context, pass, &rasterizer->plan, error));
+    fr_pass_stats stats = {0};
+    const fr_status status = draw_picture(rasterizer, &stats);
+    if (status == FR_ERROR_LIMIT) {
+        return FR_FAIL(error, FR_ERROR_LIMIT, "more than %u clusters of triangles touch one tile of %dx%d pixels",
+                       FR_MAX_VISITS, FR_TILE_SIZE, FR_TILE_SIZE);
+    }
+    if (status != FR_OK) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    if (pass->stats) {
+        *pass->stats = stats;
+    }
+    return FR_OK;
+}
+
+fr_status fr_rasterizer_create(fr_context *context, fr_rasterizer **rasterizer, fr_error *error) {
+    FR_REQUIRE(error, rasterizer);
+    *rasterizer = NULL;
+    FR_REQUIRE(error, context);
+    fr_rasterizer *made = fr_alloc_zeroed(context, 1, sizeof *made + context->thread_count * sizeof made->workers[0]);
+    if (!made) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    made->context = context;
+    made->kernels = fr_raster_kernels_for(context);
+    made->bin_budget = BIN_BUDGET;
+    for (uint32_t i = 0; i < context->thread_count; i++) {
+        made->workers[i].bins.context = context;
+    }
+    *rasterizer = made;
+    return FR_OK;
+}
+
+void fr_rasterizer_destroy(fr_rasterizer *rasterizer) {
+    if (!rasterizer) {
+        return;
+    }
+    const fr_context *context = rasterizer->context;
+    for (uint32_t i = 0; i < context->thread_count; i++) {
+        fr_bins_free(&rasterizer->workers[i].bins);
+        fr_free(context, rasterizer->workers[i].visits.items);
+        fr_free(context, rasterizer->workers[i].tile);
+    }
+    fr_free(context, rasterizer->plan.draws.items);
+    fr_free(context, rasterizer);
+}

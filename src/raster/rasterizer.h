@@ -1,0 +1,23 @@
+#ifndef FRUSTA_RASTER_RASTERIZER_H
+#define FRUSTA_RASTER_RASTERIZER_H
+
+#include "raster/kernels.h"
+
+typedef struct fr_raster_worker {
+    alignas(FR_ALIGNMENT) fr_bins bins;
+    fr_visits visits;
+    struct fr_tile *tile; // allocated at first use
+    fr_status status;
+    bool hit;
+} fr_raster_worker;
+
+struct fr_rasterizer {
+    fr_context *context;
+    const fr_raster_kernels *kernels;
+    size_t bin_budget; // entries, shared out among the workers
+    fr_pass_plan plan;
+    fr_box tiles; // those being drawn
+    fr_raster_worker workers[];
+};
+
+#endif

@@ -1,0 +1,155 @@
+// One parallel counting sort on the top bits of the Morton codes brings each region's triangles together. Each run of
+// the result is then sorted on its own.
+#include "raster/triangle_order.h"
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "raster/geometry.h"
+
+#include <math.h>
+#include <string.h>
+
+#define AXIS_BITS 10
+#define CODE_BITS (3 * AXIS_BITS)
+#define DIGIT_BITS 10
+#define DIGITS (1U << DIGIT_BITS)
+#define BOUNDS_SAMPLES 4096
+
+typedef struct sorter {
+    const fr_geometry_desc *desc;
+    size_t count;
+    float low[3], cells_per_unit;
+    uint32_t *order;            // holds the codes until the last step
+    uint32_t (*places)[DIGITS]; // for each run of the input, where its next triangle with each top digit goes
+    uint64_t *keys;             // a code above a triangle's number
+    uint64_t *scratch;          // a run for each worker
+} sorter;
+
+// The grid needs to fit only roughly, so a sample of the vertices places it.
+static void place_grid(sorter *s) {
+    const size_t vertex_count = s->desc->vertex_count;
+    const size_t step = fr_divide_up(vertex_count, BOUNDS_SAMPLES);
+    float extent = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float low = INFINITY;
+        float high = -INFINITY;
+        for (size_t vertex = 0; vertex < vertex_count; vertex += step) {
+            const float value = fr_attribute_of(&s->desc->attributes[0], vertex)[axis];
+            low = FR_MIN(value, low);
+            high = FR_MAX(value, high);
+        }
+        s->low[axis] = low;
+        extent = FR_MAX(high - low, extent);
+    }
+    s->cells_per_unit = (1 << AXIS_BITS) / extent;
+}
+
+// Moves bit i to bit 3i.
+static uint32_t spread_bits(uint32_t bits) {
+    bits = (bits | bits << 16) & 0x030000ff;
+    bits = (bits | bits << 8) & 0x0300f00f;
+    bits = (bits | bits << 4) & 0x030c30c3;
+    return (bits | bits << 2) & 0x09249249;
+}
+
+static uint32_t morton_code(const sorter *s, size_t triangle) {
+    const fr_attribute *positions = &s->desc->attributes[0];
+    const float *a = fr_attribute_of(positions, fr_corner_vertex(s->desc, triangle, 0));
+    const float *b = fr_attribute_of(positions, fr_corner_vertex(s->desc, triangle, 1));
+    const float *c = fr_attribute_of(positions, fr_corner_vertex(s->desc, triangle, 2));
+    uint32_t code = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float cell = ((a[axis] + b[axis] + c[axis]) * (1.0F / 3) - s->low[axis]) * s->cells_per_unit;
+        cell = FR_MAX(cell, 0.0F); // NaN too
+        cell = FR_MIN(cell, (float)((1 << AXIS_BITS) - 1));
+        code |= spread_bits((uint32_t)(int32_t)cell) << axis;
+    }
+    return code;
+}
+
+static size_t run_end(const sorter *s, size_t run) {
+    return FR_MIN((run + 1) * FR_TRIANGLE_RUN, s->count);
+}
+
+static void count_top_digits(void *user, size_t run, uint32_t worker) {
+    (void)worker;
+    const sorter s = *(const sorter *)user;
+    memset(s.places[run], 0, sizeof s.places[run]);
+    for (size_t triangle = run * FR_TRIANGLE_RUN; triangle < run_end(&s, run); triangle++) {
+        const uint32_t code = morton_code(&s, triangle);
+        s.order[triangle] = code;
+        s.places[run][code >> (CODE_BITS - DIGIT_BITS)]++;
+    }
+}
+
+static void counts_to_places(uint32_t (*counts)[DIGITS], size_t run_count) {
+    uint32_t place = 0;
+    for (size_t digit = 0; digit < DIGITS; digit++) {
+        for (size_t run = 0; run < run_count; run++) {
+            const uint32_t count = counts[run][digit];
+            counts[run][digit] = place;
+            place += count;
+        }
+    }
+}
+
+static void scatter_by_top_digit(void *user, size_t run, uint32_t worker) {
+    (void)worker;
+    const sorter s = *(const sorter *)user;
+    for (size_t triangle = run * FR_TRIANGLE_RUN; triangle < run_end(&s, run); triangle++) {
+        const uint64_t code = s.order[triangle];
+        s.keys[s.places[run][code >> (CODE_BITS - DIGIT_BITS)]++] = code << 32 | triangle;
+    }
+}
+
+static void sort_run(void *user, size_t run, uint32_t worker) {
+    const sorter *s = user;
+    const size_t first = run * FR_TRIANGLE_RUN;
+    const size_t count = run_end(s, run) - first;
+    uint64_t *from = s->keys + first;
+    uint64_t *to = s->scratch + (size_t)worker * FR_TRIANGLE_RUN;
+    for (int shift = 32; shift < 32 + CODE_BITS; shift += DIGIT_BITS) {
+        uint32_t places[DIGITS] = {0};
+        for (size_t i = 0; i < count; i++) {
+            places[from[i] >> shift & (DIGITS - 1)]++;
+        }
+        counts_to_places(&places, 1);
+        for (size_t i = 0; i < count; i++) {
+            to[places[from[i] >> shift & (DIGITS - 1)]++] = from[i];
+        }
+        uint64_t *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    for (size_t i = 0; i < count; i++) {
+        s->order[first + i] = (uint32_t)from[i];
+    }
+}
+
+bool fr_order_triangles(const fr_context *context, const fr_geometry_desc *desc, uint32_t *order) {
+    sorter s = {.desc = desc, .count = desc->index_count / 3, .order = order};
+    if (s.count <= FR_CLUSTER_TRIANGLES) {
+        for (uint32_t triangle = 0; triangle < s.count; triangle++) {
+            order[triangle] = triangle;
+        }
+        return true;
+    }
+    const size_t run_count = fr_divide_up(s.count, FR_TRIANGLE_RUN);
+    s.places = fr_alloc(context, run_count, sizeof *s.places);
+    s.keys = fr_alloc(context, s.count, sizeof *s.keys);
+    s.scratch =
+        fr_alloc(context, run_count > 1 ? (size_t)context->thread_count * FR_TRIANGLE_RUN : s.count, sizeof *s.scratch);
+    const bool allocated = s.places && s.keys && s.scratch;
+    if (allocated) {
+        place_grid(&s);
+        fr_parallel_for(context, run_count, count_top_digits, &s);
+        counts_to_places(s.places, run_count);
+        fr_parallel_for(context, run_count, scatter_by_top_digit, &s);
+        fr_parallel_for(context, run_count, sort_run, &s);
+    }
+    fr_free(context, s.places);
+    fr_free(context, s.keys);
+    fr_free(context, s.scratch);
+    return allocated;
+}
