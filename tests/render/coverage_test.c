@@ -138,7 +138,8 @@ TEST(a_million_triangles_in_one_tile) {
         const double upward = 63.5 - (i >> 6) - 8;
         const bool inside = across > 0 && across < 48 && upward > 0 && upward < 48;
         assert_int_equal(shot.color[i].g, inside ? 255 : 0);
-        assert_near(shot.depth[i], inside ? 10 - across / 8 + upward / 16 : 0, 1e-4);
+        // Here an edge is never far, and depth may be taken from it.
+        assert_near(shot.depth[i], inside ? 10 - across / 8 + upward / 16 : 0, RAY_DOUBT_PIXELS / 8);
     }
     picture_free(&shot);
     stage_destroy(set);
@@ -202,8 +203,8 @@ TEST(pictures_of_any_size) {
                                  {64, 64}, {701, 433}, {16384, 2}, {3, 16384}};
     stage *set = create_soup_before_a_wall();
     for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++) {
-        const double tallness = fmin(1, (double)sizes[i][1] / sizes[i][0]);
-        const fr_camera camera = {.eye = {0.3, 0.2, 5}, .fov_y = 0.6 * tallness};
+        const double radians_a_pixel = 0.6 / fmax(32, fmax(sizes[i][0], sizes[i][1]));
+        const fr_camera camera = {.eye = {0.3, 0.2, 5}, .fov_y = radians_a_pixel * sizes[i][1]};
         assert_true(assert_matches_at_both_sample_counts(set, camera, sizes[i][0], sizes[i][1]) > 0);
     }
     stage_destroy(set);

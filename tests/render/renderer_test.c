@@ -173,7 +173,7 @@ static void assert_empty_because(stage *set, fr_render_desc desc, const char *ca
 
 TEST(an_empty_frame_warns_with_the_cause) {
     stage *set = stage_create((fr_context_desc){0});
-    assert_empty_because(set, from_outside, "no triangles");
+    assert_empty_because(set, from_outside, "empty");
     stage_add(set, shape_cube(1, NULL), (prop_desc){0});
     const struct {
         fr_render_desc desc;
@@ -181,11 +181,11 @@ TEST(an_empty_frame_warns_with_the_cause) {
     } cases[] = {
         {{.camera = {.eye = {0, 0, 5}, .target = {0, 0, 6}}}, "behind"},
         {{.camera = {.eye = {0, 0, 5}, .target = {0, 0, 6}, .ortho_height = 4}}, "behind"},
-        {{.camera = {.eye = {0, 0, 5}, .near_distance = 7}}, "near"},
-        {{.camera = {.eye = {0, 0, 5}, .far_distance = 3}}, "far"},
-        {{.camera = {.eye = {9, 0, 5}, .target = {9, 0, 0}}}, "outside"},
+        {{.camera = {.eye = {0, 0, 5}, .near_distance = 7}}, "near plane"},
+        {{.camera = {.eye = {0, 0, 5}, .far_distance = 3}}, "far plane"},
+        {{.camera = {.eye = {9, 0, 5}, .target = {9, 0, 0}}}, "outside the field of view"},
         {{.camera = {.eye = {0, 0, 0.5}}, .culling = FR_CULLING_BACK}, "cull"},
-        {{.camera = {.eye = {0, 0, 1e5}}}, "pixel"},
+        {{.camera = {.eye = {0, 0, 1e5}}}, "too small"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         assert_empty_because(set, cases[i].desc, cases[i].cause);

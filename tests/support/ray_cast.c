@@ -158,6 +158,11 @@ static double least_distance(const ray_hit *hit) {
     return hit->triangle ? hit->distance * (1 - 1e-5) - hit->distance_doubt : INFINITY;
 }
 
+// A front face wins a tie, and snapping blurs what a tie is, so a back face has to clear its rivals by more.
+static double greatest_distance(const ray_hit *hit) {
+    return hit->triangle ? hit->distance + hit->distance_doubt * (hit->triangle->front_facing ? 1 : 2) : 0;
+}
+
 ray_hit ray_cast(const ray_caster *caster, double x, double y) {
     ray_hit nearest = {0};
     double rival_distance = INFINITY;
@@ -169,7 +174,7 @@ ray_hit ray_cast(const ray_caster *caster, double x, double y) {
             nearest = wins ? hit : nearest;
         }
     }
-    nearest.doubtful = nearest.doubtful || rival_distance < nearest.distance + nearest.distance_doubt;
+    nearest.doubtful = nearest.doubtful || rival_distance < greatest_distance(&nearest);
     return nearest;
 }
 
