@@ -46,6 +46,7 @@ static inline const fr_lanes *fr_cluster_vertices(const fr_geometry *geometry, s
 static inline void fr_prefetch(const void *memory, size_t size) {
     for (size_t offset = 0; offset < size; offset += 64) {
         __builtin_prefetch((const char *)memory + offset);
+        __asm__ volatile(""); // or GCC finds that the loop has no effect, and drops it
     }
 }
 

@@ -32,6 +32,14 @@ FR_INLINE vmask vm_and(vmask a, vmask b) {
     return _mm256_and_ps(a, b);
 }
 
+FR_INLINE vmask vm_and_less_equal(vmask mask, vfloat a, vfloat b) {
+    return vm_and(mask, vf_less_equal(a, b));
+}
+
+FR_INLINE vmask vm_and_equal(vmask mask, vfloat a, vfloat b) {
+    return vm_and(mask, vf_equal(a, b));
+}
+
 FR_INLINE uint32_t vm_to_bits(vmask mask) {
     return (uint32_t)_mm256_movemask_ps(mask);
 }
@@ -93,8 +101,20 @@ FR_INLINE float vf_smallest(vfloat v) {
     return vf_min(v, _mm256_permute_ps(v, _MM_SHUFFLE(2, 3, 0, 1)))[0];
 }
 
+// AVX2's gather instruction is avoided: on AMD, and on Intel with the Downfall fix, it is slower than what stands in
+// for it here and in vf_lookup64.
 FR_INLINE vint vi_gather(const int32_t *table, vint index) {
-    return (vint)_mm256_i32gather_epi32(table, (__m256i)index, 4);
+    uint32_t places[FR_LANES];
+    memcpy(places, &index, sizeof places);
+    __asm__("" : "+m"(places)); // reloading an index is cheaper than extracting it
+    __m256i pairs[FR_LANES / 2];
+    FR_UNROLL
+    for (int lane = 0; lane < FR_LANES; lane += 2) {
+        pairs[lane / 2] = _mm256_blend_epi32(_mm256_set1_epi32(table[places[lane]]),
+                                             _mm256_set1_epi32(table[places[lane + 1]]), 0xaa);
+    }
+    return (vint)_mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0xcc),
+                                    _mm256_blend_epi32(pairs[2], pairs[3], 0xcc), 0xf0);
 }
 
 FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
@@ -104,7 +124,10 @@ FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
 }
 
 FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
-    return _mm256_i32gather_ps(table, (__m256i)(index & 63), 4);
+    const vfloat bit_4 = (vfloat)((vuint)index << 27);
+    const vfloat low = _mm256_blendv_ps(vf_lookup16(table, index), vf_lookup16(table + 16, index), bit_4);
+    const vfloat high = _mm256_blendv_ps(vf_lookup16(table + 32, index), vf_lookup16(table + 48, index), bit_4);
+    return _mm256_blendv_ps(low, high, (vfloat)((vuint)index << 26));
 }
 
 // Lane i of the result is the lane of `v` that nibble i of `order` names.

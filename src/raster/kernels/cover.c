@@ -114,7 +114,7 @@ FR_INLINE int32_t *list_stamps(const triangle_lanes *t, const block_test tests[3
         FR_UNROLL
         for (int edge = 0; edge < 3; edge++) {
             const vfloat value = vf_fma(tests[edge].a, vi_to_float(x), tests[edge].b * vi_to_float(y));
-            touched = vm_and(touched, vf_less_equal(tests[edge].reach, value));
+            touched = vm_and_less_equal(touched, tests[edge].reach, value);
         }
         const vint stamp =
             places + x * ((1 << STAMP_COLUMN) / FR_BLOCK_WIDTH) + y * ((1 << STAMP_ROW) / FR_BLOCK_HEIGHT);
@@ -146,8 +146,8 @@ FR_INLINE void test_stamp(fr_tile *tile, const fr_setup *setup, uint32_t stamp, 
     FR_UNROLL
     for (int sample = 0; sample < samples; sample++) {
         vmask covered = vf_less_equal(vf_splat(setup->threshold[sample][0][i]), edges[0]);
-        covered = vm_and(covered, vf_less_equal(vf_splat(setup->threshold[sample][1][i]), edges[1]));
-        covered = vm_and(covered, vf_less_equal(vf_splat(setup->threshold[sample][2][i]), edges[2]));
+        covered = vm_and_less_equal(covered, vf_splat(setup->threshold[sample][1][i]), edges[1]);
+        covered = vm_and_less_equal(covered, vf_splat(setup->threshold[sample][2][i]), edges[2]);
         fr_test_depth(tile, &cells[sample], covered, slope + setup->depth[sample][i], &setup->owner[i]);
     }
 }

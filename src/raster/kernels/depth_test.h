@@ -28,8 +28,8 @@ FR_INLINE vfloat fr_depth_slope(const fr_setup *setup, size_t i, vfloat x, vfloa
 }
 
 FR_INLINE void fr_test_depth(const fr_tile *tile, fr_cell *cell, vmask covered, vfloat depth, const int32_t *owner) {
-    vmask wins = vm_and(covered, vf_less_equal(depth, cell->depth));
-    const uint32_t tied = vm_to_bits(vm_and(wins, vf_equal(depth, cell->depth)));
+    vmask wins = vm_and_less_equal(covered, depth, cell->depth);
+    const uint32_t tied = vm_to_bits(vm_and_equal(wins, depth, cell->depth));
     if (__builtin_expect(tied != 0, 0)) {
         wins = vm_from_bits(vm_to_bits(wins) ^ fr_lost_ties(tile, cell, tied, *owner));
     }
