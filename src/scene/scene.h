@@ -48,6 +48,7 @@ struct fr_scene {
     fr_context *context;
     uint64_t serial; // tells a renderer's cache which scene it holds
     fr_dvec3 up;
+    bool has_file; // the first one loaded decides `up`
     FR_ARRAY(fr_scene_image *) images;
     FR_ARRAY(fr_material *) materials;
     FR_ARRAY(fr_mesh *) meshes;

@@ -1,0 +1,120 @@
+// From a model to the scene's meshes and objects.
+#include "io/model/model.h"
+
+typedef struct assembly {
+    fr_model *model;
+    fr_scene *scene;
+    fr_dvec3 origin;
+    const fr_material **materials;
+    fr_part *parts;         // the model's, once for each kind of primitive
+    const fr_mesh **meshes; // of the object in hand
+    size_t left_out;
+} assembly;
+
+// Gives lines or points the attributes that the triangles hold for each position.
+static bool share_values(fr_model *model, fr_geometry *geometry, bool is_last_user) {
+    for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
+        fr_attribute *from = fr_model_attribute(model, kind);
+        fr_attribute *to = &geometry->attributes[kind];
+        if (!from->values || (kind != FR_POSITION && from->indices)) {
+            continue;
+        }
+        to->count = from->count;
+        to->values = is_last_user ? from->values
+                                  : fr_alloc_copy(model->context, from->values, from->count, fr_attribute_size(kind));
+        from->values = is_last_user ? NULL : from->values;
+        if (!to->values) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool prepare_geometries(fr_model *model, fr_dvec3 *origin) {
+    if (!fr_model_recenter(model, origin) || !fr_model_triangulate(model)) {
+        return false;
+    }
+    fr_model_decode_colors(model);
+    fr_geometry *lines = &model->geometries[FR_LINES];
+    fr_geometry *points = &model->geometries[FR_POINTS];
+    const bool has_triangles = model->geometries[FR_TRIANGLES].corner_count > 0;
+    return (lines->corner_count == 0 || share_values(model, lines, !has_triangles && points->corner_count == 0)) &&
+           (points->corner_count == 0 || share_values(model, points, !has_triangles));
+}
+
+static fr_status add_meshes(assembly *self, fr_primitive primitive, fr_error *error) {
+    fr_model *model = self->model;
+    fr_part *parts = self->parts + primitive * model->parts.count;
+    for (size_t i = 0; i < model->parts.count; i++) {
+        const uint32_t material = model->parts.items[i].material;
+        parts[i] = (fr_part){.material = material == FR_NO_INDEX ? NULL : self->materials[material]};
+    }
+    fr_geometry *geometry = &model->geometries[primitive];
+    return fr_scene_add_geometry(self->scene, geometry, parts, model->parts.count, &self->left_out, error);
+}
+
+// An object with nothing to draw is left out.
+static fr_status add_objects(const assembly *self, fr_error *error) {
+    const fr_model *model = self->model;
+    const size_t part_count = model->parts.count;
+    fr_object_desc desc = {.meshes = self->meshes, .origin = self->origin};
+    for (size_t part = 0; part < part_count; part++) {
+        for (size_t primitive = 0; primitive < FR_PRIMITIVE_KINDS; primitive++) {
+            self->meshes[desc.mesh_count] = self->parts[primitive * part_count + part].mesh;
+            desc.mesh_count += self->meshes[desc.mesh_count] != NULL;
+        }
+        const uint32_t object = model->parts.items[part].object;
+        if (desc.mesh_count > 0 && (part + 1 == part_count || model->parts.items[part + 1].object != object)) {
+            desc.name = model->object_names.items[object];
+            FR_TRY(fr_scene_add_object(self->scene, &desc, error));
+            desc.mesh_count = 0;
+        }
+    }
+    return FR_OK;
+}
+
+static fr_status assemble(assembly *self, fr_error *error) {
+    fr_model *model = self->model;
+    if (!self->materials || !self->parts || !self->meshes || !prepare_geometries(model, &self->origin)) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    FR_TRY(fr_model_add_materials(model, self->scene, self->materials, error));
+    const size_t meshes_before = self->scene->meshes.count;
+    for (fr_primitive primitive = FR_TRIANGLES; primitive <= FR_POINTS; primitive++) {
+        FR_TRY(add_meshes(self, primitive, error));
+    }
+    if (self->scene->meshes.count == meshes_before) {
+        return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: no geometry: all of it touches a vertex that is NaN or infinite",
+                       model->name);
+    }
+    if (self->left_out > 0) {
+        fr_warn(model->context, "%s: left out %zu of the primitives, for a vertex that is NaN or infinite", model->name,
+                self->left_out);
+    }
+    if (model->short_faces > 0) {
+        fr_warn(model->context, "%s: left out %zu of the faces, for having under three corners", model->name,
+                model->short_faces);
+    }
+    return add_objects(self, error);
+}
+
+fr_status fr_model_add_to_scene(fr_model *model, fr_scene *scene, fr_error *error) {
+    const fr_geometry *geometries = model->geometries;
+    if (geometries[FR_TRIANGLES].corner_count + geometries[FR_LINES].corner_count == 0 &&
+        geometries[FR_POINTS].corner_count == 0) {
+        return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: no geometry: it has no triangles, lines or points", model->name);
+    }
+    const size_t most_meshes = FR_PRIMITIVE_KINDS * model->parts.count;
+    assembly self = {
+        .model = model,
+        .scene = scene,
+        .materials = fr_alloc(model->context, model->materials.count, sizeof(const fr_material *)),
+        .parts = fr_alloc(model->context, most_meshes, sizeof(fr_part)),
+        .meshes = fr_alloc(model->context, most_meshes, sizeof(const fr_mesh *)),
+    };
+    const fr_status status = assemble(&self, error);
+    fr_free(model->context, self.materials);
+    fr_free(model->context, self.parts);
+    fr_free(model->context, self.meshes);
+    return status;
+}

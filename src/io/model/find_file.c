@@ -1,0 +1,94 @@
+#include "io/model/find_file.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+static bool is_slash(char c) {
+    return c == '/' || c == '\\';
+}
+
+static const char *find_slash(fr_span span) {
+    while (span.begin < span.end && !is_slash(*span.begin)) {
+        span.begin++;
+    }
+    return span.begin;
+}
+
+static bool is_regular_file(const fr_path *path) {
+    struct stat about;
+    return stat(path->text, &about) == 0 && S_ISREG(about.st_mode);
+}
+
+// Cuts the path to `length`, and appends `tail`. False if that does not fit.
+static bool set_tail(fr_path *path, size_t length, fr_span tail) {
+    if (length + fr_span_size(tail) >= sizeof path->text) {
+        return false;
+    }
+    memcpy(path->text + length, tail.begin, fr_span_size(tail));
+    path->text[length + fr_span_size(tail)] = '\0';
+    return true;
+}
+
+static bool differ_only_in_case(const char *entry, fr_span name) {
+    for (const char *c = name.begin; c < name.end; c++, entry++) {
+        if (fr_lower(*entry) != fr_lower(*c)) {
+            return false;
+        }
+    }
+    return *entry == '\0';
+}
+
+// Appends to a folder's path the entry that has this name, in its own case if there is one.
+static bool enter(fr_path *path, fr_span name) {
+    const size_t length = strlen(path->text);
+    struct stat about;
+    if (!set_tail(path, length, name) || stat(path->text, &about) == 0) {
+        return path->text[length] != '\0';
+    }
+    path->text[length] = '\0';
+    DIR *folder = opendir(length ? path->text : ".");
+    if (!folder) {
+        return false;
+    }
+    // Of several, the first in byte order, since a folder's own order is arbitrary.
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        if (differ_only_in_case(entry->d_name, name) &&
+            (path->text[length] == '\0' || strcmp(entry->d_name, path->text + length) < 0)) {
+            (void)set_tail(path, length, fr_span_of(entry->d_name));
+        }
+    }
+    (void)closedir(folder);
+    return path->text[length] != '\0';
+}
+
+static bool find_below(fr_span folder, fr_span name, fr_path *path) {
+    bool found = set_tail(path, 0, folder);
+    const char *slash = find_slash(name);
+    for (; found && slash < name.end; name.begin = slash + 1, slash = find_slash(name)) {
+        if (slash > name.begin) {
+            found = enter(path, (fr_span){name.begin, slash}) && set_tail(path, strlen(path->text), fr_span_of("/"));
+        }
+    }
+    return found && enter(path, name) && is_regular_file(path);
+}
+
+bool fr_find_file(const char *beside, fr_span name, fr_path *found) {
+    if (fr_span_size(name) >= 2 && name.begin[0] == '"' && name.end[-1] == '"') {
+        name = (fr_span){name.begin + 1, name.end - 1};
+    }
+    if (fr_span_size(name) == 0 || fr_span_size(name) >= sizeof found->text) {
+        return false;
+    }
+    const char *last_slash = strrchr(beside, '/');
+    const fr_span folder = {beside, last_slash ? last_slash + 1 : beside};
+    const size_t start = *name.begin == '/' ? 0 : fr_span_size(folder);
+    if (set_tail(found, 0, folder) && set_tail(found, start, name) && is_regular_file(found)) {
+        return true;
+    }
+    for (; name.begin < name.end; name.begin = find_slash(name) + 1) {
+        if (find_below(folder, name, found)) {
+            return true;
+        }
+    }
+    return false;
+}

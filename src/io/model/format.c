@@ -1,0 +1,187 @@
+#include "io/model/format.h"
+
+#include "io/model/obj_syntax.h"
+#include "io/model/stl.h"
+
+#include <math.h>
+
+#define FORMATS_READ "Frusta reads OBJ, STL and PLY"
+
+// Enough to reach well past the header of a binary STL, which may be all text.
+#define SAMPLE_BYTES 1024
+
+// ---- Formats that have no reader ------------------------------------------------------------------------------------
+
+typedef struct signature {
+    const char *start;
+    const char *what;
+} signature;
+
+static const signature binary_signatures[] = {
+    {"glTF", "a binary glTF (GLB) file"},
+    {"Kaydara FBX", "an FBX file"},
+    {"PXR-USDC", "a USD file"},
+    {"GCDE", "binary G-code"},
+    {"BLENDER", "a Blender file"},
+    {"DRACO", "a Draco file"},
+    {"\x1f\x8b", "a gzip archive"},
+    {"7z\xbc\xaf", "a 7z archive"},
+    {"Rar!", "a RAR archive"},
+    {"\x89PNG", "a PNG image"},
+    {"\xff\xd8\xff", "a JPEG image"},
+    {"%PDF", "a PDF document"},
+};
+
+static const signature text_signatures[] = {
+    {"; FBX", "an FBX file"},
+    {"FBXHeaderExtension", "an FBX file"},
+    {"ISO-10303-21", "a STEP file"},
+    {"#usda", "a USD file"},
+    {"#VRML", "a VRML file"},
+    {"OFF", "an OFF file"},
+    {"COFF", "an OFF file"},
+    {"newmtl", "an MTL material library"},
+    {"{", "JSON, such as a glTF file"},
+    {"<", "XML or HTML, such as COLLADA or a web page"},
+};
+
+static const char *match(const signature *signatures, size_t count, const char *at) {
+    for (size_t i = 0; i < count; i++) {
+        if (strncmp(at, signatures[i].start, strlen(signatures[i].start)) == 0) {
+            return signatures[i].what;
+        }
+    }
+    return NULL;
+}
+
+static bool contains(const fr_input_file *file, const char *string) {
+    return memmem(file->bytes, file->size, string, strlen(string)) != NULL;
+}
+
+static const char *name_binary_format(const fr_input_file *file) {
+    if (memcmp(file->bytes, "PK\3\4", 4) != 0 && memcmp(file->bytes, "PK\5\6", 4) != 0) {
+        return match(binary_signatures, FR_COUNT_OF(binary_signatures), file->bytes);
+    }
+    if (contains(file, "3D/") && contains(file, ".model")) {
+        return "a 3MF file (a ZIP archive)";
+    }
+    return contains(file, ".usd") ? "a USDZ file (USD in a ZIP archive)" : "a ZIP archive";
+}
+
+static const char *name_text_format(fr_span word) {
+    const char letter = fr_lower(word.begin[0]);
+    if ((letter == 'g' || letter == 'm') && fr_is_digit(word.begin[1])) {
+        return "G-code";
+    }
+    return match(text_signatures, FR_COUNT_OF(text_signatures), word.begin);
+}
+
+static fr_status refuse(const fr_input_file *file, const char *what, fr_error *error) {
+    return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: this is %s; " FORMATS_READ, file->name, what);
+}
+
+// ---- Text -----------------------------------------------------------------------------------------------------------
+
+static bool is_text(fr_span text) {
+    for (size_t i = 0; i < FR_MIN(fr_span_size(text), SAMPLE_BYTES); i++) {
+        if ((unsigned char)text.begin[i] < '\t') {
+            return false;
+        }
+    }
+    return true;
+}
+
+// By its byte order mark, or by every other byte being zero.
+static bool is_utf16(const fr_input_file *file) {
+    if (memcmp(file->bytes, "\xff\xfe", 2) == 0 || memcmp(file->bytes, "\xfe\xff", 2) == 0) {
+        return true;
+    }
+    const size_t size = FR_MIN(file->size, SAMPLE_BYTES);
+    size_t narrow_characters = 0;
+    for (size_t i = 0; i + 1 < size; i += 2) {
+        narrow_characters += (file->bytes[i] == 0) != (file->bytes[i + 1] == 0);
+    }
+    return size >= 8 && 10 * narrow_characters >= 9 * (size / 2);
+}
+
+fr_status fr_check_text_file(const fr_input_file *file, fr_error *error) {
+    if (is_utf16(file)) {
+        return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: the text is UTF-16: save it as UTF-8", file->name);
+    }
+    if (fr_starts_with(fr_text_of(file).begin, "version https://git-lfs")) {
+        return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: this is a Git LFS pointer, not the file: run \"git lfs pull\"",
+                       file->name);
+    }
+    return FR_OK;
+}
+
+// The first line that only one format could have decides.
+static fr_status choose_for_text(const fr_input_file *file, fr_model_reader **reader, fr_error *error) {
+    const fr_span text = fr_text_of(file);
+    bool has_statements = false;
+    for (const char *line = text.begin; line < text.end; line = fr_next_line(line)) {
+        const fr_span word = fr_word_at(line);
+        const char *after = NULL;
+        if (fr_starts_with(word.begin, "solid")) {
+            *reader = fr_read_text_stl;
+            return FR_OK;
+        }
+        if (fr_obj_keyword(word.begin, &after) < FR_OBJ_OTHER) {
+            *reader = fr_read_obj;
+            return FR_OK;
+        }
+        const char *what = name_text_format(word);
+        if (what) {
+            return refuse(file, what, error);
+        }
+        has_statements |= fr_span_size(word) > 0 && *word.begin != '#';
+    }
+    return has_statements ? refuse(file, "text in an unknown format, with no geometry", error)
+                          : FR_FAIL(error, FR_ERROR_DAMAGED, "%s: no geometry: the file is empty%s", file->name,
+                                    fr_span_size(fr_span_trim(text)) > 0 ? " but for comments" : "");
+}
+
+// ---- Binary ---------------------------------------------------------------------------------------------------------
+
+// For a file of the wrong size: whether it says that it is an STL, or its first corners are numbers of a likely size.
+static bool resembles_binary_stl(const fr_input_file *file) {
+    const char *extension = strrchr(file->name, '.');
+    if (fr_starts_with(file->bytes, "solid") || (extension && fr_span_is(fr_span_of(extension), ".stl"))) {
+        return true;
+    }
+    bool has_extent = false;
+    const size_t end = FR_MIN(file->size, SAMPLE_BYTES);
+    for (size_t facet = FR_STL_HEADER_BYTES; facet + FR_STL_FACET_BYTES <= end; facet += FR_STL_FACET_BYTES) {
+        float corners[9];
+        memcpy(corners, file->bytes + facet + FR_STL_NORMAL_BYTES, sizeof corners);
+        for (size_t i = 0; i < FR_COUNT_OF(corners); i++) {
+            if (fabsf(corners[i]) > 1e15f) {
+                return false;
+            }
+            has_extent |= fabsf(corners[i]) > 1e-15f;
+        }
+    }
+    return has_extent;
+}
+
+fr_status fr_choose_reader(const fr_input_file *file, fr_model_reader **reader, fr_error *error) {
+    const fr_span text = fr_text_of(file);
+    const bool has_stl_header = file->size >= FR_STL_HEADER_BYTES;
+    *reader = fr_read_binary_stl;
+    if (has_stl_header && fr_stl_declared_size(file) == file->size) {
+        return FR_OK;
+    }
+    if (fr_span_is(fr_rest_of_line(fr_span_trim(text).begin), "ply")) {
+        *reader = fr_read_ply;
+        return FR_OK;
+    }
+    const char *what = name_binary_format(file);
+    if (what) {
+        return refuse(file, what, error);
+    }
+    FR_TRY(fr_check_text_file(file, error));
+    if (is_text(text)) {
+        return choose_for_text(file, reader, error);
+    }
+    return resembles_binary_stl(file) ? FR_OK : refuse(file, "binary data in an unknown format", error);
+}

@@ -1,0 +1,15 @@
+// Telling a model file's format from its content.
+#ifndef FRUSTA_IO_MODEL_FORMAT_H
+#define FRUSTA_IO_MODEL_FORMAT_H
+
+#include "io/model/model.h"
+
+typedef fr_status fr_model_reader(fr_model *model, const fr_input_file *file, fr_error *error);
+
+// When there is no reader, the error says what the file is instead.
+fr_status fr_choose_reader(const fr_input_file *file, fr_model_reader **reader, fr_error *error);
+
+// Refuses what only stands in for UTF-8 text: UTF-16, and a Git LFS pointer.
+fr_status fr_check_text_file(const fr_input_file *file, fr_error *error);
+
+#endif

@@ -1,0 +1,82 @@
+#include "io/model/model.h"
+
+#include "io/model/find_file.h"
+
+void fr_model_release(fr_model *model) {
+    const fr_context *context = model->context;
+    for (size_t i = 0; i < FR_PRIMITIVE_KINDS; i++) {
+        fr_geometry_release(context, &model->geometries[i]);
+    }
+    for (size_t i = 0; i < model->object_names.count; i++) {
+        fr_free(context, model->object_names.items[i]);
+    }
+    fr_free(context, model->precise_positions);
+    fr_free(context, model->continues);
+    fr_free(context, model->object_names.items);
+    fr_free(context, model->parts.items);
+    fr_free(context, model->materials.items);
+    fr_names_release(context, &model->material_names);
+    fr_names_release(context, &model->textures);
+    fr_names_release(context, &model->missing_files);
+}
+
+fr_status fr_model_check_count(const fr_model *model, uint64_t count, const char *of_what, fr_error *error) {
+    if (count > FR_MAX_CORNERS) {
+        return FR_FAIL(error, FR_ERROR_LIMIT, "%s: has %llu %s, and the limit is %u", model->name,
+                       (unsigned long long)count, of_what, FR_MAX_CORNERS);
+    }
+    return FR_OK;
+}
+
+bool fr_model_start_object(fr_model *model, fr_span name) {
+    char *copy = fr_span_copy(model->context, name);
+    if (!copy || !FR_PUSH(model->context, model->object_names, copy)) {
+        fr_free(model->context, copy);
+        return false;
+    }
+    return true;
+}
+
+bool fr_model_start_part(fr_model *model, uint32_t material) {
+    return FR_PUSH(model->context, model->parts, (fr_model_part){(uint32_t)model->object_names.count - 1, material});
+}
+
+uint32_t fr_model_material_named(fr_model *model, fr_span name) {
+    const uint32_t material = fr_names_add(model->context, &model->material_names, name);
+    if (material == model->materials.count &&
+        !FR_PUSH(model->context, model->materials, (fr_model_material){.texture = FR_NO_INDEX})) {
+        return FR_NO_INDEX;
+    }
+    return material;
+}
+
+bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *kind_of_file, fr_span name) {
+    const size_t known = model->missing_files.strings.count;
+    const uint32_t number = fr_names_add(model->context, &model->missing_files, name);
+    if (number == known) {
+        fr_warn(model->context, "%s: cannot find the %s \"%.*s\"; going on without it", referrer, kind_of_file,
+                FR_SHOW(name));
+    }
+    return number != FR_NO_INDEX;
+}
+
+bool fr_model_find_texture(fr_model *model, const char *referrer, fr_span name, uint32_t *texture) {
+    fr_path path;
+    *texture = FR_NO_INDEX;
+    if (!fr_find_file(referrer, name, &path) && (referrer == model->name || !fr_find_file(model->name, name, &path))) {
+        return fr_model_warn_missing(model, referrer, "texture", name);
+    }
+    *texture = fr_names_add(model->context, &model->textures, fr_span_of(path.text));
+    return *texture != FR_NO_INDEX;
+}
+
+bool fr_fill_run(const fr_context *context, uint32_t **array, size_t count, size_t begin, size_t end, uint32_t value) {
+    if (value == 0 || begin == end) {
+        return true;
+    }
+    uint32_t *items = *array = *array ? *array : fr_alloc_zeroed(context, count, sizeof **array);
+    for (size_t i = begin; items && i < end; i++) {
+        items[i] = value;
+    }
+    return items != NULL;
+}

@@ -1,0 +1,21 @@
+// A set of strings, numbered in the order added.
+#ifndef FRUSTA_IO_MODEL_NAMES_H
+#define FRUSTA_IO_MODEL_NAMES_H
+
+#include "io/model/text.h"
+#include "scene/geometry.h"
+
+// Zeroed, it is empty.
+typedef struct fr_names {
+    FR_ARRAY(char *) strings;
+    uint32_t *slots; // 1 + a string's number, or 0
+    size_t slot_count;
+} fr_names;
+
+// The name's number, or FR_NO_INDEX.
+uint32_t fr_names_find(const fr_names *names, fr_span name);
+// The name's number, adding a copy of it if it is new. FR_NO_INDEX when there is no memory.
+uint32_t fr_names_add(const fr_context *context, fr_names *names, fr_span name);
+void fr_names_release(const fr_context *context, fr_names *names);
+
+#endif

@@ -1,0 +1,88 @@
+// The statements of OBJ and MTL files: a keyword and its arguments, up to a comment or the end of a line that no
+// backslash continues.
+#ifndef FRUSTA_IO_MODEL_OBJ_SYNTAX_H
+#define FRUSTA_IO_MODEL_OBJ_SYNTAX_H
+
+#include "io/model/text.h"
+
+typedef enum fr_obj_statement {
+    FR_OBJ_POSITION,
+    FR_OBJ_NORMAL,
+    FR_OBJ_UV,
+    FR_OBJ_FACE,
+    FR_OBJ_LINE,
+    FR_OBJ_POINT,
+    FR_OBJ_OBJECT,
+    FR_OBJ_SMOOTHING,
+    FR_OBJ_MATERIAL,
+    FR_OBJ_LIBRARY,
+    FR_OBJ_FREE_FORM,
+    FR_OBJ_OTHER,   // a comment, an empty line, or something with no bearing on the picture
+    FR_OBJ_GARBLED, // perhaps meant as geometry, and so not safe to pass over
+} fr_obj_statement;
+
+fr_obj_statement fr_obj_any_keyword(const char *at, const char **after);
+
+// What the statement at the start of a line is, and where its keyword ends.
+static inline fr_obj_statement fr_obj_keyword(const char *at, const char **after) {
+    if (at[1] == ' ' && (at[0] == 'v' || at[0] == 'f')) {
+        *after = at + 1;
+        return at[0] == 'v' ? FR_OBJ_POSITION : FR_OBJ_FACE;
+    }
+    if (at[2] == ' ' && at[0] == 'v' && (at[1] == 'n' || at[1] == 't')) {
+        *after = at + 2;
+        return at[1] == 'n' ? FR_OBJ_NORMAL : FR_OBJ_UV;
+    }
+    return fr_obj_any_keyword(at, after);
+}
+
+// Passes blanks and continued line ends.
+static inline const char *fr_obj_skip_gap(const char *at) {
+    for (at = fr_skip_blanks(at); *at == '\\'; at = fr_skip_blanks(at)) {
+        const char *end = fr_skip_blanks(at + 1);
+        if (*end != '\n' && *end != '\r') {
+            break;
+        }
+        at = fr_past_line_end(end);
+    }
+    return at;
+}
+
+// `c` follows a gap.
+static inline bool fr_obj_ends_statement(char c) {
+    return !fr_is_in_word(c) || c == '#';
+}
+
+static inline const char *fr_obj_argument_end(const char *at) {
+    for (;; at += 8) {
+        const uint64_t bytes = fr_eight_bytes(at);
+        const uint64_t marks = fr_mark_below(bytes, '#' + 1) | fr_mark_equal(bytes, '\\');
+        if (marks) {
+            return at + fr_first_marked(marks);
+        }
+    }
+}
+
+// Counts the arguments of a statement that takes numbers, and returns where it ends or its comment starts.
+static inline const char *fr_obj_count_arguments(const char *at, size_t *count) {
+    *count = 0;
+    for (at = fr_obj_skip_gap(at); !fr_obj_ends_statement(*at); at = fr_obj_skip_gap(at)) {
+        at = fr_obj_argument_end(at + 1);
+        ++*count;
+    }
+    return at;
+}
+
+// The argument of a statement that takes a name, which may hold blanks, backslashes and '#'. A comment starts at a '#'
+// that stands alone. Its line is continued only by a backslash that stands alone.
+fr_span fr_obj_name(const char *at, const char **statement_end);
+
+// Whether the text from `begin` to `end`, the end of a line, has a backslash as its last character but for blanks.
+static inline bool fr_obj_may_continue(const char *begin, const char *end) {
+    while (end > begin && fr_is_blank(end[-1])) {
+        end--;
+    }
+    return end > begin && end[-1] == '\\';
+}
+
+#endif

@@ -1,0 +1,100 @@
+#include "io/model/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+// Long enough to hide the cost of starting one, and short enough to keep every thread busy to the end.
+#define CHUNK_BYTES ((size_t)256 << 10)
+
+char *fr_span_copy(const fr_context *context, fr_span span) {
+    const size_t size = fr_span_size(span);
+    char *copy = fr_alloc(context, size + 1, 1);
+    if (copy) {
+        memcpy(copy, span.begin, size);
+        copy[size] = '\0';
+    }
+    return copy;
+}
+
+fr_span fr_text_of(const fr_input_file *file) {
+    fr_span text = {file->bytes, file->bytes + file->size};
+    text.begin += memcmp(text.begin, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    while (text.end > text.begin && text.end[-1] == '\0') {
+        text.end--;
+    }
+    return text;
+}
+
+bool fr_text_split(const fr_context *context, fr_span text, fr_chunk_rule *may_start, fr_spans *chunks) {
+    for (const char *begin = text.begin; begin < text.end;) {
+        const char *end = begin + FR_MIN(CHUNK_BYTES, (size_t)(text.end - begin));
+        do {
+            end = fr_next_line(end);
+        } while (end < text.end && may_start && !may_start(text, end));
+        end = FR_MIN(end, text.end);
+        if (!FR_PUSH(context, *chunks, (fr_span){begin, end})) {
+            return false;
+        }
+        begin = end;
+    }
+    return true;
+}
+
+void fr_fault_set(fr_fault *fault, const char *at, const char *format, ...) {
+    fault->status = FR_ERROR_DAMAGED;
+    fault->at = at;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(fault->cause, sizeof fault->cause, format, arguments);
+    va_end(arguments);
+}
+
+static bool has_decimal_comma(fr_span word) {
+    const char *comma = memchr(word.begin, ',', fr_span_size(word));
+    return comma && fr_is_digit(comma[1]) && !memchr(word.begin, '.', fr_span_size(word));
+}
+
+// The first byte of a character that only looks like a space or a minus, say.
+static const char *find_non_ascii(fr_span word) {
+    for (const char *c = word.begin; c < word.end; c++) {
+        if ((unsigned char)*c >= 0x80) {
+            return c;
+        }
+    }
+    return NULL;
+}
+
+void fr_fault_set_expected(fr_fault *fault, const char *at, const char *expected) {
+    fr_span word = fr_word_at(at);
+    word.end = word.begin + FR_MIN(fr_span_size(word), 40);
+    const char *non_ascii = find_non_ascii(word);
+    if (*word.begin == '\0') {
+        fr_fault_set(fault, at, "expected %s, but the text ends: the file is cut short", expected);
+    } else if (fr_span_size(word) == 0) {
+        fr_fault_set(fault, at, "expected %s, but the line ends", expected);
+    } else if (non_ascii) {
+        fr_fault_set(fault, at, "expected %s, but found a character that is not ASCII (byte 0x%02x)", expected,
+                     (unsigned char)*non_ascii);
+    } else {
+        fr_fault_set(fault, at, "expected %s, but found \"%.*s\"%s", expected, FR_SHOW(word),
+                     has_decimal_comma(word) ? ", with a decimal comma: save the file with decimal points" : "");
+    }
+}
+
+size_t fr_line_number(const fr_input_file *file, const char *at) {
+    size_t line = 1;
+    for (const char *c = file->bytes; c < at; c++) {
+        line += *c == '\n' || (*c == '\r' && c[1] != '\n');
+    }
+    return line;
+}
+
+fr_status fr_fault_report(const fr_input_file *file, const fr_fault *fault, fr_error *error) {
+    if (fault->status == FR_OK) {
+        return FR_OK;
+    }
+    if (fault->status == FR_ERROR_MEMORY) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    return FR_FAIL(error, fault->status, "%s: line %zu: %s", file->name, fr_line_number(file, fault->at), fault->cause);
+}
