@@ -2,27 +2,33 @@
 // direction rather than by shared edges keeps T-junctions, slivers and doubled faces from cutting a patch.
 #include "scene/fan.h"
 
+#include "math/double.h"
+
 // 35 degrees: above the coarsest tessellation that CAD programs write (30), and below a chamfer (45).
-#define COS_CREASE 0.8191520442889918
-#define COS_HALF_CREASE 0.9537169507482269
-#define COS_SAME_PLANE 0.999999  // 0.08 degrees
-#define COS_SAME_WITNESS 0.98480 // 10 degrees
+#define COS_CREASE 0.81915204f
+#define COS_HALF_CREASE 0.95371695f
+#define COS_SAME_PLANE 0.999998f // 0.1 degrees
+#define COS_SAME_WITNESS 0.9848f // 10 degrees
 
 // A plane with this share of a patch's weight decides alone, so that a large flat face stays flat beside a fillet.
-#define DECIDING_SHARE 0.75
+#define DECIDING_SHARE 0.75f
 
 // Each wedge is compared with at most so many others.
 #define MAX_WITNESSES 64
 
 #define END UINT32_MAX
 
+static float dot(fr_vec3 a, fr_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
 static bool is_in_group(const fr_wedge *wedge) {
     return wedge->smoothing != FR_SMOOTH_BY_ANGLE && wedge->smoothing != FR_SMOOTH_NEVER;
 }
 
-static bool are_within(const fr_wedge *a, const fr_wedge *b, double least_cosine) {
+static bool are_within(const fr_wedge *a, const fr_wedge *b, float least_cosine) {
     return a->smoothing == b->smoothing &&
-           fr_dvec3_dot(a->facing, b->facing) >= (a->smoothing == FR_SMOOTH_NEVER ? COS_SAME_PLANE : least_cosine);
+           dot(a->facing, b->facing) >= (a->smoothing == FR_SMOOTH_NEVER ? COS_SAME_PLANE : least_cosine);
 }
 
 static bool are_smooth(const fr_wedge *a, const fr_wedge *b) {
@@ -33,30 +39,52 @@ static bool are_smooth(const fr_wedge *a, const fr_wedge *b) {
 
 // ---- A patch's normal -----------------------------------------------------------------------------------------------
 
-static fr_dvec3 patch_normal(const fr_wedge *wedges, uint32_t first) {
-    fr_dvec3 sum = {0, 0, 0};
-    double weight = 0;
-    const fr_wedge *heaviest = &wedges[first];
-    for (uint32_t i = first; i != END; i = wedges[i].chain) {
-        sum = fr_dvec3_add_scaled(sum, wedges[i].facing, wedges[i].weight);
-        weight += wedges[i].weight;
-        heaviest = wedges[i].weight > heaviest->weight ? &wedges[i] : heaviest;
+typedef struct patch {
+    fr_vec3 normal;
+    float least_cosine; // between a wedge and the mean
+} patch;
+
+// The patch is the chain from `first` or, if that is END, all `count` wedges.
+static inline patch survey_patch(const fr_wedge *wedges, uint32_t first, uint32_t count) {
+    const bool is_chain = first != END;
+    const uint32_t start = is_chain ? first : 0;
+    fr_vec3 sum = {0, 0, 0};
+    float total_weight = 0;
+    float most_weight = 0;
+    uint32_t heaviest = start;
+    for (uint32_t i = start; i < count; i = is_chain ? wedges[i].chain : i + 1) {
+        const fr_vec3 facing = wedges[i].facing;
+        const float weight = wedges[i].weight;
+        sum = (fr_vec3){sum.x + weight * facing.x, sum.y + weight * facing.y, sum.z + weight * facing.z};
+        total_weight += weight;
+        heaviest += (i - heaviest) * (weight > most_weight);
+        most_weight = FR_MAX(weight, most_weight);
     }
-    double plane_weight = 0;
-    for (uint32_t i = first; i != END; i = wedges[i].chain) {
-        plane_weight += wedges[i].weight * (fr_dvec3_dot(wedges[i].facing, heaviest->facing) >= COS_SAME_PLANE);
+    const fr_vec3 plane = wedges[heaviest].facing;
+    const double length = fr_dvec3_length(fr_dvec3_from(sum));
+    const fr_vec3 mean = length > 0 ? fr_vec3_from(fr_dvec3_scale(fr_dvec3_from(sum), 1 / length)) : plane;
+    float plane_weight = 0;
+    float least_cosine = 1;
+    for (uint32_t i = start; i < count; i = is_chain ? wedges[i].chain : i + 1) {
+        plane_weight += wedges[i].weight * (float)(dot(wedges[i].facing, plane) >= COS_SAME_PLANE);
+        least_cosine = FR_MIN(dot(wedges[i].facing, mean), least_cosine);
     }
-    const double length = fr_dvec3_length(sum);
-    return plane_weight >= DECIDING_SHARE * weight || length == 0 ? heaviest->facing : fr_dvec3_scale(sum, 1 / length);
+    return (patch){plane_weight >= DECIDING_SHARE * total_weight ? plane : mean, least_cosine};
 }
 
-static void shade_patch(fr_wedge *wedges, uint32_t first) {
-    const fr_dvec3 normal = patch_normal(wedges, first);
+bool fr_fan_try_one_normal(const fr_wedge *wedges, uint32_t count, uint32_t smoothing, fr_vec3 *normal) {
+    const patch all = survey_patch(wedges, END, count);
+    *normal = all.normal;
+    return all.least_cosine >= (smoothing == FR_SMOOTH_NEVER ? COS_SAME_PLANE : COS_HALF_CREASE);
+}
+
+static void shade_patch(fr_wedge *wedges, uint32_t first, uint32_t count) {
+    const fr_vec3 normal = survey_patch(wedges, first, count).normal;
     for (uint32_t i = first; i != END; i = wedges[i].chain) {
         // A chain of small steps can lead far from the mean, as round the tip of a cone.
-        const double least_cosine = is_in_group(&wedges[i]) ? 0 : COS_CREASE;
-        const bool strays = wedges[i].weight > 0 && fr_dvec3_dot(wedges[i].facing, normal) <= least_cosine;
-        wedges[i].normal = fr_vec3_from(strays ? wedges[i].facing : normal);
+        const float least_cosine = is_in_group(&wedges[i]) ? 0 : COS_CREASE;
+        const bool strays = wedges[i].weight > 0 && dot(wedges[i].facing, normal) <= least_cosine;
+        wedges[i].normal = strays ? wedges[i].facing : normal;
     }
 }
 
@@ -101,7 +129,7 @@ static uint32_t join_smooth_wedges(fr_wedge *wedges, uint32_t count) {
     return witness_count > 0 ? witnesses[0] : END;
 }
 
-static void solve_patches(fr_wedge *wedges, uint32_t count) {
+void fr_fan_solve(fr_wedge *wedges, uint32_t count) {
     const uint32_t host = join_smooth_wedges(wedges, count);
     for (uint32_t i = 0; i < count; i++) {
         if (wedges[i].weight == 0) {
@@ -109,41 +137,15 @@ static void solve_patches(fr_wedge *wedges, uint32_t count) {
         }
     }
     if (host == END) {
-        wedges[0].facing = (fr_dvec3){0, 0, 1};
+        wedges[0].facing = (fr_vec3){0, 0, 1};
     }
     for (uint32_t i = count; i-- > 0;) {
         const uint32_t first = first_of_patch(wedges, i);
         if (first == i) {
-            shade_patch(wedges, first);
+            shade_patch(wedges, first, count);
         } else {
             wedges[i].chain = wedges[first].chain;
             wedges[first].chain = i;
         }
     }
-}
-
-// Nearly every point of a scan is one patch, which shows in every wedge lying close to the mean.
-static bool solve_as_one_patch(fr_wedge *wedges, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        wedges[i].chain = i + 1;
-    }
-    wedges[count - 1].chain = END;
-    const fr_dvec3 normal = patch_normal(wedges, 0);
-    const uint32_t smoothing = wedges[0].smoothing;
-    const double least_cosine = smoothing == FR_SMOOTH_NEVER ? COS_SAME_PLANE : COS_HALF_CREASE;
-    for (uint32_t i = 0; i < count; i++) {
-        if (wedges[i].smoothing != smoothing || fr_dvec3_dot(wedges[i].facing, normal) < least_cosine) {
-            return false;
-        }
-    }
-    wedges[0].normal = fr_vec3_from(normal);
-    return true;
-}
-
-bool fr_fan_solve(fr_wedge *wedges, uint32_t count) {
-    if (solve_as_one_patch(wedges, count)) {
-        return true;
-    }
-    solve_patches(wedges, count);
-    return false;
 }

@@ -144,7 +144,7 @@ static bool make_meshes(fr_scene *scene, fr_geometry *geometry, fr_part *parts, 
 
 fr_status fr_scene_add_geometry(fr_scene *scene, fr_geometry *geometry, fr_part *parts, size_t part_count,
                                 size_t *left_out, fr_error *error) {
-    const bool made = make_meshes(scene, geometry, parts, part_count, left_out);
+    const bool made = geometry->corner_count == 0 || make_meshes(scene, geometry, parts, part_count, left_out);
     fr_geometry_release(scene->context, geometry);
     return made ? FR_OK : FR_OUT_OF_MEMORY(error);
 }

@@ -4,7 +4,9 @@
 
 #include "base/context.h"
 #include "base/parallel.h"
+#include "math/double.h"
 #include "scene/blocks.h"
+#include "scene/facets.h"
 #include "scene/fan.h"
 #include "scene/vertices.h"
 
@@ -77,6 +79,7 @@ typedef struct solver {
     const uint32_t *points; // each corner's
     uint32_t point_count;
     uint32_t share_count;
+    fr_facet *facets;
     uint32_t *fan_starts; // each point's, in `fans`, and one for the end
     uint32_t *fans;       // the corners, sorted by point
     splits *splits;       // each block's
@@ -132,22 +135,29 @@ static void sort_corners(solver *self) {
 
 // ---- Solving the fans -----------------------------------------------------------------------------------------------
 
-static void measure_fan(const solver *self, const uint32_t *corners, uint32_t count, fr_wedge *wedges) {
-    const fr_vec3 *positions = self->geometry->attributes[FR_POSITION].values;
-    const uint32_t *vertices = self->geometry->attributes[FR_POSITION].indices;
-    const uint32_t *smoothing = self->geometry->smoothing;
-    const fr_dvec3 point = fr_dvec3_from(positions[vertices[corners[0]]]);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t triangle = corners[i] / 3;
-        const uint32_t turn = corners[i] - 3 * triangle;
-        const uint32_t next = 3 * triangle + (9U >> 2 * turn & 3);      // 1, 2, 0
-        const uint32_t previous = 3 * triangle + (18U >> 2 * turn & 3); // 2, 0, 1
-        wedges[i].next = self->points[next];
-        wedges[i].previous = self->points[previous];
-        wedges[i].smoothing = smoothing ? smoothing[triangle] : FR_SMOOTH_BY_ANGLE;
-        fr_wedge_measure(&wedges[i], point, fr_dvec3_from(positions[vertices[next]]),
-                         fr_dvec3_from(positions[vertices[previous]]));
+static uint32_t smoothing_at(const solver *self, uint32_t corner) {
+    return self->geometry->smoothing ? self->geometry->smoothing[corner / 3] : FR_SMOOTH_BY_ANGLE;
+}
+
+static bool try_one_normal(const solver *self, const uint32_t *corners, uint32_t count, const fr_wedge *wedges) {
+    const uint32_t smoothing = smoothing_at(self, corners[0]);
+    for (uint32_t i = 1; self->geometry->smoothing && i < count; i++) {
+        if (smoothing_at(self, corners[i]) != smoothing) {
+            return false;
+        }
     }
+    fr_vec3 normal;
+    if (!fr_fan_try_one_normal(wedges, count, smoothing, &normal)) {
+        return false;
+    }
+    const uint32_t *vertices = self->geometry->attributes[FR_POSITION].indices;
+    fr_vec3 *normals = self->geometry->attributes[FR_NORMAL].values;
+    const bool is_one_vertex = self->points == vertices;
+    for (uint32_t i = 0; i < (is_one_vertex ? 1 : count); i++) {
+        fr_vec3 *target = &normals[vertices[corners[i]]];
+        *target = self->any_given && !is_missing(*target) ? *target : normal;
+    }
+    return true;
 }
 
 static bool move_to_copy(const fr_context *context, splits *block, uint32_t corner, vertex_copy wanted) {
@@ -162,28 +172,37 @@ static bool move_to_copy(const fr_context *context, splits *block, uint32_t corn
            FR_PUSH(context, block->corners, (moved_corner){corner, (uint32_t)count});
 }
 
-static bool solve_fan(const solver *self, const uint32_t *corners, uint32_t count, fr_wedge *wedges, splits *block) {
+static bool solve_in_patches(const solver *self, const uint32_t *corners, uint32_t count, fr_wedge *wedges,
+                             splits *block) {
     const uint32_t *vertices = self->geometry->attributes[FR_POSITION].indices;
     fr_vec3 *normals = self->geometry->attributes[FR_NORMAL].values;
-    measure_fan(self, corners, count, wedges);
-    const bool is_one_patch = fr_fan_solve(wedges, count);
-    for (uint32_t i = 0; self->any_given && i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t turn = corners[i] % 3;
+        wedges[i].next = self->points[corners[i] - turn + (turn + 1) % 3];
+        wedges[i].previous = self->points[corners[i] - turn + (turn + 2) % 3];
+        wedges[i].smoothing = smoothing_at(self, corners[i]);
         wedges[i].is_given = !is_missing(normals[vertices[corners[i]]]);
     }
+    fr_fan_solve(wedges, count);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t vertex = vertices[corners[i]];
-        const fr_vec3 normal = wedges[is_one_patch ? 0 : i].normal;
-        if (self->any_given && wedges[i].is_given) {
-            continue;
-        }
-        if (is_one_patch || is_missing(normals[vertex])) {
-            normals[vertex] = normal;
-        } else if (!are_equal(normals[vertex], normal) &&
-                   !move_to_copy(self->context, block, corners[i], (vertex_copy){vertex, normal})) {
+        if (is_missing(normals[vertex])) {
+            normals[vertex] = wedges[i].normal;
+        } else if (!wedges[i].is_given && !are_equal(normals[vertex], wedges[i].normal) &&
+                   !move_to_copy(self->context, block, corners[i], (vertex_copy){vertex, wedges[i].normal})) {
             return false;
         }
     }
     return true;
+}
+
+static bool solve_fan(const solver *self, const uint32_t *corners, uint32_t count, fr_wedge *wedges, splits *block) {
+    for (uint32_t i = 0; i < count; i++) {
+        const fr_facet *facet = &self->facets[corners[i] / 3];
+        wedges[i].facing = facet->facing;
+        wedges[i].weight = facet->weights[corners[i] % 3];
+    }
+    return try_one_normal(self, corners, count, wedges) || solve_in_patches(self, corners, count, wedges, block);
 }
 
 static void solve_block(void *user, fr_block block) {
@@ -262,13 +281,15 @@ static bool solve(solver *self) {
     self->fan_starts = fr_alloc(context, self->point_count + 1, sizeof(uint32_t));
     self->fans = fr_alloc(context, self->geometry->corner_count, sizeof(uint32_t));
     self->splits = fr_alloc_zeroed(context, block_count, sizeof(splits));
-    const bool has_room = normals->values && self->fan_starts && self->fans && self->splits;
+    self->facets = fr_measure_facets(context, self->geometry);
+    const bool has_room = normals->values && self->facets && self->fan_starts && self->fans && self->splits;
     if (has_room) {
         sort_corners(self);
         fr_for_blocks(context, self->point_count, solve_block, self);
     }
     fr_free(context, self->fan_starts);
     fr_free(context, self->fans);
+    fr_free(context, self->facets);
 
     const bool solved = has_room && split_vertices(self);
     for (size_t i = 0; has_room && i < block_count; i++) {

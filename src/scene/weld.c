@@ -13,12 +13,15 @@
 #define MINUS_ZERO 0x80000000U
 // Items whose slots are fetched together, so that their cache misses overlap.
 #define BATCH 64
+// A table stays half empty while that costs at most so many slots, and then a fifth empty if all items differ.
+#define SMALL_TABLE (1 << 20)
 
 typedef struct welder {
     fr_keys keys;
     uint64_t seed;
     _Atomic uint32_t *slots;
     size_t slot_count;
+    uint32_t item_mask;     // a slot's other bits are from the item's hash, and spare most looks at unequal keys
     uint32_t *slot_of;      // each item; becomes `class_of`
     uint32_t *block_starts; // the first class that each block brings
     uint32_t *first_of;
@@ -46,21 +49,33 @@ static inline uint64_t folded_product(uint64_t a, uint64_t b) {
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static inline size_t home_slot(const welder *self, key item) {
+static inline uint64_t hash_of(const welder *self, key item) {
     const uint64_t golden = 0x9e3779b97f4a7c15U;
-    const uint64_t hash = folded_product(folded_product(item.low ^ self->seed, golden) ^ item.high, golden);
+    return folded_product(folded_product(item.low ^ self->seed, golden) ^ item.high, golden);
+}
+
+static inline size_t home_slot(const welder *self, uint64_t hash) {
     return (size_t)(((hash >> 32) * self->slot_count) >> 32);
 }
 
-static inline size_t insert(const welder *self, uint32_t item, key wanted, size_t slot) {
+static inline bool is_equal(const welder *self, uint32_t held, uint32_t entry, key wanted) {
+    if ((held ^ entry) > self->item_mask) {
+        return false;
+    }
+    const key found = key_of(&self->keys, held & self->item_mask);
+    return found.low == wanted.low && found.high == wanted.high;
+}
+
+static inline size_t insert(const welder *self, uint32_t item, key wanted, uint64_t hash) {
+    const uint32_t entry = ((uint32_t)hash & ~self->item_mask) | item;
+    size_t slot = home_slot(self, hash);
     uint32_t held = atomic_load_explicit(&self->slots[slot], memory_order_relaxed);
     for (;;) {
-        const key found = held == EMPTY ? wanted : key_of(&self->keys, held);
-        if (found.low != wanted.low || found.high != wanted.high) {
+        if (held != EMPTY && !is_equal(self, held, entry, wanted)) {
             slot = slot + 1 == self->slot_count ? 0 : slot + 1;
             held = atomic_load_explicit(&self->slots[slot], memory_order_relaxed);
-        } else if (held < item || atomic_compare_exchange_weak_explicit(&self->slots[slot], &held, item,
-                                                                        memory_order_relaxed, memory_order_relaxed)) {
+        } else if (held < entry || atomic_compare_exchange_weak_explicit(&self->slots[slot], &held, entry,
+                                                                         memory_order_relaxed, memory_order_relaxed)) {
             return slot;
         }
     }
@@ -76,14 +91,14 @@ static void insert_items(void *user, fr_block block) {
     for (size_t first = block.begin; first < block.end; first += BATCH) {
         const size_t count = FR_MIN(BATCH, block.end - first);
         key keys[BATCH];
-        size_t homes[BATCH];
+        uint64_t hashes[BATCH];
         for (size_t i = 0; i < count; i++) {
             keys[i] = key_of(&self.keys, first + i);
-            homes[i] = home_slot(&self, keys[i]);
-            __builtin_prefetch((const void *)&self.slots[homes[i]], 1);
+            hashes[i] = hash_of(&self, keys[i]);
+            __builtin_prefetch((const void *)&self.slots[home_slot(&self, hashes[i])], 1);
         }
         for (size_t i = 0; i < count; i++) {
-            self.slot_of[first + i] = (uint32_t)insert(&self, (uint32_t)(first + i), keys[i], homes[i]);
+            self.slot_of[first + i] = (uint32_t)insert(&self, (uint32_t)(first + i), keys[i], hashes[i]);
         }
     }
 }
@@ -93,7 +108,8 @@ static void find_firsts(void *user, fr_block block) {
     const welder self = *(const welder *)user;
     uint32_t new_classes = 0;
     for (size_t item = block.begin; item < block.end; item++) {
-        self.slot_of[item] = atomic_load_explicit(&self.slots[self.slot_of[item]], memory_order_relaxed);
+        self.slot_of[item] =
+            atomic_load_explicit(&self.slots[self.slot_of[item]], memory_order_relaxed) & self.item_mask;
         new_classes += self.slot_of[item] == item;
     }
     self.block_starts[block.index] = new_classes;
@@ -143,7 +159,8 @@ bool fr_weld(const fr_context *context, const fr_keys *keys, fr_welding *welding
         .keys = *keys,
         // Unknown to whoever wrote the file, who so cannot make its values collide.
         .seed = (uint64_t)(fr_os_seconds() * 1e9) * 0xbf58476d1ce4e5b9U,
-        .slot_count = keys->count + keys->count / 2 + 1,
+        .slot_count = keys->count + FR_MIN(keys->count, keys->count / 4 + SMALL_TABLE) + 1,
+        .item_mask = UINT32_MAX >> __builtin_clz((uint32_t)keys->count | 1),
         .slot_of = welding->class_of,
         .block_starts = fr_alloc(context, fr_block_count(keys->count), sizeof(uint32_t)),
     };

@@ -1,4 +1,4 @@
-// Testing eight bytes at once, in an ordinary register.
+// Testing several bytes at once.
 #ifndef FRUSTA_IO_MODEL_BYTES_H
 #define FRUSTA_IO_MODEL_BYTES_H
 
@@ -15,18 +15,36 @@ static inline uint64_t fr_eight_bytes(const char *at) {
     return bytes;
 }
 
-// These mark a byte by its top bit. Only the first mark can be trusted, because a borrow runs on into later bytes.
-static inline uint64_t fr_mark_below(uint64_t bytes, char limit) {
-    return (bytes - FR_EACH_BYTE(limit)) & ~bytes & FR_EACH_BYTE(0x80);
+// Every 64-bit processor has vectors of this size.
+#define FR_WINDOW 16
+typedef unsigned char fr_window __attribute__((vector_size(FR_WINDOW)));
+
+static inline fr_window fr_window_at(const char *at) {
+    fr_window bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
 }
 
-static inline uint64_t fr_mark_equal(uint64_t bytes, char value) {
-    return fr_mark_below(bytes ^ FR_EACH_BYTE(value), 1);
+// A bit for each byte of a window that passed a comparison, the first byte's lowest.
+#define FR_MARKS(comparison) fr_top_bits((fr_window)(comparison))
+
+static inline uint32_t fr_top_bits(fr_window bytes) {
+#ifdef __SSE2__
+    return (uint32_t)__builtin_ia32_pmovmskb128((char __attribute__((vector_size(FR_WINDOW))))bytes);
+#else
+    uint64_t halves[2];
+    memcpy(halves, &bytes, sizeof halves);
+    const uint64_t gather = 0x0002040810204081U;
+    return (uint32_t)((halves[0] & FR_EACH_BYTE(0x80)) * gather >> 56 |
+                      (halves[1] & FR_EACH_BYTE(0x80)) * gather >> 56 << 8);
+#endif
 }
 
-// `marks` is not zero.
-static inline unsigned fr_first_marked(uint64_t marks) {
-    return (unsigned)__builtin_ctzll(marks) / 8;
+// Baseline x86-64 has no instruction for this.
+static inline uint32_t fr_count_marks(uint32_t marks) {
+    marks -= marks >> 1 & 0x5555;
+    marks = (marks & 0x3333) + (marks >> 2 & 0x3333);
+    return ((marks + (marks >> 4)) & 0x0f0f) * 0x0101 >> 8 & 0xff;
 }
 
 #endif

@@ -13,21 +13,26 @@ static inline bool fr_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-// Appends the digits at `at` to `*value`, which wraps past 64 bits, and returns their end. It converts eight at once,
-// so that a number's length costs no mispredicted branch.
+// The value of the digits at `at`, up to eight. All are converted at once, so their count costs no mispredicted branch.
+static inline uint32_t fr_eight_digits(const char *at, unsigned *count) {
+    uint64_t digits = fr_eight_bytes(at) ^ FR_EACH_BYTE('0');
+    const uint64_t others = (digits | (digits + FR_EACH_BYTE(0x80 - 10))) & FR_EACH_BYTE(0x80);
+    *count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    if (*count == 0) {
+        return 0;
+    }
+    digits <<= 64 - 8 * *count;
+    digits = (digits * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ffU;
+    digits = (digits * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffffU;
+    return (uint32_t)(digits * (1 + (10000ULL << 32)) >> 32);
+}
+
+// Appends the digits at `at` to `*value`, which wraps past 64 bits, and returns their end.
 static inline const char *fr_take_digits(const char *at, uint64_t *value) {
     static const uint32_t scale[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
     do {
-        uint64_t digits = fr_eight_bytes(at) ^ FR_EACH_BYTE('0');
-        const uint64_t others = (digits | (digits + FR_EACH_BYTE(0x80 - 10))) & FR_EACH_BYTE(0x80);
-        const unsigned count = others ? fr_first_marked(others) : 8;
-        if (count == 0) {
-            break;
-        }
-        digits <<= 64 - 8 * count;
-        digits = (digits * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ffU;
-        digits = (digits * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffffU;
-        digits = digits * (1 + (10000ULL << 32)) >> 32;
+        unsigned count = 0;
+        const uint32_t digits = fr_eight_digits(at, &count);
         *value = *value * scale[count] + digits;
         at += count;
     } while (fr_is_digit(*at));

@@ -178,13 +178,15 @@ static bool refuse_index(parser *self, fr_attribute_kind kind, fr_span text) {
                     is_relative ? self->next.values[kind] : fr_model_attribute(self->model, kind)->count);
 }
 
-// Leaves FR_NO_INDEX if there is no number.
+// Leaves FR_NO_INDEX if there is none.
 static inline bool read_index(parser *self, fr_attribute_kind kind, const char **at, uint32_t *index) {
     const bool is_relative = **at == '-';
     const char *digits = *at + (is_relative || **at == '+');
     uint64_t number = 0;
     const char *end = fr_take_digits(digits, &number);
-    if (end == digits) {
+    // Some programs number normals or UVs that they never write.
+    if (end == digits || (kind != FR_POSITION && fr_model_attribute(self->model, kind)->count == 0)) {
+        *at = end == digits ? *at : end;
         return true;
     }
     const size_t limit = is_relative ? self->next.values[kind] : fr_model_attribute(self->model, kind)->count;
@@ -281,13 +283,88 @@ static bool read_statement(parser *self, const char *line) {
     return true;
 }
 
+// ---- Plain lines ----------------------------------------------------------------------------------------------------
+// Nearly all of a large file is runs of lines with single spaces and nothing unusual. These take such a run with their
+// state in registers, and return the first line that is anything else, for read_statement to judge.
+
+static const char *read_plain_positions(parser *self, const char *line) {
+    fr_dvec3 *next = self->model->precise_positions + self->next.values[FR_POSITION];
+    const fr_dvec3 *end = self->model->precise_positions + self->chunk->end.values[FR_POSITION];
+    for (; next < end && line[0] == 'v'; next++) {
+        double xyz[3];
+        const char *at = line + 1;
+        for (size_t i = 0; i < 3 && at; i++) {
+            at = *at == ' ' ? fr_parse_number(at + 1, &xyz[i]) : NULL;
+        }
+        if (!at || !fr_is_line_end(*at)) {
+            break;
+        }
+        *next = (fr_dvec3){xyz[0], xyz[1], xyz[2]};
+        line = fr_past_line_end(at);
+    }
+    self->next.values[FR_POSITION] = (size_t)(next - self->model->precise_positions);
+    return line;
+}
+
+// Takes the `separator` and an index from 1 to `limit`.
+static inline bool take_plain_index(const char **at, char separator, uint32_t limit, uint32_t *index) {
+    if (**at != separator) {
+        return false;
+    }
+    unsigned digit_count = 0;
+    const uint32_t number = fr_eight_digits(*at + 1, &digit_count);
+    *at += 1 + digit_count;
+    *index = number - 1;
+    return number - 1 < limit;
+}
+
+// Each corner has an index for each kind of value that the file has.
+static const char *read_plain_triangles(parser *self, const char *line) {
+    const fr_attribute positions = *fr_model_attribute(self->model, FR_POSITION);
+    const fr_attribute normals = *fr_model_attribute(self->model, FR_NORMAL);
+    const fr_attribute uvs = *fr_model_attribute(self->model, FR_UV);
+    bool *continues = self->model->continues;
+    const size_t end = self->chunk->end.primitives[FR_TRIANGLES];
+    size_t next = self->next.primitives[FR_TRIANGLES];
+    for (; next < end && line[0] == 'f'; next++) {
+        const char *at = line + 1;
+        bool plain = true;
+        for (size_t i = 3 * next; i < 3 * next + 3 && plain; i++) {
+            plain = take_plain_index(&at, ' ', positions.count, &positions.indices[i]) &&
+                    (uvs.indices ? take_plain_index(&at, '/', uvs.count, &uvs.indices[i])
+                                 : !normals.indices || *at++ == '/') &&
+                    (!normals.indices || take_plain_index(&at, '/', normals.count, &normals.indices[i]));
+        }
+        if (!plain || !fr_is_line_end(*at)) {
+            break;
+        }
+        if (continues) {
+            continues[next] = false;
+        }
+        line = fr_past_line_end(at);
+    }
+    self->next.primitives[FR_TRIANGLES] = next;
+    return line;
+}
+
+static const char *read_plain_lines(parser *self, const char *line) {
+    if (line[0] == 'f' && !self->chunk->has_polygons) {
+        return read_plain_triangles(self, line);
+    }
+    return line[0] == 'v' && line[1] == ' ' && !self->chunk->colors ? read_plain_positions(self, line) : line;
+}
+
 static void parse_chunk(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const reader *job = user;
     const fr_span text = job->texts.items[index];
     chunk own = job->chunks[index];
     parser self = {.model = job->model, .chunk = &own, .next = own.start, .at = text.begin};
-    for (const char *line = text.begin; line < text.end && read_statement(&self, line);) {
+    for (const char *line = text.begin; line < text.end;) {
+        line = read_plain_lines(&self, line);
+        if (line >= text.end || !read_statement(&self, line)) {
+            break;
+        }
         line = fr_is_line_end(*self.at) ? fr_past_line_end(self.at) : fr_next_line(self.at);
     }
     if (own.fault.status == FR_OK && memcmp(&self.next, &own.end, sizeof own.end) != 0) {

@@ -53,24 +53,29 @@ static inline bool fr_obj_ends_statement(char c) {
     return !fr_is_in_word(c) || c == '#';
 }
 
-static inline const char *fr_obj_argument_end(const char *at) {
-    for (;; at += 8) {
-        const uint64_t bytes = fr_eight_bytes(at);
-        const uint64_t marks = fr_mark_below(bytes, '#' + 1) | fr_mark_equal(bytes, '\\');
-        if (marks) {
-            return at + fr_first_marked(marks);
-        }
-    }
-}
-
 // Counts the arguments of a statement that takes numbers, and returns where it ends or its comment starts.
 static inline const char *fr_obj_count_arguments(const char *at, size_t *count) {
-    *count = 0;
-    for (at = fr_obj_skip_gap(at); !fr_obj_ends_statement(*at); at = fr_obj_skip_gap(at)) {
-        at = fr_obj_argument_end(at + 1);
-        ++*count;
+    size_t found = 0;
+    for (uint32_t follows_gap = 1;;) {
+        const fr_window bytes = fr_window_at(at);
+        const uint32_t gaps = FR_MARKS(bytes <= ' ');
+        const uint32_t stops =
+            FR_MARKS((bytes == '\n') | (bytes == '\r') | (bytes == 0) | (bytes == '#') | (bytes == '\\'));
+        const uint32_t before_stop = ((stops & -stops) - 1) & ((1U << FR_WINDOW) - 1);
+        found += fr_count_marks(~gaps & (gaps << 1 | follows_gap) & before_stop);
+        if (!stops) {
+            follows_gap = gaps >> (FR_WINDOW - 1);
+            at += FR_WINDOW;
+            continue;
+        }
+        const char *stop = at + __builtin_ctz(stops);
+        at = *stop == '\\' ? fr_obj_skip_gap(stop) : stop;
+        if (at == stop) {
+            *count = found;
+            return at;
+        }
+        follows_gap = 1;
     }
-    return at;
 }
 
 // The argument of a statement that takes a name, which may hold blanks, backslashes and '#'. A comment starts at a '#'

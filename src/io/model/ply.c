@@ -115,9 +115,12 @@ PER_ENCODING bool start_record(cursor *from, const fr_ply_element *element, cons
     return read_properties(from, element, next, encoding, read);
 }
 
-PER_ENCODING bool end_record(cursor *from, fr_ply_encoding encoding) {
-    return encoding != FR_PLY_TEXT || fr_is_line_end(*fr_skip_blanks(from->at)) ||
-           FR_EXPECTED(from->fault, from->at, "the line to end, as the header's counts and properties have it");
+PER_ENCODING void end_record(cursor *from, fr_ply_encoding encoding, fr_ply_block *block) {
+    if (encoding == FR_PLY_TEXT && !fr_is_line_end(*from->at)) {
+        const fr_span rest = fr_rest_of_line(from->at);
+        block->surplus = block->surplus || rest.begin == rest.end || *rest.begin == '#' ? block->surplus : rest.begin;
+        from->at = rest.end;
+    }
 }
 
 static bool refuse_index(fr_fault *fault, const char *at, double index, uint32_t vertex_count) {
@@ -183,13 +186,48 @@ PER_ENCODING void read_plain_records(const reader *self, fr_ply_block *block, fr
     record read = {0};
     for (size_t index = block->first_record; index < block->first_record + block->record_count; index++) {
         const fr_ply_property *next = NULL;
-        if (!start_record(&from, element, &next, encoding, &read) || !end_record(&from, encoding)) {
+        if (!start_record(&from, element, &next, encoding, &read)) {
             return;
         }
+        end_record(&from, encoding, block);
         if (element->kind == FR_PLY_VERTICES) {
             store_vertex(self->model, element, index, read.values);
         } else if (!store_edge(self->model, index, &read, &block->fault)) {
             return;
+        }
+    }
+}
+
+// ---- Binary vertices of one size ------------------------------------------------------------------------------------
+
+#define ROWS 64
+typedef double row[FR_PLY_CORNERS]; // by role
+
+PER_ENCODING void decode_column_as(const char *at, size_t stride, size_t count, fr_ply_type type,
+                                   fr_ply_encoding encoding, row *rows, fr_ply_role role) {
+    for (size_t i = 0; i < count; i++) {
+        rows[i][role] = fr_ply_decode(at + i * stride, type, encoding);
+    }
+}
+
+// A property at a time, so that its type is looked at once for many records, and an ignored one costs nothing.
+PER_ENCODING void read_vertex_columns(const reader *self, const fr_ply_block *block, fr_ply_encoding encoding) {
+    const fr_ply_element *element = block->element;
+    row rows[ROWS] = {{0}};
+    for (size_t first = 0; first < block->record_count; first += ROWS) {
+        const size_t count = FR_MIN(ROWS, block->record_count - first);
+        const char *at = block->start + first * block->stride;
+        for (size_t i = 0; i < element->properties.count; i++) {
+            const fr_ply_property property = element->properties.items[i];
+            if (property.role != FR_PLY_IGNORED && property.type == FR_PLY_FLOAT32) {
+                decode_column_as(at, block->stride, count, FR_PLY_FLOAT32, encoding, rows, property.role);
+            } else if (property.role != FR_PLY_IGNORED) {
+                decode_column_as(at, block->stride, count, property.type, encoding, rows, property.role);
+            }
+            at += fr_ply_size(property.type);
+        }
+        for (size_t i = 0; i < count; i++) {
+            store_vertex(self->model, element, block->first_record + first + i, rows[i]);
         }
     }
 }
@@ -333,6 +371,56 @@ static bool store_face(const reader *self, fr_ply_block *block, size_t index, co
     return count == 0 || !triangles->attributes[FR_UV].indices || store_corner_uvs(self, block, face, first, count);
 }
 
+// Nearly every large file has nothing for a face but three corners. These two take such faces for as long as they last,
+// and return how many that was.
+PER_ENCODING size_t take_binary_triangles(cursor *from, const fr_ply_block *block, fr_ply_encoding encoding,
+                                          triangle_writer *to) {
+    const fr_ply_property *corners = block->element->properties.items;
+    const size_t count = block->record_count;
+    if (!block->stride || block->triangle_count != count || fr_ply_size(corners->type) != sizeof(uint32_t) ||
+        corners->type == FR_PLY_FLOAT32) {
+        return 0;
+    }
+    const char *at = from->at + fr_ply_size(corners->length_type);
+    const size_t stride = block->stride;
+    uint32_t *indices = to->indices + 3 * to->next;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(indices + 3 * i, at + i * stride, 3 * sizeof *indices);
+    }
+    const uint32_t vertex_count = to->vertex_count;
+    uint32_t out_of_range = 0;
+    for (size_t i = 0; i < 3 * count; i++) {
+        indices[i] = encoding == FR_PLY_BIG_ENDIAN ? __builtin_bswap32(indices[i]) : indices[i];
+        out_of_range |= indices[i] >= vertex_count;
+    }
+    return out_of_range ? 0 : count;
+}
+
+static size_t take_text_triangles(cursor *from, const fr_ply_block *block, const triangle_writer *to) {
+    const size_t most = FR_MIN(block->record_count, block->triangle_count);
+    const uint32_t vertex_count = to->vertex_count;
+    uint32_t *indices = to->indices + 3 * to->next;
+    const char *line = from->at;
+    size_t count = 0;
+    for (; count < most && line[0] == '3'; count++) {
+        const char *at = line + 1;
+        bool plain = true;
+        for (size_t i = 3 * count; i < 3 * count + 3 && plain; i++) {
+            unsigned digit_count = 0;
+            indices[i] = fr_eight_digits(at + 1, &digit_count);
+            plain = *at == ' ' && digit_count > 0 && indices[i] < vertex_count;
+            at += 1 + digit_count;
+        }
+        at += *at == ' ';
+        if (!plain || !fr_is_line_end(*at)) {
+            break;
+        }
+        line = fr_past_line_end(at);
+    }
+    from->at = line;
+    return count;
+}
+
 PER_ENCODING void read_faces(const reader *self, fr_ply_block *block, fr_ply_encoding encoding) {
     cursor from = {block->start, self->header.body.end, &block->fault};
     const fr_ply_element *element = block->element;
@@ -346,17 +434,26 @@ PER_ENCODING void read_faces(const reader *self, fr_ply_block *block, fr_ply_enc
         .vertex_count = triangles->attributes[FR_POSITION].count,
         .makes_strips = element->kind == FR_PLY_STRIPS,
     };
+    const bool is_plain = !has_more_than_corners && !to.makes_strips;
+    size_t taken = 0;
+    if (is_plain && encoding == FR_PLY_TEXT && element->properties.count == 1) {
+        taken = take_text_triangles(&from, block, &to);
+    } else if (is_plain && encoding != FR_PLY_TEXT && element->properties.items[0].role == FR_PLY_CORNERS) {
+        taken = take_binary_triangles(&from, block, encoding, &to);
+    }
+    to.next += taken;
     record face = {0};
-    for (size_t index = block->first_record; index < block->first_record + block->record_count; index++) {
+    for (size_t index = block->first_record + taken; index < block->first_record + block->record_count; index++) {
         const size_t first = to.next;
         const fr_ply_property *next = NULL;
         size_t length = 0;
         if (!start_record(&from, element, &next, encoding, &face) || !read_length(&from, next, encoding, &length) ||
             !read_corners(&from, (next++)->type, encoding, length, &to) ||
-            !read_properties(&from, element, &next, encoding, &face) || !end_record(&from, encoding) ||
+            !read_properties(&from, element, &next, encoding, &face) ||
             (has_more_than_corners && !store_face(self, block, index, &face, first, to.next - first))) {
             return;
         }
+        end_record(&from, encoding, block);
     }
     if (to.next != to.end) {
         fr_fault_set(&block->fault, block->start, "the file changed while it was being read");
@@ -381,6 +478,8 @@ static void count_block(void *user, size_t index, uint32_t worker) {
 PER_ENCODING void read_records(const reader *self, fr_ply_block *block, fr_ply_encoding encoding) {
     if (has_triangles(block)) {
         read_faces(self, block, encoding);
+    } else if (encoding != FR_PLY_TEXT && block->element->kind == FR_PLY_VERTICES && !block->element->has_lists) {
+        read_vertex_columns(self, block, encoding);
     } else {
         read_plain_records(self, block, encoding);
     }
@@ -565,6 +664,17 @@ static fr_status find_elements(reader *self, fr_error *error) {
     return FR_OK;
 }
 
+static void warn_of_surplus(const reader *self) {
+    for (size_t i = 0; i < self->blocks.count; i++) {
+        if (self->blocks.items[i].surplus) {
+            fr_warn(self->model->context,
+                    "%s: line %zu: there are more values than the header declares; the rest are left out",
+                    self->file->name, fr_line_number(self->file, self->blocks.items[i].surplus));
+            return;
+        }
+    }
+}
+
 static fr_status read_file(reader *self, fr_error *error) {
     FR_TRY(fr_ply_read_header(self->model->context, self->file, &self->header, error));
     FR_TRY(fr_ply_find_blocks(self->model->context, self->file, &self->header, &self->blocks, error));
@@ -572,6 +682,7 @@ static fr_status read_file(reader *self, fr_error *error) {
     FR_TRY(run_pass(self, count_block, error));
     FR_TRY(allocate(self, error));
     FR_TRY(run_pass(self, read_block, error));
+    warn_of_surplus(self);
     choose_colors(self);
     return add_parts(self) ? FR_OK : FR_OUT_OF_MEMORY(error);
 }

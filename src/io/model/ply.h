@@ -76,6 +76,7 @@ typedef struct fr_ply_element {
     fr_ply_kind kind;
     uint64_t count; // as the header claims
     FR_ARRAY(fr_ply_property) properties;
+    bool has_lists;
     fr_ply_type types[FR_PLY_ROLE_COUNT]; // FR_PLY_NO_TYPE for a role that no property has
 } fr_ply_element;
 
@@ -112,6 +113,7 @@ typedef struct fr_ply_block {
     size_t first_triangle, triangle_count;
     size_t short_faces;
     bool has_polygons;
+    const char *surplus; // the first value past those that the header declares for its line, or NULL
     fr_fault fault;
 } fr_ply_block;
 

@@ -116,6 +116,7 @@ static bool read_property(parser *self, fr_span word) {
     if ((is_list && !read_type(self, &word, &property.length_type)) || !read_type(self, &word, &property.type)) {
         return false;
     }
+    element->has_lists |= is_list;
     const int role = is_list ? LOOK_UP(list_roles, word, FR_PLY_IGNORED) : LOOK_UP(scalar_roles, word, FR_PLY_IGNORED);
     if (element->types[role] == FR_PLY_NO_TYPE) {
         property.role = (fr_ply_role)role;

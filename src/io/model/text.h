@@ -67,18 +67,17 @@ static inline const char *fr_skip_blanks(const char *at) {
     return at;
 }
 
-// The first byte below `limit`, which is above zero.
-static inline const char *fr_find_below(const char *at, char limit) {
-    for (;; at += 8) {
-        const uint64_t marks = fr_mark_below(fr_eight_bytes(at), limit);
+static inline const char *fr_find_at_most(const char *at, unsigned char limit) {
+    for (;; at += FR_WINDOW) {
+        const uint32_t marks = FR_MARKS(fr_window_at(at) <= limit);
         if (marks) {
-            return at + fr_first_marked(marks);
+            return at + __builtin_ctz(marks);
         }
     }
 }
 
 static inline const char *fr_line_end(const char *at) {
-    for (at = fr_find_below(at, '\r' + 1); !fr_is_line_end(*at); at = fr_find_below(at + 1, '\r' + 1)) {
+    for (at = fr_find_at_most(at, '\r'); !fr_is_line_end(*at); at = fr_find_at_most(at + 1, '\r')) {
     }
     return at;
 }
@@ -95,7 +94,7 @@ static inline const char *fr_next_line(const char *at) {
 // The next word on the line, which is empty at the line's end.
 static inline fr_span fr_word_at(const char *at) {
     at = fr_skip_blanks(at);
-    return (fr_span){at, fr_find_below(at, ' ' + 1)};
+    return (fr_span){at, fr_find_at_most(at, ' ')};
 }
 
 static inline fr_span fr_span_trim(fr_span span) {
