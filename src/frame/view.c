@@ -25,7 +25,7 @@ static distances distances_to_bounds(const fr_frame_view *view, const fr_scene_s
 // Depth is near / distance: a float holds that to the same relative precision at every distance.
 static fr_mat4 plan_perspective(fr_frame_view *view, const fr_camera *camera, distances scene, double aspect,
                                 fr_error *error) {
-    const double fov_y = camera->fov_y ? camera->fov_y : FR_DEFAULT_FOV_Y;
+    const double fov_y = camera->fov_y > 0 ? camera->fov_y : FR_DEFAULT_FOV_Y;
     view->half_height = fr_tan(fov_y / 2);
     view->convention.reversed_depth = true;
     const double horizon = fmax(scene.farthest, 0) + scene.diagonal;

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define FR_EACH_LANE(i) for (int i = 0; (i) < FR_LANES; (i)++)
-
 // ---- Masks: a truth value in each lane ------------------------------------------------------------------------------
 
 typedef vint vmask;
@@ -47,7 +45,7 @@ FR_INLINE vmask vm_and_equal(vmask mask, vfloat a, vfloat b) {
 // Bit i is lane i.
 FR_INLINE uint32_t vm_to_bits(vmask mask) {
     uint32_t bits = 0;
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         bits |= (uint32_t)mask[i] & (1U << i);
     }
     return bits;
@@ -69,7 +67,7 @@ FR_INLINE vfloat vf_select(vmask mask, vfloat if_true, vfloat if_false) {
 
 // a * b + c, rounded once.
 FR_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         a[i] = fmaf(a[i], b[i], c[i]);
     }
     return a;
@@ -95,14 +93,14 @@ FR_INLINE vint vi_max(vint a, vint b) {
 
 // To the nearest whole number, and at a tie the even one.
 FR_INLINE vfloat vf_round(vfloat v) {
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         v[i] = rintf(v[i]);
     }
     return v;
 }
 
 FR_INLINE vfloat vf_floor(vfloat v) {
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         v[i] = floorf(v[i]);
     }
     return v;
@@ -117,7 +115,7 @@ FR_INLINE vint vf_to_int(vfloat v) {
 
 FR_INLINE int32_t vi_smallest(vint v) {
     int32_t smallest = v[0];
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         smallest = v[i] < smallest ? v[i] : smallest;
     }
     return smallest;
@@ -126,14 +124,14 @@ FR_INLINE int32_t vi_smallest(vint v) {
 // No lane may be NaN.
 FR_INLINE float vf_smallest(vfloat v) {
     float smallest = v[0];
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         smallest = v[i] < smallest ? v[i] : smallest;
     }
     return smallest;
 }
 
 FR_INLINE vint vi_gather(const int32_t *table, vint index) {
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         index[i] = table[index[i]];
     }
     return index;
@@ -143,7 +141,7 @@ FR_INLINE vint vi_gather(const int32_t *table, vint index) {
 
 FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
     vfloat v = {0};
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         v[i] = table[index[i] & 15];
     }
     return v;
@@ -151,7 +149,7 @@ FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
 
 FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
     vfloat v = {0};
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         v[i] = table[index[i] & 63];
     }
     return v;
@@ -159,7 +157,7 @@ FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
 
 // Stores the lanes named by `bits` side by side. It may overwrite the rest of a whole vector after them.
 FR_INLINE void vi_compress(int32_t *destination, uint32_t bits, vint v) {
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         *destination = v[i];
         destination += bits >> i & 1;
     }
@@ -168,7 +166,7 @@ FR_INLINE void vi_compress(int32_t *destination, uint32_t bits, vint v) {
 // The reverse: consecutive values go to the lanes named by `bits`, and the others keep theirs. It may read a whole
 // vector.
 FR_INLINE vfloat vf_expand(vfloat others, uint32_t bits, const float *source) {
-    FR_EACH_LANE(i) {
+    for (int i = 0; i < FR_LANES; i++) {
         if (bits >> i & 1) {
             others[i] = *source++;
         }

@@ -159,7 +159,7 @@ static uint32_t pick_triangles(const fr_patch *patch, fr_triangle_set set, int32
         vi_compress(picked + count, bits, vi_load(patch->triangles + first));
         count += (uint32_t)__builtin_popcount(bits);
     }
-    vi_store(picked + count, vi_splat(picked[0]));
+    vi_store(picked + count, vi_splat(patch->triangles[0]));
     return count;
 }
 
