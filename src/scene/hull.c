@@ -7,8 +7,8 @@
 
 #include "base/parallel.h"
 
-#define RUN_VERTICES 256
-#define RUNS_PER_JOB 128
+#define RUN_VERTICES 64
+#define RUNS_PER_JOB 512
 
 typedef struct run {
     const fr_object *object;
@@ -142,17 +142,38 @@ static double box_reach(const run *vertices, fr_dvec3 direction) {
     return fr_dvec3_dot(corner, direction);
 }
 
+// The direction is carried into model space, which spares transforming the vertices.
+static fr_vec3 furthest_position(const run *vertices, const fr_dmat4 *to_hull, fr_dvec3 direction) {
+    const double *m = to_hull->m;
+    const fr_basis model_axes = {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
+    const fr_dvec3 model_direction = fr_basis_to_local(model_axes, direction);
+    uint32_t best = 0;
+    double best_reach = -INFINITY;
+    for (uint32_t i = 0; i < vertices->count; i++) {
+        const double reach = fr_dvec3_dot(fr_dvec3_from(vertices->positions[i]), model_direction);
+        if (reach > best_reach) {
+            best = i;
+            best_reach = reach;
+        }
+    }
+    return vertices->positions[best];
+}
+
+static inline candidate further(candidate best, fr_dvec3 point, fr_dvec3 direction) {
+    const double reach = fr_dvec3_dot(point, direction);
+    return reach > best.reach ? (candidate){point, reach} : best;
+}
+
 static candidate search_run(const fr_hull *hull, const run *vertices, fr_dvec3 direction, candidate best) {
     if (box_reach(vertices, direction) <= best.reach) {
         return best;
     }
     const fr_dmat4 to_hull = model_to_hull(hull, vertices->object);
+    if (!hull->spins) {
+        return further(best, place(&to_hull, false, furthest_position(vertices, &to_hull, direction)), direction);
+    }
     for (uint32_t i = 0; i < vertices->count; i++) {
-        const fr_dvec3 point = place(&to_hull, hull->spins, vertices->positions[i]);
-        const double reach = fr_dvec3_dot(point, direction);
-        if (reach > best.reach) {
-            best = (candidate){point, reach};
-        }
+        best = further(best, place(&to_hull, true, vertices->positions[i]), direction);
     }
     return best;
 }

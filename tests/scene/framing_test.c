@@ -12,7 +12,8 @@ typedef struct outline {
 static const outline no_outline = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
 static outline grow_outline(outline box, const stage *set, const fr_camera *camera, double aspect) {
-    for (const prop *item = set->props; item != set->props + set->prop_count; item++) {
+    for (size_t index = 0; index < set->prop_count; index++) {
+        const prop *item = &set->props[index];
         for (uint32_t i = 0; i < item->mesh.vertex_count; i++) {
             const fr_dvec3 world = prop_world_position(item, i);
             const fr_dvec3 pixel = camera_project(camera, world, aspect, 1);

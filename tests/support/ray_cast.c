@@ -97,7 +97,8 @@ static void add_triangle(ray_caster *caster, const prop *owner, const uint32_t *
 
 ray_caster ray_caster_create(const stage *set, const fr_render_desc *desc, uint32_t width, uint32_t height) {
     ray_caster caster = {.desc = *desc, .axes = camera_axes(&desc->camera)};
-    for (const prop *owner = set->props; owner != set->props + set->prop_count; owner++) {
+    for (size_t index = 0; index < set->prop_count; index++) {
+        const prop *owner = &set->props[index];
         const size_t room = caster.triangle_count + owner->mesh.index_count / 3;
         caster.triangles = must_allocate(caster.triangles, room, sizeof(cast_triangle));
         for (uint32_t i = 0; i < owner->mesh.index_count; i += 3) {
