@@ -25,21 +25,33 @@ FR_API fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_
 FR_API fr_status fr_image_load(fr_context *context, const char *path, fr_image *image, fr_error *error);
 
 typedef enum fr_image_file {
-    FR_IMAGE_FILE_BY_EXTENSION = 0,
-    FR_IMAGE_FILE_PNG,
-    FR_IMAGE_FILE_JPEG,
-    FR_IMAGE_FILE_NPY,
-    FR_IMAGE_FILE_RAW, // the bare rows, top first
+    FR_IMAGE_FILE_BY_EXTENSION = 0, // .png, .jpg, .jpeg, .npy or .raw, in either case
+    FR_IMAGE_FILE_PNG,              // of RGBA8 pixels
+    FR_IMAGE_FILE_JPEG,             // of RGBA8 pixels, all of them opaque
+    FR_IMAGE_FILE_NPY,              // of FR_FORMAT_R32F: NumPy's float32, height x width
+    FR_IMAGE_FILE_RAW,              // the bare rows, top first
 } fr_image_file;
+
+// Files that must appear together or not at all. One thread at a time may use it.
+typedef struct fr_save_group fr_save_group;
 
 typedef struct fr_save_desc {
     fr_image_file file;
+    fr_save_group *group; // the file waits, under a hidden name, for fr_save_group_commit; default: it appears at once
     uint64_t reserved[16];
 } fr_save_desc;
 
-// The file appears whole or not at all. The path "-" is standard output. `desc` may be NULL.
+// The file appears whole or not at all, and a symbolic link is followed. A device, a pipe and the path "-", which is
+// standard output, are written at once, even in a group; a closed pipe raises SIGPIPE as usual. `desc` may be NULL.
 FR_API fr_status fr_image_save(fr_context *context, const fr_image *image, const char *path, const fr_save_desc *desc,
                                fr_error *error);
+
+FR_API fr_status fr_save_group_create(fr_context *context, fr_save_group **group, fr_error *error);
+// Gives each waiting file its name, and leaves the group empty. All the writing is done by then, so only a refused
+// rename can stop it part way.
+FR_API fr_status fr_save_group_commit(fr_save_group *group, fr_error *error);
+// Deletes the files that are still waiting.
+FR_API void fr_save_group_destroy(fr_save_group *group);
 
 #ifdef __cplusplus
 }

@@ -11,7 +11,7 @@ add_library(frusta-io STATIC)
 frusta_set_options(frusta-io)
 target_include_directories(frusta-io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(frusta-io PUBLIC frusta PRIVATE PkgConfig::FRUSTA_CODECS)
-target_sources(frusta-io PRIVATE image_file.h)
-set_target_properties(frusta-io PROPERTIES LINKER_LANGUAGE C)
+target_sources(frusta-io PRIVATE
+    image_file.c image_save.c input_file.c output_file.c image/jpeg.c image/npy.c image/png.c image/raw.c)
 
 add_subdirectory(model)

@@ -1,0 +1,19 @@
+// The image formats, one source file each.
+#ifndef FRUSTA_IO_IMAGE_FORMATS_H
+#define FRUSTA_IO_IMAGE_FORMATS_H
+
+#include "frusta/base.h"
+#include "io/output_file.h"
+
+#define FR_PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
+
+// Fills in `image`, which starts zeroed and which the caller destroys on failure. Messages leave out the file's name.
+typedef fr_status fr_image_decoder(fr_context *context, const uint8_t *bytes, size_t size, fr_image *image,
+                                   fr_error *error);
+fr_image_decoder fr_png_decode, fr_jpeg_decode;
+
+// The image is valid, and of a kind that the format holds.
+typedef fr_status fr_image_encoder(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error);
+fr_image_encoder fr_png_encode, fr_jpeg_encode, fr_npy_encode, fr_raw_encode;
+
+#endif

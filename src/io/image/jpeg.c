@@ -1,0 +1,204 @@
+// JPEG, through libjpeg-turbo.
+#include "io/image/formats.h"
+
+#include "base/error.h"
+#include "base/image.h"
+
+#include <limits.h>
+#include <setjmp.h>
+#include <stdio.h> // jpeglib.h needs FILE
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+// ---- Failures -------------------------------------------------------------------------------------------------------
+
+// libjpeg's own handlers print and exit. These fill in `error` and jump to `escape`.
+typedef struct guard {
+    struct jpeg_error_mgr handlers; // first, so that a codec's `err` leads here
+    jmp_buf escape;
+    fr_status status;
+    fr_error *error;
+} guard;
+
+static _Noreturn void give_up(j_common_ptr codec, fr_status status) {
+    guard *self = (guard *)codec->err;
+    self->status = status;
+    longjmp(self->escape, 1);
+}
+
+static _Noreturn void on_error(j_common_ptr codec) {
+    fr_error *error = ((guard *)codec->err)->error;
+    char message[JMSG_LENGTH_MAX];
+    codec->err->format_message(codec, message);
+    switch (codec->err->msg_code) {
+    case JERR_OUT_OF_MEMORY:
+        give_up(codec, FR_OUT_OF_MEMORY(error));
+    case JERR_BAD_PRECISION:
+    case JERR_CONVERSION_NOTIMPL:
+    case JERR_FRACT_SAMPLE_NOTIMPL:
+    case JERR_SOF_UNSUPPORTED:
+        give_up(codec, FR_FAIL(error, FR_ERROR_UNSUPPORTED, "a kind of JPEG that cannot be read: %s", message));
+    default:
+        give_up(codec, FR_FAIL(error, FR_ERROR_DAMAGED, "damaged JPEG: %s", message));
+    }
+}
+
+// After most warnings libjpeg would go on with pixels of its own making. These few are quirks of real encoders.
+static void on_message(j_common_ptr codec, int level) {
+    const int code = codec->err->msg_code;
+    const bool harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
+                          code == JWRN_NOT_SEQUENTIAL;
+    if (level < 0 && !harmless) {
+        on_error(codec);
+    }
+}
+
+static struct jpeg_error_mgr *guard_init(guard *self, fr_error *error) {
+    jpeg_std_error(&self->handlers);
+    self->handlers.error_exit = on_error;
+    self->handlers.emit_message = on_message;
+    self->error = error;
+    return &self->handlers;
+}
+
+// ---- Reading --------------------------------------------------------------------------------------------------------
+
+#define MAX_SCANS 500 // encoders write about ten; each passes over the whole image, and can be a few bytes long
+
+static void limit_scans(j_common_ptr codec) {
+    if (((j_decompress_ptr)codec)->input_scan_number > MAX_SCANS) {
+        fr_error *error = ((guard *)codec->err)->error;
+        give_up(codec, FR_FAIL(error, FR_ERROR_LIMIT, "the JPEG has more than the limit of %d scans", MAX_SCANS));
+    }
+}
+
+// Huffman coding spends at least a bit on each block.
+static bool could_fit(const struct jpeg_decompress_struct *codec, size_t size) {
+    size_t blocks = 0;
+    for (int i = 0; i < codec->num_components; i++) {
+        blocks += (size_t)codec->comp_info[i].width_in_blocks * codec->comp_info[i].height_in_blocks;
+    }
+    return codec->arith_code || blocks / CHAR_BIT <= size;
+}
+
+// Adobe's files store the light that an ink leaves, and others the ink itself.
+static void inks_to_rgba(uint8_t *row, uint32_t width, bool adobe) {
+    const unsigned flip = adobe ? 0 : UINT8_MAX;
+    for (uint8_t *pixel = row; pixel < row + width * FR_PIXEL_BYTES; pixel += FR_PIXEL_BYTES) {
+        for (int channel = 0; channel < 3; channel++) {
+            pixel[channel] = (uint8_t)(((pixel[channel] ^ flip) * (pixel[3] ^ flip) + UINT8_MAX / 2) / UINT8_MAX);
+        }
+        pixel[3] = UINT8_MAX;
+    }
+}
+
+static fr_status read_image(fr_context *context, struct jpeg_decompress_struct *codec, const uint8_t *bytes,
+                            size_t size, fr_image *image) {
+    guard *failures = (guard *)codec->err;
+    if (setjmp(failures->escape)) {
+        return failures->status;
+    }
+    struct jpeg_progress_mgr progress = {.progress_monitor = limit_scans};
+    jpeg_create_decompress(codec);
+    codec->progress = &progress;
+    jpeg_mem_src(codec, bytes, size);
+    jpeg_read_header(codec, TRUE);
+    if (!could_fit(codec, size)) {
+        return FR_FAIL(failures->error, FR_ERROR_DAMAGED,
+                       "damaged JPEG: the file is too short for the size that it claims");
+    }
+    FR_TRY(fr_image_create(context, codec->image_width, codec->image_height, FR_FORMAT_RGBA8_SRGB, image,
+                           failures->error));
+    const bool inks = codec->out_color_space == JCS_CMYK;
+    codec->out_color_space = inks ? JCS_CMYK : JCS_EXT_RGBA;
+    jpeg_start_decompress(codec);
+    while (codec->output_scanline < codec->output_height) {
+        JSAMPROW row = fr_image_row(image, codec->output_scanline);
+        jpeg_read_scanlines(codec, &row, 1);
+        if (inks) {
+            inks_to_rgba(row, image->width, codec->saw_Adobe_marker);
+        }
+    }
+    return FR_OK;
+}
+
+fr_status fr_jpeg_decode(fr_context *context, const uint8_t *bytes, size_t size, fr_image *image, fr_error *error) {
+    guard failures;
+    struct jpeg_decompress_struct codec = {.err = guard_init(&failures, error)};
+    const fr_status status = read_image(context, &codec, bytes, size, image);
+    jpeg_destroy_decompress(&codec);
+    return status;
+}
+
+// ---- Writing --------------------------------------------------------------------------------------------------------
+
+#define QUALITY 92
+
+typedef struct destination {
+    struct jpeg_destination_mgr handlers; // first, so that a codec's `dest` leads here
+    fr_output_file *file;
+    JOCTET buffer[16384];
+} destination;
+
+static void start_buffer(j_compress_ptr codec) {
+    destination *self = (destination *)codec->dest;
+    self->handlers.next_output_byte = self->buffer;
+    self->handlers.free_in_buffer = sizeof self->buffer;
+}
+
+static void write_buffer(j_compress_ptr codec) {
+    const destination *self = (destination *)codec->dest;
+    const size_t size = sizeof self->buffer - self->handlers.free_in_buffer;
+    const fr_status status = fr_output_file_write(self->file, self->buffer, size, ((guard *)codec->err)->error);
+    if (status != FR_OK) {
+        give_up((j_common_ptr)codec, status);
+    }
+}
+
+static boolean write_full_buffer(j_compress_ptr codec) {
+    codec->dest->free_in_buffer = 0; // libjpeg leaves it stale
+    write_buffer(codec);
+    start_buffer(codec);
+    return TRUE;
+}
+
+static fr_status write_image(struct jpeg_compress_struct *codec, const fr_image *image, destination *output) {
+    guard *failures = (guard *)codec->err;
+    if (setjmp(failures->escape)) {
+        return failures->status;
+    }
+    jpeg_create_compress(codec);
+    codec->dest = &output->handlers;
+    codec->image_width = image->width;
+    codec->image_height = image->height;
+    codec->input_components = FR_PIXEL_BYTES;
+    codec->in_color_space = JCS_EXT_RGBA;
+    jpeg_set_defaults(codec);
+    jpeg_set_quality(codec, QUALITY, TRUE);
+    // Colour at full resolution, because a render's edges are sharper than a photograph's.
+    codec->comp_info[0].h_samp_factor = codec->comp_info[0].v_samp_factor = 1;
+    jpeg_start_compress(codec, TRUE);
+    while (codec->next_scanline < image->height) {
+        JSAMPROW row = fr_image_row(image, codec->next_scanline);
+        jpeg_write_scanlines(codec, &row, 1);
+    }
+    jpeg_finish_compress(codec);
+    return FR_OK;
+}
+
+fr_status fr_jpeg_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
+    (void)context;
+    destination output = {
+        .handlers = {.init_destination = start_buffer,
+                     .empty_output_buffer = write_full_buffer,
+                     .term_destination = write_buffer},
+        .file = file,
+    };
+    guard failures;
+    struct jpeg_compress_struct codec = {.err = guard_init(&failures, error)};
+    const fr_status status = write_image(&codec, image, &output);
+    jpeg_destroy_compress(&codec);
+    return status;
+}
