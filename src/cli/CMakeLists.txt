@@ -1,0 +1,15 @@
+if(NOT TARGET frusta-io)
+    return()
+endif()
+find_package(PkgConfig REQUIRED QUIET)
+pkg_check_modules(FRUSTA_JANSSON QUIET IMPORTED_TARGET jansson)
+if(NOT FRUSTA_JANSSON_FOUND)
+    message(STATUS "Frusta: no Jansson, so the program is left out")
+    return()
+endif()
+
+add_executable(frusta-cli
+    console.c info.c interrupt.c main.c models.c options.c outputs.c render.c render_settings.c text.c values.c)
+frusta_set_options(frusta-cli)
+set_target_properties(frusta-cli PROPERTIES OUTPUT_NAME frusta)
+target_link_libraries(frusta-cli PRIVATE frusta-io PkgConfig::FRUSTA_JANSSON)

@@ -1,0 +1,154 @@
+// frusta info
+#include "commands.h"
+
+#include "models.h"
+#include "text.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct settings {
+    bool json;
+} settings;
+
+static const cli_option options[] = {
+    {.help = "Options"},
+    {"json", NULL, &cli_switch, offsetof(settings, json), .help = "print one JSON object"},
+};
+
+static const cli_syntax syntax = {
+    .introduction = "Usage: frusta info FILE [--json]\n\n"
+                    "Prints the counts, bounds, objects and materials of an OBJ, STL or PLY file. - reads standard "
+                    "input.\n",
+    .examples = "  frusta info part.stl\n"
+                "  frusta info scan.ply --json | jq .bounds\n",
+    .options = options,
+    .option_count = sizeof options / sizeof options[0],
+};
+
+typedef const char *name_getter(const fr_scene *scene, uint32_t index);
+
+// ---- Text -----------------------------------------------------------------------------------------------------------
+
+#define MAX_NAMES_SHOWN 20
+
+static void print_names(const fr_scene *scene, const char *label, uint32_t count, name_getter *name_of) {
+    printf("%-10s %" PRIu32 "\n", label, count);
+    for (uint32_t i = 0; i < count && i < MAX_NAMES_SHOWN; i++) {
+        char *name = cli_text(name_of(scene, i), CLI_FOR_TERMINAL);
+        printf("  %s\n", name && *name ? name : "(no name)");
+        free(name);
+    }
+    if (count > MAX_NAMES_SHOWN) {
+        printf("  and %" PRIu32 " more, which --json lists\n", count - MAX_NAMES_SHOWN);
+    }
+}
+
+static double largest_part(fr_dvec3 v) {
+    return fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
+}
+
+// A model far from the origin needs more digits to show the same detail.
+static void print_bounds(fr_dvec3 min, fr_dvec3 max) {
+    const fr_dvec3 size = {max.x - min.x, max.y - min.y, max.z - min.z};
+    const double remoteness = fmax(largest_part(min), largest_part(max)) / largest_part(size);
+    const int digits = (int)fmin(FLT_DIG + floor(log10(fmax(remoteness, 1))), DBL_DIG);
+    printf("min        %.*g, %.*g, %.*g\n", digits, min.x, digits, min.y, digits, min.z);
+    printf("max        %.*g, %.*g, %.*g\n", digits, max.x, digits, max.y, digits, max.z);
+    printf("size       %g, %g, %g\n", size.x, size.y, size.z);
+}
+
+static void print_text(const fr_scene *scene) {
+    const fr_scene_summary summary = fr_scene_summarize(scene);
+    printf("triangles  %" PRIu64 "\n", summary.triangles);
+    printf("lines      %" PRIu64 "\n", summary.lines);
+    printf("points     %" PRIu64 "\n", summary.points);
+    printf("vertices   %" PRIu64 "\n", summary.vertices);
+    print_bounds(summary.bounds_min, summary.bounds_max);
+    printf("up         %g, %g, %g\n", summary.up.x, summary.up.y, summary.up.z);
+    printf("meshes     %" PRIu32 "\n", summary.meshes);
+    printf("images     %" PRIu32 "\n", summary.images);
+    print_names(scene, "objects", summary.objects, fr_scene_object_name);
+    print_names(scene, "materials", summary.materials, fr_scene_material_name);
+}
+
+// ---- JSON -----------------------------------------------------------------------------------------------------------
+// Jansson passes a NULL from a failed allocation on through each call, so one check at the end is enough.
+
+static json_t *appended(json_t *array, json_t *item) {
+    if (json_array_append_new(array, item) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
+static json_t *named_things(const fr_scene *scene, name_getter *name_of) {
+    json_t *things = json_array();
+    for (uint32_t i = 0; name_of(scene, i); i++) {
+        things = appended(things, json_pack("{s:o}", "name", cli_json_text(name_of(scene, i))));
+    }
+    return things;
+}
+
+static json_t *keys_of(json_t *object) {
+    json_t *keys = json_array();
+    for (void *entry = json_object_iter(object); entry; entry = json_object_iter_next(object, entry)) {
+        keys = appended(keys, json_string(json_object_iter_key(entry)));
+    }
+    return keys;
+}
+
+static json_t *vector(fr_dvec3 v) {
+    return json_pack("[f,f,f]", v.x, v.y, v.z);
+}
+
+static cli_exit print_json(const cli_models *models) {
+    const fr_scene_summary summary = fr_scene_summarize(models->scene);
+    // clang-format off
+    json_t *report = json_pack("{s:I, s:I, s:I, s:I, s:{s:o, s:o}, s:o, s:I, s:I, s:o, s:o, s:o}",
+        "triangles", (json_int_t)summary.triangles,
+        "lines", (json_int_t)summary.lines,
+        "points", (json_int_t)summary.points,
+        "vertices", (json_int_t)summary.vertices,
+        "bounds", "min", vector(summary.bounds_min), "max", vector(summary.bounds_max),
+        "up", vector(summary.up),
+        "meshes", (json_int_t)summary.meshes,
+        "images", (json_int_t)summary.images,
+        "objects", named_things(models->scene, fr_scene_object_name),
+        "materials", named_things(models->scene, fr_scene_material_name),
+        "warnings", keys_of(models->warnings));
+    // clang-format on
+    char *text = json_dumps(report, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    json_decref(report);
+    if (!text) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    printf("%s\n", text);
+    free(text);
+    return CLI_OK;
+}
+
+cli_exit cli_info(int argc, char **argv) {
+    settings chosen = {0};
+    cli_arguments arguments;
+    CLI_TRY(cli_parse(&syntax, argc, argv, &chosen, &arguments));
+    if (arguments.helped) {
+        return CLI_OK;
+    }
+    if (arguments.file_count > 1) {
+        return CLI_FAIL(CLI_BAD_USAGE, "%s: info takes only one file", arguments.files[1]);
+    }
+    cli_models models = {0};
+    cli_exit status = cli_models_open(&models, &arguments);
+    if (status == CLI_OK && chosen.json) {
+        status = print_json(&models);
+    } else if (status == CLI_OK) {
+        print_text(models.scene);
+    }
+    cli_models_close(&models);
+    return status;
+}

@@ -1,0 +1,13 @@
+// Putting off Ctrl-C and its like while there are temporary files, so that none is left behind.
+#ifndef FRUSTA_CLI_INTERRUPT_H
+#define FRUSTA_CLI_INTERRUPT_H
+
+#include <stdbool.h>
+
+// From here on the first signal is only noted. A second one still ends the program at once.
+void cli_interrupt_hold(void);
+bool cli_interrupt_pending(void);
+// Ends the program by the signal that was noted, if there was one.
+void cli_interrupt_release(void);
+
+#endif

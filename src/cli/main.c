@@ -1,0 +1,59 @@
+// The frusta program: a client of the public headers and nothing else.
+#include "commands.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct command {
+    const char *name;
+    cli_exit (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"render", cli_render, "draw models as a picture, a depth image or a turntable"},
+    {"info", cli_info, "say what a model holds"},
+    {0},
+};
+
+static void print_help(void) {
+    printf("Usage: frusta COMMAND [arguments]\n\nDraws 3D models on the CPU.\n\nCommands:\n");
+    for (const struct command *command = commands; command->name; command++) {
+        printf("  %-8s %s\n", command->name, command->summary);
+    }
+    printf("\nExamples:\n"
+           "  frusta render part.stl\n"
+           "  frusta info scan.ply --json\n"
+           "  frusta render --help\n"
+           "  frusta --version\n");
+}
+
+static cli_exit run(int argc, char **argv) {
+    if (argc < 2) {
+        return CLI_FAIL(CLI_BAD_USAGE, "no command; try 'frusta render MODEL' or 'frusta --help'");
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        print_help();
+        return CLI_OK;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("frusta %s\n", FR_VERSION_STRING);
+        return CLI_OK;
+    }
+    for (const struct command *command = commands; command->name; command++) {
+        if (strcmp(argv[1], command->name) == 0) {
+            return command->run(argc - 1, argv + 1);
+        }
+    }
+    return CLI_FAIL(CLI_BAD_USAGE, "%s: no such command; 'frusta --help' lists them", argv[1]);
+}
+
+int main(int argc, char **argv) {
+    // Text is UTF-8 whatever the environment says, and numbers keep their decimal point.
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
+    // A closed pipe or a file size limit is then a failed write, which is reported and cleaned up after.
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    const cli_exit status = run(argc, argv);
+    return (int)(status == CLI_OK ? cli_flush_output() : status);
+}

@@ -1,0 +1,73 @@
+#include "models.h"
+
+#include "frusta/io.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Prints each warning once, however many frames repeat it.
+static void on_warning(void *user, const char *message) {
+    cli_models *models = user;
+    char *text = cli_text(message, CLI_FOR_JSON);
+    if (!json_object_get(models->warnings, text)) {
+        cli_say("warning: %s%s", message, models->strict ? " (an error under --strict)" : "");
+        (void)json_object_set_new(models->warnings, text, json_null());
+    }
+    free(text);
+    models->warned = true;
+}
+
+static cli_exit check_paths(const cli_arguments *arguments) {
+    uint32_t from_standard_input = 0;
+    for (uint32_t i = 0; i < arguments->file_count; i++) {
+        if (arguments->files[i][0] == '\0') {
+            return CLI_FAIL(CLI_BAD_USAGE, "a model's path is empty");
+        }
+        from_standard_input += strcmp(arguments->files[i], "-") == 0;
+    }
+    return from_standard_input > 1 ? CLI_FAIL(CLI_BAD_USAGE, "-: standard input can be read only once") : CLI_OK;
+}
+
+static cli_exit load_files(cli_models *models, const cli_arguments *arguments) {
+    const double start = cli_seconds();
+    for (uint32_t i = 0; i < arguments->file_count; i++) {
+        cli_progress("file", i, arguments->file_count, start);
+        fr_error error;
+        if (fr_scene_load(models->scene, arguments->files[i], NULL, &error) != FR_OK) {
+            return CLI_FAIL(CLI_FAILED, "%s", error.message);
+        }
+        CLI_TRY(cli_models_check_warnings(models));
+    }
+    cli_progress_clear();
+    return CLI_OK;
+}
+
+cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
+    CLI_TRY(check_paths(arguments));
+    models->warnings = json_object();
+    if (!models->warnings) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    const fr_context_desc desc = {
+        .thread_count = models->thread_count,
+        .on_warning = on_warning,
+        .warning_user = models,
+    };
+    fr_error error;
+    if (fr_context_create(&desc, &models->context, &error) != FR_OK) { // short of memory, FRUSTA_ISA is the cause
+        return CLI_FAIL(error.status == FR_ERROR_MEMORY ? CLI_FAILED : CLI_BAD_USAGE, "%s", error.message);
+    }
+    CLI_TRY(cli_check(fr_scene_create(models->context, &models->scene, &error), &error));
+    return load_files(models, arguments);
+}
+
+void cli_models_close(cli_models *models) {
+    fr_scene_destroy(models->scene);
+    fr_context_destroy(models->context);
+    json_decref(models->warnings);
+}
+
+cli_exit cli_models_check_warnings(const cli_models *models) {
+    return models->strict && models->warned ? CLI_FAILED : CLI_OK;
+}

@@ -1,0 +1,28 @@
+// What every command starts with: a context, a scene made of its files, and the warnings so far.
+#ifndef FRUSTA_CLI_MODELS_H
+#define FRUSTA_CLI_MODELS_H
+
+#include "console.h"
+#include "frusta/scene.h"
+#include "options.h"
+
+#include <jansson.h>
+
+typedef struct cli_models {
+    uint32_t thread_count; // 0 for the default
+    bool strict;
+
+    fr_context *context;
+    fr_scene *scene;
+    json_t *warnings; // an ordered set, as the keys of an object
+    bool warned;
+} cli_models;
+
+// Takes a struct that is zeroed but for its first two fields, and that must stay where it is. Close it even on failure.
+cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments);
+void cli_models_close(cli_models *models);
+
+// Fails if there has been a warning under --strict. The warning was the report.
+cli_exit cli_models_check_warnings(const cli_models *models);
+
+#endif

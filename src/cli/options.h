@@ -1,0 +1,33 @@
+// A command's flags as a table, from which both the parser and the help are made.
+#ifndef FRUSTA_CLI_OPTIONS_H
+#define FRUSTA_CLI_OPTIONS_H
+
+#include "console.h"
+#include "values.h"
+
+// A row with only `help` is a heading.
+typedef struct cli_option {
+    const char *name;       // without its dashes
+    const char *value_name; // NULL for a flag that takes no value
+    const cli_kind *kind;
+    size_t offset; // of its field in the command's settings
+    const char *help;
+    char letter; // of the short form, if there is one
+} cli_option;
+
+typedef struct cli_syntax {
+    const char *introduction, *examples; // what the help has before and after the flags
+    const cli_option *options;
+    size_t option_count;
+} cli_syntax;
+
+typedef struct cli_arguments {
+    char **files; // within argv
+    uint32_t file_count;
+    bool helped; // the help was asked for and printed, so there is nothing more to do
+} cli_arguments;
+
+// Fills in the fields of `settings` whose flags are given. A command needs at least one file.
+cli_exit cli_parse(const cli_syntax *syntax, int argc, char **argv, void *settings, cli_arguments *arguments);
+
+#endif

@@ -1,0 +1,158 @@
+#include "render_settings.h"
+
+#include "frusta/render.h"
+
+#include <float.h>
+#include <math.h>
+
+#define DEFAULT_SIDE 1024
+#define MAX_FRAMES 1000000
+#define MIN_SINE_TO_UP 1e-9 // nearer than this to the line of sight, `up` leaves the camera's roll to rounding
+
+#define QUOTED(text) #text
+#define TEXT_OF(macro) QUOTED(macro)
+#define BELOW(limit) ((limit) * (1 - DBL_EPSILON))
+#define WORDS(...) ((const cli_word[]){__VA_ARGS__, {0}})
+
+// ---- The flags ------------------------------------------------------------------------------------------------------
+
+// clang-format off
+static const cli_kind
+    path       = {cli_parse_path, .expected = "a path, or - for standard output"},
+    format     = {cli_parse_word, "png, jpg, npy or raw", .words = cli_file_formats},
+    size       = {cli_parse_size, "WIDTHxHEIGHT, each from 1 to " TEXT_OF(FR_MAX_IMAGE_SIZE),
+                  .low = 1, .high = FR_MAX_IMAGE_SIZE},
+    vector     = {cli_parse_vector, .expected = "three finite numbers, as X,Y,Z"},
+    view       = {cli_parse_view, "front, back, left, right, top, bottom, iso, "
+                                  "or AZIMUTH,ELEVATION in degrees with the elevation from -90 to 90",
+                  .words = WORDS({"front", FR_VIEW_FRONT}, {"back", FR_VIEW_BACK}, {"left", FR_VIEW_LEFT},
+                                 {"right", FR_VIEW_RIGHT}, {"top", FR_VIEW_TOP}, {"bottom", FR_VIEW_BOTTOM},
+                                 {"iso", FR_VIEW_ISO})},
+    margin     = {cli_parse_number, "a fraction from 0 to below 0.5", .low = 0, .high = BELOW(0.5)},
+    fov        = {cli_parse_number, "degrees above 0 and below 180", .low = DBL_MIN, .high = BELOW(180)},
+    height     = {cli_parse_number, "a finite height above 0, or auto", DBL_MIN, DBL_MAX, WORDS({"auto", 0})},
+    near_plane = {cli_parse_number, "a finite distance that is not negative", .low = 0, .high = DBL_MAX},
+    far_plane  = {cli_parse_number, "a finite distance above 0", .low = DBL_MIN, .high = DBL_MAX},
+    frames     = {cli_parse_count, "a whole number from 1 to " TEXT_OF(MAX_FRAMES), .low = 1, .high = MAX_FRAMES},
+    shading    = {cli_parse_word, "unlit or basic",
+                  .words = WORDS({"unlit", FR_SHADING_UNLIT}, {"basic", FR_SHADING_BASIC})},
+    color      = {cli_parse_color, .expected = "'#RRGGBB'"},
+    background = {cli_parse_color, "'#RRGGBB' or transparent", .words = WORDS({"transparent", 0})},
+    samples    = {cli_parse_word, "1 or 4", .words = WORDS({"1", 1}, {"4", 4})},
+    culling    = {cli_parse_word, "auto, none or back",
+                  .words = WORDS({"auto", FR_CULLING_AUTO}, {"none", FR_CULLING_NONE}, {"back", FR_CULLING_BACK})},
+    threads    = {cli_parse_count, "a whole number from 1 to " TEXT_OF(FR_MAX_THREADS),
+                  .low = 1, .high = FR_MAX_THREADS};
+// clang-format on
+
+#define AT(field) offsetof(cli_render_settings, field)
+
+static const cli_option options[] = {
+    {.help = "Outputs (- is standard output; {frame} is the frame's number, from 0000)"},
+    {"output", "PATH", &path, AT(outputs.patterns[CLI_COLOR]), .help = "the picture: .png or .jpg (default: NAME.png)",
+     .letter = 'o'},
+    {"depth", "PATH", &path, AT(outputs.patterns[CLI_DEPTH]), .help = "distance along the camera's axis, as .npy"},
+    {"format", "png|jpg|npy|raw", &format, AT(outputs.format), .help = "of an output with no extension"},
+
+    {.help = "Camera"},
+    {"size", "WxH", &size, AT(size), .help = "in pixels (default: 1024x1024)"},
+    {"view", "NAME|AZ,EL", &view, AT(view), .help = "front back left right top bottom iso, or degrees"},
+    {"margin", "FRACTION", &margin, AT(margin), .help = "left empty on each side (default: 0.05)"},
+    {"eye", "X,Y,Z", &vector, AT(eye), .help = "the camera's place, instead of --view"},
+    {"target", "X,Y,Z", &vector, AT(target), .help = "what it looks at (default: the model's middle)"},
+    {"up", "X,Y,Z", &vector, AT(up), .help = "default: +Z for STL, else +Y"},
+    {"fov", "DEGREES", &fov, AT(fov_degrees), .help = "vertical field of view (default: 30)"},
+    {"ortho", "HEIGHT|auto", &height, AT(ortho_height), .help = "orthographic, that many model units high"},
+    {"near", "DISTANCE", &near_plane, AT(near_distance), .help = "clip what is nearer (default: nothing)"},
+    {"far", "DISTANCE", &far_plane, AT(far_distance), .help = "clip what is farther (default: nothing)"},
+    {"turntable", "N", &frames, AT(turntable_frames), .help = "N frames, once around counter-clockwise"},
+
+    {.help = "Look"},
+    {"shading", "basic|unlit", &shading, AT(shading), .help = "lit from the camera (default), or bare colours"},
+    {"color", "'#RRGGBB'", &color, AT(color), .help = "of meshes with no material (default: #bcbcbc)"},
+    {"background", "'#RRGGBB'", &background, AT(background), .help = "or transparent (default: #30343c)"},
+    {"aa", "1|4", &samples, AT(samples), .help = "samples a pixel (default: 4)"},
+    {"cull", "auto|none|back", &culling, AT(culling), .help = "faces to leave out (default: auto)"},
+
+    {.help = "Running"},
+    {"threads", "N", &threads, AT(thread_count), .help = "default: the CPUs that the process may use"},
+    {"stats", NULL, &cli_switch, AT(stats), .help = "print times and counts on standard error"},
+    {"strict", NULL, &cli_switch, AT(strict), .help = "make a warning an error"},
+};
+
+static const cli_syntax syntax = {
+    .introduction = "Usage: frusta render FILE... [options]\n\n"
+                    "Draws OBJ, STL and PLY files as one scene. - reads standard input.\n"
+                    "FRUSTA_ISA=portable|avx2|avx512 in the environment chooses the instruction set.\n",
+    .examples = "  frusta render part.stl\n"
+                "  frusta render part.stl --view top --ortho auto --background transparent -o top.png\n"
+                "  frusta render scan.ply --eye -1,2,3 --target 0,0,0 --fov 45 --depth depth.npy\n"
+                "  frusta render toy.obj --turntable 36 -o 'toy-{frame}.png'\n"
+                "  frusta render toy.obj --turntable 120 --size 1280x720 -o - --format raw |\n"
+                "      ffmpeg -f rawvideo -pixel_format rgba -video_size 1280x720 -i - toy.mp4\n",
+    .options = options,
+    .option_count = sizeof options / sizeof options[0],
+};
+
+// ---- Flags together -------------------------------------------------------------------------------------------------
+
+static double length(fr_dvec3 v) {
+    return hypot(hypot(v.x, v.y), v.z);
+}
+
+static double sine_between(fr_dvec3 a, fr_dvec3 b) {
+    const fr_dvec3 cross = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return length(cross) / length(a) / length(b);
+}
+
+static cli_exit check_pose(const cli_render_settings *settings) {
+    if (settings->eye.given && settings->view.given) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--eye and --view both place the camera; give one of them");
+    }
+    if (settings->up.given && length(settings->up.value) == 0) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--up is zero, which is no direction");
+    }
+    if (!settings->eye.given || !settings->target.given) {
+        return CLI_OK;
+    }
+    const fr_dvec3 eye = settings->eye.value;
+    const fr_dvec3 target = settings->target.value;
+    const fr_dvec3 sight = {target.x - eye.x, target.y - eye.y, target.z - eye.z};
+    if (length(sight) == 0) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--eye and --target are the same point, so the camera has no direction");
+    }
+    if (settings->up.given && sine_between(sight, settings->up.value) < MIN_SINE_TO_UP) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--up is parallel to the line from --eye to --target");
+    }
+    return CLI_OK;
+}
+
+static cli_exit check_lens(const cli_render_settings *settings) {
+    if (settings->fov_degrees.given && settings->ortho_height.given) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--fov and --ortho: an orthographic camera has no field of view");
+    }
+    const cli_number near_distance = settings->near_distance;
+    if (near_distance.given && near_distance.value == 0 && !settings->ortho_height.given) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--near must be above 0, unless the camera is --ortho");
+    }
+    if (settings->far_distance.given && near_distance.value >= settings->far_distance.value) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--near %g must be less than --far %g", near_distance.value,
+                        settings->far_distance.value);
+    }
+    return CLI_OK;
+}
+
+cli_exit cli_render_settings_parse(int argc, char **argv, cli_render_settings *settings) {
+    *settings = (cli_render_settings){.size = {DEFAULT_SIDE, DEFAULT_SIDE}};
+    CLI_TRY(cli_parse(&syntax, argc, argv, settings, &settings->arguments));
+    if (settings->arguments.helped) {
+        return CLI_OK;
+    }
+    CLI_TRY(check_pose(settings));
+    CLI_TRY(check_lens(settings));
+    CLI_TRY(cli_outputs_settle(&settings->outputs, &settings->arguments, cli_frame_count(settings)));
+    if (settings->background.transparent && settings->outputs.files[CLI_COLOR] == FR_IMAGE_FILE_JPEG) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--background transparent: JPEG has no transparency; write a PNG");
+    }
+    return CLI_OK;
+}

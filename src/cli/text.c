@@ -1,0 +1,36 @@
+#include "text.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+#define REPLACEMENT "\xef\xbf\xbd"
+#define LAST_CODE_POINT 0x10ffff // glibc decodes past it
+
+char *cli_text(const char *bytes, cli_text_use use) {
+    const char *end = bytes + strlen(bytes);
+    char *text = malloc((end - bytes) * strlen(REPLACEMENT) + 1);
+    if (!text) {
+        return NULL;
+    }
+    char *next = text;
+    while (bytes < end) {
+        wchar_t character = 0;
+        const size_t length = mbrtowc(&character, bytes, end - bytes, &(mbstate_t){0});
+        const bool valid = length <= (size_t)(end - bytes) && character <= LAST_CODE_POINT;
+        const bool kept = valid && !(use == CLI_FOR_TERMINAL && iswcntrl(character));
+        next = kept ? mempcpy(next, bytes, length) : stpcpy(next, REPLACEMENT);
+        bytes += valid ? length : 1;
+    }
+    *next = '\0';
+    return text;
+}
+
+json_t *cli_json_text(const char *bytes) {
+    char *text = cli_text(bytes, CLI_FOR_JSON);
+    json_t *string = json_string(text);
+    free(text);
+    return string;
+}

@@ -1,0 +1,16 @@
+// Names come from files and from the command line as any bytes at all.
+#ifndef FRUSTA_CLI_TEXT_H
+#define FRUSTA_CLI_TEXT_H
+
+#include <jansson.h>
+
+typedef enum cli_text_use {
+    CLI_FOR_TERMINAL, // control characters are replaced too, so that they cannot break the line or drive the terminal
+    CLI_FOR_JSON,
+} cli_text_use;
+
+// A copy to free, with U+FFFD for each byte that is not UTF-8. NULL when there is no memory.
+char *cli_text(const char *bytes, cli_text_use use);
+json_t *cli_json_text(const char *bytes);
+
+#endif
