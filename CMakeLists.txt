@@ -24,6 +24,7 @@ endforeach()
 
 add_subdirectory(src/io)
 add_subdirectory(src/cli)
+add_subdirectory(examples)
 include(cmake/Install.cmake)
 
 if(FRUSTA_BUILD_TESTS)
