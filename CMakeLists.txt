@@ -29,5 +29,6 @@ include(cmake/Install.cmake)
 
 if(FRUSTA_BUILD_TESTS)
     enable_testing()
+    include(cmake/Pytest.cmake)
     add_subdirectory(tests)
 endif()

@@ -1,0 +1,1 @@
+frusta_add_pytest(scripts)
