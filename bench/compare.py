@@ -19,7 +19,7 @@ import trimesh
 from PIL import Image
 
 sys.dont_write_bytecode = True
-from workloads import WORKLOADS, knot  # noqa: E402
+from workloads import WORKLOADS, knot, write_ply  # noqa: E402
 
 PEER = [sys.executable, str(Path(__file__).with_name("llvmpipe.py"))]
 ROUNDS, PEER_FRAMES, FRUSTA_FRAMES = 3, 12, 120
@@ -85,6 +85,31 @@ def cold_ratio(frusta: str, model: Path) -> tuple[float, bool, str]:
     return ratio, drawn, f"{ratio:.1f}x (F3D {peer_s:.2f} s, frusta {own_s:.3f} s)"
 
 
+def peak_megabytes(command: Command) -> float:
+    """By GNU time, because a direct child of this process would start with this process's peak."""
+    timed: Command = ["time", "--format", "%M", *command]
+    result = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=True)
+    return int(result.stderr.split()[-1]) * 1024 / 1e6
+
+
+def peak_memory(frusta: str, model: Path, flags: str) -> str:
+    """The greater of a run to PNG and a whole turntable."""
+    render = [frusta, "render", str(model), *flags.split(), "-o"]
+    outputs = [[str(model.with_suffix(".png"))], ["-", "--format", "raw", "--turntable", str(FRUSTA_FRAMES)]]
+    return f"peak {max(peak_megabytes([*render, *output]) for output in outputs):.0f} MB resident"
+
+
+def machine(frusta: str) -> str:
+    """The instruction set and the thread count that Frusta chooses here."""
+    with tempfile.TemporaryDirectory() as folder:
+        model = Path(folder, "small.ply")
+        write_ply(model, knot(50, 10))
+        command: Command = [frusta, "render", model, "-o", model.with_suffix(".png"), "--stats"]
+        lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    stats = {name: value for name, value, *_ in map(str.split, lines)}
+    return f"frusta  instruction set {stats['isa']}, threads {stats['threads']}"
+
+
 def measure(frusta: str, name: str) -> tuple[float, bool, str]:
     with tempfile.TemporaryDirectory() as folder:
         if name == "cold":
@@ -94,12 +119,16 @@ def measure(frusta: str, name: str) -> tuple[float, bool, str]:
         workload = WORKLOADS[name]
         model = Path(folder, workload.file)
         workload.write(model)
-        return frame_ratio(frusta, model, workload.flags, depth_only=name == "depth")
+        ratio, agree, report = frame_ratio(frusta, model, workload.flags, depth_only=name == "depth")
+        if name == "dense":
+            report += f", {peak_memory(frusta, model, workload.flags)}"
+        return ratio, agree, report
 
 
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
+    print(machine(sys.argv[1]), flush=True)
     all_agree = True
     for name in sys.argv[2:] or WORKLOADS:
         _, agree, report = measure(sys.argv[1], name)
