@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-static fr_status check_given(const void *pointer, const char *name, fr_error *error) {
-    return pointer ? FR_OK : FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is NULL", name);
-}
-
 static fr_status check_finite(const float *values, size_t count, const char *field, fr_error *error) {
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(values[i])) {
@@ -27,9 +23,9 @@ static char *copy_name(const fr_context *context, const char *name) {
 // ---- Images and materials -------------------------------------------------------------------------------------------
 
 fr_status fr_scene_add_image(fr_scene *scene, const fr_image *image, const fr_scene_image **added, fr_error *error) {
-    FR_TRY(check_given(added, "added", error));
+    FR_REQUIRE(error, added);
     *added = NULL;
-    FR_TRY(check_given(scene, "scene", error));
+    FR_REQUIRE(error, scene);
     FR_TRY(fr_image_check(image, "image", error));
     if (image->format != FR_FORMAT_RGBA8_SRGB && image->format != FR_FORMAT_RGBA8) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "image.format must be FR_FORMAT_RGBA8_SRGB or FR_FORMAT_RGBA8");
@@ -65,10 +61,10 @@ static fr_status check_material(const fr_scene *scene, const fr_material_desc *d
 
 fr_status fr_scene_add_material(fr_scene *scene, const fr_material_desc *desc, const fr_material **added,
                                 fr_error *error) {
-    FR_TRY(check_given(added, "added", error));
+    FR_REQUIRE(error, added);
     *added = NULL;
-    FR_TRY(check_given(scene, "scene", error));
-    FR_TRY(check_given(desc, "desc", error));
+    FR_REQUIRE(error, scene);
+    FR_REQUIRE(error, desc);
     FR_TRY(check_material(scene, desc, error));
 
     fr_material material = {
@@ -124,7 +120,7 @@ static fr_status check_mesh(const fr_scene *scene, const fr_mesh_desc *desc, fr_
     if ((unsigned)desc->primitive > FR_POINTS) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "primitive is not an fr_primitive");
     }
-    FR_TRY(check_given(desc->positions, "positions", error));
+    FR_REQUIRE(error, desc->positions);
     if (desc->material && !FR_SCENE_HOLDS(scene->materials, desc->material)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "material belongs to another scene");
     }
@@ -151,10 +147,10 @@ static bool copy_geometry(const fr_context *context, const fr_mesh_desc *desc, f
 }
 
 fr_status fr_scene_add_mesh(fr_scene *scene, const fr_mesh_desc *desc, const fr_mesh **added, fr_error *error) {
-    FR_TRY(check_given(added, "added", error));
+    FR_REQUIRE(error, added);
     *added = NULL;
-    FR_TRY(check_given(scene, "scene", error));
-    FR_TRY(check_given(desc, "desc", error));
+    FR_REQUIRE(error, scene);
+    FR_REQUIRE(error, desc);
     FR_TRY(check_mesh(scene, desc, error));
 
     fr_geometry geometry;
@@ -181,7 +177,7 @@ static fr_status check_object(const fr_scene *scene, const fr_object_desc *desc,
     if (desc->mesh_count == 0) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "mesh_count is 0");
     }
-    FR_TRY(check_given(desc->meshes, "meshes", error));
+    FR_REQUIRE(error, desc->meshes);
     for (uint32_t i = 0; i < desc->mesh_count; i++) {
         const fr_mesh *mesh = desc->meshes[i];
         if (!mesh || !FR_SCENE_HOLDS(scene->meshes, mesh)) {
@@ -222,8 +218,8 @@ static fr_bounds transformed_bounds(const fr_mesh *mesh, const fr_dmat4 *transfo
 }
 
 fr_status fr_scene_add_object(fr_scene *scene, const fr_object_desc *desc, fr_error *error) {
-    FR_TRY(check_given(scene, "scene", error));
-    FR_TRY(check_given(desc, "desc", error));
+    FR_REQUIRE(error, scene);
+    FR_REQUIRE(error, desc);
     FR_TRY(check_object(scene, desc, error));
 
     const fr_dmat4 transform = fr_dmat4_from(desc->transform ? *desc->transform : fr_mat4_identity());

@@ -66,7 +66,7 @@ static void measure_batch(batch *self) {
         const float sine = sqrtf(dot(cross, cross)) + 0x1p-60f;
 
         // A triangle no higher than the rounding of its coordinates faces wherever that rounding left it.
-        const float counts = sine > 0x1p-23f * (largest(a) * to_unit + 2) ? 1.0f : 0.0f;
+        const float counts = 0.5f + copysignf(0.5f, sine - 0x1p-23f * (largest(a) * to_unit + 2)); // 1 or 0
         const fr_vec3 facing = scaled(cross, counts / sine);
         self->facing[0][i] = facing.x;
         self->facing[1][i] = facing.y;

@@ -61,15 +61,19 @@ static inline patch survey_patch(const fr_wedge *wedges, uint32_t first, uint32_
         most_weight = FR_MAX(weight, most_weight);
     }
     const fr_vec3 plane = wedges[heaviest].facing;
-    const double length = fr_dvec3_length(fr_dvec3_from(sum));
-    const fr_vec3 mean = length > 0 ? fr_vec3_from(fr_dvec3_scale(fr_dvec3_from(sum), 1 / length)) : plane;
     float plane_weight = 0;
-    float least_cosine = 1;
+    float least_dot = INFINITY;
     for (uint32_t i = start; i < count; i = is_chain ? wedges[i].chain : i + 1) {
-        plane_weight += wedges[i].weight * (float)(dot(wedges[i].facing, plane) >= COS_SAME_PLANE);
-        least_cosine = FR_MIN(dot(wedges[i].facing, mean), least_cosine);
+        // Arithmetic, because on a scan a branch here is a toss of a coin.
+        plane_weight += wedges[i].weight * (0.5f + copysignf(0.5f, dot(wedges[i].facing, plane) - COS_SAME_PLANE));
+        least_dot = FR_MIN(dot(wedges[i].facing, sum), least_dot);
     }
-    return (patch){plane_weight >= DECIDING_SHARE * total_weight ? plane : mean, least_cosine};
+    const double length = fr_dvec3_length(fr_dvec3_from(sum));
+    if (length == 0) {
+        return (patch){plane, 0};
+    }
+    const fr_vec3 mean = fr_vec3_from(fr_dvec3_scale(fr_dvec3_from(sum), 1 / length));
+    return (patch){plane_weight >= DECIDING_SHARE * total_weight ? plane : mean, (float)(least_dot * (1 / length))};
 }
 
 bool fr_fan_try_one_normal(const fr_wedge *wedges, uint32_t count, uint32_t smoothing, fr_vec3 *normal) {

@@ -6,13 +6,9 @@
 #include "scene/bounds.h"
 
 fr_status fr_scene_create(fr_context *context, fr_scene **scene, fr_error *error) {
-    if (!scene) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "scene is NULL");
-    }
+    FR_REQUIRE(error, scene);
     *scene = NULL;
-    if (!context) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "context is NULL");
-    }
+    FR_REQUIRE(error, context);
     const fr_scene empty = {.context = context, .serial = fr_context_next_serial(context), .up = {0, 1, 0}};
     *scene = fr_alloc_copy(context, &empty, 1, sizeof empty);
     return *scene ? FR_OK : FR_OUT_OF_MEMORY(error);

@@ -150,7 +150,8 @@ static bool resembles_binary_stl(const fr_input_file *file) {
         return true;
     }
     bool has_extent = false;
-    const size_t end = FR_MIN(file->size, SAMPLE_BYTES);
+    const size_t sample = FR_MIN(file->size, SAMPLE_BYTES);
+    const size_t end = sample < FR_STL_HEADER_BYTES ? 0 : FR_MIN(sample, fr_stl_declared_size(file));
     for (size_t facet = FR_STL_HEADER_BYTES; facet + FR_STL_FACET_BYTES <= end; facet += FR_STL_FACET_BYTES) {
         float corners[9];
         memcpy(corners, file->bytes + facet + FR_STL_NORMAL_BYTES, sizeof corners);

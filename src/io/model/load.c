@@ -15,9 +15,8 @@ static fr_status read_model(fr_model *model, const char *path, fr_error *error) 
 
 fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_desc *desc, fr_error *error) {
     (void)desc;
-    if (!scene || !path) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is NULL", scene ? "path" : "scene");
-    }
+    FR_REQUIRE(error, scene);
+    FR_REQUIRE(error, path);
     const fr_scene_mark mark = fr_scene_get_mark(scene);
     fr_model model = {
         .context = scene->context,

@@ -1,0 +1,12 @@
+foreach(subject large load mtl obj ply stl)
+    frusta_add_test(model-${subject} SOURCES ${subject}_test.c fixture.c LIBRARIES frusta-io)
+endforeach()
+frusta_add_test(model-number SOURCES number_test.c LIBRARIES frusta-io)
+
+# Few machines have a locale with a decimal comma installed, so one is built. Without its source, that test is skipped.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(NOT EXISTS ${locales}/de_DE/LC_NUMERIC)
+    file(MAKE_DIRECTORY ${locales})
+    execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 ${locales}/de_DE OUTPUT_QUIET ERROR_QUIET)
+endif()
+target_compile_definitions(test-model-load PRIVATE COMMA_LOCALE_FOLDER="${locales}")

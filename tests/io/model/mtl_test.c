@@ -1,0 +1,140 @@
+// Material libraries, and finding the files that they name.
+#include "io/model/fixture.h"
+
+#include <sys/stat.h>
+
+#define CORNERS "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+#define TWO_MATERIALS CORNERS "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n"
+
+static const fr_material *material_of(size_t mesh) {
+    return the.scene->meshes.items[mesh]->material;
+}
+
+// Of the statements that define the material "a".
+static const fr_material *load_material(const char *statements) {
+    write_text("one.mtl", replaced("newmtl a\n@\n", "@", statements).bytes);
+    return load_text("mtllib one.mtl\n" CORNERS "usemtl a\nf 1 2 3\n")->material;
+}
+
+// 0 without a texture.
+static int red_of(const fr_material *material) {
+    return material->color_map.image ? *(const uint8_t *)material->color_map.image->image.pixels : 0;
+}
+
+TEST(colours_are_srgb) {
+    assert_srgb(load_material("Kd 1 0.5 0.25 # tan")->color, 1, 0.5, 0.25);
+    assert_srgb(load_material("\tKD 0.5")->color, 0.5, 0.5, 0.5);
+    assert_string_equal(fr_scene_material_name(the.scene, 0), "a");
+}
+
+TEST(library_names_may_hold_blanks_or_be_several) {
+    write_text("my model.mtl", "newmtl a\nKd 1 0 0\nnewmtl b\nKd 0 1 0\n");
+    write_text("a.mtl", "\xef\xbb\xbfnewmtl a\r\nKd 1 0 0\r\n");
+    write_text("b.mtl", "newmtl b\rKd 0 1 0\rnewmtl a\rKd 0 0 1");
+    const char *const names[] = {"my model.mtl", "a.mtl b.mtl", "a.mtl my model.mtl", "\"my model.mtl\"",
+                                 ".\\MY MODEL.MTL"};
+    for (size_t i = 0; i < FR_COUNT_OF(names); i++) {
+        load_text(replaced("mtllib @\n" TWO_MATERIALS, "@", names[i]).bytes);
+        assert_vec3(material_of(0)->color, 1, 0, 0);
+        assert_vec3(material_of(1)->color, 0, 1, 0);
+        assert_int_equal(the.warning_count, 0);
+    }
+}
+
+TEST(an_empty_usemtl_returns_to_the_default) {
+    write_text("a.mtl", "newmtl a\n");
+    load_text("mtllib a.mtl\n" CORNERS "usemtl a\nf 1 2 3\nusemtl\nf 1 2 3\n");
+    assert_non_null(material_of(0));
+    assert_null(material_of(1));
+    assert_int_equal(the.warning_count, 0);
+}
+
+TEST(a_map_takes_options_and_a_name_with_blanks) {
+    write_texture("wood tile.png", 10);
+    const fr_material *material = load_material("map_Kd -s 2 2 1 wood tile.png");
+    assert_int_equal(red_of(material), 10);
+    assert_vec2(material->color_map.uv_scale, 2, 2);
+    assert_vec3(material->color, 1, 1, 1);
+
+    // The file's v = 0.25 becomes 0.25 * 0.5 + 0.125 from the bottom, and both are counted from the top here.
+    write_texture("2 tone.png", 20);
+    material = load_material("map_Kd -bm 1 -o 0.25 0.125 -clamp on -mm 0 1 -s 3 0.5 1 2 tone.png");
+    assert_int_equal(red_of(material), 20);
+    assert_true(material->color_map.clamp);
+    assert_near(material->color_map.uv_offset.x, 0.25, 0);
+    assert_near(0.75 * material->color_map.uv_scale.y + material->color_map.uv_offset.y, 0.75, 0);
+}
+
+TEST(a_texture_is_found_after_the_model_has_moved) {
+    assert_int_equal(mkdir("Maps", 0700), 0);
+    write_texture("wood.png", 30);
+    write_texture("Maps/Wood.png", 40);
+    assert_int_equal(red_of(load_material("map_Kd C:\\art\\Wood.PNG")), 30);
+    assert_int_equal(red_of(load_material("map_Kd C:\\art\\maps\\wood.png")), 40);
+    assert_int_equal(red_of(load_material("map_Kd /no/such/folder/wood.png")), 30);
+
+    write_text("Maps/inner.mtl", "newmtl a\nmap_Kd Wood.png\n");
+    assert_int_equal(red_of(load_text("mtllib Maps/inner.mtl\n" TWO_MATERIALS)->material), 40);
+}
+
+TEST(a_texture_is_decoded_once) {
+    write_texture("shared.png", 50);
+    write_text("two.mtl", "newmtl a\nmap_Kd shared.png\nnewmtl b\nmap_Kd SHARED.PNG\nnewmtl unused\nmap_Kd gone.png\n");
+    load_text("mtllib two.mtl\n" TWO_MATERIALS);
+    assert_true(red_of(material_of(0)) == 50 && red_of(material_of(1)) == 50);
+    assert_int_equal(summary().images, 1);
+    assert_int_equal(the.warning_count, 0);
+}
+
+TEST(what_is_missing_gives_one_warning) {
+    assert_null(load_text("mtllib not here.mtl\nmtllib not here.mtl\n" TWO_MATERIALS)->material);
+    assert_one_warning("cannot find the material library \"not here.mtl\"");
+
+    write_text("two.mtl", "newmtl a\nKd 1 0 0\nmap_Kd gone.png\nnewmtl b\nmap_Kd gone.png\n");
+    assert_vec3(load_text("mtllib two.mtl\n" TWO_MATERIALS)->material->color, 1, 0, 0);
+    assert_one_warning("two.mtl: cannot find the texture \"gone.png\"");
+
+    write_text("two.mtl", "newmtl c\n");
+    assert_null(load_text("mtllib two.mtl\n" TWO_MATERIALS)->material);
+    assert_one_warning("no library defines the material \"a\"");
+
+    write_text("broken.png", "not an image");
+    assert_int_equal(red_of(load_material("map_Kd broken.png")), 0);
+    assert_one_warning("broken.png");
+}
+
+TEST(only_regular_files_are_followed) {
+    assert_int_equal(mkfifo("pipe.png", 0600), 0);
+    assert_int_equal(red_of(load_material("map_Kd pipe.png")), 0);
+    assert_one_warning("pipe.png");
+}
+
+TEST(tr_1_alone_is_opaque) {
+    assert_near(load_material("Tr 1")->alpha, 1, 0);
+    assert_one_warning("Tr 1");
+    assert_near(load_material("Tr 0.25")->alpha, 0.75, 0);
+    assert_near(load_material("d 0.5\nTr 1")->alpha, 0.5, 0);
+    assert_int_equal(the.warning_count, 0);
+}
+
+TEST(a_bad_number_is_named_with_its_file_and_line) {
+    write_text("comma.mtl", "newmtl a\nKd 0,8 0,8 0,8\n");
+    assert_refused("mtllib comma.mtl\n" TWO_MATERIALS,
+                   "comma.mtl: line 2: expected a number, but found \"0,8\", with a decimal comma");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(colours_are_srgb),
+        cmocka_unit_test(library_names_may_hold_blanks_or_be_several),
+        cmocka_unit_test(an_empty_usemtl_returns_to_the_default),
+        cmocka_unit_test(a_map_takes_options_and_a_name_with_blanks),
+        cmocka_unit_test(a_texture_is_found_after_the_model_has_moved),
+        cmocka_unit_test(a_texture_is_decoded_once),
+        cmocka_unit_test(what_is_missing_gives_one_warning),
+        cmocka_unit_test(only_regular_files_are_followed),
+        cmocka_unit_test(tr_1_alone_is_opaque),
+        cmocka_unit_test(a_bad_number_is_named_with_its_file_and_line),
+    };
+    return cmocka_run_group_tests(tests, fixture_start, fixture_stop);
+}
