@@ -84,7 +84,8 @@ typedef struct fr_vertex_batch {
 
 // The lanes hold pixels of one instance, but of any of its triangles.
 typedef struct fr_pixel_batch {
-    fr_lanes varyings[FR_MAX_VARYINGS]; // perspective-correct, at the centre of the pixel's covered samples
+    fr_lanes varyings[FR_MAX_VARYINGS]; // perspective-correct, at the pixel's centre, unless that is far outside the
+                                        // triangle
     fr_lanes ddx[FR_MAX_DERIVATIVES];   // their change for one pixel to the right
     fr_lanes ddy[FR_MAX_DERIVATIVES];   // and for one pixel down
     fr_lanes x, y;                      // the pixel's column, and its row from the top

@@ -24,8 +24,7 @@ typedef struct plane {
     double a, b;
 } plane;
 
-// A safe vertex is shared with triangles that are not clipped, so it must stay exactly where they have it. The others
-// may be so far away that a float would misplace the part in view, so they are transformed again.
+// The corners may be so far away that a float would misplace the part in view, so they are transformed again.
 static corner original_corner(const fr_draw *draw, fr_patch_name name, const fr_patch *cluster, int number) {
     const uint32_t vertex = fr_triangle_corner(cluster->triangles[name.clipped], number);
     const bool safe = !isnan(cluster->position[0][vertex]);
@@ -39,13 +38,15 @@ static corner original_corner(const fr_draw *draw, fr_patch_name name, const fr_
     const double z = (double)positions[2][vertex] - instance->pivot.z;
     const float *m = instance->model_to_clip.m;
     for (int i = 0; i < 4; i++) {
-        result.clip[i] = safe ? cluster->clip[i][vertex] : x * m[i] + y * m[4 + i] + z * m[8 + i] + m[12 + i];
+        result.clip[i] = x * m[i] + y * m[4 + i] + z * m[8 + i] + m[12 + i];
     }
     return result;
 }
 
+// A safe vertex is shared with triangles that are not clipped, so it is never cut off, and keeps their projection.
 static double height_above(plane p, const corner *c) {
-    return p.a * c->clip[p.axis] + p.b * c->clip[3];
+    const double height = p.a * c->clip[p.axis] + p.b * c->clip[3];
+    return height < 0 && c->safe_vertex != CUT ? 0 : height;
 }
 
 // Always from the inside end, so that the two triangles on an edge make the very same point.

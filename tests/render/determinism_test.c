@@ -6,7 +6,7 @@
 
 // Holds every compiler, machine and lane count to one answer. When the pictures change on purpose, the failure prints
 // the new value.
-#define PINNED_HASH UINT64_C(0x4c32a4b4d2cc51b6)
+#define PINNED_HASH UINT64_C(0x57f87604786ec11c)
 
 enum {
     WIDTH = 203,

@@ -3,15 +3,15 @@
 #include "raster/kernels/tile.h"
 #include "raster/kernels/triangles.h"
 
-// The mean offset of each set of samples, in subpixels. It is inside any triangle that covers them all, so a varying is
-// never extrapolated, and for the full set it is the pixel's centre.
+// The mean offset of each set of samples, in subpixels. It is inside any triangle that covers them all.
 static const float centroids[2][16] = {
     {0, -32, 96, 32, -96, -64, 0, -32.0F / 3, 32, 0, 64, 32, -32, -32, 32.0F / 3, 0},
     {0, -96, -32, -64, 32, -32, 0, -32, 96, 0, 32, -32.0F / 3, 64, 32.0F / 3, 32, 0},
 };
 
 typedef struct fragment_lanes {
-    vint triangles;  // packed
+    vint triangles; // packed
+    vint samples;
     vfloat point[2]; // in subpixels
     vfloat inverse_w[3];
 } fragment_lanes;
@@ -20,6 +20,12 @@ typedef struct barycentrics {
     vfloat x[3], y[3]; // of the corners, from the point
     vfloat areas[3];   // between the point and the edge across from each corner
 } barycentrics;
+
+FR_INLINE void measure_areas(barycentrics *b) {
+    b->areas[0] = vf_determinant(b->x[1], b->y[2], b->x[2], b->y[1]);
+    b->areas[1] = vf_determinant(b->x[2], b->y[0], b->x[0], b->y[2]);
+    b->areas[2] = vf_determinant(b->x[0], b->y[1], b->x[1], b->y[0]);
+}
 
 FR_INLINE barycentrics locate(const fragment_lanes *f, const fr_lanes position[2]) {
     barycentrics b;
@@ -30,14 +36,31 @@ FR_INLINE barycentrics locate(const fragment_lanes *f, const fr_lanes position[2
         b.x[i] -= f->point[0];
         b.y[i] -= f->point[1];
     }
-    b.areas[0] = vf_determinant(b.x[1], b.y[2], b.x[2], b.y[1]);
-    b.areas[1] = vf_determinant(b.x[2], b.y[0], b.x[0], b.y[2]);
-    b.areas[2] = vf_determinant(b.x[0], b.y[1], b.x[1], b.y[0]);
+    measure_areas(&b);
     return b;
 }
 
 FR_INLINE vfloat sum3(const vfloat v[3]) {
     return v[0] + v[1] + v[2];
+}
+
+// A triangle is shaded at the pixel's centre even if it covers only some samples, so that neighbours agree and leave no
+// seam. Where that would carry a varying more than half its range past the corners, as on a sliver or at a silhouette,
+// the point moves in among the samples.
+FR_INLINE void limit_extrapolation(const fragment_lanes *f, barycentrics *b) {
+    const vfloat sizes[3] = {vf_abs(b->areas[0]), vf_abs(b->areas[1]), vf_abs(b->areas[2])};
+    const vfloat total = (vfloat)((vint)vf_dot3(b->areas, f->inverse_w) ^ ((vint)sum3(b->areas) & INT32_MIN));
+    const vmask too_far = vf_less(2 * total, vf_dot3(sizes, f->inverse_w));
+    if (!vm_to_bits(too_far)) {
+        return;
+    }
+    const vint samples = vi_select(too_far, f->samples, vi_splat(0));
+    FR_UNROLL
+    for (int i = 0; i < 3; i++) {
+        b->x[i] -= vf_lookup16(centroids[0], samples);
+        b->y[i] -= vf_lookup16(centroids[1], samples);
+    }
+    measure_areas(b);
 }
 
 // How the weights of corners 1 and 2 change for a step of one pixel, given how each corner's area does.
@@ -51,7 +74,7 @@ FR_INLINE void weight_slopes(const fragment_lanes *f, const vfloat area_slopes[3
     }
 }
 
-// From the snapped corners, as a GPU does it: the point is inside that triangle, however thin.
+// From the snapped corners, as a GPU does it: a covered sample is inside that triangle, however thin.
 FR_INLINE void interpolate_varyings(fr_tile *tile, const fr_shader *shader, const fragment_lanes *f,
                                     const barycentrics *b, uint32_t lane) {
     const vfloat inverse_total = 1 / vf_dot3(b->areas, f->inverse_w);
@@ -99,11 +122,9 @@ FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, ui
     vf_store(tile->pixels.y + lane, pixel[1]);
     fragment_lanes f;
     f.triangles = vi_gather(patch->triangles, fragments & 0xff);
-    FR_UNROLL
-    for (int axis = 0; axis < 2; axis++) {
-        const vfloat centroid = vf_lookup16(centroids[axis], fragments >> FR_FRAGMENT_SAMPLES);
-        f.point[axis] = vf_fma(pixel[axis], vf_splat(FR_SUBPIXELS), centroid);
-    }
+    f.samples = fragments >> FR_FRAGMENT_SAMPLES;
+    f.point[0] = pixel[0] * FR_SUBPIXELS;
+    f.point[1] = pixel[1] * FR_SUBPIXELS;
     fr_at_corners(patch->inverse_w, f.triangles, f.inverse_w);
     return f;
 }
@@ -119,7 +140,10 @@ void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *pat
             area = sum3(exact.areas);
         }
         if (shader->varying_count || !shader->reads_depth) {
-            const barycentrics snapped = locate(&f, patch->position);
+            barycentrics snapped = locate(&f, patch->position);
+            if (tile->plan->samples > 1) {
+                limit_extrapolation(&f, &snapped);
+            }
             interpolate_varyings(tile, shader, &f, &snapped, lane);
             area = sum3(snapped.areas);
         }

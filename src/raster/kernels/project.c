@@ -28,9 +28,11 @@ void fr_project_cluster(const fr_pass_plan *plan, fr_patch_name name, fr_patch *
         }
         const vfloat inverse_w = 1 / clip[3];
         vfloat window[3];
+        // A true division keeps a vertex on the far plane exactly there.
+        const vfloat ndc[3] = {clip[0] * inverse_w, clip[1] * inverse_w, clip[2] / clip[3]};
         FR_UNROLL
         for (int i = 0; i < 3; i++) {
-            window[i] = vf_fma(clip[i] * inverse_w, vf_splat(draw->scale[i]), vf_splat(draw->offset[i]));
+            window[i] = vf_fma(ndc[i], vf_splat(draw->scale[i]), vf_splat(draw->offset[i]));
         }
         const vmask in_band = vm_and(vf_less_equal(vf_abs(window[0]), vf_splat(FR_SAFE_BAND)),
                                      vf_less_equal(vf_abs(window[1]), vf_splat(FR_SAFE_BAND)));
