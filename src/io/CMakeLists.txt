@@ -1,6 +1,6 @@
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
-    pkg_check_modules(FRUSTA_CODECS QUIET IMPORTED_TARGET libpng libdeflate libjpeg)
+    pkg_check_modules(FRUSTA_CODECS QUIET IMPORTED_TARGET GLOBAL libpng libdeflate libjpeg)
 endif()
 if(NOT FRUSTA_CODECS_FOUND)
     message(STATUS "Frusta: no libpng, libdeflate or libjpeg-turbo, so libfrusta-io and the program are left out")

@@ -1,0 +1,425 @@
+// Image files. The decoders are held against files put together here from their specifications, or by libjpeg's
+// encoder.
+#include "support/metered_allocator.h"
+#include "support/test.h"
+
+#include "frusta/io.h"
+#include "io/image_file.h"
+
+#include <dirent.h>
+#include <libdeflate.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include <jpeglib.h>
+
+#define WIDTH 19
+#define HEIGHT 11
+
+static meter counts;
+static fr_context *context;
+static char folder[] = "/tmp/frusta-image-test-XXXXXX";
+
+// Returns how many files there were.
+static int empty_folder(void) {
+    DIR *listing = opendir(folder);
+    assert_non_null(listing);
+    int count = 0;
+    for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
+        count += unlinkat(dirfd(listing), entry->d_name, 0) == 0;
+    }
+    return listing && closedir(listing) == 0 ? count : -1;
+}
+
+static int set_up(void **state) {
+    (void)state;
+    const fr_context_desc desc = {.allocator = metered_allocator(&counts)};
+    return !mkdtemp(folder) || chdir(folder) != 0 || fr_context_create(&desc, &context, NULL) != FR_OK;
+}
+
+static int tear_down(void **state) {
+    (void)state;
+    fr_context_destroy(context);
+    return rmdir(folder);
+}
+
+typedef struct file {
+    uint8_t bytes[8192];
+    size_t size;
+} file;
+
+static void put_bytes(file *out, const void *bytes, size_t size) {
+    assert_true(out->size + size <= sizeof out->bytes);
+    memcpy(out->bytes + out->size, bytes, size);
+    out->size += size;
+}
+
+static fr_status decode(const file *in, fr_image *image, fr_error *error) {
+    return fr_image_decode(context, in->bytes, in->size, "map", image, error);
+}
+
+// ---- Reading PNG ----------------------------------------------------------------------------------------------------
+
+enum {
+    GREY = 0,
+    RGB = 2,
+    PALETTE = 3,
+    GREY_ALPHA = 4,
+    RGBA = 6
+};
+
+typedef struct png_kind {
+    uint8_t color_type, depth;
+    bool interlaced, has_trns;
+} png_kind;
+
+static void put_number(file *out, uint32_t value, int size) {
+    while (size--) {
+        put_bytes(out, &(uint8_t){(uint8_t)(value >> 8 * size)}, 1);
+    }
+}
+
+static void put_chunk(file *out, const char *type, const file *data) {
+    put_number(out, (uint32_t)data->size, 4);
+    const size_t start = out->size;
+    put_bytes(out, type, 4);
+    put_bytes(out, data->bytes, data->size);
+    put_number(out, libdeflate_crc32(0, out->bytes + start, out->size - start), 4);
+}
+
+static int channels_of(png_kind kind) {
+    return (const int[]){[GREY] = 1, [RGB] = 3, [PALETTE] = 1, [GREY_ALPHA] = 2, [RGBA] = 4}[kind.color_type];
+}
+
+static uint32_t sample_at(png_kind kind, int x, int y, int channel) {
+    uint64_t seed = (y * WIDTH + x) * 4 + channel;
+    return (uint32_t)(random_bits(&seed) >> (64 - kind.depth));
+}
+
+static uint8_t palette_entry(uint32_t index, int channel) {
+    return (uint8_t)(index * 37 + channel * 91);
+}
+
+static void put_line(file *lines, png_kind kind, int y, int first_x, int step_x) {
+    size_t bit = 8 * (lines->size + 1); // after filter 0
+    for (int x = first_x; x < WIDTH; x += step_x) {
+        for (int channel = 0; channel < channels_of(kind); channel++) {
+            for (int place = kind.depth - 1; place >= 0; place--, bit++) {
+                lines->bytes[bit / 8] |= (uint8_t)((sample_at(kind, x, y, channel) >> place & 1) << (7 - bit % 8));
+            }
+        }
+    }
+    lines->size = (bit + 7) / 8;
+}
+
+static file compressed_samples(png_kind kind) {
+    // First x and y, then their steps: the whole image, and Adam7's passes.
+    static const int passes[][4] = {{0, 0, 1, 1}, {0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8},
+                                    {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+    file lines = {0};
+    for (int pass = kind.interlaced; pass < (kind.interlaced ? 8 : 1); pass++) {
+        for (int y = passes[pass][1]; y < HEIGHT; y += passes[pass][3]) {
+            put_line(&lines, kind, y, passes[pass][0], passes[pass][2]);
+        }
+    }
+    file data = {0};
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(6);
+    data.size = libdeflate_zlib_compress(compressor, lines.bytes, lines.size, data.bytes, sizeof data.bytes);
+    libdeflate_free_compressor(compressor);
+    return data;
+}
+
+// Without a palette, the transparent colour is the first pixel's.
+static void put_palette_and_transparency(file *png, png_kind kind) {
+    file palette = {0};
+    file transparency = {0};
+    if (kind.color_type == PALETTE) {
+        for (uint32_t i = 0; i < 4U << kind.depth; i++) {
+            put_number(i % 4 == 3 ? &transparency : &palette, palette_entry(i / 4, (int)(i % 4)), 1);
+        }
+        put_chunk(png, "PLTE", &palette);
+    } else {
+        for (int channel = 0; channel < channels_of(kind); channel++) {
+            put_number(&transparency, sample_at(kind, 0, 0, channel), 2);
+        }
+    }
+    if (kind.has_trns) {
+        put_chunk(png, "tRNS", &transparency);
+    }
+}
+
+static file make_png(png_kind kind, uint32_t claimed_width, uint32_t claimed_height) {
+    file png = {0};
+    file header = {0};
+    put_bytes(&png, "\x89PNG\r\n\x1a\n", 8);
+    put_number(&header, claimed_width, 4);
+    put_number(&header, claimed_height, 4);
+    put_bytes(&header, (uint8_t[]){kind.depth, kind.color_type, 0, 0, kind.interlaced}, 5);
+    put_chunk(&png, "IHDR", &header);
+    put_chunk(&png, "gAMA", &(file){{0x00, 0x01, 0x86, 0xa0}, 4}); // 1.0, which must change nothing
+    put_palette_and_transparency(&png, kind);
+    const file data = compressed_samples(kind);
+    put_chunk(&png, "IDAT", &data);
+    put_chunk(&png, "IEND", &(file){0});
+    return png;
+}
+
+static long expected_byte(png_kind kind, int x, int y, int channel) {
+    const int channels = channels_of(kind);
+    if (kind.color_type == PALETTE) {
+        return channel == 3 && !kind.has_trns ? 255 : palette_entry(sample_at(kind, x, y, 0), channel);
+    }
+    if (channel == 3 && channels % 2 == 1) {
+        bool keyed = kind.has_trns;
+        for (int i = 0; i < channels; i++) {
+            keyed &= sample_at(kind, x, y, i) == sample_at(kind, 0, 0, i);
+        }
+        return keyed ? 0 : 255;
+    }
+    return lround(sample_at(kind, x, y, channels > 2 ? channel : channel / 3) * 255.0 / ((1 << kind.depth) - 1));
+}
+
+static void check_png(png_kind kind) {
+    const file png = make_png(kind, WIDTH, HEIGHT);
+    fr_image image;
+    assert_ok(decode(&png, &image, &error));
+    assert_true(image.width == WIDTH && image.height == HEIGHT && image.format == FR_FORMAT_RGBA8_SRGB);
+    for (int i = 0; i < WIDTH * HEIGHT * 4; i++) {
+        assert_int_equal(((uint8_t *)image.pixels)[i], expected_byte(kind, i / 4 % WIDTH, i / 4 / WIDTH, i % 4));
+    }
+    fr_image_destroy(context, &image);
+}
+
+TEST(png_of_every_color_type_depth_and_interlace) {
+    const uint8_t kinds[][2] = {{GREY, 1},    {GREY, 2},       {GREY, 4},        {GREY, 8},    {GREY, 16},
+                                {RGB, 8},     {RGB, 16},       {PALETTE, 1},     {PALETTE, 2}, {PALETTE, 4},
+                                {PALETTE, 8}, {GREY_ALPHA, 8}, {GREY_ALPHA, 16}, {RGBA, 8},    {RGBA, 16}};
+    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
+        for (int variant = 0; variant < (kinds[i][0] < GREY_ALPHA ? 4 : 2); variant++) {
+            check_png((png_kind){kinds[i][0], kinds[i][1], .interlaced = variant & 1, .has_trns = variant & 2});
+        }
+    }
+}
+
+static void check_cuts_fail(file whole, size_t bytes_after_pixels) {
+    const long live_blocks = counts.live_blocks;
+    for (whole.size -= bytes_after_pixels + 1; whole.size >= 8; whole.size--) {
+        fr_image image;
+        assert_fails(decode(&whole, &image, &error), FR_ERROR_DAMAGED, "map: damaged");
+        assert_null(image.pixels);
+    }
+    assert_int_equal(counts.live_blocks, live_blocks);
+}
+
+TEST(damaged_png) {
+    const png_kind kind = {RGB, 8, .interlaced = true};
+    file png = make_png(kind, WIDTH, HEIGHT);
+    check_cuts_fail(png, 12);
+    fr_image image;
+    png.bytes[png.size / 2] ^= 1;
+    assert_fails(decode(&png, &image, &error), FR_ERROR_DAMAGED, "map: damaged PNG at byte");
+    png = make_png(kind, 16384, 16384);
+    assert_fails(decode(&png, &image, &error), FR_ERROR_DAMAGED, "too short for the size");
+    png = make_png(kind, 16385, 1);
+    assert_fails(decode(&png, &image, &error), FR_ERROR_LIMIT, "16385x1");
+}
+
+// ---- Reading JPEG ---------------------------------------------------------------------------------------------------
+
+typedef struct jpeg_kind {
+    J_COLOR_SPACE given, stored;
+    int components;
+    uint8_t color[4], expected[4];
+    bool progressive, unmarked;
+} jpeg_kind;
+
+static file make_jpeg(const jpeg_kind *kind) {
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct codec = {.err = jpeg_std_error(&errors)};
+    file jpeg = {0};
+    unsigned char *bytes = jpeg.bytes;
+    unsigned long size = sizeof jpeg.bytes;
+    jpeg_create_compress(&codec);
+    jpeg_mem_dest(&codec, &bytes, &size);
+    codec.image_width = WIDTH;
+    codec.image_height = HEIGHT;
+    codec.input_components = kind->components;
+    codec.in_color_space = kind->given;
+    jpeg_set_defaults(&codec);
+    jpeg_set_colorspace(&codec, kind->stored);
+    jpeg_set_quality(&codec, 100, TRUE);
+    codec.write_Adobe_marker &= !kind->unmarked;
+    if (kind->progressive) {
+        jpeg_simple_progression(&codec);
+    }
+    uint8_t row[WIDTH * 4];
+    for (int i = 0; i < WIDTH * kind->components; i++) {
+        row[i] = kind->color[i % kind->components];
+    }
+    jpeg_start_compress(&codec, TRUE);
+    for (int y = 0; y < HEIGHT; y++) {
+        jpeg_write_scanlines(&codec, &(JSAMPROW){row}, 1);
+    }
+    jpeg_finish_compress(&codec);
+    jpeg_destroy_compress(&codec);
+    jpeg.size = size;
+    return jpeg;
+}
+
+static const jpeg_kind jpeg_kinds[] = {
+    {JCS_RGB, JCS_YCbCr, 3, {200, 90, 30}, .expected = {200, 90, 30, 255}},
+    {JCS_RGB, JCS_YCbCr, 3, {200, 90, 30}, {200, 90, 30, 255}, .progressive = true},
+    {JCS_RGB, JCS_RGB, 3, {200, 90, 30}, .expected = {200, 90, 30, 255}},
+    {JCS_GRAYSCALE, JCS_GRAYSCALE, 1, {77}, .expected = {77, 77, 77, 255}},
+    {JCS_CMYK, JCS_CMYK, 4, {250, 100, 0, 204}, .expected = {200, 80, 0, 255}},
+    {JCS_CMYK, JCS_YCCK, 4, {250, 100, 0, 204}, .expected = {200, 80, 0, 255}},
+    {JCS_CMYK, JCS_CMYK, 4, {5, 155, 255, 51}, {200, 80, 0, 255}, .unmarked = true},
+};
+
+TEST(jpeg_of_every_color_space_whole_and_cut_short) {
+    for (size_t k = 0; k < sizeof jpeg_kinds / sizeof jpeg_kinds[0]; k++) {
+        const file jpeg = make_jpeg(&jpeg_kinds[k]);
+        fr_image image;
+        assert_ok(decode(&jpeg, &image, &error));
+        assert_true(image.width == WIDTH && image.height == HEIGHT);
+        for (int i = 0; i < WIDTH * HEIGHT * 4; i++) {
+            assert_near(((uint8_t *)image.pixels)[i], jpeg_kinds[k].expected[i % 4], 1);
+        }
+        fr_image_destroy(context, &image);
+        check_cuts_fail(jpeg, 2);
+    }
+}
+
+TEST(jpeg_with_a_false_header) {
+    file jpeg = make_jpeg(&jpeg_kinds[0]);
+    uint8_t *frame = memmem(jpeg.bytes, jpeg.size, "\xff\xc0", 2); // then length, precision, height and width
+    fr_image image;
+    frame[5] = frame[7] = 0x3f;
+    assert_fails(decode(&jpeg, &image, &error), FR_ERROR_DAMAGED, "too short for the size");
+    frame[1] = 0xc5; // hierarchical
+    assert_fails(decode(&jpeg, &image, &error), FR_ERROR_UNSUPPORTED, "cannot be read");
+}
+
+TEST(other_files_are_named) {
+    fr_image image;
+    assert_fails(decode(&(file){"RIFF....WEBPVP8 ", 16}, &image, &error), FR_ERROR_UNSUPPORTED, "map: a WebP image");
+    assert_fails(decode(&(file){0}, &image, &error), FR_ERROR_UNSUPPORTED, "map: not a PNG or JPEG");
+    assert_fails(fr_image_load(context, "absent.png", &image, &error), FR_ERROR_FILE, "absent.png");
+}
+
+// ---- Saving ---------------------------------------------------------------------------------------------------------
+
+static uint32_t noise[150][WIDTH + 2]; // tall enough for several jobs, with padded rows
+
+static fr_image noise_image(fr_format format, uint32_t forced_bits) {
+    uint64_t seed = 1;
+    for (int i = 0; i < 150 * (WIDTH + 2); i++) {
+        noise[i / (WIDTH + 2)][i % (WIDTH + 2)] = (uint32_t)random_bits(&seed) | forced_bits;
+    }
+    return (fr_image){noise, WIDTH, 150, format, sizeof noise[0]};
+}
+
+static void check_is_noise(const void *rows) {
+    for (size_t y = 0; y < 150; y++) {
+        assert_memory_equal((const char *)rows + y * WIDTH * 4, noise[y], WIDTH * 4);
+    }
+}
+
+static void check_png_is_noise(const char *path) {
+    fr_image loaded;
+    assert_ok(fr_image_load(context, path, &loaded, &error));
+    check_is_noise(loaded.pixels);
+    fr_image_destroy(context, &loaded);
+}
+
+static void check_file_is_noise(const char *path, size_t header_size) {
+    static char bytes[sizeof noise];
+    FILE *stream = fopen(path, "rb");
+    assert_int_equal(fread(bytes, 1, sizeof bytes, stream), header_size + 150 * WIDTH * 4);
+    assert_int_equal(fclose(stream), 0);
+    check_is_noise(bytes + header_size);
+}
+
+TEST(lossless_formats_keep_every_byte_of_padded_rows) {
+    const fr_image picture = noise_image(FR_FORMAT_RGBA8_SRGB, 0);
+    const fr_image floats = noise_image(FR_FORMAT_R32F, 0);
+    assert_ok(fr_image_save(context, &picture, "a.PNG", NULL, &error));
+    assert_ok(fr_image_save(context, &picture, "bare.png", &(fr_save_desc){.file = FR_IMAGE_FILE_RAW}, &error));
+    assert_ok(fr_image_save(context, &floats, "a.npy", NULL, &error));
+    check_png_is_noise("a.PNG");
+    check_file_is_noise("bare.png", 0);
+    check_file_is_noise("a.npy", 128);
+    assert_int_equal(empty_folder(), 3);
+}
+
+TEST(a_format_that_would_lose_something_is_refused) {
+    const fr_image picture = noise_image(FR_FORMAT_RGBA8_SRGB, 0);
+    const fr_image floats = noise_image(FR_FORMAT_R32F, 0);
+    assert_fails(fr_image_save(context, &picture, "a.jpg", NULL, &error), FR_ERROR_ARGUMENT, "transparent");
+    assert_fails(fr_image_save(context, &picture, "a.npy", NULL, &error), FR_ERROR_ARGUMENT, "PNG, JPEG or raw");
+    assert_fails(fr_image_save(context, &floats, "a.png", NULL, &error), FR_ERROR_ARGUMENT, ".npy or raw");
+    assert_fails(fr_image_save(context, &picture, "a.gif", NULL, &error), FR_ERROR_ARGUMENT, "a.gif: the extension");
+    assert_fails(fr_image_save(context, &picture, "a", &(fr_save_desc){.file = 9}, &error), FR_ERROR_ARGUMENT, "file");
+    assert_int_equal(empty_folder(), 0);
+}
+
+TEST(a_group_appears_only_when_committed) {
+    const fr_image picture = noise_image(FR_FORMAT_RGBA8_SRGB, 0);
+    fr_image corner = picture;
+    corner.height = 1;
+    fr_save_desc desc = {0};
+    assert_ok(fr_save_group_create(context, &desc.group, &error));
+    assert_ok(fr_image_save(context, &picture, "a.png", &desc, &error));
+    assert_int_not_equal(access("a.png", F_OK), 0);
+    assert_ok(fr_save_group_commit(desc.group, &error));
+    assert_ok(fr_image_save(context, &corner, "a.png", &desc, &error));
+    assert_ok(fr_image_save(context, &corner, "b.png", &desc, &error));
+    fr_save_group_destroy(desc.group);
+    check_png_is_noise("a.png");
+    assert_int_equal(empty_folder(), 1);
+}
+
+static fr_status save_and_load(const fr_image *picture, const char *path) {
+    fr_save_desc desc = {0};
+    fr_image loaded = {0};
+    fr_status status = fr_save_group_create(context, &desc.group, NULL);
+    status = status == FR_OK ? fr_image_save(context, picture, path, &desc, NULL) : status;
+    status = status == FR_OK ? fr_save_group_commit(desc.group, NULL) : status;
+    status = status == FR_OK ? fr_image_load(context, path, &loaded, NULL) : status;
+    fr_save_group_destroy(desc.group);
+    fr_image_destroy(context, &loaded);
+    return status;
+}
+
+TEST(each_refused_allocation_is_an_error_that_leaves_nothing) {
+    const fr_image picture = noise_image(FR_FORMAT_RGBA8_SRGB, 0xff0000ff);
+    const long live_blocks = counts.live_blocks;
+    for (int jpeg = 0; jpeg < 2; jpeg++) {
+        const char *path = jpeg ? "a.jpg" : "a.png";
+        bool refused = true;
+        for (long nth = 1; refused; nth++) {
+            meter_refuse(&counts, nth);
+            const fr_status status = save_and_load(&picture, path);
+            refused = meter_relent(&counts);
+            assert_int_equal(status, refused ? FR_ERROR_MEMORY : FR_OK);
+            assert_int_equal(counts.live_blocks, live_blocks);
+            (void)unlink(path);
+            assert_int_equal(empty_folder(), 0);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(png_of_every_color_type_depth_and_interlace),
+        cmocka_unit_test(damaged_png),
+        cmocka_unit_test(jpeg_of_every_color_space_whole_and_cut_short),
+        cmocka_unit_test(jpeg_with_a_false_header),
+        cmocka_unit_test(other_files_are_named),
+        cmocka_unit_test(lossless_formats_keep_every_byte_of_padded_rows),
+        cmocka_unit_test(a_format_that_would_lose_something_is_refused),
+        cmocka_unit_test(a_group_appears_only_when_committed),
+        cmocka_unit_test(each_refused_allocation_is_an_error_that_leaves_nothing),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
