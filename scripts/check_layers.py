@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-# A layer is src/NAME and include/frusta/NAME.h. It may include those before it...
+# A layer is src/NAME with include/frusta/NAME.h and include/frusta/NAME/. It may include those before it...
 LAYERS = ["base", "math", "batch", "raster", "scene", "frame", "cpu", "vulkan", "render", "explain", "io"]
 # ...but for these, which it may not reach through another header either.
 HIDDEN_FROM = {
@@ -25,7 +25,7 @@ def is_public(file: Path) -> bool:
 
 def layer_of(file: Path) -> str:
     if is_public(file):
-        return file.stem
+        return Path(file.parts[2]).stem
     return file.parts[1] if file.parts[0] == "src" else file.parts[0]
 
 

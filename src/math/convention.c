@@ -12,6 +12,7 @@ fr_convention fr_convention_opengl(void) {
         .front_face = FR_COUNTER_CLOCKWISE,
         .pixel_center = FR_PIXEL_CENTER_HALF,
         .vectors = FR_COLUMN_VECTORS,
+        .provoking_vertex = FR_PROVOKING_LAST,
     };
 }
 
@@ -21,6 +22,7 @@ fr_convention fr_convention_webgpu(void) {
     fr_convention convention = fr_convention_opengl();
     convention.clip_depth = FR_CLIP_ZERO_TO_W;
     convention.window_y = FR_Y_DOWN;
+    convention.provoking_vertex = FR_PROVOKING_FIRST;
     return convention;
 }
 
@@ -88,6 +90,7 @@ fr_status fr_convention_check(fr_convention convention, fr_error *error) {
         {"front_face", "fr_winding", convention.front_face, FR_CLOCKWISE},
         {"pixel_center", "fr_pixel_center", convention.pixel_center, FR_PIXEL_CENTER_ENDS},
         {"vectors", "fr_vector_side", convention.vectors, FR_ROW_VECTORS},
+        {"provoking_vertex", "fr_provoking", convention.provoking_vertex, FR_PROVOKING_LAST},
     };
     for (size_t i = 0; i < sizeof choices / sizeof choices[0]; i++) {
         if (choices[i].value == 0 || choices[i].value > choices[i].last) {
