@@ -4,7 +4,10 @@
 
 #include "frusta/math/camera.h"
 #include "frusta/math/convention.h"
+#include "frusta/math/frustum.h"
 #include "frusta/math/matrix.h"
+#include "frusta/math/shapes.h"
 #include "frusta/math/types.h"
+#include "frusta/math/viewport.h"
 
 #endif
