@@ -1,17 +1,133 @@
-#include "frusta/math.h"
+// Layouts, and the matrix arithmetic that needs doubles.
+#include "frusta/math/matrix.h"
 
-fr_mat4 fr_mat4_identity(void) {
-    return (fr_mat4){{[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
-}
+#include "base/error.h"
+#include "math/double.h"
 
-// Each four floats of `first` are where it sends an axis, so the product sends those on through `second`.
-fr_mat4 fr_mat4_then(fr_mat4 first, fr_mat4 second) {
-    fr_mat4 both;
-    for (size_t axis = 0; axis < 16; axis += 4) {
-        for (size_t i = 0; i < 4; i++) {
-            both.m[axis + i] = first.m[axis] * second.m[i] + first.m[axis + 1] * second.m[4 + i] +
-                               first.m[axis + 2] * second.m[8 + i] + first.m[axis + 3] * second.m[12 + i];
+#include <float.h>
+
+// ---- Layouts --------------------------------------------------------------------------------------------------------
+
+// Transposing is its own inverse, so loading and storing are one job.
+static void copy_in_layout(const float *source, float *destination, int size, fr_layout layout) {
+    for (int i = 0; i < size; i++) {
+        for (int j = 0; j < size; j++) {
+            destination[size * i + j] = layout == FR_LAYOUT_TRANSLATION_AT_12  ? source[size * i + j]
+                                        : layout == FR_LAYOUT_TRANSLATION_AT_3 ? source[size * j + i]
+                                                                               : 0;
         }
     }
-    return both;
+}
+
+fr_mat3 fr_mat3_load(const float source[9], fr_layout layout) {
+    fr_mat3 matrix;
+    copy_in_layout(source, matrix.m, 3, layout);
+    return matrix;
+}
+
+fr_mat4 fr_mat4_load(const float source[16], fr_layout layout) {
+    fr_mat4 matrix;
+    copy_in_layout(source, matrix.m, 4, layout);
+    return matrix;
+}
+
+void fr_mat3_store(fr_mat3 matrix, float destination[9], fr_layout layout) {
+    copy_in_layout(matrix.m, destination, 3, layout);
+}
+
+void fr_mat4_store(fr_mat4 matrix, float destination[16], fr_layout layout) {
+    copy_in_layout(matrix.m, destination, 4, layout);
+}
+
+// ---- Inverses -------------------------------------------------------------------------------------------------------
+
+// The determinant of what is left without entry m[4 * axis + lane], with its sign. If `minus` is 1 instead of -1,
+// every term is added. Stepping round from the entry reorders three lines by an even permutation.
+static inline double cofactor(const fr_dmat4 *matrix, int axis, int lane, double minus) {
+    const double *a = &matrix->m[4 * ((axis + 1) % 4)];
+    const double *b = &matrix->m[4 * ((axis + 2) % 4)];
+    const double *c = &matrix->m[4 * ((axis + 3) % 4)];
+    const int i = (lane + 1) % 4;
+    const int j = (lane + 2) % 4;
+    const int k = (lane + 3) % 4;
+    const double rest = a[i] * (b[j] * c[k] + minus * b[k] * c[j]) + a[j] * (b[k] * c[i] + minus * b[i] * c[k]) +
+                        a[k] * (b[i] * c[j] + minus * b[j] * c[i]);
+    return (axis + lane) % 2 ? minus * rest : rest;
+}
+
+static inline double expand(const fr_dmat4 *matrix, double minus) {
+    double sum = 0;
+    for (int lane = 0; lane < 4; lane++) {
+        sum += matrix->m[lane] * cofactor(matrix, 0, lane, minus);
+    }
+    return sum;
+}
+
+float fr_mat4_determinant(fr_mat4 matrix) {
+    const fr_dmat4 wide = fr_dmat4_from(matrix);
+    return (float)expand(&wide, -1);
+}
+
+// How far from zero a determinant can be by rounding alone. An entry's last bit moves it by that bit times the entry's
+// cofactor. Where the cofactors are themselves noise, the rounding of the determinant's 24 terms is what is left.
+static double determinant_noise(const fr_dmat4 *matrix, const fr_dmat4 *cofactors) {
+    fr_dmat4 magnitudes;
+    double sensitivity = 0;
+    for (int i = 0; i < 16; i++) {
+        magnitudes.m[i] = fabs(matrix->m[i]);
+        sensitivity += fabs(matrix->m[i] * cofactors->m[i]);
+    }
+    return FLT_EPSILON / 2 * sensitivity + 8 * DBL_EPSILON * expand(&magnitudes, 1);
+}
+
+static fr_mat4 no_inverse(const char *reason, fr_error *error) {
+    fr_error_set(error, FR_ERROR_ARGUMENT, "matrix %s", reason);
+    return (fr_mat4){0};
+}
+
+// A product of four floats can neither overflow nor underflow a double, so nothing needs scaling first.
+fr_mat4 fr_mat4_inverse_precise(fr_mat4 matrix, fr_error *error) {
+    const fr_dmat4 wide = fr_dmat4_from(matrix);
+    fr_dmat4 cofactors;
+#pragma GCC unroll 16
+    for (int i = 0; i < 16; i++) {
+        cofactors.m[i] = cofactor(&wide, i / 4, i % 4, -1);
+    }
+    const double determinant = expand(&wide, -1);
+    if (!isfinite(determinant)) {
+        return no_inverse("is not finite", error);
+    }
+    if (fabs(determinant) <= determinant_noise(&wide, &cofactors)) {
+        return no_inverse("is singular", error);
+    }
+    fr_mat4 transposed;
+    int overflows = 0;
+    for (int i = 0; i < 16; i++) {
+        transposed.m[i] = (float)(cofactors.m[i] * (1 / determinant)) + 0.0F;
+        overflows += fabsf(transposed.m[i]) > FLT_MAX;
+    }
+    return overflows ? no_inverse("has an inverse too large for floats", error) : fr_mat4_transpose(transposed);
+}
+
+fr_mat3 fr_mat3_inverse(fr_mat3 matrix, fr_error *error) {
+    return fr_mat3_from_mat4(fr_mat4_inverse_precise(fr_mat4_from_mat3(matrix), error));
+}
+
+// ---- Normals --------------------------------------------------------------------------------------------------------
+
+fr_mat3 fr_mat4_normal_matrix(fr_mat4 matrix, fr_error *error) {
+    return fr_mat3_transpose(fr_mat3_inverse(fr_mat3_from_mat4(matrix), error));
+}
+
+// The cofactors are the inverse transpose times the determinant, of which only the sign matters to a unit vector.
+fr_vec3 fr_mat4_transform_normal(fr_mat4 matrix, fr_vec3 normal) {
+    const float *m = matrix.m;
+    const fr_dvec3 x = {m[0], m[1], m[2]};
+    const fr_dvec3 y = {m[4], m[5], m[6]};
+    const fr_dvec3 z = {m[8], m[9], m[10]};
+    fr_dvec3 sum = fr_dvec3_scale(fr_dvec3_cross(y, z), normal.x);
+    sum = fr_dvec3_add_scaled(sum, fr_dvec3_cross(z, x), normal.y);
+    sum = fr_dvec3_add_scaled(sum, fr_dvec3_cross(x, y), normal.z);
+    const bool mirrors = fr_dvec3_dot(x, fr_dvec3_cross(y, z)) < 0;
+    return fr_vec3_from(fr_dvec3_normalize(fr_dvec3_scale(sum, mirrors ? -1 : 1)));
 }
