@@ -6,8 +6,12 @@
 #include "frusta/math/convention.h"
 #include "frusta/math/frustum.h"
 #include "frusta/math/matrix.h"
+#include "frusta/math/quaternion.h"
 #include "frusta/math/shapes.h"
+#include "frusta/math/transform.h"
 #include "frusta/math/types.h"
+#include "frusta/math/vector.h"
 #include "frusta/math/viewport.h"
+#include "frusta/math/xna.h"
 
 #endif
