@@ -73,6 +73,7 @@ fr_convention fr_convention_textbook(void) {
     convention.view_axes = FR_VIEW_PLUS_Z_Y_UP; // left-handed in a right-handed world, so the view matrix mirrors
     convention.window_y = FR_Y_DOWN;
     convention.pixel_center = FR_PIXEL_CENTER_ENDS;
+    convention.provoking_vertex = FR_PROVOKING_FIRST;
     return convention;
 }
 

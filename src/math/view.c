@@ -1,34 +1,85 @@
 // From the world to view space.
 #include "math/builder.h"
+#include "math/scalar.h"
 
-static fr_status check_finite(fr_vec3 v, const char *name, fr_error *error) {
-    return fr_dvec3_is_finite(fr_dvec3_from(v)) ? FR_OK : FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is not finite", name);
-}
-
-static fr_status check_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error) {
-    FR_TRY(fr_convention_check(convention, error));
-    FR_TRY(check_finite(eye, "eye", error));
-    FR_TRY(check_finite(target, "target", error));
-    return check_finite(up, "up", error);
-}
-
-static fr_dmat4 scaling(double x, double y, double z) {
-    return (fr_dmat4){{[0] = x, [5] = y, [10] = z, [15] = 1}};
-}
-
-// Every convention's look-at is the right-handed one between two changes of sign.
-fr_mat4 fr_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error) {
-    if (check_look_at(convention, eye, target, up, error) != FR_OK) {
+// `camera` holds the camera's right, up and back in the convention's world, of whichever hand.
+static inline fr_mat4 world_to_view(fr_convention convention, fr_basis camera, fr_dvec3 eye, const char *arguments,
+                                    fr_error *error) {
+    const fr_dvec3 x = camera.right;
+    const fr_dvec3 y = fr_dvec3_scale(camera.up, fr_upward_sign(convention));
+    const fr_dvec3 z = fr_dvec3_scale(camera.back, -fr_forward_sign(convention));
+    const fr_dvec3 shift = {-fr_dvec3_dot(eye, x), -fr_dvec3_dot(eye, y), -fr_dvec3_dot(eye, z)};
+    if (fr_check_fits(fabs(shift.x) + fabs(shift.y) + fabs(shift.z), arguments, error) != FR_OK) {
         return (fr_mat4){0};
     }
-    const fr_dmat4 world_to_right_handed = scaling(1, 1, convention.world == FR_LEFT_HANDED ? -1 : 1);
-    const fr_dmat4 camera_to_view = scaling(1, fr_upward_sign(convention), -fr_forward_sign(convention));
+    return (fr_mat4){{
+        fr_entry(x.x), fr_entry(y.x), fr_entry(z.x), 0,             //
+        fr_entry(x.y), fr_entry(y.y), fr_entry(z.y), 0,             //
+        fr_entry(x.z), fr_entry(y.z), fr_entry(z.z), 0,             //
+        fr_entry(shift.x), fr_entry(shift.y), fr_entry(shift.z), 1, //
+    }};
+}
 
-    const fr_dvec3 from = fr_dmat4_transform_point(world_to_right_handed, fr_dvec3_from(eye));
-    const fr_dvec3 to = fr_dmat4_transform_point(world_to_right_handed, fr_dvec3_from(target));
-    const fr_dvec3 upward = fr_dmat4_transform_direction(world_to_right_handed, fr_dvec3_from(up));
-    const fr_basis axes = fr_basis_looking(fr_dvec3_sub(to, from), upward);
+// ---- Look-at --------------------------------------------------------------------------------------------------------
 
-    const fr_dmat4 world_to_camera = fr_dmat4_then(world_to_right_handed, fr_basis_world_to_local(axes, from));
-    return fr_builder_finish(fr_dmat4_then(world_to_camera, camera_to_view), "eye and target", error);
+static fr_status check_vector(fr_vec3 v, const char *name, fr_error *error) {
+    return fr_check_finite((double)v.x + v.y + v.z, name, error);
+}
+
+static fr_dvec3 with_z_times(fr_dvec3 v, double sign) {
+    return (fr_dvec3){v.x, v.y, v.z * sign};
+}
+
+// For when the line of sight and `up` span no plane, or barely do, or are not numbers.
+static fr_mat4 degenerate_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error) {
+    if (check_vector(eye, "eye", error) != FR_OK || check_vector(target, "target", error) != FR_OK ||
+        check_vector(up, "up", error) != FR_OK) {
+        return (fr_mat4){0};
+    }
+    const double hand = fr_world_sign(convention);
+    const fr_dvec3 forward = fr_dvec3_sub(fr_dvec3_from(target), fr_dvec3_from(eye));
+    const fr_basis axes = fr_basis_looking(with_z_times(forward, hand), with_z_times(fr_dvec3_from(up), hand));
+    const fr_basis camera = {with_z_times(axes.right, hand), with_z_times(axes.up, hand),
+                             with_z_times(axes.back, hand)};
+    return world_to_view(convention, camera, fr_dvec3_from(eye), "eye and target", error);
+}
+
+fr_mat4 fr_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error) {
+    if (fr_convention_check_quickly(convention, error) != FR_OK) {
+        return (fr_mat4){0};
+    }
+    // No product of four floats leaves the range of a double, so nothing needs scaling first.
+    const fr_dvec3 upward = fr_dvec3_from(up);
+    const fr_dvec3 back = fr_dvec3_sub(fr_dvec3_from(eye), fr_dvec3_from(target));
+    const fr_dvec3 side = fr_dvec3_cross(upward, back);
+    const double back_squared = fr_dvec3_dot(back, back);
+    const double side_squared = fr_dvec3_dot(side, side);
+    const double least_sine_squared = 1e-12; // at which the axes are still square to far better than a float can tell
+    if (!(side_squared > least_sine_squared * back_squared * fr_dvec3_dot(upward, upward))) {
+        return degenerate_look_at(convention, eye, target, up, error);
+    }
+    const double back_scale = 1 / sqrt(back_squared);
+    const double side_scale = 1 / sqrt(side_squared);
+    const fr_basis camera = {
+        .right = fr_dvec3_scale(side, side_scale * fr_world_sign(convention)),
+        .up = fr_dvec3_scale(fr_dvec3_cross(back, side), back_scale * side_scale),
+        .back = fr_dvec3_scale(back, back_scale),
+    };
+    return world_to_view(convention, camera, fr_dvec3_from(eye), "eye and target", error);
+}
+
+// ---- Two dimensions -------------------------------------------------------------------------------------------------
+
+fr_mat4 fr_view_2d(fr_convention convention, fr_vec2 center, float angle, float distance, fr_error *error) {
+    if (fr_convention_check_quickly(convention, error) != FR_OK ||
+        fr_check_finite((double)center.x + center.y, "center", error) != FR_OK ||
+        fr_check_finite(angle, "angle", error) != FR_OK || fr_check_finite(distance, "distance", error) != FR_OK) {
+        return (fr_mat4){0};
+    }
+    const double cosine = fr_cos(angle);
+    const double sine = fr_sin(angle);
+    const double back_z = -fr_world_sign(convention);
+    const fr_basis camera = {.right = {cosine, sine, 0}, .up = {sine, -cosine, 0}, .back = {0, 0, back_z}};
+    const fr_dvec3 eye = {center.x, center.y, back_z * distance};
+    return world_to_view(convention, camera, eye, "center and distance", error);
 }
