@@ -2,7 +2,7 @@
 #ifndef FRUSTA_FRAME_FRAME_H
 #define FRUSTA_FRAME_FRAME_H
 
-#include "frusta/render.h"
+#include "frusta/frame.h"
 #include "math/double.h"
 #include "scene/scene.h"
 

@@ -9,8 +9,8 @@
 static const char *const templates[] = {
     "v A\nv B\nv C\nf 1 2 3\n",
     "solid s\nfacet normal 0 0 1\nouter loop\nvertex A\nvertex B\nvertex C\nendloop\nendfacet\nendsolid s\n",
-    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
-    "element face 1\nproperty list uchar int vertex_indices\nend_header\nA\nB\nC\n3 0 1 2\n",
+    ("ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+     "element face 1\nproperty list uchar int vertex_indices\nend_header\nA\nB\nC\n3 0 1 2\n"),
 };
 
 #define FOR_EACH_FORMAT(format) for (size_t format = 0; (format) < FR_COUNT_OF(templates); (format)++)
@@ -84,9 +84,7 @@ TEST(decimal_commas_and_utf16_are_named) {
 // ---- Names and formats ----------------------------------------------------------------------------------------------
 
 TEST(the_content_decides_the_format) {
-    const char *const paths[] = {"PART.OBJ", "part.stl", "part.ply", "part.glb",
-                                 "m\xc3\xb6"
-                                 "bel \xe6\xa4\x85"};
+    const char *const paths[] = {"PART.OBJ", "part.stl", "part.ply", "part.glb", "möbel 椅"};
     FOR_EACH_FORMAT(format) {
         for (size_t i = 0; i < FR_COUNT_OF(paths); i++) {
             write_text(paths[i], clean_triangle(format).bytes);
