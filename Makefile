@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
-.PHONY: all demo test lint format bench install clean
+.PHONY: all demo test lint format bench bench-math install clean
 .NOTPARALLEL:
 
 all:
@@ -38,6 +38,12 @@ bench:
 	@scripts/install-packages build bench
 	$(BUILD) --target frusta-cli
 	python=$$(bench/setup) && "$$python" bench/compare.py $(DIR)/bin/frusta $(WORKLOADS)
+
+bench-math:
+	@scripts/install-packages build bench
+	cmake --preset release -B build/bench-math -DFRUSTA_BUILD_MATH_BENCH=ON -DFRUSTA_BUILD_TESTS=OFF
+	cmake --build build/bench-math --parallel $(JOBS) --target bench-math
+	build/bench-math/bin/bench-math $(ROWS)
 
 install: all
 	cmake --install $(DIR) --prefix "$(PREFIX)"

@@ -20,6 +20,6 @@ function(frusta_add_test name)
     set_tests_properties(${name} PROPERTIES LABELS "${TEST_LABELS}" SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(suite support base math raster scene render io cli examples scripts)
+foreach(suite support base math batch raster scene render io cli examples scripts)
     add_subdirectory(${suite})
 endforeach()

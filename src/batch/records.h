@@ -1,0 +1,78 @@
+// Users hold arrays of small structs of floats, and kernels want a vector for each field. A group is as many of those
+// records as there are lanes, or the fewer at the end of an array, which go through a copy so that nothing past the
+// end is touched. Only kernel sources include this.
+#ifndef FRUSTA_BATCH_RECORDS_H
+#define FRUSTA_BATCH_RECORDS_H
+
+#include "base/simd.h"
+
+#if defined(FR_BUILD_AVX512)
+#include "batch/records/avx512.h"
+#elif defined(FR_BUILD_AVX2)
+#include "batch/records/avx2.h"
+#else
+#include "batch/records/portable.h"
+#endif
+
+// Records first .. first + count - 1 of an array.
+typedef struct fr_group {
+    size_t first, count;
+} fr_group;
+
+// Runs the statement for each group of `total` records. It is expanded twice, so the loop is compiled for full groups.
+#define FR_FOR_EACH_GROUP(group, total, statement)                                                                     \
+    do {                                                                                                               \
+        const size_t in_full_groups = (total) - (total) % FR_LANES;                                                    \
+        for (size_t first = 0; first < in_full_groups; first += FR_LANES) {                                            \
+            const fr_group group = {first, FR_LANES};                                                                  \
+            statement;                                                                                                 \
+        }                                                                                                              \
+        if (in_full_groups < (total)) {                                                                                \
+            const fr_group group = {in_full_groups, (total) % FR_LANES};                                               \
+            statement;                                                                                                 \
+        }                                                                                                              \
+    } while (0)
+
+// A record is `size` floats: 3, 4 or 6. Spare lanes get zeros.
+FR_INLINE void fr_load_group(const void *array, size_t size, fr_group group, vfloat *fields) {
+    const float *records = (const float *)array + size * group.first;
+    float padded[6 * FR_LANES];
+    if (group.count < FR_LANES) {
+        memset(padded, 0, size * sizeof(vfloat));
+        records = memcpy(padded, records, size * group.count * sizeof(float));
+    }
+    if (size == 3) {
+        vf_load3(records, fields);
+    } else if (size == 4) {
+        vf_load4(records, fields);
+    } else {
+        vf_load6(records, fields);
+    }
+}
+
+// `size` is 3 or 4.
+FR_INLINE void fr_store_group(void *array, size_t size, fr_group group, const vfloat *fields) {
+    float *records = (float *)array + size * group.first;
+    float padded[4 * FR_LANES];
+    float *destination = group.count < FR_LANES ? padded : records;
+    if (size == 3) {
+        vf_store3(destination, fields);
+    } else {
+        vf_store4(destination, fields);
+    }
+    if (group.count < FR_LANES) {
+        memcpy(records, padded, size * group.count * sizeof(float));
+    }
+}
+
+// Returns how many of the group's truths hold. `array` may be NULL.
+FR_INLINE size_t fr_store_truths(bool *array, fr_group group, vmask truths) {
+    if (array) {
+        bool all[FR_LANES];
+        vm_store_bools(all, truths);
+        memcpy(array + group.first, all, group.count * sizeof(bool));
+    }
+    return (size_t)__builtin_popcount(vm_to_bits(truths) & fr_first_lanes((uint32_t)group.count));
+}
+
+#endif

@@ -1,0 +1,84 @@
+// The operations of records/portable.h on AVX-512. Include batch/records.h. Every index below folds to a constant.
+#ifndef FRUSTA_BATCH_RECORDS_AVX512_H
+#define FRUSTA_BATCH_RECORDS_AVX512_H
+
+// Lane i is float index[i] of the 32 in `a` and `b`.
+FR_INLINE vfloat vf_pick2(vfloat a, vfloat b, vint index) {
+    return _mm512_permutex2var_ps(a, (__m512i)index, b);
+}
+
+// The same, of 48.
+FR_INLINE vfloat vf_pick3(const vfloat v[3], vint index) {
+    const vint in_last = index >= 32;
+    return vf_pick2(vf_pick2(v[0], v[1], index), v[2], (in_last & (index - 16)) | (~in_last & vi_lane_numbers()));
+}
+
+FR_INLINE void vf_load3(const float *records, vfloat fields[3]) {
+    const vfloat floats[3] = {vf_load(records), vf_load(records + 16), vf_load(records + 32)};
+    FR_UNROLL
+    for (int k = 0; k < 3; k++) {
+        fields[k] = vf_pick3(floats, 3 * vi_lane_numbers() + k);
+    }
+}
+
+FR_INLINE void vf_load4(const float *records, vfloat fields[4]) {
+    const vint lane = vi_lane_numbers();
+    FR_UNROLL
+    for (int k = 0; k < 4; k += 2) {
+        const vint two_fields = 4 * (lane & 7) + (lane >> 3) + k;
+        const vfloat early = vf_pick2(vf_load(records), vf_load(records + 16), two_fields);
+        const vfloat late = vf_pick2(vf_load(records + 32), vf_load(records + 48), two_fields);
+        fields[k] = _mm512_shuffle_f32x4(early, late, _MM_SHUFFLE(1, 0, 1, 0));
+        fields[k + 1] = _mm512_shuffle_f32x4(early, late, _MM_SHUFFLE(3, 2, 3, 2));
+    }
+}
+
+FR_INLINE void vf_load6(const float *records, vfloat fields[6]) {
+    vfloat early[3];
+    vfloat late[3];
+    vf_load3(records, early);
+    vf_load3(records + 48, late);
+    FR_UNROLL
+    for (int k = 0; k < 3; k++) {
+        fields[k] = vf_pick2(early[k], late[k], 2 * vi_lane_numbers());
+        fields[3 + k] = vf_pick2(early[k], late[k], 2 * vi_lane_numbers() + 1);
+    }
+}
+
+FR_INLINE void vf_store3(float *records, const vfloat fields[3]) {
+    FR_UNROLL
+    for (int first = 0; first < 48; first += 16) {
+        const vint place = first + vi_lane_numbers();
+        vf_store(records + first, vf_pick3(fields, 16 * (place % 3) + place / 3));
+    }
+}
+
+FR_INLINE void vf_store4(float *records, const vfloat fields[4]) {
+    const vint lane = vi_lane_numbers();
+    const vint zipped = 16 * (lane & 1) + (lane >> 1);
+    const vint zipped_pairs = 8 * (lane & 2) + 2 * (lane >> 2) + (lane & 1);
+    FR_UNROLL
+    for (int first = 0; first < 16; first += 8) {
+        const vfloat xy = vf_pick2(fields[0], fields[1], zipped + first);
+        const vfloat zw = vf_pick2(fields[2], fields[3], zipped + first);
+        vf_store(records + 4 * first, vf_pick2(xy, zw, zipped_pairs));
+        vf_store(records + 4 * first + 16, vf_pick2(xy, zw, zipped_pairs + 8));
+    }
+}
+
+FR_INLINE void vm_store_bools(bool *destination, vmask mask) {
+    _mm_storeu_si128((void *)destination, _mm_maskz_mov_epi8(mask, _mm_set1_epi8(1)));
+}
+
+FR_INLINE vfloat vf_repeat4(const float source[4]) {
+    return _mm512_broadcast_f32x4(_mm_loadu_ps(source));
+}
+
+FR_INLINE void vf_spread4(vfloat v, vfloat spread[4]) {
+    spread[0] = (vfloat)_mm512_shuffle_epi32((__m512i)v, _MM_PERM_AAAA);
+    spread[1] = (vfloat)_mm512_shuffle_epi32((__m512i)v, _MM_PERM_BBBB);
+    spread[2] = (vfloat)_mm512_shuffle_epi32((__m512i)v, _MM_PERM_CCCC);
+    spread[3] = (vfloat)_mm512_shuffle_epi32((__m512i)v, _MM_PERM_DDDD);
+}
+
+#endif

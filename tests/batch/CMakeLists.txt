@@ -1,0 +1,1 @@
+frusta_add_test(batch SOURCES batch_test.c)
