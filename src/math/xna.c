@@ -34,8 +34,10 @@ static float store(double value) {
     return subnormal;
 }
 
+// Volatile, because GCC 12's vectorizer drops a conversion to float that is followed by one back to double.
 static double rounded(double value) {
-    return load(store(value));
+    const volatile float stored = store(value);
+    return load(stored);
 }
 
 static fr_dvec3 load_vector(fr_vec3 v) {
@@ -47,7 +49,7 @@ static fr_vec3 store_vector(fr_dvec3 v) {
 }
 
 static fr_dvec3 rounded_vector(fr_dvec3 v) {
-    return load_vector(store_vector(v));
+    return (fr_dvec3){rounded(v.x), rounded(v.y), rounded(v.z)};
 }
 
 static fr_dmat4 load_matrix(fr_mat4 matrix) {
