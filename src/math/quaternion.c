@@ -76,17 +76,19 @@ static fr_quat weighted_sum(fr_quat a, double a_weight, fr_quat b, double b_weig
     return from_parts(vector, a.w * a_weight + b.w * b_weight);
 }
 
-// Shoemake's weights, with sin((1 - t) a) expanded so that one sine and cosine serve both.
+// Shoemake's weights, with sin((1 - t) a) expanded so that one sine and cosine serve both. The lengths take part
+// because they miss 1 by a rounding, which the dot product alone would take for an angle of 0.02 degrees.
 fr_quat fr_quat_slerp(fr_quat from, fr_quat to, float t) {
     const double dot = wide_dot(from, to);
-    const double sign = copysign(1, dot + 0.0);
-    const double cosine = fabs(dot);
-    if (cosine >= 1) {
+    const double from_squared = wide_dot(from, from);
+    const double squared_sine = from_squared * wide_dot(to, to) - dot * dot;
+    if (!(squared_sine > 1e-14)) {
         // Only rounding parts the two, and the weights' limit is linear.
         return fr_quat_lerp(from, to, t);
     }
-    const double sine = sqrt(1 - cosine * cosine);
+    const double cosine = fabs(dot);
+    const double sine = sqrt(squared_sine);
     const fr_phasor part = fr_phasor_of(t * fr_first_quadrant_angle(cosine, sine));
     const double weight = part.sine * (1 / sine);
-    return weighted_sum(from, part.cosine - cosine * weight, to, sign * weight);
+    return weighted_sum(from, part.cosine - cosine / from_squared * weight, to, copysign(1, dot + 0.0) * weight);
 }

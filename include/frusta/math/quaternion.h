@@ -1,7 +1,8 @@
 // Rotations as quaternions. A positive angle about Z turns X toward Y, about X turns Y toward Z, and about Y turns Z
 // toward X, under every convention: counter-clockwise in a right-handed world, clockwise in a left-handed one.
 //
-// A rotation is a quaternion of unit length, and q and -q are the same one. Finite arguments never give NaN.
+// A rotation is a quaternion of unit length, and q and -q are the same one. Finite arguments give no NaN, unless
+// they are so large that a float overflows on the way.
 #ifndef FRUSTA_MATH_QUATERNION_H
 #define FRUSTA_MATH_QUATERNION_H
 
