@@ -1,4 +1,4 @@
-"""Runs clang-tidy on every C source, once: tidy.py BUILD [FILE...]
+"""Runs clang-tidy on every C and C++ source, once: tidy.py BUILD [FILE...]
 
 A kernel source is compiled for each instruction set, and only the SIMD wrappers differ between those builds. So a
 kernel is checked for one of them, and the wrappers for all.
@@ -52,6 +52,7 @@ def main(build: str, *files: str) -> bool:
     sources = sources or {
         SIMD_WRAPPERS,
         *(c for name in ("src", "tests", "examples") for c in (ROOT / name).rglob("*.c")),
+        *(ROOT / "tests").rglob("*.cpp"),
     }
     compilations = [each for each in worth_checking(read_compilations(Path(build))) if each.source in sources]
 

@@ -7,6 +7,13 @@ if(NOT CMOCKA_FOUND)
     return()
 endif()
 
+# Only the tests of the headers and the comparison with GLM need C++.
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+endif()
+
 # frusta_add_test(NAME SOURCES file... [LIBRARIES target...] [LABELS label...])
 # One cmocka program. It runs in the project's root, and exit status 77 reports it as skipped.
 function(frusta_add_test name)
@@ -20,6 +27,6 @@ function(frusta_add_test name)
     set_tests_properties(${name} PROPERTIES LABELS "${TEST_LABELS}" SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(suite support base math batch raster scene render io cli examples scripts)
+foreach(suite support headers base math batch raster scene render io cli docs examples scripts)
     add_subdirectory(${suite})
 endforeach()

@@ -1,0 +1,23 @@
+# One test, with an adapter for each library. Both libraries are headers alone.
+find_path(CGLM_INCLUDE_DIR cglm/clipspace/project_zo.h)
+if(CGLM_INCLUDE_DIR)
+    frusta_add_test(math-cglm SOURCES peer_test.c cglm.c LABELS peer)
+    target_include_directories(test-math-cglm SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
+    target_compile_options(test-math-cglm PRIVATE -fno-strict-aliasing)
+else()
+    message(STATUS "Frusta: no cglm, so the comparison with it is left out")
+endif()
+
+find_path(GLM_INCLUDE_DIR glm/glm.hpp)
+if(GLM_INCLUDE_DIR AND CMAKE_CXX_COMPILER)
+    add_library(glm-peer OBJECT glm.cpp)
+    target_include_directories(glm-peer PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_include_directories(glm-peer SYSTEM PRIVATE ${GLM_INCLUDE_DIR})
+    set_target_properties(glm-peer PROPERTIES CXX_STANDARD 14 POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(glm-peer PRIVATE -Wall -Wextra $<$<BOOL:${FRUSTA_WARNINGS_AS_ERRORS}>:-Werror>)
+    frusta_add_test(math-glm SOURCES peer_test.c LIBRARIES glm-peer LABELS peer)
+    # The C flags name the sanitizers, and so the runtimes to link.
+    set_target_properties(test-math-glm PROPERTIES LINKER_LANGUAGE C)
+else()
+    message(STATUS "Frusta: no GLM or no C++ compiler, so the comparison with GLM is left out")
+endif()
