@@ -1,5 +1,9 @@
+// The presets, their names, and the check of a convention.
 #include "base/error.h"
 #include "frusta/math.h"
+
+#include <stdio.h>
+#include <string.h>
 
 fr_convention fr_convention_opengl(void) {
     return (fr_convention){
@@ -76,6 +80,52 @@ fr_convention fr_convention_textbook(void) {
     convention.provoking_vertex = FR_PROVOKING_FIRST;
     return convention;
 }
+
+// ---- Names ----------------------------------------------------------------------------------------------------------
+
+static const struct {
+    const char *name;
+    fr_convention (*get)(void);
+} presets[] = {
+    {"opengl", fr_convention_opengl},           {"direct3d", fr_convention_direct3d},
+    {"direct3d-lh", fr_convention_direct3d_lh}, {"xna", fr_convention_xna},
+    {"vulkan", fr_convention_vulkan},           {"vulkan-flipped", fr_convention_vulkan_flipped},
+    {"webgpu", fr_convention_webgpu},           {"opencv", fr_convention_opencv},
+    {"textbook", fr_convention_textbook},
+};
+
+enum {
+    PRESET_COUNT = sizeof presets / sizeof presets[0]
+};
+
+const char *fr_convention_preset_name(size_t index) {
+    return index < PRESET_COUNT ? presets[index].name : NULL;
+}
+
+static void report_unknown_name(const char *name, fr_error *error) {
+    char known[sizeof error->message] = "";
+    for (size_t i = 0; i < PRESET_COUNT; i++) {
+        const size_t length = strlen(known);
+        (void)snprintf(known + length, sizeof known - length, "%s%s", i ? ", " : "", presets[i].name);
+    }
+    fr_error_set(error, FR_ERROR_ARGUMENT, "\"%.40s\" is not a convention; the presets are %s", name, known);
+}
+
+fr_convention fr_convention_from_name(const char *name, fr_error *error) {
+    if (!name) {
+        fr_error_set(error, FR_ERROR_ARGUMENT, "name is NULL");
+        return (fr_convention){0};
+    }
+    for (size_t i = 0; i < PRESET_COUNT; i++) {
+        if (strcmp(name, presets[i].name) == 0) {
+            return presets[i].get();
+        }
+    }
+    report_unknown_name(name, error);
+    return (fr_convention){0};
+}
+
+// ---- Checking -------------------------------------------------------------------------------------------------------
 
 fr_status fr_convention_check(fr_convention convention, fr_error *error) {
     const struct {

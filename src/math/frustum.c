@@ -7,7 +7,11 @@ static inline fr_plane bounding_plane(const fr_mat4 *to_clip, int axis, double v
     const double inward = opposite > value ? 1 : -1;
     const double length = fr_dvec3_length(plane.normal);
     if (!(length > 0)) {
-        return (fr_plane){.offset = plane.offset * inward > 0 ? FLT_MAX : -FLT_MAX};
+        // The offset that puts all in front of an infinite far plane is the near distance, which rounds away to zero
+        // when the eye is far from the origin. So only a matrix without perspective takes zero to mean nothing.
+        const bool perspective = !fr_dvec3_is_zero(fr_clip_coordinate(to_clip, 3).normal);
+        const bool holds_all = plane.offset == 0 ? perspective : plane.offset * inward > 0;
+        return (fr_plane){.offset = holds_all ? FLT_MAX : -FLT_MAX};
     }
     const double scale = inward / length;
     return (fr_plane){fr_vec3_from(fr_dvec3_scale(plane.normal, scale)), (float)(plane.offset * scale)};
@@ -56,11 +60,11 @@ bool fr_frustum_intersects_sphere(const fr_frustum *frustum, fr_sphere sphere) {
     const fr_vec3 c = sphere.center;
     for (int i = 0; i < 6; i++) {
         const fr_vec3 n = frustum->planes[i].normal;
-        if (n.x * c.x + n.y * c.y + n.z * c.z + frustum->planes[i].offset < -sphere.radius) {
+        if (!(n.x * c.x + n.y * c.y + n.z * c.z + frustum->planes[i].offset >= -sphere.radius)) {
             return false;
         }
     }
-    return true;
+    return sphere.radius >= 0;
 }
 
 static inline float greater(float a, float b) {
@@ -76,5 +80,5 @@ bool fr_frustum_intersects_aabb(const fr_frustum *frustum, fr_aabb box) {
             return false;
         }
     }
-    return true;
+    return box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z;
 }

@@ -1,13 +1,15 @@
 // Where rays meet shapes.
 #include "math/double.h"
 
+#include <float.h>
+
 fr_vec3 fr_ray_at(fr_ray ray, float t) {
     return fr_vec3_from(fr_dvec3_add_scaled(fr_dvec3_from(ray.origin), fr_dvec3_from(ray.direction), t));
 }
 
-// It is a hit if `found` is on the ray.
+// It is a hit if `found` is on the ray, and a float can hold it.
 static bool report(double found, float *t) {
-    if (!(found >= 0 && found < INFINITY)) {
+    if (!(found >= 0 && found <= FLT_MAX)) {
         return false;
     }
     if (t) {
@@ -21,7 +23,7 @@ bool fr_ray_intersects_plane(fr_ray ray, fr_plane plane, float *t) {
     const double height = fr_dvec3_dot(normal, fr_dvec3_from(ray.origin)) + plane.offset;
     const double climb = fr_dvec3_dot(normal, fr_dvec3_from(ray.direction));
     if (height == 0) {
-        return report(0, t);
+        return !fr_dvec3_is_zero(normal) && report(0, t);
     }
     return climb != 0 && report(-height / climb, t);
 }

@@ -18,17 +18,20 @@ bool fr_project(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip,
     for (int i = 0; i < 4; i++) {
         clip[i] = point.x * m[i] + point.y * m[4 + i] + point.z * m[8 + i] + m[12 + i];
     }
+    *window = (fr_vec3){0};
     if (!(clip[3] >= FLT_MIN && clip[3] <= FLT_MAX)) {
-        *window = (fr_vec3){0};
         return false;
     }
     const fr_window_map map = fr_window_map_of(convention, viewport);
-    // Scaling before the divide keeps a quotient that overflows from meeting a scale of zero.
-    *window = (fr_vec3){
-        clip[0] * map.scale[0] / clip[3] + map.offset[0],
-        clip[1] * map.scale[1] / clip[3] + map.offset[1],
-        clip[2] * map.scale[2] / clip[3] + map.offset[2],
+    const fr_vec3 place = {
+        clip[0] / clip[3] * map.scale[0] + map.offset[0],
+        clip[1] / clip[3] * map.scale[1] + map.offset[1],
+        clip[2] / clip[3] * map.scale[2] + map.offset[2],
     };
+    if (!isfinite(place.x + place.y + place.z)) {
+        return false;
+    }
+    *window = place;
     return true;
 }
 

@@ -80,6 +80,12 @@ FR_API fr_convention fr_convention_webgpu(void);
 FR_API fr_convention fr_convention_opencv(void);
 FR_API fr_convention fr_convention_textbook(void);
 
+// The presets' names, "opengl" to "textbook" in the order above with hyphens for underscores, and then NULL.
+FR_API const char *fr_convention_preset_name(size_t index);
+// An unknown name fills in `error` with a list of the known ones, and gives the zeroed convention.
+FR_API fr_convention fr_convention_from_name(const char *name, fr_error *error);
+
+// Calls that take a convention and an `error` check it themselves. The others take it on trust.
 FR_API fr_status fr_convention_check(fr_convention convention, fr_error *error);
 
 #ifdef __cplusplus

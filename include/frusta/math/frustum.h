@@ -33,8 +33,8 @@ FR_API fr_frustum fr_frustum_from_matrix(fr_convention convention, fr_mat4 to_cl
 FR_API bool fr_frustum_corners(fr_convention convention, fr_mat4 to_clip, fr_vec4 corners[8]);
 
 FR_API bool fr_frustum_contains_point(const fr_frustum *frustum, fr_vec3 point);
-// For culling: false if the shape is wholly behind one plane, so one just outside an edge of the frustum may pass. The
-// shape must be finite and not empty.
+// For culling: false if the shape is empty or wholly behind one plane, so one just outside an edge of the frustum may
+// pass.
 FR_API bool fr_frustum_intersects_aabb(const fr_frustum *frustum, fr_aabb box);
 FR_API bool fr_frustum_intersects_sphere(const fr_frustum *frustum, fr_sphere sphere);
 

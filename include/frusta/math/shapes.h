@@ -32,7 +32,8 @@ typedef struct fr_sphere {
 
 // ---- Planes ---------------------------------------------------------------------------------------------------------
 
-// Where no plane is defined (a zero normal, points in a line, a singular matrix) these return the zero plane.
+// Where no plane is defined (a zero normal, points in a line, a singular matrix) these return the zero plane, which no
+// ray hits.
 
 // `normal` may have any length.
 FR_API fr_plane fr_plane_from_point_normal(fr_vec3 point, fr_vec3 normal);
@@ -58,7 +59,7 @@ FR_API fr_plane_side fr_plane_side_of_sphere(fr_plane plane, fr_sphere sphere);
 
 // No points give an empty box.
 FR_API fr_aabb fr_aabb_from_points(const fr_vec3 *points, size_t count);
-// The least box around the image of `box` under an affine matrix. An empty box stays empty.
+// The least box around the image of a finite `box` under an affine matrix. An empty box stays empty.
 FR_API fr_aabb fr_aabb_transform(fr_mat4 matrix, fr_aabb box);
 
 FR_API bool fr_aabb_contains_point(fr_aabb box, fr_vec3 point);

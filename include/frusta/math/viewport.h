@@ -22,7 +22,8 @@ typedef struct fr_viewport {
 FR_API fr_viewport fr_viewport_full(fr_convention convention, uint32_t width, uint32_t height);
 
 // Where the rasterizer would draw `point`. Nothing is clipped: the place may be outside the viewport and its depths.
-// A point level with the eye or behind it (clip w below FLT_MIN) has no place, and gives false and zeros.
+// In a perspective, a point level with the eye or behind it (clip w below FLT_MIN) has no place, and gives false and
+// zeros. So does one whose place is too far out for floats.
 FR_API bool fr_project(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 point, fr_vec3 *window);
 
 // The point that fr_project takes to `window`. False and zeros if there is none: the depth is at or beyond infinity,
