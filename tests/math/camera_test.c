@@ -1,30 +1,5 @@
-// The presets, and the matrices and viewports that follow from them. Only the public header is used.
-#include "frusta/math.h"
-#include "support/test.h"
-
-typedef struct preset {
-    fr_convention (*get)(void);
-    double world_hand, forward_z, upward_y, least_depth, ndc_up, viewport_up;
-    bool bottom_left, clockwise, row_vectors;
-    fr_pixel_center pixel_center;
-} preset;
-
-// clang-format off
-static const preset presets[] = {
-    //                             hand  z   y  depth ndc viewport bottom  CW     rows
-    {fr_convention_opengl,          1,  -1,  1,  -1,   1,   1,     true,   false, false, FR_PIXEL_CENTER_HALF},
-    {fr_convention_direct3d,        1,  -1,  1,   0,   1,   1,     false,  true,  false, FR_PIXEL_CENTER_HALF},
-    {fr_convention_direct3d_lh,    -1,   1,  1,   0,   1,   1,     false,  true,  true,  FR_PIXEL_CENTER_HALF},
-    {fr_convention_xna,             1,  -1,  1,   0,   1,   1,     false,  true,  true,  FR_PIXEL_CENTER_INTEGER},
-    {fr_convention_vulkan,          1,  -1,  1,   0,  -1,  -1,     false,  false, false, FR_PIXEL_CENTER_HALF},
-    {fr_convention_vulkan_flipped,  1,  -1,  1,   0,   1,  -1,     false,  false, true,  FR_PIXEL_CENTER_HALF},
-    {fr_convention_webgpu,          1,  -1,  1,   0,   1,   1,     false,  false, false, FR_PIXEL_CENTER_HALF},
-    {fr_convention_opencv,          1,   1, -1,   0,  -1,  -1,     false,  false, false, FR_PIXEL_CENTER_INTEGER},
-    {fr_convention_textbook,        1,   1,  1,  -1,   1,   1,     false,  false, false, FR_PIXEL_CENTER_ENDS},
-};
-// clang-format on
-
-#define PRESETS_END (presets + sizeof presets / sizeof presets[0])
+// Views and projections. Only the public header is used.
+#include "presets.h"
 
 typedef struct point {
     double x, y, z, w;
@@ -44,41 +19,6 @@ static void assert_lands_at(fr_mat4 matrix, point from, double x, double y, doub
     assert_near(to.x / to.w, x, 2e-6);
     assert_near(to.y / to.w, y, 2e-6);
     assert_near(to.z / to.w, z, 2e-6);
-}
-
-// Each entry must be the formula's value, rounded once. `rows` is as on paper, for column vectors.
-static void assert_rounds_from(fr_mat4 actual, const double rows[4][4]) {
-    for (int i = 0; i < 16; i++) {
-        const double exact = rows[i % 4][i / 4];
-        assert_near(actual.m[i], exact, fabs(exact) * 0x1.00001p-24);
-        assert_false(exact == 0 && signbit(actual.m[i]));
-    }
-}
-
-// ---- Conventions ----------------------------------------------------------------------------------------------------
-
-TEST(presets_make_their_apis_choices) {
-    for (const preset *p = presets; p != PRESETS_END; p++) {
-        const fr_convention c = p->get();
-        assert_ok(fr_convention_check(c, &error));
-        assert_int_equal(c.world == FR_RIGHT_HANDED, p->world_hand > 0);
-        assert_int_equal(c.viewport_y == FR_Y_UP, p->viewport_up > 0);
-        assert_int_equal(c.window_y == FR_Y_UP, p->bottom_left);
-        assert_int_equal(c.front_face == FR_CLOCKWISE, p->clockwise);
-        assert_int_equal(c.vectors == FR_ROW_VECTORS, p->row_vectors);
-        assert_int_equal(c.pixel_center, p->pixel_center);
-        assert_false(c.reversed_depth);
-    }
-}
-
-TEST(a_bad_choice_is_named) {
-    const char *const fields[] = {"world",      "view_axes",  "clip_depth",   "ndc_y",  "window_y",
-                                  "viewport_y", "front_face", "pixel_center", "vectors"};
-    for (size_t i = 0; i < 2 * sizeof fields / sizeof fields[0]; i++) {
-        fr_convention c = fr_convention_opengl();
-        ((uint8_t *)&c)[i / 2] = i % 2 ? 0 : 4;
-        assert_fails(fr_convention_check(c, &error), FR_ERROR_ARGUMENT, fields[i / 2]);
-    }
 }
 
 // ---- Look-at --------------------------------------------------------------------------------------------------------
@@ -106,6 +46,47 @@ TEST(look_at_along_up_or_at_the_eye_keeps_x_on_the_right) {
         assert_lands_at(down, beside_and_below, 1, 0, 2 * p->forward_z);
         assert_lands_at(fr_look_at(p->get(), eye, eye, up, NULL), beside_and_below, 1, -2 * p->upward_y, 0);
         assert_lands_at(fr_look_at(p->get(), eye, eye, (fr_vec3){0}, NULL), beside_and_below, 1, -2 * p->upward_y, 0);
+    }
+}
+
+static void assert_rigid(fr_mat4 view, double determinant) {
+    const fr_mat4 rotation = fr_mat4_from_mat3(fr_mat3_from_mat4(view));
+    assert_same_matrix(fr_mat4_then(rotation, fr_mat4_transpose(rotation)), fr_mat4_identity(), 3e-7);
+    assert_near(fr_mat4_determinant(view), determinant, 1e-6);
+}
+
+TEST(look_at_along_an_up_on_x_keeps_y_on_the_right) {
+    for (const preset *p = presets; p != PRESETS_END; p++) {
+        const fr_mat4 view = fr_look_at(p->get(), (fr_vec3){4, 0, 0}, (fr_vec3){0}, (fr_vec3){2, 0, 0}, NULL);
+        assert_lands_at(view, (point){0, 1, 0, 1}, 1, 0, 4 * p->forward_z);
+    }
+}
+
+TEST(look_at_stays_rigid_and_on_target_however_near_to_up_and_at_any_scale) {
+    uint64_t seed = 3;
+    for (int i = 0; i < 9000; i++) {
+        const preset *p = &presets[i % PRESET_COUNT];
+        const fr_vec3 up = random_point(&seed, 1);
+        const fr_vec3 aside = random_point(&seed, exp(random_between(&seed, -25, 0)));
+        const double scale = exp(random_between(&seed, -70, 70));
+        const fr_vec3 target =
+            fr_vec3_scale(fr_vec3_add(fr_vec3_normalize(up), aside), (float)(i % 2 ? scale : -scale));
+        const fr_mat4 view = fr_look_at(p->get(), (fr_vec3){0}, target, fr_vec3_scale(up, (float)scale), NULL);
+        assert_rigid(view, -p->world_hand * p->forward_z * p->upward_y);
+        const fr_vec3 ahead = fr_vec3_normalize(target);
+        assert_lands_at(view, (point){ahead.x, ahead.y, ahead.z, 1}, 0, 0, p->forward_z);
+    }
+}
+
+TEST(the_2d_view_has_y_down_and_turns_clockwise) {
+    for (const preset *p = presets; p != PRESETS_END; p++) {
+        const point right_and_down = {5, 7, 0, 1};
+        const fr_mat4 level = fr_view_2d(p->get(), (fr_vec2){3, 4}, 0, 2, NULL);
+        assert_lands_at(level, right_and_down, 2, -3 * p->upward_y, 2 * p->forward_z);
+        // Once the camera has turned a quarter clockwise, what was below it is on its right.
+        const fr_mat4 turned = fr_view_2d(p->get(), (fr_vec2){3, 4}, fr_radians(90), 2, NULL);
+        assert_lands_at(turned, right_and_down, 3, 2 * p->upward_y, 2 * p->forward_z);
+        assert_rigid(turned, -p->world_hand * p->forward_z * p->upward_y);
     }
 }
 
@@ -168,21 +149,74 @@ TEST(frustum_corners_land_on_the_clip_volumes) {
     }
 }
 
-TEST(every_preset_takes_a_point_to_the_same_place_in_the_picture) {
-    for (const preset *p = presets; p != PRESETS_END; p++) {
-        // One to the right, two above and five ahead. A left-handed world holds the same scene with z negated.
-        const float z = (float)p->world_hand;
-        const fr_mat4 view = fr_look_at(p->get(), (fr_vec3){0, 0, 5 * z}, (fr_vec3){0}, (fr_vec3){0, 1, 0}, NULL);
-        const fr_mat4 projection = fr_perspective(p->get(), (float)(2 * atan(0.5)), 800 / 600.0F, 1, 9, NULL);
-        const point clip = transform(fr_mat4_then(view, projection), (point){1, 2, 0, 1});
+TEST(the_focal_length_is_rounded_once_at_any_field_of_view) {
+    uint64_t seed = 1;
+    for (int i = 0; i < 20000; i++) {
+        const double margin = exp(random_between(&seed, -15, 0.5));
+        const float fov = (float)(i % 2 ? margin : M_PI - margin);
+        const double exact = 1 / tan(fov / 2.0);
+        assert_near(fr_perspective(fr_convention_opengl(), fov, 1, 1, 2, NULL).m[5], exact, exact * 0x1.00001p-24);
+    }
+}
 
-        const fr_viewport viewport = fr_viewport_full(p->get(), 800, 600);
-        const double window_up = p->bottom_left ? 1 : -1;
-        const double window_y = viewport.y + viewport.height * (1 + window_up * p->viewport_up * clip.y / clip.w) / 2;
-        assert_near(viewport.x + viewport.width * (1 + clip.x / clip.w) / 2, 400 + 120, 1e-3);
-        assert_near(p->bottom_left ? 600 - window_y : window_y, 300 - 240, 1e-3);
-        assert_int_equal(viewport.height < 0, p->get == fr_convention_vulkan_flipped);
-        assert_true(viewport.min_depth == 0 && viewport.max_depth == 1);
+TEST(sized_and_off_center_projections_are_the_familiar_matrices) {
+    const double n = 0.5;
+    const double f = 70;
+    // glFrustum and glOrtho, for left -1, right 2, bottom -3 and top 4.
+    const fr_convention gl = fr_convention_opengl();
+    assert_rounds_from(fr_perspective_off_center(gl, -1, 2, -3, 4, 0.5F, 70, NULL),
+                       (const double[4][4]){{2 * n / 3, 0, 1 / 3.0},
+                                            {0, 2 * n / 7, 1 / 7.0},
+                                            {0, 0, (f + n) / (n - f), 2 * f * n / (n - f)},
+                                            {0, 0, -1}});
+    assert_rounds_from(
+        fr_orthographic_off_center(gl, -1, 2, -3, 4, 0.5F, 70, NULL),
+        (const double[4][4]){
+            {2 / 3.0, 0, 0, -1 / 3.0}, {0, 2 / 7.0, 0, -1 / 7.0}, {0, 0, 2 / (n - f), (f + n) / (n - f)}, {[3] = 1}});
+    // XMMatrixPerspectiveOffCenterLH and XMMatrixPerspectiveRH.
+    assert_rounds_from(
+        fr_perspective_off_center(fr_convention_direct3d_lh(), -1, 2, -3, 4, 0.5F, 70, NULL),
+        (const double[4][4]){
+            {2 * n / 3, 0, -1 / 3.0}, {0, 2 * n / 7, -1 / 7.0}, {0, 0, f / (f - n), n * f / (n - f)}, {0, 0, 1}});
+    assert_rounds_from(
+        fr_perspective_sized(fr_convention_direct3d(), 3, 7, 0.5F, 70, NULL),
+        (const double[4][4]){{2 * n / 3}, {0, 2 * n / 7}, {0, 0, f / (n - f), n * f / (n - f)}, {0, 0, -1}});
+}
+
+TEST(a_sized_perspective_has_its_size_on_the_near_plane) {
+    for (const preset *p = presets; p != PRESETS_END; p++) {
+        const fr_mat4 projection = fr_perspective_sized(with_depth(p, true), 6, 4, 2, INFINITY, NULL);
+        assert_lands_at(projection, (point){3, 2 * p->upward_y, 2 * p->forward_z, 1}, 1, p->ndc_up, 1);
+        assert_lands_at(projection, (point){-3, -2 * p->upward_y, 2 * p->forward_z, 0}, -1, -p->ndc_up, p->least_depth);
+    }
+}
+
+TEST(exchanging_two_edges_mirrors_the_picture) {
+    const fr_mat4 pixels = fr_orthographic_off_center(fr_convention_opengl(), 0, 640, 480, 0, -1, 1, NULL);
+    assert_lands_at(pixels, (point){0, 0, 0, 1}, -1, 1, 0);
+    assert_lands_at(pixels, (point){640, 480, 1, 1}, 1, -1, -1);
+}
+
+TEST(intrinsics_put_a_point_on_the_pixel_that_k_gives) {
+    const fr_intrinsics k = {.fx = 517, .fy = 480, .cx = 301.25F, .cy = 255.5F, .skew = 3, .width = 640, .height = 481};
+    uint64_t seed = 2;
+    for (const preset *p = presets; p != PRESETS_END; p++) {
+        for (int i = 0; i < 100; i++) {
+            const fr_convention c = with_depth(p, i % 2);
+            const fr_mat4 projection = fr_perspective_from_intrinsics(c, k, 0.25F, i % 3 ? 50 : INFINITY, NULL);
+            // Right, down and ahead.
+            fr_vec3 seen = random_point(&seed, 2);
+            seen.z += 5;
+            const double column = ((double)k.fx * seen.x + (double)k.skew * seen.y) / seen.z + k.cx;
+            const double row = (double)k.fy * seen.y / seen.z + k.cy;
+
+            const fr_vec3 in_view = {seen.x, (float)(-seen.y * p->upward_y), (float)(seen.z * p->forward_z)};
+            fr_vec3 window;
+            assert_true(fr_project(c, fr_viewport_full(c, k.width, k.height), projection, in_view, &window));
+            assert_near(window.x, column + first_sample(p), 2e-4);
+            assert_near(window.y, (p->bottom_left ? k.height - 1 - row : row) + first_sample(p), 2e-4);
+            assert_near(fr_depth_to_distance(c, projection, window.z), seen.z, 1e-4);
+        }
     }
 }
 
@@ -225,16 +259,57 @@ TEST(impossible_arguments_are_named_and_give_the_zero_matrix) {
     assert_refused(fr_orthographic(gl, 1, 1, 2, 1, &e), &e, "far_distance");
 }
 
+TEST(impossible_sizes_edges_and_intrinsics_are_named) {
+    const fr_convention gl = fr_convention_opengl();
+    fr_error e = {0};
+    assert_refused(fr_perspective(gl, (float)M_PI, 1, 1, 2, &e), &e, "fov_y");
+    assert_refused(fr_perspective(gl, -1, 1, 1, 2, &e), &e, "fov_y");
+    assert_refused(fr_perspective(gl, 1, 1, INFINITY, INFINITY, &e), &e, "near_distance");
+    assert_refused(fr_perspective_sized(gl, 0, 1, 1, 2, &e), &e, "width");
+    assert_refused(fr_perspective_sized(gl, 1, NAN, 1, 2, &e), &e, "height");
+    assert_refused(fr_perspective_sized(gl, 1, 1, -1, 2, &e), &e, "near_distance");
+    assert_refused(fr_perspective_off_center(gl, 1, 1, 0, 1, 1, 2, &e), &e, "left and right");
+    assert_refused(fr_perspective_off_center(gl, 0, 1, 0, INFINITY, 1, 2, &e), &e, "bottom and top");
+    assert_refused(fr_perspective_off_center(gl, 0, 1, 0, 1, 3, 3, &e), &e, "far_distance");
+    assert_refused(fr_orthographic_off_center(gl, 0, 1, 2, 2, 1, 2, &e), &e, "bottom and top");
+    assert_refused(fr_orthographic_off_center(gl, 0, 1, 0, 1, 3, 3, &e), &e, "far_distance");
+    assert_refused(fr_orthographic_off_center(gl, 0, 1e-45F, 0, 1, 1, 2, &e), &e, "too large");
+
+    assert_refused(fr_view_2d((fr_convention){0}, (fr_vec2){0}, 0, 1, &e), &e, "convention");
+    assert_refused(fr_view_2d(gl, (fr_vec2){0, NAN}, 0, 1, &e), &e, "center");
+    assert_refused(fr_view_2d(gl, (fr_vec2){0}, INFINITY, 1, &e), &e, "angle");
+    assert_refused(fr_view_2d(gl, (fr_vec2){0}, 0, NAN, &e), &e, "distance");
+
+    const struct {
+        fr_intrinsics k;
+        const char *words;
+    } bad[] = {{{0, 1, 0, 0, 0, 4, 4}, "fx"},     {{1, -1, 0, 0, 0, 4, 4}, "fy"},
+               {{1, 1, NAN, 0, 0, 4, 4}, "cx"},   {{1, 1, 0, INFINITY, 0, 4, 4}, "cy"},
+               {{1, 1, 0, 0, NAN, 4, 4}, "skew"}, {{1, 1, 0, 0, 0, 4, 0}, "height"}};
+    for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++) {
+        assert_refused(fr_perspective_from_intrinsics(gl, bad[i].k, 1, 2, &e), &e, bad[i].words);
+    }
+    const fr_intrinsics one_column = {.fx = 1, .fy = 1, .width = 1, .height = 4};
+    assert_refused(fr_perspective_from_intrinsics(gl, one_column, 0, 2, &e), &e, "near_distance");
+    assert_refused(fr_perspective_from_intrinsics(fr_convention_textbook(), one_column, 1, 2, &e), &e, "at least 2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(presets_make_their_apis_choices),
-        cmocka_unit_test(a_bad_choice_is_named),
         cmocka_unit_test(look_at_has_each_presets_axes),
         cmocka_unit_test(look_at_along_up_or_at_the_eye_keeps_x_on_the_right),
+        cmocka_unit_test(look_at_along_an_up_on_x_keeps_y_on_the_right),
+        cmocka_unit_test(look_at_stays_rigid_and_on_target_however_near_to_up_and_at_any_scale),
+        cmocka_unit_test(the_2d_view_has_y_down_and_turns_clockwise),
         cmocka_unit_test(projections_are_the_familiar_matrices),
         cmocka_unit_test(frustum_corners_land_on_the_clip_volumes),
-        cmocka_unit_test(every_preset_takes_a_point_to_the_same_place_in_the_picture),
+        cmocka_unit_test(the_focal_length_is_rounded_once_at_any_field_of_view),
+        cmocka_unit_test(sized_and_off_center_projections_are_the_familiar_matrices),
+        cmocka_unit_test(a_sized_perspective_has_its_size_on_the_near_plane),
+        cmocka_unit_test(exchanging_two_edges_mirrors_the_picture),
+        cmocka_unit_test(intrinsics_put_a_point_on_the_pixel_that_k_gives),
         cmocka_unit_test(impossible_arguments_are_named_and_give_the_zero_matrix),
+        cmocka_unit_test(impossible_sizes_edges_and_intrinsics_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
