@@ -53,7 +53,7 @@ static double turn(fr_vec4 a, fr_vec4 b, fr_vec4 c) {
 
 // The least clearance of a point from the volume's sides.
 static double clearance(fr_vec4 v, double least_z) {
-    return fmin(fmin(v.w - fabsf(v.x), v.w - fabsf(v.y)), fmin(v.w - v.z, v.z - least_z * v.w));
+    return fmin(fminf(v.w - fabsf(v.x), v.w - fabsf(v.y)), fmin(v.w - v.z, v.z - least_z * v.w));
 }
 
 static bool surrounds(const fr_vec4 *polygon, size_t count, double winding, fr_vec4 v) {
@@ -116,6 +116,13 @@ TEST(neighbours_cut_their_shared_edge_at_the_same_point) {
     }
 }
 
+TEST(an_edge_from_very_far_away_is_cut_precisely) {
+    fr_vec4 polygon[ROOM] = {{0, 0.25F, 0, 1}, {0x1p80F, 0x1p79F, 0, 1}, {0, 0.5F, 0, 1}};
+    assert_int_equal(fr_clip_polygon(fr_convention_opengl(), polygon, 3, polygon), 4);
+    assert_at(polygon[1], 1, 0.75, 0, 0);
+    assert_at(polygon[2], 1, 1, 0, 0);
+}
+
 TEST(nothing_is_left_of_what_is_outside_degenerate_or_too_long) {
     const fr_convention gl = fr_convention_opengl();
     const fr_vec4 triangles[][3] = {
@@ -154,6 +161,7 @@ int main(void) {
         cmocka_unit_test(a_triangle_can_gain_a_vertex_from_every_plane_and_in_place),
         cmocka_unit_test(what_is_left_is_the_part_inside_with_its_winding),
         cmocka_unit_test(neighbours_cut_their_shared_edge_at_the_same_point),
+        cmocka_unit_test(an_edge_from_very_far_away_is_cut_precisely),
         cmocka_unit_test(nothing_is_left_of_what_is_outside_degenerate_or_too_long),
         cmocka_unit_test(a_polygon_that_is_not_convex_stays_within_its_room),
     };

@@ -140,6 +140,19 @@ TEST(a_ray_hits_a_triangle_where_it_was_aimed) {
     }
 }
 
+TEST(a_triangle_has_its_edges_and_vertices_from_either_side) {
+    const fr_vec3 a = {0, 0, 0};
+    const fr_vec3 b = {2, 0, 0};
+    const fr_vec3 c = {0, 2, 0};
+    const fr_vec2 outline[6] = {{0, 0}, {1, 0}, {2, 0}, {1, 1}, {0, 2}, {0, 1}};
+    for (int i = 0; i < 6; i++) {
+        const fr_ray ray = {{outline[i].x, outline[i].y, 3}, {0, 0, -1}};
+        float t = -1;
+        assert_hit(fr_ray_intersects_triangle(ray, a, b, c, &t, NULL), &t, 3);
+        assert_hit(fr_ray_intersects_triangle(ray, a, c, b, &t, NULL), &t, 3);
+    }
+}
+
 TEST(no_ray_slips_through_the_edges_or_vertices_of_a_closed_mesh) {
     uint64_t seed = 4;
     for (int i = 0; i < 10000; i++) {
@@ -176,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_ray_enters_a_sphere_at_the_lesser_root),
         cmocka_unit_test(a_small_distant_sphere_is_hit_up_to_its_tangent),
         cmocka_unit_test(a_ray_hits_a_triangle_where_it_was_aimed),
+        cmocka_unit_test(a_triangle_has_its_edges_and_vertices_from_either_side),
         cmocka_unit_test(no_ray_slips_through_the_edges_or_vertices_of_a_closed_mesh),
         cmocka_unit_test(a_triangle_without_area_as_the_ray_sees_it_is_missed),
     };
