@@ -27,7 +27,8 @@ def read_compilations(build: Path) -> list[Compilation]:
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         words = shlex.split(entry["command"])
         compilations.append(Compilation(Path(entry["file"]).resolve(), tuple(words[1 : words.index("-o")])))
-    return compilations
+    # A generated source is listed before it is built.
+    return [compilation for compilation in compilations if compilation.source.exists()]
 
 
 def worth_checking(compilations: list[Compilation]) -> list[Compilation]:
