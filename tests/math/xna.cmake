@@ -5,6 +5,7 @@ frusta_add_test(math-xna-conventions SOURCES xna_conventions_test.c ../raster/ri
 # The arithmetic again, inside a project whose flags change whatever results they can.
 include(CheckCSourceRuns)
 set(reckless_flags -O3 -ffast-math -ffp-contract=fast)
+set(CMAKE_REQUIRED_LIBRARIES m)
 foreach(flag -mfma -flto)
     set(CMAKE_REQUIRED_FLAGS ${flag})
     string(MAKE_C_IDENTIFIER FRUSTA_RUNS${flag} runs)
@@ -14,6 +15,7 @@ foreach(flag -mfma -flto)
     endif()
 endforeach()
 unset(CMAKE_REQUIRED_FLAGS)
+unset(CMAKE_REQUIRED_LIBRARIES)
 
 # As with add_subdirectory, the library's sources get that project's flags first, and then their own.
 set(xna_sources math/xna.c math/scalar.c base/error.c)
