@@ -35,8 +35,8 @@ FR_API size_t fr_batch_project(const fr_context *context, fr_convention conventi
 
 // ---- Culling --------------------------------------------------------------------------------------------------------
 
-// fr_frustum_intersects_aabb and fr_frustum_intersects_sphere, for shapes that are finite or empty. Both return how
-// many are visible, and say which in `visible`, unless that is NULL.
+// fr_frustum_intersects_aabb and fr_frustum_intersects_sphere. Both return how many shapes are visible, and say which
+// in `visible`, unless that is NULL.
 FR_API size_t fr_batch_cull_aabbs(const fr_context *context, const fr_frustum *frustum, const fr_aabb *boxes,
                                   size_t count, bool *visible);
 FR_API size_t fr_batch_cull_spheres(const fr_context *context, const fr_frustum *frustum, const fr_sphere *spheres,

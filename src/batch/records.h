@@ -33,14 +33,24 @@ typedef struct fr_group {
         }                                                                                                              \
     } while (0)
 
-// A record is `size` floats: 3, 4 or 6. Spare lanes get zeros.
-FR_INLINE void fr_load_group(const void *array, size_t size, fr_group group, vfloat *fields) {
+typedef struct fr_padding {
+    float floats[6 * FR_LANES];
+} fr_padding;
+
+// A full group's floats, where a record is `size` of them. A short group is copied to `padding`, with zeros after it.
+FR_INLINE const float *fr_group_floats(const void *array, size_t size, fr_group group, fr_padding *padding) {
     const float *records = (const float *)array + size * group.first;
-    float padded[6 * FR_LANES];
-    if (group.count < FR_LANES) {
-        memset(padded, 0, size * sizeof(vfloat));
-        records = memcpy(padded, records, size * group.count * sizeof(float));
+    if (group.count == FR_LANES) {
+        return records;
     }
+    memset(padding->floats, 0, size * sizeof(vfloat));
+    return memcpy(padding->floats, records, size * group.count * sizeof(float));
+}
+
+// `size` is 3, 4 or 6.
+FR_INLINE void fr_load_group(const void *array, size_t size, fr_group group, vfloat *fields) {
+    fr_padding padding;
+    const float *records = fr_group_floats(array, size, group, &padding);
     if (size == 3) {
         vf_load3(records, fields);
     } else if (size == 4) {
@@ -50,19 +60,29 @@ FR_INLINE void fr_load_group(const void *array, size_t size, fr_group group, vfl
     }
 }
 
-// `size` is 3 or 4.
-FR_INLINE void fr_store_group(void *array, size_t size, fr_group group, const vfloat *fields) {
+// From `size` vectors that hold the floats in the array's own order.
+FR_INLINE void fr_store_packed(void *array, size_t size, fr_group group, const vfloat *packed) {
     float *records = (float *)array + size * group.first;
-    float padded[4 * FR_LANES];
-    float *destination = group.count < FR_LANES ? padded : records;
-    if (size == 3) {
-        vf_store3(destination, fields);
-    } else {
-        vf_store4(destination, fields);
+    fr_padding padding;
+    float *destination = group.count == FR_LANES ? records : padding.floats;
+    FR_UNROLL
+    for (size_t i = 0; i < size; i++) {
+        vf_store(destination + i * FR_LANES, packed[i]);
     }
     if (group.count < FR_LANES) {
-        memcpy(records, padded, size * group.count * sizeof(float));
+        memcpy(records, padding.floats, size * group.count * sizeof(float));
     }
+}
+
+// `size` is 3 or 4.
+FR_INLINE void fr_store_group(void *array, size_t size, fr_group group, const vfloat *fields) {
+    vfloat packed[4];
+    if (size == 3) {
+        vf_pack3(fields, packed);
+    } else {
+        vf_pack4(fields, packed);
+    }
+    fr_store_packed(array, size, group, packed);
 }
 
 // Returns how many of the group's truths hold. `array` may be NULL.

@@ -63,11 +63,6 @@ static inline double expand(const fr_dmat4 *matrix, double minus) {
     return sum;
 }
 
-float fr_mat4_determinant(fr_mat4 matrix) {
-    const fr_dmat4 wide = fr_dmat4_from(matrix);
-    return (float)expand(&wide, -1);
-}
-
 // How far from zero a determinant can be by rounding alone. An entry's last bit moves it by that bit times the entry's
 // cofactor. Where the cofactors are themselves noise, the rounding of the determinant's 24 terms is what is left.
 static double determinant_noise(const fr_dmat4 *matrix, const fr_dmat4 *cofactors) {
@@ -109,14 +104,11 @@ fr_mat4 fr_mat4_inverse_precise(fr_mat4 matrix, fr_error *error) {
     return overflows ? no_inverse("has an inverse too large for floats", error) : fr_mat4_transpose(transposed);
 }
 
-fr_mat3 fr_mat3_inverse(fr_mat3 matrix, fr_error *error) {
-    return fr_mat3_from_mat4(fr_mat4_inverse_precise(fr_mat4_from_mat3(matrix), error));
-}
-
 // ---- Normals --------------------------------------------------------------------------------------------------------
 
 fr_mat3 fr_mat4_normal_matrix(fr_mat4 matrix, fr_error *error) {
-    return fr_mat3_transpose(fr_mat3_inverse(fr_mat3_from_mat4(matrix), error));
+    const fr_mat4 linear = fr_mat4_from_mat3(fr_mat3_from_mat4(matrix));
+    return fr_mat3_transpose(fr_mat3_from_mat4(fr_mat4_inverse_precise(linear, error)));
 }
 
 // The cofactors are the inverse transpose times the determinant, of which only the sign matters to a unit vector.

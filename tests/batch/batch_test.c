@@ -285,6 +285,12 @@ static void check_boxes(trial *t) {
     assert_int_equal(count, expected);
     assert_int_equal(fr_batch_cull_aabbs(t->context, &frustum, boxes, t->count, NULL), count);
     assert_some_of_each(t, count);
+
+    const fr_frustum along_axes = fr_frustum_from_matrix(fr_convention_vulkan(), fr_mat4_identity());
+    const fr_aabb everything = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+    assert_int_equal(fr_batch_cull_aabbs(t->context, &along_axes, &everything, 1, NULL), 1);
+    assert_int_equal(fr_batch_cull_aabbs(t->context, &along_axes, &(fr_aabb){everything.max, everything.min}, 1, NULL),
+                     0);
 }
 
 static void check_spheres(trial *t) {

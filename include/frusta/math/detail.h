@@ -43,15 +43,30 @@ typedef float fr_detail_float4 __attribute__((vector_size(16)));
 typedef int32_t fr_detail_int4 __attribute__((vector_size(16)));
 
 #define FR_DETAIL_SWIZZLE(v, x, y, z, w) __builtin_shufflevector(v, v, x, y, z, w)
+#define FR_DETAIL_YZX(v) FR_DETAIL_SWIZZLE(v, 1, 2, 0, 3)
 
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_load(const float *source) {
-    fr_detail_float4 v;
-    memcpy(&v, source, sizeof v);
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_make(float x, float y, float z, float w) {
+    const fr_detail_float4 v = {x, y, z, w};
     return v;
 }
 
-FR_DETAIL_INLINE void fr_detail_store(float *destination, fr_detail_float4 v) {
-    memcpy(destination, &v, sizeof v);
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_abs(fr_detail_float4 v) {
+    return (fr_detail_float4)((fr_detail_int4)v & INT32_MAX);
+}
+
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_xyz(fr_detail_float4 v) {
+    const fr_detail_int4 kept = {-1, -1, -1, 0};
+    return (fr_detail_float4)((fr_detail_int4)v & kept);
+}
+
+// The sum of the first three lanes, in each of them.
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_sum3(fr_detail_float4 v) {
+    return FR_DETAIL_SWIZZLE(v, 0, 0, 0, 0) + FR_DETAIL_SWIZZLE(v, 1, 1, 1, 1) + FR_DETAIL_SWIZZLE(v, 2, 2, 2, 2);
+}
+
+// By elements, because memcpy would keep a copy of a struct argument on the stack.
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_load(const float *source) {
+    return fr_detail_make(source[0], source[1], source[2], source[3]);
 }
 
 FR_DETAIL_INLINE bool fr_detail_all(fr_detail_int4 truths) {
@@ -62,17 +77,57 @@ FR_DETAIL_INLINE bool fr_detail_all(fr_detail_int4 truths) {
 #endif
 }
 
-// Stores the first lanes of the four vectors, then their second lanes, and so on.
-FR_DETAIL_INLINE void fr_detail_store_transposed(float *destination, fr_detail_float4 a, fr_detail_float4 b,
-                                                 fr_detail_float4 c, fr_detail_float4 d) {
+// Several axes of a matrix in one register. REPEAT copies axis i to them all, and SPREAD fills each with its own lane
+// i.
+#define FR_DETAIL_LANE(i) i, i, i, i
+#define FR_DETAIL_AXIS(i) 4 * (i), 4 * (i) + 1, 4 * (i) + 2, 4 * (i) + 3
+#if defined(__AVX512F__)
+typedef float fr_detail_wide __attribute__((vector_size(64)));
+#define FR_DETAIL_REPEAT(m, i)                                                                                         \
+    __builtin_shufflevector((m)[0], (m)[0], FR_DETAIL_AXIS(i), FR_DETAIL_AXIS(i), FR_DETAIL_AXIS(i), FR_DETAIL_AXIS(i))
+#define FR_DETAIL_SPREAD(v, i)                                                                                         \
+    __builtin_shufflevector(v, v, FR_DETAIL_LANE(i), FR_DETAIL_LANE(4 + (i)), FR_DETAIL_LANE(8 + (i)),                 \
+                            FR_DETAIL_LANE(12 + (i)))
+#elif defined(__AVX__)
+typedef float fr_detail_wide __attribute__((vector_size(32)));
+#define FR_DETAIL_REPEAT(m, i) __builtin_shufflevector((m)[0], (m)[1], FR_DETAIL_AXIS(i), FR_DETAIL_AXIS(i))
+#define FR_DETAIL_SPREAD(v, i) __builtin_shufflevector(v, v, FR_DETAIL_LANE(i), FR_DETAIL_LANE(4 + (i)))
+#endif
+
+// Four vectors: a matrix's axes, or its rows.
+typedef struct fr_detail_float4x4 {
+    fr_detail_float4 x, y, z, w;
+} fr_detail_float4x4;
+
+FR_DETAIL_INLINE fr_detail_float4x4 fr_detail_axes(fr_mat4 matrix) {
+    const float *m = matrix.m;
+    const fr_detail_float4x4 axes = {fr_detail_load(m), fr_detail_load(m + 4), fr_detail_load(m + 8),
+                                     fr_detail_load(m + 12)};
+    return axes;
+}
+
+// Built from its elements, so that the compiler writes it straight to where it is going. A matrix that is written in
+// pieces and then copied whole stalls for longer than most of these functions take.
+FR_DETAIL_INLINE fr_mat4 fr_detail_matrix(fr_detail_float4x4 a) {
+    const fr_mat4 matrix = {{a.x[0], a.x[1], a.x[2], a.x[3], a.y[0], a.y[1], a.y[2], a.y[3], //
+                             a.z[0], a.z[1], a.z[2], a.z[3], a.w[0], a.w[1], a.w[2], a.w[3]}};
+    return matrix;
+}
+
+// The first lanes of the four vectors, then their second lanes, and so on.
+FR_DETAIL_INLINE fr_detail_float4x4 fr_detail_transpose(fr_detail_float4 a, fr_detail_float4 b, fr_detail_float4 c,
+                                                        fr_detail_float4 d) {
     const fr_detail_float4 ab_low = __builtin_shufflevector(a, b, 0, 4, 1, 5);
     const fr_detail_float4 cd_low = __builtin_shufflevector(c, d, 0, 4, 1, 5);
     const fr_detail_float4 ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
     const fr_detail_float4 cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-    fr_detail_store(destination, __builtin_shufflevector(ab_low, cd_low, 0, 1, 4, 5));
-    fr_detail_store(destination + 4, __builtin_shufflevector(ab_low, cd_low, 2, 3, 6, 7));
-    fr_detail_store(destination + 8, __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5));
-    fr_detail_store(destination + 12, __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7));
+    const fr_detail_float4x4 lanes = {
+        __builtin_shufflevector(ab_low, cd_low, 0, 1, 4, 5),
+        __builtin_shufflevector(ab_low, cd_low, 2, 3, 6, 7),
+        __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5),
+        __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7),
+    };
+    return lanes;
 }
 
 #endif

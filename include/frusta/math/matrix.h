@@ -2,6 +2,7 @@
 #ifndef FRUSTA_MATH_MATRIX_H
 #define FRUSTA_MATH_MATRIX_H
 
+#include "frusta/math/detail_inverse.h"
 #include "frusta/math/vector.h"
 
 #ifdef __cplusplus
@@ -69,9 +70,6 @@ static inline float fr_mat3_determinant(fr_mat3 matrix) {
     return m[0] * (m[4] * m[8] - m[5] * m[7]) + m[1] * (m[5] * m[6] - m[3] * m[8]) + m[2] * (m[3] * m[7] - m[4] * m[6]);
 }
 
-// Fails as fr_mat4_inverse does.
-FR_API fr_mat3 fr_mat3_inverse(fr_mat3 matrix, fr_error *error);
-
 // ---- 4x4 ------------------------------------------------------------------------------------------------------------
 
 static inline fr_mat4 fr_mat4_identity(void) {
@@ -108,25 +106,81 @@ FR_DETAIL_INLINE fr_vec4 fr_mat4_transform(fr_mat4 matrix, fr_vec4 v) {
 // The transform that does `first`, then `second`.
 FR_DETAIL_INLINE fr_mat4 fr_mat4_then(fr_mat4 first, fr_mat4 second) {
     // Each four floats of `first` are where it sends an axis, so the product sends those on through `second`.
+#if defined(FR_DETAIL_VECTORS) && defined(__AVX__)
+    fr_detail_wide s[sizeof second / sizeof(fr_detail_wide)];
+    memcpy(s, second.m, sizeof s);
+    fr_mat4 both;
+    for (size_t i = 0; i < 16; i += sizeof(fr_detail_wide) / sizeof(float)) {
+        fr_detail_wide axes;
+        memcpy(&axes, first.m + i, sizeof axes);
+        axes = FR_DETAIL_SPREAD(axes, 0) * FR_DETAIL_REPEAT(s, 0) + FR_DETAIL_SPREAD(axes, 1) * FR_DETAIL_REPEAT(s, 1) +
+               FR_DETAIL_SPREAD(axes, 2) * FR_DETAIL_REPEAT(s, 2) + FR_DETAIL_SPREAD(axes, 3) * FR_DETAIL_REPEAT(s, 3);
+        memcpy(both.m + i, &axes, sizeof axes);
+    }
+#else
     const float *m = first.m;
     const fr_vec4 x = fr_mat4_transform(second, fr_vec4_make(m[0], m[1], m[2], m[3]));
     const fr_vec4 y = fr_mat4_transform(second, fr_vec4_make(m[4], m[5], m[6], m[7]));
     const fr_vec4 z = fr_mat4_transform(second, fr_vec4_make(m[8], m[9], m[10], m[11]));
     const fr_vec4 w = fr_mat4_transform(second, fr_vec4_make(m[12], m[13], m[14], m[15]));
     const fr_mat4 both = {{x.x, x.y, x.z, x.w, y.x, y.y, y.z, y.w, z.x, z.y, z.z, z.w, w.x, w.y, w.z, w.w}};
+#endif
     return both;
 }
 
-FR_API float fr_mat4_determinant(fr_mat4 matrix);
+FR_DETAIL_INLINE float fr_mat4_determinant(fr_mat4 matrix) {
+#if defined(FR_DETAIL_VECTORS)
+    const fr_detail_float4x4 m = fr_detail_axes(matrix);
+    const fr_detail_float4 terms =
+        fr_detail_determinant_terms(fr_detail_line_through(m.x, m.y), fr_detail_line_through(m.z, m.w));
+    return terms[0] + terms[1] + terms[2];
+#else
+    const float *m = matrix.m;
+    float sum = 0;
+    for (int i = 0; i < 3; i++) {
+        const int j = (i + 1) % 3;
+        const int k = (i + 2) % 3;
+        sum += (m[i] * m[4 + j] - m[j] * m[4 + i]) * (m[8 + k] * m[15] - m[12 + k] * m[11]) +
+               (m[8 + i] * m[12 + j] - m[8 + j] * m[12 + i]) * (m[k] * m[7] - m[4 + k] * m[3]);
+    }
+    return sum;
+#endif
+}
 
 // fr_mat4_inverse, always worked in double and rounded once: slower, and the same bits under any flags.
 FR_API fr_mat4 fr_mat4_inverse_precise(fr_mat4 matrix, fr_error *error);
 
+#if defined(FR_DETAIL_VECTORS)
+// Takes the axes in registers, so that the quick paths need not keep a copy of the matrix for it.
+static __attribute__((noinline, cold, unused)) fr_mat4 fr_detail_invert_precisely(fr_detail_float4 x,
+                                                                                  fr_detail_float4 y,
+                                                                                  fr_detail_float4 z,
+                                                                                  fr_detail_float4 w, fr_error *error) {
+    const fr_detail_float4x4 axes = {x, y, z, w};
+    return fr_mat4_inverse_precise(fr_detail_matrix(axes), error);
+}
+#endif
+
 // Fills in `error` and returns the zero matrix if the matrix is singular or not finite, or its inverse is too large
 // for floats. Singular means that changing the last bits of the entries could make the determinant zero, so neither a
-// small scale nor a large translation counts against a matrix.
+// small scale nor a large translation counts against a matrix. Where the compiler has vector types, a matrix that is
+// far from singular is worked in floats, so the error grows with its condition number.
 FR_DETAIL_INLINE fr_mat4 fr_mat4_inverse(fr_mat4 matrix, fr_error *error) {
+#if defined(FR_DETAIL_VECTORS)
+    const fr_detail_float4x4 axes = fr_detail_axes(matrix);
+    fr_detail_float4x4 inverse;
+    if (!fr_detail_invert4(axes, &inverse)) {
+        inverse = fr_detail_axes(fr_detail_invert_precisely(axes.x, axes.y, axes.z, axes.w, error));
+    }
+    return fr_detail_matrix(inverse);
+#else
     return fr_mat4_inverse_precise(matrix, error);
+#endif
+}
+
+// Fails as fr_mat4_inverse does.
+FR_DETAIL_INLINE fr_mat3 fr_mat3_inverse(fr_mat3 matrix, fr_error *error) {
+    return fr_mat3_from_mat4(fr_mat4_inverse_precise(fr_mat4_from_mat3(matrix), error));
 }
 
 // The inverse transpose of the upper left, which keeps normals perpendicular to their surfaces. Fails as the inverse
@@ -148,9 +202,15 @@ FR_DETAIL_INLINE fr_vec3 fr_mat4_transform_direction(fr_mat4 matrix, fr_vec3 dir
 // For a matrix without perspective: w is dropped.
 FR_DETAIL_INLINE fr_vec3 fr_mat4_transform_point(fr_mat4 matrix, fr_vec3 point) {
     const float *m = matrix.m;
+#if defined(FR_DETAIL_VECTORS)
+    const fr_detail_float4 sum = fr_detail_load(m + 12) + point.x * fr_detail_load(m) +
+                                 point.y * fr_detail_load(m + 4) + point.z * fr_detail_load(m + 8);
+    return fr_vec3_make(sum[0], sum[1], sum[2]);
+#else
     return fr_vec3_make(m[12] + point.x * m[0] + point.y * m[4] + point.z * m[8],
                         m[13] + point.x * m[1] + point.y * m[5] + point.z * m[9],
                         m[14] + point.x * m[2] + point.y * m[6] + point.z * m[10]);
+#endif
 }
 
 // Divides by w. A point at or behind the eye (w <= 0) has no projection, and gives false and zero.

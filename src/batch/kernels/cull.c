@@ -20,11 +20,17 @@ FR_INLINE vmask visible_boxes(const fr_plane planes[6], const corner foremost[6]
                               fr_group group) {
     vfloat box[6];
     fr_load_group(boxes, 6, group, box);
-    vmask visible = vm_and_less_equal(vm_and_less_equal(vf_less_equal(box[0], box[3]), box[1], box[4]), box[2], box[5]);
+    vfloat least_reach = vf_splat(0);
     FR_UNROLL
     for (int i = 0; i < 6; i++) {
+        // An infinite box can make this NaN, which the minimum passes over.
         const vfloat reach = distance_to(planes[i], box[foremost[i].x], box[foremost[i].y], box[foremost[i].z]);
-        visible = vm_and_less_equal(visible, vf_splat(0), reach);
+        least_reach = vf_min(reach, least_reach);
+    }
+    vmask visible = vf_less_equal(vf_splat(0), least_reach);
+    FR_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        visible = vm_and_less_equal(visible, box[axis], box[3 + axis]);
     }
     return visible;
 }

@@ -1,14 +1,54 @@
-// Points and directions through a matrix, one in each lane.
+// Points and directions through a matrix.
 #include "batch/kernels.h"
 #include "batch/records.h"
 
 #include <float.h>
 
-// Each kernel works from its own copy of the matrix, which no store can alias, so that it stays in registers.
+// ---- Three floats to three ------------------------------------------------------------------------------------------
 
-FR_INLINE vfloat linear_part(const float m[16], const vfloat v[3], int axis) {
-    return vf_fma(v[2], vf_splat(m[8 + axis]), vf_fma(v[1], vf_splat(m[4 + axis]), v[0] * m[axis]));
+// A lane is one coordinate, and stays where the array has it, which takes half the shuffles of a point in each lane. A
+// group fills three vectors, and these are what each lane of one of them needs from the matrix.
+typedef struct lane_weights {
+    vfloat translation;
+    vfloat of_turned[3]; // of the lane's own coordinate, the next round, and the one after
+} lane_weights;
+
+FR_INLINE lane_weights weights_of_vector(const float m[16], int vector) {
+    static const int32_t axes[] = {0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1};
+    const int32_t *own_axes = axes + vector * FR_LANES % 3;
+    lane_weights weights = {.translation = vf_lookup16(m, 12 + vi_load(own_axes))};
+    FR_UNROLL
+    for (int turn = 0; turn < 3; turn++) {
+        weights.of_turned[turn] = vf_lookup16(m, 4 * vi_load(own_axes + turn) + vi_load(own_axes));
+    }
+    return weights;
 }
+
+FR_INLINE void affine_group(const lane_weights weights[3], const fr_vec3 *points, fr_group group, fr_vec3 *results) {
+    fr_padding padding;
+    vfloat turned[3][3];
+    vfloat sums[3];
+    vf_load3_turned(fr_group_floats(points, 3, group, &padding), turned);
+    FR_UNROLL
+    for (int vector = 0; vector < 3; vector++) {
+        sums[vector] = weights[vector].translation;
+        FR_UNROLL
+        for (int turn = 0; turn < 3; turn++) {
+            sums[vector] = vf_fma(turned[vector][turn], weights[vector].of_turned[turn], sums[vector]);
+        }
+    }
+    fr_store_packed(results, 3, group, sums);
+}
+
+static void transform_affine(const fr_mat4 *matrix, const fr_vec3 *points, size_t count, fr_vec3 *results) {
+    const float *m = matrix->m;
+    const lane_weights weights[3] = {weights_of_vector(m, 0), weights_of_vector(m, 1), weights_of_vector(m, 2)};
+    FR_FOR_EACH_GROUP(group, count, affine_group(weights, points, group, results));
+}
+
+// ---- With w: a point in each lane -----------------------------------------------------------------------------------
+
+// Each kernel works from its own copy of the matrix, which no store can alias, so that it stays in registers.
 
 FR_INLINE vfloat clip_coordinate(const float m[16], const vfloat point[3], int axis) {
     vfloat sum = vf_splat(m[12 + axis]);
@@ -17,20 +57,6 @@ FR_INLINE vfloat clip_coordinate(const float m[16], const vfloat point[3], int a
         sum = vf_fma(point[k], vf_splat(m[4 * k + axis]), sum);
     }
     return sum;
-}
-
-FR_INLINE void point_group(const float m[16], const fr_vec3 *points, fr_group group, fr_vec3 *results) {
-    vfloat point[3];
-    fr_load_group(points, 3, group, point);
-    const vfloat result[3] = {clip_coordinate(m, point, 0), clip_coordinate(m, point, 1), clip_coordinate(m, point, 2)};
-    fr_store_group(results, 3, group, result);
-}
-
-FR_INLINE void direction_group(const float m[16], const fr_vec3 *directions, fr_group group, fr_vec3 *results) {
-    vfloat direction[3];
-    fr_load_group(directions, 3, group, direction);
-    const vfloat result[3] = {linear_part(m, direction, 0), linear_part(m, direction, 1), linear_part(m, direction, 2)};
-    fr_store_group(results, 3, group, result);
 }
 
 FR_INLINE void clip_group(const float m[16], const fr_vec3 *points, fr_group group, fr_vec4 *results) {
@@ -66,16 +92,6 @@ FR_INLINE vmask window_group(const float m[16], const float offset[3], const fr_
     return placed;
 }
 
-static void transform_points(const fr_mat4 *matrix, const fr_vec3 *points, size_t count, fr_vec3 *results) {
-    const fr_mat4 own = *matrix;
-    FR_FOR_EACH_GROUP(group, count, point_group(own.m, points, group, results));
-}
-
-static void transform_directions(const fr_mat4 *matrix, const fr_vec3 *directions, size_t count, fr_vec3 *results) {
-    const fr_mat4 own = *matrix;
-    FR_FOR_EACH_GROUP(group, count, direction_group(own.m, directions, group, results));
-}
-
 static void transform_to_clip(const fr_mat4 *to_clip, const fr_vec3 *points, size_t count, fr_vec4 *clip) {
     const fr_mat4 own = *to_clip;
     FR_FOR_EACH_GROUP(group, count, clip_group(own.m, points, group, clip));
@@ -96,8 +112,7 @@ static size_t transform_to_window(const fr_mat4 *to_clip, fr_window_map map, con
 }
 
 const fr_transform_kernels FR_PER_ISA(fr_transform_kernels) = {
-    .points = transform_points,
-    .directions = transform_directions,
+    .affine = transform_affine,
     .to_clip = transform_to_clip,
     .to_window = transform_to_window,
 };

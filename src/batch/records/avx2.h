@@ -55,25 +55,48 @@ FR_INLINE void vf_load6(const float *records, vfloat fields[6]) {
     }
 }
 
-FR_INLINE void vf_store3(float *records, const vfloat fields[3]) {
+FR_INLINE void vf_pack3(const vfloat fields[3], vfloat packed[3]) {
     const vfloat xxyy = VF_PICK(fields[0], 0, 2, fields[1], 0, 2);
     const vfloat yyzz = VF_PICK(fields[1], 1, 3, fields[2], 1, 3);
     const vfloat zzxx = VF_PICK(fields[2], 0, 2, fields[0], 1, 3);
     const vfloat xyzx = VF_PICK(xxyy, 0, 2, zzxx, 0, 2);
     const vfloat yzxy = VF_PICK(yyzz, 0, 2, xxyy, 1, 3);
     const vfloat zxyz = VF_PICK(zzxx, 1, 3, yyzz, 1, 3);
-    vf_store(records, _mm256_permute2f128_ps(xyzx, yzxy, 0x20));
-    vf_store(records + 8, _mm256_blend_ps(zxyz, xyzx, 0xf0));
-    vf_store(records + 16, _mm256_permute2f128_ps(yzxy, zxyz, 0x31));
+    packed[0] = _mm256_permute2f128_ps(xyzx, yzxy, 0x20);
+    packed[1] = _mm256_blend_ps(zxyz, xyzx, 0xf0);
+    packed[2] = _mm256_permute2f128_ps(yzxy, zxyz, 0x31);
 }
 
-FR_INLINE void vf_store4(float *records, const vfloat fields[4]) {
+FR_INLINE void vf_pack4(const vfloat fields[4], vfloat packed[4]) {
     vfloat rows[4];
     vf_transpose_halves(fields, rows);
-    vf_store(records, _mm256_permute2f128_ps(rows[0], rows[1], 0x20));
-    vf_store(records + 8, _mm256_permute2f128_ps(rows[2], rows[3], 0x20));
-    vf_store(records + 16, _mm256_permute2f128_ps(rows[0], rows[1], 0x31));
-    vf_store(records + 24, _mm256_permute2f128_ps(rows[2], rows[3], 0x31));
+    packed[0] = _mm256_permute2f128_ps(rows[0], rows[1], 0x20);
+    packed[1] = _mm256_permute2f128_ps(rows[2], rows[3], 0x20);
+    packed[2] = _mm256_permute2f128_ps(rows[0], rows[1], 0x31);
+    packed[3] = _mm256_permute2f128_ps(rows[2], rows[3], 0x31);
+}
+
+// The vector that starts `shift` floats after one of a group's three. What lies outside the group is not read.
+FR_INLINE vfloat vf_load_shifted(const float *records, int vector, int shift) {
+    const int first = 8 * vector + shift;
+    if (first >= 0 && first <= 16) {
+        return vf_load(records + first);
+    }
+    return _mm256_permutevar8x32_ps(vf_load(records + 8 * vector), (__m256i)(vi_lane_numbers() + shift));
+}
+
+// The masks name the lanes that hold an x and a z, whose neighbours wrap round.
+#define VF_LOAD_TURNED(records, vector, x_lanes, z_lanes, turned)                                                      \
+    ((turned)[vector][0] = vf_load_shifted(records, vector, 0),                                                        \
+     (turned)[vector][1] =                                                                                             \
+         _mm256_blend_ps(vf_load_shifted(records, vector, 1), vf_load_shifted(records, vector, -2), z_lanes),          \
+     (turned)[vector][2] =                                                                                             \
+         _mm256_blend_ps(vf_load_shifted(records, vector, -1), vf_load_shifted(records, vector, 2), x_lanes))
+
+FR_INLINE void vf_load3_turned(const float *records, vfloat turned[3][3]) {
+    VF_LOAD_TURNED(records, 0, 0x49, 0x24, turned);
+    VF_LOAD_TURNED(records, 1, 0x92, 0x49, turned);
+    VF_LOAD_TURNED(records, 2, 0x24, 0x92, turned);
 }
 
 // A product puts a copy of the bits in every byte, each one place further down. (PDEP is microcoded before Zen 3.)

@@ -2,6 +2,16 @@
 #ifndef FRUSTA_BATCH_RECORDS_AVX512_H
 #define FRUSTA_BATCH_RECORDS_AVX512_H
 
+// GCC does not see through vi_lane_numbers.
+#define VI_LANES ((vint){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+
+// Left to itself, GCC loads a vector again for each use, and the loads become the bottleneck.
+FR_INLINE vfloat vf_load_once(const float *source) {
+    vfloat v = vf_load(source);
+    __asm__("" : "+v"(v));
+    return v;
+}
+
 // Lane i is float index[i] of the 32 in `a` and `b`.
 FR_INLINE vfloat vf_pick2(vfloat a, vfloat b, vint index) {
     return _mm512_permutex2var_ps(a, (__m512i)index, b);
@@ -10,19 +20,19 @@ FR_INLINE vfloat vf_pick2(vfloat a, vfloat b, vint index) {
 // The same, of 48.
 FR_INLINE vfloat vf_pick3(const vfloat v[3], vint index) {
     const vint in_last = index >= 32;
-    return vf_pick2(vf_pick2(v[0], v[1], index), v[2], (in_last & (index - 16)) | (~in_last & vi_lane_numbers()));
+    return vf_pick2(vf_pick2(v[0], v[1], index), v[2], (in_last & (index - 16)) | (~in_last & VI_LANES));
 }
 
 FR_INLINE void vf_load3(const float *records, vfloat fields[3]) {
-    const vfloat floats[3] = {vf_load(records), vf_load(records + 16), vf_load(records + 32)};
+    const vfloat floats[3] = {vf_load_once(records), vf_load_once(records + 16), vf_load_once(records + 32)};
     FR_UNROLL
     for (int k = 0; k < 3; k++) {
-        fields[k] = vf_pick3(floats, 3 * vi_lane_numbers() + k);
+        fields[k] = vf_pick3(floats, 3 * VI_LANES + k);
     }
 }
 
 FR_INLINE void vf_load4(const float *records, vfloat fields[4]) {
-    const vint lane = vi_lane_numbers();
+    const vint lane = VI_LANES;
     FR_UNROLL
     for (int k = 0; k < 4; k += 2) {
         const vint two_fields = 4 * (lane & 7) + (lane >> 3) + k;
@@ -40,29 +50,48 @@ FR_INLINE void vf_load6(const float *records, vfloat fields[6]) {
     vf_load3(records + 48, late);
     FR_UNROLL
     for (int k = 0; k < 3; k++) {
-        fields[k] = vf_pick2(early[k], late[k], 2 * vi_lane_numbers());
-        fields[3 + k] = vf_pick2(early[k], late[k], 2 * vi_lane_numbers() + 1);
+        fields[k] = vf_pick2(early[k], late[k], 2 * VI_LANES);
+        fields[3 + k] = vf_pick2(early[k], late[k], 2 * VI_LANES + 1);
     }
 }
 
-FR_INLINE void vf_store3(float *records, const vfloat fields[3]) {
+FR_INLINE void vf_pack3(const vfloat fields[3], vfloat packed[3]) {
     FR_UNROLL
     for (int first = 0; first < 48; first += 16) {
-        const vint place = first + vi_lane_numbers();
-        vf_store(records + first, vf_pick3(fields, 16 * (place % 3) + place / 3));
+        const vint place = first + VI_LANES;
+        packed[first / 16] = vf_pick3(fields, 16 * (place % 3) + place / 3);
     }
 }
 
-FR_INLINE void vf_store4(float *records, const vfloat fields[4]) {
-    const vint lane = vi_lane_numbers();
+FR_INLINE void vf_pack4(const vfloat fields[4], vfloat packed[4]) {
+    const vint lane = VI_LANES;
     const vint zipped = 16 * (lane & 1) + (lane >> 1);
     const vint zipped_pairs = 8 * (lane & 2) + 2 * (lane >> 2) + (lane & 1);
     FR_UNROLL
     for (int first = 0; first < 16; first += 8) {
         const vfloat xy = vf_pick2(fields[0], fields[1], zipped + first);
         const vfloat zw = vf_pick2(fields[2], fields[3], zipped + first);
-        vf_store(records + 4 * first, vf_pick2(xy, zw, zipped_pairs));
-        vf_store(records + 4 * first + 16, vf_pick2(xy, zw, zipped_pairs + 8));
+        packed[first / 4] = vf_pick2(xy, zw, zipped_pairs);
+        packed[first / 4 + 1] = vf_pick2(xy, zw, zipped_pairs + 8);
+    }
+}
+
+FR_INLINE void vf_load3_turned(const float *records, vfloat turned[3][3]) {
+    vfloat from_eighth[5];
+    FR_UNROLL
+    for (int i = 0; i < 5; i++) {
+        from_eighth[i] = vf_load_once(records + 8 * i);
+    }
+    FR_UNROLL
+    for (int vector = 0; vector < 3; vector++) {
+        const vint place = 16 * vector + VI_LANES;
+        turned[vector][0] = from_eighth[2 * vector];
+        FR_UNROLL
+        for (int turn = 1; turn < 3; turn++) {
+            // Every record that the vector touches lies in the 32 floats from 8 * vector on.
+            const vint source = place - place % 3 + (place + turn) % 3;
+            turned[vector][turn] = vf_pick2(from_eighth[vector], from_eighth[vector + 2], source - 8 * vector);
+        }
     }
 }
 

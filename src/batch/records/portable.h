@@ -16,13 +16,17 @@ FR_INLINE void vf_load_fields(const float *records, int size, vfloat *fields) {
     }
 }
 
-FR_INLINE void vf_store_fields(float *records, int size, const vfloat *fields) {
+// The reverse, into vectors that hold the floats in the array's own order.
+FR_INLINE void vf_pack_fields(const vfloat *fields, int size, vfloat *packed) {
     FR_UNROLL
-    for (int i = 0; i < FR_LANES; i++) {
+    for (int vector = 0; vector < size; vector++) {
+        vfloat floats = {0};
         FR_UNROLL
-        for (int k = 0; k < size; k++) {
-            records[size * i + k] = fields[k][i];
+        for (int i = 0; i < FR_LANES; i++) {
+            const int place = vector * FR_LANES + i;
+            floats[i] = fields[place % size][place / size];
         }
+        packed[vector] = floats;
     }
 }
 
@@ -38,12 +42,27 @@ FR_INLINE void vf_load6(const float *records, vfloat fields[6]) {
     vf_load_fields(records, 6, fields);
 }
 
-FR_INLINE void vf_store3(float *records, const vfloat fields[3]) {
-    vf_store_fields(records, 3, fields);
+FR_INLINE void vf_pack3(const vfloat fields[3], vfloat packed[3]) {
+    vf_pack_fields(fields, 3, packed);
 }
 
-FR_INLINE void vf_store4(float *records, const vfloat fields[4]) {
-    vf_store_fields(records, 4, fields);
+FR_INLINE void vf_pack4(const vfloat fields[4], vfloat packed[4]) {
+    vf_pack_fields(fields, 4, packed);
+}
+
+// turned[vector][0] is that vector of the array as it lies. In [1] each record is turned from x y z to y z x, and in
+// [2] to z x y.
+FR_INLINE void vf_load3_turned(const float *records, vfloat turned[3][3]) {
+    FR_UNROLL
+    for (int k = 0; k < 9; k++) {
+        vfloat floats = {0};
+        FR_UNROLL
+        for (int i = 0; i < FR_LANES; i++) {
+            const int place = k / 3 * FR_LANES + i;
+            floats[i] = records[place - place % 3 + (place + k) % 3];
+        }
+        turned[k / 3][k % 3] = floats;
+    }
 }
 
 FR_INLINE void vm_store_bools(bool *destination, vmask mask) {
