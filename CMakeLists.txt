@@ -23,6 +23,13 @@ foreach(layer base math batch raster scene frame cpu render)
     add_subdirectory(src/${layer})
 endforeach()
 
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # GCC 12's vectorizer can drop a conversion to float that is followed by one back to double. These layers rely on
+    # such roundings, and the same bytes must come from every compiler.
+    file(GLOB narrowing_sources CONFIGURE_DEPENDS src/scene/*.c src/frame/*.c)
+    set_source_files_properties(${narrowing_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()
+
 add_subdirectory(src/io)
 add_subdirectory(src/cli)
 add_subdirectory(examples)

@@ -53,7 +53,7 @@ static double turn(fr_vec4 a, fr_vec4 b, fr_vec4 c) {
 
 // The least clearance of a point from the volume's sides.
 static double clearance(fr_vec4 v, double least_z) {
-    return fmin(fminf(v.w - fabsf(v.x), v.w - fabsf(v.y)), fmin(v.w - v.z, v.z - least_z * v.w));
+    return fmin((double)fminf(v.w - fabsf(v.x), v.w - fabsf(v.y)), fmin((double)v.w - v.z, v.z - least_z * v.w));
 }
 
 static bool surrounds(const fr_vec4 *polygon, size_t count, double winding, fr_vec4 v) {
