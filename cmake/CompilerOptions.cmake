@@ -11,5 +11,5 @@ function(frusta_set_options target)
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes -Wmissing-prototypes
-        -Wformat=2 -Wundef -Wvla $<$<BOOL:${FRUSTA_WARNINGS_AS_ERRORS}>:-Werror>)
+        -Wno-missing-field-initializers -Wformat=2 -Wundef -Wvla $<$<BOOL:${FRUSTA_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()

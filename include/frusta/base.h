@@ -77,10 +77,17 @@ FR_API const char *fr_context_isa(const fr_context *context);
 typedef enum fr_format {
     FR_FORMAT_RGBA8_SRGB = 0, // bytes R, G, B, A; colour is sRGB-encoded and alpha is linear
     FR_FORMAT_RGBA8,          // the same with no encoding: a byte is its value times 255
-    FR_FORMAT_R32F,           // one float
+    FR_FORMAT_BGRA8_SRGB,     // those two with the bytes as B, G, R, A
+    FR_FORMAT_BGRA8,
+    FR_FORMAT_RGBA16F, // four half floats
+    FR_FORMAT_RGBA32F, // four floats
+    FR_FORMAT_R32F,    // one float: a colour's red, or a depth
+    FR_FORMAT_D24S8,   // a 32-bit word: depth times 2^24 - 1 in the low 24 bits, and stencil in the top 8
+    FR_FORMAT_R32U,    // one unsigned integer: an id. Not for the rasterizer's targets or textures
 } fr_format;
 
 #define FR_MAX_IMAGE_SIZE 16384 // pixels a side
+#define FR_MAX_POINT_SIZE 256   // pixels; of a line's width too
 
 // A view of pixels: fill one in over your own memory, or let fr_image_create allocate them. Row 0 is the top.
 typedef struct fr_image {

@@ -29,7 +29,7 @@ typedef struct fr_render_stats {
     double geometry_seconds;  // transforming, culling and binning
     double tile_seconds;      // covering, shading and storing
     uint64_t triangles;       // in the scene
-    uint64_t triangles_drawn; // left after culling
+    uint64_t triangles_drawn; // left after culling; a line or a point counts as two
     bool hit;                 // whether any sample shows the scene; when none does, a warning gives the likely cause
     uint64_t reserved[16];
 } fr_render_stats;
@@ -40,6 +40,7 @@ typedef struct fr_render_desc {
     // At least one, and of one size. Only those given are computed.
     const fr_image *color; // FR_FORMAT_RGBA8_SRGB, with straight alpha
     const fr_image *depth; // FR_FORMAT_R32F: distance along the camera's axis at each pixel's centre, or 0 for a miss
+    const fr_image *ids;   // FR_FORMAT_R32U: 1 + the index of the object seen there, or 0
 
     fr_shading shading;
     fr_culling culling;
@@ -47,6 +48,8 @@ typedef struct fr_render_desc {
     uint32_t default_color;      // FR_RGB, of meshes with neither a material nor vertex colours; default 0xbcbcbc
     uint32_t background;         // FR_RGB; default 0x30343c
     bool transparent_background; // instead of `background`
+    bool wireframe;              // draws triangles as their edges, one pixel wide
+    float point_size;            // pixels, up to FR_MAX_POINT_SIZE; default 2
 
     fr_render_stats *stats; // filled in, if given
     uint64_t reserved[32];

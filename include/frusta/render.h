@@ -23,7 +23,7 @@ FR_API fr_status fr_renderer_create(fr_context *context, const fr_renderer_desc 
                                     fr_error *error);
 FR_API void fr_renderer_destroy(fr_renderer *renderer);
 
-// Draws the scene's triangles. The scene and the renderer must share a context.
+// Lines and points with no normals are not lit. The scene and the renderer must share a context.
 FR_API fr_status fr_render(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc, fr_error *error);
 
 #ifdef __cplusplus

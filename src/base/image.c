@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-static fr_status check_shape(const fr_image *image, const char *field, fr_error *error) {
+fr_status fr_image_check_shape(const fr_image *image, const char *field, fr_error *error) {
     if (image->width == 0 || image->height == 0) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %ux%u, which has no pixels", field, image->width,
                        image->height);
@@ -12,7 +12,7 @@ static fr_status check_shape(const fr_image *image, const char *field, fr_error 
         return FR_FAIL(error, FR_ERROR_LIMIT, "%s is %ux%u, and the limit is %d a side", field, image->width,
                        image->height, FR_MAX_IMAGE_SIZE);
     }
-    if ((unsigned)image->format > FR_FORMAT_R32F) {
+    if ((unsigned)image->format > FR_FORMAT_R32U) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s.format is not an fr_format", field);
     }
     return FR_OK;
@@ -22,11 +22,11 @@ fr_status fr_image_check(const fr_image *image, const char *field, fr_error *err
     if (!image) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is NULL", field);
     }
-    FR_TRY(check_shape(image, field, error));
+    FR_TRY(fr_image_check_shape(image, field, error));
     if (!image->pixels || (uintptr_t)image->pixels % 4 != 0) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s.pixels is NULL or not aligned to 4 bytes", field);
     }
-    if (image->row_bytes % 4 != 0 || fr_image_row_bytes(image) < (size_t)image->width * FR_PIXEL_BYTES) {
+    if (image->row_bytes % 4 != 0 || fr_image_row_bytes(image) < (size_t)image->width * fr_pixel_bytes(image->format)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s.row_bytes is %zu, but must hold a row and be a multiple of 4",
                        field, image->row_bytes);
     }
@@ -39,11 +39,14 @@ fr_status fr_targets_check(const fr_image *color, const fr_image *depth, uint32_
     }
     if (color) {
         FR_TRY(fr_image_check(color, "color", error));
+        if (color->format >= FR_FORMAT_D24S8) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "color.format is one that holds no colour");
+        }
     }
     if (depth) {
         FR_TRY(fr_image_check(depth, "depth", error));
-        if (depth->format != FR_FORMAT_R32F) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "depth.format must be FR_FORMAT_R32F");
+        if (depth->format != FR_FORMAT_R32F && depth->format != FR_FORMAT_D24S8) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "depth.format must be FR_FORMAT_R32F or FR_FORMAT_D24S8");
         }
     }
     if (color && depth && (color->width != depth->width || color->height != depth->height)) {
@@ -62,8 +65,9 @@ fr_status fr_image_create(fr_context *context, uint32_t width, uint32_t height, 
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is NULL", context ? "image" : "context");
     }
     *image = (fr_image){0};
-    fr_image made = {.width = width, .height = height, .format = format, .row_bytes = (size_t)width * FR_PIXEL_BYTES};
-    FR_TRY(check_shape(&made, "image", error));
+    fr_image made = {
+        .width = width, .height = height, .format = format, .row_bytes = (size_t)width * fr_pixel_bytes(format)};
+    FR_TRY(fr_image_check_shape(&made, "image", error));
     made.pixels = fr_alloc(context, height, made.row_bytes);
     if (!made.pixels) {
         return FR_OUT_OF_MEMORY(error);

@@ -3,15 +3,27 @@
 
 #include "frusta/base.h"
 
-#define FR_PIXEL_BYTES 4 // in every fr_format
+static inline size_t fr_pixel_bytes(fr_format format) {
+    return format == FR_FORMAT_RGBA32F ? 16 : format == FR_FORMAT_RGBA16F ? 8 : 4;
+}
+
+static inline bool fr_format_has_bytes(fr_format format) {
+    return format <= FR_FORMAT_BGRA8;
+}
+
+static inline bool fr_format_is_srgb(fr_format format) {
+    return format == FR_FORMAT_RGBA8_SRGB || format == FR_FORMAT_BGRA8_SRGB;
+}
 
 // `field` is what the message calls the image.
 fr_status fr_image_check(const fr_image *image, const char *field, fr_error *error);
+// The size and the format alone.
+fr_status fr_image_check_shape(const fr_image *image, const char *field, fr_error *error);
 // The targets of a pass or a frame: at least one, of one size, with 1 or 4 samples (or 0, for the default).
 fr_status fr_targets_check(const fr_image *color, const fr_image *depth, uint32_t samples, fr_error *error);
 
 static inline size_t fr_image_row_bytes(const fr_image *image) {
-    return image->row_bytes ? image->row_bytes : (size_t)image->width * FR_PIXEL_BYTES;
+    return image->row_bytes ? image->row_bytes : (size_t)image->width * fr_pixel_bytes(image->format);
 }
 
 static inline void *fr_image_row(const fr_image *image, size_t y) {

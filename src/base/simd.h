@@ -23,6 +23,8 @@
 #define FR_ALL_LANES ((1U << FR_LANES) - 1)
 
 #define FR_INLINE static inline __attribute__((always_inline))
+// For a function whose callbacks must be inlined into it.
+#define FR_FLATTEN __attribute__((flatten))
 // For a short loop of constant length, whose arrays must end up in registers.
 #define FR_UNROLL _Pragma("GCC unroll 16")
 

@@ -84,6 +84,8 @@ static cli_exit draw_frame(job *self, uint32_t frame) {
         .default_color = settings->color.rgb,
         .background = settings->background.rgb,
         .transparent_background = settings->background.transparent,
+        .wireframe = settings->wireframe,
+        .point_size = (float)settings->point_size.value,
         .stats = &stats,
     };
     fr_error error;

@@ -39,6 +39,8 @@ static const cli_kind
     color      = {cli_parse_color, .expected = "'#RRGGBB'"},
     background = {cli_parse_color, "'#RRGGBB' or transparent", .words = WORDS({"transparent", 0})},
     samples    = {cli_parse_word, "1 or 4", .words = WORDS({"1", 1}, {"4", 4})},
+    point_size = {cli_parse_number, "pixels above 0, up to " TEXT_OF(FR_MAX_POINT_SIZE),
+                  .low = FLT_MIN, .high = FR_MAX_POINT_SIZE},
     culling    = {cli_parse_word, "auto, none or back",
                   .words = WORDS({"auto", FR_CULLING_AUTO}, {"none", FR_CULLING_NONE}, {"back", FR_CULLING_BACK})},
     threads    = {cli_parse_count, "a whole number from 1 to " TEXT_OF(FR_MAX_THREADS),
@@ -73,6 +75,8 @@ static const cli_option options[] = {
     {"background", "'#RRGGBB'", &background, AT(background), .help = "or transparent (default: #30343c)"},
     {"aa", "1|4", &samples, AT(samples), .help = "samples a pixel (default: 4)"},
     {"cull", "auto|none|back", &culling, AT(culling), .help = "faces to leave out (default: auto)"},
+    {"wireframe", NULL, &cli_switch, AT(wireframe), .help = "draw triangles as their edges"},
+    {"point-size", "PIXELS", &point_size, AT(point_size), .help = "the side of a point's square (default: 2)"},
 
     {.help = "Running"},
     {"threads", "N", &threads, AT(thread_count), .help = "default: the CPUs that the process may use"},

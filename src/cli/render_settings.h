@@ -20,6 +20,8 @@ typedef struct cli_render_settings {
     uint32_t culling; // fr_culling
     uint32_t samples;
     cli_color color, background;
+    bool wireframe;
+    cli_number point_size;
 
     uint32_t thread_count;
     bool stats, strict;

@@ -23,22 +23,28 @@ void fr_cpu_assets_clear(fr_cpu_assets *assets) {
 // A scene's meshes are valid, so only memory can run out.
 static bool make_geometry(const fr_cpu_assets *assets, const fr_mesh *mesh) {
     fr_geometry **geometry = &assets->geometries.items[mesh->index];
-    if (*geometry || mesh->primitive != FR_TRIANGLES) {
+    if (*geometry) {
         return true;
     }
+    static const fr_topology topologies[] = {
+        [FR_TRIANGLES] = FR_TRIANGLE_LIST, [FR_LINES] = FR_LINE_LIST, [FR_POINTS] = FR_POINT_LIST};
     fr_geometry_desc desc = {
+        .topology = topologies[mesh->primitive],
         .vertex_count = mesh->vertex_count,
-        .attributes = {{.values = &mesh->positions->x, .components = 3},
-                       {.values = &mesh->normals->x, .components = 3}},
-        .index_count = (size_t)3 * mesh->primitive_count,
+        .attributes = {{.values = mesh->positions, .components = 3}},
+        .index_count = (size_t)fr_corners_each(mesh->primitive) * mesh->primitive_count,
         .indices = mesh->indices,
+        .reorder = true,
     };
-    fr_attribute *next = &desc.attributes[2];
+    fr_attribute *next = &desc.attributes[1];
+    if (mesh->normals) {
+        *next++ = (fr_attribute){.values = mesh->normals, .components = 3};
+    }
     if (mesh->uvs) {
-        *next++ = (fr_attribute){.values = &mesh->uvs->x, .components = 2};
+        *next++ = (fr_attribute){.values = mesh->uvs, .components = 2};
     }
     if (mesh->colors) {
-        *next = (fr_attribute){.values = &mesh->colors->x, .components = 3, .stride = sizeof *mesh->colors};
+        *next = (fr_attribute){.values = mesh->colors, .components = 3, .stride = sizeof *mesh->colors};
     }
     return fr_geometry_create(assets->context, &desc, geometry, NULL) == FR_OK;
 }

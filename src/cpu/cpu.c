@@ -1,4 +1,4 @@
-// A frame is a pass for its colour and a pass for its depth, over the same draws.
+// A frame is a pass for each of its outputs, over the same draws.
 #include "cpu/cpu.h"
 
 #include "base/context.h"
@@ -24,12 +24,22 @@ typedef struct cpu_backend {
     FR_ARRAY(draw_data) data;
 } cpu_backend;
 
+// The depth bias that brings a line or a point two to four pixels' width nearer, so that one lying on a surface is not
+// half buried in it. A float's step is 2^-24 to 2^-23 of its value, and orthographic depths are near a half.
+static float lift_off_surfaces(const fr_frame *frame) {
+    const fr_frame_view *view = &frame->view;
+    const double pixel = 2 * view->half_height / frame->height;
+    const double share = view->orthographic ? -2 * pixel / (view->far_distance - view->near_distance) : pixel;
+    return (float)(fmin(fmax(2 * share, -0.01), 0.01) * 0x1p24);
+}
+
 static fr_status list_draws(cpu_backend *cpu, const fr_frame *frame, fr_error *error) {
     const size_t count = frame->items.count;
     if (count > UINT32_MAX || !FR_RESERVE(cpu->context, cpu->draws, count) ||
         !FR_RESERVE(cpu->context, cpu->data, count)) {
         return FR_OUT_OF_MEMORY(error);
     }
+    const float lift = frame->triangle_count && !frame->wireframe ? lift_off_surfaces(frame) : 0;
     for (size_t i = 0; i < count; i++) {
         const fr_frame_item *item = &frame->items.items[i];
         cpu->data.items[i].instance = (fr_instance){item->model_to_clip, item->pivot};
@@ -39,6 +49,9 @@ static fr_status list_draws(cpu_backend *cpu, const fr_frame *frame, fr_error *e
             .cull = frame->cull_back_faces ? FR_CULL_BACK : FR_CULL_NONE,
             .front_face = item->mirrored ? FR_CLOCKWISE : FR_COUNTER_CLOCKWISE,
             .front_wins_ties = !frame->cull_back_faces,
+            .wireframe = frame->wireframe,
+            .point_size = frame->point_size,
+            .depth_bias.constant = item->mesh->primitive == FR_TRIANGLES ? 0 : lift,
         };
     }
     return FR_OK;
@@ -48,7 +61,9 @@ static fr_surface_uniforms describe_surface(const cpu_backend *cpu, const fr_fra
     const fr_mesh *mesh = item->mesh;
     fr_surface_uniforms surface = {
         .color = item->color,
-        .lit = frame->lit,
+        .uv_component = FR_NORMAL_COMPONENT + (mesh->normals ? 3 : 0),
+        .lit = frame->lit && mesh->normals,
+        .faces_eye = frame->wireframe || mesh->primitive != FR_TRIANGLES,
         .normal_to_view = {item->normal_to_view[0], item->normal_to_view[1], item->normal_to_view[2]},
     };
     if (fr_color_map_of(mesh)) {
@@ -59,7 +74,7 @@ static fr_surface_uniforms describe_surface(const cpu_backend *cpu, const fr_fra
         surface.uv_offset = map->uv_offset;
     }
     if (mesh->colors) {
-        surface.color_component = FR_OPTIONAL_COMPONENTS + (mesh->uvs ? 2 : 0);
+        surface.color_component = surface.uv_component + (mesh->uvs ? 2 : 0);
     }
     if (!frame->view.orthographic) {
         const double pixel = 2 * frame->view.half_height / frame->color->height;
@@ -76,6 +91,9 @@ static fr_status run_pass(cpu_backend *cpu, const fr_frame *frame, fr_pass pass,
     pass.convention = frame->view.convention;
     pass.draws = cpu->draws.items;
     pass.draw_count = (uint32_t)frame->items.count;
+    // Not the far plane's, which a back face pushed away at a grazing angle might not pass.
+    pass.has_clear_depth = true;
+    pass.clear_depth = pass.convention.reversed_depth ? -INFINITY : INFINITY;
     pass.stats = &done;
     FR_TRY(fr_rasterize(cpu->rasterizer, &pass, error));
     stats->geometry_seconds += done.geometry_seconds;
@@ -92,7 +110,7 @@ static fr_status draw_color(cpu_backend *cpu, const fr_frame *frame, fr_render_s
         data->shader = (fr_shader){
             .vertex = cpu->shaders->surface_vertex,
             .pixel = cpu->shaders->surface_pixel,
-            .varying_count = fr_normal_varying(&data->surface) + (frame->lit ? 3 : 0),
+            .varying_count = fr_normal_varying(&data->surface) + (data->surface.lit ? 3 : 0),
             .derivative_count = data->surface.map ? 2 : 0,
         };
         cpu->draws.items[i].shader = &data->shader;
@@ -123,6 +141,18 @@ static fr_status draw_depth(cpu_backend *cpu, const fr_frame *frame, fr_render_s
     return run_pass(cpu, frame, (fr_pass){.color = frame->depth}, stats, error);
 }
 
+// The rasterizer carries an id's bits as a float's.
+static fr_status draw_ids(cpu_backend *cpu, const fr_frame *frame, fr_render_stats *stats, fr_error *error) {
+    const fr_shader shader = {.pixel = cpu->shaders->id_pixel};
+    for (size_t i = 0; i < frame->items.count; i++) {
+        cpu->draws.items[i].shader = &shader;
+        cpu->draws.items[i].uniforms = &frame->items.items[i].id;
+    }
+    fr_image bits = *frame->ids;
+    bits.format = FR_FORMAT_R32F;
+    return run_pass(cpu, frame, (fr_pass){.color = &bits}, stats, error);
+}
+
 static fr_status draw(fr_backend *backend, const fr_frame *frame, fr_render_stats *stats, fr_error *error) {
     cpu_backend *cpu = (cpu_backend *)backend;
     const double start = fr_os_seconds();
@@ -131,6 +161,9 @@ static fr_status draw(fr_backend *backend, const fr_frame *frame, fr_render_stat
     stats->prepare_seconds += fr_os_seconds() - start;
     if (frame->color) {
         FR_TRY(draw_color(cpu, frame, stats, error));
+    }
+    if (frame->ids) {
+        FR_TRY(draw_ids(cpu, frame, stats, error));
     }
     return frame->depth ? draw_depth(cpu, frame, stats, error) : FR_OK;
 }

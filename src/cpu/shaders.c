@@ -9,10 +9,10 @@
 
 static void surface_vertex(const void *uniforms, fr_vertex_batch *batch) {
     const fr_surface_uniforms *surface = uniforms;
-    const fr_lanes *in = batch->attributes;
+    fr_lanes *in = batch->attributes;
     for (uint32_t i = 0; surface->map && i < batch->count; i += FR_LANES) {
-        const vfloat u = vf_load(in[FR_OPTIONAL_COMPONENTS] + i);
-        const vfloat v = vf_load(in[FR_OPTIONAL_COMPONENTS + 1] + i);
+        const vfloat u = vf_load(in[surface->uv_component] + i);
+        const vfloat v = vf_load(in[surface->uv_component + 1] + i);
         vf_store(batch->varyings[0] + i, u * surface->uv_scale.x + surface->uv_offset.x);
         vf_store(batch->varyings[1] + i, v * surface->uv_scale.y + surface->uv_offset.y);
     }
@@ -38,13 +38,14 @@ typedef struct lighting {
 FR_INLINE lighting light_from_camera(const fr_surface_uniforms *surface, const fr_pixel_batch *batch, uint32_t i) {
     const fr_lanes *varyings = batch->varyings + fr_normal_varying(surface);
     const vfloat normal[3] = {vf_load(varyings[0] + i), vf_load(varyings[1] + i), vf_load(varyings[2] + i)};
-    const vfloat normal_scale = vf_inverse_sqrt(vf_dot3(normal, normal)) * vf_load(batch->facing + i);
-
     const vfloat to_eye[3] = {
         vf_fma(vf_load(batch->x + i), vf_splat(surface->to_eye_scale.x), vf_splat(surface->to_eye_offset.x)),
         vf_fma(vf_load(batch->y + i), vf_splat(surface->to_eye_scale.y), vf_splat(surface->to_eye_offset.y)),
         vf_splat(1),
     };
+    const vfloat side = surface->faces_eye ? vf_dot3(normal, to_eye) : vf_load(batch->facing + i);
+    const vfloat inverse_length = vf_inverse_sqrt(vf_dot3(normal, normal));
+    const vfloat normal_scale = vf_select(vf_less(side, vf_splat(0)), -inverse_length, inverse_length);
     const vfloat v_dot_l = vf_inverse_sqrt(vf_dot3(to_eye, to_eye));
     const vfloat n_dot_v = vf_dot3(normal, to_eye) * normal_scale * v_dot_l;
     const vfloat n_dot_l = normal[2] * normal_scale;
@@ -79,8 +80,7 @@ static void surface_pixel(const void *uniforms, fr_pixel_batch *batch) {
             if (surface->color_component) {
                 base *= vf_load(batch->varyings[fr_color_varying(surface) + channel] + i);
             }
-            // Clamped before the samples are averaged, so that a bright edge is as smooth as any other.
-            vf_store(batch->color[channel] + i, vf_saturate(vf_fma(base, light.diffuse, light.specular)));
+            vf_store(batch->color[channel] + i, vf_fma(base, light.diffuse, light.specular));
         }
         vf_store(batch->color[3] + i, vf_splat(1));
     }
@@ -95,4 +95,10 @@ static void distance_pixel(const void *uniforms, fr_pixel_batch *batch) {
     }
 }
 
-const fr_cpu_shaders FR_PER_ISA(fr_cpu_shaders) = {surface_vertex, surface_pixel, distance_pixel};
+static void id_pixel(const void *uniforms, fr_pixel_batch *batch) {
+    for (uint32_t i = 0; i < batch->count; i += FR_LANES) {
+        vf_store(batch->color[0] + i, (vfloat)vi_splat(*(const int32_t *)uniforms));
+    }
+}
+
+const fr_cpu_shaders FR_PER_ISA(fr_cpu_shaders) = {surface_vertex, surface_pixel, distance_pixel, id_pixel};

@@ -5,11 +5,8 @@
 #include "base/isa.h"
 #include "frusta/raster.h"
 
-// A mesh's components are its position and its normal, then its UV and its colour if it has them.
-enum {
-    FR_NORMAL_COMPONENT = 3,
-    FR_OPTIONAL_COMPONENTS = 6
-};
+// A mesh's components are its position, then whichever it has of its normal, UV and colour.
+#define FR_NORMAL_COMPONENT 3
 
 // The varyings are the UV if there is a `map`, the colour if `color_component` is not 0, and the normal if `lit`.
 typedef struct fr_surface_uniforms {
@@ -17,8 +14,9 @@ typedef struct fr_surface_uniforms {
     const fr_texture *map;
     fr_sampler sampler;
     fr_vec2 uv_scale, uv_offset;
-    uint32_t color_component;
+    uint32_t uv_component, color_component;
     bool lit;
+    bool faces_eye; // lines and points have no back, so their normals are turned towards the eye
     fr_vec3 normal_to_view[3];
     fr_vec2 to_eye_scale, to_eye_offset; // from pixel (x, y) the eye lies along ((x, y) * scale + offset, 1)
 } fr_surface_uniforms;
@@ -40,6 +38,7 @@ typedef struct fr_cpu_shaders {
     void (*surface_vertex)(const void *uniforms, fr_vertex_batch *batch);
     void (*surface_pixel)(const void *uniforms, fr_pixel_batch *batch);
     void (*distance_pixel)(const void *uniforms, fr_pixel_batch *batch);
+    void (*id_pixel)(const void *uniforms, fr_pixel_batch *batch); // the uniforms are the id
 } fr_cpu_shaders;
 
 FR_DECLARE_PER_ISA(fr_cpu_shaders, fr_cpu_shaders);

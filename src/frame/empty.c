@@ -1,4 +1,4 @@
-// Why a frame showed nothing, judged from where the triangles lie against the view.
+// Why a frame showed nothing, judged from where the primitives lie against the view.
 #include "frame/frame.h"
 
 #include "base/context.h"
@@ -58,11 +58,13 @@ static void judge_mesh(const fr_frame *frame, const fr_object *object, const fr_
     const double *m = model_to_view.m;
     const bool mirrored = fr_dvec3_dot((fr_dvec3){m[0], m[1], m[2]},
                                        fr_dvec3_cross((fr_dvec3){m[4], m[5], m[6]}, (fr_dvec3){m[8], m[9], m[10]})) < 0;
+    // A line or a point is judged as a triangle with no area.
+    const size_t corner_count = fr_corners_each(mesh->primitive);
     for (size_t i = 0; i < mesh->primitive_count; i++) {
         fr_dvec3 corners[3];
         for (size_t j = 0; j < 3; j++) {
-            corners[j] =
-                fr_dmat4_transform_point(model_to_view, fr_dvec3_from(mesh->positions[mesh->indices[3 * i + j]]));
+            corners[j] = fr_dmat4_transform_point(
+                model_to_view, fr_dvec3_from(mesh->positions[mesh->indices[corner_count * i + j % corner_count]]));
         }
         counts[judge_triangle(frame, corners, mirrored, planes)]++;
     }
@@ -70,18 +72,15 @@ static void judge_mesh(const fr_frame *frame, const fr_object *object, const fr_
 
 static const char *likely_cause(const fr_frame *frame) {
     const fr_scene *scene = frame->scene;
-    if (frame->triangle_count == 0) {
-        return scene->objects.count ? "the scene has only points or lines, and only triangles are drawn"
-                                    : "the scene is empty";
+    if (frame->items.count == 0) {
+        return "the scene is empty";
     }
     uint64_t counts[BETWEEN_SAMPLES + 1] = {0};
     unsigned planes = 0;
     for (size_t i = 0; i < scene->objects.count; i++) {
         const fr_object *object = &scene->objects.items[i];
         for (uint32_t j = 0; j < object->mesh_count; j++) {
-            if (object->meshes[j]->primitive == FR_TRIANGLES) {
-                judge_mesh(frame, object, object->meshes[j], counts, &planes);
-            }
+            judge_mesh(frame, object, object->meshes[j], counts, &planes);
         }
     }
     // A closed model that is merely too small also has about half of its faces culled.

@@ -4,19 +4,56 @@
 #include "base/image.h"
 #include "math/scalar.h"
 
+#define DEFAULT_POINT_SIZE 2
 #define DEFAULT_COLOR FR_RGB(0xbcbcbc)
 #define DEFAULT_BACKGROUND FR_RGB(0x30343c)
 
-static fr_status check_desc(const fr_render_desc *desc, fr_error *error) {
-    FR_TRY(fr_targets_check(desc->color, desc->depth, desc->samples, error));
-    if (desc->color && desc->color->format != FR_FORMAT_RGBA8_SRGB) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "color.format must be FR_FORMAT_RGBA8_SRGB");
+// Finds their size.
+static fr_status check_outputs(const fr_render_desc *desc, fr_frame *frame, fr_error *error) {
+    const struct {
+        const char *field, *format_name;
+        const fr_image *image;
+        fr_format format;
+    } outputs[] = {
+        {"color", "FR_FORMAT_RGBA8_SRGB", desc->color, FR_FORMAT_RGBA8_SRGB},
+        {"depth", "FR_FORMAT_R32F", desc->depth, FR_FORMAT_R32F},
+        {"ids", "FR_FORMAT_R32U", desc->ids, FR_FORMAT_R32U},
+    };
+    const char *first = NULL;
+    for (size_t i = 0; i < FR_COUNT_OF(outputs); i++) {
+        const fr_image *image = outputs[i].image;
+        if (!image) {
+            continue;
+        }
+        FR_TRY(fr_image_check(image, outputs[i].field, error));
+        if (image->format != outputs[i].format) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s.format must be %s", outputs[i].field, outputs[i].format_name);
+        }
+        if (first && (image->width != frame->width || image->height != frame->height)) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %ux%u, but %s is %ux%u", outputs[i].field, image->width,
+                           image->height, first, frame->width, frame->height);
+        }
+        first = first ? first : outputs[i].field;
+        frame->width = image->width;
+        frame->height = image->height;
+    }
+    return first ? FR_OK
+                 : FR_FAIL(error, FR_ERROR_ARGUMENT,
+                           "color, depth and ids are all NULL, so there is nothing to draw into");
+}
+
+static fr_status check_look(const fr_render_desc *desc, fr_error *error) {
+    if (desc->samples > 1 && desc->samples != 4) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "samples is %u, but must be 1 or 4", desc->samples);
     }
     if ((unsigned)desc->shading > FR_SHADING_BASIC) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "shading is not an fr_shading");
     }
     if ((unsigned)desc->culling > FR_CULLING_BACK) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "culling is not an fr_culling");
+    }
+    if (!(desc->point_size >= 0 && desc->point_size <= FR_MAX_POINT_SIZE)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "point_size must be from 0 to %d", FR_MAX_POINT_SIZE);
     }
     return FR_OK;
 }
@@ -79,10 +116,11 @@ static fr_status list_items(fr_frame *frame, const fr_scene_summary *summary, fr
     for (size_t i = 0; i < scene->objects.count; i++) {
         const fr_object *object = &scene->objects.items[i];
         fr_frame_item item = place_object(&frame->view, object, anchor);
+        item.id = (uint32_t)i + 1;
         for (uint32_t j = 0; j < object->mesh_count; j++) {
             item.mesh = object->meshes[j];
             item.color = color_of(item.mesh, default_color);
-            if (item.mesh->primitive == FR_TRIANGLES && !FR_PUSH(scene->context, frame->items, item)) {
+            if (!FR_PUSH(scene->context, frame->items, item)) {
                 return FR_OUT_OF_MEMORY(error);
             }
         }
@@ -91,15 +129,18 @@ static fr_status list_items(fr_frame *frame, const fr_scene_summary *summary, fr
 }
 
 fr_status fr_frame_plan(fr_frame *frame, const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
-    FR_TRY(check_desc(desc, error));
+    FR_TRY(check_outputs(desc, frame, error));
+    FR_TRY(check_look(desc, error));
     const fr_scene_summary summary = fr_scene_summarize(scene);
-    const fr_image *target = desc->color ? desc->color : desc->depth;
-    FR_TRY(fr_frame_view_plan(&frame->view, &summary, &desc->camera, (double)target->width / target->height, error));
+    FR_TRY(fr_frame_view_plan(&frame->view, &summary, &desc->camera, (double)frame->width / frame->height, error));
     frame->scene = scene;
     frame->color = desc->color;
     frame->depth = desc->depth;
+    frame->ids = desc->ids;
     frame->lit = desc->shading != FR_SHADING_UNLIT;
     frame->cull_back_faces = desc->culling == FR_CULLING_BACK;
+    frame->wireframe = desc->wireframe;
+    frame->point_size = desc->point_size > 0 ? desc->point_size : DEFAULT_POINT_SIZE;
     frame->samples = desc->samples ? desc->samples : 4;
     const fr_vec3 background = linear_color(desc->background, DEFAULT_BACKGROUND);
     frame->background =

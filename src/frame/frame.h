@@ -20,6 +20,7 @@ typedef struct fr_frame_view {
 // One mesh of one object. A position p reaches clip space as (p - pivot) * model_to_clip.
 typedef struct fr_frame_item {
     const fr_mesh *mesh;
+    uint32_t id;
     fr_mat4 model_to_clip;
     fr_vec3 pivot;
     fr_vec3 normal_to_view[3]; // where each of the model's axes sends a normal, up to a common scale
@@ -29,9 +30,11 @@ typedef struct fr_frame_item {
 
 typedef struct fr_frame {
     const fr_scene *scene;
-    const fr_image *color, *depth;
+    const fr_image *color, *depth, *ids;
+    uint32_t width, height;
     fr_frame_view view;
-    bool lit, cull_back_faces;
+    bool lit, cull_back_faces, wireframe;
+    float point_size;
     uint32_t samples;
     fr_vec4 background; // linear and premultiplied
     FR_ARRAY(fr_frame_item) items;

@@ -45,7 +45,7 @@ static bool is_opaque(const fr_image *image) {
     for (size_t y = 0; y < image->height; y++) {
         const uint8_t *row = fr_image_row(image, y);
         for (size_t x = 0; x < image->width; x++) {
-            alpha &= row[x * FR_PIXEL_BYTES + 3];
+            alpha &= row[x * fr_pixel_bytes(image->format) + 3];
         }
     }
     return alpha == UINT8_MAX;
@@ -56,6 +56,11 @@ static fr_status check_file_holds(fr_image_file file, const fr_image *image, con
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "desc.file is not an fr_image_file");
     }
     const bool floats = image->format == FR_FORMAT_R32F;
+    if (file != FR_IMAGE_FILE_RAW && !floats && image->format != FR_FORMAT_RGBA8_SRGB &&
+        image->format != FR_FORMAT_RGBA8) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s: an image that is neither RGBA8 nor R32F is saved only as raw",
+                       path);
+    }
     if (file != FR_IMAGE_FILE_RAW && floats != (file == FR_IMAGE_FILE_NPY)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s: %s", path,
                        floats ? "an image of floats is saved as .npy or raw"

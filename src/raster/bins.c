@@ -31,10 +31,18 @@ bool fr_bins_grow(fr_bins *bins) {
     return !bins->over_budget && !bins->out_of_memory;
 }
 
+static uint64_t rank_of(const fr_bin_entry *entry) {
+    // Floats sort as integers once the sign bit is flipped, and the others too if it was set. Adding zero makes -0 +0.
+    const float depth = fr_phase_is_ordered(entry->phase) ? 0 : entry->nearest + 0.0F;
+    uint32_t bits = 0;
+    memcpy(&bits, &depth, sizeof bits);
+    return (uint64_t)entry->phase << 32 | (bits ^ (bits >> 31 ? UINT32_MAX : 1U << 31));
+}
+
 bool fr_bins_collect(const fr_bins *bins, int32_t column, int32_t row, fr_visits *visits) {
     for (uint32_t link = bins->last.items[row * bins->columns + column]; link;) {
         const fr_bin_entry *entry = &bins->entries.items[link - 1];
-        if (!FR_PUSH(bins->context, *visits, (fr_visit){.entry = entry, .nearest = entry->nearest})) {
+        if (!FR_PUSH(bins->context, *visits, (fr_visit){.entry = entry, .rank = rank_of(entry)})) {
             return false;
         }
         link = entry->previous;
@@ -42,9 +50,14 @@ bool fr_bins_collect(const fr_bins *bins, int32_t column, int32_t row, fr_visits
     return true;
 }
 
+static uint32_t place_in_cluster(const fr_bin_entry *entry) {
+    fr_triangle_set triangles = entry->triangles;
+    return entry->patch.part == FR_WHOLE_CLUSTER ? fr_set_take(&triangles) : entry->patch.part;
+}
+
 static bool goes_before(const fr_visit *a, const fr_visit *b) {
-    if (a->nearest != b->nearest) {
-        return a->nearest < b->nearest;
+    if (a->rank != b->rank) {
+        return a->rank < b->rank;
     }
     const fr_patch_name p = a->entry->patch;
     const fr_patch_name q = b->entry->patch;
@@ -54,7 +67,7 @@ static bool goes_before(const fr_visit *a, const fr_visit *b) {
     if (p.instance != q.instance) {
         return p.instance < q.instance;
     }
-    return p.cluster != q.cluster ? p.cluster < q.cluster : p.clipped < q.clipped;
+    return p.cluster != q.cluster ? p.cluster < q.cluster : place_in_cluster(a->entry) < place_in_cluster(b->entry);
 }
 
 // Shell's sort: in place, and plain insertion for the few dozen that most tiles have.

@@ -8,6 +8,7 @@
 typedef struct fr_bin_entry {
     fr_triangle_set triangles;
     fr_patch_name patch;
+    uint32_t phase;
     float nearest;          // the least depth in the patch
     uint8_t min[2], max[2]; // its box, in the tile's pixels
     uint32_t previous;      // 1 + the index of the entry before it in the same bin, or 0
@@ -42,15 +43,20 @@ static inline void fr_bins_add(fr_bins *bins, int32_t column, int32_t row, fr_bi
 // One patch's turn in a tile.
 typedef struct fr_visit {
     const fr_bin_entry *entry;
-    float nearest;
+    uint64_t rank;      // the phase, then the depth if the order is free
     uint32_t last_span; // the shading stage's; starts at 0
 } fr_visit;
+
+static inline uint32_t fr_visit_phase(const fr_visit *visit) {
+    return (uint32_t)(visit->rank >> 32);
+}
 
 typedef FR_ARRAY(fr_visit) fr_visits;
 
 // Appends a tile's entries. False if there is no memory.
 bool fr_bins_collect(const fr_bins *bins, int32_t column, int32_t row, fr_visits *visits);
-// Nearest first, so that later patches can be found hidden, and in an order that no thread's timing affects.
+// Phase by phase. Within one, in the order submitted if that matters, and otherwise nearest first, so that later
+// patches can be found hidden. No thread's timing affects the result.
 void fr_visits_sort(fr_visits *visits);
 
 #endif

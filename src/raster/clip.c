@@ -1,8 +1,9 @@
 // Sutherland-Hodgman clipping in homogeneous coordinates, in double. Few triangles come here: the guard band lets all
 // the others hang over the picture's edges.
-#include "raster/patch.h"
+#include "raster/clip.h"
 
 #include <math.h>
+#include <string.h>
 
 #define PLANES 6
 #define CUT (-1)
@@ -10,7 +11,7 @@
 typedef struct corner {
     double clip[4];
     double weights[3];
-    int safe_vertex; // the cluster's vertex whose projection this keeps, or CUT
+    int safe_corner; // the primitive's corner whose projection this keeps, or CUT
 } corner;
 
 typedef struct polygon {
@@ -25,12 +26,18 @@ typedef struct plane {
 } plane;
 
 // The corners may be so far away that a float would misplace the part in view, so they are transformed again.
-static corner original_corner(const fr_draw *draw, fr_patch_name name, const fr_patch *cluster, int number) {
-    const uint32_t vertex = fr_triangle_corner(cluster->triangles[name.clipped], number);
+static corner original_corner(const fr_draw *draw, fr_patch_name name, const fr_patch *cluster, int32_t primitive,
+                              int number) {
+    const uint32_t vertex = fr_triangle_corner(primitive, number);
     const bool safe = !isnan(cluster->position[0][vertex]);
-    corner result = {.safe_vertex = safe ? (int)vertex : CUT};
+    corner result = {.safe_corner = safe ? number : CUT};
     result.weights[number] = 1;
-
+    for (int i = 0; i < 4; i++) {
+        result.clip[i] = cluster->clip[i][vertex];
+    }
+    if (!draw->instances) {
+        return result;
+    }
     const fr_instance *instance = &draw->instances[name.instance];
     const fr_lanes *positions = fr_cluster_vertices(draw->geometry, name.cluster);
     const double x = (double)positions[0][vertex] - instance->pivot.x;
@@ -43,17 +50,26 @@ static corner original_corner(const fr_draw *draw, fr_patch_name name, const fr_
     return result;
 }
 
+static plane plane_of(const fr_draw_plan *draw, int i) {
+    if (i < 2) {
+        return i == 0 ? (plane){2, 1, -draw->z_range[0]} : (plane){2, -1, draw->z_range[1]};
+    }
+    const int axis = i / 2 - 1;
+    const double sign = i % 2 ? -1 : 1;
+    return (plane){axis, sign * draw->scale[axis], FR_GUARD_BAND + sign * draw->offset[axis]};
+}
+
 // A safe vertex is shared with triangles that are not clipped, so it is never cut off, and keeps their projection.
 static double height_above(plane p, const corner *c) {
     const double height = p.a * c->clip[p.axis] + p.b * c->clip[3];
-    return height < 0 && c->safe_vertex != CUT ? 0 : height;
+    return height < 0 && c->safe_corner != CUT ? 0 : height;
 }
 
 // Always from the inside end, so that the two triangles on an edge make the very same point.
 static corner cut_edge(plane p, const corner *inside, const corner *outside) {
     const double inside_height = height_above(p, inside);
     const double t = inside_height / (inside_height - height_above(p, outside));
-    corner result = {.safe_vertex = CUT};
+    corner result = {.safe_corner = CUT};
     for (int i = 0; i < 4; i++) {
         result.clip[i] = inside->clip[i] + t * (outside->clip[i] - inside->clip[i]);
     }
@@ -81,78 +97,71 @@ static void cut_polygon(plane p, const polygon *whole, polygon *kept) {
     }
 }
 
-// Only a triangle through the eye, which has no area, or one that is not finite, leaves a corner that is not.
-static bool is_projectable(const corner *c) {
-    return c->clip[3] >= 0x1p-126 && c->clip[3] <= 0x1p126 && isfinite(c->clip[0] + c->clip[1] + c->clip[2]);
-}
-
-static void project_corner(const fr_draw_plan *draw, const corner *c, fr_patch *fan, uint32_t lane) {
+// False for a corner at the eye or not finite, which only a primitive that covers nothing leaves.
+static bool project_corner(const fr_draw_plan *draw, const fr_patch *cluster, int32_t primitive, const corner *c,
+                           fr_screen_vertex *result) {
+    if (c->safe_corner != CUT) {
+        *result = fr_cluster_corner(cluster, primitive, c->safe_corner);
+        return true;
+    }
+    const double w = c->clip[3];
+    if (!(w >= 0x1p-126 && w <= 0x1p126 && isfinite(c->clip[0] + c->clip[1] + c->clip[2]))) {
+        return false;
+    }
     for (int axis = 0; axis < 2; axis++) {
-        const double exact = c->clip[axis] / c->clip[3] * draw->scale[axis] + draw->offset[axis];
+        const double exact = c->clip[axis] / w * draw->scale[axis] + draw->offset[axis];
         const double bounded = fmin(fmax(exact, -FR_GUARD_BAND), FR_GUARD_BAND);
-        fan->exact[axis][lane] = (float)bounded;
-        fan->position[axis][lane] = (float)rint(bounded);
+        result->exact[axis] = (float)bounded;
+        result->position[axis] = (float)rint(bounded);
     }
-    const double z = fmin(fmax(c->clip[2] / c->clip[3], draw->lowest_z), 1);
-    fan->depth[lane] = (float)(z * draw->scale[2] + draw->offset[2]);
-    fan->inverse_w[lane] = (float)(1 / c->clip[3]);
+    const double z = fmin(fmax(c->clip[2] / w, draw->z_range[0]), draw->z_range[1]);
+    result->depth = (float)(z * draw->scale[2] + draw->offset[2]);
+    result->inverse_w = (float)(1 / w);
+    memcpy(result->weights, c->weights, sizeof result->weights);
+    return true;
 }
 
-static void copy_corner(const fr_patch *cluster, int vertex, fr_patch *fan, uint32_t lane) {
-    for (int axis = 0; axis < 2; axis++) {
-        fan->exact[axis][lane] = cluster->exact[axis][vertex];
-        fan->position[axis][lane] = cluster->position[axis][vertex];
-    }
-    fan->depth[lane] = cluster->depth[vertex];
-    fan->inverse_w[lane] = cluster->inverse_w[vertex];
-}
-
-static void make_fan(const fr_draw_plan *draw, const polygon *shape, const fr_patch *cluster, fr_patch *fan) {
-#define BLADE(i) FR_PACK_TRIANGLE(0, (i) + 1, (i) + 2, i)
-    static const int32_t blades[FR_WIDEST_VECTOR] = {BLADE(0),  BLADE(1),  BLADE(2),  BLADE(3), BLADE(4),
-                                                     BLADE(5),  BLADE(6),  BLADE(7),  BLADE(8), BLADE(9),
-                                                     BLADE(10), BLADE(11), BLADE(12), BLADE(13)};
-    fan->triangles = blades;
-    fan->triangle_count = fan->vertex_count = 0;
-    for (uint32_t lane = 0; lane < shape->count; lane++) {
-        const corner *c = &shape->corners[lane];
-        if (c->safe_vertex != CUT) {
-            copy_corner(cluster, c->safe_vertex, fan, lane);
-        } else if (is_projectable(c)) {
-            project_corner(draw, c, fan, lane);
-        } else {
-            return;
-        }
-        for (int i = 0; i < 3; i++) {
-            fan->weights[lane][i] = c->weights[i];
-        }
-    }
-    if (shape->count >= 3) {
-        fan->vertex_count = shape->count;
-        fan->triangle_count = shape->count - 2;
-        for (uint32_t lane = shape->count; lane < FR_FAN_VERTICES; lane++) {
-            copy_corner(fan, 0, fan, lane);
-        }
-    }
-}
-
-void fr_clip_triangle(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *cluster, fr_patch *fan) {
-    const fr_draw_plan *draw = &plan->draws.items[name.draw];
-    const plane planes[PLANES] = {
-        {2, 1, -draw->lowest_z},
-        {2, -1, 1},
-        {0, draw->scale[0], (double)FR_GUARD_BAND + draw->offset[0]},
-        {0, -draw->scale[0], (double)FR_GUARD_BAND - draw->offset[0]},
-        {1, draw->scale[1], (double)FR_GUARD_BAND + draw->offset[1]},
-        {1, -draw->scale[1], (double)FR_GUARD_BAND - draw->offset[1]},
-    };
+uint32_t fr_clip_triangle(const fr_draw_plan *draw, fr_patch_name name, const fr_patch *cluster, int32_t primitive,
+                          fr_screen_vertex result[FR_FAN_VERTICES]) {
     polygon shapes[2];
     shapes[0].count = 3;
     for (int i = 0; i < 3; i++) {
-        shapes[0].corners[i] = original_corner(draw->desc, name, cluster, i);
+        shapes[0].corners[i] = original_corner(draw->desc, name, cluster, primitive, i);
     }
     for (int i = 0; i < PLANES; i++) {
-        cut_polygon(planes[i], &shapes[i % 2], &shapes[(i + 1) % 2]);
+        cut_polygon(plane_of(draw, i), &shapes[i % 2], &shapes[(i + 1) % 2]);
     }
-    make_fan(draw, &shapes[PLANES % 2], cluster, fan);
+    const polygon *kept = &shapes[PLANES % 2];
+    for (uint32_t i = 0; i < kept->count; i++) {
+        if (!project_corner(draw, cluster, primitive, &kept->corners[i], &result[i])) {
+            return 0;
+        }
+    }
+    return kept->count >= 3 ? kept->count : 0;
+}
+
+uint32_t fr_clip_segment(const fr_draw_plan *draw, fr_patch_name name, const fr_patch *cluster, int32_t primitive,
+                         int first, fr_screen_vertex result[2]) {
+    const int second = (first + 1) % 3;
+    result[0] = fr_cluster_corner(cluster, primitive, first);
+    result[1] = fr_cluster_corner(cluster, primitive, second);
+    if (!isnan(result[0].position[0] + result[1].position[0])) {
+        return 2;
+    }
+    corner ends[2] = {original_corner(draw->desc, name, cluster, primitive, first),
+                      original_corner(draw->desc, name, cluster, primitive, second)};
+    for (int i = 0; i < PLANES; i++) {
+        const plane p = plane_of(draw, i);
+        const bool inside[2] = {height_above(p, &ends[0]) >= 0, height_above(p, &ends[1]) >= 0};
+        if (!inside[0] && !inside[1]) {
+            return 0;
+        }
+        if (inside[0] != inside[1]) {
+            const int lost = inside[0];
+            ends[lost] = cut_edge(p, &ends[1 - lost], &ends[lost]);
+        }
+    }
+    const bool projected = project_corner(draw, cluster, primitive, &ends[0], &result[0]) &&
+                           project_corner(draw, cluster, primitive, &ends[1], &result[1]);
+    return projected ? 2 : 0;
 }

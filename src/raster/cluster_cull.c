@@ -28,15 +28,16 @@ void fr_cluster_culler_init(fr_cluster_culler *culler, const fr_draw_plan *draw,
     const coordinate z = clip_coordinate(&instance->model_to_clip, 2);
     const coordinate w = clip_coordinate(&instance->model_to_clip, 3);
     culler->pivot = fr_dvec3_from(instance->pivot);
+    // A pixel to spare, for the samples and for rounding, and more for the width of a line or a point.
+    const double margin = 1.0 + draw->quad_size;
     for (int axis = 0; axis < 2; axis++) {
-        // A pixel to spare, for the samples and for rounding.
-        const double low = (draw->pixels.min[axis] - 1.0) * FR_SUBPIXELS;
-        const double high = (draw->pixels.max[axis] + 1.0) * FR_SUBPIXELS;
+        const double low = (draw->pixels.min[axis] - margin) * FR_SUBPIXELS;
+        const double high = (draw->pixels.max[axis] + margin) * FR_SUBPIXELS;
         set_plane(culler, 2 * axis, draw->scale[axis], axis ? y : x, draw->offset[axis] - low, w);
         set_plane(culler, 2 * axis + 1, -draw->scale[axis], axis ? y : x, high - draw->offset[axis], w);
     }
-    set_plane(culler, 4, 1, z, -draw->lowest_z, w);
-    set_plane(culler, 5, -1, z, 1, w);
+    set_plane(culler, 4, 1, z, -draw->z_range[0], w);
+    set_plane(culler, 5, -1, z, draw->z_range[1], w);
 
     // A triangle's area in NDC has the sign of the determinant of its corners' (x, y, w), expanded here.
     const double sign = copysign(1, (double)draw->scale[0] * draw->scale[1]) * draw->culled_sign;

@@ -9,65 +9,13 @@
 
 #include <string.h>
 
-#define MAX_TRIANGLES INT32_MAX
 #define SEEN_BITS 12
 
 typedef struct builder {
-    fr_geometry_desc desc; // with its defaults filled in
-    size_t attribute_count, triangle_count;
+    fr_primitive_list list;
     fr_geometry *geometry;
     uint32_t *first_clusters; // for each run of triangles; at first, its count of them
 } builder;
-
-// ---- Checking -------------------------------------------------------------------------------------------------------
-
-static fr_status check_attributes(builder *b, fr_error *error) {
-    if (b->desc.attributes[0].components != 3) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "attributes[0] is the position, and must have 3 components");
-    }
-    for (size_t i = 0; i < FR_MAX_ATTRIBUTES && b->desc.attributes[i].components; i++) {
-        fr_attribute *attribute = &b->desc.attributes[i];
-        if (attribute->components > 4) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "attributes[%zu].components must be 1 to 4", i);
-        }
-        if (!attribute->values && b->desc.vertex_count) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "attributes[%zu].values is NULL", i);
-        }
-        if (attribute->stride % sizeof(float) != 0) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "attributes[%zu].stride must be a multiple of 4", i);
-        }
-        attribute->stride = attribute->stride ? attribute->stride : attribute->components * (uint32_t)sizeof(float);
-        b->attribute_count++;
-    }
-    return FR_OK;
-}
-
-static fr_status check_indices(builder *b, fr_error *error) {
-    fr_geometry_desc *desc = &b->desc;
-    if (!desc->indices && desc->index_count) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "indices is NULL, but index_count is %zu", desc->index_count);
-    }
-    desc->index_count = desc->indices ? desc->index_count : desc->vertex_count;
-    b->triangle_count = desc->index_count / 3;
-    if (desc->index_count % 3 != 0) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %zu, which is not a multiple of 3",
-                       desc->indices ? "index_count" : "vertex_count", desc->index_count);
-    }
-    if (b->triangle_count > MAX_TRIANGLES) {
-        return FR_FAIL(error, FR_ERROR_LIMIT, "index_count makes more than %d triangles", MAX_TRIANGLES);
-    }
-    uint32_t out_of_range = 0;
-    for (size_t i = 0; desc->indices && i < desc->index_count; i++) {
-        out_of_range |= desc->indices[i] >= desc->vertex_count;
-    }
-    for (size_t i = 0; out_of_range; i++) {
-        if (desc->indices[i] >= desc->vertex_count) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "indices[%zu] is %u, but vertex_count is %u", i, desc->indices[i],
-                           desc->vertex_count);
-        }
-    }
-    return FR_OK;
-}
 
 // ---- Partitioning ---------------------------------------------------------------------------------------------------
 
@@ -91,14 +39,14 @@ static uint32_t find_or_add(vertex_set *set, uint32_t *count, uint32_t vertex) {
 }
 
 static size_t run_end(const builder *b, size_t run) {
-    return FR_MIN((run + 1) * FR_TRIANGLE_RUN, b->triangle_count);
+    return FR_MIN((run + 1) * FR_TRIANGLE_RUN, b->list.count);
 }
 
 // Packs a run's triangles, filling each cluster in turn. A triangle numbered 0 marks where one begins.
 static void partition_run(void *user, size_t run, uint32_t worker) {
     (void)worker;
     const builder *b = user;
-    const fr_geometry_desc desc = b->desc;
+    const fr_primitive_list list = b->list;
     const uint32_t *submissions = b->geometry->submissions;
     int32_t *triangles = b->geometry->triangles;
     const size_t end = run_end(b, run);
@@ -109,12 +57,13 @@ static void partition_run(void *user, size_t run, uint32_t worker) {
         for (uint32_t number = 0; number < FR_CLUSTER_TRIANGLES && i < end; number++, i++) {
             uint32_t corners[3];
             for (int corner = 0; corner < 3; corner++) {
-                corners[corner] = find_or_add(&set, &vertex_count, fr_corner_vertex(&desc, submissions[i], corner));
+                corners[corner] = find_or_add(&set, &vertex_count, fr_corner_vertex(&list, submissions[i], corner));
             }
             if (vertex_count > FR_CLUSTER_VERTICES) {
                 break;
             }
-            triangles[i] = FR_PACK_TRIANGLE(corners[0], corners[1], corners[2], number);
+            triangles[i] = FR_PACK_TRIANGLE(corners[0], corners[1], corners[2], number) |
+                           (fr_middle_corner_came_last(&list, submissions[i]) ? FR_MIDDLE_CORNER_CAME_LAST : 0);
         }
     }
     b->first_clusters[run] = cluster_count;
@@ -130,7 +79,7 @@ static fr_cluster trace_cluster(const builder *b, size_t first, size_t end, uint
     do {
         for (int corner = 0; corner < 3; corner++) {
             const uint32_t lane = fr_triangle_corner(geometry->triangles[i], corner);
-            sources[lane] = fr_corner_vertex(&b->desc, geometry->submissions[i], corner);
+            sources[lane] = fr_corner_vertex(&b->list, geometry->submissions[i], corner);
             last_lane = FR_MAX(last_lane, lane);
         }
         i++;
@@ -145,12 +94,20 @@ static fr_cluster trace_cluster(const builder *b, size_t first, size_t end, uint
     };
 }
 
+static float read_component(const fr_attribute *attribute, uint32_t vertex, uint32_t component) {
+    const void *values = fr_attribute_of(attribute, vertex);
+    if (attribute->type == FR_COMPONENT_FLOAT) {
+        return ((const float *)values)[component];
+    }
+    return (float)((const uint8_t *)values)[component] / (attribute->type == FR_COMPONENT_UNORM8 ? 255.0F : 1.0F);
+}
+
 static void copy_vertices(const builder *b, const uint32_t sources[FR_CLUSTER_VERTICES], fr_lanes *components) {
-    for (size_t i = 0; i < b->attribute_count; i++) {
-        const fr_attribute attribute = b->desc.attributes[i];
+    for (size_t i = 0; i < b->list.attribute_count; i++) {
+        const fr_attribute attribute = b->list.attributes[i];
         for (uint32_t component = 0; component < attribute.components; component++, components++) {
             for (size_t lane = 0; lane < FR_CLUSTER_VERTICES; lane++) {
-                (*components)[lane] = fr_attribute_of(&attribute, sources[lane])[component];
+                (*components)[lane] = read_component(&attribute, sources[lane], component);
             }
         }
     }
@@ -168,31 +125,47 @@ static void fill_run(void *user, size_t run, uint32_t worker) {
         fr_cluster *cluster = &geometry->clusters[index];
         *cluster = trace_cluster(b, first, end, sources);
         copy_vertices(b, sources, geometry->vertices + index * geometry->component_count);
-        kernels->bound_cluster(cluster, geometry->triangles + first, fr_cluster_vertices(geometry, index));
+        if (geometry->has_positions) {
+            kernels->bound_cluster(cluster, geometry->triangles + first, fr_cluster_vertices(geometry, index));
+        }
         first += cluster->triangle_count;
     }
 }
 
+static fr_geometry describe(fr_context *context, const fr_primitive_list *list) {
+    fr_geometry geometry = {
+        .context = context,
+        .corner_count = fr_corners_in(list->topology),
+        .has_positions = list->has_positions,
+    };
+    for (size_t i = 0; i < list->attribute_count; i++) {
+        const fr_attribute *attribute = &list->attributes[i];
+        if (!geometry.roles[attribute->role].count) {
+            geometry.roles[attribute->role].first = geometry.component_count;
+            geometry.roles[attribute->role].count = attribute->components;
+        }
+        geometry.component_count += attribute->components;
+    }
+    return geometry;
+}
+
 static bool build(fr_context *context, builder *b) {
     fr_geometry *geometry = b->geometry;
-    const size_t run_count = fr_divide_up(b->triangle_count, FR_TRIANGLE_RUN);
+    const size_t run_count = fr_divide_up(b->list.count, FR_TRIANGLE_RUN);
     b->first_clusters = fr_alloc(context, run_count, sizeof *b->first_clusters);
-    geometry->triangles = fr_alloc(context, b->triangle_count + FR_WIDEST_VECTOR, sizeof *geometry->triangles);
-    geometry->submissions = fr_alloc(context, b->triangle_count, sizeof *geometry->submissions);
+    geometry->triangles = fr_alloc(context, b->list.count + FR_WIDEST_VECTOR, sizeof *geometry->triangles);
+    geometry->submissions = fr_alloc(context, b->list.count, sizeof *geometry->submissions);
     if (!b->first_clusters || !geometry->triangles || !geometry->submissions ||
-        !fr_order_triangles(context, &b->desc, geometry->submissions)) {
+        !fr_order_triangles(context, &b->list, geometry->submissions)) {
         return false;
     }
-    memset(geometry->triangles + b->triangle_count, 0, FR_WIDEST_VECTOR * sizeof *geometry->triangles);
+    memset(geometry->triangles + b->list.count, 0, FR_WIDEST_VECTOR * sizeof *geometry->triangles);
     fr_parallel_for(context, run_count, partition_run, b);
 
     for (size_t run = 0; run < run_count; run++) {
         const uint32_t count = b->first_clusters[run];
         b->first_clusters[run] = geometry->cluster_count;
         geometry->cluster_count += count;
-    }
-    for (size_t i = 0; i < b->attribute_count; i++) {
-        geometry->component_count += b->desc.attributes[i].components;
     }
     geometry->clusters = fr_alloc(context, geometry->cluster_count, sizeof *geometry->clusters);
     geometry->vertices = fr_alloc(context, geometry->cluster_count, geometry->component_count * sizeof(fr_lanes));
@@ -209,16 +182,15 @@ fr_status fr_geometry_create(fr_context *context, const fr_geometry_desc *desc, 
     *geometry = NULL;
     FR_REQUIRE(error, context);
     FR_REQUIRE(error, desc);
-    builder b = {.desc = *desc};
-    FR_TRY(check_attributes(&b, error));
-    FR_TRY(check_indices(&b, error));
+    builder b = {0};
+    FR_TRY(fr_list_primitives(context, desc, &b.list, error));
     b.geometry = fr_alloc(context, 1, sizeof *b.geometry);
-    if (!b.geometry) {
-        return FR_OUT_OF_MEMORY(error);
+    if (b.geometry) {
+        *b.geometry = describe(context, &b.list);
     }
-    *b.geometry = (fr_geometry){.context = context};
-    const bool built = build(context, &b);
+    const bool built = b.geometry && build(context, &b);
     fr_free(context, b.first_clusters);
+    fr_free(context, b.list.own_corners);
     if (!built) {
         fr_geometry_destroy(b.geometry);
         return FR_OUT_OF_MEMORY(error);

@@ -1,4 +1,4 @@
-// Triangles in clusters: small enough that a cluster's vertices fit in a few registers, and compact enough that whole
+// Primitives in clusters: small enough that a cluster's vertices fit in a few registers, and compact enough that whole
 // clusters can be culled.
 #ifndef FRUSTA_RASTER_GEOMETRY_H
 #define FRUSTA_RASTER_GEOMETRY_H
@@ -19,10 +19,18 @@ typedef struct fr_cluster {
 } fr_cluster;
 
 // A triangle in one word: its three corners and then its own number, a byte each, all counted within the cluster.
+// A line repeats its second corner, and a point its only one.
 #define FR_PACK_TRIANGLE(a, b, c, number) ((int32_t)((a) | (b) << 8 | (c) << 16 | (number) << 24))
 
 static inline uint32_t fr_triangle_corner(int32_t triangle, int corner) {
-    return (uint32_t)triangle >> 8 * corner & 0xff;
+    return (uint32_t)triangle >> 8 * corner & (FR_CLUSTER_VERTICES - 1);
+}
+
+// In a spare bit. The vertex that came first in the caller's list is corner 0, and the last is corner 2 but for this.
+#define FR_MIDDLE_CORNER_CAME_LAST (1 << 15)
+
+static inline uint32_t fr_provoking_vertex(int32_t triangle, bool last) {
+    return fr_triangle_corner(triangle, !last ? 0 : triangle & FR_MIDDLE_CORNER_CAME_LAST ? 1 : 2);
 }
 
 static inline uint32_t fr_triangle_number(int32_t triangle) {
@@ -31,6 +39,11 @@ static inline uint32_t fr_triangle_number(int32_t triangle) {
 
 struct fr_geometry {
     fr_context *context;
+    uint32_t corner_count; // of a primitive
+    bool has_positions;    // in the first three components; without them, clusters have no bounds
+    struct {
+        uint32_t first, count; // components; the count is 0 if no attribute has the role
+    } roles[FR_ROLE_COLOR + 1];
     uint32_t cluster_count;
     uint32_t component_count; // floats a vertex
     fr_cluster *clusters;
@@ -53,7 +66,7 @@ static inline void fr_prefetch(const void *memory, size_t size) {
 // Starts fetching what projecting a cluster will read.
 static inline void fr_cluster_prefetch(const fr_geometry *geometry, size_t index) {
     const fr_cluster *cluster = &geometry->clusters[index];
-    fr_prefetch(fr_cluster_vertices(geometry, index), 3 * sizeof(fr_lanes));
+    fr_prefetch(fr_cluster_vertices(geometry, index), (geometry->has_positions ? 3 : 1) * sizeof(fr_lanes));
     fr_prefetch(geometry->triangles + cluster->first_triangle, cluster->triangle_count * sizeof(int32_t));
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/context.h"
 #include "raster/bins.h"
+#include "raster/texture.h"
 
 // A sample names its triangle in 32 bits, as a visit and a number within that visit's patch.
 #define FR_MAX_VISITS ((1U << 24) - 1)
@@ -14,16 +15,19 @@ typedef struct fr_raster_kernels {
     // Fills in the sphere and the cone.
     void (*bound_cluster)(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions);
     // Projects a cluster, culls and clips its triangles, and bins the rest.
-    void (*bin_cluster)(const fr_pass_plan *plan, fr_patch_name name, fr_bins *bins);
+    void (*bin_cluster)(const fr_pass_plan *plan, fr_patch_name name, fr_vertex_batch *vertices, fr_bins *bins);
 
     size_t tile_bytes;
-    // Covers, shades and stores one tile. Returns whether any sample was covered.
+    void (*init_tile)(struct fr_tile *tile);
+    // Covers, shades and stores one tile. Returns whether any sample passed the tests.
     bool (*draw_tile)(struct fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32_t row, fr_visits *visits);
 
-    // Computes one row of a mipmap from the level before it.
-    void (*shrink_row)(const fr_texture *texture, uint32_t level, int32_t row);
-    void (*sample)(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *uv,
-                   const float *ddx, const float *ddy, float *rgba);
+    // Fills one row of a texture from an image's, or from the level before.
+    void (*copy_row)(const fr_texture *texture, fr_texel_place at, const void *pixels);
+    void (*shrink_row)(const fr_texture *texture, fr_texel_place at);
+    // Makes a texel the mean of three.
+    void (*mix_corner)(const fr_texture *texture, fr_texel_place corner, const fr_texel_place three[3]);
+    void (*sample)(const fr_lookup *lookup);
 } fr_raster_kernels;
 
 FR_DECLARE_PER_ISA(fr_raster_kernels, fr_raster_kernels);

@@ -1,7 +1,8 @@
 // Triangles on the screen, which is all that binning, covering and shading see.
 //
-// A patch is a projected cluster, or the fan that the clipper made of one of a cluster's triangles. Patches are never
-// stored: projecting one again in each tile is cheaper than the round trip through memory.
+// A patch is a projected cluster, or is derived from part of one: the fan that the clipper made of a triangle, or the
+// quads that stand for some lines or points. Patches are never stored: projecting one again in each tile is cheaper
+// than the round trip through memory.
 #ifndef FRUSTA_RASTER_PATCH_H
 #define FRUSTA_RASTER_PATCH_H
 
@@ -10,24 +11,30 @@
 
 #include <stdalign.h>
 
-#define FR_UNCLIPPED 0xff
-#define FR_FAN_VERTICES 16 // three and one for each plane, with room for a polygon that rounding left not quite convex
+#define FR_WHOLE_CLUSTER 0xff
+#define FR_PATCH_QUADS (FR_BATCH / 4)
 
 // Enough to make the patch again.
 typedef struct fr_patch_name {
     uint32_t draw; // in the plan
     uint32_t instance, cluster;
-    uint32_t clipped; // the triangle's number in the cluster, or FR_UNCLIPPED
+    uint32_t part; // FR_WHOLE_CLUSTER, the number of the clipped triangle, or which FR_PATCH_QUADS of the quads
 } fr_patch_name;
 
 typedef struct fr_patch {
-    alignas(64) fr_lanes position[2];   // snapped to whole subpixels; x is NaN at a vertex that needs the clipper
-    fr_lanes exact[2];                  // before snapping
-    fr_lanes depth, inverse_w;          // the depth is infinite at such a vertex
-    fr_lanes clip[4];                   // of a cluster
-    double weights[FR_FAN_VERTICES][3]; // of a fan: each vertex as a blend of the triangle's corners
+    alignas(64) fr_lanes position[2]; // snapped to whole subpixels; x is NaN at a vertex that needs the clipper
+    fr_lanes exact[2];                // before snapping
+    fr_lanes depth, inverse_w;        // the depth is infinite at such a vertex
     const int32_t *triangles;
     uint32_t triangle_count, vertex_count;
+
+    // Of a cluster.
+    alignas(64) fr_lanes clip[4];
+    const float *point_sizes; // if the shader gives them
+
+    // Of a derived patch: each vertex is a blend of the corners of one of the cluster's packed primitives.
+    int32_t sources[FR_BATCH];
+    double weights[FR_BATCH][3];
 } fr_patch;
 
 // Some of a patch's triangles.
@@ -53,6 +60,17 @@ static inline fr_triangle_set fr_set_toggle(fr_triangle_set set, uint32_t first,
     return (fr_triangle_set){{set.words[0] ^ (first < 64 ? shifted : 0), set.words[1] ^ (first < 64 ? 0 : shifted)}};
 }
 
+// The triangles from `first` to just before `end`.
+static inline fr_triangle_set fr_set_range(uint32_t first, uint32_t end) {
+    fr_triangle_set set;
+    for (uint32_t word = 0; word < 2; word++) {
+        const uint32_t low = FR_MAX(first, 64 * word);
+        const uint32_t high = FR_MIN(end, 64 * word + 64);
+        set.words[word] = low < high ? UINT64_MAX >> (64 - (high - low)) << low % 64 : 0;
+    }
+    return set;
+}
+
 static inline uint32_t fr_set_bits_from(fr_triangle_set set, uint32_t first) {
     return (uint32_t)((first < 64 ? set.words[0] : set.words[1]) >> first % 64);
 }
@@ -65,7 +83,24 @@ static inline uint32_t fr_set_take(fr_triangle_set *set) {
     return first;
 }
 
-// Cuts triangle `name.clipped` of a projected cluster to the depth range and the guard band. The fan may be empty.
-void fr_clip_triangle(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *cluster, fr_patch *fan);
+// How many quads a cluster of so many primitives is drawn with.
+static inline uint32_t fr_quad_count(const fr_draw_plan *draw, uint32_t primitives) {
+    return primitives * (draw->desc->geometry->corner_count == 3 ? 3 : 1);
+}
+
+// The number in its cluster of the primitive that a patch's triangle stands for.
+static inline uint32_t fr_source_primitive(const fr_draw_plan *draw, fr_patch_name name, uint32_t triangle) {
+    if (draw->as_quads) {
+        return (name.part * FR_PATCH_QUADS + triangle / 2) / fr_quad_count(draw, 1);
+    }
+    return name.part == FR_WHOLE_CLUSTER ? triangle : name.part;
+}
+
+// Derives `name.part` from a projected cluster. The result may be empty.
+void fr_derive_patch(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *cluster, fr_patch *derived);
+
+// Replaces a cluster's varyings by those of a patch derived from it.
+void fr_derive_varyings(const fr_pass_plan *plan, const fr_shader *shader, const fr_patch *cluster,
+                        const fr_patch *derived, fr_lanes *varyings);
 
 #endif

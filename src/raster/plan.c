@@ -1,78 +1,26 @@
 #include "raster/plan.h"
 
 #include "base/error.h"
-#include "base/image.h"
 #include "raster/geometry.h"
 
 #include <math.h>
 
-#define VIEWPORT_REACH 30000 // pixels; inside the safe band
+// Depth that is clamped is still clipped, but so far out in NDC that only a vertex at the eye is. Its slopes stay
+// finite.
+#define UNCLIPPED_Z 0x1p40F
 
-static fr_status check_shader(const fr_shader *shader, uint32_t i, fr_error *error) {
-    if (!shader || !shader->pixel) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].shader%s is NULL, but the pass has a colour target", i,
-                       shader ? ".pixel" : "");
-    }
-    if (shader->varying_count > FR_MAX_VARYINGS) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].shader.varying_count is more than %d", i, FR_MAX_VARYINGS);
-    }
-    if (shader->derivative_count > FR_MIN(shader->varying_count, FR_MAX_DERIVATIVES)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].shader.derivative_count is more than varying_count, or %d",
-                       i, FR_MAX_DERIVATIVES);
-    }
-    if (shader->varying_count && !shader->vertex) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].shader.vertex is NULL, but there are varyings", i);
-    }
-    return FR_OK;
-}
-
-static fr_status check_viewport(const fr_viewport *viewport, uint32_t i, fr_error *error) {
-    const float edges[] = {viewport->x, viewport->y, viewport->x + viewport->width, viewport->y + viewport->height};
-    for (size_t edge = 0; edge < FR_COUNT_OF(edges); edge++) {
-        if (!(fabsf(edges[edge]) <= VIEWPORT_REACH)) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].viewport must lie within %d pixels of the origin", i,
-                           VIEWPORT_REACH);
-        }
-    }
-    if (!(viewport->width > 0) || viewport->height == 0) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].viewport needs a width above 0 and a height other than 0",
-                       i);
-    }
-    if (!(viewport->min_depth >= 0 && viewport->min_depth <= 1 && viewport->max_depth >= 0 &&
-          viewport->max_depth <= 1)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].viewport has a depth outside 0..1", i);
-    }
-    return FR_OK;
-}
-
-static fr_status check_draw(const fr_pass *pass, uint32_t i, fr_error *error) {
-    const fr_draw *draw = &pass->draws[i];
-    if (!draw->geometry || !draw->instances) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].%s is NULL", i, draw->geometry ? "instances" : "geometry");
-    }
-    if ((unsigned)draw->cull > FR_CULL_FRONT) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].cull is not an fr_cull_mode", i);
-    }
-    if ((unsigned)draw->front_face > FR_CLOCKWISE) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].front_face is not an fr_winding", i);
-    }
-    if (draw->viewport) {
-        FR_TRY(check_viewport(draw->viewport, i, error));
-    }
-    return pass->color ? check_shader(draw->shader, i, error) : FR_OK;
-}
-
-static fr_status check_pass(const fr_pass *pass, fr_error *error) {
-    FR_TRY(fr_convention_check(pass->convention, error));
-    FR_TRY(fr_targets_check(pass->color, pass->depth, pass->samples, error));
-    if (pass->draw_count && !pass->draws) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws is NULL, but draw_count is %u", pass->draw_count);
-    }
-    for (uint32_t i = 0; i < pass->draw_count; i++) {
-        FR_TRY(check_draw(pass, i, error));
-    }
-    return FR_OK;
-}
+const fr_blend fr_blend_over = {
+    .color = {FR_FACTOR_SOURCE_ALPHA, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
+    .alpha = {FR_FACTOR_ONE, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
+};
+const fr_blend fr_blend_premultiplied_over = {
+    .color = {FR_FACTOR_ONE, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
+    .alpha = {FR_FACTOR_ONE, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
+};
+const fr_blend fr_blend_add = {
+    .color = {FR_FACTOR_ONE, FR_FACTOR_ONE, FR_BLEND_ADD},
+    .alpha = {FR_FACTOR_ONE, FR_FACTOR_ONE, FR_BLEND_ADD},
+};
 
 // The target's pixels that lie in a rectangle of the convention's window. Its height may be negative.
 static fr_box pixels_in(const fr_pass_plan *plan, double x, double y, double width, double height) {
@@ -105,17 +53,72 @@ static void plan_viewport(const fr_pass_plan *plan, fr_viewport viewport, fr_dra
     draw->offset[1] =
         (float)(FR_SUBPIXELS * (convention.window_y == FR_Y_UP ? plan->pixels.max[1] - center_y : center_y));
 
-    draw->lowest_z = convention.clip_depth == FR_CLIP_MINUS_W_TO_W ? -1 : 0;
-    const double depth_scale = ((double)viewport.max_depth - viewport.min_depth) / (1.0 - draw->lowest_z);
-    draw->scale[2] = plan->depth_sign * (float)depth_scale;
-    draw->offset[2] = plan->depth_sign * (float)(viewport.min_depth - draw->lowest_z * depth_scale);
+    const float lowest_z = convention.clip_depth == FR_CLIP_MINUS_W_TO_W ? -1 : 0;
+    draw->z_range[0] = draw->desc->clamp_depth ? -UNCLIPPED_Z : lowest_z;
+    draw->z_range[1] = draw->desc->clamp_depth ? UNCLIPPED_Z : 1;
+    const double depth_scale = ((double)viewport.max_depth - viewport.min_depth) / (1.0 - lowest_z);
+    draw->scale[2] = (float)(plan->key_scale * depth_scale);
+    draw->offset[2] = (float)(plan->key_scale * (viewport.min_depth - lowest_z * depth_scale));
 
     draw->pixels = pixels_in(plan, viewport.x, viewport.y, viewport.width, viewport.height);
 }
 
+static fr_depth_plan plan_depth(const fr_pass_plan *plan, const fr_draw_plan *draw, fr_viewport viewport) {
+    const fr_draw *desc = draw->desc;
+    const bool reversed = plan->key_scale < 0;
+    const uint32_t accepted = fr_accepted_by(desc->depth_compare, reversed ? FR_COMPARE_GREATER : FR_COMPARE_LESS);
+    const uint32_t mirrored = (accepted & FR_ACCEPT_EQUAL) | (accepted & FR_ACCEPT_LESS ? FR_ACCEPT_GREATER : 0) |
+                              (accepted & FR_ACCEPT_GREATER ? FR_ACCEPT_LESS : 0);
+    const float away = reversed ? -1 : 1;
+    const float from = plan->key_scale * (desc->clamp_depth ? viewport.min_depth : 0);
+    const float to = plan->key_scale * (desc->clamp_depth ? viewport.max_depth : 1);
+    fr_depth_plan depth = {
+        .accepted = reversed ? mirrored : accepted,
+        .biased = desc->depth_bias.constant != 0 || desc->depth_bias.slope != 0,
+        .bias = {away * desc->depth_bias.constant, away * desc->depth_bias.slope,
+                 plan->key_scale * desc->depth_bias.clamp},
+        .whole = fabsf(plan->key_scale) == FR_D24_STEPS,
+        .range = {FR_MIN(from, to), FR_MAX(from, to)},
+    };
+    depth.adjusted = depth.whole || depth.biased || desc->clamp_depth || draw->shader->writes_depth;
+    const bool hidden_ones_matter = depth.biased || desc->clamp_depth || draw->shader->writes_depth || desc->stencil ||
+                                    desc->back_stencil || (depth.accepted & FR_ACCEPT_GREATER);
+    depth.slack = hidden_ones_matter ? INFINITY : (float)depth.whole;
+    return depth;
+}
+
+static void plan_faces(const fr_pass_plan *plan, fr_draw_plan *draw) {
+    const fr_draw *desc = draw->desc;
+    const unsigned front_face = desc->front_face ? desc->front_face : plan->desc->convention.front_face;
+    draw->front_sign = front_face == FR_CLOCKWISE ? 1 : -1;
+    const uint32_t corners = desc->geometry->corner_count;
+    if (desc->cull != FR_CULL_NONE && corners == 3) {
+        draw->culled_sign = desc->cull == FR_CULL_FRONT ? draw->front_sign : -draw->front_sign;
+    }
+    draw->as_quads = corners < 3 || desc->wireframe;
+    if (draw->as_quads) {
+        const float size = corners == 1 ? desc->point_size : desc->line_width;
+        draw->quad_size = size > 0 ? size : 1;
+    }
+}
+
+static bool nearest_simply_wins(const fr_pass_plan *plan, const fr_draw_plan *draw) {
+    const fr_draw *desc = draw->desc;
+    const bool replaces_color = !plan->desc->color || (!desc->blend && !desc->kept_channels);
+    return (draw->depth.accepted & ~FR_ACCEPT_EQUAL) == FR_ACCEPT_LESS && !desc->keep_depth && replaces_color &&
+           !desc->stencil && !desc->back_stencil && !draw->shader->discards && !draw->shader->writes_depth;
+}
+
 static fr_draw_plan plan_draw(const fr_pass_plan *plan, const fr_draw *desc, fr_viewport whole_target) {
-    fr_draw_plan draw = {.desc = desc, .first_cluster = plan->cluster_count};
-    plan_viewport(plan, desc->viewport ? *desc->viewport : whole_target, &draw);
+    static const fr_shader no_shader = {0};
+    fr_draw_plan draw = {
+        .desc = desc,
+        .shader = desc->shader ? desc->shader : &no_shader,
+        .first_cluster = plan->cluster_count,
+        .writes_color = plan->desc->color && desc->kept_channels != FR_ALL_CHANNELS,
+    };
+    const fr_viewport viewport = desc->viewport ? *desc->viewport : whole_target;
+    plan_viewport(plan, viewport, &draw);
     const fr_rect *scissor = desc->scissor;
     if (scissor) {
         draw.pixels =
@@ -124,34 +127,46 @@ static fr_draw_plan plan_draw(const fr_pass_plan *plan, const fr_draw *desc, fr_
     if (!fr_box_is_empty(draw.pixels)) {
         draw.cluster_count = (size_t)desc->geometry->cluster_count * FR_MAX(desc->instance_count, 1);
     }
-    const unsigned front_face = desc->front_face ? desc->front_face : plan->desc->convention.front_face;
-    draw.front_sign = front_face == FR_CLOCKWISE ? 1 : -1;
-    if (desc->cull != FR_CULL_NONE) {
-        draw.culled_sign = desc->cull == FR_CULL_FRONT ? draw.front_sign : -draw.front_sign;
-    }
+    plan_faces(plan, &draw);
+    draw.depth = plan_depth(plan, &draw, viewport);
+    const uint32_t phase = plan->draws.count ? plan->draws.items[plan->draws.count - 1].phase : 0;
+    draw.phase = phase + (fr_phase_is_ordered(phase) == nearest_simply_wins(plan, &draw));
     return draw;
 }
 
-fr_status fr_plan_pass(const fr_context *context, const fr_pass *pass, fr_pass_plan *plan, fr_error *error) {
-    FR_TRY(check_pass(pass, error));
-    plan->draws.count = 0;
-    if (!FR_RESERVE(context, plan->draws, pass->draw_count)) {
-        return FR_OUT_OF_MEMORY(error);
-    }
+static void plan_targets(const fr_pass *pass, fr_pass_plan *plan) {
     const fr_image *target = pass->color ? pass->color : pass->depth;
     plan->desc = pass;
     plan->pixels = (fr_box){{0, 0}, {(int32_t)target->width - 1, (int32_t)target->height - 1}};
     plan->samples = pass->samples ? (int)pass->samples : 1;
-    plan->depth_sign = pass->convention.reversed_depth ? -1 : 1;
     // The rule is top-left in the convention's own window, which OpenGL's picture shows upside down.
     plan->owner_sign = pass->convention.window_y == FR_Y_UP ? -1 : 1;
+    plan->last_vertex_provokes = pass->convention.provoking_vertex == FR_PROVOKING_LAST;
+
+    const bool reversed = pass->convention.reversed_depth;
+    const bool d24s8 = pass->depth && pass->depth->format == FR_FORMAT_D24S8;
+    plan->has_stencil = d24s8;
+    plan->key_scale = (d24s8 ? FR_D24_STEPS : 1) * (reversed ? -1.0F : 1.0F);
+    const double clear_key = (double)plan->key_scale * (pass->has_clear_depth ? pass->clear_depth : (float)!reversed);
+    plan->clear_key = (float)(d24s8 ? rint(clear_key) : clear_key);
+}
+
+fr_status fr_plan_pass(const fr_context *context, const fr_pass *pass, fr_pass_plan *plan, fr_error *error) {
+    FR_TRY(fr_check_pass(pass, error));
+    plan->draws.count = 0;
     plan->cluster_count = 0;
-    const fr_viewport whole_target = fr_viewport_full(pass->convention, target->width, target->height);
+    if (!FR_RESERVE(context, plan->draws, pass->draw_count)) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    plan_targets(pass, plan);
+    const fr_viewport whole_target =
+        fr_viewport_full(pass->convention, (uint32_t)plan->pixels.max[0] + 1, (uint32_t)plan->pixels.max[1] + 1);
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         const fr_draw_plan draw = plan_draw(plan, &pass->draws[i], whole_target);
         if (draw.cluster_count) {
             plan->draws.items[plan->draws.count++] = draw;
             plan->cluster_count += draw.cluster_count;
+            plan->has_stencil |= draw.desc->stencil || draw.desc->back_stencil;
         }
     }
     return FR_OK;

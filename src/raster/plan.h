@@ -1,7 +1,8 @@
 // A pass, checked and restated in the rasterizer's own terms. No convention survives past here.
 //
 // Positions are in subpixels, x to the right and y down, with each pixel's centre on a multiple of FR_SUBPIXELS.
-// Depths are keys: the window depth, negated if it is reversed, so that the smaller is always the nearer.
+// Depths are keys: the window depth, negated if it is reversed so that the smaller is always the nearer, and counted in
+// whole steps if the target has 24 bits.
 #ifndef FRUSTA_RASTER_PLAN_H
 #define FRUSTA_RASTER_PLAN_H
 
@@ -53,26 +54,66 @@ static inline fr_box fr_box_within_tile(fr_box pixels, int32_t column, int32_t r
     return fr_box_overlap(moved, (fr_box){{0, 0}, {FR_TILE_SIZE - 1, FR_TILE_SIZE - 1}});
 }
 
+// The outcomes that a comparison accepts. An fr_compare is these bits plus one.
+enum {
+    FR_ACCEPT_LESS = 1,
+    FR_ACCEPT_EQUAL = 2,
+    FR_ACCEPT_GREATER = 4
+};
+
+static inline uint32_t fr_accepted_by(fr_compare compare, fr_compare fallback) {
+    return (uint32_t)(compare ? compare : fallback) - 1;
+}
+
+#define FR_D24_STEPS 16777215.0F
+
+typedef struct fr_depth_plan {
+    uint32_t accepted; // FR_ACCEPT bits, for keys
+    bool biased;
+    fr_depth_bias bias; // for keys
+    // Whether a key from a triangle's plane must still be clamped to `range`, and whether it is then rounded.
+    bool adjusted, whole;
+    float range[2];
+    float slack; // how much nearer than its patch's nearest vertex a sample may be; infinite if hidden ones matter too
+} fr_depth_plan;
+
 typedef struct fr_draw_plan {
     const fr_draw *desc;
+    const fr_shader *shader;             // never NULL
     size_t first_cluster, cluster_count; // of all its instances, among those of the whole pass
     float scale[3], offset[3];           // from NDC to x, y and the depth key
-    float lowest_z;                      // in NDC: 0 or -1
+    float z_range[2];                    // in NDC, where it is clipped
     fr_box pixels;                       // that it may touch
     // An area is positive when the triangle runs clockwise in the picture.
     float front_sign;  // of a front face's area
     float culled_sign; // of a culled face's area, or 0
+    bool as_quads;     // lines and points are drawn as two triangles each
+    float quad_size;   // their width in pixels, unless the shader gives it
+    fr_depth_plan depth;
+    bool writes_color;
+    // Consecutive draws that take the same path make a phase. In an even one the nearest wins and is then shaded; in
+    // an odd one each triangle is finished in turn.
+    uint32_t phase;
 } fr_draw_plan;
+
+static inline bool fr_phase_is_ordered(uint32_t phase) {
+    return phase % 2 == 1;
+}
 
 typedef struct fr_pass_plan {
     const fr_pass *desc;
     fr_box pixels;
     int samples;
-    float depth_sign; // from a key back to window depth
+    float key_scale; // from window depth to a key
+    float clear_key;
+    bool has_stencil, last_vertex_provokes;
     float owner_sign; // 1 if a sample on a level edge goes to the triangle below it, -1 if to the one above
     FR_ARRAY(fr_draw_plan) draws;
     size_t cluster_count;
 } fr_pass_plan;
+
+// Names the first field that is wrong.
+fr_status fr_check_pass(const fr_pass *pass, fr_error *error);
 
 // Reuses the memory of `plan->draws`, which the caller frees.
 fr_status fr_plan_pass(const fr_context *context, const fr_pass *pass, fr_pass_plan *plan, fr_error *error);

@@ -21,11 +21,15 @@ static uint32_t draw_holding(const fr_pass_plan *plan, size_t cluster) {
 }
 
 // Bins up to `count` clusters from `name` on, as far as the end of its instance. Returns how many.
-static size_t bin_instance(const fr_rasterizer *rasterizer, fr_patch_name name, size_t count, fr_bins *bins) {
+static size_t bin_instance(const fr_rasterizer *rasterizer, fr_patch_name name, size_t count,
+                           fr_raster_worker *worker) {
     const fr_draw_plan *draw = &rasterizer->plan.draws.items[name.draw];
     const fr_geometry *geometry = draw->desc->geometry;
     fr_cluster_culler culler;
-    fr_cluster_culler_init(&culler, draw, &draw->desc->instances[name.instance]);
+    const fr_instance *instances = draw->desc->instances;
+    if (instances) {
+        fr_cluster_culler_init(&culler, draw, &instances[name.instance]);
+    }
     count = FR_MIN(count, geometry->cluster_count - name.cluster);
 
     // The survivors are listed first, so that each can be fetched while the one before it is binned.
@@ -33,14 +37,14 @@ static size_t bin_instance(const fr_rasterizer *rasterizer, fr_patch_name name, 
     size_t survivor_count = 0;
     for (uint32_t cluster = name.cluster; cluster < name.cluster + count; cluster++) {
         survivors[survivor_count] = cluster;
-        survivor_count += !fr_cluster_is_culled(&culler, &geometry->clusters[cluster]);
+        survivor_count += !instances || !fr_cluster_is_culled(&culler, &geometry->clusters[cluster]);
     }
     for (size_t i = 0; i < survivor_count; i++) {
         if (i + 1 < survivor_count) {
             fr_cluster_prefetch(geometry, survivors[i + 1]);
         }
         name.cluster = survivors[i];
-        rasterizer->kernels->bin_cluster(&rasterizer->plan, name, bins);
+        rasterizer->kernels->bin_cluster(&rasterizer->plan, name, &worker->vertices, &worker->bins);
     }
     return count;
 }
@@ -57,9 +61,9 @@ static void bin_job(void *user, size_t job, uint32_t worker) {
             .draw = index,
             .instance = (uint32_t)((next - draw->first_cluster) / per_instance),
             .cluster = (uint32_t)((next - draw->first_cluster) % per_instance),
-            .clipped = FR_UNCLIPPED,
+            .part = FR_WHOLE_CLUSTER,
         };
-        next += bin_instance(rasterizer, name, end - next, &rasterizer->workers[worker].bins);
+        next += bin_instance(rasterizer, name, end - next, &rasterizer->workers[worker]);
     }
 }
 
@@ -106,6 +110,7 @@ static fr_status draw_tile(const fr_rasterizer *rasterizer, fr_raster_worker *wo
         if (!worker->tile) {
             return FR_ERROR_MEMORY;
         }
+        rasterizer->kernels->init_tile(worker->tile);
     }
     worker->visits.count = 0;
     for (uint32_t i = 0; i < rasterizer->context->thread_count; i++) {

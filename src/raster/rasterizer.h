@@ -4,7 +4,8 @@
 #include "raster/kernels.h"
 
 typedef struct fr_raster_worker {
-    alignas(FR_ALIGNMENT) fr_bins bins;
+    alignas(FR_ALIGNMENT) fr_vertex_batch vertices;
+    fr_bins bins;
     fr_visits visits;
     struct fr_tile *tile; // allocated at first use
     fr_status status;

@@ -6,43 +6,137 @@
 #include "base/parallel.h"
 #include "raster/kernels.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define TEXELS_PER_JOB 16384
 
+// ---- Checking -------------------------------------------------------------------------------------------------------
+
+static uint32_t full_level_count(const fr_image *image) {
+    return 32 - (uint32_t)__builtin_clz(image->width | image->height);
+}
+
+static fr_status check_shape(const fr_texture_desc *desc, fr_error *error) {
+    FR_REQUIRE(error, desc->image);
+    const fr_image *first = desc->image;
+    FR_TRY(fr_image_check_shape(first, "image", error));
+    if (first->format == FR_FORMAT_R32U) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "image.format is FR_FORMAT_R32U, which cannot be filtered");
+    }
+    if (desc->cube && first->width != first->height) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "image is %ux%u, but a cube's faces are square", first->width,
+                       first->height);
+    }
+    const uint32_t most = first->format == FR_FORMAT_D24S8 ? 1 : full_level_count(first);
+    if (desc->level_count > most) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "level_count is %u, but this image has at most %u", desc->level_count,
+                       most);
+    }
+    if (desc->as_target && desc->levels_given) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "as_target and levels_given cannot both be set");
+    }
+    return FR_OK;
+}
+
+static uint32_t image_count(const fr_texture *texture, const fr_texture_desc *desc) {
+    return desc->as_target ? 0 : texture->face_count * (desc->levels_given ? texture->level_count : 1);
+}
+
+static fr_status check_images(const fr_texture *texture, const fr_texture_desc *desc, fr_error *error) {
+    const uint32_t count = image_count(texture, desc);
+    for (uint32_t i = 0; i < count; i++) {
+        char field[32] = "image";
+        if (count > 1) {
+            (void)snprintf(field, sizeof field, "image[%u]", i);
+        }
+        const fr_image *image = &desc->image[i];
+        FR_TRY(fr_image_check(image, field, error));
+        const uint32_t width = (uint32_t)texture->widths[i / texture->face_count];
+        const uint32_t height = (uint32_t)texture->heights[i / texture->face_count];
+        if (image->width != width || image->height != height || image->format != texture->format) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s must be %ux%u, in the format of image[0]", field, width,
+                           height);
+        }
+    }
+    return FR_OK;
+}
+
+// ---- Laying out -----------------------------------------------------------------------------------------------------
+
+static bool is_opaque(const fr_image *image) {
+    uint32_t common_bits = UINT32_MAX;
+    for (size_t y = 0; y < image->height && common_bits >> 24 == 0xff; y++) {
+        const uint32_t *row = fr_image_row(image, y);
+        for (size_t x = 0; x < image->width; x++) {
+            common_bits &= row[x];
+        }
+    }
+    return common_bits >> 24 == 0xff;
+}
+
+static fr_texel_kind choose_kind(const fr_texture *texture, const fr_texture_desc *desc) {
+    if (!fr_format_has_bytes(texture->format)) {
+        static const fr_texel_kind kinds[] = {[FR_FORMAT_RGBA16F] = FR_TEXELS_HALVES,
+                                              [FR_FORMAT_RGBA32F] = FR_TEXELS_FLOATS,
+                                              [FR_FORMAT_R32F] = FR_TEXELS_RED,
+                                              [FR_FORMAT_D24S8] = FR_TEXELS_DEPTH24};
+        return kinds[texture->format];
+    }
+    bool opaque = !desc->as_target;
+    for (uint32_t i = 0; opaque && i < image_count(texture, desc); i++) {
+        opaque = is_opaque(&desc->image[i]);
+    }
+    if (fr_format_is_srgb(texture->format)) {
+        return opaque ? FR_TEXELS_ROOTS : FR_TEXELS_SRGB;
+    }
+    return opaque ? FR_TEXELS_OPAQUE_BYTES : FR_TEXELS_BYTES;
+}
+
+// Returns the texels in all the levels. Past INT32_MAX the starts are of no use.
+static size_t lay_out_levels(fr_texture *texture, const fr_image *largest) {
+    size_t texel_count = 0;
+    for (uint32_t level = 0; level < texture->level_count; level++) {
+        const size_t width = FR_MAX(largest->width >> level, 1);
+        const size_t height = FR_MAX(largest->height >> level, 1);
+        texture->widths[level] = (float)width;
+        texture->heights[level] = (float)height;
+        texture->starts[level] = (int32_t)(texel_count + width + 3);
+        texel_count += (width + 2) * (height + 2) * texture->face_count;
+    }
+    return texel_count;
+}
+
+// ---- Filling --------------------------------------------------------------------------------------------------------
+
 typedef struct level_filler {
     const fr_texture *texture;
-    const fr_image *image;
+    const fr_image *faces; // or NULL, to shrink the level before
     uint32_t level;
-    size_t width, height, rows_per_job;
+    size_t height, rows_per_job;
 } level_filler;
 
 static void fill_rows(void *user, size_t job, uint32_t worker) {
     (void)worker;
     const level_filler *filler = user;
     const fr_texture *texture = filler->texture;
-    const size_t end = FR_MIN((job + 1) * filler->rows_per_job, filler->height);
+    const size_t end = FR_MIN((job + 1) * filler->rows_per_job, filler->height * texture->face_count);
     for (size_t row = job * filler->rows_per_job; row < end; row++) {
-        if (filler->level == 0) {
-            memcpy(texture->texels + row * filler->width, fr_image_row(filler->image, row),
-                   filler->width * sizeof *texture->texels);
+        const fr_texel_place at = {filler->level, (uint32_t)(row / filler->height), 0, (int32_t)(row % filler->height)};
+        if (filler->faces) {
+            texture->kernels->copy_row(texture, at, fr_image_row(&filler->faces[at.face], (size_t)at.y));
         } else {
-            texture->kernels->shrink_row(texture, filler->level, (int32_t)row);
+            texture->kernels->shrink_row(texture, at);
         }
     }
 }
 
-// Returns the texels in all the levels.
-static size_t lay_out_levels(fr_texture *texture, uint32_t width, uint32_t height) {
-    size_t texel_count = 0;
-    for (; width || height; width /= 2, height /= 2) {
-        const uint32_t level = texture->level_count++;
-        texture->widths[level] = (float)FR_MAX(width, 1);
-        texture->heights[level] = (float)FR_MAX(height, 1);
-        texture->starts[level] = (int32_t)texel_count;
-        texel_count += (size_t)FR_MAX(width, 1) * FR_MAX(height, 1);
-    }
-    return texel_count;
+static void fill_level(const fr_texture *texture, uint32_t level, const fr_image *faces) {
+    level_filler filler = {texture, faces, level, (size_t)texture->heights[level],
+                           fr_divide_up(TEXELS_PER_JOB, (size_t)texture->widths[level])};
+    fr_parallel_for(texture->context, fr_divide_up(filler.height * texture->face_count, filler.rows_per_job), fill_rows,
+                    &filler);
+    fr_join_edges(texture, level);
 }
 
 fr_status fr_texture_create(fr_context *context, const fr_texture_desc *desc, fr_texture **texture, fr_error *error) {
@@ -50,42 +144,84 @@ fr_status fr_texture_create(fr_context *context, const fr_texture_desc *desc, fr
     *texture = NULL;
     FR_REQUIRE(error, context);
     FR_REQUIRE(error, desc);
-    const fr_image *image = desc->image;
-    FR_TRY(fr_image_check(image, "image", error));
-    if (image->format != FR_FORMAT_RGBA8_SRGB && image->format != FR_FORMAT_RGBA8) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "image.format must be FR_FORMAT_RGBA8_SRGB or FR_FORMAT_RGBA8");
-    }
-    fr_texture *made = fr_alloc(context, 1, sizeof *made);
-    if (!made) {
-        return FR_OUT_OF_MEMORY(error);
-    }
-    *made = (fr_texture){
+    FR_TRY(check_shape(desc, error));
+    const fr_format format = desc->image->format;
+    const uint32_t usual_levels = format == FR_FORMAT_D24S8 ? 1 : full_level_count(desc->image);
+    fr_texture made = {
         .context = context,
         .kernels = fr_raster_kernels_for(context),
-        .srgb = image->format == FR_FORMAT_RGBA8_SRGB,
+        .format = format,
+        .as_target = desc->as_target,
+        .level_count = desc->level_count ? desc->level_count : usual_levels,
+        .face_count = desc->cube ? FR_CUBE_FACES : 1,
     };
-    made->texels = fr_alloc(context, lay_out_levels(made, image->width, image->height), sizeof *made->texels);
-    if (!made->texels) {
-        fr_texture_destroy(made);
+    const size_t word_count = lay_out_levels(&made, desc->image) * fr_pixel_bytes(format) / 4;
+    if (word_count > INT32_MAX) {
+        return FR_FAIL(error, FR_ERROR_LIMIT, "image makes a texture of %zu MiB, and the limit is 8192",
+                       word_count >> 18);
+    }
+    FR_TRY(check_images(&made, desc, error));
+    made.kind = choose_kind(&made, desc);
+    made.words = (desc->as_target ? fr_alloc_zeroed : fr_alloc)(context, word_count, sizeof *made.words);
+    *texture = made.words ? fr_alloc_copy(context, &made, 1, sizeof made) : NULL;
+    if (!*texture) {
+        fr_free(context, made.words);
         return FR_OUT_OF_MEMORY(error);
     }
-    for (uint32_t level = 0; level < made->level_count; level++) {
-        level_filler filler = {made, image, level, (size_t)made->widths[level], (size_t)made->heights[level], 0};
-        filler.rows_per_job = fr_divide_up(TEXELS_PER_JOB, filler.width);
-        fr_parallel_for(context, fr_divide_up(filler.height, filler.rows_per_job), fill_rows, &filler);
+    for (uint32_t level = 0; level < made.level_count && !desc->as_target; level++) {
+        fill_level(&made, level,
+                   level == 0 || desc->levels_given ? desc->image + (size_t)level * made.face_count : NULL);
     }
-    *texture = made;
     return FR_OK;
 }
 
 void fr_texture_destroy(fr_texture *texture) {
     if (texture) {
-        fr_free(texture->context, texture->texels);
+        fr_free(texture->context, texture->words);
         fr_free(texture->context, texture);
     }
 }
 
-void fr_texture_sample(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *uv,
-                       const float *ddx, const float *ddy, float *rgba) {
-    texture->kernels->sample(texture, sampler, count, uv, ddx, ddy, rgba);
+fr_image fr_texture_target(fr_texture *texture, uint32_t face) {
+    if (!texture || !texture->as_target || face >= texture->face_count) {
+        return (fr_image){0};
+    }
+    const uint32_t width = (uint32_t)texture->widths[0];
+    return (fr_image){fr_texel_at(texture, (fr_texel_place){.face = face}), width, (uint32_t)texture->heights[0],
+                      texture->format, (width + 2) * fr_pixel_bytes(texture->format)};
 }
+
+void fr_texture_update(fr_texture *texture) {
+    if (texture && texture->as_target) {
+        fr_join_edges(texture, 0);
+        for (uint32_t level = 1; level < texture->level_count; level++) {
+            fill_level(texture, level, NULL);
+        }
+    }
+}
+
+// ---- Sampling -------------------------------------------------------------------------------------------------------
+
+static void look_up(fr_lookup *lookup) {
+    static const fr_sampler trilinear = {0};
+    lookup->sampler = lookup->sampler ? lookup->sampler : &trilinear;
+    lookup->count = FR_MIN(lookup->count, FR_BATCH);
+    lookup->texture->kernels->sample(lookup);
+}
+
+// NOLINTBEGIN(readability-non-const-parameter): the results are written through the lookup
+void fr_texture_sample(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
+                       const float *ddx, const float *ddy, float *rgba) {
+    look_up(&(fr_lookup){texture, sampler, count, place, .ddx = ddx, .ddy = ddy, .result = rgba});
+}
+
+void fr_texture_sample_level(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
+                             const float *level, float *rgba) {
+    look_up(&(fr_lookup){texture, sampler, count, place, .level = level, .result = rgba});
+}
+
+void fr_texture_compare(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
+                        const float *reference, float *share) {
+    look_up(&(fr_lookup){texture, sampler, count, place, .reference = reference, .result = share});
+}
+// NOLINTEND(readability-non-const-parameter)

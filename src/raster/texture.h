@@ -4,15 +4,65 @@
 #include "frusta/raster.h"
 
 #define FR_TEXTURE_LEVELS 16 // one more than the largest image has, and what a kernel can look up in registers
+#define FR_CUBE_FACES 6
 
+// How a texel is stored. Red and blue keep their places in the image's format.
+typedef enum fr_texel_kind {
+    // Opaque sRGB as the square roots of its linear values, in 11, 11 and 10 bits. That is finer than the bytes were,
+    // and is decoded by one multiplication.
+    FR_TEXELS_ROOTS,
+    FR_TEXELS_SRGB,
+    FR_TEXELS_BYTES,
+    FR_TEXELS_OPAQUE_BYTES,
+    FR_TEXELS_HALVES,
+    FR_TEXELS_FLOATS,
+    FR_TEXELS_RED,
+    FR_TEXELS_DEPTH24,
+} fr_texel_kind;
+
+static inline int fr_texel_words(fr_texel_kind kind) {
+    return kind == FR_TEXELS_FLOATS ? 4 : kind == FR_TEXELS_HALVES ? 2 : 1;
+}
+
+static inline int fr_texel_channels(fr_texel_kind kind) {
+    return kind >= FR_TEXELS_RED ? 1 : kind == FR_TEXELS_ROOTS || kind == FR_TEXELS_OPAQUE_BYTES ? 3 : 4;
+}
+
+// Level after level, face after face, row after row. Each face has a rim one texel wide that repeats what lies beyond
+// its edges, so the two texels that a filter wants from a row are always side by side.
 struct fr_texture {
     fr_context *context;
     const struct fr_raster_kernels *kernels;
-    bool srgb;
-    uint32_t level_count;
-    int32_t *texels; // RGBA8, level after level, row after row
+    fr_format format;
+    fr_texel_kind kind;
+    bool as_target;
+    uint32_t level_count, face_count;
+    int32_t *words;
     float widths[FR_TEXTURE_LEVELS], heights[FR_TEXTURE_LEVELS];
-    int32_t starts[FR_TEXTURE_LEVELS]; // in `texels`
+    int32_t starts[FR_TEXTURE_LEVELS]; // the number of texel (0, 0) of the first face
 };
+
+typedef struct fr_texel_place {
+    uint32_t level, face;
+    int32_t x, y; // from -1 to the size
+} fr_texel_place;
+
+static inline int32_t *fr_texel_at(const fr_texture *texture, fr_texel_place at) {
+    const ptrdiff_t row = (ptrdiff_t)at.face * ((ptrdiff_t)texture->heights[at.level] + 2) + at.y;
+    const ptrdiff_t texel = texture->starts[at.level] + row * ((ptrdiff_t)texture->widths[at.level] + 2) + at.x;
+    return texture->words + texel * fr_texel_words(texture->kind);
+}
+
+// Fills in a level's rims.
+void fr_join_edges(const fr_texture *texture, uint32_t level);
+
+// One call of any of the three sampling functions.
+typedef struct fr_lookup {
+    const fr_texture *texture;
+    const fr_sampler *sampler;
+    uint32_t count;
+    const float *place, *ddx, *ddy, *level, *reference;
+    float *result;
+} fr_lookup;
 
 #endif

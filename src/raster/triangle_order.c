@@ -17,7 +17,7 @@
 #define BOUNDS_SAMPLES 4096
 
 typedef struct sorter {
-    const fr_geometry_desc *desc;
+    const fr_primitive_list *list;
     size_t count;
     float low[3], cells_per_unit;
     uint32_t *order;            // holds the codes until the last step
@@ -28,14 +28,14 @@ typedef struct sorter {
 
 // The grid needs to fit only roughly, so a sample of the vertices places it.
 static void place_grid(sorter *s) {
-    const size_t vertex_count = s->desc->vertex_count;
+    const size_t vertex_count = s->list->vertex_count;
     const size_t step = fr_divide_up(vertex_count, BOUNDS_SAMPLES);
     float extent = 0;
     for (int axis = 0; axis < 3; axis++) {
         float low = INFINITY;
         float high = -INFINITY;
         for (size_t vertex = 0; vertex < vertex_count; vertex += step) {
-            const float value = fr_attribute_of(&s->desc->attributes[0], vertex)[axis];
+            const float value = fr_position_of(s->list, vertex)[axis];
             low = FR_MIN(value, low);
             high = FR_MAX(value, high);
         }
@@ -54,10 +54,9 @@ static uint32_t spread_bits(uint32_t bits) {
 }
 
 static uint32_t morton_code(const sorter *s, size_t triangle) {
-    const fr_attribute *positions = &s->desc->attributes[0];
-    const float *a = fr_attribute_of(positions, fr_corner_vertex(s->desc, triangle, 0));
-    const float *b = fr_attribute_of(positions, fr_corner_vertex(s->desc, triangle, 1));
-    const float *c = fr_attribute_of(positions, fr_corner_vertex(s->desc, triangle, 2));
+    const float *a = fr_position_of(s->list, fr_corner_vertex(s->list, triangle, 0));
+    const float *b = fr_position_of(s->list, fr_corner_vertex(s->list, triangle, 1));
+    const float *c = fr_position_of(s->list, fr_corner_vertex(s->list, triangle, 2));
     uint32_t code = 0;
     for (int axis = 0; axis < 3; axis++) {
         float cell = ((a[axis] + b[axis] + c[axis]) * (1.0F / 3) - s->low[axis]) * s->cells_per_unit;
@@ -127,9 +126,9 @@ static void sort_run(void *user, size_t run, uint32_t worker) {
     }
 }
 
-bool fr_order_triangles(const fr_context *context, const fr_geometry_desc *desc, uint32_t *order) {
-    sorter s = {.desc = desc, .count = desc->index_count / 3, .order = order};
-    if (s.count <= FR_CLUSTER_TRIANGLES) {
+bool fr_order_triangles(const fr_context *context, const fr_primitive_list *list, uint32_t *order) {
+    sorter s = {.list = list, .count = list->count, .order = order};
+    if (!list->reorder || s.count <= FR_CLUSTER_TRIANGLES) {
         for (uint32_t triangle = 0; triangle < s.count; triangle++) {
             order[triangle] = triangle;
         }

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/image.h"
 #include "scene/bounds.h"
-#include "scene/geometry.h"
+#include "scene/soup.h"
 
 #include <string.h>
 
@@ -127,20 +127,20 @@ static fr_status check_mesh(const fr_scene *scene, const fr_mesh_desc *desc, fr_
     return check_corners(desc, error);
 }
 
-static bool copy_geometry(const fr_context *context, const fr_mesh_desc *desc, fr_geometry *geometry) {
+static bool copy_geometry(const fr_context *context, const fr_mesh_desc *desc, fr_soup *soup) {
     const void *const given[FR_ATTRIBUTE_COUNT] = {desc->positions, desc->normals, desc->uvs, desc->colors};
-    *geometry = (fr_geometry){.primitive = desc->primitive, .corner_count = corners_of(desc)};
+    *soup = (fr_soup){.primitive = desc->primitive, .corner_count = corners_of(desc)};
     bool copied = true;
     for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
         if (given[kind]) {
             void *values = fr_alloc_copy(context, given[kind], desc->vertex_count, fr_attribute_size(kind));
-            geometry->attributes[kind] = (fr_attribute){.values = values, .count = desc->vertex_count};
+            soup->attributes[kind] = (fr_soup_attribute){.values = values, .count = desc->vertex_count};
             copied = copied && values;
         }
     }
     if (desc->indices) {
         uint32_t *indices = fr_alloc_copy(context, desc->indices, desc->index_count, sizeof *indices);
-        geometry->attributes[FR_POSITION].indices = indices;
+        soup->attributes[FR_POSITION].indices = indices;
         copied = copied && indices;
     }
     return copied;
@@ -153,14 +153,14 @@ fr_status fr_scene_add_mesh(fr_scene *scene, const fr_mesh_desc *desc, const fr_
     FR_REQUIRE(error, desc);
     FR_TRY(check_mesh(scene, desc, error));
 
-    fr_geometry geometry;
-    if (!copy_geometry(scene->context, desc, &geometry)) {
-        fr_geometry_release(scene->context, &geometry);
+    fr_soup soup;
+    if (!copy_geometry(scene->context, desc, &soup)) {
+        fr_soup_release(scene->context, &soup);
         return FR_OUT_OF_MEMORY(error);
     }
     fr_part part = {.material = desc->material};
     size_t left_out = 0;
-    FR_TRY(fr_scene_add_geometry(scene, &geometry, &part, 1, &left_out, error));
+    FR_TRY(fr_scene_add_soup(scene, &soup, &part, 1, &left_out, error));
     if (!part.mesh) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "positions: every primitive has a corner that is not finite");
     }

@@ -14,7 +14,7 @@ typedef struct batch {
 } batch;
 
 typedef struct measuring {
-    const fr_attribute *positions;
+    const fr_soup_attribute *positions;
     fr_facet *facets;
 } measuring;
 
@@ -104,9 +104,9 @@ static void measure_block(void *user, fr_block block) {
     }
 }
 
-fr_facet *fr_measure_facets(const fr_context *context, const fr_geometry *geometry) {
-    const size_t count = fr_primitive_count(geometry);
-    measuring job = {&geometry->attributes[FR_POSITION], fr_alloc(context, count, sizeof(fr_facet))};
+fr_facet *fr_measure_facets(const fr_context *context, const fr_soup *soup) {
+    const size_t count = fr_primitive_count(soup);
+    measuring job = {&soup->attributes[FR_POSITION], fr_alloc(context, count, sizeof(fr_facet))};
     if (job.facets) {
         fr_for_blocks(context, count, measure_block, &job);
     }

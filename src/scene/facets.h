@@ -2,7 +2,7 @@
 #ifndef FRUSTA_SCENE_FACETS_H
 #define FRUSTA_SCENE_FACETS_H
 
-#include "scene/geometry.h"
+#include "scene/soup.h"
 
 // All zero for a triangle too thin to face any way.
 typedef struct fr_facet {
@@ -11,6 +11,6 @@ typedef struct fr_facet {
 } fr_facet;
 
 // One for each triangle, to be freed by the caller. NULL when there is no memory.
-fr_facet *fr_measure_facets(const fr_context *context, const fr_geometry *geometry);
+fr_facet *fr_measure_facets(const fr_context *context, const fr_soup *soup);
 
 #endif

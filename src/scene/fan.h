@@ -2,7 +2,7 @@
 #ifndef FRUSTA_SCENE_FAN_H
 #define FRUSTA_SCENE_FAN_H
 
-#include "scene/geometry.h"
+#include "scene/soup.h"
 
 // One triangle's corner at the point.
 typedef struct fr_wedge {

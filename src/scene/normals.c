@@ -74,7 +74,7 @@ typedef struct splits {
 
 typedef struct solver {
     const fr_context *context;
-    fr_geometry *geometry;
+    fr_soup *soup;
     bool any_given;
     const uint32_t *points; // each corner's
     uint32_t point_count;
@@ -100,7 +100,7 @@ static void count_corners(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const solver self = *(const solver *)user;
     const share own = share_of(&self, index);
-    const size_t corner_count = self.geometry->corner_count;
+    const size_t corner_count = self.soup->corner_count;
     memset(self.fan_starts + own.first, 0, own.size * sizeof(uint32_t));
     for (size_t corner = 0; corner < corner_count; corner++) {
         if (self.points[corner] - own.first < own.size) {
@@ -114,7 +114,7 @@ static void place_corners(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const solver self = *(const solver *)user;
     const share own = share_of(&self, index);
-    for (size_t corner = self.geometry->corner_count; corner-- > 0;) {
+    for (size_t corner = self.soup->corner_count; corner-- > 0;) {
         if (self.points[corner] - own.first < own.size) {
             self.fans[--self.fan_starts[self.points[corner]]] = (uint32_t)corner;
         }
@@ -136,12 +136,12 @@ static void sort_corners(solver *self) {
 // ---- Solving the fans -----------------------------------------------------------------------------------------------
 
 static uint32_t smoothing_at(const solver *self, uint32_t corner) {
-    return self->geometry->smoothing ? self->geometry->smoothing[corner / 3] : FR_SMOOTH_BY_ANGLE;
+    return self->soup->smoothing ? self->soup->smoothing[corner / 3] : FR_SMOOTH_BY_ANGLE;
 }
 
 static bool try_one_normal(const solver *self, const uint32_t *corners, uint32_t count, const fr_wedge *wedges) {
     const uint32_t smoothing = smoothing_at(self, corners[0]);
-    for (uint32_t i = 1; self->geometry->smoothing && i < count; i++) {
+    for (uint32_t i = 1; self->soup->smoothing && i < count; i++) {
         if (smoothing_at(self, corners[i]) != smoothing) {
             return false;
         }
@@ -150,8 +150,8 @@ static bool try_one_normal(const solver *self, const uint32_t *corners, uint32_t
     if (!fr_fan_try_one_normal(wedges, count, smoothing, &normal)) {
         return false;
     }
-    const uint32_t *vertices = self->geometry->attributes[FR_POSITION].indices;
-    fr_vec3 *normals = self->geometry->attributes[FR_NORMAL].values;
+    const uint32_t *vertices = self->soup->attributes[FR_POSITION].indices;
+    fr_vec3 *normals = self->soup->attributes[FR_NORMAL].values;
     const bool is_one_vertex = self->points == vertices;
     for (uint32_t i = 0; i < (is_one_vertex ? 1 : count); i++) {
         fr_vec3 *target = &normals[vertices[corners[i]]];
@@ -174,8 +174,8 @@ static bool move_to_copy(const fr_context *context, splits *block, uint32_t corn
 
 static bool solve_in_patches(const solver *self, const uint32_t *corners, uint32_t count, fr_wedge *wedges,
                              splits *block) {
-    const uint32_t *vertices = self->geometry->attributes[FR_POSITION].indices;
-    fr_vec3 *normals = self->geometry->attributes[FR_NORMAL].values;
+    const uint32_t *vertices = self->soup->attributes[FR_POSITION].indices;
+    fr_vec3 *normals = self->soup->attributes[FR_NORMAL].values;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t turn = corners[i] % 3;
         wedges[i].next = self->points[corners[i] - turn + (turn + 1) % 3];
@@ -226,7 +226,7 @@ static void append_copies(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const solver *self = user;
     const splits *block = &self->splits[index];
-    const fr_attribute *attributes = self->geometry->attributes;
+    const fr_soup_attribute *attributes = self->soup->attributes;
     for (size_t i = 0; i < block->copies.count; i++) {
         const vertex_copy *copy = &block->copies.items[i];
         for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
@@ -246,7 +246,7 @@ static void append_copies(void *user, size_t index, uint32_t worker) {
 
 static bool split_vertices(solver *self) {
     const size_t block_count = fr_block_count(self->point_count);
-    const size_t old_count = self->geometry->attributes[FR_POSITION].count;
+    const size_t old_count = self->soup->attributes[FR_POSITION].count;
     size_t new_count = old_count;
     for (size_t i = 0; i < block_count; i++) {
         if (self->splits[i].out_of_memory) {
@@ -256,7 +256,7 @@ static bool split_vertices(solver *self) {
         new_count += self->splits[i].copies.count;
     }
     for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT && new_count > old_count; kind++) {
-        fr_attribute *attribute = &self->geometry->attributes[kind];
+        fr_soup_attribute *attribute = &self->soup->attributes[kind];
         size_t capacity = 0;
         if (attribute->values &&
             !fr_grow(self->context, &attribute->values, old_count, &capacity, new_count, fr_attribute_size(kind))) {
@@ -273,15 +273,15 @@ static bool split_vertices(solver *self) {
 static bool solve(solver *self) {
     const fr_context *context = self->context;
     const size_t block_count = fr_block_count(self->point_count);
-    fr_attribute *normals = &self->geometry->attributes[FR_NORMAL];
+    fr_soup_attribute *normals = &self->soup->attributes[FR_NORMAL];
     if (!normals->values) {
-        normals->count = self->geometry->attributes[FR_POSITION].count;
+        normals->count = self->soup->attributes[FR_POSITION].count;
         normals->values = fr_alloc_zeroed(context, normals->count, sizeof(fr_vec3));
     }
     self->fan_starts = fr_alloc(context, self->point_count + 1, sizeof(uint32_t));
-    self->fans = fr_alloc(context, self->geometry->corner_count, sizeof(uint32_t));
+    self->fans = fr_alloc(context, self->soup->corner_count, sizeof(uint32_t));
     self->splits = fr_alloc_zeroed(context, block_count, sizeof(splits));
-    self->facets = fr_measure_facets(context, self->geometry);
+    self->facets = fr_measure_facets(context, self->soup);
     const bool has_room = normals->values && self->facets && self->fan_starts && self->fans && self->splits;
     if (has_room) {
         sort_corners(self);
@@ -300,21 +300,20 @@ static bool solve(solver *self) {
     return solved;
 }
 
-static bool compute_missing(const fr_context *context, fr_geometry *geometry) {
-    fr_attribute *positions = &geometry->attributes[FR_POSITION];
-    const bool any_given = geometry->attributes[FR_NORMAL].values != NULL;
-    const bool has_only_positions =
-        !any_given && !geometry->attributes[FR_UV].values && !geometry->attributes[FR_COLOR].values;
+static bool compute_missing(const fr_context *context, fr_soup *soup) {
+    fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
+    const bool any_given = soup->attributes[FR_NORMAL].values != NULL;
+    const bool has_only_positions = !any_given && !soup->attributes[FR_UV].values && !soup->attributes[FR_COLOR].values;
     const fr_keys keys = fr_keys_of_values(positions->values, sizeof(fr_vec3), positions->count);
     fr_welding places;
     bool ready = fr_weld(context, &keys, &places);
-    solver self = {context, geometry, any_given, .points = positions->indices, .point_count = places.class_count};
+    solver self = {context, soup, any_given, .points = positions->indices, .point_count = places.class_count};
 
     uint32_t *own_points = NULL;
     if (ready && has_only_positions) {
-        ready = fr_merge_values(context, positions, sizeof(fr_vec3), geometry->corner_count, &places);
+        ready = fr_merge_values(context, positions, sizeof(fr_vec3), soup->corner_count, &places);
     } else if (ready && places.class_count < positions->count) {
-        own_points = fr_gather(context, places.class_of, sizeof(uint32_t), positions->indices, geometry->corner_count);
+        own_points = fr_gather(context, places.class_of, sizeof(uint32_t), positions->indices, soup->corner_count);
         self.points = own_points;
         ready = own_points != NULL;
     }
@@ -324,9 +323,9 @@ static bool compute_missing(const fr_context *context, fr_geometry *geometry) {
     return solved;
 }
 
-bool fr_complete_normals(const fr_context *context, fr_geometry *geometry) {
-    fr_attribute *normals = &geometry->attributes[FR_NORMAL];
-    const bool are_triangles = geometry->primitive == FR_TRIANGLES;
+bool fr_complete_normals(const fr_context *context, fr_soup *soup) {
+    fr_soup_attribute *normals = &soup->attributes[FR_NORMAL];
+    const bool are_triangles = soup->primitive == FR_TRIANGLES;
     if (normals->values) {
         given_normals given = {.normals = normals->values};
         fr_for_blocks(context, normals->count, normalize_given, &given);
@@ -335,8 +334,8 @@ bool fr_complete_normals(const fr_context *context, fr_geometry *geometry) {
         }
         if (!given.any_usable || !are_triangles) {
             fr_free(context, normals->values);
-            *normals = (fr_attribute){0};
+            *normals = (fr_soup_attribute){0};
         }
     }
-    return !are_triangles || compute_missing(context, geometry);
+    return !are_triangles || compute_missing(context, soup);
 }

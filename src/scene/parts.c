@@ -67,18 +67,18 @@ static bool finish_mesh(const fr_context *context, fr_mesh *mesh) {
     return true;
 }
 
-static void *take(fr_attribute *attribute) {
+static void *take(fr_soup_attribute *attribute) {
     void *values = attribute->values;
     attribute->values = NULL;
     return values;
 }
 
-// Moves the arrays of a geometry that uses all its vertices into a mesh of the scene.
-static bool add_whole(fr_scene *scene, fr_geometry *geometry, fr_part *part) {
-    fr_attribute *attributes = geometry->attributes;
+// Moves the arrays of a soup that uses all its vertices into a mesh of the scene.
+static bool add_whole(fr_scene *scene, fr_soup *soup, fr_part *part) {
+    fr_soup_attribute *attributes = soup->attributes;
     fr_mesh mesh = {
-        .primitive = geometry->primitive,
-        .primitive_count = (uint32_t)fr_primitive_count(geometry),
+        .primitive = soup->primitive,
+        .primitive_count = (uint32_t)fr_primitive_count(soup),
         .vertex_count = attributes[FR_POSITION].count,
         .indices = attributes[FR_POSITION].indices,
         .positions = take(&attributes[FR_POSITION]),
@@ -109,13 +109,13 @@ static void mark_used(void *user, fr_block block) {
     }
 }
 
-static bool find_if_all_used(const fr_context *context, const fr_geometry *geometry, bool *all_used) {
-    const fr_attribute *positions = &geometry->attributes[FR_POSITION];
+static bool find_if_all_used(const fr_context *context, const fr_soup *soup, bool *all_used) {
+    const fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
     usage job = {positions->indices, fr_alloc_zeroed(context, positions->count, sizeof(atomic_uchar))};
     if (!job.used) {
         return false;
     }
-    fr_for_blocks(context, geometry->corner_count, mark_used, &job);
+    fr_for_blocks(context, soup->corner_count, mark_used, &job);
     *all_used = !memchr((const void *)job.used, 0, positions->count);
     fr_free(context, (void *)job.used);
     return true;
@@ -124,7 +124,7 @@ static bool find_if_all_used(const fr_context *context, const fr_geometry *geome
 // ---- Any parts ------------------------------------------------------------------------------------------------------
 
 typedef struct separator {
-    const fr_geometry *geometry;
+    const fr_soup *soup;
     uint32_t *order;     // the primitives, sorted by part
     uint32_t *part_ends; // in `order`
     uint32_t *picks;     // the vertices of the part in hand
@@ -132,8 +132,8 @@ typedef struct separator {
 } separator;
 
 static void sort_by_part(const separator *self, size_t part_count) {
-    const uint32_t *parts = self->geometry->parts;
-    const size_t count = fr_primitive_count(self->geometry);
+    const uint32_t *parts = self->soup->parts;
+    const size_t count = fr_primitive_count(self->soup);
     for (size_t i = 0; i < count; i++) {
         self->part_ends[parts ? parts[i] : 0]++;
     }
@@ -150,8 +150,8 @@ static void sort_by_part(const separator *self, size_t part_count) {
 
 // Numbers the vertices that the primitives use, in order of first use, and returns how many there are.
 static uint32_t pick_vertices(const separator *self, const uint32_t *primitives, size_t count, uint32_t *indices) {
-    const size_t each = fr_corners_each(self->geometry->primitive);
-    const uint32_t *vertices = self->geometry->attributes[FR_POSITION].indices;
+    const size_t each = fr_corners_each(self->soup->primitive);
+    const uint32_t *vertices = self->soup->attributes[FR_POSITION].indices;
     uint32_t picked = 0;
     for (size_t i = 0; i < count; i++) {
         for (size_t corner = 0; corner < each; corner++) {
@@ -169,9 +169,9 @@ static uint32_t pick_vertices(const separator *self, const uint32_t *primitives,
 
 static bool add_part(fr_scene *scene, const separator *self, const uint32_t *primitives, size_t count, fr_part *part) {
     const fr_context *context = scene->context;
-    const fr_geometry *whole = self->geometry;
-    fr_geometry piece = {.primitive = whole->primitive, .corner_count = count * fr_corners_each(whole->primitive)};
-    fr_attribute *positions = &piece.attributes[FR_POSITION];
+    const fr_soup *whole = self->soup;
+    fr_soup piece = {.primitive = whole->primitive, .corner_count = count * fr_corners_each(whole->primitive)};
+    fr_soup_attribute *positions = &piece.attributes[FR_POSITION];
     positions->indices = fr_alloc(context, piece.corner_count, sizeof(uint32_t));
     if (!positions->indices) {
         return false;
@@ -187,16 +187,16 @@ static bool add_part(fr_scene *scene, const separator *self, const uint32_t *pri
         }
     }
     added = added && add_whole(scene, &piece, part);
-    fr_geometry_release(context, &piece);
+    fr_soup_release(context, &piece);
     return added;
 }
 
-static bool add_parts(fr_scene *scene, const fr_geometry *geometry, fr_part *parts, size_t part_count) {
+static bool add_parts(fr_scene *scene, const fr_soup *soup, fr_part *parts, size_t part_count) {
     const fr_context *context = scene->context;
-    const size_t vertex_count = geometry->attributes[FR_POSITION].count;
+    const size_t vertex_count = soup->attributes[FR_POSITION].count;
     const separator self = {
-        .geometry = geometry,
-        .order = fr_alloc(context, fr_primitive_count(geometry), sizeof(uint32_t)),
+        .soup = soup,
+        .order = fr_alloc(context, fr_primitive_count(soup), sizeof(uint32_t)),
         .part_ends = fr_alloc_zeroed(context, part_count, sizeof(uint32_t)),
         .picks = fr_alloc(context, vertex_count, sizeof(uint32_t)),
         .place_of = fr_alloc_zeroed(context, vertex_count, sizeof(uint32_t)),
@@ -216,10 +216,10 @@ static bool add_parts(fr_scene *scene, const fr_geometry *geometry, fr_part *par
     return added;
 }
 
-bool fr_separate_parts(fr_scene *scene, fr_geometry *geometry, fr_part *parts, size_t part_count) {
+bool fr_separate_parts(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t part_count) {
     bool is_whole = false;
-    if (!geometry->parts && !find_if_all_used(scene->context, geometry, &is_whole)) {
+    if (!soup->parts && !find_if_all_used(scene->context, soup, &is_whole)) {
         return false;
     }
-    return is_whole ? add_whole(scene, geometry, parts) : add_parts(scene, geometry, parts, part_count);
+    return is_whole ? add_whole(scene, soup, parts) : add_parts(scene, soup, parts, part_count);
 }

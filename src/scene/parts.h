@@ -1,10 +1,10 @@
-// Cutting a geometry into meshes that keep the promises of fr_mesh.
+// Cutting a soup into meshes that keep the promises of fr_mesh.
 #ifndef FRUSTA_SCENE_PARTS_H
 #define FRUSTA_SCENE_PARTS_H
 
-#include "scene/geometry.h"
+#include "scene/soup.h"
 
-// The geometry has one index a corner, and may lose its arrays to a mesh. False when there is no memory.
-bool fr_separate_parts(fr_scene *scene, fr_geometry *geometry, fr_part *parts, size_t part_count);
+// The soup has one index a corner, and may lose its arrays to a mesh. False when there is no memory.
+bool fr_separate_parts(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t part_count);
 
 #endif

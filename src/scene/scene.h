@@ -18,6 +18,10 @@ struct fr_material {
     fr_material_map color_map; // with its defaults filled in
 };
 
+static inline uint32_t fr_corners_each(fr_primitive primitive) {
+    return primitive == FR_TRIANGLES ? 3 : primitive == FR_LINES ? 2 : 1;
+}
+
 // Every index is in range, and every vertex is used by a primitive and has finite attributes.
 struct fr_mesh {
     uint32_t index;

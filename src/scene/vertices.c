@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-static bool replace_values(const fr_context *context, fr_attribute *attribute, size_t value_size, const uint32_t *picks,
-                           uint32_t count) {
+static bool replace_values(const fr_context *context, fr_soup_attribute *attribute, size_t value_size,
+                           const uint32_t *picks, uint32_t count) {
     void *picked = fr_gather(context, attribute->values, value_size, picks, count);
     fr_free(context, attribute->values);
     attribute->values = picked;
@@ -11,7 +11,7 @@ static bool replace_values(const fr_context *context, fr_attribute *attribute, s
     return picked != NULL;
 }
 
-bool fr_merge_values(const fr_context *context, fr_attribute *attribute, size_t value_size, size_t corner_count,
+bool fr_merge_values(const fr_context *context, fr_soup_attribute *attribute, size_t value_size, size_t corner_count,
                      const fr_welding *welding) {
     if (welding->class_count == attribute->count) {
         return true;
@@ -21,22 +21,22 @@ bool fr_merge_values(const fr_context *context, fr_attribute *attribute, size_t 
 }
 
 // Many programs write a value again for each corner that has it.
-static bool merge_repeated_values(const fr_context *context, fr_geometry *geometry, fr_attribute_kind kind) {
-    fr_attribute *attribute = &geometry->attributes[kind];
+static bool merge_repeated_values(const fr_context *context, fr_soup *soup, fr_attribute_kind kind) {
+    fr_soup_attribute *attribute = &soup->attributes[kind];
     const size_t size = fr_attribute_size(kind);
     const fr_keys keys = fr_keys_of_values(attribute->values, size, attribute->count);
     fr_welding welding;
-    const bool merged = fr_weld(context, &keys, &welding) &&
-                        fr_merge_values(context, attribute, size, geometry->corner_count, &welding);
+    const bool merged =
+        fr_weld(context, &keys, &welding) && fr_merge_values(context, attribute, size, soup->corner_count, &welding);
     fr_welding_release(context, &welding);
     return merged;
 }
 
 // Gives each attribute a value for each class of corners.
-static bool take_values_from_corners(const fr_context *context, fr_geometry *geometry, const fr_welding *corners) {
-    const uint32_t *position_indices = geometry->attributes[FR_POSITION].indices;
+static bool take_values_from_corners(const fr_context *context, fr_soup *soup, const fr_welding *corners) {
+    const uint32_t *position_indices = soup->attributes[FR_POSITION].indices;
     for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
-        fr_attribute *attribute = &geometry->attributes[kind];
+        fr_soup_attribute *attribute = &soup->attributes[kind];
         if (!attribute->values) {
             continue;
         }
@@ -52,44 +52,44 @@ static bool take_values_from_corners(const fr_context *context, fr_geometry *geo
     return true;
 }
 
-static void drop_indices(const fr_context *context, fr_attribute *attribute) {
+static void drop_indices(const fr_context *context, fr_soup_attribute *attribute) {
     fr_free(context, attribute->indices);
     attribute->indices = NULL;
 }
 
-static bool weld_corners(const fr_context *context, fr_geometry *geometry, const fr_keys *keys) {
+static bool weld_corners(const fr_context *context, fr_soup *soup, const fr_keys *keys) {
     fr_welding corners;
-    const bool welded = fr_weld(context, keys, &corners) && take_values_from_corners(context, geometry, &corners);
+    const bool welded = fr_weld(context, keys, &corners) && take_values_from_corners(context, soup, &corners);
     for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
-        drop_indices(context, &geometry->attributes[kind]);
+        drop_indices(context, &soup->attributes[kind]);
     }
-    geometry->attributes[FR_POSITION].indices = corners.class_of;
+    soup->attributes[FR_POSITION].indices = corners.class_of;
     fr_free(context, corners.first_of);
     return welded;
 }
 
-static bool follows_positions(const fr_geometry *geometry, const fr_attribute *attribute) {
-    const fr_attribute *positions = &geometry->attributes[FR_POSITION];
+static bool follows_positions(const fr_soup *soup, const fr_soup_attribute *attribute) {
+    const fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
     return attribute->count == positions->count &&
-           memcmp(attribute->indices, positions->indices, geometry->corner_count * sizeof(uint32_t)) == 0;
+           memcmp(attribute->indices, positions->indices, soup->corner_count * sizeof(uint32_t)) == 0;
 }
 
-bool fr_make_vertices(const fr_context *context, fr_geometry *geometry) {
+bool fr_make_vertices(const fr_context *context, fr_soup *soup) {
     fr_keys keys = {
-        .columns = {(const char *)geometry->attributes[FR_POSITION].indices},
+        .columns = {(const char *)soup->attributes[FR_POSITION].indices},
         .width = 1,
         .stride = sizeof(uint32_t),
-        .count = geometry->corner_count,
+        .count = soup->corner_count,
     };
     for (fr_attribute_kind kind = FR_POSITION + 1; kind < FR_ATTRIBUTE_COUNT; kind++) {
-        fr_attribute *attribute = &geometry->attributes[kind];
-        if (!attribute->indices || follows_positions(geometry, attribute)) {
+        fr_soup_attribute *attribute = &soup->attributes[kind];
+        if (!attribute->indices || follows_positions(soup, attribute)) {
             drop_indices(context, attribute);
-        } else if (merge_repeated_values(context, geometry, kind)) {
+        } else if (merge_repeated_values(context, soup, kind)) {
             keys.columns[keys.width++] = (const char *)attribute->indices;
         } else {
             return false;
         }
     }
-    return keys.width == 1 || weld_corners(context, geometry, &keys);
+    return keys.width == 1 || weld_corners(context, soup, &keys);
 }

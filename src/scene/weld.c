@@ -4,7 +4,7 @@
 
 #include "base/os.h"
 #include "scene/blocks.h"
-#include "scene/geometry.h"
+#include "scene/soup.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -113,6 +113,44 @@ def test_a_camera_far_from_the_origin_keeps_its_precision():
     np.testing.assert_allclose(actual, expected, rtol=1e-5)
 
 
+FLAT = "--size 40x40 --view front --ortho 4 --aa 1 --shading unlit --background #000000"
+
+
+@pytest.mark.parametrize(("flag", "side"), [("", 2), ("--point-size 6", 6)])
+def test_points_are_squares_in_their_own_colors(flag, side):
+    header = "ply\nformat ascii 1.0\nelement vertex 2\n"
+    header += "".join(f"property float {name}\n" for name in "xyz")
+    header += "".join(f"property uchar {name}\n" for name in ("red", "green", "blue"))
+    cloud = write("cloud.ply", f"{header}end_header\n-1 1 0 200 10 30\n1 -1 0 5 90 250\n")
+    expected = np.zeros((40, 40, 3))
+    for center, color in ((10, (200, 10, 30)), (30, (5, 90, 250))):
+        span = slice(center - side // 2, center + side // 2)
+        expected[span, span] = color
+    assert (picture(f"{cloud} {FLAT} {flag}")[..., :3] == expected).all()
+    assert ((depth(f"{cloud} {FLAT} {flag}") > 0) == expected.any(-1)).all()
+
+
+def test_lines_and_wireframes_are_one_pixel_wide():
+    corners = "v -1.05 -1.05 0\nv 1.05 -1.05 0\nv 1.05 1.05 0\nv -1.05 1.05 0\n"
+    outline = np.zeros((40, 40), bool)
+    outline[9:31, 9:31] = True
+    outline[10:30, 10:30] = False
+    loop = write("loop.obj", corners + "l 1 2 3 4 1\n")
+    assert (picture(f"{loop} {FLAT}")[..., :3].any(-1) == outline).all()
+    outline[np.arange(9, 31), np.arange(30, 8, -1)] = True
+    square = write("square.obj", corners + "f 1 2 3\nf 1 3 4\n")
+    assert (picture(f"{square} {FLAT} --wireframe")[..., :3].any(-1) == outline).all()
+
+
+def test_a_line_on_a_surface_is_not_buried():
+    model = write("marked.obj", "v -1 -1 0 1 0 0\nv 1 -1 0 1 0 0\nv 0 1 0 1 0 0\nf 1 2 3\n")
+    mark = write("mark.obj", "v -.3 -.5 0 0 1 0\nv .2 0 0 0 1 0\nl 1 2\n")
+    view = "--size 200x200 --eye 2,1,2 --target 0,0,0 --aa 1 --shading unlit"
+    alone, over = (picture(f"{files} {view}")[..., 1] == 255 for files in (mark, f"{model} {mark}"))
+    assert alone.sum() > 20
+    assert (alone == over).all()
+
+
 def test_the_public_models_are_there():
     if not DATA.is_dir() and os.environ.get("CI") != "true":
         pytest.skip(f"no public models in {DATA}")
@@ -121,9 +159,6 @@ def test_the_public_models_are_there():
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda path: path.name)
 def test_a_public_model_is_well_framed_with_no_options(model):
-    if b'"triangles": 0,' in run(f"info '{model}' --json").stdout:
-        assert b"nothing is visible" in run(f"render '{model}'").stderr
-        return
     run(f"render '{model}'")
     pixels = read_picture(f"{model.stem}.png")
     assert pixels.shape == (1024, 1024, 4)
@@ -131,7 +166,7 @@ def test_a_public_model_is_well_framed_with_no_options(model):
     left, right, top, bottom = margins(drawn)
     assert min(left, top) == pytest.approx(0.05, abs=0.005)
     assert (left, top) == pytest.approx((right, bottom), abs=0.005)
-    assert drawn.mean() > 0.03
+    assert drawn.mean() > (0 if b'"triangles": 0,' in run(f"info '{model}' --json").stdout else 0.03)
     assert pixels[drawn][:, :3].max() > 64
 
 

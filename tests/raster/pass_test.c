@@ -233,7 +233,7 @@ static void check_geometry_errors(const rig *r) {
     desc = good;
     desc.attributes[1].components = 2;
     assert_fails(fr_geometry_create(r->context, &desc, &geometry, &error), FR_ERROR_ARGUMENT, "attributes[1].values");
-    desc.attributes[0].components = 2;
+    desc.attributes[0].components = 5;
     assert_fails(fr_geometry_create(r->context, &desc, &geometry, &error), FR_ERROR_ARGUMENT, "attributes[0]");
     assert_null(geometry);
 }

@@ -3,6 +3,7 @@
 #define FRUSTA_BASE_SIMD_AVX2_H
 
 #include "base/simd/lane_tables.h"
+#include "base/simd/pair_loads.h"
 
 #include <immintrin.h>
 
@@ -61,6 +62,10 @@ FR_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
     return _mm256_fmadd_ps(a, b, c);
 }
 
+FR_INLINE vfloat vf_sqrt(vfloat v) {
+    return _mm256_sqrt_ps(v);
+}
+
 FR_INLINE vfloat vf_min(vfloat a, vfloat b) {
     return _mm256_min_ps(a, b);
 }
@@ -115,6 +120,16 @@ FR_INLINE vint vi_gather(const int32_t *table, vint index) {
     }
     return (vint)_mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0xcc),
                                     _mm256_blend_epi32(pairs[2], pairs[3], 0xcc), 0xf0);
+}
+
+FR_INLINE void vi_gather_pairs(const int32_t *table, vint index, vint *first, vint *second) {
+    uint32_t places[FR_LANES];
+    memcpy(places, &index, sizeof places);
+    __asm__("" : "+m"(places));
+    const vfloat a = (vfloat)fr_load_four_pairs(table, places);
+    const vfloat b = (vfloat)fr_load_four_pairs(table, places + 2);
+    *first = (vint)_mm256_shuffle_ps(a, b, _MM_SHUFFLE(2, 0, 2, 0));
+    *second = (vint)_mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 3, 1));
 }
 
 FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {

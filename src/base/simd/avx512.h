@@ -2,6 +2,8 @@
 #ifndef FRUSTA_BASE_SIMD_AVX512_H
 #define FRUSTA_BASE_SIMD_AVX512_H
 
+#include "base/simd/pair_loads.h"
+
 #include <immintrin.h>
 
 typedef __mmask16 vmask;
@@ -58,6 +60,10 @@ FR_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
     return _mm512_fmadd_ps(a, b, c);
 }
 
+FR_INLINE vfloat vf_sqrt(vfloat v) {
+    return _mm512_sqrt_ps(v);
+}
+
 FR_INLINE vfloat vf_min(vfloat a, vfloat b) {
     return _mm512_min_ps(a, b);
 }
@@ -96,6 +102,20 @@ FR_INLINE float vf_smallest(vfloat v) {
 
 FR_INLINE vint vi_gather(const int32_t *table, vint index) {
     return (vint)_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), 0xffff, (__m512i)index, table, 4);
+}
+
+FR_INLINE void vi_gather_pairs(const int32_t *table, vint index, vint *first, vint *second) {
+    uint32_t places[FR_LANES];
+    memcpy(places, &index, sizeof places);
+    __asm__("" : "+m"(places)); // reloading an index is cheaper than extracting it
+    vfloat halves[2];
+    FR_UNROLL
+    for (size_t i = 0; i < 2; i++) {
+        halves[i] = (vfloat)_mm512_inserti64x4(_mm512_castsi256_si512(fr_load_four_pairs(table, places + 2 * i)),
+                                               fr_load_four_pairs(table, places + 2 * i + 8), 1);
+    }
+    *first = (vint)_mm512_shuffle_ps(halves[0], halves[1], _MM_SHUFFLE(2, 0, 2, 0));
+    *second = (vint)_mm512_shuffle_ps(halves[0], halves[1], _MM_SHUFFLE(3, 1, 3, 1));
 }
 
 FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {

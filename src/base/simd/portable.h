@@ -73,6 +73,13 @@ FR_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
     return a;
 }
 
+FR_INLINE vfloat vf_sqrt(vfloat v) {
+    for (int i = 0; i < FR_LANES; i++) {
+        v[i] = sqrtf(v[i]);
+    }
+    return v;
+}
+
 // Both give `b` when either is NaN.
 
 FR_INLINE vfloat vf_min(vfloat a, vfloat b) {
@@ -135,6 +142,12 @@ FR_INLINE vint vi_gather(const int32_t *table, vint index) {
         index[i] = table[index[i]];
     }
     return index;
+}
+
+// The entry at each index, and the one after it.
+FR_INLINE void vi_gather_pairs(const int32_t *table, vint index, vint *first, vint *second) {
+    *first = vi_gather(table, index);
+    *second = vi_gather(table + 1, index);
 }
 
 // A gather from a table that small can be done in registers. Only the low 4 or 6 bits of an index count.

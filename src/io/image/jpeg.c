@@ -12,6 +12,8 @@
 
 #include <jerror.h>
 
+#define RGBA_BYTES 4
+
 // ---- Failures -------------------------------------------------------------------------------------------------------
 
 // libjpeg's own handlers print and exit. These fill in `error` and jump to `escape`.
@@ -86,7 +88,7 @@ static bool could_fit(const struct jpeg_decompress_struct *codec, size_t size) {
 // Adobe's files store the light that an ink leaves, and others the ink itself.
 static void inks_to_rgba(uint8_t *row, uint32_t width, bool adobe) {
     const unsigned flip = adobe ? 0 : UINT8_MAX;
-    for (uint8_t *pixel = row; pixel < row + width * FR_PIXEL_BYTES; pixel += FR_PIXEL_BYTES) {
+    for (uint8_t *pixel = row; pixel < row + width * RGBA_BYTES; pixel += RGBA_BYTES) {
         for (int channel = 0; channel < 3; channel++) {
             pixel[channel] = (uint8_t)(((pixel[channel] ^ flip) * (pixel[3] ^ flip) + UINT8_MAX / 2) / UINT8_MAX);
         }
@@ -173,7 +175,7 @@ static fr_status write_image(struct jpeg_compress_struct *codec, const fr_image 
     codec->dest = &output->handlers;
     codec->image_width = image->width;
     codec->image_height = image->height;
-    codec->input_components = FR_PIXEL_BYTES;
+    codec->input_components = RGBA_BYTES;
     codec->in_color_space = JCS_EXT_RGBA;
     jpeg_set_defaults(codec);
     jpeg_set_quality(codec, QUALITY, TRUE);

@@ -156,7 +156,7 @@ static fr_status write_chunks(const fr_image *image, const void *compressed, siz
 }
 
 fr_status fr_png_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
-    filtering job = {.image = image, .line_bytes = 1 + (size_t)image->width * FR_PIXEL_BYTES};
+    filtering job = {.image = image, .line_bytes = 1 + (size_t)image->width * fr_pixel_bytes(image->format)};
     const size_t filtered_size = job.line_bytes * image->height;
     const size_t capacity = libdeflate_zlib_compress_bound(NULL, filtered_size);
     job.lines = fr_alloc(context, filtered_size + capacity, 1);

@@ -12,10 +12,10 @@ typedef struct assembly {
 } assembly;
 
 // Gives lines or points the attributes that the triangles hold for each position.
-static bool share_values(fr_model *model, fr_geometry *geometry, bool is_last_user) {
+static bool share_values(fr_model *model, fr_soup *soup, bool is_last_user) {
     for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
-        fr_attribute *from = fr_model_attribute(model, kind);
-        fr_attribute *to = &geometry->attributes[kind];
+        fr_soup_attribute *from = fr_model_attribute(model, kind);
+        fr_soup_attribute *to = &soup->attributes[kind];
         if (!from->values || (kind != FR_POSITION && from->indices)) {
             continue;
         }
@@ -35,8 +35,8 @@ static bool prepare_geometries(fr_model *model, fr_dvec3 *origin) {
         return false;
     }
     fr_model_decode_colors(model);
-    fr_geometry *lines = &model->geometries[FR_LINES];
-    fr_geometry *points = &model->geometries[FR_POINTS];
+    fr_soup *lines = &model->geometries[FR_LINES];
+    fr_soup *points = &model->geometries[FR_POINTS];
     const bool has_triangles = model->geometries[FR_TRIANGLES].corner_count > 0;
     return (lines->corner_count == 0 || share_values(model, lines, !has_triangles && points->corner_count == 0)) &&
            (points->corner_count == 0 || share_values(model, points, !has_triangles));
@@ -49,8 +49,8 @@ static fr_status add_meshes(assembly *self, fr_primitive primitive, fr_error *er
         const uint32_t material = model->parts.items[i].material;
         parts[i] = (fr_part){.material = material == FR_NO_INDEX ? NULL : self->materials[material]};
     }
-    fr_geometry *geometry = &model->geometries[primitive];
-    return fr_scene_add_geometry(self->scene, geometry, parts, model->parts.count, &self->left_out, error);
+    fr_soup *soup = &model->geometries[primitive];
+    return fr_scene_add_soup(self->scene, soup, parts, model->parts.count, &self->left_out, error);
 }
 
 // An object with nothing to draw is left out.
@@ -99,7 +99,7 @@ static fr_status assemble(assembly *self, fr_error *error) {
 }
 
 fr_status fr_model_add_to_scene(fr_model *model, fr_scene *scene, fr_error *error) {
-    const fr_geometry *geometries = model->geometries;
+    const fr_soup *geometries = model->geometries;
     if (geometries[FR_TRIANGLES].corner_count + geometries[FR_LINES].corner_count == 0 &&
         geometries[FR_POINTS].corner_count == 0) {
         return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: no geometry: it has no triangles, lines or points", model->name);

@@ -50,7 +50,7 @@ static void decode_block(void *user, fr_block block) {
 }
 
 void fr_model_decode_colors(fr_model *model) {
-    const fr_attribute *colors = fr_model_attribute(model, FR_COLOR);
+    const fr_soup_attribute *colors = fr_model_attribute(model, FR_COLOR);
     if (!colors->values) {
         return;
     }

@@ -5,7 +5,7 @@
 void fr_model_release(fr_model *model) {
     const fr_context *context = model->context;
     for (size_t i = 0; i < FR_PRIMITIVE_KINDS; i++) {
-        fr_geometry_release(context, &model->geometries[i]);
+        fr_soup_release(context, &model->geometries[i]);
     }
     for (size_t i = 0; i < model->object_names.count; i++) {
         fr_free(context, model->object_names.items[i]);

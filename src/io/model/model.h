@@ -25,7 +25,7 @@ typedef struct fr_model {
 
     // By fr_primitive. The triangles hold all the values, even if they have no corners. Lines and points have only
     // indices and parts, and share the attributes that have a value for each position.
-    fr_geometry geometries[FR_PRIMITIVE_KINDS];
+    fr_soup geometries[FR_PRIMITIVE_KINDS];
     fr_dvec3 *precise_positions; // in place of the positions' values, until the origin is chosen
     bool has_integer_colors;     // red, green and blue are sRGB, on the file's own scale
     // A polygon is a fan round its first corner. For each triangle, whether it continues the one before; or NULL.
@@ -42,7 +42,7 @@ typedef struct fr_model {
 
 void fr_model_release(fr_model *model);
 
-static inline fr_attribute *fr_model_attribute(fr_model *model, fr_attribute_kind kind) {
+static inline fr_soup_attribute *fr_model_attribute(fr_model *model, fr_attribute_kind kind) {
     return &model->geometries[FR_TRIANGLES].attributes[kind];
 }
 

@@ -3,7 +3,7 @@
 #define FRUSTA_IO_MODEL_NAMES_H
 
 #include "io/model/text.h"
-#include "scene/geometry.h"
+#include "scene/soup.h"
 
 // Zeroed, it is empty.
 typedef struct fr_names {

@@ -320,9 +320,9 @@ static inline bool take_plain_index(const char **at, char separator, uint32_t li
 
 // Each corner has an index for each kind of value that the file has.
 static const char *read_plain_triangles(parser *self, const char *line) {
-    const fr_attribute positions = *fr_model_attribute(self->model, FR_POSITION);
-    const fr_attribute normals = *fr_model_attribute(self->model, FR_NORMAL);
-    const fr_attribute uvs = *fr_model_attribute(self->model, FR_UV);
+    const fr_soup_attribute positions = *fr_model_attribute(self->model, FR_POSITION);
+    const fr_soup_attribute normals = *fr_model_attribute(self->model, FR_NORMAL);
+    const fr_soup_attribute uvs = *fr_model_attribute(self->model, FR_UV);
     bool *continues = self->model->continues;
     const size_t end = self->chunk->end.primitives[FR_TRIANGLES];
     size_t next = self->next.primitives[FR_TRIANGLES];
@@ -411,12 +411,12 @@ static bool allocate(const reader *self) {
     const size_t corner_count = model->geometries[FR_TRIANGLES].corner_count;
     model->precise_positions = fr_alloc(context, fr_model_attribute(model, FR_POSITION)->count, sizeof(fr_dvec3));
     bool ok = model->precise_positions != NULL;
-    for (fr_geometry *geometry = model->geometries; geometry < model->geometries + FR_PRIMITIVE_KINDS; geometry++) {
-        geometry->attributes[FR_POSITION].indices = fr_alloc(context, geometry->corner_count, sizeof(uint32_t));
-        ok = ok && geometry->attributes[FR_POSITION].indices;
+    for (fr_soup *soup = model->geometries; soup < model->geometries + FR_PRIMITIVE_KINDS; soup++) {
+        soup->attributes[FR_POSITION].indices = fr_alloc(context, soup->corner_count, sizeof(uint32_t));
+        ok = ok && soup->attributes[FR_POSITION].indices;
     }
     for (fr_attribute_kind kind = FR_NORMAL; kind <= FR_UV; kind++) {
-        fr_attribute *attribute = fr_model_attribute(model, kind);
+        fr_soup_attribute *attribute = fr_model_attribute(model, kind);
         if (attribute->count > 0) {
             attribute->values = fr_alloc(context, attribute->count, fr_attribute_size(kind));
             attribute->indices = fr_alloc(context, corner_count, sizeof(uint32_t));
@@ -453,7 +453,7 @@ static bool collect_colors(reader *self) {
     if (!has_colors) {
         return true;
     }
-    fr_attribute *colors = fr_model_attribute(self->model, FR_COLOR);
+    fr_soup_attribute *colors = fr_model_attribute(self->model, FR_COLOR);
     colors->count = fr_model_attribute(self->model, FR_POSITION)->count;
     colors->values = fr_alloc(self->model->context, colors->count, sizeof(fr_vec4));
     if (colors->values) {

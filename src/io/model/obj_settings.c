@@ -56,12 +56,12 @@ static bool catch_up(state *self, const size_t ends[FR_PRIMITIVE_KINDS]) {
     const uint32_t part = current_part(self);
     bool ok = part != FR_NO_INDEX;
     for (fr_primitive primitive = FR_TRIANGLES; primitive <= FR_POINTS && ok; primitive++) {
-        fr_geometry *geometry = &self->model->geometries[primitive];
-        const size_t count = fr_primitive_count(geometry);
+        fr_soup *soup = &self->model->geometries[primitive];
+        const size_t count = fr_primitive_count(soup);
         const size_t begin = self->done[primitive];
         const uint32_t smoothing = primitive == FR_TRIANGLES ? self->smoothing : FR_SMOOTH_BY_ANGLE;
-        ok = fr_fill_run(context, &geometry->parts, count, begin, ends[primitive], part) &&
-             fr_fill_run(context, &geometry->smoothing, count, begin, ends[primitive], smoothing);
+        ok = fr_fill_run(context, &soup->parts, count, begin, ends[primitive], part) &&
+             fr_fill_run(context, &soup->smoothing, count, begin, ends[primitive], smoothing);
         self->done[primitive] = ends[primitive];
     }
     return ok;
@@ -82,7 +82,7 @@ static void apply(state *self, const fr_obj_setting *setting) {
 
 // Scanners write point clouds as bare vertices, but a file that is cut short before its faces looks the same.
 static void show_bare_vertices(fr_model *model) {
-    fr_geometry *points = &model->geometries[FR_POINTS];
+    fr_soup *points = &model->geometries[FR_POINTS];
     points->corner_count = fr_model_attribute(model, FR_POSITION)->count;
     fr_free(model->context, points->attributes[FR_POSITION].indices);
     points->attributes[FR_POSITION].indices = NULL;
@@ -99,7 +99,7 @@ static bool sort_primitives(state *self, const fr_obj_setting *settings, size_t 
         }
         apply(self, &settings[i]);
     }
-    const fr_geometry *geometries = model->geometries;
+    const fr_soup *geometries = model->geometries;
     if (self->has_free_form) {
         fr_warn(model->context, "%s: its free-form curves and surfaces are left out", model->name);
     } else if (geometries[FR_TRIANGLES].corner_count + geometries[FR_LINES].corner_count +

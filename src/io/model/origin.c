@@ -68,9 +68,9 @@ static bool choose_origin(const fr_model *model, placement *self) {
     for (size_t round = 0; round < FR_COUNT_OF(limits); round++) {
         fr_bounds bounds = fr_bounds_empty();
         for (size_t i = 0; i < FR_PRIMITIVE_KINDS; i++) {
-            const fr_geometry *geometry = &model->geometries[i];
-            self->indices = geometry->attributes[FR_POSITION].indices;
-            if (!measure(model->context, self, FR_MIN(geometry->corner_count, limits[round]), &bounds)) {
+            const fr_soup *soup = &model->geometries[i];
+            self->indices = soup->attributes[FR_POSITION].indices;
+            if (!measure(model->context, self, FR_MIN(soup->corner_count, limits[round]), &bounds)) {
                 return false;
             }
         }
@@ -90,7 +90,7 @@ static void move_block(void *user, fr_block block) {
 }
 
 bool fr_model_recenter(fr_model *model, fr_dvec3 *origin) {
-    fr_attribute *positions = fr_model_attribute(model, FR_POSITION);
+    fr_soup_attribute *positions = fr_model_attribute(model, FR_POSITION);
     if (model->precise_positions) {
         positions->values = fr_alloc(model->context, positions->count, sizeof(fr_vec3));
     }

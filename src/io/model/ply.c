@@ -16,7 +16,7 @@ typedef struct reader {
     fr_ply_header header;
     fr_ply_blocks blocks;
     const fr_ply_element *elements[FR_PLY_UNKNOWN]; // by kind; NULL if there is none
-    fr_attribute face_colors;
+    fr_soup_attribute face_colors;
 } reader;
 
 // ---- Records --------------------------------------------------------------------------------------------------------
@@ -146,7 +146,7 @@ static fr_vec4 color_of(const fr_ply_element *element, const double *values) {
 }
 
 static inline void store_vertex(fr_model *model, const fr_ply_element *element, size_t index, const double *v) {
-    const fr_attribute *attributes = model->geometries[FR_TRIANGLES].attributes;
+    const fr_soup_attribute *attributes = model->geometries[FR_TRIANGLES].attributes;
     if (model->precise_positions) {
         model->precise_positions[index] = (fr_dvec3){v[FR_PLY_X], v[FR_PLY_Y], v[FR_PLY_Z]};
     } else {
@@ -350,7 +350,7 @@ static bool store_corner_uvs(const reader *self, fr_ply_block *block, const reco
 // Gives a face's `count` triangles what it has besides its corners.
 static bool store_face(const reader *self, fr_ply_block *block, size_t index, const record *face, size_t first,
                        size_t count) {
-    fr_geometry *triangles = &self->model->geometries[FR_TRIANGLES];
+    fr_soup *triangles = &self->model->geometries[FR_TRIANGLES];
     if (self->face_colors.values) {
         ((fr_vec4 *)self->face_colors.values)[index] = color_of(block->element, face->values);
     }
@@ -424,7 +424,7 @@ static size_t take_text_triangles(cursor *from, const fr_ply_block *block, const
 PER_ENCODING void read_faces(const reader *self, fr_ply_block *block, fr_ply_encoding encoding) {
     cursor from = {block->start, self->header.body.end, &block->fault};
     const fr_ply_element *element = block->element;
-    const fr_geometry *triangles = &self->model->geometries[FR_TRIANGLES];
+    const fr_soup *triangles = &self->model->geometries[FR_TRIANGLES];
     const bool has_more_than_corners =
         self->model->continues || triangles->parts || self->face_colors.values || triangles->attributes[FR_UV].indices;
     triangle_writer to = {
@@ -513,7 +513,8 @@ static fr_status run_pass(reader *self, fr_job *pass, fr_error *error) {
 
 // ---- Room for the results -------------------------------------------------------------------------------------------
 
-static bool allocate_values(const fr_context *context, fr_attribute *attribute, fr_attribute_kind kind, size_t count) {
+static bool allocate_values(const fr_context *context, fr_soup_attribute *attribute, fr_attribute_kind kind,
+                            size_t count) {
     attribute->count = (uint32_t)count;
     attribute->values = fr_alloc(context, count, fr_attribute_size(kind));
     return attribute->values != NULL;
@@ -544,7 +545,7 @@ static bool allocate_vertices(const reader *self, const fr_ply_element *vertices
 static bool allocate_triangles(reader *self, const fr_ply_element *faces, bool has_polygons) {
     fr_model *model = self->model;
     const fr_context *context = model->context;
-    fr_geometry *triangles = &model->geometries[FR_TRIANGLES];
+    fr_soup *triangles = &model->geometries[FR_TRIANGLES];
     const size_t corner_count = triangles->corner_count;
     triangles->attributes[FR_POSITION].indices = fr_alloc(context, corner_count, sizeof(uint32_t));
     bool ok = triangles->attributes[FR_POSITION].indices != NULL;
@@ -553,7 +554,7 @@ static bool allocate_triangles(reader *self, const fr_ply_element *faces, bool h
         ok = model->continues != NULL;
     }
     if (ok && fr_ply_has(faces, FR_PLY_CORNER_UVS, 1)) {
-        fr_attribute *uvs = &triangles->attributes[FR_UV];
+        fr_soup_attribute *uvs = &triangles->attributes[FR_UV];
         uvs->indices = fr_indices_in_order(context, corner_count);
         ok = uvs->indices && allocate_values(context, uvs, FR_UV, corner_count);
     }
@@ -586,7 +587,7 @@ static fr_status allocate(reader *self, fr_error *error) {
         model->geometries[FR_TRIANGLES].corner_count = 3 * triangle_count;
         ok = allocate_triangles(self, faces, has_polygons);
     } else if (self->elements[FR_PLY_EDGES]) {
-        fr_geometry *lines = &model->geometries[FR_LINES];
+        fr_soup *lines = &model->geometries[FR_LINES];
         lines->corner_count = 2 * self->elements[FR_PLY_EDGES]->count;
         FR_TRY(fr_model_check_count(model, lines->corner_count, "corners", error));
         lines->attributes[FR_POSITION].indices = fr_alloc(model->context, lines->corner_count, sizeof(uint32_t));
@@ -599,17 +600,17 @@ static fr_status allocate(reader *self, fr_error *error) {
 
 // ---- Colours and textures -------------------------------------------------------------------------------------------
 
-static bool is_one_color(const fr_attribute *colors) {
+static bool is_one_color(const fr_soup_attribute *colors) {
     const char *bytes = colors->values;
     return memcmp(bytes, bytes + sizeof(fr_vec4), (colors->count - 1) * sizeof(fr_vec4)) == 0;
 }
 
 // MeshLab writes colours for both vertices and faces, and leaves those that were never painted all alike.
 static void choose_colors(reader *self) {
-    fr_attribute *colors = fr_model_attribute(self->model, FR_COLOR);
+    fr_soup_attribute *colors = fr_model_attribute(self->model, FR_COLOR);
     const fr_ply_element *source = self->elements[FR_PLY_VERTICES];
     if (self->face_colors.values && (!colors->values || (is_one_color(colors) && !is_one_color(&self->face_colors)))) {
-        const fr_attribute vertex_colors = *colors;
+        const fr_soup_attribute vertex_colors = *colors;
         *colors = self->face_colors;
         self->face_colors = vertex_colors;
         source = self->elements[self->elements[FR_PLY_FACES] ? FR_PLY_FACES : FR_PLY_STRIPS];

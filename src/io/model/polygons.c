@@ -91,10 +91,10 @@ static void cut_again(cutter *self, const fan *polygon, fr_dvec3 normal, workspa
 // Takes the polygons that start in the block.
 static void cut_block(void *user, fr_block block) {
     cutter *self = user;
-    const fr_geometry *geometry = &self->model->geometries[FR_TRIANGLES];
-    const fr_attribute *positions = &geometry->attributes[FR_POSITION];
+    const fr_soup *soup = &self->model->geometries[FR_TRIANGLES];
+    const fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
     const bool *continues = self->model->continues;
-    const size_t triangle_count = fr_primitive_count(geometry);
+    const size_t triangle_count = fr_primitive_count(soup);
     workspace room = {0};
     for (size_t first = block.begin; first < block.end; first++) {
         if (continues[first]) {

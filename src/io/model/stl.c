@@ -182,7 +182,7 @@ static void collect_corners(void *user, size_t index, uint32_t worker) {
 
 // Gives the latest solid the triangles from `*begin` to `end`.
 static bool end_solid(fr_model *model, size_t *begin, size_t end) {
-    fr_geometry *triangles = &model->geometries[FR_TRIANGLES];
+    fr_soup *triangles = &model->geometries[FR_TRIANGLES];
     const size_t first = *begin;
     *begin = end;
     return model->parts.count == 0 || fr_fill_run(model->context, &triangles->parts, fr_primitive_count(triangles),

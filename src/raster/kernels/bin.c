@@ -15,6 +15,7 @@ typedef struct survey {
 
 static void survey_patch(const fr_pass_plan *plan, const fr_draw_plan *draw, const fr_patch *patch,
                          survey *restrict s) {
+    const float culled_sign = draw->as_quads ? 0 : draw->culled_sign;
     fr_triangle_set kept = {0};
     fr_triangle_set to_clip = {0};
     vint low[2] = {vi_splat(INT32_MAX), vi_splat(INT32_MAX)};
@@ -29,7 +30,7 @@ static void survey_patch(const fr_pass_plan *plan, const fr_draw_plan *draw, con
         to_clip = fr_set_toggle(to_clip, first, used & ~vm_to_bits(vf_equal(area, area)));
 
         // False for no area, for NaN, and for an area of the culled sign.
-        vmask keep = vm_and(vm_from_bits(used), vf_less(area * draw->culled_sign, vf_abs(area)));
+        vmask keep = vm_and(vm_from_bits(used), vf_less(area * culled_sign, vf_abs(area)));
         vint box[2][2];
         FR_UNROLL
         for (int axis = 0; axis < 2; axis++) {
@@ -99,29 +100,29 @@ static float nearest_depth(const fr_patch *patch) {
     return vf_smallest(nearest);
 }
 
-// Returns the triangles that need the clipper.
-static fr_triangle_set bin_patch(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *patch, fr_bins *bins) {
-    survey s;
-    survey_patch(plan, &plan->draws.items[name.draw], patch, &s);
-    bins->triangle_count += fr_set_count(s.kept);
-    const fr_box tiles = fr_box_overlap(fr_tiles_of(s.pixels), bins->tiles);
-    if (fr_box_is_empty(tiles) || bins->over_budget) {
-        return s.to_clip;
+// Files the kept triangles that are in `chosen`.
+static void bin_triangles(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *patch, const survey *s,
+                          fr_triangle_set chosen, fr_bins *bins) {
+    chosen = fr_set_overlap(chosen, s->kept);
+    bins->triangle_count += fr_set_count(chosen);
+    const fr_box tiles = fr_box_overlap(fr_tiles_of(s->pixels), bins->tiles);
+    if (fr_set_is_empty(chosen) || fr_box_is_empty(tiles) || bins->over_budget) {
+        return;
     }
-    const bool wide = s.pixels.max[0] - s.pixels.min[0] >= FR_TILE_SIZE;
-    const fr_triangle_set doubtful = wide ? sprawling(&s, patch) : (fr_triangle_set){0};
+    const bool wide = s->pixels.max[0] - s->pixels.min[0] >= FR_TILE_SIZE;
+    const fr_triangle_set doubtful = wide ? sprawling(s, patch) : (fr_triangle_set){0};
     fr_triangle_set columns[MAX_TILES];
     for (int32_t column = tiles.min[0]; column <= tiles.max[0]; column++) {
-        columns[column] = in_strip(&s, patch, 0, column);
+        columns[column] = in_strip(s, patch, 0, column);
     }
-    fr_bin_entry entry = {.patch = name, .nearest = nearest_depth(patch)};
+    fr_bin_entry entry = {.patch = name, .phase = plan->draws.items[name.draw].phase, .nearest = nearest_depth(patch)};
     for (int32_t row = tiles.min[1]; row <= tiles.max[1]; row++) {
-        const fr_triangle_set in_row = in_strip(&s, patch, 1, row);
+        const fr_triangle_set in_row = fr_set_overlap(chosen, in_strip(s, patch, 1, row));
         for (int32_t column = tiles.min[0]; column <= tiles.max[0] && !fr_set_is_empty(in_row); column++) {
             entry.triangles =
                 without_misses(plan, patch, fr_set_overlap(in_row, columns[column]), doubtful, column, row);
             if (!fr_set_is_empty(entry.triangles)) {
-                const fr_box box = fr_box_within_tile(s.pixels, column, row);
+                const fr_box box = fr_box_within_tile(s->pixels, column, row);
                 for (int axis = 0; axis < 2; axis++) {
                     entry.min[axis] = (uint8_t)box.min[axis];
                     entry.max[axis] = (uint8_t)box.max[axis];
@@ -130,18 +131,39 @@ static fr_triangle_set bin_patch(const fr_pass_plan *plan, fr_patch_name name, c
             }
         }
     }
-    return s.to_clip;
 }
 
-void fr_bin_cluster(const fr_pass_plan *plan, fr_patch_name name, fr_bins *bins) {
+static void bin_part(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *cluster, fr_bins *bins) {
+    fr_patch derived;
+    fr_derive_patch(plan, name, cluster, &derived);
+    survey s;
+    survey_patch(plan, &plan->draws.items[name.draw], &derived, &s);
+    bin_triangles(plan, name, &derived, &s, s.kept, bins);
+}
+
+void fr_bin_cluster(const fr_pass_plan *plan, fr_patch_name name, fr_vertex_batch *vertices, fr_bins *bins) {
+    const fr_draw_plan *draw = &plan->draws.items[name.draw];
     fr_patch cluster;
-    fr_project_cluster(plan, name, &cluster);
-    for (fr_triangle_set to_clip = bin_patch(plan, name, &cluster, bins); !fr_set_is_empty(to_clip);) {
-        name.clipped = fr_set_take(&to_clip);
-        fr_patch fan;
-        fr_clip_triangle(plan, name, &cluster, &fan);
-        if (fan.triangle_count) {
-            bin_patch(plan, name, &fan, bins);
+    vertices->position_only = true;
+    fr_project_cluster(plan, name, vertices, &cluster);
+    fr_patch_name part = name;
+    if (draw->as_quads) {
+        for (part.part = 0; part.part * FR_PATCH_QUADS < fr_quad_count(draw, cluster.triangle_count); part.part++) {
+            bin_part(plan, part, &cluster, bins);
+        }
+        return;
+    }
+    survey s;
+    survey_patch(plan, draw, &cluster, &s);
+    uint32_t first = 0;
+    for (fr_triangle_set to_clip = s.to_clip; !fr_set_is_empty(to_clip);) {
+        part.part = fr_set_take(&to_clip);
+        bin_part(plan, part, &cluster, bins);
+        // Where order matters, the fan must be able to go between the triangles before it and those after.
+        if (fr_phase_is_ordered(draw->phase)) {
+            bin_triangles(plan, name, &cluster, &s, fr_set_range(first, part.part), bins);
+            first = part.part;
         }
     }
+    bin_triangles(plan, name, &cluster, &s, first ? fr_set_range(first, FR_CLUSTER_TRIANGLES) : s.kept, bins);
 }

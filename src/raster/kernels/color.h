@@ -30,14 +30,6 @@ FR_INLINE vfloat fr_unpack_channel(vint texels, int channel, bool srgb) {
     return srgb && channel < 3 ? fr_decode_srgb(code) : code * (1.0F / 255);
 }
 
-// Adds `weight` times the texels' linear colour.
-FR_INLINE void fr_add_texels(vfloat color[4], vint texels, vfloat weight, bool srgb) {
-    FR_UNROLL
-    for (int channel = 0; channel < 4; channel++) {
-        color[channel] = vf_fma(weight, fr_unpack_channel(texels, channel, srgb), color[channel]);
-    }
-}
-
 // NaN becomes 0.
 FR_INLINE vint fr_pack_color(const vfloat color[4], bool srgb) {
     vuint packed = {0};

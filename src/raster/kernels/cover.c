@@ -1,72 +1,14 @@
-// Sets triangles up, one in each lane, and covers the small ones.
+// Covers a patch where the nearest wins.
 //
 // Walking a small triangle's box would mispredict a branch or two for every triangle. So the lanes walk their boxes
 // together and only list stamps, each a triangle and a block, and then one straight loop tests all the stamps.
 #include "raster/kernels/depth_test.h"
-#include "raster/kernels/triangles.h"
-
-// Snapping moves each of two coincident planes by up to half a subpixel each way; this is twice their sum.
-#define SNAP_MARGIN (2.0F / FR_SUBPIXELS)
-#define ROUNDING_MARGIN 0x1p-19F
 
 // A stamp: the triangle's place in the setup, and the block's column and row, a byte each.
 enum {
     STAMP_COLUMN = 8,
     STAMP_ROW = 16
 };
-
-typedef struct triangle_lanes {
-    vfloat x[3], y[3]; // in subpixels from the tile's first pixel
-    vfloat area;
-    vint first[2], last[2]; // the box, in the tile's pixels
-    vmask small;
-} triangle_lanes;
-
-FR_INLINE triangle_lanes load_triangles(const fr_tile *tile, const fr_patch *patch, vint packed, int samples) {
-    triangle_lanes t;
-    vfloat extent[2];
-    FR_UNROLL
-    for (int axis = 0; axis < 2; axis++) {
-        vfloat *corners = axis ? t.y : t.x;
-        fr_at_corners(patch->position[axis], packed, corners);
-        FR_UNROLL
-        for (int i = 0; i < 3; i++) {
-            corners[i] -= (float)((axis ? tile->row : tile->column) * FR_TILE_SIZE * FR_SUBPIXELS);
-        }
-        const vfloat low = vf_min3(corners);
-        const vfloat high = vf_max3(corners);
-        extent[axis] = high - low;
-        t.first[axis] = vi_max(fr_first_pixel(low, samples), vi_splat(tile->scissor.min[axis]));
-        t.last[axis] = vi_min(fr_last_pixel(high, samples), vi_splat(tile->scissor.max[axis]));
-    }
-    t.area = fr_signed_area(t.x, t.y);
-    t.small = vf_less_equal(vf_max(extent[0], extent[1]), vf_splat(FR_SMALL_TRIANGLE * FR_SUBPIXELS));
-    return t;
-}
-
-FR_INLINE void set_up_depth(const fr_draw_plan *draw, const triangle_lanes *t, const vfloat z[3], fr_setup *setup,
-                            uint32_t first, int samples) {
-    // The slopes are for each subpixel.
-    const vfloat inverse_area = 1 / t->area;
-    const vfloat slope_x =
-        vf_determinant(z[1] - z[0], t->y[2] - t->y[0], z[2] - z[0], t->y[1] - t->y[0]) * inverse_area;
-    const vfloat slope_y =
-        vf_determinant(z[2] - z[0], t->x[1] - t->x[0], z[1] - z[0], t->x[2] - t->x[0]) * inverse_area;
-    vfloat bias = vf_splat(0);
-    if (draw->desc->front_wins_ties) {
-        const vfloat least = vf_min(vf_min(vf_abs(z[0]), vf_abs(z[1])), vf_abs(z[2]));
-        const vfloat steepness = (vf_abs(slope_x) + vf_abs(slope_y)) * (SNAP_MARGIN * FR_SUBPIXELS);
-        bias = vf_select(vf_less(t->area * draw->front_sign, bias), steepness + least * ROUNDING_MARGIN, bias);
-    }
-    vf_store(setup->depth_x + first, slope_x * FR_SUBPIXELS);
-    vf_store(setup->depth_y + first, slope_y * FR_SUBPIXELS);
-    FR_UNROLL
-    for (int sample = 0; sample < samples; sample++) {
-        const vfloat dx = (float)fr_sample_offset(samples, sample, 0) - t->x[0];
-        const vfloat dy = (float)fr_sample_offset(samples, sample, 1) - t->y[0];
-        vf_store(setup->depth[sample] + first, z[0] + vf_fma(slope_x, dx, vf_fma(slope_y, dy, bias)));
-    }
-}
 
 // An edge as a test of whole blocks: the block whose first pixel is (x, y) may be touched if a x + b y >= reach.
 typedef struct block_test {
@@ -75,7 +17,7 @@ typedef struct block_test {
 
 // The same function as fr_edges_of gives, divided by FR_SUBPIXELS and rounded down, which changes no sample's sign.
 // Large triangles' lanes overflow, and are not used.
-FR_INLINE block_test set_up_edge(const fr_tile *tile, const triangle_lanes *t, int edge, fr_setup *setup,
+FR_INLINE block_test set_up_edge(const fr_tile *tile, const fr_triangle_lanes *t, int edge, fr_setup *setup,
                                  uint32_t first, int samples) {
     const int next = (edge + 1) % 3;
     const vint flip = (vint)t->area & INT32_MIN;
@@ -104,7 +46,7 @@ FR_INLINE block_test set_up_edge(const fr_tile *tile, const triangle_lanes *t, i
     return (block_test){a, b, lowest};
 }
 
-FR_INLINE int32_t *list_stamps(const triangle_lanes *t, const block_test tests[3], vmask walking, vint places,
+FR_INLINE int32_t *list_stamps(const fr_triangle_lanes *t, const block_test tests[3], vmask walking, vint places,
                                int32_t *stamps) {
     const vint first_x = t->first[0] & -FR_BLOCK_WIDTH;
     vint x = first_x;
@@ -148,34 +90,23 @@ FR_INLINE void test_stamp(fr_tile *tile, const fr_setup *setup, uint32_t stamp, 
         vmask covered = vf_less_equal(vf_splat(setup->threshold[sample][0][i]), edges[0]);
         covered = vm_and_less_equal(covered, vf_splat(setup->threshold[sample][1][i]), edges[1]);
         covered = vm_and_less_equal(covered, vf_splat(setup->threshold[sample][2][i]), edges[2]);
-        fr_test_depth(tile, &cells[sample], covered, slope + setup->depth[sample][i], &setup->owner[i]);
+        fr_test_depth(tile, &cells[sample], covered, fr_sample_depth(setup, i, slope, sample), &setup->owner[i]);
     }
-}
-
-static uint32_t pick_triangles(const fr_patch *patch, fr_triangle_set set, int32_t *picked) {
-    uint32_t count = 0;
-    for (uint32_t first = 0; first < patch->triangle_count; first += FR_LANES) {
-        const uint32_t bits = fr_set_bits_from(set, first) & FR_ALL_LANES;
-        vi_compress(picked + count, bits, vi_load(patch->triangles + first));
-        count += (uint32_t)__builtin_popcount(bits);
-    }
-    vi_store(picked + count, vi_splat(patch->triangles[0]));
-    return count;
 }
 
 FR_INLINE void cover_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch, int samples) {
     const fr_bin_entry *entry = tile->visits[visit].entry;
     const fr_draw_plan *draw = &tile->plan->draws.items[entry->patch.draw];
     fr_setup setup;
-    const uint32_t count = pick_triangles(patch, entry->triangles, setup.triangles);
+    const uint32_t count = fr_begin_setup(draw, entry, patch, &setup);
     int32_t *stamps_end = tile->stamps;
     for (uint32_t first = 0; first < count; first += FR_LANES) {
         const vint packed = vi_load(setup.triangles + first);
         vi_store(setup.owner + first, packed >> 24 | (int32_t)(visit << FR_OWNER_SHIFT));
-        const triangle_lanes t = load_triangles(tile, patch, packed, samples);
+        const fr_triangle_lanes t = fr_load_triangles(tile, patch, packed, samples);
         vfloat z[3];
         fr_at_corners(patch->depth, packed, z);
-        set_up_depth(draw, &t, z, &setup, first, samples);
+        fr_set_up_depth(draw, &t, z, &setup, first, samples);
 
         const uint32_t used = fr_first_lanes(count - first);
         const uint32_t small = used & vm_to_bits(t.small);
@@ -187,9 +118,7 @@ FR_INLINE void cover_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch,
         }
         for (uint32_t large = used ^ small; large; large &= large - 1) {
             const int lane = __builtin_ctz(large);
-            const vint box[4] = {t.first[0], t.first[1], t.last[0], t.last[1]};
-            fr_cover_large_triangle(tile, patch, &setup, first + lane,
-                                    (fr_box){{box[0][lane], box[1][lane]}, {box[2][lane], box[3][lane]}});
+            fr_cover_large_triangle(tile, patch, &setup, first + lane, fr_box_in_lane(&t, lane));
         }
     }
     for (const int32_t *stamp = tile->stamps; stamp < stamps_end; stamp++) {

@@ -63,41 +63,67 @@ FR_INLINE void limit_extrapolation(const fragment_lanes *f, barycentrics *b) {
     measure_areas(b);
 }
 
-// How the weights of corners 1 and 2 change for a step of one pixel, given how each corner's area does.
-FR_INLINE void weight_slopes(const fragment_lanes *f, const vfloat area_slopes[3], const vfloat weights[2],
-                             vfloat inverse_total, vfloat slopes[2]) {
-    const vfloat total_slope = vf_dot3(area_slopes, f->inverse_w);
-    FR_UNROLL
-    for (int i = 0; i < 2; i++) {
-        const vfloat slope = area_slopes[i + 1] * f->inverse_w[i + 1];
-        slopes[i] = vf_fma(-weights[i], total_slope, slope) * (inverse_total * FR_SUBPIXELS);
+// The weights of corners 1 and 2, and their change for a step of one pixel along x and y.
+typedef struct corner_weights {
+    vfloat at[2], slopes[2][2];
+} corner_weights;
+
+// Each corner's area counts in proportion to its `scale`, which for perspective is 1 / w.
+FR_INLINE corner_weights weigh_corners(const barycentrics *b, const vfloat scale[3], bool with_slopes) {
+    const vfloat inverse_total = 1 / vf_dot3(b->areas, scale);
+    corner_weights w = {.at = {b->areas[1] * scale[1] * inverse_total, b->areas[2] * scale[2] * inverse_total}};
+    if (with_slopes) {
+        const vfloat area_slopes[2][3] = {{b->y[1] - b->y[2], b->y[2] - b->y[0], b->y[0] - b->y[1]},
+                                          {b->x[2] - b->x[1], b->x[0] - b->x[2], b->x[1] - b->x[0]}};
+        FR_UNROLL
+        for (int axis = 0; axis < 2; axis++) {
+            const vfloat total_slope = vf_dot3(area_slopes[axis], scale);
+            FR_UNROLL
+            for (int i = 0; i < 2; i++) {
+                const vfloat slope = area_slopes[axis][i + 1] * scale[i + 1];
+                w.slopes[axis][i] = vf_fma(-w.at[i], total_slope, slope) * (inverse_total * FR_SUBPIXELS);
+            }
+        }
     }
+    return w;
+}
+
+FR_INLINE void blend_varyings(fr_tile *tile, const fr_shader *shader, vint triangles, const barycentrics *b,
+                              const vfloat scale[3], uint32_t first, uint32_t end, uint32_t lane) {
+    if (first == end) {
+        return;
+    }
+    const corner_weights w = weigh_corners(b, scale, first < shader->derivative_count);
+    for (uint32_t i = first; i < end; i++) {
+        vfloat corners[3];
+        fr_at_corners(tile->vertices.varyings[i], triangles, corners);
+        const vfloat to_1 = corners[1] - corners[0];
+        const vfloat to_2 = corners[2] - corners[0];
+        vf_store(tile->pixels.varyings[i] + lane, vf_fma(w.at[1], to_2, vf_fma(w.at[0], to_1, corners[0])));
+        if (i < shader->derivative_count) {
+            vf_store(tile->pixels.ddx[i] + lane, vf_fma(w.slopes[0][1], to_2, w.slopes[0][0] * to_1));
+            vf_store(tile->pixels.ddy[i] + lane, vf_fma(w.slopes[1][1], to_2, w.slopes[1][0] * to_1));
+        }
+    }
+}
+
+// As fr_provoking_vertex.
+FR_INLINE vint provoking_vertices(vint triangles, bool last) {
+    const vmask usual = vi_equal(triangles & FR_MIDDLE_CORNER_CAME_LAST, vi_splat(0));
+    return last ? vi_select(usual, triangles >> 16, triangles >> 8) : triangles;
 }
 
 // From the snapped corners, as a GPU does it: a covered sample is inside that triangle, however thin.
 FR_INLINE void interpolate_varyings(fr_tile *tile, const fr_shader *shader, const fragment_lanes *f,
                                     const barycentrics *b, uint32_t lane) {
-    const vfloat inverse_total = 1 / vf_dot3(b->areas, f->inverse_w);
-    const vfloat weights[2] = {b->areas[1] * f->inverse_w[1] * inverse_total,
-                               b->areas[2] * f->inverse_w[2] * inverse_total};
-    vfloat ddx[2] = {0};
-    vfloat ddy[2] = {0};
-    if (shader->derivative_count) {
-        const vfloat along_x[3] = {b->y[1] - b->y[2], b->y[2] - b->y[0], b->y[0] - b->y[1]};
-        const vfloat along_y[3] = {b->x[2] - b->x[1], b->x[0] - b->x[2], b->x[1] - b->x[0]};
-        weight_slopes(f, along_x, weights, inverse_total, ddx);
-        weight_slopes(f, along_y, weights, inverse_total, ddy);
-    }
-    for (uint32_t i = 0; i < shader->varying_count; i++) {
-        vfloat corners[3];
-        fr_at_corners(tile->vertices.varyings[i], f->triangles, corners);
-        const vfloat to_1 = corners[1] - corners[0];
-        const vfloat to_2 = corners[2] - corners[0];
-        vf_store(tile->pixels.varyings[i] + lane, vf_fma(weights[1], to_2, vf_fma(weights[0], to_1, corners[0])));
-        if (i < shader->derivative_count) {
-            vf_store(tile->pixels.ddx[i] + lane, vf_fma(ddx[1], to_2, ddx[0] * to_1));
-            vf_store(tile->pixels.ddy[i] + lane, vf_fma(ddy[1], to_2, ddy[0] * to_1));
-        }
+    const uint32_t first_flat = shader->varying_count - shader->flat_count;
+    const uint32_t first_linear = first_flat - shader->screen_linear_count;
+    const vfloat evenly[3] = {vf_splat(1), vf_splat(1), vf_splat(1)};
+    blend_varyings(tile, shader, f->triangles, b, f->inverse_w, 0, first_linear, lane);
+    blend_varyings(tile, shader, f->triangles, b, evenly, first_linear, first_flat, lane);
+    for (uint32_t i = first_flat; i < shader->varying_count; i++) {
+        const vint vertices = provoking_vertices(f->triangles, tile->plan->last_vertex_provokes);
+        vf_store(tile->pixels.varyings[i] + lane, vf_lookup64(tile->vertices.varyings[i], vertices));
     }
 }
 
@@ -110,7 +136,7 @@ FR_INLINE void interpolate_depth(fr_tile *tile, const fr_patch *patch, const fra
     const vfloat key = vf_clamp(vf_dot3(b->areas, keys) * inverse_total, vf_min3(keys), vf_max3(keys));
     const vfloat inverse_w =
         vf_clamp(vf_dot3(b->areas, f->inverse_w) * inverse_total, vf_min3(f->inverse_w), vf_max3(f->inverse_w));
-    vf_store(tile->pixels.depth + lane, key * tile->plan->depth_sign);
+    vf_store(tile->pixels.depth + lane, key / tile->plan->key_scale);
     vf_store(tile->pixels.w + lane, 1 / inverse_w);
 }
 
@@ -129,17 +155,20 @@ FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, ui
     return f;
 }
 
-void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *patch) {
-    const fr_shader *shader = draw->desc->shader;
-    for (uint32_t lane = 0; lane < tile->pixels.count; lane += FR_LANES) {
+void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count) {
+    const fr_shader *shader = draw->shader;
+    const bool with_depth = shader->reads_depth || shader->writes_depth;
+    tile->pixels.count = count;
+    vi_store(tile->fragments + count, vi_splat(tile->fragments[0]));
+    for (uint32_t lane = 0; lane < count; lane += FR_LANES) {
         const fragment_lanes f = load_fragments(tile, patch, lane);
         vfloat area = {0};
-        if (shader->reads_depth) {
+        if (with_depth) {
             const barycentrics exact = locate(&f, patch->exact);
             interpolate_depth(tile, patch, &f, &exact, lane);
             area = sum3(exact.areas);
         }
-        if (shader->varying_count || !shader->reads_depth) {
+        if (shader->varying_count || !with_depth) {
             barycentrics snapped = locate(&f, patch->position);
             if (tile->plan->samples > 1) {
                 limit_extrapolation(&f, &snapped);
@@ -147,7 +176,22 @@ void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *pat
             interpolate_varyings(tile, shader, &f, &snapped, lane);
             area = sum3(snapped.areas);
         }
-        const vfloat front = vf_splat(draw->front_sign);
-        vf_store(tile->pixels.facing + lane, vf_select(vf_less(area, vf_splat(0)), -front, front));
+        const vmask back = vf_less(area * (draw->as_quads ? 0 : draw->front_sign), vf_splat(0));
+        vf_store(tile->pixels.facing + lane, vf_select(back, vf_splat(-1), vf_splat(1)));
+    }
+}
+
+void fr_shade_varyings(fr_tile *tile, fr_patch_name name) {
+    const fr_draw_plan *draw = &tile->plan->draws.items[name.draw];
+    tile->pixels.instance = name.instance;
+    if (draw->shader->varying_count == 0) {
+        return;
+    }
+    // Without instances, the shader has just run for the positions.
+    if (draw->desc->instances) {
+        fr_shade_vertices(draw, name, &tile->vertices);
+    }
+    if (name.part != FR_WHOLE_CLUSTER) {
+        fr_derive_varyings(tile->plan, draw->shader, &tile->cluster, &tile->derived, tile->vertices.varyings);
     }
 }

@@ -1,7 +1,40 @@
-// Each mipmap texel is the mean, in linear light, of the area that it covers in the level before.
-#include "raster/kernels/color.h"
+// Filling a texture's levels. Each mipmap texel is the mean, in linear light, of the area that it covers in the level
+// before.
 #include "raster/kernels/stages.h"
-#include "raster/texture.h"
+#include "raster/kernels/texel.h"
+
+FR_INLINE void store_texels(int32_t *destination, const vfloat color[4], int32_t count, fr_texel_kind kind) {
+    vint words[4] = {0};
+    fr_encode_texel(color, words, kind);
+    const int size = fr_texel_words(kind);
+    if (size == 1 && count >= FR_LANES) {
+        vi_store(destination, words[0]);
+        return;
+    }
+    for (int32_t i = 0; i < FR_MIN(count, FR_LANES) * size; i++) {
+        destination[i] = words[i % size][i / size];
+    }
+}
+
+void fr_copy_row(const fr_texture *texture, fr_texel_place at, const void *pixels) {
+    const int32_t width = (int32_t)texture->widths[at.level];
+    int32_t *row = fr_texel_at(texture, at);
+    if (texture->kind != FR_TEXELS_ROOTS) {
+        memcpy(row, pixels, (size_t)width * fr_pixel_bytes(texture->format));
+        return;
+    }
+    for (int32_t x = 0; x < width; x += FR_LANES) {
+        vint words[4] = {0};
+        if (x + FR_LANES <= width) {
+            words[0] = vi_load((const int32_t *)pixels + x);
+        } else {
+            memcpy(words, (const int32_t *)pixels + x, (size_t)(width - x) * sizeof *row);
+        }
+        vfloat color[4];
+        fr_decode_pixels(FR_FORMAT_RGBA8_SRGB, words, color);
+        store_texels(row + x, color, width - x, FR_TEXELS_ROOTS);
+    }
+}
 
 // Along one axis, texel i covers texels 2i onward of the larger level: two if that has an even size, parts of three if
 // it has an odd one, or the only one.
@@ -16,38 +49,45 @@ FR_INLINE int footprint(vint i, float size, float larger_size, vfloat weights[3]
     return larger_size == 1 ? 1 : 3;
 }
 
-FR_INLINE void shrink_row(const fr_texture *texture, uint32_t level, int32_t row, bool srgb) {
+FR_INLINE void shrink_row(const fr_texture *texture, fr_texel_place at, fr_texel_kind kind) {
+    const uint32_t level = at.level;
     const int32_t width = (int32_t)texture->widths[level];
-    const ptrdiff_t larger_width = (ptrdiff_t)texture->widths[level - 1];
-    const int32_t *larger = texture->texels + texture->starts[level - 1] + 2 * larger_width * row;
-    int32_t *result = texture->texels + texture->starts[level] + (ptrdiff_t)row * width;
     vfloat row_weights[3];
-    const int rows = footprint(vi_splat(row), texture->heights[level], texture->heights[level - 1], row_weights);
-
-    for (int32_t first = 0; first < width; first += FR_LANES) {
-        const vint x = vi_min(vi_lane_numbers() + first, vi_splat(width - 1));
+    const int rows = footprint(vi_splat(at.y), texture->heights[level], texture->heights[level - 1], row_weights);
+    for (; at.x < width; at.x += FR_LANES) {
+        const vint x = vi_min(vi_lane_numbers() + at.x, vi_splat(width - 1));
         vfloat weights[3];
         const int columns = footprint(x, texture->widths[level], texture->widths[level - 1], weights);
         vfloat color[4] = {0};
         for (int j = 0; j < rows; j++) {
-            for (int i = 0; i < columns; i++) {
-                fr_add_texels(color, vi_gather(larger + j * larger_width + i, 2 * x), row_weights[j] * weights[i],
-                              srgb);
+            const int32_t *larger = fr_texel_at(texture, (fr_texel_place){level - 1, at.face, 0, 2 * at.y + j});
+            for (int i = 0; i < columns; i += 2) {
+                vint pair[2][4];
+                fr_fetch_texel_pairs(larger, 2 * x + i, pair, kind);
+                fr_add_texel(color, pair[0], row_weights[j] * weights[i], kind);
+                if (i + 1 < columns) {
+                    fr_add_texel(color, pair[1], row_weights[j] * weights[1], kind);
+                }
             }
         }
-        const vint packed = fr_pack_color(color, srgb);
-        if (first + FR_LANES <= width) {
-            vi_store(result + first, packed);
-        } else {
-            memcpy(result + first, &packed, (size_t)(width - first) * sizeof *result);
-        }
+        fr_finish_sums(color, kind);
+        store_texels(fr_texel_at(texture, at), color, width - at.x, kind);
     }
 }
 
-void fr_shrink_row(const fr_texture *texture, uint32_t level, int32_t row) {
-    if (texture->srgb) {
-        shrink_row(texture, level, row, true);
-    } else {
-        shrink_row(texture, level, row, false);
+void fr_shrink_row(const fr_texture *texture, fr_texel_place at) {
+    FR_WITH_KIND(texture->kind, shrink_row, texture, at);
+}
+
+void fr_mix_corner(const fr_texture *texture, fr_texel_place corner, const fr_texel_place three[3]) {
+    vfloat color[4] = {0};
+    for (int i = 0; i < 3; i++) {
+        vint words[4] = {0};
+        for (int word = 0; word < fr_texel_words(texture->kind); word++) {
+            words[word] = vi_splat(fr_texel_at(texture, three[i])[word]);
+        }
+        fr_add_texel(color, words, vf_splat(1.0F / 3), texture->kind);
     }
+    fr_finish_sums(color, texture->kind);
+    store_texels(fr_texel_at(texture, corner), color, 1, texture->kind);
 }

@@ -41,53 +41,24 @@ bool fr_find_spans(fr_tile *tile) {
     return FR_WITH_SAMPLES(tile, find_spans, tile);
 }
 
-// ---- Vertices -------------------------------------------------------------------------------------------------------
-
-// Replaces a cluster's varyings by those of the fan that was cut from one of its triangles.
-static void blend_fan_varyings(fr_tile *tile, int32_t triangle, uint32_t varying_count) {
-    for (uint32_t i = 0; i < varying_count; i++) {
-        float *values = tile->vertices.varyings[i];
-        double corners[3];
-        for (int corner = 0; corner < 3; corner++) {
-            corners[corner] = values[fr_triangle_corner(triangle, corner)];
-        }
-        for (uint32_t lane = 0; lane < tile->fan.vertex_count; lane++) {
-            const double *weights = tile->fan.weights[lane];
-            values[lane] = (float)(weights[0] * corners[0] + weights[1] * corners[1] + weights[2] * corners[2]);
-        }
-    }
-}
-
-static void shade_vertices(fr_tile *tile, const fr_draw *draw, fr_patch_name name) {
-    tile->vertices.attributes = fr_cluster_vertices(draw->geometry, name.cluster);
-    tile->vertices.count = tile->cluster.vertex_count;
-    tile->vertices.instance = name.instance;
-    draw->shader->vertex(draw->uniforms, &tile->vertices);
-    if (name.clipped != FR_UNCLIPPED) {
-        blend_fan_varyings(tile, tile->cluster.triangles[name.clipped], draw->shader->varying_count);
-    }
-}
-
-// ---- Pixels ---------------------------------------------------------------------------------------------------------
+// ---- Shading --------------------------------------------------------------------------------------------------------
 
 FR_INLINE vint fragments_of(const fr_tile *tile, fr_span span, int samples) {
     const fr_cell *cells = &tile->cells[span.block * samples];
     const vint owner = cells[span.sample].owner;
-    const int32_t corner = span.block % FR_BLOCK_COLUMNS * FR_BLOCK_WIDTH << FR_FRAGMENT_X |
-                           span.block / FR_BLOCK_COLUMNS * FR_BLOCK_HEIGHT << FR_FRAGMENT_Y;
-    vint fragments =
-        (owner & FR_OWNER_TRIANGLE) | (fr_x_in_block() << FR_FRAGMENT_X | fr_y_in_block() << FR_FRAGMENT_Y) | corner;
+    vint fragments = fr_block_fragments(span.block, owner & FR_OWNER_TRIANGLE);
+    const int marked = samples > 1 ? samples : 0; // only a choice among samples needs them
     FR_UNROLL
-    for (int sample = 0; samples > 1 && sample < samples; sample++) {
-        const vint marked = fragments | 1 << (FR_FRAGMENT_SAMPLES + sample);
-        fragments = vi_select(vi_equal(cells[sample].owner, owner), marked, fragments);
+    for (int sample = 0; sample < marked; sample++) {
+        fragments = fr_mark_sample(fragments, vi_equal(cells[sample].owner, owner), sample);
     }
     return fragments;
 }
 
-// Packs as many whole spans as a batch holds. Returns the next span.
-FR_INLINE uint32_t gather_fragments(fr_tile *tile, uint32_t index, int samples) {
+// Packs as many whole spans as a batch holds, and moves `*next` past them. Returns the count of fragments.
+FR_INLINE uint32_t gather_fragments(fr_tile *tile, uint32_t *next, int samples) {
     uint32_t count = 0;
+    uint32_t index = *next;
     for (; index; index = tile->spans[index].previous) {
         const fr_span span = tile->spans[index];
         const uint32_t more = (uint32_t)__builtin_popcount(span.lanes);
@@ -97,41 +68,35 @@ FR_INLINE uint32_t gather_fragments(fr_tile *tile, uint32_t index, int samples) 
         vi_compress(tile->fragments + count, span.lanes, fragments_of(tile, span, samples));
         count += more;
     }
-    vi_store(tile->fragments + count, vi_splat(tile->fragments[0]));
-    tile->pixels.count = count;
-    return index;
+    *next = index;
+    return count;
 }
 
 FR_INLINE void scatter_colors(fr_tile *tile, uint32_t index, uint32_t end, int channels) {
-    // An expansion may read past the batch's last colour, into what follows it in the tile.
-    const float *shaded = (const float *)((const char *)tile + offsetof(fr_tile, pixels.color));
-    for (; index != end; index = tile->spans[index].previous) {
+    for (size_t first = 0; index != end; index = tile->spans[index].previous) {
         const fr_span span = tile->spans[index];
         vfloat *color = tile->colors[span.sample][span.block];
         FR_UNROLL
         for (int channel = 0; channel < channels; channel++) {
-            color[channel] = vf_expand(color[channel], span.lanes, shaded + channel * FR_BATCH);
+            color[channel] = fr_unpack_output(tile, offsetof(fr_tile, pixels.color), first + channel * FR_BATCH,
+                                              span.lanes, color[channel]);
         }
-        shaded += __builtin_popcount(span.lanes);
+        first += __builtin_popcount(span.lanes);
     }
 }
 
 void fr_shade_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch) {
     const fr_patch_name name = tile->visits[visit].entry->patch;
     const fr_draw_plan *draw = &tile->plan->draws.items[name.draw];
-    if (draw->desc->shader->varying_count) {
-        shade_vertices(tile, draw->desc, name);
-    }
-    tile->pixels.instance = name.instance;
-    for (uint32_t span = tile->visits[visit].last_span; span;) {
-        const uint32_t end = FR_WITH_SAMPLES(tile, gather_fragments, tile, span);
-        fr_interpolate(tile, draw, patch);
-        draw->desc->shader->pixel(draw->desc->uniforms, &tile->pixels);
+    fr_shade_varyings(tile, name);
+    for (uint32_t next = tile->visits[visit].last_span; next;) {
+        const uint32_t first = next;
+        fr_interpolate(tile, draw, patch, FR_WITH_SAMPLES(tile, gather_fragments, tile, &next));
+        draw->shader->pixel(draw->desc->uniforms, &tile->pixels);
         if (tile->plan->desc->color->format == FR_FORMAT_R32F) {
-            scatter_colors(tile, span, end, 1);
+            scatter_colors(tile, first, next, 1);
         } else {
-            scatter_colors(tile, span, end, 4);
+            scatter_colors(tile, first, next, 4);
         }
-        span = end;
     }
 }

@@ -8,40 +8,75 @@
 
 #define fr_bound_cluster FR_PER_ISA(fr_bound_cluster)
 #define fr_project_cluster FR_PER_ISA(fr_project_cluster)
+#define fr_shade_vertices FR_PER_ISA(fr_shade_vertices)
 #define fr_bin_cluster FR_PER_ISA(fr_bin_cluster)
+#define fr_init_tile FR_PER_ISA(fr_init_tile)
 #define fr_draw_tile FR_PER_ISA(fr_draw_tile)
+#define fr_load_targets FR_PER_ISA(fr_load_targets)
 #define fr_cover_patch FR_PER_ISA(fr_cover_patch)
 #define fr_cover_large_triangle FR_PER_ISA(fr_cover_large_triangle)
 #define fr_lost_ties FR_PER_ISA(fr_lost_ties)
 #define fr_find_spans FR_PER_ISA(fr_find_spans)
 #define fr_shade_patch FR_PER_ISA(fr_shade_patch)
+#define fr_shade_varyings FR_PER_ISA(fr_shade_varyings)
 #define fr_interpolate FR_PER_ISA(fr_interpolate)
-#define fr_store_tile FR_PER_ISA(fr_store_tile)
+#define fr_draw_in_order FR_PER_ISA(fr_draw_in_order)
+#define fr_blend_sample FR_PER_ISA(fr_blend_sample)
+#define fr_spread_colors FR_PER_ISA(fr_spread_colors)
+#define fr_store_targets FR_PER_ISA(fr_store_targets)
 #define fr_shrink_row FR_PER_ISA(fr_shrink_row)
+#define fr_copy_row FR_PER_ISA(fr_copy_row)
+#define fr_mix_corner FR_PER_ISA(fr_mix_corner)
 #define fr_sample FR_PER_ISA(fr_sample)
 
 typedef struct fr_tile fr_tile;
 
+// A bit for each lane where `value` stands to `stored` in one of the `accepted` ways.
+FR_INLINE uint32_t fr_compare_lanes(uint32_t accepted, vfloat value, vfloat stored) {
+    return (accepted & FR_ACCEPT_LESS ? vm_to_bits(vf_less(value, stored)) : 0) |
+           (accepted & FR_ACCEPT_EQUAL ? vm_to_bits(vf_equal(value, stored)) : 0) |
+           (accepted & FR_ACCEPT_GREATER ? vm_to_bits(vf_less(stored, value)) : 0);
+}
+
 void fr_bound_cluster(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions);
 
-// Transforms a cluster's positions, divides by w, applies the viewport and snaps.
-void fr_project_cluster(const fr_pass_plan *plan, fr_patch_name name, fr_patch *patch);
-void fr_bin_cluster(const fr_pass_plan *plan, fr_patch_name name, fr_bins *bins);
+// Transforms a cluster's positions, divides by w, applies the viewport and snaps. If the positions are the vertex
+// shader's, it runs in `vertices`.
+void fr_project_cluster(const fr_pass_plan *plan, fr_patch_name name, fr_vertex_batch *vertices, fr_patch *patch);
+void fr_shade_vertices(const fr_draw_plan *draw, fr_patch_name name, fr_vertex_batch *vertices);
+void fr_bin_cluster(const fr_pass_plan *plan, fr_patch_name name, fr_vertex_batch *vertices, fr_bins *bins);
 
+void fr_init_tile(fr_tile *tile);
 bool fr_draw_tile(fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32_t row, fr_visits *visits);
+// Clears the tile's samples, or loads them from the pass's targets.
+void fr_load_targets(fr_tile *tile);
+// Resolves the samples and writes the targets. If the tile is `untouched`, its buffers are not read.
+void fr_store_targets(fr_tile *tile, bool untouched);
+
+// Where the nearest wins, in this order:
 // Gives a visit's triangles the samples where they are the nearest so far.
 void fr_cover_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch);
 // Lists for each visit the samples that it ended up with. Returns whether there were any.
 bool fr_find_spans(fr_tile *tile);
 // Runs the shaders on those samples, once for each triangle in each pixel.
 void fr_shade_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch);
-// Fills the pixel batch from the tile's fragments.
-void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *patch);
-// Resolves the samples and writes the pass's targets. If the tile is `blank`, its buffers are not read.
-void fr_store_tile(fr_tile *tile, bool blank);
+// Gives every sample a colour of its own and no owner, so that more can be drawn over it.
+void fr_spread_colors(fr_tile *tile);
 
-void fr_shrink_row(const fr_texture *texture, uint32_t level, int32_t row);
-void fr_sample(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *uv, const float *ddx,
-               const float *ddy, float *rgba);
+// Otherwise: tests, shades and blends a visit's triangles one after another. Returns whether any sample passed.
+bool fr_draw_in_order(fr_tile *tile, uint32_t visit, const fr_patch *patch);
+// Writes `source` to some lanes of one sample of a block, through the draw's blending and channel mask.
+void fr_blend_sample(const fr_tile *tile, const fr_draw *draw, const vfloat source[4], uint32_t lanes,
+                     vfloat target[4]);
+
+// Leaves the varyings of the patch's vertices in the tile's vertex batch.
+void fr_shade_varyings(fr_tile *tile, fr_patch_name name);
+// Fills the pixel batch from the first `count` of the tile's fragments.
+void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count);
+
+void fr_copy_row(const fr_texture *texture, fr_texel_place at, const void *pixels);
+void fr_shrink_row(const fr_texture *texture, fr_texel_place at);
+void fr_mix_corner(const fr_texture *texture, fr_texel_place corner, const fr_texel_place three[3]);
+void fr_sample(const fr_lookup *lookup);
 
 #endif

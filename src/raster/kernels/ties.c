@@ -1,22 +1,43 @@
 // Equal depths. Triangles arrive in clusters, nearest first, so the order of submission has to be looked up.
 #include "raster/kernels/depth_test.h"
 
-static uint32_t submission_of(const fr_tile *tile, fr_patch_name name, int32_t owner) {
-    const fr_geometry *geometry = tile->plan->draws.items[name.draw].desc->geometry;
-    const uint32_t number = name.clipped == FR_UNCLIPPED ? (uint32_t)owner & FR_OWNER_TRIANGLE : name.clipped;
-    return geometry->submissions[geometry->clusters[name.cluster].first_triangle + number];
+static fr_patch_name name_of(const fr_tile *tile, int32_t owner) {
+    return tile->visits[owner >> FR_OWNER_SHIFT].entry->patch;
+}
+
+// Within an instance. The triangles that one primitive became may overlap, so they have an order too.
+static uint64_t submission_of(const fr_tile *tile, int32_t owner) {
+    const fr_patch_name name = name_of(tile, owner);
+    const fr_draw_plan *draw = &tile->plan->draws.items[name.draw];
+    const fr_geometry *geometry = draw->desc->geometry;
+    const uint32_t triangle = (uint32_t)owner & FR_OWNER_TRIANGLE;
+    const uint32_t primitive =
+        geometry->clusters[name.cluster].first_triangle + fr_source_primitive(draw, name, triangle);
+    return (uint64_t)geometry->submissions[primitive] << 32 | name.part << FR_OWNER_SHIFT | triangle;
 }
 
 static bool submitted_before(const fr_tile *tile, int32_t a, int32_t b) {
-    const fr_patch_name p = tile->visits[a >> FR_OWNER_SHIFT].entry->patch;
-    const fr_patch_name q = tile->visits[b >> FR_OWNER_SHIFT].entry->patch;
+    const fr_patch_name p = name_of(tile, a);
+    const fr_patch_name q = name_of(tile, b);
     if (p.draw != q.draw) {
         return p.draw < q.draw;
     }
     if (p.instance != q.instance) {
         return p.instance < q.instance;
     }
-    return submission_of(tile, p, a) < submission_of(tile, q, b);
+    return submission_of(tile, a) < submission_of(tile, b);
+}
+
+static bool accepts_equal(const fr_tile *tile, int32_t owner) {
+    return tile->plan->draws.items[name_of(tile, owner).draw].depth.accepted & FR_ACCEPT_EQUAL;
+}
+
+// Drawn in order, the later of the two would have won only if its comparison accepts an equal depth.
+static bool holder_wins(const fr_tile *tile, int32_t holder, int32_t challenger) {
+    if (holder == FR_NO_OWNER || submitted_before(tile, holder, challenger)) {
+        return !accepts_equal(tile, challenger);
+    }
+    return accepts_equal(tile, holder);
 }
 
 uint32_t fr_lost_ties(const fr_tile *tile, const fr_cell *cell, uint32_t tied, int32_t challenger) {
@@ -24,9 +45,7 @@ uint32_t fr_lost_ties(const fr_tile *tile, const fr_cell *cell, uint32_t tied, i
     while (tied) {
         const int32_t holder = cell->owner[__builtin_ctz(tied)];
         const uint32_t held = tied & vm_to_bits(vi_equal(cell->owner, vi_splat(holder)));
-        if (holder == FR_NO_OWNER || submitted_before(tile, holder, challenger)) {
-            lost |= held;
-        }
+        lost |= holder_wins(tile, holder, challenger) ? held : 0;
         tied ^= held;
     }
     return lost;

@@ -1,17 +1,10 @@
-// One tile from start to finish: find each sample's nearest triangle, shade those alone, and store.
+// One tile from start to finish, a phase of the pass at a time.
 #include "raster/kernels/tile.h"
 
 #include <math.h>
 
 // A plane's rounding can put a sample this much nearer than the nearest vertex.
 #define DEPTH_ROUNDING 0x1p-18F
-
-static void clear_cells(fr_tile *tile) {
-    const int count = FR_BLOCKS * tile->plan->samples;
-    for (int i = 0; i < count; i++) {
-        tile->cells[i] = (fr_cell){vf_splat(INFINITY), vi_splat(FR_NO_OWNER)};
-    }
-}
 
 FR_INLINE vfloat coordinates_within(vint coordinates, fr_box box, int axis) {
     const vmask inside = vm_and(vi_less_equal(vi_splat(box.min[axis]), coordinates),
@@ -35,7 +28,8 @@ static void set_scissor(fr_tile *tile, const fr_draw_plan *draw) {
 
 // Whether everything in the entry's box is already nearer than its patch.
 static bool is_hidden(const fr_tile *tile, const fr_bin_entry *entry) {
-    const vfloat nearest = vf_splat(entry->nearest - fabsf(entry->nearest) * DEPTH_ROUNDING);
+    const float slack = tile->plan->draws.items[entry->patch.draw].depth.slack;
+    const vfloat nearest = vf_splat(entry->nearest - fabsf(entry->nearest) * DEPTH_ROUNDING - slack);
     const int samples = tile->plan->samples;
     const int first = entry->min[0] / FR_BLOCK_WIDTH * samples;
     const int end = (entry->max[0] / FR_BLOCK_WIDTH + 1) * samples;
@@ -51,57 +45,99 @@ static bool is_hidden(const fr_tile *tile, const fr_bin_entry *entry) {
     return true;
 }
 
-static const fr_patch *make_patch(fr_tile *tile, fr_patch_name name) {
-    fr_project_cluster(tile->plan, name, &tile->cluster);
-    if (name.clipped == FR_UNCLIPPED) {
+static const fr_patch *make_patch(fr_tile *tile, uint32_t visit, bool position_only) {
+    const fr_patch_name name = tile->visits[visit].entry->patch;
+    tile->vertices.position_only = position_only;
+    fr_project_cluster(tile->plan, name, &tile->vertices, &tile->cluster);
+    if (name.part == FR_WHOLE_CLUSTER) {
         return &tile->cluster;
     }
-    fr_clip_triangle(tile->plan, name, &tile->cluster, &tile->fan);
-    return &tile->fan;
+    fr_derive_patch(tile->plan, name, &tile->cluster, &tile->derived);
+    return &tile->derived;
 }
 
 static const fr_draw_plan *draw_of(const fr_tile *tile, uint32_t visit) {
     return &tile->plan->draws.items[tile->visits[visit].entry->patch.draw];
 }
 
-static void cover_visits(fr_tile *tile, uint32_t count) {
-    for (uint32_t visit = 0; visit < count; visit++) {
-        const fr_bin_entry *entry = tile->visits[visit].entry;
-        if (is_hidden(tile, entry)) {
-            continue;
-        }
-        if (visit + 1 < count) {
-            fr_cluster_prefetch(draw_of(tile, visit + 1)->desc->geometry, tile->visits[visit + 1].entry->patch.cluster);
-        }
-        set_scissor(tile, draw_of(tile, visit));
-        fr_cover_patch(tile, visit, make_patch(tile, entry->patch));
+// False if the visit is hidden.
+static bool begin_visit(fr_tile *tile, uint32_t visit, uint32_t end) {
+    if (is_hidden(tile, tile->visits[visit].entry)) {
+        return false;
     }
+    if (visit + 1 < end) {
+        fr_cluster_prefetch(draw_of(tile, visit + 1)->desc->geometry, tile->visits[visit + 1].entry->patch.cluster);
+    }
+    set_scissor(tile, draw_of(tile, visit));
+    return true;
 }
 
-static uint32_t next_visible(const fr_tile *tile, uint32_t visit, uint32_t count) {
-    while (visit < count && !tile->visits[visit].last_span) {
+static uint32_t next_visible(const fr_tile *tile, uint32_t visit, uint32_t end) {
+    while (visit < end && !tile->visits[visit].last_span) {
         visit++;
     }
     return visit;
 }
 
 static void prefetch_attributes(const fr_tile *tile, uint32_t visit) {
-    const fr_draw *draw = draw_of(tile, visit)->desc;
+    const fr_draw_plan *draw = draw_of(tile, visit);
     if (draw->shader->varying_count) {
-        const fr_lanes *vertices = fr_cluster_vertices(draw->geometry, tile->visits[visit].entry->patch.cluster);
-        fr_prefetch(vertices, draw->geometry->component_count * sizeof(fr_lanes));
+        const fr_geometry *geometry = draw->desc->geometry;
+        fr_prefetch(fr_cluster_vertices(geometry, tile->visits[visit].entry->patch.cluster),
+                    geometry->component_count * sizeof(fr_lanes));
     }
 }
 
-static void shade_visits(fr_tile *tile, uint32_t count) {
-    for (uint32_t visit = next_visible(tile, 0, count); visit < count;) {
-        const uint32_t next = next_visible(tile, visit + 1, count);
-        if (next < count) {
+// Finds each sample's nearest triangle, and shades those alone.
+static bool draw_deferred(fr_tile *tile, uint32_t first, uint32_t end) {
+    for (uint32_t visit = first; visit < end; visit++) {
+        if (begin_visit(tile, visit, end)) {
+            fr_cover_patch(tile, visit, make_patch(tile, visit, true));
+        }
+    }
+    const bool hit = fr_find_spans(tile);
+    for (uint32_t visit = next_visible(tile, first, end); visit < end && tile->plan->desc->color;) {
+        const uint32_t next = next_visible(tile, visit + 1, end);
+        if (next < end) {
             prefetch_attributes(tile, next);
         }
-        fr_shade_patch(tile, visit, make_patch(tile, tile->visits[visit].entry->patch));
+        fr_shade_patch(tile, visit, make_patch(tile, visit, false));
         visit = next;
     }
+    return hit;
+}
+
+static bool draw_ordered(fr_tile *tile, uint32_t first, uint32_t end) {
+    bool hit = false;
+    for (uint32_t visit = first; visit < end; visit++) {
+        if (begin_visit(tile, visit, end)) {
+            hit |= fr_draw_in_order(tile, visit, make_patch(tile, visit, false));
+        }
+    }
+    return hit;
+}
+
+static bool draw_phases(fr_tile *tile, uint32_t count) {
+    bool hit = false;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        const uint32_t phase = fr_visit_phase(&tile->visits[first]);
+        while (end < count && fr_visit_phase(&tile->visits[end]) == phase) {
+            end++;
+        }
+        if (fr_phase_is_ordered(phase)) {
+            if (!tile->painted) {
+                fr_spread_colors(tile);
+            }
+            hit |= draw_ordered(tile, first, end);
+        } else {
+            hit |= draw_deferred(tile, first, end);
+            // The store takes colours either all from owners or all from samples.
+            if (end < count || tile->painted) {
+                fr_spread_colors(tile);
+            }
+        }
+    }
+    return hit;
 }
 
 bool fr_draw_tile(fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32_t row, fr_visits *visits) {
@@ -109,16 +145,18 @@ bool fr_draw_tile(fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32
     tile->visits = visits->items;
     tile->column = column;
     tile->row = row;
+    tile->scissor = (fr_box){{0, 0}, {-1, -1}};
     bool hit = false;
     if (visits->count) {
-        tile->scissor = (fr_box){{0, 0}, {-1, -1}};
-        clear_cells(tile);
-        cover_visits(tile, (uint32_t)visits->count);
-        hit = fr_find_spans(tile);
+        fr_load_targets(tile);
+        hit = draw_phases(tile, (uint32_t)visits->count);
     }
-    if (hit && plan->desc->color) {
-        shade_visits(tile, (uint32_t)visits->count);
-    }
-    fr_store_tile(tile, !hit);
+    fr_store_targets(tile, visits->count == 0);
     return hit;
+}
+
+// Shaders may run over every lane of a batch, so none may hold what was never written.
+void fr_init_tile(fr_tile *tile) {
+    memset(&tile->vertices, 0, sizeof tile->vertices);
+    memset(&tile->pixels, 0, sizeof tile->pixels);
 }

@@ -50,18 +50,25 @@ enum {
     (FR_CLUSTER_TRIANGLES * (FR_SMALL_TRIANGLE / FR_BLOCK_WIDTH + 2) * (FR_SMALL_TRIANGLE / FR_BLOCK_HEIGHT + 2))
 
 struct fr_tile {
-    fr_cell cells[FR_BLOCKS * FR_MAX_SAMPLES];   // at block * samples + sample
-    vfloat colors[FR_MAX_SAMPLES][FR_BLOCKS][4]; // defined only in the lanes of spans
+    fr_cell cells[FR_BLOCKS * FR_MAX_SAMPLES]; // at block * samples + sample
+    vint stencils[FR_BLOCKS * FR_MAX_SAMPLES]; // likewise, if the pass has any use for them
+    // A triangle's colour is in the first sample that it owns in a pixel. A sample with no owner has the clear colour,
+    // or once the tile is `painted`, the colour here.
+    vfloat colors[FR_MAX_SAMPLES][FR_BLOCKS][4];
+    bool painted;
 
     // The coordinates of each block's pixels. Outside `scissor` they are NaN, which fails every test at no cost.
     vfloat block_x[FR_BLOCK_COLUMNS], block_y[FR_BLOCK_ROWS];
 
-    fr_patch cluster, fan;
+    fr_patch cluster, derived;
     alignas(64) fr_vertex_batch vertices;
     alignas(64) fr_pixel_batch pixels;
     alignas(64) int32_t fragments[FR_BATCH + FR_LANES];
     int32_t stamps[FR_MAX_STAMPS + FR_LANES];
     fr_span spans[1 + FR_BLOCKS * FR_MAX_SAMPLES * FR_LANES];
+
+    // The way to and from an image for a tile that hangs over its edge.
+    alignas(64) char overhang[FR_TILE_SIZE * FR_TILE_SIZE * 4 * sizeof(float)];
 
     const fr_pass_plan *plan;
     fr_visit *visits;
@@ -72,6 +79,24 @@ struct fr_tile {
 // Calls `function(..., samples)` with the sample count as a constant, so that each count gets its own code.
 #define FR_WITH_SAMPLES(tile, function, ...)                                                                           \
     ((tile)->plan->samples == 1 ? function(__VA_ARGS__, 1) : function(__VA_ARGS__, FR_MAX_SAMPLES))
+
+// The fragments of some triangles in a block, with no samples marked.
+FR_INLINE vint fr_block_fragments(uint32_t block, vint triangles) {
+    const uint32_t corner = block % FR_BLOCK_COLUMNS * FR_BLOCK_WIDTH << FR_FRAGMENT_X |
+                            block / FR_BLOCK_COLUMNS * FR_BLOCK_HEIGHT << FR_FRAGMENT_Y;
+    return triangles | (fr_x_in_block() << FR_FRAGMENT_X | fr_y_in_block() << FR_FRAGMENT_Y) | (int32_t)corner;
+}
+
+FR_INLINE vint fr_mark_sample(vint fragments, vmask covered, int sample) {
+    return vi_select(covered, fragments | 1 << (FR_FRAGMENT_SAMPLES + sample), fragments);
+}
+
+// Spreads a pixel shader's output, from its lane `first` on, over a block's `lanes`. It may read past the array, into
+// what follows it in the tile.
+FR_INLINE vfloat fr_unpack_output(const fr_tile *tile, size_t output_offset, size_t first, uint32_t lanes,
+                                  vfloat others) {
+    return vf_expand(others, lanes, (const float *)((const char *)tile + output_offset) + first);
+}
 
 // The pixels of a block whose samples all have one owner, or none.
 FR_INLINE uint32_t fr_undivided_pixels(const fr_cell *cells, int samples) {

@@ -1,5 +1,5 @@
-// The steps from geometry to meshes, in order.
-#include "scene/geometry.h"
+// The steps from a soup to meshes, in order.
+#include "scene/soup.h"
 
 #include "base/error.h"
 #include "math/double.h"
@@ -11,14 +11,14 @@
 #include <stdatomic.h>
 #include <string.h>
 
-void fr_geometry_release(const fr_context *context, fr_geometry *geometry) {
+void fr_soup_release(const fr_context *context, fr_soup *soup) {
     for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
-        fr_free(context, geometry->attributes[kind].values);
-        fr_free(context, geometry->attributes[kind].indices);
+        fr_free(context, soup->attributes[kind].values);
+        fr_free(context, soup->attributes[kind].indices);
     }
-    fr_free(context, geometry->smoothing);
-    fr_free(context, geometry->parts);
-    *geometry = (fr_geometry){.primitive = geometry->primitive};
+    fr_free(context, soup->smoothing);
+    fr_free(context, soup->parts);
+    *soup = (fr_soup){.primitive = soup->primitive};
 }
 
 // ---- Arrays ---------------------------------------------------------------------------------------------------------
@@ -98,15 +98,15 @@ static void move_item(uint32_t *array, size_t words_each, size_t from, size_t to
 }
 
 // Returns how many primitives went.
-static size_t drop_non_finite(const fr_context *context, fr_geometry *geometry) {
-    const fr_attribute *positions = &geometry->attributes[FR_POSITION];
+static size_t drop_non_finite(const fr_context *context, fr_soup *soup) {
+    const fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
     finiteness test = {.positions = positions->values};
     fr_for_blocks(context, positions->count, test_positions, &test);
     if (!test.violated) {
         return 0;
     }
-    const size_t each = fr_corners_each(geometry->primitive);
-    const size_t count = fr_primitive_count(geometry);
+    const size_t each = fr_corners_each(soup->primitive);
+    const size_t count = fr_primitive_count(soup);
     size_t kept = 0;
     for (size_t primitive = 0; primitive < count; primitive++) {
         bool finite = true;
@@ -114,37 +114,36 @@ static size_t drop_non_finite(const fr_context *context, fr_geometry *geometry) 
             finite = finite && is_finite(test.positions[positions->indices[corner]]);
         }
         for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
-            move_item(geometry->attributes[kind].indices, each, primitive, kept);
+            move_item(soup->attributes[kind].indices, each, primitive, kept);
         }
-        move_item(geometry->smoothing, 1, primitive, kept);
-        move_item(geometry->parts, 1, primitive, kept);
+        move_item(soup->smoothing, 1, primitive, kept);
+        move_item(soup->parts, 1, primitive, kept);
         kept += finite;
     }
-    geometry->corner_count = kept * each;
+    soup->corner_count = kept * each;
     return count - kept;
 }
 
 // ---- The steps ------------------------------------------------------------------------------------------------------
 
 // False when there is no memory.
-static bool make_meshes(fr_scene *scene, fr_geometry *geometry, fr_part *parts, size_t part_count, size_t *left_out) {
+static bool make_meshes(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t part_count, size_t *left_out) {
     const fr_context *context = scene->context;
-    fr_attribute *positions = &geometry->attributes[FR_POSITION];
+    fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
     if (!positions->indices) {
-        positions->indices = fr_indices_in_order(context, geometry->corner_count);
+        positions->indices = fr_indices_in_order(context, soup->corner_count);
         if (!positions->indices) {
             return false;
         }
     }
-    *left_out += drop_non_finite(context, geometry);
-    return geometry->corner_count == 0 ||
-           (fr_make_vertices(context, geometry) && fr_complete_normals(context, geometry) &&
-            fr_separate_parts(scene, geometry, parts, part_count));
+    *left_out += drop_non_finite(context, soup);
+    return soup->corner_count == 0 || (fr_make_vertices(context, soup) && fr_complete_normals(context, soup) &&
+                                       fr_separate_parts(scene, soup, parts, part_count));
 }
 
-fr_status fr_scene_add_geometry(fr_scene *scene, fr_geometry *geometry, fr_part *parts, size_t part_count,
-                                size_t *left_out, fr_error *error) {
-    const bool made = geometry->corner_count == 0 || make_meshes(scene, geometry, parts, part_count, left_out);
-    fr_geometry_release(scene->context, geometry);
+fr_status fr_scene_add_soup(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t part_count, size_t *left_out,
+                            fr_error *error) {
+    const bool made = soup->corner_count == 0 || make_meshes(scene, soup, parts, part_count, left_out);
+    fr_soup_release(scene->context, soup);
     return made ? FR_OK : FR_OUT_OF_MEMORY(error);
 }

@@ -1,6 +1,6 @@
 // Primitives as files and callers give them, on their way to becoming meshes.
-#ifndef FRUSTA_SCENE_GEOMETRY_H
-#define FRUSTA_SCENE_GEOMETRY_H
+#ifndef FRUSTA_SCENE_SOUP_H
+#define FRUSTA_SCENE_SOUP_H
 
 #include "scene/scene.h"
 
@@ -16,26 +16,26 @@ typedef enum fr_attribute_kind {
     FR_ATTRIBUTE_COUNT,
 } fr_attribute_kind;
 
-typedef struct fr_attribute {
+typedef struct fr_soup_attribute {
     void *values; // NULL if no corner has this attribute
     uint32_t count;
     // One a corner, and in range. Positions without them are taken in order. Another attribute without them has a value
     // for each position, and with them may give a corner FR_NO_INDEX.
     uint32_t *indices;
-} fr_attribute;
+} fr_soup_attribute;
 
 // What shares a computed normal. Any other number is a group, smooth within itself at any angle.
 #define FR_SMOOTH_BY_ANGLE 0U
 #define FR_SMOOTH_NEVER UINT32_MAX
 
 // Owns its arrays.
-typedef struct fr_geometry {
+typedef struct fr_soup {
     fr_primitive primitive;
     size_t corner_count;
-    fr_attribute attributes[FR_ATTRIBUTE_COUNT];
+    fr_soup_attribute attributes[FR_ATTRIBUTE_COUNT];
     uint32_t *smoothing; // one a triangle; default: FR_SMOOTH_BY_ANGLE
     uint32_t *parts;     // one a primitive; default: part 0
-} fr_geometry;
+} fr_soup;
 
 // The primitives that go into one mesh.
 typedef struct fr_part {
@@ -44,11 +44,11 @@ typedef struct fr_part {
 } fr_part;
 
 // Adds a mesh for each part. Normals are computed before the parts are separated, so their borders show no seam.
-// Releases the geometry, even on failure. Adds to `left_out` the primitives that have a corner that is not finite.
-fr_status fr_scene_add_geometry(fr_scene *scene, fr_geometry *geometry, fr_part *parts, size_t part_count,
-                                size_t *left_out, fr_error *error);
+// Releases the soup, even on failure. Adds to `left_out` the primitives that have a corner that is not finite.
+fr_status fr_scene_add_soup(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t part_count, size_t *left_out,
+                            fr_error *error);
 
-void fr_geometry_release(const fr_context *context, fr_geometry *geometry);
+void fr_soup_release(const fr_context *context, fr_soup *soup);
 
 // Indices that take `count` values in order. NULL when there is no memory.
 uint32_t *fr_indices_in_order(const fr_context *context, size_t count);
@@ -56,12 +56,8 @@ uint32_t *fr_indices_in_order(const fr_context *context, size_t count);
 void *fr_gather(const fr_context *context, const void *values, size_t value_size, const uint32_t *indices,
                 size_t count);
 
-static inline uint32_t fr_corners_each(fr_primitive primitive) {
-    return primitive == FR_TRIANGLES ? 3 : primitive == FR_LINES ? 2 : 1;
-}
-
-static inline size_t fr_primitive_count(const fr_geometry *geometry) {
-    return geometry->corner_count / fr_corners_each(geometry->primitive);
+static inline size_t fr_primitive_count(const fr_soup *soup) {
+    return soup->corner_count / fr_corners_each(soup->primitive);
 }
 
 static inline size_t fr_attribute_size(fr_attribute_kind kind) {

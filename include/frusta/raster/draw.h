@@ -1,0 +1,94 @@
+// Draws, and the passes that run them.
+#ifndef FRUSTA_PUBLIC_RASTER_DRAW_H
+#define FRUSTA_PUBLIC_RASTER_DRAW_H
+
+#include "frusta/math/viewport.h"
+#include "frusta/raster/shader.h"
+#include "frusta/raster/state.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// A position p reaches clip space as (p - pivot) * model_to_clip. A pivot near the eye keeps nearby geometry precise
+// however far it is from the model's origin.
+typedef struct fr_instance {
+    fr_mat4 model_to_clip;
+    fr_vec3 pivot;
+} fr_instance;
+
+// A draw is fastest when the nearest simply wins: no blending, stencil, kept channels, discard or depth output, and the
+// nearer depth is written. Its hidden pixels are then never shaded.
+typedef struct fr_draw {
+    const fr_geometry *geometry;
+    uint32_t instance_count; // default 1
+    // One for each instance, to transform the positions by. That lets whole groups of primitives be culled unread.
+    // Default: the vertex shader computes the positions.
+    const fr_instance *instances;
+    const fr_shader *shader; // may be NULL if there are `instances` and no colour is written
+    const void *uniforms;
+
+    const fr_viewport *viewport; // within 30000 pixels of the origin; default: the whole target
+    const fr_rect *scissor;      // default: the whole target
+    fr_cull_mode cull;
+    fr_winding front_face; // default: the convention's
+    bool wireframe;        // draws the edges of the triangles that are not culled, as lines
+    float line_width;      // pixels; default 1
+    float point_size;      // pixels, the side of a square; default 1
+
+    fr_compare depth_compare; // default: less, or greater if the convention's depth is reversed
+    bool keep_depth;          // tests it, but does not write it
+    bool clamp_depth;         // to the viewport's range, instead of clipping at the near and far planes
+    bool front_wins_ties;     // pushes back faces away by just more than rounding and snapping can move a surface
+    fr_depth_bias depth_bias;
+
+    const fr_stencil *stencil;      // default: no test
+    const fr_stencil *back_stencil; // for back faces; default: `stencil`
+    const fr_blend *blend;          // default: the source replaces the target
+    uint32_t kept_channels;         // fr_channels that are not written: the inverse of a write mask
+    uint64_t reserved[16];
+} fr_draw;
+
+typedef struct fr_pass_stats {
+    double geometry_seconds; // transforming, culling and binning
+    double tile_seconds;     // covering, shading and storing
+    uint64_t triangles;      // left after clipping and culling; a line or a point is two
+    bool hit;                // whether any sample passed the tests
+    uint64_t reserved[16];
+} fr_pass_stats;
+
+// Depth and stencil work during a pass whether or not there is a target to keep them in. Samples last for one pass:
+// the targets have one value a pixel, which every sample starts from if they are loaded.
+typedef struct fr_pass {
+    fr_convention convention;
+    // At least one, and of one size.
+    const fr_image *color; // gets the mean of each pixel's samples, taken in linear light
+    const fr_image *depth; // FR_FORMAT_R32F or FR_FORMAT_D24S8; gets each pixel's first sample
+    uint32_t samples;      // 1 or 4; default 1
+
+    bool load_color, load_depth, load_stencil; // start from what the target holds, instead of clearing it
+    fr_vec4 clear_color;                       // linear
+    bool has_clear_depth;                      // default: the far plane's, which is 1, or 0 if depth is reversed
+    float clear_depth;                         // an infinite one lets even the far plane pass a strict comparison
+    uint8_t clear_stencil;
+    bool unpremultiply; // divides the mean colour by its alpha; not with `load_color`
+
+    const fr_draw *draws;
+    uint32_t draw_count;
+    fr_pass_stats *stats; // filled in, if given
+    uint64_t reserved[24];
+} fr_pass;
+
+// The working memory of passes, kept from one to the next. One thread at a time may use it.
+typedef struct fr_rasterizer fr_rasterizer;
+
+FR_API fr_status fr_rasterizer_create(fr_context *context, fr_rasterizer **rasterizer, fr_error *error);
+FR_API void fr_rasterizer_destroy(fr_rasterizer *rasterizer);
+// A wrong descriptor draws nothing.
+FR_API fr_status fr_rasterize(fr_rasterizer *rasterizer, const fr_pass *pass, fr_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

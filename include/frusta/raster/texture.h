@@ -1,0 +1,86 @@
+// Images that shaders read, and how they are filtered. The formulas are Vulkan's.
+#ifndef FRUSTA_PUBLIC_RASTER_TEXTURE_H
+#define FRUSTA_PUBLIC_RASTER_TEXTURE_H
+
+#include "frusta/raster/shader.h"
+#include "frusta/raster/state.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fr_texture_desc {
+    // sRGB is decoded before filtering, and FR_FORMAT_R32F and FR_FORMAT_D24S8 read as (value, 0, 0, 1).
+    const fr_image *image;
+    bool cube;            // `image` is six squares: the faces +X, -X, +Y, -Y, +Z and -Z, as every API lays them out
+    uint32_t level_count; // default: mipmaps down to one texel, or none for FR_FORMAT_D24S8
+    bool levels_given;    // `image` goes on with each smaller level in turn; default: each is the mean of the last
+    bool as_target;       // it starts as zeros, to be drawn into, and `image` gives only a size and a format
+    uint64_t reserved[16];
+} fr_texture_desc;
+
+// Holds its own copy of the pixels.
+typedef struct fr_texture fr_texture;
+
+FR_API fr_status fr_texture_create(fr_context *context, const fr_texture_desc *desc, fr_texture **texture,
+                                   fr_error *error);
+FR_API void fr_texture_destroy(fr_texture *texture);
+
+// To render to a texture made `as_target`: give a pass this view of its largest level, then call fr_texture_update
+// before sampling it. `face` is 0 unless it is a cube. Any other texture or face gives a zeroed image.
+FR_API fr_image fr_texture_target(fr_texture *texture, uint32_t face);
+// Makes the mipmaps again, and the joins between edges.
+FR_API void fr_texture_update(fr_texture *texture);
+
+typedef enum fr_address_mode {
+    FR_ADDRESS_REPEAT = 0,
+    FR_ADDRESS_CLAMP,
+    FR_ADDRESS_MIRROR,
+    FR_ADDRESS_BORDER,
+} fr_address_mode;
+
+typedef enum fr_filter {
+    FR_FILTER_LINEAR = 0,
+    FR_FILTER_NEAREST,
+} fr_filter;
+
+typedef enum fr_mip_filter {
+    FR_MIP_LINEAR = 0,
+    FR_MIP_NEAREST,
+    FR_MIP_NONE, // the largest level alone
+} fr_mip_filter;
+
+#define FR_MAX_ANISOTROPY 16
+
+// Zeroed, or NULL, it is trilinear and repeats.
+typedef struct fr_sampler {
+    fr_address_mode address_u, address_v; // a cube ignores them, and is filtered across its edges
+    fr_filter magnify, minify;
+    fr_mip_filter mip;
+    float level_bias;
+    uint32_t anisotropy; // the most probes along a slanted footprint, up to FR_MAX_ANISOTROPY; default 1
+    fr_compare compare;  // of the reference with a texel, in fr_texture_compare; default: less or equal
+    fr_vec4 border;      // linear
+    uint32_t reserved[8];
+} fr_sampler;
+
+// These are for shaders, and work on a batch's first `count` lanes. Each pointer is to consecutive fr_lanes: `place` is
+// u and v, with (0, 0) at the corner of the image's first pixel, or for a cube a direction's x, y and z; `rgba` is
+// four. Any number is safe as an input.
+
+// `ddx` and `ddy` are the derivatives of `place`, which choose the level.
+FR_API void fr_texture_sample(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
+                              const float *ddx, const float *ddy, float *rgba);
+// `level` may have a fraction. NULL means 0.
+FR_API void fr_texture_sample_level(const fr_texture *texture, const fr_sampler *sampler, uint32_t count,
+                                    const float *place, const float *level, float *rgba);
+// For shadow maps: compares `reference` with the red of each texel at the largest level, and filters the outcomes into
+// the `share` that pass.
+FR_API void fr_texture_compare(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
+                               const float *reference, float *share);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

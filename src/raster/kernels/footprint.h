@@ -1,0 +1,196 @@
+// Which texels a lookup reads, and with what weights, by the formulas of the Vulkan specification.
+#ifndef FRUSTA_RASTER_KERNELS_FOOTPRINT_H
+#define FRUSTA_RASTER_KERNELS_FOOTPRINT_H
+
+#include "raster/kernels/stages.h"
+#include "raster/texture.h"
+
+// A place on a face, from 0 to 1, and its change for a pixel's step along x and along y.
+typedef struct fr_face_place {
+    vfloat uv[2], steps[2][2];
+    vint face;
+} fr_face_place;
+
+// Two texels side by side in each of two rows.
+typedef struct fr_quad {
+    vint rows[2]; // the number of the left texel
+    vfloat weights[2][2];
+} fr_quad;
+
+typedef struct fr_footprint {
+    fr_quad quads[2]; // in the finer level, and in the coarser
+    int quad_count;
+} fr_footprint;
+
+// ---- The place ------------------------------------------------------------------------------------------------------
+
+typedef struct fr_cube_choice {
+    vmask along_y, along_z; // else along x
+    vint sign;              // the sign bit of that component
+} fr_cube_choice;
+
+FR_INLINE vfloat fr_flip(vfloat v, vint sign) {
+    return (vfloat)((vint)v ^ sign);
+}
+
+// A vector's parts along a face's x, its y and its outside.
+FR_INLINE void fr_onto_face(fr_cube_choice choice, const float *vector, vfloat parts[3]) {
+    const vfloat x = vf_load(vector);
+    const vfloat y = vf_load(vector + FR_BATCH);
+    const vfloat z = vf_load(vector + 2 * FR_BATCH);
+    parts[0] =
+        vf_select(choice.along_z, fr_flip(x, choice.sign), vf_select(choice.along_y, x, fr_flip(-z, choice.sign)));
+    parts[1] = vf_select(choice.along_z, -y, vf_select(choice.along_y, fr_flip(z, choice.sign), -y));
+    parts[2] = fr_flip(vf_select(choice.along_z, z, vf_select(choice.along_y, y, x)), choice.sign);
+}
+
+FR_INLINE fr_face_place fr_place_on_cube(const fr_lookup *lookup, uint32_t lane) {
+    const float *direction = lookup->place + lane;
+    const vfloat d[3] = {vf_load(direction), vf_load(direction + FR_BATCH), vf_load(direction + 2 * FR_BATCH)};
+    fr_cube_choice choice = {vf_less_equal(vf_abs(d[0]), vf_abs(d[1])),
+                             vf_less_equal(vf_max(vf_abs(d[0]), vf_abs(d[1])), vf_abs(d[2]))};
+    const vmask negative = vf_less(vf_select(choice.along_z, d[2], vf_select(choice.along_y, d[1], d[0])), vf_splat(0));
+    choice.sign = vi_select(negative, vi_splat(INT32_MIN), vi_splat(0));
+    const vint axis = vi_select(choice.along_z, vi_splat(2), vi_select(choice.along_y, vi_splat(1), vi_splat(0)));
+    fr_face_place place = {.face = 2 * axis + (vint)((vuint)choice.sign >> 31)};
+
+    vfloat parts[3];
+    fr_onto_face(choice, direction, parts);
+    const vfloat inverse = 1 / parts[2];
+    const vfloat on_face[2] = {parts[0] * inverse, parts[1] * inverse};
+    FR_UNROLL
+    for (int i = 0; i < 2; i++) {
+        place.uv[i] = vf_fma(on_face[i], vf_splat(0.5F), vf_splat(0.5F));
+    }
+    for (int step = 0; step < 2 && lookup->ddx; step++) {
+        fr_onto_face(choice, (step ? lookup->ddy : lookup->ddx) + lane, parts);
+        FR_UNROLL
+        for (int i = 0; i < 2; i++) {
+            place.steps[step][i] = vf_fma(-on_face[i], parts[2], parts[i]) * (0.5F * inverse);
+        }
+    }
+    return place;
+}
+
+FR_INLINE fr_face_place fr_place_on_plane(const fr_lookup *lookup, uint32_t lane) {
+    fr_face_place place = {0};
+    FR_UNROLL
+    for (uint32_t i = 0; i < 2; i++) {
+        place.uv[i] = vf_load(lookup->place + i * FR_BATCH + lane);
+        if (lookup->ddx) {
+            place.steps[0][i] = vf_load(lookup->ddx + i * FR_BATCH + lane);
+            place.steps[1][i] = vf_load(lookup->ddy + i * FR_BATCH + lane);
+        }
+    }
+    return place;
+}
+
+// ---- The level ------------------------------------------------------------------------------------------------------
+
+// Within 0.0002, and exact at powers of two.
+FR_INLINE vfloat fr_rough_log2(vfloat v) {
+    static const float of_mantissa[] = {0, 1.43872574F, -0.677783958F, 0.321188899F, -0.0821306777F};
+    return vi_to_float(vf_exponent(v)) + vf_polynomial(vf_mantissa(v) - 1, of_mantissa, 5);
+}
+
+// NaN becomes 0.
+FR_INLINE vfloat fr_squared_texels(const fr_texture *texture, const vfloat step[2]) {
+    const vfloat across = step[0] * texture->widths[0];
+    const vfloat down = step[1] * texture->heights[0];
+    return vf_max(vf_fma(across, across, down * down), vf_splat(0));
+}
+
+FR_INLINE vfloat fr_level_of_detail(const fr_texture *texture, const fr_face_place *place) {
+    return 0.5F * fr_rough_log2(
+                      vf_max(fr_squared_texels(texture, place->steps[0]), fr_squared_texels(texture, place->steps[1])));
+}
+
+// ---- The texels -----------------------------------------------------------------------------------------------------
+
+// Into 0..1 whatever comes in, or -1..2 if there is a border.
+FR_INLINE vfloat fr_address(vfloat coordinate, fr_address_mode mode) {
+    switch (mode) {
+    case FR_ADDRESS_REPEAT:
+        return vf_max(coordinate - vf_floor(coordinate), vf_splat(0));
+    case FR_ADDRESS_MIRROR:
+        return vf_saturate(vf_abs(coordinate - 2 * vf_round(coordinate * 0.5F)));
+    case FR_ADDRESS_BORDER:
+        return vf_clamp(coordinate, vf_splat(-1), vf_splat(2));
+    default:
+        return vf_saturate(coordinate);
+    }
+}
+
+// Along one axis: a texel, from -1 to the last, and the weights of it and the next.
+typedef struct fr_neighbours {
+    vint first;
+    vfloat weights[2];
+} fr_neighbours;
+
+// `nearest` has a bit for each lane that is not filtered.
+FR_INLINE fr_neighbours fr_find_neighbours(vfloat coordinate, vfloat size, fr_address_mode mode, uint32_t nearest) {
+    vfloat place = vf_fma(coordinate, size, vf_splat(-0.5F));
+    if (nearest) {
+        const vfloat texel = vf_floor(coordinate * size);
+        place = vf_select(vm_from_bits(nearest), mode == FR_ADDRESS_BORDER ? texel : vf_min(texel, size - 1), place);
+    }
+    if (mode != FR_ADDRESS_REPEAT && mode != FR_ADDRESS_BORDER) {
+        place = vf_clamp(place, vf_splat(0), size - 1);
+    }
+    vfloat before = vf_floor(place);
+    fr_neighbours found = {.weights = {1 - (place - before), place - before}};
+    if (mode == FR_ADDRESS_BORDER) {
+        FR_UNROLL
+        for (int i = 0; i < 2; i++) {
+            const vmask inside = vm_and(vf_less_equal(vf_splat((float)-i), before), vf_less(before + (float)i, size));
+            found.weights[i] = vf_select(inside, found.weights[i], vf_splat(0));
+        }
+        before = vf_clamp(before, vf_splat(-1), size - 1);
+    }
+    found.first = vf_to_int(before);
+    return found;
+}
+
+FR_INLINE void fr_find_quad(const fr_texture *texture, const fr_sampler *sampler, const fr_face_place *place,
+                            vint level, vfloat weight, uint32_t nearest, bool cube, fr_quad *quad) {
+    const vfloat width = vf_lookup16(texture->widths, level);
+    const vfloat height = vf_lookup16(texture->heights, level);
+    // Repeating is what reads the rim.
+    const fr_neighbours x =
+        fr_find_neighbours(place->uv[0], width, cube ? FR_ADDRESS_REPEAT : sampler->address_u, nearest);
+    const fr_neighbours y =
+        fr_find_neighbours(place->uv[1], height, cube ? FR_ADDRESS_REPEAT : sampler->address_v, nearest);
+    const vint pitch = vf_to_int(width) + 2;
+    const vint row = cube ? place->face * pitch + y.first : y.first;
+    quad->rows[0] = vi_lookup16(texture->starts, level) + row * pitch + x.first;
+    quad->rows[1] = quad->rows[0] + pitch;
+    FR_UNROLL
+    for (int j = 0; j < 2; j++) {
+        quad->weights[j][0] = weight * y.weights[j] * x.weights[0];
+        quad->weights[j][1] = weight * y.weights[j] * x.weights[1];
+    }
+}
+
+FR_INLINE void fr_find_footprint(const fr_texture *texture, const fr_sampler *sampler, fr_face_place place,
+                                 vfloat detail, bool cube, fr_footprint *footprint) {
+    place.uv[0] = fr_address(place.uv[0], cube ? FR_ADDRESS_CLAMP : sampler->address_u);
+    place.uv[1] = fr_address(place.uv[1], cube ? FR_ADDRESS_CLAMP : sampler->address_v);
+    detail += sampler->level_bias;
+    const uint32_t minified = vm_to_bits(vf_less(vf_splat(0), detail));
+    const uint32_t nearest = (sampler->minify ? minified : 0) | (sampler->magnify ? minified ^ FR_ALL_LANES : 0);
+    detail = vf_clamp(detail, vf_splat(0), vf_splat(sampler->mip == FR_MIP_NONE ? 0 : (float)texture->level_count - 1));
+    if (sampler->mip == FR_MIP_NEAREST) {
+        detail = -vf_floor(0.5F - detail);
+    }
+    const vint level = vf_to_int(vf_floor(detail));
+    const vfloat coarser = detail - vf_floor(detail);
+    const vmask blended = vf_less(vf_splat(0), coarser);
+    fr_find_quad(texture, sampler, &place, level, 1 - coarser, nearest, cube, &footprint->quads[0]);
+    footprint->quad_count = vm_to_bits(blended) ? 2 : 1;
+    if (footprint->quad_count == 2) {
+        fr_find_quad(texture, sampler, &place, vi_select(blended, level + 1, level), coarser, nearest, cube,
+                     &footprint->quads[1]);
+    }
+}
+
+#endif

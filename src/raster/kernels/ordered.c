@@ -1,0 +1,211 @@
+// The path for draws whose result is more than "the nearest wins". Triangles are covered one after another, and the
+// blocks that they hit wait in a queue until they fill a batch. Then they are shaded together, and blended in turn.
+#include "raster/kernels/setup.h"
+#include "raster/kernels/walk.h"
+
+#include <math.h>
+
+// One triangle in one block.
+typedef struct hit {
+    uint16_t block;
+    uint8_t triangle; // in the setup
+    bool back;
+    uint16_t pixels, samples[FR_MAX_SAMPLES]; // a bit for each lane
+} hit;
+
+typedef struct queue {
+    fr_setup setup;
+    fr_tile *tile;
+    const fr_draw_plan *draw;
+    const fr_patch *patch;
+    fr_patch_name name;
+    bool tests_late; // the shader has a say in the tests, so they wait for it
+    bool has_varyings, any_passed;
+    hit next; // its triangle and facing are those being walked
+    uint32_t hit_count, fragment_count;
+    hit hits[FR_BATCH];
+} queue;
+
+// ---- Depth and stencil ----------------------------------------------------------------------------------------------
+
+FR_INLINE vint stencil_result(fr_stencil_op op, vint stored, int32_t reference) {
+    switch (op) {
+    case FR_STENCIL_ZERO:
+        return vi_splat(0);
+    case FR_STENCIL_REPLACE:
+        return vi_splat(reference);
+    case FR_STENCIL_INCREMENT:
+        return vi_min(stored + 1, vi_splat(255));
+    case FR_STENCIL_DECREMENT:
+        return vi_max(stored - 1, vi_splat(0));
+    case FR_STENCIL_INVERT:
+        return stored ^ 255;
+    case FR_STENCIL_INCREMENT_WRAP:
+        return (stored + 1) & 255;
+    case FR_STENCIL_DECREMENT_WRAP:
+        return (stored - 1) & 255;
+    default:
+        return stored;
+    }
+}
+
+// Returns the lanes that pass both tests.
+static uint32_t apply_stencil(const fr_stencil *rule, vint *stored, uint32_t lanes, uint32_t depth_passed) {
+    const vint old = *stored;
+    const uint32_t passed = fr_compare_lanes(fr_accepted_by(rule->compare, FR_COMPARE_ALWAYS),
+                                             vf_splat((float)(rule->reference & ~rule->ignored_bits)),
+                                             vi_to_float(old & ~(int32_t)rule->ignored_bits));
+    const vint on_pass = vi_select(vm_from_bits(depth_passed), stencil_result(rule->on_pass, old, rule->reference),
+                                   stencil_result(rule->on_depth_fail, old, rule->reference));
+    const vint result = vi_select(vm_from_bits(passed), on_pass, stencil_result(rule->on_fail, old, rule->reference));
+    *stored = vi_select(vm_from_bits(lanes), result ^ ((result ^ old) & (int32_t)rule->kept_bits), old);
+    return lanes & passed & depth_passed;
+}
+
+// Tests and updates some lanes of one sample, and returns those that pass.
+FR_INLINE uint32_t test_sample(queue *q, const hit *h, int sample, uint32_t lanes, vfloat depth, int samples) {
+    const fr_draw *desc = q->draw->desc;
+    const fr_stencil *stencil = h->back && desc->back_stencil ? desc->back_stencil : desc->stencil;
+    const int index = h->block * samples + sample;
+    fr_cell *cell = &q->tile->cells[index];
+    const uint32_t depth_passed = fr_compare_lanes(q->draw->depth.accepted, depth, cell->depth);
+    lanes = stencil ? apply_stencil(stencil, &q->tile->stencils[index], lanes, depth_passed) : lanes & depth_passed;
+    if (!desc->keep_depth) {
+        cell->depth = vf_select(vm_from_bits(lanes), depth, cell->depth);
+    }
+    q->any_passed |= lanes != 0;
+    return lanes;
+}
+
+FR_INLINE vfloat depth_slope_of(const queue *q, const hit *h) {
+    return fr_depth_slope(&q->setup, h->triangle, q->tile->block_x[h->block % FR_BLOCK_COLUMNS],
+                          q->tile->block_y[h->block / FR_BLOCK_COLUMNS]);
+}
+
+// The hit's fragments are in the batch from lane `first` on.
+static void test_after_shading(queue *q, hit *h, uint32_t first) {
+    const fr_shader *shader = q->draw->shader;
+    const fr_tile *tile = q->tile;
+    const vfloat zero = vf_splat(0);
+    uint32_t kept = h->pixels;
+    if (shader->discards) {
+        kept = vm_to_bits(vf_equal(fr_unpack_output(tile, offsetof(fr_tile, pixels.discard), first, kept, zero), zero));
+    }
+    const vfloat written = vf_saturate(fr_unpack_output(tile, offsetof(fr_tile, pixels.depth), first, h->pixels, zero));
+    const vfloat slope = depth_slope_of(q, h);
+    for (int sample = 0; sample < tile->plan->samples; sample++) {
+        const vfloat depth = shader->writes_depth ? fr_adjust_depth(&q->draw->depth, written * tile->plan->key_scale)
+                                                  : fr_sample_depth(&q->setup, h->triangle, slope, sample);
+        h->samples[sample] = (uint16_t)test_sample(q, h, sample, h->samples[sample] & kept, depth, tile->plan->samples);
+    }
+}
+
+// ---- The queue ------------------------------------------------------------------------------------------------------
+
+static void write_colors(const queue *q, const hit *h, uint32_t first) {
+    fr_tile *tile = q->tile;
+    vfloat source[4];
+    FR_UNROLL
+    for (int channel = 0; channel < 4; channel++) {
+        source[channel] =
+            fr_unpack_output(tile, offsetof(fr_tile, pixels.color), first + channel * FR_BATCH, h->pixels, vf_splat(0));
+    }
+    for (int sample = 0; sample < tile->plan->samples; sample++) {
+        if (h->samples[sample]) {
+            fr_blend_sample(tile, q->draw->desc, source, h->samples[sample], tile->colors[sample][h->block]);
+        }
+    }
+}
+
+__attribute__((noinline)) static void flush(queue *q) {
+    fr_tile *tile = q->tile;
+    const fr_draw_plan *draw = q->draw;
+    if (!q->has_varyings) {
+        fr_shade_varyings(tile, q->name);
+        q->has_varyings = true;
+    }
+    fr_interpolate(tile, draw, q->patch, q->fragment_count);
+    if (draw->shader->discards) {
+        memset(tile->pixels.discard, 0, sizeof tile->pixels.discard);
+    }
+    draw->shader->pixel(draw->desc->uniforms, &tile->pixels);
+    uint32_t first = 0;
+    for (hit *h = q->hits; h != q->hits + q->hit_count; h++) {
+        if (q->tests_late) {
+            test_after_shading(q, h, first);
+        }
+        if (draw->writes_color) {
+            write_colors(q, h, first);
+        }
+        first += (uint32_t)__builtin_popcount(h->pixels);
+    }
+    q->hit_count = q->fragment_count = 0;
+}
+
+// Before a shader that may discard, a sample can be dropped if it is already hidden and would change nothing.
+FR_INLINE uint32_t not_yet_hidden(const queue *q, uint32_t lanes, vfloat depth, const fr_cell *cell) {
+    return q->draw->depth.slack < INFINITY ? lanes & vm_to_bits(vf_less_equal(depth, cell->depth)) : lanes;
+}
+
+static inline void enqueue_block(void *user, const fr_tile_edge *edges, int32_t column, int32_t row, int samples) {
+    queue *q = user;
+    hit h = q->next;
+    h.block = (uint16_t)(row * FR_BLOCK_COLUMNS + column);
+    const vfloat slope = depth_slope_of(q, &h);
+    vint fragments = fr_block_fragments(h.block, vi_splat((int32_t)fr_triangle_number(q->setup.triangles[h.triangle])));
+    for (int sample = 0; sample < samples; sample++) {
+        const vmask covered = vm_and_equal(fr_covered_in_block(edges, column, row, sample), slope, slope);
+        const vfloat depth = fr_sample_depth(&q->setup, h.triangle, slope, sample);
+        const uint32_t lanes =
+            q->tests_late ? not_yet_hidden(q, vm_to_bits(covered), depth, &q->tile->cells[h.block * samples + sample])
+                          : test_sample(q, &h, sample, vm_to_bits(covered), depth, samples);
+        h.samples[sample] = (uint16_t)lanes;
+        h.pixels |= (uint16_t)lanes;
+        fragments = fr_mark_sample(fragments, covered, sample);
+    }
+    if (!h.pixels || !(q->tests_late || q->draw->writes_color)) {
+        return;
+    }
+    const uint32_t count = (uint32_t)__builtin_popcount(h.pixels);
+    if (q->fragment_count + count > FR_BATCH) {
+        flush(q);
+    }
+    vi_compress(q->tile->fragments + q->fragment_count, h.pixels, fragments);
+    q->fragment_count += count;
+    q->hits[q->hit_count++] = h;
+}
+
+FR_INLINE void walk_triangles(queue *q, const fr_bin_entry *entry, int samples) {
+    const fr_draw_plan *draw = q->draw;
+    const uint32_t count = fr_begin_setup(draw, entry, q->patch, &q->setup);
+    for (uint32_t first = 0; first < count; first += FR_LANES) {
+        const vint packed = vi_load(q->setup.triangles + first);
+        const fr_triangle_lanes t = fr_load_triangles(q->tile, q->patch, packed, samples);
+        vfloat z[3];
+        fr_at_corners(q->patch->depth, packed, z);
+        fr_set_up_depth(draw, &t, z, &q->setup, first, samples);
+        const uint32_t back = draw->as_quads ? 0 : vm_to_bits(vf_less(t.area * draw->front_sign, vf_splat(0)));
+        for (uint32_t lane = 0; lane < FR_MIN(count - first, FR_LANES); lane++) {
+            q->next = (hit){.triangle = (uint8_t)(first + lane), .back = back >> lane & 1};
+            fr_walk_triangle(q->tile, q->patch, q->setup.triangles[first + lane], fr_box_in_lane(&t, (int)lane),
+                             enqueue_block, q, samples);
+        }
+    }
+}
+
+FR_FLATTEN bool fr_draw_in_order(fr_tile *tile, uint32_t visit, const fr_patch *patch) {
+    const fr_bin_entry *entry = tile->visits[visit].entry;
+    queue q; // too large to clear for each patch
+    q.tile = tile;
+    q.draw = &tile->plan->draws.items[entry->patch.draw];
+    q.patch = patch;
+    q.name = entry->patch;
+    q.tests_late = q.draw->shader->discards || q.draw->shader->writes_depth;
+    q.has_varyings = q.any_passed = false;
+    q.hit_count = q.fragment_count = 0;
+    FR_WITH_SAMPLES(tile, walk_triangles, &q, entry);
+    if (q.hit_count) {
+        flush(&q);
+    }
+    return q.any_passed;
+}

@@ -1,0 +1,106 @@
+// A tile's part of an image, read and written a block at a time.
+#ifndef FRUSTA_RASTER_KERNELS_WINDOW_H
+#define FRUSTA_RASTER_KERNELS_WINDOW_H
+
+#include "base/image.h"
+#include "raster/kernels/tile.h"
+
+// A tile that hangs over the image's edge works on a copy.
+typedef struct fr_window {
+    char *corner;
+    size_t stride;
+    size_t words; // of 32 bits, in a pixel
+} fr_window;
+
+static inline char *fr_corner_in_image(const fr_tile *tile, const fr_image *image) {
+    return (char *)fr_image_row(image, (size_t)tile->row * FR_TILE_SIZE) +
+           (size_t)tile->column * FR_TILE_SIZE * fr_pixel_bytes(image->format);
+}
+
+static inline fr_box fr_pixels_in_image(const fr_tile *tile) {
+    return fr_box_within_tile(tile->plan->pixels, tile->column, tile->row);
+}
+
+static inline void fr_copy_tile_rows(const fr_tile *tile, fr_window to, fr_window from) {
+    const fr_box pixels = fr_pixels_in_image(tile);
+    for (size_t y = 0; y <= (size_t)pixels.max[1]; y++) {
+        memcpy(to.corner + y * to.stride, from.corner + y * from.stride, (pixels.max[0] + 1) * to.words * 4);
+    }
+}
+
+static inline fr_window fr_window_in_image(const fr_tile *tile, const fr_image *image) {
+    return (fr_window){fr_corner_in_image(tile, image), fr_image_row_bytes(image), fr_pixel_bytes(image->format) / 4};
+}
+
+static inline fr_window fr_open_window(fr_tile *tile, const fr_image *image, bool to_read) {
+    const fr_window direct = fr_window_in_image(tile, image);
+    const fr_box pixels = fr_pixels_in_image(tile);
+    if (pixels.max[0] == FR_TILE_SIZE - 1 && pixels.max[1] == FR_TILE_SIZE - 1) {
+        return direct;
+    }
+    const fr_window copy = {tile->overhang, FR_TILE_SIZE * direct.words * 4, direct.words};
+    if (to_read) {
+        memset(copy.corner, 0, FR_TILE_SIZE * copy.stride);
+        fr_copy_tile_rows(tile, copy, direct);
+    }
+    return copy;
+}
+
+// After writing.
+static inline void fr_close_window(const fr_tile *tile, const fr_image *image, fr_window window) {
+    if (window.corner == tile->overhang) {
+        fr_copy_tile_rows(tile, fr_window_in_image(tile, image), window);
+    }
+}
+
+FR_INLINE char *fr_block_corner(fr_window window, size_t block) {
+    return window.corner + block / FR_BLOCK_COLUMNS * FR_BLOCK_HEIGHT * window.stride +
+           block % FR_BLOCK_COLUMNS * FR_BLOCK_WIDTH * window.words * 4;
+}
+
+FR_INLINE char *fr_word_in_block(fr_window window, char *corner, size_t lane, size_t word) {
+    return corner + lane / FR_BLOCK_WIDTH * window.stride + (lane % FR_BLOCK_WIDTH * window.words + word) * 4;
+}
+
+FR_INLINE void fr_read_block(fr_window window, size_t block, vint words[4]) {
+    char *corner = fr_block_corner(window, block);
+    for (size_t row = 0; row < FR_BLOCK_HEIGHT && window.words == 1; row++) {
+        memcpy((char *)words + row * FR_BLOCK_WIDTH * 4, corner + row * window.stride,
+               FR_BLOCK_WIDTH * sizeof(int32_t));
+    }
+    for (size_t word = 0; word < window.words && window.words > 1; word++) {
+        for (size_t lane = 0; lane < FR_LANES; lane++) {
+            memcpy((char *)&words[word] + lane * 4, fr_word_in_block(window, corner, lane, word), 4);
+        }
+    }
+}
+
+FR_INLINE void fr_write_block(fr_window window, size_t block, const vint words[4]) {
+    char *corner = fr_block_corner(window, block);
+    if (window.words == 1) {
+        vi_store_rows(corner, window.stride, words[0]);
+        return;
+    }
+    for (size_t word = 0; word < window.words; word++) {
+        for (size_t lane = 0; lane < FR_LANES; lane++) {
+            memcpy(fr_word_in_block(window, corner, lane, word), (const char *)&words[word] + lane * 4, 4);
+        }
+    }
+}
+
+// Writes one pixel everywhere.
+static inline void fr_fill_window(fr_window window, const vint words[4]) {
+    const vint word_in_pixel = vi_lane_numbers() & ((int32_t)window.words - 1);
+    vint pattern = words[0];
+    for (size_t word = 1; word < window.words; word++) {
+        pattern = vi_select(vi_equal(word_in_pixel, vi_splat((int32_t)word)), words[word], pattern);
+    }
+    for (size_t y = 0; y < FR_TILE_SIZE; y++) {
+        int32_t *row = (int32_t *)(window.corner + y * window.stride);
+        for (size_t x = 0; x < FR_TILE_SIZE * window.words; x += FR_LANES) {
+            vi_store(row + x, pattern);
+        }
+    }
+}
+
+#endif
