@@ -8,6 +8,7 @@
 #include "frusta/base.h"
 #include "frusta/math.h"
 #include "frusta/raster/draw.h"
+#include "frusta/raster/effect.h"
 #include "frusta/raster/geometry.h"
 #include "frusta/raster/shader.h"
 #include "frusta/raster/state.h"

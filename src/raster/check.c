@@ -3,7 +3,9 @@
 
 #include "base/error.h"
 #include "base/image.h"
+#include "raster/effect.h"
 #include "raster/geometry.h"
+#include "raster/texture.h"
 
 #include <math.h>
 
@@ -73,12 +75,86 @@ static const char *equation_fault(const fr_blend_equation *equation) {
     return NULL;
 }
 
-static const char *draw_fault(const fr_draw *draw, bool writes_color) {
-    FAULT_IF(!draw->geometry, "geometry is NULL");
-    FAULT_IF(!draw->shader && writes_color, "shader is NULL, but the draw writes colour");
+static bool all_finite(const void *floats, size_t bytes) {
+    for (size_t i = 0; floats && i < bytes / sizeof(float); i++) {
+        if (!isfinite(((const float *)floats)[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// For a field that is all floats, or that points to such a thing or is NULL.
+#define FAULT_UNLESS_FINITE(owner, field)                                                                              \
+    FAULT_IF(!all_finite(&(owner)->field, sizeof(owner)->field), #field " is not finite")
+#define FAULT_UNLESS_POINTS_TO_FINITE(owner, field)                                                                    \
+    FAULT_IF(!all_finite((owner)->field, sizeof *(owner)->field), #field " is not finite")
+
+static const char *light_fault(const fr_effect_light *light) {
+    FAULT_UNLESS_FINITE(light, direction);
+    FAULT_UNLESS_FINITE(light, diffuse);
+    FAULT_UNLESS_FINITE(light, specular);
+    FAULT_IF(fr_effect_light_is_on(light) && fr_vec3_is_zero(light->direction), "direction is zero");
+    return NULL;
+}
+
+static const char *fog_fault(const fr_effect_fog *fog) {
+    FAULT_UNLESS_FINITE(fog, color);
+    FAULT_UNLESS_FINITE(fog, start);
+    FAULT_UNLESS_FINITE(fog, end);
+    return NULL;
+}
+
+static const char *sampler_fault(const fr_sampler *sampler) {
+    FAULT_UNLESS_ENUM(sampler, address_u, FR_ADDRESS_BORDER, fr_address_mode);
+    FAULT_UNLESS_ENUM(sampler, address_v, FR_ADDRESS_BORDER, fr_address_mode);
+    FAULT_UNLESS_ENUM(sampler, magnify, FR_FILTER_NEAREST, fr_filter);
+    FAULT_UNLESS_ENUM(sampler, minify, FR_FILTER_NEAREST, fr_filter);
+    FAULT_UNLESS_ENUM(sampler, mip, FR_MIP_NONE, fr_mip_filter);
+    return NULL;
+}
+
+static const char *effect_fault(const fr_effect *effect, const fr_geometry *geometry) {
+    FAULT_UNLESS_FINITE(effect, world);
+    FAULT_UNLESS_FINITE(effect, view);
+    FAULT_UNLESS_FINITE(effect, projection);
+    FAULT_UNLESS_POINTS_TO_FINITE(effect, color);
+    FAULT_UNLESS_FINITE(effect, emissive);
+    FAULT_UNLESS_POINTS_TO_FINITE(effect, specular);
+    FAULT_UNLESS_FINITE(effect, specular_power);
+    FAULT_IF(effect->specular_power < 0, "specular_power is negative");
+    FAULT_IF(effect->texture && effect->texture->face_count > 1, "texture is a cube");
+    FAULT_IF(effect->texture && !geometry->roles[FR_ROLE_UV].count, "texture needs an attribute with FR_ROLE_UV");
+    FAULT_IF(effect->lighting && !geometry->roles[FR_ROLE_NORMAL].count,
+             "lighting needs an attribute with FR_ROLE_NORMAL");
+    FAULT_IF(effect->lighting && !all_finite(&effect->lighting->ambient, sizeof(fr_vec3)),
+             "lighting.ambient is not finite");
+    FAULT_UNLESS_ENUM(effect, alpha_compare, FR_COMPARE_ALWAYS, fr_compare);
+    FAULT_IF(effect->reference_alpha && !effect->alpha_compare, "reference_alpha is given, but alpha_compare is not");
+    return NULL;
+}
+
+static const char *effect_use_fault(const fr_draw *draw) {
+    FAULT_IF(draw->shader, "shader and effect cannot both be given");
+    FAULT_IF(draw->uniforms, "uniforms and effect cannot both be given");
+    FAULT_IF(draw->instances, "instances and effect cannot both be given");
+    FAULT_IF(draw->instance_count > 1, "instance_count is more than the one that an effect draws");
+    FAULT_IF(!draw->geometry->has_positions, "effect needs a geometry whose first attribute is 3 floats");
+    return NULL;
+}
+
+static const char *shader_use_fault(const fr_draw *draw, bool writes_color) {
+    FAULT_IF(!draw->shader && writes_color, "shader is NULL, but the draw writes colour and has no effect");
     FAULT_IF(!draw->shader && !draw->instances, "shader and instances are both NULL, so nothing gives the positions");
     FAULT_IF(draw->instances && !draw->geometry->has_positions,
              "instances needs a geometry whose first attribute is 3 floats");
+    return NULL;
+}
+
+static const char *draw_fault(const fr_draw *draw, bool writes_color) {
+    FAULT_IF(!draw->geometry, "geometry is NULL");
+    const char *fault = draw->effect ? effect_use_fault(draw) : shader_use_fault(draw, writes_color);
+    FAULT_IF(fault, fault);
     FAULT_UNLESS_ENUM(draw, cull, FR_CULL_FRONT, fr_cull_mode);
     FAULT_UNLESS_ENUM(draw, front_face, FR_CLOCKWISE, fr_winding);
     FAULT_UNLESS_ENUM(draw, depth_compare, FR_COMPARE_ALWAYS, fr_compare);
@@ -95,11 +171,19 @@ static const char *draw_fault(const fr_draw *draw, bool writes_color) {
 static fr_status check_draw(const fr_pass *pass, uint32_t i, fr_error *error) {
     const fr_draw *draw = &pass->draws[i];
     const bool writes_color = pass->color && draw->kept_channels != FR_ALL_CHANNELS;
+    const fr_effect *effect = draw->geometry ? draw->effect : NULL;
+    const fr_effect_light *lights = effect && effect->lighting ? effect->lighting->lights : NULL;
     const struct {
         const char *owner, *fault;
     } parts[] = {
         {"", draw_fault(draw, writes_color)},
         {"shader.", draw->shader ? shader_fault(draw->shader, draw, writes_color) : NULL},
+        {"effect.", effect ? effect_fault(effect, draw->geometry) : NULL},
+        {"effect.sampler.", effect && effect->sampler ? sampler_fault(effect->sampler) : NULL},
+        {"effect.lighting.lights[0].", lights ? light_fault(&lights[0]) : NULL},
+        {"effect.lighting.lights[1].", lights ? light_fault(&lights[1]) : NULL},
+        {"effect.lighting.lights[2].", lights ? light_fault(&lights[2]) : NULL},
+        {"effect.fog.", effect && effect->fog ? fog_fault(effect->fog) : NULL},
         {"viewport.", draw->viewport ? viewport_fault(draw->viewport) : NULL},
         {"stencil.", draw->stencil ? stencil_fault(draw->stencil) : NULL},
         {"back_stencil.", draw->back_stencil ? stencil_fault(draw->back_stencil) : NULL},

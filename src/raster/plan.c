@@ -1,6 +1,7 @@
 #include "raster/plan.h"
 
 #include "base/error.h"
+#include "raster/effect.h"
 #include "raster/geometry.h"
 
 #include <math.h>
@@ -151,18 +152,32 @@ static void plan_targets(const fr_pass *pass, fr_pass_plan *plan) {
     plan->clear_key = (float)(d24s8 ? rint(clear_key) : clear_key);
 }
 
+static size_t count_effects(const fr_pass *pass) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < pass->draw_count; i++) {
+        count += pass->draws[i].effect != NULL;
+    }
+    return count;
+}
+
 fr_status fr_plan_pass(const fr_context *context, const fr_pass *pass, fr_pass_plan *plan, fr_error *error) {
     FR_TRY(fr_check_pass(pass, error));
     plan->draws.count = 0;
     plan->cluster_count = 0;
-    if (!FR_RESERVE(context, plan->draws, pass->draw_count)) {
+    plan->effects.count = 0;
+    const size_t effect_count = count_effects(pass);
+    if (!FR_RESERVE(context, plan->draws, pass->draw_count) || !FR_RESERVE(context, plan->effects, effect_count)) {
         return FR_OUT_OF_MEMORY(error);
     }
     plan_targets(pass, plan);
     const fr_viewport whole_target =
         fr_viewport_full(pass->convention, (uint32_t)plan->pixels.max[0] + 1, (uint32_t)plan->pixels.max[1] + 1);
     for (uint32_t i = 0; i < pass->draw_count; i++) {
-        const fr_draw_plan draw = plan_draw(plan, &pass->draws[i], whole_target);
+        const fr_draw *desc = &pass->draws[i];
+        if (desc->effect) {
+            desc = fr_expand_effect(context, pass->convention, desc, &plan->effects.items[plan->effects.count++]);
+        }
+        const fr_draw_plan draw = plan_draw(plan, desc, whole_target);
         if (draw.cluster_count) {
             plan->draws.items[plan->draws.count++] = draw;
             plan->cluster_count += draw.cluster_count;

@@ -109,13 +109,14 @@ typedef struct fr_pass_plan {
     bool has_stencil, last_vertex_provokes;
     float owner_sign; // 1 if a sample on a level edge goes to the triangle below it, -1 if to the one above
     FR_ARRAY(fr_draw_plan) draws;
+    FR_ARRAY(struct fr_effect_draw) effects; // what the draws that have an effect point to instead
     size_t cluster_count;
 } fr_pass_plan;
 
 // Names the first field that is wrong.
 fr_status fr_check_pass(const fr_pass *pass, fr_error *error);
 
-// Reuses the memory of `plan->draws`, which the caller frees.
+// Reuses the memory of `plan->draws` and `plan->effects`, which the caller frees.
 fr_status fr_plan_pass(const fr_context *context, const fr_pass *pass, fr_pass_plan *plan, fr_error *error);
 
 #endif

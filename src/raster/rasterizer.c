@@ -225,5 +225,6 @@ void fr_rasterizer_destroy(fr_rasterizer *rasterizer) {
         fr_free(context, rasterizer->workers[i].tile);
     }
     fr_free(context, rasterizer->plan.draws.items);
+    fr_free(context, rasterizer->plan.effects.items);
     fr_free(context, rasterizer);
 }

@@ -3,6 +3,7 @@
 #define FRUSTA_PUBLIC_RASTER_DRAW_H
 
 #include "frusta/math/viewport.h"
+#include "frusta/raster/effect.h"
 #include "frusta/raster/shader.h"
 #include "frusta/raster/state.h"
 
@@ -21,6 +22,7 @@ typedef struct fr_instance {
 // nearer depth is written. Its hidden pixels are then never shaded.
 typedef struct fr_draw {
     const fr_geometry *geometry;
+    const fr_effect *effect; // stock shaders for one instance, in place of the next four fields
     uint32_t instance_count; // default 1
     // One for each instance, to transform the positions by. That lets whole groups of primitives be culled unread.
     // Default: the vertex shader computes the positions.
