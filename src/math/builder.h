@@ -15,17 +15,17 @@ static inline double fr_world_sign(fr_convention convention) {
 
 // The sign of view-space z ahead of the camera.
 static inline double fr_forward_sign(fr_convention convention) {
-    return convention.view_axes == FR_VIEW_MINUS_Z_Y_UP ? -1 : 1;
+    return fr_detail_signs_of(convention).forward;
 }
 
 // The sign of view-space y above the camera's axis.
 static inline double fr_upward_sign(fr_convention convention) {
-    return convention.view_axes == FR_VIEW_PLUS_Z_Y_DOWN ? -1 : 1;
+    return fr_detail_signs_of(convention).upward;
 }
 
 // NDC y at the top of the picture.
 static inline double fr_ndc_top(fr_convention convention) {
-    return convention.ndc_y == FR_Y_UP ? 1 : -1;
+    return fr_detail_signs_of(convention).top;
 }
 
 static inline double fr_ndc_least_z(fr_convention convention) {
@@ -38,28 +38,16 @@ static inline double fr_ndc_z_of_depth(fr_convention convention, double depth) {
 }
 
 static inline double fr_ndc_near_z(fr_convention convention) {
-    return convention.reversed_depth ? 1 : fr_ndc_least_z(convention);
+    return fr_detail_signs_of(convention).near_z;
 }
 
 static inline double fr_ndc_far_z(fr_convention convention) {
-    return convention.reversed_depth ? fr_ndc_least_z(convention) : 1;
+    return fr_detail_signs_of(convention).far_z;
 }
 
 // As fr_convention_check, which would take longer than a builder's own work and so is left to word the failures.
 static inline fr_status fr_convention_check_quickly(fr_convention convention, fr_error *error) {
-    static const uint8_t greatest[8] = {
-        FR_LEFT_HANDED, FR_VIEW_PLUS_Z_Y_DOWN, FR_CLIP_MINUS_W_TO_W, FR_Y_DOWN, FR_Y_DOWN,
-        FR_Y_DOWN,      FR_CLOCKWISE,          FR_PIXEL_CENTER_ENDS};
-    const uint64_t ones = 0x0101010101010101U;
-    uint64_t choices;
-    uint64_t limits;
-    memcpy(&choices, &convention, sizeof choices);
-    memcpy(&limits, greatest, sizeof limits);
-    // Eight fields at once: one that is out of range makes a subtraction borrow, which sets the top bit of its byte.
-    const uint64_t borrows = ((choices - ones) | (limits - choices)) & ones << 7;
-    const bool valid =
-        !borrows && convention.vectors - 1U < FR_ROW_VECTORS && convention.provoking_vertex - 1U < FR_PROVOKING_LAST;
-    return valid ? FR_OK : fr_convention_check(convention, error);
+    return fr_detail_is_valid(convention) ? FR_OK : fr_convention_check(convention, error);
 }
 
 // A builder's one rounding. Adding 0 turns -0 into 0, so that equal matrices print and compare alike.

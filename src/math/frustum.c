@@ -1,4 +1,4 @@
-// The frustum's planes and corners, and culling by them. The planes are Gribb and Hartmann's.
+// The frustum's planes and corners. The planes are Gribb and Hartmann's.
 #include "math/preimage.h"
 
 // The plane where NDC coordinate `axis` is `value`, facing where it is `opposite`.
@@ -17,7 +17,7 @@ static inline fr_plane bounding_plane(const fr_mat4 *to_clip, int axis, double v
     return (fr_plane){fr_vec3_from(fr_dvec3_scale(plane.normal, scale)), (float)(plane.offset * scale)};
 }
 
-fr_frustum fr_frustum_from_matrix(fr_convention convention, fr_mat4 to_clip) {
+fr_frustum fr_detail_frustum_from_matrix(fr_convention convention, fr_mat4 to_clip) {
     const double top = fr_ndc_top(convention);
     const double near_z = fr_ndc_near_z(convention);
     const double far_z = fr_ndc_far_z(convention);
@@ -48,37 +48,4 @@ bool fr_frustum_corners(fr_convention convention, fr_mat4 to_clip, fr_vec4 corne
         corners[i] = (fr_vec4){corner.x, corner.y, corner.z, found == FR_PREIMAGE_FINITE ? 1 : 0};
     }
     return true;
-}
-
-// ---- Culling --------------------------------------------------------------------------------------------------------
-
-bool fr_frustum_contains_point(const fr_frustum *frustum, fr_vec3 point) {
-    return fr_frustum_intersects_sphere(frustum, (fr_sphere){point, 0});
-}
-
-bool fr_frustum_intersects_sphere(const fr_frustum *frustum, fr_sphere sphere) {
-    const fr_vec3 c = sphere.center;
-    for (int i = 0; i < 6; i++) {
-        const fr_vec3 n = frustum->planes[i].normal;
-        if (!(n.x * c.x + n.y * c.y + n.z * c.z + frustum->planes[i].offset >= -sphere.radius)) {
-            return false;
-        }
-    }
-    return sphere.radius >= 0;
-}
-
-static inline float greater(float a, float b) {
-    return a > b ? a : b;
-}
-
-bool fr_frustum_intersects_aabb(const fr_frustum *frustum, fr_aabb box) {
-    for (int i = 0; i < 6; i++) {
-        const fr_vec3 n = frustum->planes[i].normal;
-        const float foremost = greater(n.x * box.min.x, n.x * box.max.x) + greater(n.y * box.min.y, n.y * box.max.y) +
-                               greater(n.z * box.min.z, n.z * box.max.z);
-        if (foremost + frustum->planes[i].offset < 0) {
-            return false;
-        }
-    }
-    return box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z;
 }

@@ -114,26 +114,13 @@ static inline depth_terms perspective_depth(fr_convention convention, double nea
     };
 }
 
-// For 0 < angle < pi / 2. Eight terms of Lambert's continued fraction give the tangent of up to pi / 4 to a few units
-// in a double's last place, and its reciprocal for nothing more.
-static inline double cotangent(double angle) {
-    const double half_pi_lost = 0x1.1a62633145c07p-54;
-    const bool steep = angle > FR_PI / 4;
-    const double x = steep ? (FR_PI / 2 - angle) + half_pi_lost : angle;
-    const double x2 = x * x;
-    const double x4 = x2 * x2;
-    const double rise = x * ((2027025 - 270270 * x2) + x4 * (6930 - 36 * x2));
-    const double run = (2027025 - 945945 * x2) + x4 * (51975 - 630 * x2 + x4);
-    return steep ? rise / run : run / rise;
-}
-
-fr_mat4 fr_perspective(fr_convention convention, float fov_y, float aspect, float near_distance, float far_distance,
-                       fr_error *error) {
+fr_mat4 fr_detail_perspective(fr_convention convention, float fov_y, float aspect, float near_distance,
+                              float far_distance, fr_error *error) {
     if (check_perspective(convention, near_distance, far_distance, error) != FR_OK ||
         check_field_of_view(fov_y, aspect, error) != FR_OK) {
         return (fr_mat4){0};
     }
-    const double focal_length = cotangent(fov_y / 2.0);
+    const double focal_length = fr_detail_cotangent(fov_y / 2.0);
     return view_to_clip(convention, centered_lens(convention, focal_length / aspect, focal_length),
                         perspective_depth(convention, near_distance, far_distance), "fov_y, aspect and the planes",
                         error);
@@ -224,8 +211,8 @@ static inline depth_terms orthographic_depth(fr_convention convention, double ne
     };
 }
 
-fr_mat4 fr_orthographic(fr_convention convention, float width, float height, float near_distance, float far_distance,
-                        fr_error *error) {
+fr_mat4 fr_detail_orthographic(fr_convention convention, float width, float height, float near_distance,
+                               float far_distance, fr_error *error) {
     if (check_orthographic(convention, near_distance, far_distance, error) != FR_OK ||
         check_size(width, height, error) != FR_OK) {
         return (fr_mat4){0};

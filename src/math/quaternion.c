@@ -16,7 +16,7 @@ static double wide_dot(fr_quat a, fr_quat b) {
     return fr_dvec3_dot(vector_part(a), vector_part(b)) + (double)a.w * b.w;
 }
 
-fr_quat fr_quat_inverse(fr_quat q) {
+fr_quat fr_detail_quat_inverse(fr_quat q) {
     const double squared_length = wide_dot(q, q);
     if (squared_length == 0) {
         return fr_quat_identity();
@@ -25,7 +25,7 @@ fr_quat fr_quat_inverse(fr_quat q) {
     return from_parts(fr_dvec3_scale(vector_part(q), -factor), q.w * factor);
 }
 
-fr_quat fr_quat_from_axis_angle(fr_vec3 axis, float angle) {
+fr_quat fr_detail_quat_from_axis_angle(fr_vec3 axis, float angle) {
     const double length = fr_dvec3_length(fr_dvec3_from(axis));
     if (length == 0) {
         return fr_quat_identity();
@@ -54,7 +54,7 @@ static fr_dvec3 least_aligned_axis(fr_dvec3 v) {
 }
 
 // The products in the cross product are exact, so its direction holds however nearly opposite the two are.
-fr_quat fr_quat_between(fr_vec3 from, fr_vec3 to) {
+fr_quat fr_detail_quat_between(fr_vec3 from, fr_vec3 to) {
     const fr_dvec3 a = fr_dvec3_from(from);
     const fr_dvec3 b = fr_dvec3_from(to);
     const fr_dvec3 axis = fr_dvec3_cross(a, b);
@@ -78,7 +78,7 @@ static fr_quat weighted_sum(fr_quat a, double a_weight, fr_quat b, double b_weig
 
 // Shoemake's weights, with sin((1 - t) a) expanded so that one sine and cosine serve both. The lengths take part
 // because they miss 1 by a rounding, which the dot product alone would take for an angle of 0.02 degrees.
-fr_quat fr_quat_slerp(fr_quat from, fr_quat to, float t) {
+fr_quat fr_detail_quat_slerp(fr_quat from, fr_quat to, float t) {
     const double dot = wide_dot(from, to);
     const double from_squared = wide_dot(from, from);
     const double squared_sine = from_squared * wide_dot(to, to) - dot * dot;

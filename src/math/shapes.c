@@ -2,7 +2,7 @@
 #include "math/double.h"
 
 static bool is_empty(fr_aabb box) {
-    return !(box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z);
+    return !fr_detail_is_ordered(box.min, box.max);
 }
 
 // ---- Planes ---------------------------------------------------------------------------------------------------------
@@ -79,7 +79,7 @@ fr_aabb fr_aabb_from_points(const fr_vec3 *points, size_t count) {
 }
 
 // Arvo's method: each axis of the box adds its own least and greatest to each coordinate.
-fr_aabb fr_aabb_transform(fr_mat4 matrix, fr_aabb box) {
+fr_aabb fr_detail_aabb_transform(fr_mat4 matrix, fr_aabb box) {
     if (is_empty(box)) {
         return box;
     }
@@ -101,10 +101,6 @@ bool fr_aabb_contains_point(fr_aabb box, fr_vec3 point) {
     return fr_aabb_intersects_aabb(box, (fr_aabb){point, point});
 }
 
-bool fr_aabb_intersects_aabb(fr_aabb a, fr_aabb b) {
-    return !is_empty((fr_aabb){a.min, b.max}) && !is_empty((fr_aabb){b.min, a.max}) && !is_empty(a) && !is_empty(b);
-}
-
 static bool within(fr_dvec3 a, fr_dvec3 b, double distance) {
     const fr_dvec3 apart = fr_dvec3_sub(a, b);
     return distance >= 0 && fr_dvec3_dot(apart, apart) <= distance * distance;
@@ -118,9 +114,4 @@ bool fr_aabb_intersects_sphere(fr_aabb box, fr_sphere sphere) {
 
 bool fr_sphere_contains_point(fr_sphere sphere, fr_vec3 point) {
     return within(fr_dvec3_from(sphere.center), fr_dvec3_from(point), sphere.radius);
-}
-
-bool fr_sphere_intersects_sphere(fr_sphere a, fr_sphere b) {
-    return a.radius >= 0 && b.radius >= 0 &&
-           within(fr_dvec3_from(a.center), fr_dvec3_from(b.center), (double)a.radius + b.radius);
 }

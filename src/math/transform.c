@@ -14,7 +14,7 @@ static inline fr_mat4 affine(fr_dvec3 x, fr_dvec3 y, fr_dvec3 z, fr_dvec3 origin
 }
 
 // Rodrigues' formula, with the axis's length folded into the coefficients.
-fr_mat4 fr_mat4_rotation(fr_vec3 axis, float angle) {
+fr_mat4 fr_detail_mat4_rotation(fr_vec3 axis, float angle) {
     const fr_dvec3 a = fr_dvec3_from(axis);
     const double length = fr_dvec3_length(a);
     if (length == 0) {

@@ -44,7 +44,7 @@ static fr_mat4 degenerate_look_at(fr_convention convention, fr_vec3 eye, fr_vec3
     return world_to_view(convention, camera, fr_dvec3_from(eye), "eye and target", error);
 }
 
-fr_mat4 fr_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error) {
+fr_mat4 fr_detail_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error) {
     if (fr_convention_check_quickly(convention, error) != FR_OK) {
         return (fr_mat4){0};
     }

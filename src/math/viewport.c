@@ -12,7 +12,8 @@ fr_viewport fr_viewport_full(fr_convention convention, uint32_t width, uint32_t 
     };
 }
 
-bool fr_project(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 point, fr_vec3 *window) {
+bool fr_detail_project(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 point,
+                       fr_vec3 *window) {
     const float *m = to_clip.m;
     float clip[4];
     for (int i = 0; i < 4; i++) {

@@ -2,7 +2,7 @@
 #ifndef FRUSTA_MATH_CAMERA_H
 #define FRUSTA_MATH_CAMERA_H
 
-#include "frusta/math/convention.h"
+#include "frusta/math/detail_camera.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,7 +14,27 @@ extern "C" {
 
 // A zero `up` means +Y. Looking along `up` puts +X on the right (+Y, if `up` lies along X), and so does an eye at the
 // target, which looks level.
-FR_API fr_mat4 fr_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error);
+FR_DETAIL_INLINE fr_mat4 fr_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up,
+                                    fr_error *error) {
+    const fr_dvec3 from = {eye.x, eye.y, eye.z};
+    const fr_dvec3 upward = {up.x, up.y, up.z};
+    const fr_dvec3 back = {from.x - target.x, from.y - target.y, from.z - target.z};
+    const fr_dvec3 side = fr_detail_cross(upward, back);
+    const double back_squared = fr_detail_wide_dot(back, back);
+    const double side_squared = fr_detail_wide_dot(side, side);
+    if (!(fr_detail_is_valid(convention) && side_squared > 1e-12 * back_squared * fr_detail_wide_dot(upward, upward) &&
+          fr_detail_wide_dot(from, from) < 1e74)) {
+        return fr_detail_look_at(convention, eye, target, up, error);
+    }
+    const fr_detail_signs signs = fr_detail_signs_of(convention);
+    const double back_scale = 1 / sqrt(back_squared);
+    const double side_scale = 1 / sqrt(side_squared);
+    const fr_vec4 x = fr_detail_view_row(side, convention.world == FR_LEFT_HANDED ? -side_scale : side_scale, from);
+    const fr_vec4 y = fr_detail_view_row(fr_detail_cross(back, side), back_scale * side_scale * signs.upward, from);
+    const fr_vec4 z = fr_detail_view_row(back, back_scale * -signs.forward, from);
+    const fr_mat4 view = {{x.x, y.x, z.x, 0, x.y, y.y, z.y, 0, x.z, y.z, z.z, 0, x.w, y.w, z.w, 1}};
+    return view;
+}
 
 // The view of a 2D scene in the plane z = 0 with +X to the right and +Y down, from `distance` away and turned clockwise
 // by `angle`. It is a rotation, not a mirror: in a right-handed world the camera stands behind the plane and looks
@@ -28,8 +48,25 @@ FR_API fr_mat4 fr_view_2d(fr_convention convention, fr_vec2 center, float angle,
 // less than the bottom. Exchanging a pair mirrors the picture.
 
 // In a perspective `near_distance` is above 0, and `far_distance` may be INFINITY. `aspect` is width over height.
-FR_API fr_mat4 fr_perspective(fr_convention convention, float fov_y, float aspect, float near_distance,
-                              float far_distance, fr_error *error);
+FR_DETAIL_INLINE fr_mat4 fr_perspective(fr_convention convention, float fov_y, float aspect, float near_distance,
+                                        float far_distance, fr_error *error) {
+    if (!(fr_detail_is_valid(convention) && fr_detail_is_ordinary(fov_y) && fov_y < 3.14F &&
+          fr_detail_is_ordinary(aspect) && fr_detail_is_ordinary(near_distance) && far_distance > near_distance)) {
+        return fr_detail_perspective(convention, fov_y, aspect, near_distance, far_distance, error);
+    }
+    const fr_detail_signs signs = fr_detail_signs_of(convention);
+    const double focal_length = fr_detail_cotangent(fov_y / 2.0);
+    // Written in this ratio, an infinite far plane is no special case.
+    const double ratio = near_distance / ((double)far_distance - near_distance);
+    const double span = signs.far_z - signs.near_z;
+    const float x = (float)(focal_length / aspect);
+    const float y = (float)(focal_length * (signs.upward * signs.top));
+    const float z = (float)((signs.far_z + span * ratio) * signs.forward) + 0.0F;
+    const float z_offset = (float)(-span * near_distance * (1 + ratio));
+    const fr_mat4 projection = {{x, 0, 0, 0, 0, y, 0, 0, 0, 0, z, (float)signs.forward, 0, 0, z_offset, 0}};
+    return projection;
+}
+
 // The size and the edges are measured on the near plane.
 FR_API fr_mat4 fr_perspective_sized(fr_convention convention, float width, float height, float near_distance,
                                     float far_distance, fr_error *error);
@@ -48,8 +85,21 @@ FR_API fr_mat4 fr_perspective_from_intrinsics(fr_convention convention, fr_intri
                                               float far_distance, fr_error *error);
 
 // In an orthographic projection the planes are finite, and may be behind the eye.
-FR_API fr_mat4 fr_orthographic(fr_convention convention, float width, float height, float near_distance,
-                               float far_distance, fr_error *error);
+FR_DETAIL_INLINE fr_mat4 fr_orthographic(fr_convention convention, float width, float height, float near_distance,
+                                         float far_distance, fr_error *error) {
+    if (!(fr_detail_is_valid(convention) && fr_detail_is_ordinary(width) && fr_detail_is_ordinary(height) &&
+          fr_detail_is_ordinary(far_distance - near_distance))) {
+        return fr_detail_orthographic(convention, width, height, near_distance, far_distance, error);
+    }
+    const fr_detail_signs signs = fr_detail_signs_of(convention);
+    const double depth = (double)far_distance - near_distance;
+    const float y = (float)(2 * signs.upward * signs.top) / height;
+    const float z = (float)((signs.far_z - signs.near_z) * signs.forward / depth);
+    const float z_offset = (float)((signs.near_z * far_distance - signs.far_z * near_distance) / depth) + 0.0F;
+    const fr_mat4 projection = {{2 / width, 0, 0, 0, 0, y, 0, 0, 0, 0, z, 0, 0, 0, z_offset, 1}};
+    return projection;
+}
+
 FR_API fr_mat4 fr_orthographic_off_center(fr_convention convention, float left, float right, float bottom, float top,
                                           float near_distance, float far_distance, fr_error *error);
 

@@ -4,15 +4,19 @@
 
 #include "frusta/math/types.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #if defined(__GNUC__)
 #define FR_DETAIL_LIKELY(condition) __builtin_expect(condition, 1)
+// Marks the library function that takes the cases which an inline one leaves.
+#define FR_DETAIL_RARE __attribute__((cold))
 // A call that is not inlined copies its matrices, which takes longer than the arithmetic.
 #define FR_DETAIL_INLINE static inline __attribute__((always_inline))
 #else
 #define FR_DETAIL_LIKELY(condition) (condition)
+#define FR_DETAIL_RARE
 #define FR_DETAIL_INLINE static inline
 #endif
 
@@ -33,6 +37,29 @@ static inline double fr_detail_inverse_length(double x, double y, double z, doub
     return length > 0 ? 1 / length : 0;
 }
 
+typedef struct fr_detail_phasor {
+    float cosine, sine;
+} fr_detail_phasor;
+
+#define FR_DETAIL_SMALL_ANGLE 100
+
+// For an angle below FR_DETAIL_SMALL_ANGLE, to about a unit in the last place of 1.
+static inline fr_detail_phasor fr_detail_phasor_of(float angle) {
+    const int32_t half_turns = (int32_t)(angle * 0.318309886F + 64.5F) - 64;
+    // Pi in two parts, the first so short that its product is exact.
+    const float x = (angle - (float)half_turns * 3.140625F) - (float)half_turns * 9.67653590e-4F;
+    const float sign = (float)(1 - 2 * (half_turns & 1));
+    const float x2 = x * x;
+    const float x4 = x2 * x2;
+    // Minimax polynomials over a quarter turn either way.
+    const float cosine =
+        (1 - x2 / 2) + x4 * ((0.0416666557F - x2 * 0.00138885683F) + x4 * (2.47692472e-05F - x2 * 2.61926215e-07F));
+    const float sine =
+        x + x * x2 * ((x2 * 0.00833301645F - 0.166666571F) + x4 * (x2 * 2.59991888e-06F - 0.000198065541F));
+    const fr_detail_phasor result = {sign * cosine, sign * sine};
+    return result;
+}
+
 // Four floats in a register, where the compiler has such a type. The tests define FR_DETAIL_PLAIN_C to run what the
 // other compilers get.
 #if defined(__has_builtin) && !defined(FR_DETAIL_PLAIN_C)
@@ -50,6 +77,14 @@ FR_DETAIL_INLINE fr_detail_float4 fr_detail_make(float x, float y, float z, floa
     return v;
 }
 
+// Hides where a vector came from. Otherwise GCC turns each shuffle of it into four more loads of single floats.
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_opaque(fr_detail_float4 v) {
+#if defined(__SSE__) && !defined(__clang__)
+    __asm__("" : "+x"(v));
+#endif
+    return v;
+}
+
 FR_DETAIL_INLINE fr_detail_float4 fr_detail_abs(fr_detail_float4 v) {
     return (fr_detail_float4)((fr_detail_int4)v & INT32_MAX);
 }
@@ -57,6 +92,31 @@ FR_DETAIL_INLINE fr_detail_float4 fr_detail_abs(fr_detail_float4 v) {
 FR_DETAIL_INLINE fr_detail_float4 fr_detail_xyz(fr_detail_float4 v) {
     const fr_detail_int4 kept = {-1, -1, -1, 0};
     return (fr_detail_float4)((fr_detail_int4)v & kept);
+}
+
+// Both give `b` where either is NaN.
+
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_min(fr_detail_float4 a, fr_detail_float4 b) {
+#if defined(__SSE__)
+    return __builtin_ia32_minps(a, b);
+#else
+    return (fr_detail_float4)(((a < b) & (fr_detail_int4)a) | (~(a < b) & (fr_detail_int4)b));
+#endif
+}
+
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_max(fr_detail_float4 a, fr_detail_float4 b) {
+#if defined(__SSE__)
+    return __builtin_ia32_maxps(a, b);
+#else
+    return -fr_detail_min(-a, -b);
+#endif
+}
+
+// In every lane, and added in the order of fr_quat_dot.
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_dot(fr_detail_float4 a, fr_detail_float4 b) {
+    const fr_detail_float4 products = a * b;
+    const fr_detail_float4 pairs = products + FR_DETAIL_SWIZZLE(products, 2, 3, 0, 1);
+    return pairs + FR_DETAIL_SWIZZLE(pairs, 1, 0, 3, 2);
 }
 
 // The sum of the first three lanes, in each of them.

@@ -178,9 +178,25 @@ FR_DETAIL_INLINE fr_mat4 fr_mat4_inverse(fr_mat4 matrix, fr_error *error) {
 #endif
 }
 
-// Fails as fr_mat4_inverse does.
+// Works, and fails, as fr_mat4_inverse does.
 FR_DETAIL_INLINE fr_mat3 fr_mat3_inverse(fr_mat3 matrix, fr_error *error) {
+#if defined(FR_DETAIL_VECTORS)
+    const fr_detail_float4 x = fr_detail_opaque(fr_detail_load(matrix.m));
+    const fr_detail_float4 y = fr_detail_opaque(fr_detail_load(matrix.m + 3));
+    const fr_detail_float4 last = fr_detail_opaque(fr_detail_load(matrix.m + 5));
+    const fr_detail_float4 z = FR_DETAIL_SWIZZLE(last, 1, 2, 3, 3);
+    fr_detail_float4x4 a;
+    if (!fr_detail_invert3(x, y, z, &a)) {
+        const fr_detail_float4 w = fr_detail_make(0, 0, 0, 1);
+        a = fr_detail_axes(fr_detail_invert_precisely(fr_detail_xyz(x), fr_detail_xyz(y), fr_detail_xyz(z), w, error));
+    }
+    const fr_detail_float4 early = fr_detail_opaque(__builtin_shufflevector(a.x, a.y, 0, 1, 2, 4));
+    const fr_detail_float4 late = fr_detail_opaque(__builtin_shufflevector(a.y, a.z, 1, 2, 4, 5));
+    const fr_mat3 inverse = {{early[0], early[1], early[2], early[3], late[0], late[1], late[2], late[3], a.z[2]}};
+    return inverse;
+#else
     return fr_mat3_from_mat4(fr_mat4_inverse_precise(fr_mat4_from_mat3(matrix), error));
+#endif
 }
 
 // The inverse transpose of the upper left, which keeps normals perpendicular to their surfaces. Fails as the inverse

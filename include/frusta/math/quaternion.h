@@ -6,9 +6,7 @@
 #ifndef FRUSTA_MATH_QUATERNION_H
 #define FRUSTA_MATH_QUATERNION_H
 
-#include "frusta/math/types.h"
-
-#include <math.h>
+#include "frusta/math/vector.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -47,8 +45,17 @@ static inline fr_quat fr_quat_conjugate(fr_quat q) {
     return conjugate;
 }
 
+FR_API FR_DETAIL_RARE fr_quat fr_detail_quat_inverse(fr_quat q);
+
 // For any length; at unit length it is the conjugate. Zero gives the identity.
-FR_API fr_quat fr_quat_inverse(fr_quat q);
+static inline fr_quat fr_quat_inverse(fr_quat q) {
+    const float squared_length = fr_quat_dot(q, q);
+    if (!fr_detail_is_moderate(squared_length)) {
+        return fr_detail_quat_inverse(q);
+    }
+    const fr_quat inverse = {q.x / -squared_length, q.y / -squared_length, q.z / -squared_length, q.w / squared_length};
+    return inverse;
+}
 
 // For any length, however small or large. Zero gives the identity.
 static inline fr_quat fr_quat_normalize(fr_quat q) {
@@ -70,13 +77,10 @@ static inline fr_quat fr_quat_normalize(fr_quat q) {
 
 // q v q*, by two cross products.
 static inline fr_vec3 fr_quat_rotate(fr_quat q, fr_vec3 v) {
-    const fr_vec3 t = {2 * (q.y * v.z - q.z * v.y), 2 * (q.z * v.x - q.x * v.z), 2 * (q.x * v.y - q.y * v.x)};
-    const fr_vec3 rotated = {
-        (v.x + q.w * t.x) + (q.y * t.z - q.z * t.y),
-        (v.y + q.w * t.y) + (q.z * t.x - q.x * t.z),
-        (v.z + q.w * t.z) + (q.x * t.y - q.y * t.x),
-    };
-    return rotated;
+    const fr_vec3 axis = fr_vec3_make(q.x, q.y, q.z);
+    const fr_vec3 once = fr_vec3_cross(axis, v);
+    const fr_vec3 twice = fr_vec3_cross(axis, once);
+    return fr_vec3_add(v, fr_vec3_scale(fr_vec3_add(fr_vec3_scale(once, q.w), twice), 2));
 }
 
 // ---- Axes and directions --------------------------------------------------------------------------------------------
@@ -86,14 +90,41 @@ typedef struct fr_axis_angle {
     float angle;
 } fr_axis_angle;
 
+FR_API FR_DETAIL_RARE fr_quat fr_detail_quat_from_axis_angle(fr_vec3 axis, float angle);
+
 // The axis may have any length. A zero one gives the identity.
-FR_API fr_quat fr_quat_from_axis_angle(fr_vec3 axis, float angle);
+static inline fr_quat fr_quat_from_axis_angle(fr_vec3 axis, float angle) {
+    const float squared_length = fr_vec3_dot(axis, axis);
+    if (!fr_detail_is_moderate(squared_length) || !(fabsf(angle) < FR_DETAIL_SMALL_ANGLE)) {
+        return fr_detail_quat_from_axis_angle(axis, angle);
+    }
+    const fr_detail_phasor half = fr_detail_phasor_of(angle / 2);
+    const float factor = half.sine / sqrtf(squared_length);
+    const fr_quat rotation = {axis.x * factor, axis.y * factor, axis.z * factor, half.cosine};
+    return rotation;
+}
+
 // A unit axis and an angle in 0..pi, for `q` of any length. The identity, and zero, give no turn about +X.
 FR_API fr_axis_angle fr_quat_to_axis_angle(fr_quat q);
 
+FR_API FR_DETAIL_RARE fr_quat fr_detail_quat_between(fr_vec3 from, fr_vec3 to);
+
 // The least rotation that turns one direction to another. They may have any length, and a zero one gives the identity.
 // Exact opposites give a half turn about `from` crossed with the first of X, Y and Z on which `from` is shortest.
-FR_API fr_quat fr_quat_between(fr_vec3 from, fr_vec3 to);
+static inline fr_quat fr_quat_between(fr_vec3 from, fr_vec3 to) {
+    const float from_squared = fr_vec3_dot(from, from);
+    const float to_squared = fr_vec3_dot(to, to);
+    const float lengths = sqrtf(from_squared * to_squared);
+    // Adding the identity halves the angle. Near a half turn that sum cancels.
+    const float w = lengths + fr_vec3_dot(from, to);
+    if (!(w > 0.125F * lengths && from_squared > 1e-15F && to_squared > 1e-15F && lengths < 1e15F)) {
+        return fr_detail_quat_between(from, to);
+    }
+    const fr_vec3 axis = fr_vec3_cross(from, to);
+    const float length = sqrtf(fr_vec3_dot(axis, axis) + w * w);
+    const fr_quat rotation = {axis.x / length, axis.y / length, axis.z / length, w / length};
+    return rotation;
+}
 
 // ---- Euler angles ---------------------------------------------------------------------------------------------------
 
@@ -207,6 +238,18 @@ static inline fr_quat fr_quat_from_mat4(fr_mat4 rotation) {
 
 // Mixes the components and normalizes. It follows slerp's path, but is faster in the middle than at the ends.
 static inline fr_quat fr_quat_lerp(fr_quat from, fr_quat to, float t) {
+#if defined(FR_DETAIL_VECTORS)
+    const fr_detail_float4 a = fr_detail_opaque(fr_detail_make(from.x, from.y, from.z, from.w));
+    const fr_detail_float4 b = fr_detail_opaque(fr_detail_make(to.x, to.y, to.z, to.w));
+    const fr_detail_float4 mix = a + t * ((fr_detail_dot(a, b)[0] < 0 ? -b : b) - a);
+    const float squared_length = fr_detail_dot(mix, mix)[0];
+    if (fr_detail_is_moderate(squared_length)) {
+        const fr_detail_float4 unit = mix / sqrtf(squared_length);
+        const fr_quat result = {unit[0], unit[1], unit[2], unit[3]};
+        return result;
+    }
+    const fr_quat mixed = {mix[0], mix[1], mix[2], mix[3]};
+#else
     const float sign = fr_quat_dot(from, to) < 0 ? -1.0F : 1.0F;
     const fr_quat mixed = {
         from.x + t * (sign * to.x - from.x),
@@ -214,11 +257,41 @@ static inline fr_quat fr_quat_lerp(fr_quat from, fr_quat to, float t) {
         from.z + t * (sign * to.z - from.z),
         from.w + t * (sign * to.w - from.w),
     };
+#endif
     return fr_quat_normalize(mixed);
 }
 
+FR_API FR_DETAIL_RARE fr_quat fr_detail_quat_slerp(fr_quat from, fr_quat to, float t);
+
+// sin(s a) / (s sin a), where y = (1 - cos a) / 2, for s in 0..2 and a in 0..pi/4. It is Gauss's hypergeometric series
+// F(1 - s, 1 + s; 3/2; y), as in Eberly, "A Fast and Accurate Algorithm for Computing SLERP", 2011.
+static inline float fr_detail_sine_ratio(float s, float y) {
+    const float u = s * s * y;
+    // The ratio of term i to the one before is (i^2 - s^2) y / (i (i + 1/2)).
+    const float r1 = (y - u) * (1 / 1.5F);
+    const float r2 = (4 * y - u) * (1 / 5.0F);
+    const float r3 = (9 * y - u) * (1 / 10.5F);
+    const float r4 = (16 * y - u) * (1 / 18.0F);
+    const float r5 = (25 * y - u) * (1 / 27.5F);
+    const float r6 = (36 * y - u) * (1 / 39.0F);
+    const float r7 = (49 * y - u) * (1.135F / 52.5F); // enlarged to stand for all the terms after it
+    return 1 + r1 * (1 + r2 * (1 + r3 * (1 + r4 * (1 + r5 * (1 + r6 * (1 + r7))))));
+}
+
 // Turns at a constant speed, however near to each other the two are.
-FR_API fr_quat fr_quat_slerp(fr_quat from, fr_quat to, float t);
+static inline fr_quat fr_quat_slerp(fr_quat from, fr_quat to, float t) {
+    const float dot = fr_quat_dot(from, to);
+    if (!(t >= 0 && t <= 1 && fabsf(dot) < 1 && dot != 0)) {
+        return fr_detail_quat_slerp(from, to, t);
+    }
+    // Shoemake's weights, sin(t a) / sin a, by way of half the angle.
+    const float half_cosine = sqrtf(0.5F + 0.5F * fabsf(dot));
+    const float y = 0.5F - 0.5F * half_cosine;
+    const float a = (1 - t) / half_cosine * fr_detail_sine_ratio(2 - 2 * t, y);
+    const float b = copysignf(t, dot) / half_cosine * fr_detail_sine_ratio(2 * t, y);
+    const fr_quat mixed = {from.x * a + to.x * b, from.y * a + to.y * b, from.z * a + to.z * b, from.w * a + to.w * b};
+    return mixed;
+}
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,7 @@
 #ifndef FRUSTA_MATH_SHAPES_H
 #define FRUSTA_MATH_SHAPES_H
 
-#include "frusta/math/types.h"
+#include "frusta/math/matrix.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -29,6 +29,11 @@ typedef struct fr_sphere {
     fr_vec3 center;
     float radius;
 } fr_sphere;
+
+// Whether each coordinate of `a` is at most that of `b`.
+static inline bool fr_detail_is_ordered(fr_vec3 a, fr_vec3 b) {
+    return a.x <= b.x && a.y <= b.y && a.z <= b.z;
+}
 
 // ---- Planes ---------------------------------------------------------------------------------------------------------
 
@@ -59,14 +64,72 @@ FR_API fr_plane_side fr_plane_side_of_sphere(fr_plane plane, fr_sphere sphere);
 
 // No points give an empty box.
 FR_API fr_aabb fr_aabb_from_points(const fr_vec3 *points, size_t count);
-// The least box around the image of a finite `box` under an affine matrix. An empty box stays empty.
-FR_API fr_aabb fr_aabb_transform(fr_mat4 matrix, fr_aabb box);
+
+FR_API FR_DETAIL_RARE fr_aabb fr_detail_aabb_transform(fr_mat4 matrix, fr_aabb box);
+
+// The least box around the image of `box` under an affine matrix. An empty box stays empty.
+FR_DETAIL_INLINE fr_aabb fr_aabb_transform(fr_mat4 matrix, fr_aabb box) {
+#if defined(FR_DETAIL_VECTORS)
+    // Arvo's method: each axis of the box adds its own least and greatest to each coordinate.
+    const fr_detail_float4x4 m = fr_detail_axes(matrix);
+    const fr_detail_float4 low[3] = {m.x * box.min.x, m.y * box.min.y, m.z * box.min.z};
+    const fr_detail_float4 high[3] = {m.x * box.max.x, m.y * box.max.y, m.z * box.max.z};
+    const fr_detail_float4 min =
+        m.w + fr_detail_min(low[0], high[0]) + fr_detail_min(low[1], high[1]) + fr_detail_min(low[2], high[2]);
+    const fr_detail_float4 max =
+        m.w + fr_detail_max(low[0], high[0]) + fr_detail_max(low[1], high[1]) + fr_detail_max(low[2], high[2]);
+    if (FR_DETAIL_LIKELY(fr_detail_is_ordered(box.min, box.max) && fr_detail_all(max - min < INFINITY))) {
+        const fr_aabb around = {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
+        return around;
+    }
+    return fr_detail_aabb_transform(fr_detail_matrix(m), box);
+#else
+    return fr_detail_aabb_transform(matrix, box);
+#endif
+}
 
 FR_API bool fr_aabb_contains_point(fr_aabb box, fr_vec3 point);
-FR_API bool fr_aabb_intersects_aabb(fr_aabb a, fr_aabb b);
 FR_API bool fr_aabb_intersects_sphere(fr_aabb box, fr_sphere sphere);
 FR_API bool fr_sphere_contains_point(fr_sphere sphere, fr_vec3 point);
-FR_API bool fr_sphere_intersects_sphere(fr_sphere a, fr_sphere b);
+
+#if defined(FR_DETAIL_VECTORS)
+// On each axis, whether `a` starts no later than `b` ends. The floats are loaded four at a time, as they lie.
+FR_DETAIL_INLINE fr_detail_int4 fr_detail_reaches(fr_aabb a, fr_aabb b) {
+    const fr_detail_float4 start = fr_detail_opaque(fr_detail_make(a.min.x, a.min.y, a.min.z, a.max.x));
+    const fr_detail_float4 end = fr_detail_opaque(fr_detail_make(b.min.z, b.max.x, b.max.y, b.max.z));
+    return FR_DETAIL_SWIZZLE(start, 0, 1, 2, 2) <= FR_DETAIL_SWIZZLE(end, 1, 2, 3, 3);
+}
+#endif
+
+FR_DETAIL_INLINE bool fr_aabb_intersects_aabb(fr_aabb a, fr_aabb b) {
+#if defined(FR_DETAIL_VECTORS)
+    // Most pairs are apart, which two comparisons find.
+    if (FR_DETAIL_LIKELY(!fr_detail_all(fr_detail_reaches(a, b) & fr_detail_reaches(b, a)))) {
+        return false;
+    }
+#endif
+    return fr_detail_is_ordered(a.min, b.max) && fr_detail_is_ordered(b.min, a.max) &&
+           fr_detail_is_ordered(a.min, a.max) && fr_detail_is_ordered(b.min, b.max);
+}
+
+FR_DETAIL_INLINE bool fr_sphere_intersects_sphere(fr_sphere a, fr_sphere b) {
+#if defined(FR_DETAIL_VECTORS)
+    // Most pairs are apart by far more than floats can get wrong.
+    const fr_detail_float4 p = fr_detail_opaque(fr_detail_make(a.center.x, a.center.y, a.center.z, a.radius));
+    const fr_detail_float4 q = fr_detail_opaque(fr_detail_make(b.center.x, b.center.y, b.center.z, b.radius));
+    const fr_detail_float4 apart_and_reach = p + q * fr_detail_make(-1, -1, -1, 1);
+    const float excess = fr_detail_dot(apart_and_reach, apart_and_reach * fr_detail_make(1, 1, 1, -1.00001F))[0];
+    if (FR_DETAIL_LIKELY(excess > 1e-30F)) {
+        return false;
+    }
+#endif
+    // In double no square overflows or vanishes.
+    const double x = (double)a.center.x - b.center.x;
+    const double y = (double)a.center.y - b.center.y;
+    const double z = (double)a.center.z - b.center.z;
+    const double sum = (double)a.radius + b.radius;
+    return a.radius >= 0 && b.radius >= 0 && x * x + y * y + z * z <= sum * sum;
+}
 
 // ---- Rays -----------------------------------------------------------------------------------------------------------
 

@@ -3,6 +3,7 @@
 #define FRUSTA_MATH_TRANSFORM_H
 
 #include "frusta/math/convention.h"
+#include "frusta/math/matrix.h"
 #include "frusta/math/quaternion.h"
 #include "frusta/math/shapes.h"
 
@@ -22,8 +23,28 @@ static inline fr_mat4 fr_mat4_scaling(fr_vec3 factors) {
     return scaling;
 }
 
+FR_API FR_DETAIL_RARE fr_mat4 fr_detail_mat4_rotation(fr_vec3 axis, float angle);
+
 // The axis may have any length. A zero one gives the identity.
-FR_API fr_mat4 fr_mat4_rotation(fr_vec3 axis, float angle);
+FR_DETAIL_INLINE fr_mat4 fr_mat4_rotation(fr_vec3 axis, float angle) {
+    const float squared_length = fr_vec3_dot(axis, axis);
+    if (!fr_detail_is_moderate(squared_length) || !(fabsf(angle) < FR_DETAIL_SMALL_ANGLE)) {
+        return fr_mat4_from_mat3(fr_mat3_from_mat4(fr_detail_mat4_rotation(axis, angle)));
+    }
+    // Rodrigues' formula, with the axis's length folded into the coefficients.
+    const fr_detail_phasor turn = fr_detail_phasor_of(angle);
+    const float c = turn.cosine;
+    const fr_vec3 s = fr_vec3_scale(axis, turn.sine / sqrtf(squared_length));
+    const fr_vec3 along = fr_vec3_scale(axis, (1 - c) / squared_length);
+    const fr_mat4 rotation = {{
+        along.x * axis.x + c, along.y * axis.x + s.z, along.z * axis.x - s.y, 0, //
+        along.x * axis.y - s.z, along.y * axis.y + c, along.z * axis.y + s.x, 0, //
+        along.x * axis.z + s.y, along.y * axis.z - s.x, along.z * axis.z + c, 0, //
+        0, 0, 0, 1,                                                              //
+    }};
+    return rotation;
+}
+
 FR_API fr_mat4 fr_mat4_rotation_x(float angle);
 FR_API fr_mat4 fr_mat4_rotation_y(float angle);
 FR_API fr_mat4 fr_mat4_rotation_z(float angle);

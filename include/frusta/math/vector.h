@@ -4,7 +4,8 @@
 // - `length` and `normalize` are right for every finite vector, however long or short, and zero normalizes to zero.
 //
 // Inline calls, here and in the other headers, round as the caller's flags allow: a compiler that fuses a multiply and
-// an add changes the last bits. With -ffp-contract=off they give the same bits everywhere.
+// an add changes the last bits. With -ffp-contract=off they give the same bits everywhere, but for a few that take a
+// more precise path if the compiler has no vector types.
 #ifndef FRUSTA_MATH_VECTOR_H
 #define FRUSTA_MATH_VECTOR_H
 

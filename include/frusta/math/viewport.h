@@ -21,10 +21,42 @@ typedef struct fr_viewport {
 // The viewport that fills a target the right way up, with depths 0..1.
 FR_API fr_viewport fr_viewport_full(fr_convention convention, uint32_t width, uint32_t height);
 
+FR_API bool fr_detail_project(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 point,
+                              fr_vec3 *window);
+
 // Where the rasterizer would draw `point`. Nothing is clipped: the place may be outside the viewport and its depths.
 // In a perspective, a point level with the eye or behind it (clip w below FLT_MIN) has no place, and gives false and
 // zeros. So does one whose place is too far out for floats.
-FR_API bool fr_project(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 point, fr_vec3 *window);
+FR_DETAIL_INLINE bool fr_project(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 point,
+                                 fr_vec3 *window) {
+#if defined(FR_DETAIL_VECTORS)
+    // The viewport's scale and offset as shares of its size: by depth range, and by whether y keeps its direction.
+    static const fr_detail_float4 scales[2][2] = {{{0.5F, -0.5F, 1, 0}, {0.5F, 0.5F, 1, 0}},
+                                                  {{0.5F, -0.5F, 0.5F, 0}, {0.5F, 0.5F, 0.5F, 0}}};
+    static const fr_detail_float4 offsets[2] = {{0.5F, 0.5F, 0, 0}, {0.5F, 0.5F, 0.5F, 0}};
+    const bool symmetric = convention.clip_depth == FR_CLIP_MINUS_W_TO_W;
+    const fr_detail_float4 area =
+        fr_detail_opaque(fr_detail_make(viewport.x, viewport.y, viewport.width, viewport.height));
+    const fr_detail_float4 ends =
+        fr_detail_opaque(fr_detail_make(viewport.width, viewport.height, viewport.min_depth, viewport.max_depth));
+    const fr_detail_float4 origin = __builtin_shufflevector(area, ends, 0, 1, 6, 6);
+    const fr_detail_float4 size = FR_DETAIL_SWIZZLE(ends, 0, 1, 3, 3) - origin * fr_detail_make(0, 0, 1, 1);
+    const fr_detail_float4 scale = size * scales[symmetric][convention.viewport_y == convention.window_y];
+    const fr_detail_float4x4 m = fr_detail_axes(to_clip);
+    const fr_detail_float4 clip = point.x * m.x + point.y * m.y + point.z * m.z + m.w;
+    // The last lane has w / w in it, which is NaN if w is infinite.
+    const fr_detail_float4 place = clip / clip[3] * scale + (origin + size * offsets[symmetric]);
+    if (FR_DETAIL_LIKELY(convention.pixel_center != FR_PIXEL_CENTER_ENDS && clip[3] >= FLT_MIN &&
+                         fr_detail_all(fr_detail_abs(place) < 1e38F))) {
+        *window = fr_vec3_make(place[0], place[1], place[2]);
+        return true;
+    }
+    const fr_viewport same = {area[0], area[1], ends[0], ends[1], ends[2], ends[3]};
+    return fr_detail_project(convention, same, fr_detail_matrix(m), point, window);
+#else
+    return fr_detail_project(convention, viewport, to_clip, point, window);
+#endif
+}
 
 // The point that fr_project takes to `window`. False and zeros if there is none: the depth is at or beyond infinity,
 // the viewport has no extent, or `to_clip` is singular.
