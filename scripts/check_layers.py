@@ -15,6 +15,8 @@ HIDDEN_FROM = {
 }
 # These include their own headers and the public ones.
 PROGRAMS = ["cli", "viewer", "examples"]
+# ...and the viewer those of the program whose flags it shares.
+BORROWS_FROM = {"viewer": "cli"}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 
@@ -57,7 +59,8 @@ def objection(root: Path, file: Path, header: Path) -> str | None:
     if is_public(file) and not is_public(header):
         return "a public header includes public headers alone"
     if layer in PROGRAMS:
-        return None if other == layer or is_public(header) else f"{layer} uses public headers alone"
+        own = other in (layer, BORROWS_FROM.get(layer))
+        return None if own or is_public(header) else f"{layer} uses public headers alone"
     if other not in LAYERS[: LAYERS.index(layer) + 1]:
         return f"{other} does not come before {layer}"
     if hidden := HIDDEN_FROM.get(layer, set()) & layers_reached(root, header):

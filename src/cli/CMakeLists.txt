@@ -8,8 +8,13 @@ if(NOT FRUSTA_JANSSON_FOUND)
     return()
 endif()
 
-add_executable(frusta-cli
-    console.c info.c interrupt.c main.c models.c options.c outputs.c render.c render_settings.c text.c values.c)
+# What the viewer shares with the program.
+add_library(frusta-cli-common STATIC
+    console.c models.c options.c outputs.c picture.c render_settings.c text.c values.c)
+frusta_set_options(frusta-cli-common)
+target_link_libraries(frusta-cli-common PUBLIC frusta-io PkgConfig::FRUSTA_JANSSON)
+
+add_executable(frusta-cli info.c interrupt.c main.c render.c view.c)
 frusta_set_options(frusta-cli)
 set_target_properties(frusta-cli PROPERTIES OUTPUT_NAME frusta)
-target_link_libraries(frusta-cli PRIVATE frusta-io PkgConfig::FRUSTA_JANSSON)
+target_link_libraries(frusta-cli PRIVATE frusta-cli-common)

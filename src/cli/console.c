@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <locale.h>
 #include <math.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +19,21 @@
 #define ERASE_LINE "\r\x1b[K"
 
 static double progress_shown_at; // 0 while the line is not on the terminal
+static cli_listener *current_listener;
+static void *listener_user;
+
+void cli_console_open(void) {
+    // Text is UTF-8 whatever the environment says, and numbers keep their decimal point.
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
+    // A closed pipe or a file size limit is then a failed write, which is reported and cleaned up after.
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+void cli_listen(cli_listener *listener, void *user) {
+    current_listener = listener;
+    listener_user = user;
+}
 
 void cli_say(const char *format, ...) {
     char line[2 * PATH_MAX];
@@ -27,6 +44,9 @@ void cli_say(const char *format, ...) {
     char *text = cli_text(line, CLI_FOR_TERMINAL);
     cli_progress_clear();
     (void)fprintf(stderr, "frusta: %s\n", text ? text : "out of memory");
+    if (current_listener && text) {
+        current_listener(listener_user, text);
+    }
     free(text);
 }
 

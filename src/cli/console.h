@@ -21,6 +21,13 @@ typedef enum cli_exit {
         }                                                                                                              \
     } while (0)
 
+// Comes first in a program.
+void cli_console_open(void);
+
+// Hears every line that cli_say prints from here on, for a user who is not looking at the terminal. NULL for none.
+typedef void cli_listener(void *user, const char *line);
+void cli_listen(cli_listener *listener, void *user);
+
 // One line on standard error, whatever bytes the arguments hold.
 void cli_say(const char *format, ...) CLI_PRINTF(1);
 

@@ -1,8 +1,6 @@
 // The frusta program: a client of the public headers and nothing else.
 #include "commands.h"
 
-#include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,6 +11,7 @@ static const struct command {
 } commands[] = {
     {"render", cli_render, "draw models as a picture, a depth image or a turntable"},
     {"info", cli_info, "say what a model holds"},
+    {"view", cli_run_viewer, "look around models in a window"},
     {0},
 };
 
@@ -24,6 +23,7 @@ static void print_help(void) {
     printf("\nExamples:\n"
            "  frusta render part.stl\n"
            "  frusta info scan.ply --json\n"
+           "  frusta view toy.obj\n"
            "  frusta render --help\n"
            "  frusta --version\n");
 }
@@ -49,11 +49,7 @@ static cli_exit run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    // Text is UTF-8 whatever the environment says, and numbers keep their decimal point.
-    (void)setlocale(LC_CTYPE, "C.UTF-8");
-    // A closed pipe or a file size limit is then a failed write, which is reported and cleaned up after.
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
+    cli_console_open();
     const cli_exit status = run(argc, argv);
     return (int)(status == CLI_OK ? cli_flush_output() : status);
 }

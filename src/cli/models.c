@@ -9,6 +9,9 @@
 // Prints each warning once, however many frames repeat it.
 static void on_warning(void *user, const char *message) {
     cli_models *models = user;
+    if (models->muted) {
+        return;
+    }
     char *text = cli_text(message, CLI_FOR_JSON);
     if (!json_object_get(models->warnings, text)) {
         cli_say("warning: %s%s", message, models->strict ? " (an error under --strict)" : "");
@@ -29,12 +32,12 @@ static cli_exit check_paths(const cli_arguments *arguments) {
     return from_standard_input > 1 ? CLI_FAIL(CLI_BAD_USAGE, "-: standard input can be read only once") : CLI_OK;
 }
 
-static cli_exit load_files(cli_models *models, const cli_arguments *arguments) {
+static cli_exit load_files(cli_models *models, fr_scene *scene, const cli_arguments *arguments) {
     const double start = cli_seconds();
     for (uint32_t i = 0; i < arguments->file_count; i++) {
         cli_progress("file", i, arguments->file_count, start);
         fr_error error;
-        if (fr_scene_load(models->scene, arguments->files[i], NULL, &error) != FR_OK) {
+        if (fr_scene_load(scene, arguments->files[i], NULL, &error) != FR_OK) {
             return CLI_FAIL(CLI_FAILED, "%s", error.message);
         }
         CLI_TRY(cli_models_check_warnings(models));
@@ -58,8 +61,23 @@ cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
     if (fr_context_create(&desc, &models->context, &error) != FR_OK) { // short of memory, FRUSTA_ISA is the cause
         return CLI_FAIL(error.status == FR_ERROR_MEMORY ? CLI_FAILED : CLI_BAD_USAGE, "%s", error.message);
     }
-    CLI_TRY(cli_check(fr_scene_create(models->context, &models->scene, &error), &error));
-    return load_files(models, arguments);
+    return cli_models_replace(models, arguments);
+}
+
+cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments) {
+    (void)json_object_clear(models->warnings);
+    models->warned = false;
+    fr_scene *scene = NULL;
+    fr_error error;
+    CLI_TRY(cli_check(fr_scene_create(models->context, &scene, &error), &error));
+    const cli_exit status = load_files(models, scene, arguments);
+    if (status == CLI_OK) {
+        fr_scene_destroy(models->scene);
+        models->scene = scene;
+    } else {
+        fr_scene_destroy(scene);
+    }
+    return status;
 }
 
 void cli_models_close(cli_models *models) {

@@ -16,10 +16,13 @@ typedef struct cli_models {
     fr_scene *scene;
     json_t *warnings; // an ordered set, as the keys of an object
     bool warned;
+    bool muted; // warnings are dropped
 } cli_models;
 
 // Takes a struct that is zeroed but for its first two fields, and that must stay where it is. Close it even on failure.
 cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments);
+// Puts a scene of these files in place of the last, which stays if they fail. Their warnings start afresh.
+cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments);
 void cli_models_close(cli_models *models);
 
 // Fails if there has been a warning under --strict. The warning was the report.

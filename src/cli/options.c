@@ -61,7 +61,8 @@ static const cli_option *find_option(const cli_syntax *syntax, int code, const c
 }
 
 // `code` is what getopt_long made of `word`.
-static cli_exit take_flag(const cli_syntax *syntax, const char *command, int code, const char *word, void *settings) {
+static cli_exit take_flag(const cli_syntax *syntax, const char *command, int code, const char *word, void *settings,
+                          cli_arguments *arguments) {
     const cli_option *option = find_option(syntax, code == ':' || code == '?' ? optopt : code, word);
     const int length = word[1] == '-' ? (int)strcspn(word, "=") : 2;
     if (!option) {
@@ -76,6 +77,7 @@ static cli_exit take_flag(const cli_syntax *syntax, const char *command, int cod
     if (!option->kind->parse(option->kind, optarg, (char *)settings + option->offset)) {
         return CLI_FAIL(CLI_BAD_USAGE, "%.*s '%s': must be %s", length, word, optarg, option->kind->expected);
     }
+    arguments->values[option - syntax->options] = option->value_name ? optarg : "";
     return CLI_OK;
 }
 
@@ -97,7 +99,7 @@ static cli_exit take_arguments(const cli_syntax *syntax, const struct option *na
         if (code == FILE_CODE) {
             arguments->files[arguments->file_count++] = optarg;
         } else {
-            CLI_TRY(take_flag(syntax, argv[0], code, word, settings));
+            CLI_TRY(take_flag(syntax, argv[0], code, word, settings, arguments));
         }
     }
     while (optind < argc) { // those after "--"

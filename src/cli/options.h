@@ -5,6 +5,8 @@
 #include "console.h"
 #include "values.h"
 
+#define CLI_MAX_OPTIONS 96 // rows of a table
+
 // A row with only `help` is a heading.
 typedef struct cli_option {
     const char *name;       // without its dashes
@@ -24,7 +26,8 @@ typedef struct cli_syntax {
 typedef struct cli_arguments {
     char **files; // within argv
     uint32_t file_count;
-    bool helped; // the help was asked for and printed, so there is nothing more to do
+    const char *values[CLI_MAX_OPTIONS]; // by row, as given: "" for a flag that takes none, and NULL for one not given
+    bool helped;                         // the help was asked for and printed, so there is nothing more to do
 } cli_arguments;
 
 // Fills in the fields of `settings` whose flags are given. A command needs at least one file.

@@ -2,14 +2,25 @@
 #include "commands.h"
 
 #include "frusta/io.h"
-#include "frusta/render.h"
 #include "interrupt.h"
 #include "models.h"
-#include "render_settings.h"
+#include "picture.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
+
+static const cli_render_command command = {
+    .introduction = "Usage: frusta render FILE... [options]\n\n"
+                    "Draws OBJ, STL and PLY files as one scene. - reads standard input.\n"
+                    "FRUSTA_ISA=portable|avx2|avx512 in the environment chooses the instruction set.\n",
+    .examples = "  frusta render part.stl\n"
+                "  frusta render part.stl --view top --ortho auto --background transparent -o top.png\n"
+                "  frusta render scan.ply --eye -1,2,3 --target 0,0,0 --fov 45 --depth depth.npy\n"
+                "  frusta render toy.obj --turntable 36 -o 'toy-{frame}.png'\n"
+                "  frusta render toy.obj --turntable 120 --size 1280x720 -o - --format raw |\n"
+                "      ffmpeg -f rawvideo -pixel_format rgba -video_size 1280x720 -i - toy.mp4\n",
+    .default_size = {1024, 1024},
+};
 
 // Over all the frames.
 typedef struct totals {
@@ -23,71 +34,22 @@ typedef struct job {
     fr_camera camera; // of the first frame
     fr_dvec3 turntable_axis;
     fr_renderer *renderer;
-    fr_image images[CLI_CHANNEL_COUNT]; // zeroed for the outputs not asked for
+    cli_images images;
     fr_save_group *files;
     totals totals;
 } job;
 
-// ---- The camera -----------------------------------------------------------------------------------------------------
-
-static double radians(double degrees) {
-    return degrees / 180 * M_PI;
-}
-
-static cli_exit place_camera(job *self) {
-    const cli_render_settings *settings = self->settings;
-    const fr_framing_desc framing = {
-        .view = settings->view.view,
-        .azimuth = radians(settings->view.azimuth_degrees),
-        .elevation = radians(settings->view.elevation_degrees),
-        .eye = settings->eye.given ? &settings->eye.value : NULL,
-        .target = settings->target.given ? &settings->target.value : NULL,
-        .up = settings->up.value,
-        .aspect = (double)settings->size.width / settings->size.height,
-        .fov_y = radians(settings->fov_degrees.value),
-        .orthographic = settings->ortho_height.given,
-        .ortho_height = settings->ortho_height.value,
-        .has_margin = settings->margin.given,
-        .margin = settings->margin.value,
-        .turntable = settings->turntable_frames > 0,
-    };
-    fr_error error;
-    CLI_TRY(cli_check(fr_camera_framing(self->models.scene, &framing, &self->camera, &error), &error));
-    self->camera.near_distance = settings->near_distance.value;
-    self->camera.far_distance = settings->far_distance.value;
-    // Not the camera's own `up`, which is another direction when it looks straight down.
-    self->turntable_axis = settings->up.given ? settings->up.value : fr_scene_summarize(self->models.scene).up;
-    return CLI_OK;
-}
+// ---- One frame ------------------------------------------------------------------------------------------------------
 
 static fr_camera camera_of_frame(const job *self, uint32_t frame) {
-    const double angle = radians(360.0 * frame / cli_frame_count(self->settings));
+    const double angle = cli_radians(360.0 * frame / cli_frame_count(self->settings));
     return frame == 0 ? self->camera : fr_camera_turn(&self->camera, self->turntable_axis, angle);
 }
 
-// ---- One frame ------------------------------------------------------------------------------------------------------
-
-static const fr_image *image_if_wanted(const job *self, cli_channel channel) {
-    return self->images[channel].pixels ? &self->images[channel] : NULL;
-}
-
 static cli_exit draw_frame(job *self, uint32_t frame) {
-    const cli_render_settings *settings = self->settings;
     fr_render_stats stats = {0};
-    const fr_render_desc desc = {
-        .camera = camera_of_frame(self, frame),
-        .color = image_if_wanted(self, CLI_COLOR),
-        .depth = image_if_wanted(self, CLI_DEPTH),
-        .shading = (fr_shading)settings->shading,
-        .culling = (fr_culling)settings->culling,
-        .samples = settings->samples,
-        .default_color = settings->color.rgb,
-        .background = settings->background.rgb,
-        .transparent_background = settings->background.transparent,
-        .wireframe = settings->wireframe,
-        .point_size = (float)settings->point_size.value,
-        .stats = &stats,
-    };
+    fr_render_desc desc = cli_describe_picture(self->settings, camera_of_frame(self, frame), &self->images);
+    desc.stats = &stats;
     fr_error error;
     CLI_TRY(cli_check(fr_render(self->renderer, self->models.scene, &desc, &error), &error));
     fr_render_stats *sum = &self->totals.drawing;
@@ -112,7 +74,8 @@ static cli_exit save_outputs(job *self, uint32_t frame, bool streams) {
         CLI_TRY(cli_output_path(outputs, channel, frame, path));
         const fr_save_desc desc = {.file = outputs->files[channel], .group = self->files};
         fr_error error;
-        CLI_TRY(cli_check(fr_image_save(self->models.context, &self->images[channel], path, &desc, &error), &error));
+        CLI_TRY(cli_check(fr_image_save(self->models.context, &self->images.channels[channel], path, &desc, &error),
+                          &error));
     }
     return CLI_OK;
 }
@@ -134,24 +97,17 @@ static cli_exit save_frame(job *self, uint32_t frame) {
 
 // ---- The command ----------------------------------------------------------------------------------------------------
 
-static fr_status create_resources(job *self, fr_error *error) {
+static cli_exit create_resources(job *self) {
     fr_context *context = self->models.context;
-    const cli_size size = self->settings->size;
-    fr_status status = fr_renderer_create(context, NULL, &self->renderer, error);
-    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT && status == FR_OK; channel++) {
-        if (self->settings->outputs.patterns[channel]) {
-            status = fr_image_create(context, size.width, size.height, cli_output_pixel_format(channel),
-                                     &self->images[channel], error);
-        }
-    }
-    return status == FR_OK ? fr_save_group_create(context, &self->files, error) : status;
+    fr_error error;
+    CLI_TRY(cli_check(fr_renderer_create(context, NULL, &self->renderer, &error), &error));
+    CLI_TRY(cli_images_create(&self->images, context, self->settings));
+    return cli_check(fr_save_group_create(context, &self->files, &error), &error);
 }
 
 static void destroy_job(job *self) {
     fr_save_group_destroy(self->files);
-    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
-        fr_image_destroy(self->models.context, &self->images[channel]);
-    }
+    cli_images_destroy(&self->images, self->models.context);
     fr_renderer_destroy(self->renderer);
     cli_models_close(&self->models);
 }
@@ -199,10 +155,10 @@ static cli_exit run(job *self) {
     CLI_TRY(cli_models_open(&self->models, &self->settings->arguments));
     const double loaded = cli_seconds();
     self->totals.read_seconds = loaded - start;
-    CLI_TRY(place_camera(self));
+    CLI_TRY(cli_place_camera(self->settings, self->models.scene, &self->camera));
+    self->turntable_axis = cli_world_up(self->settings, self->models.scene);
     self->totals.framing_seconds = cli_seconds() - loaded;
-    fr_error error;
-    CLI_TRY(cli_check(create_resources(self, &error), &error));
+    CLI_TRY(create_resources(self));
     CLI_TRY(draw_frames(self));
     if (self->settings->stats) {
         print_stats(self, cli_seconds() - start);
@@ -212,10 +168,11 @@ static cli_exit run(job *self) {
 
 cli_exit cli_render(int argc, char **argv) {
     cli_render_settings settings;
-    CLI_TRY(cli_render_settings_parse(argc, argv, &settings));
+    CLI_TRY(cli_render_settings_parse(&command, argc, argv, &settings));
     if (settings.arguments.helped) {
         return CLI_OK;
     }
+    CLI_TRY(cli_render_settings_settle_outputs(&settings, cli_frame_count(&settings)));
     job self = {.settings = &settings, .models = {.thread_count = settings.thread_count, .strict = settings.strict}};
     const cli_exit status = run(&self);
     destroy_job(&self);

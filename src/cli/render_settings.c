@@ -4,8 +4,8 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
-#define DEFAULT_SIDE 1024
 #define MAX_FRAMES 1000000
 #define MIN_SINE_TO_UP 1e-9 // nearer than this to the line of sight, `up` leaves the camera's roll to rounding
 
@@ -34,7 +34,7 @@ static const cli_kind
     near_plane = {cli_parse_number, "a finite distance that is not negative", .low = 0, .high = DBL_MAX},
     far_plane  = {cli_parse_number, "a finite distance above 0", .low = DBL_MIN, .high = DBL_MAX},
     frames     = {cli_parse_count, "a whole number from 1 to " TEXT_OF(MAX_FRAMES), .low = 1, .high = MAX_FRAMES},
-    shading    = {cli_parse_word, "unlit or basic",
+    shading    = {cli_parse_word, "unlit or basic", // the default comes last, for cli_render_settings_cycle
                   .words = WORDS({"unlit", FR_SHADING_UNLIT}, {"basic", FR_SHADING_BASIC})},
     color      = {cli_parse_color, .expected = "'#RRGGBB'"},
     background = {cli_parse_color, "'#RRGGBB' or transparent", .words = WORDS({"transparent", 0})},
@@ -47,6 +47,8 @@ static const cli_kind
                   .low = 1, .high = FR_MAX_THREADS};
 // clang-format on
 
+static const char look_heading[] = "Look";
+
 #define AT(field) offsetof(cli_render_settings, field)
 
 static const cli_option options[] = {
@@ -57,7 +59,7 @@ static const cli_option options[] = {
     {"format", "png|jpg|npy|raw", &format, AT(outputs.format), .help = "of an output with no extension"},
 
     {.help = "Camera"},
-    {"size", "WxH", &size, AT(size), .help = "in pixels (default: 1024x1024)"},
+    {"size", "WxH", &size, AT(size), .help = "in pixels (default: 1024x1024; a window is 1280x720)"},
     {"view", "NAME|AZ,EL", &view, AT(view), .help = "front back left right top bottom iso, or degrees"},
     {"margin", "FRACTION", &margin, AT(margin), .help = "left empty on each side (default: 0.05)"},
     {"eye", "X,Y,Z", &vector, AT(eye), .help = "the camera's place, instead of --view"},
@@ -69,7 +71,7 @@ static const cli_option options[] = {
     {"far", "DISTANCE", &far_plane, AT(far_distance), .help = "clip what is farther (default: nothing)"},
     {"turntable", "N", &frames, AT(turntable_frames), .help = "N frames, once around counter-clockwise"},
 
-    {.help = "Look"},
+    {.help = look_heading},
     {"shading", "basic|unlit", &shading, AT(shading), .help = "lit from the camera (default), or bare colours"},
     {"color", "'#RRGGBB'", &color, AT(color), .help = "of meshes with no material (default: #bcbcbc)"},
     {"background", "'#RRGGBB'", &background, AT(background), .help = "or transparent (default: #30343c)"},
@@ -84,19 +86,8 @@ static const cli_option options[] = {
     {"strict", NULL, &cli_switch, AT(strict), .help = "make a warning an error"},
 };
 
-static const cli_syntax syntax = {
-    .introduction = "Usage: frusta render FILE... [options]\n\n"
-                    "Draws OBJ, STL and PLY files as one scene. - reads standard input.\n"
-                    "FRUSTA_ISA=portable|avx2|avx512 in the environment chooses the instruction set.\n",
-    .examples = "  frusta render part.stl\n"
-                "  frusta render part.stl --view top --ortho auto --background transparent -o top.png\n"
-                "  frusta render scan.ply --eye -1,2,3 --target 0,0,0 --fov 45 --depth depth.npy\n"
-                "  frusta render toy.obj --turntable 36 -o 'toy-{frame}.png'\n"
-                "  frusta render toy.obj --turntable 120 --size 1280x720 -o - --format raw |\n"
-                "      ffmpeg -f rawvideo -pixel_format rgba -video_size 1280x720 -i - toy.mp4\n",
-    .options = options,
-    .option_count = sizeof options / sizeof options[0],
-};
+#define OPTION_COUNT (sizeof options / sizeof options[0])
+_Static_assert(OPTION_COUNT <= CLI_MAX_OPTIONS, "cli_arguments keeps a value for each row");
 
 // ---- Flags together -------------------------------------------------------------------------------------------------
 
@@ -146,17 +137,54 @@ static cli_exit check_lens(const cli_render_settings *settings) {
     return CLI_OK;
 }
 
-cli_exit cli_render_settings_parse(int argc, char **argv, cli_render_settings *settings) {
-    *settings = (cli_render_settings){.size = {DEFAULT_SIDE, DEFAULT_SIDE}};
+cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, char **argv,
+                                   cli_render_settings *settings) {
+    *settings = (cli_render_settings){.size = command->default_size};
+    const cli_syntax syntax = {command->introduction, command->examples, options, OPTION_COUNT};
     CLI_TRY(cli_parse(&syntax, argc, argv, settings, &settings->arguments));
     if (settings->arguments.helped) {
         return CLI_OK;
     }
     CLI_TRY(check_pose(settings));
-    CLI_TRY(check_lens(settings));
-    CLI_TRY(cli_outputs_settle(&settings->outputs, &settings->arguments, cli_frame_count(settings)));
+    return check_lens(settings);
+}
+
+cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint32_t frame_count) {
+    CLI_TRY(cli_outputs_settle(&settings->outputs, &settings->arguments, frame_count));
     if (settings->background.transparent && settings->outputs.files[CLI_COLOR] == FR_IMAGE_FILE_JPEG) {
         return CLI_FAIL(CLI_BAD_USAGE, "--background transparent: JPEG has no transparency; write a PNG");
     }
     return CLI_OK;
+}
+
+// ---- Flags that change, and flags read back -------------------------------------------------------------------------
+
+const char *cli_render_settings_cycle(cli_render_settings *settings, const char *name) {
+    const cli_option *option = options;
+    while (!option->name || strcmp(option->name, name) != 0) {
+        option++;
+    }
+    void *field = (char *)settings + option->offset;
+    const char **value = &settings->arguments.values[option - options];
+    if (!option->value_name) {
+        *value = *value ? NULL : "";
+        *(bool *)field = *value != NULL;
+        return *value ? "on" : "off";
+    }
+    const cli_word *word = *value ? cli_find_word(option->kind->words, *value) : NULL;
+    *value = word && word[1].text ? word[1].text : option->kind->words[0].text;
+    (void)option->kind->parse(option->kind, *value, field);
+    return *value;
+}
+
+void cli_render_settings_visit_look(const cli_render_settings *settings, cli_flag_visitor *visit, void *user) {
+    const char *heading = NULL;
+    for (size_t row = 0; row < OPTION_COUNT; row++) {
+        const char *value = settings->arguments.values[row];
+        if (!options[row].name) {
+            heading = options[row].help;
+        } else if (value && heading == look_heading) {
+            visit(user, options[row].name, options[row].value_name ? value : NULL);
+        }
+    }
 }

@@ -1,4 +1,5 @@
-// The flags of `frusta render`. A zeroed field is a flag not given, which leaves the library's default.
+// The flags of `frusta render` and `frusta view`. A zeroed field is a flag not given, which leaves the library's
+// default.
 #ifndef FRUSTA_CLI_RENDER_SETTINGS_H
 #define FRUSTA_CLI_RENDER_SETTINGS_H
 
@@ -27,8 +28,25 @@ typedef struct cli_render_settings {
     bool stats, strict;
 } cli_render_settings;
 
-// Refuses every mistake that can be seen without reading a model. The settings point into argv and into themselves.
-cli_exit cli_render_settings_parse(int argc, char **argv, cli_render_settings *settings);
+// What differs between the commands that take these flags.
+typedef struct cli_render_command {
+    const char *introduction, *examples; // as in cli_syntax
+    cli_size default_size;
+} cli_render_command;
+
+// These two refuse every mistake that can be seen without reading a model. The settings point into argv and, once the
+// outputs are settled, into themselves.
+cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, char **argv,
+                                   cli_render_settings *settings);
+cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint32_t frame_count);
+
+// Moves a flag, named without its dashes, to its next value: a switch flips, and one that takes words goes round them.
+// Returns the word, or "on" or "off".
+const char *cli_render_settings_cycle(cli_render_settings *settings, const char *name);
+
+// Visits the flags in force that decide how the scene looks. `value` is NULL for a switch.
+typedef void cli_flag_visitor(void *user, const char *name, const char *value);
+void cli_render_settings_visit_look(const cli_render_settings *settings, cli_flag_visitor *visit, void *user);
 
 static inline uint32_t cli_frame_count(const cli_render_settings *settings) {
     return settings->turntable_frames ? settings->turntable_frames : 1;

@@ -17,6 +17,7 @@ LAWFUL_TREE = {
     "src/io/model/obj.c": '#include "scene/scene.h"',
     "src/cli/flags.h": "",
     "src/cli/main.c": '#include "flags.h"\n#include "frusta/render.h"',
+    "src/viewer/window.h": '#include "cli/flags.h"',
     "examples/first.c": "#include <frusta/render.h>",
 }
 
@@ -46,6 +47,8 @@ def test_a_lawful_tree_passes(tmp_path):
         ("src/io/new.c", '"frusta/render.h"', "io never sees render"),
         ("src/vulkan/new.c", '"cpu/shade.h"', "vulkan never sees cpu or raster"),
         ("src/cli/new.c", '"base/memory.h"', "cli uses public headers alone"),
+        ("src/cli/new.c", '"viewer/window.h"', "cli uses public headers alone"),
+        ("src/viewer/new.c", '"base/memory.h"', "viewer uses public headers alone"),
         ("examples/new.c", '"../src/cli/flags.h"', "examples uses public headers alone"),
     ],
 )

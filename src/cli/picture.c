@@ -1,0 +1,73 @@
+#include "picture.h"
+
+#include <math.h>
+
+double cli_radians(double degrees) {
+    return degrees / 180 * M_PI;
+}
+
+cli_exit cli_place_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera) {
+    const fr_framing_desc framing = {
+        .view = settings->view.view,
+        .azimuth = cli_radians(settings->view.azimuth_degrees),
+        .elevation = cli_radians(settings->view.elevation_degrees),
+        .eye = settings->eye.given ? &settings->eye.value : NULL,
+        .target = settings->target.given ? &settings->target.value : NULL,
+        .up = settings->up.value,
+        .aspect = (double)settings->size.width / settings->size.height,
+        .fov_y = cli_radians(settings->fov_degrees.value),
+        .orthographic = settings->ortho_height.given,
+        .ortho_height = settings->ortho_height.value,
+        .has_margin = settings->margin.given,
+        .margin = settings->margin.value,
+        .turntable = settings->turntable_frames > 0,
+    };
+    fr_error error;
+    CLI_TRY(cli_check(fr_camera_framing(scene, &framing, camera, &error), &error));
+    camera->near_distance = settings->near_distance.value;
+    camera->far_distance = settings->far_distance.value;
+    return CLI_OK;
+}
+
+fr_dvec3 cli_world_up(const cli_render_settings *settings, const fr_scene *scene) {
+    return settings->up.given ? settings->up.value : fr_scene_summarize(scene).up;
+}
+
+static const fr_image *image_if_wanted(const cli_images *images, cli_channel channel) {
+    return images && images->channels[channel].pixels ? &images->channels[channel] : NULL;
+}
+
+fr_render_desc cli_describe_picture(const cli_render_settings *settings, fr_camera camera, const cli_images *images) {
+    return (fr_render_desc){
+        .camera = camera,
+        .color = image_if_wanted(images, CLI_COLOR),
+        .depth = image_if_wanted(images, CLI_DEPTH),
+        .shading = (fr_shading)settings->shading,
+        .culling = (fr_culling)settings->culling,
+        .samples = settings->samples,
+        .default_color = settings->color.rgb,
+        .background = settings->background.rgb,
+        .transparent_background = settings->background.transparent,
+        .wireframe = settings->wireframe,
+        .point_size = (float)settings->point_size.value,
+    };
+}
+
+cli_exit cli_images_create(cli_images *images, fr_context *context, const cli_render_settings *settings) {
+    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
+        if (settings->outputs.patterns[channel]) {
+            fr_error error;
+            const fr_status status =
+                fr_image_create(context, settings->size.width, settings->size.height, cli_output_pixel_format(channel),
+                                &images->channels[channel], &error);
+            CLI_TRY(cli_check(status, &error));
+        }
+    }
+    return CLI_OK;
+}
+
+void cli_images_destroy(cli_images *images, fr_context *context) {
+    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
+        fr_image_destroy(context, &images->channels[channel]);
+    }
+}

@@ -1,0 +1,25 @@
+// From the flags to what the renderer is asked for, so that every command draws the same picture from them.
+#ifndef FRUSTA_CLI_PICTURE_H
+#define FRUSTA_CLI_PICTURE_H
+
+#include "frusta/render.h"
+#include "render_settings.h"
+
+typedef struct cli_images {
+    fr_image channels[CLI_CHANNEL_COUNT]; // zeroed for the outputs not asked for
+} cli_images;
+
+double cli_radians(double degrees);
+
+cli_exit cli_place_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera);
+// What a turntable turns about. Not the camera's own `up`, which is another direction when it looks straight down.
+fr_dvec3 cli_world_up(const cli_render_settings *settings, const fr_scene *scene);
+
+// `images` may be NULL, for a caller with images of its own.
+fr_render_desc cli_describe_picture(const cli_render_settings *settings, fr_camera camera, const cli_images *images);
+
+// Takes a zeroed struct. Destroy it even on failure.
+cli_exit cli_images_create(cli_images *images, fr_context *context, const cli_render_settings *settings);
+void cli_images_destroy(cli_images *images, fr_context *context);
+
+#endif
