@@ -30,6 +30,14 @@ static const example_option options[] = {
     {"texture", "a PNG or JPEG to show instead of the crate's side", "FILE", .text = &texture_path},
     {0},
 };
+static const example_desc about = {
+    .name = "crates",
+    .summary = "Ten textured crates, of which every third spins.",
+    .options = options,
+    .width = 960,
+    .height = 540,
+    .seconds = 0.8f,
+};
 
 // A unit cube as 36 vertices, counter-clockwise from outside, with v growing downwards on each face.
 static fr_geometry *create_cube(fr_context *context, fr_error *error) {
@@ -92,9 +100,6 @@ static fr_mat4 projection_matrix(fr_convention api, float picture_aspect, fr_err
 }
 
 int main(int argc, char **argv) {
-    const example_desc about = {"crates",      "Ten textured crates, of which every third spins.",
-                                options,       .width = 960,
-                                .height = 540, .seconds = 0.8f};
     example app = example_start(argc, argv, &about);
     app.needs_history = no_depth_clear;
     const fr_convention api = fr_convention_direct3d();

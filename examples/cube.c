@@ -13,6 +13,15 @@ static const example_option options[] = {
     {"no-clear", "bug 3: paint each frame over the last", .flag = &no_clear},
     {0},
 };
+static const example_desc about = {
+    .name = "cube",
+    .summary = "A spinning cube with a colour for each face.",
+    .options = options,
+    .width = 960,
+    .height = 540,
+    .format = FR_FORMAT_RGBA8,
+    .seconds = 1,
+};
 
 // Bits 0, 1 and 2 of a corner's number are set where its x, y and z are positive.
 static const struct {
@@ -73,10 +82,6 @@ static fr_mat4 model_to_clip(fr_convention api, example *app) {
 }
 
 int main(int argc, char **argv) {
-    const example_desc about = {"cube",        "A spinning cube with a colour for each face.",
-                                options,       .width = 960,
-                                .height = 540, .format = FR_FORMAT_RGBA8,
-                                .seconds = 1};
     example app = example_start(argc, argv, &about);
     app.needs_history = no_clear;
     const fr_convention api = fr_convention_textbook();

@@ -58,10 +58,15 @@ static const example_option options[] = {
     {"texture", "a PNG or JPEG to show instead of the crate's side", "FILE", .text = &texture_path},
     {0},
 };
+static const example_desc about = {
+    .name = "tilted-plane",
+    .summary = "A textured square in perspective, rocking about the x axis.",
+    .options = options,
+    .width = 960,
+    .height = 540,
+};
 
 int main(int argc, char **argv) {
-    const example_desc about = {"tilted-plane", "A textured square in perspective, rocking about the x axis.", options,
-                                .width = 960, .height = 540};
     example app = example_start(argc, argv, &about);
     const fr_convention api = fr_convention_direct3d();
 

@@ -19,12 +19,16 @@ static const example_option options[] = {
     {"clockwise", "exchange the last two corners, so that it survives --cull", .flag = &clockwise},
     {0},
 };
+static const example_desc about = {
+    .name = "triangle",
+    .summary = "A triangle with a colour at each corner, turning about z.",
+    .options = options,
+    .width = 540,
+    .height = 540,
+    .format = FR_FORMAT_RGBA8, // no sRGB encoding: XNA mixes colours as the bytes that they are
+};
 
 int main(int argc, char **argv) {
-    // XNA mixes colours as the bytes that they are, so the picture has no sRGB encoding.
-    const example_desc about = {"triangle",    "A triangle with a colour at each corner, turning about z.",
-                                options,       .width = 540,
-                                .height = 540, .format = FR_FORMAT_RGBA8};
     example app = example_start(argc, argv, &about);
     const fr_convention api = fr_convention_xna();
 

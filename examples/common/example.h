@@ -41,7 +41,7 @@ typedef struct example {
     const char *name, *output;
     float final_seconds;
     bool drawing;
-    window window;
+    example_window window;
 } example;
 
 // Exits after --help, with status 2 after a wrong option, and with 1 if there is nothing to draw with.

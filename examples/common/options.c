@@ -24,7 +24,7 @@ void options_refuse(const char *program, const char *format, ...) {
 
 static int number_count(const example_option *option) {
     int count = 1;
-    for (const char *c = option->value; *c; c++) {
+    for (const char *c = option->value; c && *c; c++) {
         count += *c == ',';
     }
     return count;

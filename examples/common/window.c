@@ -23,7 +23,7 @@ static bool has_display(void) {
     return SDL_strcmp(driver, "offscreen") != 0 && SDL_strcmp(driver, "dummy") != 0 && SDL_strcmp(driver, "evdev") != 0;
 }
 
-fr_status window_open(window *self, const char *title, const fr_image *picture, fr_error *error) {
+fr_status window_open(example_window *self, const char *title, const fr_image *picture, fr_error *error) {
     if (!has_display()) {
         SDL_Quit();
         return fail("there is no display", error);
@@ -43,7 +43,7 @@ fr_status window_open(window *self, const char *title, const fr_image *picture, 
     return FR_OK;
 }
 
-void window_close(window *self) {
+void window_close(example_window *self) {
     if (self->handle) {
         SDL_DestroyWindow(self->handle);
         SDL_Quit();
@@ -60,7 +60,7 @@ static bool asked_to_close(void) {
     return false;
 }
 
-bool window_show(window *self, const fr_image *picture, fr_error *error) {
+bool window_show(example_window *self, const fr_image *picture, fr_error *error) {
     // A tiling window manager may have chosen another size.
     SDL_Surface *screen = SDL_GetWindowSurface(self->handle);
     if (!screen ||
@@ -81,16 +81,16 @@ bool window_show(window *self, const fr_image *picture, fr_error *error) {
 
 #else
 
-fr_status window_open(window *self, const char *title, const fr_image *picture, fr_error *error) {
+fr_status window_open(example_window *self, const char *title, const fr_image *picture, fr_error *error) {
     (void)self, (void)title, (void)picture;
     return fail("this build has no SDL2", error);
 }
 
-void window_close(window *self) {
+void window_close(example_window *self) {
     (void)self;
 }
 
-bool window_show(window *self, const fr_image *picture, fr_error *error) {
+bool window_show(example_window *self, const fr_image *picture, fr_error *error) {
     return window_open(self, NULL, picture, error) == FR_OK;
 }
 

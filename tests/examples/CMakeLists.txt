@@ -1,3 +1,6 @@
 if(TARGET frusta-cli)
     frusta_add_pytest(examples)
 endif()
+if(TEST examples)
+    set_property(TEST examples APPEND PROPERTY ENVIRONMENT FRUSTA_SDL2=${EXAMPLES_SDL2_FOUND})
+endif()
