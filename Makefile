@@ -41,7 +41,7 @@ bench:
 
 bench-math:
 	@scripts/install-packages build bench
-	cmake --preset release -B build/bench-math -DFRUSTA_BUILD_MATH_BENCH=ON -DFRUSTA_BUILD_TESTS=OFF
+	cmake --preset release -B build/bench-math -DFRUSTA_BUILD_MATH_BENCH=ON
 	cmake --build build/bench-math --parallel $(JOBS) --target bench-math
 	build/bench-math/bin/bench-math $(ROWS)
 

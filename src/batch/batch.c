@@ -6,13 +6,12 @@
 
 void fr_batch_transform_points(const fr_context *context, fr_mat4 matrix, const fr_vec3 *points, size_t count,
                                fr_vec3 *results) {
-    FR_PICK_ISA(fr_transform_kernels, context->isa)->affine(&matrix, points, count, results);
+    FR_PICK_ISA(fr_transform_kernels, context->isa)->affine(&matrix, true, points, count, results);
 }
 
 void fr_batch_transform_directions(const fr_context *context, fr_mat4 matrix, const fr_vec3 *directions, size_t count,
                                    fr_vec3 *results) {
-    matrix.m[12] = matrix.m[13] = matrix.m[14] = 0;
-    fr_batch_transform_points(context, matrix, directions, count, results);
+    FR_PICK_ISA(fr_transform_kernels, context->isa)->affine(&matrix, false, directions, count, results);
 }
 
 void fr_batch_transform_to_clip(const fr_context *context, fr_mat4 to_clip, const fr_vec3 *points, size_t count,

@@ -7,7 +7,7 @@
 #include "math/window.h"
 
 typedef struct fr_transform_kernels {
-    void (*affine)(const fr_mat4 *matrix, const fr_vec3 *points, size_t count, fr_vec3 *results);
+    void (*affine)(const fr_mat4 *matrix, bool translate, const fr_vec3 *points, size_t count, fr_vec3 *results);
     void (*to_clip)(const fr_mat4 *to_clip, const fr_vec3 *points, size_t count, fr_vec4 *clip);
     size_t (*to_window)(const fr_mat4 *to_clip, fr_window_map map, const fr_vec3 *points, size_t count, fr_vec3 *window,
                         bool *placed);

@@ -68,6 +68,7 @@ FR_INLINE void fr_store_packed(void *array, size_t size, fr_group group, const v
     FR_UNROLL
     for (size_t i = 0; i < size; i++) {
         vf_store(destination + i * FR_LANES, packed[i]);
+        __asm__ volatile("" : : : "memory"); // stores are quickest in the order of their addresses
     }
     if (group.count < FR_LANES) {
         memcpy(records, padding.floats, size * group.count * sizeof(float));

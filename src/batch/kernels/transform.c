@@ -13,10 +13,10 @@ typedef struct lane_weights {
     vfloat of_turned[3]; // of the lane's own coordinate, the next round, and the one after
 } lane_weights;
 
-FR_INLINE lane_weights weights_of_vector(const float m[16], int vector) {
+FR_INLINE lane_weights weights_of_vector(const float m[16], bool translate, int vector) {
     static const int32_t axes[] = {0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1};
     const int32_t *own_axes = axes + vector * FR_LANES % 3;
-    lane_weights weights = {.translation = vf_lookup16(m, 12 + vi_load(own_axes))};
+    lane_weights weights = {.translation = translate ? vf_lookup16(m, 12 + vi_load(own_axes)) : vf_splat(0)};
     FR_UNROLL
     for (int turn = 0; turn < 3; turn++) {
         weights.of_turned[turn] = vf_lookup16(m, 4 * vi_load(own_axes + turn) + vi_load(own_axes));
@@ -40,9 +40,11 @@ FR_INLINE void affine_group(const lane_weights weights[3], const fr_vec3 *points
     fr_store_packed(results, 3, group, sums);
 }
 
-static void transform_affine(const fr_mat4 *matrix, const fr_vec3 *points, size_t count, fr_vec3 *results) {
+static void transform_affine(const fr_mat4 *matrix, bool translate, const fr_vec3 *points, size_t count,
+                             fr_vec3 *results) {
     const float *m = matrix->m;
-    const lane_weights weights[3] = {weights_of_vector(m, 0), weights_of_vector(m, 1), weights_of_vector(m, 2)};
+    const lane_weights weights[3] = {weights_of_vector(m, translate, 0), weights_of_vector(m, translate, 1),
+                                     weights_of_vector(m, translate, 2)};
     FR_FOR_EACH_GROUP(group, count, affine_group(weights, points, group, results));
 }
 

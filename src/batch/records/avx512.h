@@ -77,20 +77,17 @@ FR_INLINE void vf_pack4(const vfloat fields[4], vfloat packed[4]) {
 }
 
 FR_INLINE void vf_load3_turned(const float *records, vfloat turned[3][3]) {
-    vfloat from_eighth[5];
-    FR_UNROLL
-    for (int i = 0; i < 5; i++) {
-        from_eighth[i] = vf_load_once(records + 8 * i);
-    }
+    const vfloat own[3] = {vf_load_once(records), vf_load_once(records + 16), vf_load_once(records + 32)};
+    // The records at a vector's ends spill into the last lanes of the vector before, and the first of the one after.
+    const vfloat spilled[3] = {own[1], _mm512_mask_blend_ps(0xff00, own[2], own[0]), own[1]};
     FR_UNROLL
     for (int vector = 0; vector < 3; vector++) {
         const vint place = 16 * vector + VI_LANES;
-        turned[vector][0] = from_eighth[2 * vector];
+        turned[vector][0] = own[vector];
         FR_UNROLL
         for (int turn = 1; turn < 3; turn++) {
-            // Every record that the vector touches lies in the 32 floats from 8 * vector on.
             const vint source = place - place % 3 + (place + turn) % 3;
-            turned[vector][turn] = vf_pick2(from_eighth[vector], from_eighth[vector + 2], source - 8 * vector);
+            turned[vector][turn] = vf_pick2(own[vector], spilled[vector], (source & 15) | ((source ^ place) & 16));
         }
     }
 }
