@@ -32,6 +32,7 @@ endif()
 
 add_subdirectory(src/io)
 add_subdirectory(src/cli)
+add_subdirectory(src/viewer)
 add_subdirectory(examples)
 include(cmake/Install.cmake)
 

@@ -1,0 +1,17 @@
+if(NOT TARGET frusta-cli)
+    return()
+endif()
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FRUSTA_SDL QUIET IMPORTED_TARGET sdl2>=2.0.18)
+find_path(FRUSTA_STB_FOLDER stb_easy_font.h PATH_SUFFIXES stb)
+if(NOT FRUSTA_SDL_FOUND OR NOT FRUSTA_STB_FOLDER)
+    message(STATUS "Frusta: no SDL2 or stb, so the viewer is left out")
+    return()
+endif()
+
+add_executable(frusta-view
+    canvas.c controls.c export.c files.c lettering.c loop.c main.c overlay.c rig.c stage.c window.c)
+frusta_set_options(frusta-view)
+target_include_directories(frusta-view PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(frusta-view SYSTEM PRIVATE ${FRUSTA_STB_FOLDER})
+target_link_libraries(frusta-view PRIVATE frusta-cli-common PkgConfig::FRUSTA_SDL)

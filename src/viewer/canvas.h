@@ -1,0 +1,22 @@
+// The window's worth of images that the renderer draws into.
+#ifndef FRUSTA_VIEWER_CANVAS_H
+#define FRUSTA_VIEWER_CANVAS_H
+
+#include "cli/console.h"
+#include "cli/values.h"
+
+typedef struct canvas {
+    fr_image color, depth, ids;
+} canvas;
+
+typedef struct depth_range {
+    float nearest, farthest; // both 0 if nothing was hit
+} depth_range;
+
+cli_exit canvas_resize(canvas *self, fr_context *context, cli_size size);
+void canvas_destroy(canvas *self, fr_context *context);
+
+// Paints `depth` into `color`: white at the nearest, dark grey at the farthest, and black for a miss.
+depth_range canvas_paint_depth(canvas *self);
+
+#endif

@@ -1,0 +1,262 @@
+#include "controls.h"
+
+#include "export.h"
+
+#include <math.h>
+
+#define CLICK_SLACK_PIXELS 3
+#define ORBIT_RADIANS_A_HEIGHT 4.0
+#define ARROW_RADIANS (M_PI / 12)
+#define ZOOM_A_NOTCH 0.85
+#define FLIGHT_DISTANCES_A_SECOND 0.4
+#define FLIGHT_HASTE 4
+#define TURNTABLE_FRAMES_A_SECOND 30.0
+#define DEFAULT_TURNTABLE_FRAMES 360
+
+// By place on the keyboard, whatever its layout.
+static const struct {
+    SDL_Scancode key;
+    double rightward, upward, forward;
+} flight_keys[] = {
+    {SDL_SCANCODE_W, 0, 0, 1},  {SDL_SCANCODE_S, 0, 0, -1}, {SDL_SCANCODE_D, 1, 0, 0},
+    {SDL_SCANCODE_A, -1, 0, 0}, {SDL_SCANCODE_E, 0, 1, 0},  {SDL_SCANCODE_Q, 0, -1, 0},
+};
+
+// ---- The mouse ------------------------------------------------------------------------------------------------------
+
+static void find_anchor(controls *self, stage *set) {
+    if (!self->anchored) {
+        self->anchor = stage_probe(set, self->cursor.x, self->cursor.y).point;
+        self->anchored = true;
+    }
+}
+
+static void press(controls *self, stage *set, const SDL_MouseButtonEvent *event) {
+    if (self->gesture != GESTURE_NONE || event->button > SDL_BUTTON_RIGHT) {
+        return;
+    }
+    self->button = event->button;
+    self->cursor = self->dragged_to = (SDL_Point){event->x, event->y};
+    self->anchored = false;
+    if (event->button == SDL_BUTTON_RIGHT) {
+        self->gesture = GESTURE_LOOK;
+    } else if (event->button == SDL_BUTTON_MIDDLE || self->shift) {
+        self->gesture = GESTURE_PAN;
+        find_anchor(self, set);
+    } else {
+        self->gesture = GESTURE_CLICK;
+    }
+}
+
+static void move(controls *self, stage *set, const SDL_MouseMotionEvent *event) {
+    self->cursor = (SDL_Point){event->x, event->y};
+    self->anchored &= self->gesture == GESTURE_PAN;
+    const SDL_Point pixels = {event->x - self->dragged_to.x, event->y - self->dragged_to.y};
+    if (self->gesture == GESTURE_CLICK && hypot(pixels.x, pixels.y) > CLICK_SLACK_PIXELS) {
+        self->gesture = GESTURE_ORBIT;
+    }
+    const double height = set->settings.size.height;
+    const screen_point shift = {pixels.x / height, -pixels.y / height};
+    switch (self->gesture) {
+    case GESTURE_ORBIT:
+        rig_orbit(&set->rig, -shift.x * ORBIT_RADIANS_A_HEIGHT, -shift.y * ORBIT_RADIANS_A_HEIGHT);
+        break;
+    case GESTURE_PAN:
+        rig_pan(&set->rig, self->anchor, shift);
+        break;
+    case GESTURE_LOOK: // slower through a longer lens
+        rig_look_around(&set->rig, -shift.x * 2 * set->rig.fov_y, -shift.y * 2 * set->rig.fov_y);
+        break;
+    default:
+        return;
+    }
+    self->dragged_to = self->cursor;
+    set->stale = true;
+}
+
+static void release(controls *self, stage *set, const SDL_MouseButtonEvent *event) {
+    if (event->button != self->button) {
+        return;
+    }
+    if (self->gesture == GESTURE_CLICK) {
+        const surface_point picked = stage_probe(set, self->dragged_to.x, self->dragged_to.y);
+        if (event->clicks != 2) {
+            export_pick(set, picked);
+        } else if (picked.object_id) {
+            rig_center(&set->rig, picked.point);
+            set->stale = true;
+        }
+    }
+    self->gesture = GESTURE_NONE;
+}
+
+static void turn_wheel(controls *self, stage *set, const SDL_MouseWheelEvent *event) {
+    if (event->preciseY != 0) {
+        find_anchor(self, set);
+        rig_zoom(&set->rig, self->anchor, pow(ZOOM_A_NOTCH, event->preciseY));
+        set->stale = true;
+    }
+}
+
+// ---- The keys -------------------------------------------------------------------------------------------------------
+
+static bool take_flight_key(controls *self, const SDL_KeyboardEvent *event) {
+    for (size_t i = 0; i < SDL_arraysize(flight_keys); i++) {
+        if (flight_keys[i].key == event->keysym.scancode) {
+            const unsigned pressed = event->state == SDL_PRESSED ? 1U << i : 0;
+            self->flight_held = (self->flight_held & ~(1U << i)) | pressed;
+            self->flight_tapped |= pressed;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_arrow(stage *set, SDL_Keycode key) {
+    const int turn = (key == SDLK_LEFT) - (key == SDLK_RIGHT); // as dragging that way
+    const int raise = (key == SDLK_DOWN) - (key == SDLK_UP);
+    if (!turn && !raise) {
+        return false;
+    }
+    rig_orbit(&set->rig, turn * ARROW_RADIANS, raise * ARROW_RADIANS);
+    set->stale = true;
+    return true;
+}
+
+static void cycle_flag(stage *set, const char *name) {
+    overlay_write(&set->overlay, LINE_NOTICE, "--%s %s", name, cli_render_settings_cycle(&set->settings, name));
+    set->stale = true;
+}
+
+static void take_command(stage *set, SDL_Keycode key) {
+    switch (key) {
+    case SDLK_f:
+        stage_frame_all(set);
+        break;
+    case SDLK_HOME:
+        (void)stage_first_view(set);
+        break;
+    case SDLK_SPACE:
+        set->turning = !set->turning;
+        break;
+    case SDLK_l:
+        cycle_flag(set, "shading");
+        break;
+    case SDLK_x:
+        cycle_flag(set, "wireframe");
+        break;
+    case SDLK_o:
+        set->rig.orthographic = !set->rig.orthographic;
+        overlay_write(&set->overlay, LINE_NOTICE, set->rig.orthographic ? "Orthographic" : "Perspective");
+        set->stale = true;
+        break;
+    case SDLK_z:
+        set->shows_depth = !set->shows_depth;
+        set->stale = true;
+        break;
+    case SDLK_p:
+        export_picture(set);
+        break;
+    case SDLK_c:
+        export_command(set);
+        break;
+    case SDLK_r:
+        stage_reload(set);
+        break;
+    case SDLK_h:
+    case SDLK_F1:
+        set->overlay.help = !set->overlay.help;
+        set->overlay.changed = true;
+        break;
+    case SDLK_ESCAPE:
+        overlay_dismiss(&set->overlay);
+        break;
+    default:
+        if (key >= SDLK_1 && key <= SDLK_6) {
+            stage_named_view(set, (fr_view)(FR_VIEW_FRONT + key - SDLK_1));
+        }
+    }
+}
+
+static void take_key(controls *self, stage *set, const SDL_KeyboardEvent *event) {
+    const SDL_Keysym key = event->keysym;
+    const bool pressed = event->state == SDL_PRESSED;
+    self->shift = key.mod & KMOD_SHIFT; // SDL_GetModState is ahead of the queue
+    if (pressed && key.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) {
+        self->quit |= key.mod & KMOD_CTRL && key.sym == SDLK_q;
+    } else if (!take_flight_key(self, event) && pressed && !take_arrow(set, key.sym) && !event->repeat) {
+        take_command(set, key.sym);
+    }
+    self->anchored &= self->gesture == GESTURE_PAN;
+}
+
+// ---- Events and time ------------------------------------------------------------------------------------------------
+
+static void take_window_event(controls *self, stage *set, const SDL_WindowEvent *event) {
+    if (event->event == SDL_WINDOWEVENT_SIZE_CHANGED) {
+        set->settings.size =
+            (cli_size){SDL_clamp(event->data1, 1, FR_MAX_IMAGE_SIZE), SDL_clamp(event->data2, 1, FR_MAX_IMAGE_SIZE)};
+        set->stale = true;
+        self->anchored = false;
+    }
+    set->overlay.changed |= event->event == SDL_WINDOWEVENT_EXPOSED; // which shows the last picture again
+}
+
+void controls_handle(controls *self, stage *set, const SDL_Event *event) {
+    switch (event->type) {
+    case SDL_MOUSEBUTTONDOWN:
+        press(self, set, &event->button);
+        break;
+    case SDL_MOUSEMOTION:
+        move(self, set, &event->motion);
+        break;
+    case SDL_MOUSEBUTTONUP:
+        release(self, set, &event->button);
+        break;
+    case SDL_MOUSEWHEEL:
+        turn_wheel(self, set, &event->wheel);
+        break;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        take_key(self, set, &event->key);
+        break;
+    case SDL_DROPFILE:
+        (void)files_add(&self->dropped, event->drop.file);
+        SDL_free(event->drop.file);
+        break;
+    case SDL_DROPTEXT:
+        SDL_free(event->drop.file);
+        break;
+    case SDL_DROPCOMPLETE:
+        stage_replace_files(set, &self->dropped);
+        self->anchored = false;
+        break;
+    case SDL_WINDOWEVENT:
+        take_window_event(self, set, &event->window);
+        break;
+    default:
+        self->quit |= event->type == SDL_QUIT;
+    }
+}
+
+bool controls_in_motion(const controls *self, const stage *set) {
+    return self->flight_held || self->flight_tapped || set->turning;
+}
+
+void controls_advance(controls *self, stage *set, double seconds) {
+    const double way = seconds * FLIGHT_DISTANCES_A_SECOND * (self->shift ? FLIGHT_HASTE : 1);
+    for (size_t i = 0; i < SDL_arraysize(flight_keys); i++) {
+        if ((self->flight_held | self->flight_tapped) >> i & 1) {
+            rig_fly(&set->rig, way * flight_keys[i].rightward, way * flight_keys[i].upward,
+                    way * flight_keys[i].forward);
+        }
+    }
+    if (set->turning) {
+        const uint32_t frames =
+            set->settings.turntable_frames ? set->settings.turntable_frames : DEFAULT_TURNTABLE_FRAMES;
+        rig_orbit(&set->rig, 2 * M_PI * seconds * TURNTABLE_FRAMES_A_SECOND / frames, 0);
+    }
+    self->flight_tapped = 0;
+    self->anchored &= self->gesture == GESTURE_PAN;
+    set->stale = true;
+}

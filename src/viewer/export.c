@@ -1,0 +1,184 @@
+#include "export.h"
+
+#include "cli/text.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PLAIN_IN_A_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:"
+#define LONGEST_NAME_SHOWN 200
+
+// ---- Pictures -------------------------------------------------------------------------------------------------------
+
+static bool names_an_output(const cli_outputs *outputs) {
+    bool any = false;
+    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
+        any |= outputs->patterns[channel] != NULL;
+    }
+    return any;
+}
+
+// With no output named it is as for a turntable, NAME-{frame}.png, since there may be many.
+static cli_exit settle_outputs(cli_render_settings *settings) {
+    return cli_render_settings_settle_outputs(settings, names_an_output(&settings->outputs) ? 1 : 2);
+}
+
+cli_exit export_check_outputs(const cli_render_settings *settings) {
+    cli_render_settings trial = *settings;
+    return settle_outputs(&trial);
+}
+
+// A name that the user did not choose must not replace a file.
+static cli_exit skip_taken_numbers(stage *set, const cli_outputs *outputs) {
+    for (char path[PATH_MAX];; set->saved_count++) {
+        CLI_TRY(cli_output_path(outputs, CLI_COLOR, set->saved_count, path));
+        if (access(path, F_OK) != 0) {
+            return CLI_OK;
+        }
+    }
+}
+
+static cli_exit save_images(stage *set, cli_images *images, fr_save_group **group) {
+    fr_context *context = set->models.context;
+    cli_render_settings settings = set->settings;
+    CLI_TRY(settle_outputs(&settings));
+    if (!names_an_output(&set->settings.outputs)) {
+        CLI_TRY(skip_taken_numbers(set, &settings.outputs));
+    }
+    CLI_TRY(cli_images_create(images, context, &settings));
+    const fr_render_desc desc = cli_describe_picture(&settings, rig_camera(&set->rig), images);
+    fr_error error;
+    CLI_TRY(cli_check(fr_render(set->renderer, set->models.scene, &desc, &error), &error));
+    CLI_TRY(cli_check(fr_save_group_create(context, group, &error), &error));
+    char path[PATH_MAX] = "";
+    for (cli_channel channel = CLI_CHANNEL_COUNT; channel-- > 0;) { // the picture last, for the notice to name
+        if (settings.outputs.patterns[channel]) {
+            CLI_TRY(cli_output_path(&settings.outputs, channel, set->saved_count, path));
+            const fr_save_desc how = {.file = settings.outputs.files[channel], .group = *group};
+            CLI_TRY(cli_check(fr_image_save(context, &images->channels[channel], path, &how, &error), &error));
+        }
+    }
+    CLI_TRY(cli_check(fr_save_group_commit(*group, &error), &error));
+    set->saved_count++;
+    overlay_write(&set->overlay, LINE_NOTICE, "Saved %s", path);
+    return CLI_OK;
+}
+
+void export_picture(stage *set) {
+    cli_images images = {0};
+    fr_save_group *group = NULL;
+    (void)save_images(set, &images, &group);
+    fr_save_group_destroy(group);
+    cli_images_destroy(&images, set->models.context);
+}
+
+// ---- Text -----------------------------------------------------------------------------------------------------------
+
+typedef struct numeral {
+    char text[32];
+} numeral;
+
+// With no more digits than read back as the same double.
+static numeral spelled(double value) {
+    numeral result;
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        (void)snprintf(result.text, sizeof result.text, "%.*g", digits, value);
+        if (strtod(result.text, NULL) == value) {
+            break;
+        }
+    }
+    return result;
+}
+
+static void put_vector(FILE *out, const char *flag, fr_dvec3 v) {
+    (void)fprintf(out, " --%s %s,%s,%s", flag, spelled(v.x).text, spelled(v.y).text, spelled(v.z).text);
+}
+
+static void put_number_unless_zero(FILE *out, const char *flag, double value) {
+    if (value != 0) {
+        (void)fprintf(out, " --%s %s", flag, spelled(value).text);
+    }
+}
+
+// So that a shell reads the same bytes back, and a terminal meets no control character.
+static void put_quoted(FILE *out, const char *word) {
+    if (word[strspn(word, PLAIN_IN_A_SHELL)] == '\0') {
+        (void)fputs(word, out);
+        return;
+    }
+    char *harmless = cli_text(word, CLI_FOR_TERMINAL);
+    if (harmless && strcmp(harmless, word) == 0 && !strchr(word, '\'')) {
+        (void)fprintf(out, "'%s'", word);
+    } else {
+        (void)fputs("$'", out);
+        for (; *word; word++) {
+            (void)fprintf(out, strchr(PLAIN_IN_A_SHELL " ", *word) ? "%c" : "\\%03o", (unsigned char)*word);
+        }
+        (void)fputc('\'', out);
+    }
+    free(harmless);
+}
+
+static void put_flag(void *out, const char *name, const char *value) {
+    (void)fprintf(out, " --%s%s", name, value ? " " : "");
+    put_quoted(out, value ? value : "");
+}
+
+static void put_command(FILE *out, const stage *set) {
+    (void)fputs("frusta render", out);
+    for (uint32_t i = 0; i < set->files.count; i++) {
+        const char *path = set->files.paths[i];
+        (void)fputs(path[0] == '-' && path[1] ? " ./" : " ", out); // or it would be read as a flag
+        put_quoted(out, path);
+    }
+    const fr_camera camera = rig_camera(&set->rig);
+    (void)fprintf(out, " --size %ux%u", set->settings.size.width, set->settings.size.height);
+    put_vector(out, "eye", camera.eye);
+    put_vector(out, "target", camera.target);
+    put_vector(out, "up", camera.up);
+    put_number_unless_zero(out, "fov", set->rig.orthographic ? 0 : set->settings.fov_degrees.value);
+    put_number_unless_zero(out, "ortho", camera.ortho_height);
+    put_number_unless_zero(out, "near", camera.near_distance);
+    put_number_unless_zero(out, "far", camera.far_distance);
+    cli_render_settings_visit_look(&set->settings, put_flag, out);
+}
+
+static void print_line(const char *line) {
+    (void)puts(line);
+    (void)cli_flush_output();
+}
+
+void export_command(stage *set) {
+    char *command = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&command, &length);
+    if (out) {
+        put_command(out, set);
+    }
+    if (out && fclose(out) == 0) {
+        print_line(command);
+        SDL_SetClipboardText(command);
+        overlay_write(&set->overlay, LINE_NOTICE, "Printed and copied the command for this view");
+    } else {
+        cli_say("out of memory");
+    }
+    free(command);
+}
+
+void export_pick(stage *set, surface_point picked) {
+    overlay_erase(&set->overlay, LINE_PICK);
+    if (picked.object_id == 0) {
+        return;
+    }
+    const char *name = fr_scene_object_name(set->models.scene, picked.object_id - 1);
+    const fr_dvec3 point = rig_round(&set->rig, picked.point);
+    overlay_write(&set->overlay, LINE_PICK, "Object %u%s%.*s at %s,%s,%s", picked.object_id, *name ? " " : "",
+                  LONGEST_NAME_SHOWN, name, spelled(point.x).text, spelled(point.y).text, spelled(point.z).text);
+    set->overlay.picked_point = picked.point;
+    char *line = cli_text(set->overlay.lines[LINE_PICK], CLI_FOR_TERMINAL);
+    print_line(line ? line : "");
+    free(line);
+}

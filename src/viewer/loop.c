@@ -1,0 +1,116 @@
+#include "loop.h"
+
+#include "controls.h"
+#include "window.h"
+
+#include <math.h>
+#include <stdio.h>
+
+// In seconds.
+#define SHORTEST_FRAME (1.0 / 120) // nothing here waits for the screen's refresh
+#define SMOOTH_FRAME (1.0 / 50)    // a scene that takes longer is drawn as drafts while it changes
+#define LONGEST_STEP 0.25          // of time, so that a stall does not fling the camera
+#define REST_BEFORE_REFINING 0.2
+#define WATCH_INTERVAL 0.2
+
+typedef struct loop {
+    stage *set;
+    SDL_Window *window;
+    controls controls;
+    // On cli_seconds' clock, with infinity for never.
+    double drawn_at, refine_at, watch_at, advanced_at;
+    bool was_in_motion;
+    double fine_frame_seconds; // what the last frame that was no draft took
+} loop;
+
+static cli_exit present(loop *self) {
+    stage *set = self->set;
+    SDL_Surface *surface = NULL;
+    CLI_TRY(window_paint(self->window, &set->canvas.color, set->settings.background.transparent, &surface));
+    overlay_draw(&set->overlay, surface, &set->rig);
+    SDL_UpdateWindowSurface(self->window); // fails only across a resize, whose event then brings another frame
+    return CLI_OK;
+}
+
+static cli_exit draw(loop *self, bool draft) {
+    stage *set = self->set;
+    self->drawn_at = cli_seconds();
+    CLI_TRY(stage_draw(set, draft));
+    CLI_TRY(present(self));
+    const double now = cli_seconds();
+    const double seconds = now - self->drawn_at;
+    self->refine_at = draft ? now + REST_BEFORE_REFINING : INFINITY;
+    self->fine_frame_seconds = draft ? self->fine_frame_seconds : seconds;
+    window_set_title(self->window, set->files.paths[0], set->files.count, seconds);
+    if (set->settings.stats) {
+        (void)fprintf(stderr, "%-10s %.2f ms\n", draft ? "draft" : "frame", seconds * 1000);
+    }
+    return CLI_OK;
+}
+
+static bool wants_draft(const loop *self) {
+    return self->fine_frame_seconds > SMOOTH_FRAME && self->set->settings.samples != 1 && !self->set->shows_depth;
+}
+
+// Everything that moves by itself does so here, once a frame.
+static void pass_time(loop *self, double now) {
+    const bool in_motion = controls_in_motion(&self->controls, self->set);
+    if (in_motion) {
+        const double step = self->was_in_motion ? fmin(now - self->advanced_at, LONGEST_STEP) : SHORTEST_FRAME;
+        controls_advance(&self->controls, self->set, step);
+        self->advanced_at = now;
+    }
+    self->was_in_motion = controls_in_motion(&self->controls, self->set);
+}
+
+static void watch_files(loop *self, double now) {
+    file_list *files = &self->set->files;
+    if (now >= self->watch_at) {
+        if (files_can_be_read_again(files) && files_changed_and_settled(files)) {
+            stage_reload(self->set);
+        }
+        self->watch_at = cli_seconds() + WATCH_INTERVAL;
+    }
+}
+
+// Does what is due, and says when more will be.
+static cli_exit update(loop *self, double *wake_at) {
+    stage *set = self->set;
+    const double now = cli_seconds();
+    watch_files(self, now);
+    *wake_at = fmin(self->watch_at, overlay_expire(&set->overlay, now));
+    if (now >= self->drawn_at + SHORTEST_FRAME) {
+        pass_time(self, now);
+        if (set->stale || now >= self->refine_at) {
+            CLI_TRY(draw(self, set->stale && wants_draft(self)));
+        } else if (set->overlay.changed) {
+            CLI_TRY(present(self));
+        }
+    }
+    const bool pending = set->stale || set->overlay.changed || controls_in_motion(&self->controls, set);
+    *wake_at = fmin(*wake_at, pending ? self->drawn_at + SHORTEST_FRAME : self->refine_at);
+    return CLI_OK;
+}
+
+// Takes all the events that are there, so that a slow frame is followed by the newest view rather than a backlog.
+static void wait_for_events(loop *self, double wake_at) {
+    SDL_Event event;
+    const int milliseconds = (int)ceil(fmax(wake_at - cli_seconds(), 0) * 1000);
+    SDL_WaitEventTimeout(NULL, milliseconds);
+    SDL_PumpEvents();
+    while (SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0) {
+        controls_handle(&self->controls, self->set, &event);
+    }
+}
+
+cli_exit loop_run(stage *set, SDL_Window *window) {
+    loop self = {.set = set, .window = window, .drawn_at = -INFINITY, .refine_at = INFINITY};
+    overlay_write(&set->overlay, LINE_NOTICE, "H shows the controls");
+    double wake_at = 0;
+    cli_exit status = CLI_OK;
+    while (!self.controls.quit && (status = update(&self, &wake_at)) == CLI_OK) {
+        wait_for_events(&self, wake_at);
+    }
+    files_clear(&self.controls.dropped);
+    return status;
+}

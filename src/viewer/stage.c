@@ -1,0 +1,153 @@
+#include "stage.h"
+
+// ---- The camera -----------------------------------------------------------------------------------------------------
+
+static cli_exit place_camera(stage *self, const cli_render_settings *settings) {
+    const fr_scene *scene = self->models.scene;
+    fr_camera camera;
+    CLI_TRY(cli_place_camera(settings, scene, &camera));
+    const bool cuts = settings->eye.given || settings->near_distance.given || settings->far_distance.given;
+    self->rig = rig_from_camera(&camera, cli_world_up(settings, scene), cuts && settings->ortho_height.given);
+    rig_set_scene(&self->rig, scene);
+    self->stale = true;
+    return CLI_OK;
+}
+
+// Drops the flags that are in one model's coordinates, and keeps the projection in use.
+static void forget_place(cli_render_settings *settings, bool orthographic) {
+    settings->eye = settings->target = (cli_vector){0};
+    settings->near_distance = settings->far_distance = (cli_number){0};
+    settings->ortho_height = (cli_number){.given = orthographic};
+}
+
+cli_exit stage_first_view(stage *self) {
+    return place_camera(self, &self->settings);
+}
+
+void stage_named_view(stage *self, fr_view view) {
+    cli_render_settings settings = self->settings;
+    forget_place(&settings, self->rig.orthographic);
+    settings.view.view = view;
+    (void)place_camera(self, &settings);
+}
+
+void stage_frame_all(stage *self) {
+    const cli_size size = self->settings.size;
+    fr_error error;
+    (void)cli_check(rig_frame(&self->rig, self->models.scene, (double)size.width / size.height, &error), &error);
+    self->stale = true;
+}
+
+// ---- The files ------------------------------------------------------------------------------------------------------
+
+static void show_problem(void *user, const char *line) {
+    overlay_write(user, LINE_PROBLEM, "%s", line);
+}
+
+static void adopt_files(stage *self) {
+    self->settings.arguments.files = self->files.paths;
+    self->settings.arguments.file_count = self->files.count;
+}
+
+cli_exit stage_open(stage *self) {
+    cli_listen(show_problem, &self->overlay);
+    const cli_render_settings *settings = &self->settings;
+    for (uint32_t i = 0; i < settings->arguments.file_count; i++) {
+        CLI_TRY(files_add(&self->files, settings->arguments.files[i]));
+    }
+    adopt_files(self);
+    files_mark_read(&self->files);
+    self->models = (cli_models){.thread_count = settings->thread_count, .strict = settings->strict};
+    CLI_TRY(cli_models_open(&self->models, &settings->arguments));
+    self->turning = settings->turntable_frames > 0;
+    fr_error error;
+    CLI_TRY(cli_check(fr_renderer_create(self->models.context, NULL, &self->renderer, &error), &error));
+    return stage_first_view(self);
+}
+
+void stage_close(stage *self) {
+    cli_listen(NULL, NULL);
+    canvas_destroy(&self->canvas, self->models.context);
+    fr_renderer_destroy(self->renderer);
+    cli_models_close(&self->models);
+    files_clear(&self->files);
+}
+
+static cli_exit load(stage *self, file_list *files) {
+    overlay_erase(&self->overlay, LINE_PROBLEM);
+    files_mark_read(files);
+    CLI_TRY(cli_models_replace(&self->models, &(cli_arguments){.files = files->paths, .file_count = files->count}));
+    overlay_erase(&self->overlay, LINE_PICK);
+    rig_set_scene(&self->rig, self->models.scene);
+    self->stale = true;
+    return CLI_OK;
+}
+
+void stage_reload(stage *self) {
+    if (!files_can_be_read_again(&self->files)) {
+        overlay_write(&self->overlay, LINE_NOTICE, "A pipe cannot be read again");
+    } else if (load(self, &self->files) == CLI_OK) {
+        overlay_write(&self->overlay, LINE_NOTICE, "Reloaded");
+    }
+}
+
+void stage_replace_files(stage *self, file_list *files) {
+    if (files->count > 0 && load(self, files) == CLI_OK) {
+        const file_list old = self->files;
+        self->files = *files;
+        *files = old;
+        adopt_files(self);
+        forget_place(&self->settings, self->rig.orthographic);
+        (void)stage_first_view(self);
+        self->saved_count = 0;
+    }
+    files_clear(files);
+}
+
+// ---- The picture ----------------------------------------------------------------------------------------------------
+
+// Looking away from the model is no mistake here, so the renderer's warning about it is dropped.
+static cli_exit render(stage *self, const fr_render_desc *desc) {
+    CLI_TRY(canvas_resize(&self->canvas, self->models.context, self->settings.size));
+    fr_error error;
+    self->models.muted = true;
+    const fr_status status = fr_render(self->renderer, self->models.scene, desc, &error);
+    self->models.muted = false;
+    return cli_check(status, &error);
+}
+
+cli_exit stage_draw(stage *self, bool draft) {
+    fr_render_stats stats = {0};
+    fr_render_desc desc = cli_describe_picture(&self->settings, rig_camera(&self->rig), NULL);
+    desc.stats = &stats;
+    desc.samples = draft ? 1 : desc.samples;
+    desc.color = self->shows_depth ? NULL : &self->canvas.color;
+    desc.depth = self->shows_depth ? &self->canvas.depth : NULL;
+    CLI_TRY(render(self, &desc));
+    overlay_erase(&self->overlay, LINE_LEGEND);
+    if (self->shows_depth) {
+        const depth_range range = canvas_paint_depth(&self->canvas);
+        overlay_write(&self->overlay, LINE_LEGEND, "Depth from %.5g (white) to %.5g", range.nearest, range.farthest);
+    }
+    if (!stats.hit) {
+        overlay_write(&self->overlay, LINE_LEGEND, "Nothing is in view; F frames all");
+    }
+    self->stale = false;
+    return CLI_OK;
+}
+
+surface_point stage_probe(stage *self, int x, int y) {
+    const int width = (int)self->settings.size.width;
+    const int height = (int)self->settings.size.height;
+    x = SDL_clamp(x, 0, width - 1);
+    y = SDL_clamp(y, 0, height - 1);
+    fr_render_desc desc = cli_describe_picture(&self->settings, rig_camera(&self->rig), NULL);
+    desc.depth = &self->canvas.depth;
+    desc.ids = &self->canvas.ids;
+    desc.wireframe = false; // no one can hit a line a pixel wide
+    const size_t pixel = (size_t)y * width + x;
+    const uint32_t id = render(self, &desc) == CLI_OK ? ((const uint32_t *)desc.ids->pixels)[pixel] : 0;
+    const double depth = id ? ((const float *)desc.depth->pixels)[pixel] : rig_target_depth(&self->rig);
+    const screen_point place = {(x + 0.5 - width / 2.0) / height, (height / 2.0 - y - 0.5) / height};
+    return (surface_point){id, rig_unproject(&self->rig, place, depth)};
+}

@@ -1,0 +1,49 @@
+// What the window shows: the models, the camera on them, and the picture that comes of it.
+//
+// A failure here has been reported, on the terminal and in the window, by the time that it is returned.
+#ifndef FRUSTA_VIEWER_STAGE_H
+#define FRUSTA_VIEWER_STAGE_H
+
+#include "canvas.h"
+#include "cli/models.h"
+#include "cli/picture.h"
+#include "files.h"
+#include "overlay.h"
+#include "rig.h"
+
+typedef struct stage {
+    cli_render_settings settings; // its size and its files follow the window's
+    file_list files;
+    cli_models models;
+    fr_renderer *renderer;
+    canvas canvas;
+    camera_rig rig;
+    overlay overlay;
+    bool shows_depth, turning;
+    bool stale; // the picture is no longer of all this
+    uint32_t saved_count;
+} stage;
+
+typedef struct surface_point {
+    uint32_t object_id; // 1 + its index; 0 for none, and the point is then as deep as the camera's target
+    fr_dvec3 point;
+} surface_point;
+
+// Takes a stage that is zeroed but for its settings, and that must stay where it is. Close it even on failure.
+cli_exit stage_open(stage *self);
+void stage_close(stage *self);
+
+// If these fail, the scene stays. Reloading keeps the camera, and other files are framed; the list is left empty.
+void stage_reload(stage *self);
+void stage_replace_files(stage *self, file_list *files);
+
+cli_exit stage_first_view(stage *self);
+void stage_named_view(stage *self, fr_view view);
+void stage_frame_all(stage *self);
+
+// Draws `canvas.color`. A draft is not anti-aliased.
+cli_exit stage_draw(stage *self, bool draft);
+// What is under a pixel's centre. It costs a frame of depth and one of ids.
+surface_point stage_probe(stage *self, int x, int y);
+
+#endif

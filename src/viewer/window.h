@@ -1,0 +1,19 @@
+// The window system's side: opening a window, and getting pixels into it.
+#ifndef FRUSTA_VIEWER_WINDOW_H
+#define FRUSTA_VIEWER_WINDOW_H
+
+#include "cli/console.h"
+#include "cli/values.h"
+
+#include <SDL.h>
+
+// Comes before the models are read, so that a machine with no display says so at once.
+cli_exit window_connect(void);
+cli_exit window_open(SDL_Window **window, cli_size size);
+void window_close(SDL_Window *window); // and disconnects; takes NULL
+
+// Copies the picture to the window's surface, over a chequer if it is transparent, for more to be drawn on top.
+cli_exit window_paint(SDL_Window *window, const fr_image *picture, bool transparent, SDL_Surface **surface);
+void window_set_title(SDL_Window *window, const char *path, uint32_t file_count, double frame_seconds);
+
+#endif
