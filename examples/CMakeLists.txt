@@ -1,3 +1,5 @@
+add_subdirectory(xna_effects)
+
 if(NOT TARGET frusta-io)
     return()
 endif()

@@ -13,5 +13,6 @@
 #include "frusta/raster/shader.h"
 #include "frusta/raster/state.h"
 #include "frusta/raster/texture.h"
+#include "frusta/raster/vectorize.h"
 
 #endif

@@ -1,0 +1,2 @@
+include(xna.cmake)
+include(drivers.cmake)
