@@ -85,12 +85,21 @@ static double diamond_end(const float position[2], int major, double direction) 
     return past == 0 || (past > 0 && distance < FR_SUBPIXELS / 2.0) ? centers[major] - direction : position[major];
 }
 
-// The point of the line at `place` on the major axis. Past an end it has that end's values.
-static fr_screen_vertex along_line(const fr_screen_vertex ends[2], int major, double place) {
+// Values run wild past the end of a line that is shorter than a pixel, or that comes steeply towards the eye.
+static bool can_extrapolate(const fr_draw_plan *draw, const fr_screen_vertex ends[2], double t) {
+    const double depth = (1 - t) * ends[0].depth + t * ends[1].depth;
+    const double inverse_w = (1 - t) * ends[0].inverse_w + t * ends[1].inverse_w;
+    return fabs(t - 0.5) <= 1 && 2 * inverse_w >= FR_MIN(ends[0].inverse_w, ends[1].inverse_w) &&
+           depth >= draw->depth.range[0] && depth <= draw->depth.range[1];
+}
+
+// The point of the line at `place` on the major axis, which may be half a pixel past an end. Giving it that end's
+// values would stretch them along the whole line, so that is only the last resort.
+static fr_screen_vertex along_line(const fr_draw_plan *draw, const fr_screen_vertex ends[2], int major, double place) {
     const fr_screen_vertex *a = &ends[0];
     const fr_screen_vertex *b = &ends[1];
     const double share = (place - a->position[major]) / (b->position[major] - a->position[major]);
-    const double t = share < 0 ? 0 : FR_MIN(share, 1);
+    const double t = can_extrapolate(draw, ends, share) ? share : share < 0 ? 0 : FR_MIN(share, 1);
     const double inverse_w = (1 - t) * a->inverse_w + t * b->inverse_w;
     fr_screen_vertex result = {.depth = (float)((1 - t) * a->depth + t * b->depth), .inverse_w = (float)inverse_w};
     for (int axis = 0; axis < 2; axis++) {
@@ -119,7 +128,7 @@ static bool sweep_line(const fr_pass_plan *plan, const fr_draw_plan *draw, const
     const double direction = run[major] > 0 ? 1 : -1;
     for (int i = 0; i < 2; i++) {
         const double place = diamond_end(ends[i].position, major, direction);
-        quad->ends[i] = place == ends[i].position[major] ? ends[i] : along_line(ends, major, place);
+        quad->ends[i] = place == ends[i].position[major] ? ends[i] : along_line(draw, ends, major, place);
     }
     quad->reach[major] = 0;
     quad->reach[1 - major] = half;

@@ -159,6 +159,24 @@ TEST(a_line_draws_the_pixels_whose_diamonds_it_leaves) {
     on_each_isa(check_diamond_exit);
 }
 
+// Each starts past the centre of its first pixel, which is drawn all the same. The tag is 1 plus the share of the way.
+static void check_line_values(const rig *r) {
+    const tagged_vertex long_one[] = {{10.875F, 0.5F, 0.5F, 1}, {20.875F, 0.5F, 0.5F, 2}};
+    float *picture = draw_once(r, make_geometry(r, FR_LINE_LIST, long_one, 2), (fr_draw){0}, (fr_pass){0});
+    for (int x = 10; x < 20; x++) {
+        assert_near(picture[x], 1 + (x + 0.5 - 10.875) / 10, 1e-5);
+    }
+    free(picture);
+    const tagged_vertex tiny[] = {{10.96875F, 0.5F, 0.5F, 1}, {11.03125F, 0.5F, 0.5F, 2}};
+    picture = draw_once(r, make_geometry(r, FR_LINE_LIST, tiny, 2), (fr_draw){0}, (fr_pass){0});
+    assert_near(picture[10], 1, 0.01);
+    free(picture);
+}
+
+TEST(a_lines_values_are_those_at_each_pixels_center) {
+    on_each_isa(check_line_values);
+}
+
 static void check_line_areas(const rig *r) {
     // From the near plane, a fifth of the way along, to the far one, at four fifths.
     const tagged_vertex ends[] = {{10, 20, -1.0F / 3, 1}, {110, 95, 4.0F / 3, 1}};
@@ -343,6 +361,7 @@ int main(void) {
         cmocka_unit_test(strips_and_fans_are_their_lists_with_the_conventions_provoking_vertex),
         cmocka_unit_test(attributes_may_be_bytes_and_indices_16_bits),
         cmocka_unit_test(a_line_draws_the_pixels_whose_diamonds_it_leaves),
+        cmocka_unit_test(a_lines_values_are_those_at_each_pixels_center),
         cmocka_unit_test(a_wide_line_is_clipped_and_becomes_a_rectangle_under_multisampling),
         cmocka_unit_test(a_wireframe_is_the_edges_of_the_triangles_that_are_not_culled),
         cmocka_unit_test(a_point_is_a_square_of_the_draws_size_or_its_own),
