@@ -11,12 +11,24 @@ const api apis[3] = {
     {"vulkan-flipped", vulkan_draw, {0, HEIGHT, WIDTH, -HEIGHT, 0, 1}},
 };
 
+// Lavapipe leaks a few blocks of its own. It never calls Frusta, so this hides none of ours.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer chooses the name
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+    return "leak:libvulkan_lvp.so";
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
 // The software drivers whatever GPU there is, and no cache in the user's home.
 static void choose_drivers(void) {
+    setenv("__EGL_VENDOR_LIBRARY_FILENAMES", MESA_EGL_VENDOR, 1);
+    unsetenv("MESA_LOADER_DRIVER_OVERRIDE");
     setenv("LIBGL_ALWAYS_SOFTWARE", "true", 1);
     setenv("GALLIUM_DRIVER", "llvmpipe", 1);
+    unsetenv("VK_ICD_FILENAMES");
+    unsetenv("VK_DRIVER_FILES");
     setenv("VK_LOADER_DRIVERS_SELECT", "*lvp*", 1);
-    setenv("NODEVICE_SELECT", "1", 1);
+    setenv("VK_LOADER_LAYERS_DISABLE", "~implicit~", 1);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
 }
 
@@ -28,10 +40,5 @@ int run_with_drivers(const struct CMUnitTest *tests, size_t count) {
         (void)fprintf(stderr, "%s will not start\n", missing);
         return ci && strcmp(ci, "true") == 0 ? EXIT_FAILURE : 77;
     }
-    frusta_open();
-    const int failures = _cmocka_run_group_tests("conformance", tests, count, NULL, NULL);
-    frusta_close();
-    vulkan_close();
-    opengl_close();
-    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    return _cmocka_run_group_tests("conformance", tests, count, NULL, NULL) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

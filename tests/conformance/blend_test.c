@@ -38,7 +38,7 @@ static void blended_columns(author *by, uint32_t layers) {
         draw->has_blend = true;
         draw->blend.color = equation_for(turn, offset);
         draw->blend.alpha = equation_for(turn, offset + 7);
-        const fr_vec3 constant = random_point(by, 0.5F);
+        const fr_vec3 constant = point_in_cube(by, 0.5F);
         draw->blend.constant = (fr_vec4){0.5F + constant.x, 0.5F + constant.y, 0.5F + constant.z, between(by, 0, 1)};
         if (layers) {
             add_level_triangles(by, draw, SHADE_FLAT, layers);

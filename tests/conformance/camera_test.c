@@ -17,8 +17,8 @@ typedef struct pinhole {
 
 static pinhole random_pinhole(author *by) {
     pinhole p;
-    p.eye = random_point(by, 5);
-    p.forward = fr_vec3_normalize(random_point(by, 1));
+    p.eye = point_in_cube(by, 5);
+    p.forward = fr_vec3_normalize(point_in_cube(by, 1));
     p.right = fr_vec3_normalize(fr_vec3_cross(p.forward, (fr_vec3){0, 1, 0}));
     p.up = fr_vec3_cross(p.right, p.forward);
     p.field_of_view = between(by, 0.5, 2);

@@ -97,28 +97,36 @@ static void describe_triangle(const api *a, const scene *s, primitive *p) {
     add_depth(a, s, p, z, SNAP_SHIFT);
 }
 
-// With one sample, the specifications let a line's ends be a pixel out, and its values be those of a point half its
-// width away. Lines have w = 1.
+// With one sample a line is swept along its minor axis, and the specifications let its ends be a pixel out along the
+// major one. A pixel's values come from the nearest point of the line, or from the one in its row or column. Here w
+// = 1.
 static void describe_line(const api *a, const scene *s, primitive *p) {
     const corner *from = &p->corners[0];
     const corner *to = &p->corners[1];
     const double dx = to->x - from->x;
     const double dy = to->y - from->y;
     const double length = hypot(dx, dy);
-    const double width = p->draw->line_width;
-    const double half = width / 2 * (s->samples > 1 ? 1 : fmax(fabs(dx), fabs(dy)) / length);
-    const double end_margin = s->samples > 1 ? SNAP_SHIFT : 1 + width / 2;
+    const bool swept = s->samples == 1;
+    const double half = p->draw->line_width / 2 * (swept ? fmax(fabs(dx), fabs(dy)) / length : 1);
     const plane across = {-dy / length, dx / length, (dy * from->x - dx * from->y) / length};
-    const plane along = {dx / length, dy / length, -(dx * from->x + dy * from->y) / length};
     add_bound(p, plus_scaled((plane){0, 0, half}, across, 1), SNAP_SHIFT);
     add_bound(p, plus_scaled((plane){0, 0, half}, across, -1), SNAP_SHIFT);
-    add_bound(p, along, end_margin);
-    add_bound(p, plus_scaled((plane){0, 0, length}, along, -1), end_margin);
-    add_depth(a, s, p, plus_scaled((plane){0, 0, from->z}, along, (to->z - from->z) / length), end_margin);
-    p->depth_leeway += hypot(p->depth.x, p->depth.y) * width / 2;
+
+    // From 0 at the start to 1 at the end.
+    plane share = !swept                 ? (plane){dx / (length * length), dy / (length * length)}
+                  : fabs(dx) >= fabs(dy) ? (plane){1 / dx, 0}
+                                         : (plane){0, 1 / dy};
+    share.constant = -value_at(share, from->x, from->y);
+    const double end_margin = swept ? 1 : SNAP_SHIFT;
+    add_bound(p, share, end_margin);
+    add_bound(p, plus_scaled((plane){0, 0, 1}, share, -1), end_margin);
+    add_depth(a, s, p, plus_scaled((plane){0, 0, from->z}, share, to->z - from->z), end_margin);
+
+    const double between_rules = swept ? p->draw->line_width / 2 * fmin(fabs(dx), fabs(dy)) / length : 0;
+    const double share_leeway = (between_rules + SNAP_SHIFT) / length;
+    p->depth_leeway += fabs(to->z - from->z) * share_leeway;
     for (int i = 0; i < 4 && from->source->shading != SHADE_FLAT; i++) {
-        p->color_leeway =
-            fmax(p->color_leeway, fabsf(to->source->color[i] - from->source->color[i]) / length * width / 2);
+        p->color_leeway = fmax(p->color_leeway, fabsf(to->source->color[i] - from->source->color[i]) * share_leeway);
     }
 }
 

@@ -20,7 +20,7 @@ float between(author *by, double low, double high) {
     return (float)random_between(&by->seed, low, high);
 }
 
-fr_vec3 random_point(author *by, float reach) {
+fr_vec3 point_in_cube(author *by, float reach) {
     const float x = between(by, -reach, reach);
     const float y = between(by, -reach, reach);
     return (fr_vec3){x, y, between(by, -reach, reach)};
@@ -110,19 +110,19 @@ static fr_mat4 random_projection(author *by, fr_convention convention) {
 void aim_camera(author *by, scene_draw *draw) {
     fr_convention convention = preset_of(by->api);
     convention.reversed_depth = by->scene->reversed_depth;
-    const fr_vec3 eye = fr_vec3_scale(fr_vec3_normalize(random_point(by, 1)), 3);
-    const fr_mat4 view = fr_look_at(convention, eye, random_point(by, 0.5F), (fr_vec3){0, 1, 0}, NULL);
+    const fr_vec3 eye = fr_vec3_scale(fr_vec3_normalize(point_in_cube(by, 1)), 3);
+    const fr_mat4 view = fr_look_at(convention, eye, point_in_cube(by, 0.5F), (fr_vec3){0, 1, 0}, NULL);
     const fr_mat4 world_to_clip = fr_mat4_then(view, random_projection(by, convention));
     for (uint32_t i = 0; i < draw->instance_count; i++) {
         const fr_mat4 turn = fr_mat4_rotation_y(between(by, 0, 6));
-        const fr_mat4 model = fr_mat4_then(turn, fr_mat4_translation(random_point(by, 0.5F)));
+        const fr_mat4 model = fr_mat4_then(turn, fr_mat4_translation(point_in_cube(by, 0.5F)));
         draw->to_clip[i] = fr_mat4_then(model, world_to_clip);
     }
 }
 
 void add_model(author *by, scene_draw *draw, shading kind, uint32_t vertex_count) {
     for (uint32_t i = 0; i < vertex_count; i++) {
-        const fr_vec3 p = random_point(by, 3);
+        const fr_vec3 p = point_in_cube(by, 3);
         add_vertex(by, draw, kind, (fr_vec4){p.x, p.y, p.z, 1});
     }
 }

@@ -15,7 +15,7 @@ author begin_scene(const api *a, scene *s, uint32_t number);
 
 uint32_t pick(author *by, uint32_t count);
 float between(author *by, double low, double high);
-fr_vec3 random_point(author *by, float reach);
+fr_vec3 point_in_cube(author *by, float reach);
 fr_rect random_scissor(author *by);
 // May hang over the target's edges, have its depths in either order, and in Vulkan have either sign of height.
 void randomize_viewport(author *by, scene_draw *draw);

@@ -1,17 +1,6 @@
 #include "drivers.h"
 
-static fr_context *context;
-static fr_rasterizer *rasterizer;
-
-void frusta_open(void) {
-    assert_ok(fr_context_create(&(fr_context_desc){.thread_count = 2}, &context, &error));
-    assert_ok(fr_rasterizer_create(context, &rasterizer, &error));
-}
-
-void frusta_close(void) {
-    fr_rasterizer_destroy(rasterizer);
-    fr_context_destroy(context);
-}
+#include "raster/rig.h"
 
 // What a draw points to. It is also the shader's uniforms.
 typedef struct resources {
@@ -63,7 +52,7 @@ static bool needs_only_matrices(const scene_draw *draw) {
     return only;
 }
 
-static fr_draw prepare_draw(resources *r) {
+static fr_draw prepare_draw(fr_context *context, resources *r) {
     const scene_draw *draw = r->draw;
     const vertex *v = draw->vertices;
     const fr_geometry_desc desc = {
@@ -109,7 +98,7 @@ static fr_draw prepare_draw(resources *r) {
     };
 }
 
-static fr_texture *create_texture(const scene *s) {
+static fr_texture *create_texture(fr_context *context, const scene *s) {
     fr_image levels[TEXTURE_LEVELS];
     for (uint32_t i = 0; i < TEXTURE_LEVELS; i++) {
         levels[i] = (fr_image){(void *)s->texels[first_texel(i)], level_size(i), level_size(i), FR_FORMAT_RGBA8};
@@ -120,14 +109,14 @@ static fr_texture *create_texture(const scene *s) {
     return texture;
 }
 
-void frusta_draw(fr_convention convention, const scene *s, targets *out) {
-    fr_texture *texture = create_texture(s);
+static void draw_with(const rig *r, fr_convention convention, const scene *s, targets *out) {
+    fr_texture *texture = create_texture(r->context, s);
     resources held[MAX_DRAWS];
     fr_draw draws[MAX_DRAWS];
     const uint32_t count = s->draw_count;
     for (uint32_t i = 0; i < count; i++) {
         held[i] = (resources){.draw = &s->draws[i], .texture = texture, .sampler = &s->sampler};
-        draws[i] = prepare_draw(&held[i]);
+        draws[i] = prepare_draw(r->context, &held[i]);
     }
     convention.reversed_depth = s->reversed_depth;
     const fr_pass pass = {
@@ -142,7 +131,8 @@ void frusta_draw(fr_convention convention, const scene *s, targets *out) {
         .draws = draws,
         .draw_count = count,
     };
-    assert_ok(fr_rasterize(rasterizer, &pass, &error));
+    memset(out, 0, sizeof *out);
+    assert_ok(fr_rasterize(r->rasterizer, &pass, &error));
     for (size_t i = 0; i < PIXELS; i++) {
         out->stencil[i] = (uint8_t)(out->depth[i] >> 24);
     }
@@ -150,4 +140,17 @@ void frusta_draw(fr_convention convention, const scene *s, targets *out) {
         fr_geometry_destroy(held[i].geometry);
     }
     fr_texture_destroy(texture);
+}
+
+void frusta_draw(fr_convention convention, const scene *s, targets *out) {
+    static const char *const instruction_sets[] = {"portable", "avx2", "avx512"};
+    static targets again;
+    for (uint32_t i = 0; i < COUNT_OF(instruction_sets); i++) {
+        rig r;
+        if (rig_open(&r, instruction_sets[i])) {
+            draw_with(&r, convention, s, i == 0 ? out : &again);
+            rig_close(&r);
+            assert_true(i == 0 || memcmp(out, &again, sizeof again) == 0);
+        }
+    }
 }

@@ -10,8 +10,6 @@
 #include <EGL/eglext.h>
 #include <GL/glcorearb.h>
 
-static EGLDisplay display;
-static EGLContext context;
 static GLuint plain_program, textured_program;
 // Extensions to 4.5, which libOpenGL does not export.
 static PFNGLSPECIALIZESHADERARBPROC specialize_shader;
@@ -93,11 +91,11 @@ static void describe_vertices(void) {
 
 bool opengl_open(void) {
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_NONE};
-    display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API)) {
         return false;
     }
-    context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) ||
         !strstr((const char *)glGetString(GL_RENDERER), "llvmpipe")) {
         return false;
@@ -112,13 +110,6 @@ bool opengl_open(void) {
     glEnable(GL_FRAMEBUFFER_SRGB);
     glEnable(GL_POLYGON_OFFSET_FILL);
     return glGetError() == GL_NO_ERROR;
-}
-
-void opengl_close(void) {
-    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(display, context);
-    eglTerminate(display);
-    eglReleaseThread();
 }
 
 // ---- State ----------------------------------------------------------------------------------------------------------

@@ -15,7 +15,6 @@ static VkCommandBuffer commands;
 static VkDescriptorSetLayout set_layout;
 static VkPipelineLayout layout;
 static VkBuffer buffer;
-static VkDeviceMemory buffer_memory;
 static exchange *mapped;
 
 // ---- The device -----------------------------------------------------------------------------------------------------
@@ -75,7 +74,7 @@ static void create_exchange(void) {
     assert_vk(vkCreateBuffer(device, &info, NULL, &buffer));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device, buffer, &needs);
-    buffer_memory = allocate(needs);
+    VkDeviceMemory buffer_memory = allocate(needs);
     assert_vk(vkBindBufferMemory(device, buffer, buffer_memory, 0));
     assert_vk(vkMapMemory(device, buffer_memory, 0, VK_WHOLE_SIZE, 0, (void **)&mapped));
 }
@@ -114,16 +113,6 @@ bool vulkan_open(void) {
     create_commands();
     create_layout();
     return true;
-}
-
-void vulkan_close(void) {
-    vkDestroyPipelineLayout(device, layout, NULL);
-    vkDestroyDescriptorSetLayout(device, set_layout, NULL);
-    vkDestroyCommandPool(device, pool, NULL);
-    vkDestroyBuffer(device, buffer, NULL);
-    vkFreeMemory(device, buffer_memory, NULL);
-    vkDestroyDevice(device, NULL);
-    vkDestroyInstance(instance, NULL);
 }
 
 // ---- Images ---------------------------------------------------------------------------------------------------------
