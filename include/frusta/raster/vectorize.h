@@ -38,7 +38,7 @@ FR_DETAIL_INLINE float fr_detail_float_of(uint32_t bits) {
 
 // The C library's functions keep a loop scalar, because they set errno or are calls. These are plain arithmetic.
 
-// A choice with no branch. GCC gives up on a loop in which several `?:` feed one another.
+// A choice with no branch. GCC gives up on a loop with arithmetic in the arms of a `?:`, or with several in a chain.
 FR_DETAIL_INLINE float fr_lane_select(bool condition, float if_true, float if_false) {
     const uint32_t mask = 0U - (uint32_t)condition;
     return fr_detail_float_of((fr_detail_bits_of(if_true) & mask) | (fr_detail_bits_of(if_false) & ~mask));
@@ -75,8 +75,9 @@ FR_DETAIL_INLINE float fr_lane_power(float base, float exponent) {
     const float mantissa = fr_detail_float_of((bits & 0x007fffffU) + half_root_2);
     const float t = (mantissa - 1) / (mantissa + 1);
     const float series = t * (2.88539008F + t * t * (0.961796694F + t * t * (0.577078016F + t * t * 0.412198583F)));
+    const float of_base = fr_lane_select(base > 0, (float)((int32_t)(bits >> 23) - 127) + series, -1e30F);
     // The floor keeps the result far from the denormal numbers, which are slow.
-    const float logarithm = fr_lane_max(exponent * ((float)((int32_t)(bits >> 23) - 127) + series), -40);
+    const float logarithm = fr_lane_max(exponent * of_base, -40);
 
     const int32_t whole = (int32_t)(logarithm - 0.5F);
     const float f = logarithm - (float)whole;
@@ -91,9 +92,9 @@ FR_DETAIL_INLINE float fr_lane_power(float base, float exponent) {
 #if defined(__clang__)
 #define FR_DETAIL_SHADER_OPTIONS flatten
 #elif defined(__GNUC__)
-// Without traps, both sides of a choice may be computed. Without contraction, no width fuses what another does not.
-#define FR_DETAIL_SHADER_OPTIONS                                                                                       \
-    flatten, optimize("tree-vectorize", "vect-cost-model=dynamic", "no-trapping-math", "fp-contract=off")
+// Without contraction, no width fuses what another does not. `no-trapping-math` would help choices, but GCC does not
+// inline across it.
+#define FR_DETAIL_SHADER_OPTIONS flatten, optimize("tree-vectorize", "vect-cost-model=dynamic", "fp-contract=off")
 #endif
 
 #define FR_DETAIL_SHADER_BUILD(name, build, type, batch_type, ...)                                                     \
