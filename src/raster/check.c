@@ -111,6 +111,9 @@ static const char *sampler_fault(const fr_sampler *sampler) {
     FAULT_UNLESS_ENUM(sampler, magnify, FR_FILTER_NEAREST, fr_filter);
     FAULT_UNLESS_ENUM(sampler, minify, FR_FILTER_NEAREST, fr_filter);
     FAULT_UNLESS_ENUM(sampler, mip, FR_MIP_NONE, fr_mip_filter);
+    FAULT_UNLESS_FINITE(sampler, level_bias);
+    FAULT_IF(sampler->anisotropy > FR_MAX_ANISOTROPY, "anisotropy is more than " TEXT_OF(FR_MAX_ANISOTROPY));
+    FAULT_UNLESS_FINITE(sampler, border);
     return NULL;
 }
 
@@ -165,6 +168,7 @@ static const char *draw_fault(const fr_draw *draw, bool writes_color) {
     FAULT_IF(!isfinite(draw->depth_bias.constant) || !isfinite(draw->depth_bias.slope) || isnan(draw->depth_bias.clamp),
              "depth_bias is not finite");
     FAULT_IF(draw->kept_channels > FR_ALL_CHANNELS, "kept_channels is not a set of fr_channels");
+    FAULT_IF(draw->blend && !all_finite(&draw->blend->constant, sizeof(fr_vec4)), "blend.constant is not finite");
     return NULL;
 }
 
