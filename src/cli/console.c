@@ -23,8 +23,9 @@ static cli_listener *current_listener;
 static void *listener_user;
 
 void cli_console_open(void) {
-    // Text is UTF-8 whatever the environment says, and numbers keep their decimal point.
-    (void)setlocale(LC_CTYPE, "C.UTF-8");
+    // Text is UTF-8 whatever the environment says, and numbers keep their decimal point. For this thread alone: in a
+    // process whose locale is UTF-8, Xlib encodes a window's title in a way that tools such as xdotool cannot search.
+    (void)uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0));
     // A closed pipe or a file size limit is then a failed write, which is reported and cleaned up after.
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);

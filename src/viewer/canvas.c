@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define FARTHEST_GREY 48
+#define REACH_PIXELS 4
 
 cli_exit canvas_resize(canvas *self, fr_context *context, cli_size size) {
     if (self->ids.width == size.width && self->ids.height == size.height) {
@@ -45,4 +46,25 @@ depth_range canvas_paint_depth(canvas *self) {
         memcpy(pixels + 4 * i, (uint8_t[]){grey, grey, grey, 255}, 4);
     }
     return range;
+}
+
+canvas_hit canvas_nearest_hit(const canvas *self, int x, int y) {
+    const uint32_t *ids = self->ids.pixels;
+    const float *depths = self->depth.pixels;
+    const int width = (int)self->ids.width;
+    const int height = (int)self->ids.height;
+    canvas_hit nearest = {.x = x, .y = y};
+    int least_square = REACH_PIXELS * REACH_PIXELS + 1;
+    for (int row = y - REACH_PIXELS; row <= y + REACH_PIXELS; row++) {
+        for (int column = x - REACH_PIXELS; column <= x + REACH_PIXELS; column++) {
+            const bool inside = row >= 0 && row < height && column >= 0 && column < width;
+            const int square = (row - y) * (row - y) + (column - x) * (column - x);
+            const size_t pixel = (size_t)row * width + column;
+            if (inside && square < least_square && ids[pixel]) {
+                nearest = (canvas_hit){column, row, ids[pixel], depths[pixel]};
+                least_square = square;
+            }
+        }
+    }
+    return nearest;
 }

@@ -13,20 +13,19 @@
 #define TURNTABLE_FRAMES_A_SECOND 30.0
 #define DEFAULT_TURNTABLE_FRAMES 360
 
-// By place on the keyboard, whatever its layout.
+// By letter rather than by place: on another layout, those places hold letters that are commands.
 static const struct {
-    SDL_Scancode key;
+    SDL_Keycode key;
     double rightward, upward, forward;
 } flight_keys[] = {
-    {SDL_SCANCODE_W, 0, 0, 1},  {SDL_SCANCODE_S, 0, 0, -1}, {SDL_SCANCODE_D, 1, 0, 0},
-    {SDL_SCANCODE_A, -1, 0, 0}, {SDL_SCANCODE_E, 0, 1, 0},  {SDL_SCANCODE_Q, 0, -1, 0},
+    {SDLK_w, 0, 0, 1}, {SDLK_s, 0, 0, -1}, {SDLK_d, 1, 0, 0}, {SDLK_a, -1, 0, 0}, {SDLK_e, 0, 1, 0}, {SDLK_q, 0, -1, 0},
 };
 
 // ---- The mouse ------------------------------------------------------------------------------------------------------
 
 static void find_anchor(controls *self, stage *set) {
     if (!self->anchored) {
-        self->anchor = stage_probe(set, self->cursor.x, self->cursor.y).point;
+        self->anchor = stage_probe(set, self->cursor.x, self->cursor.y).under_cursor;
         self->anchored = true;
     }
 }
@@ -102,7 +101,7 @@ static void turn_wheel(controls *self, stage *set, const SDL_MouseWheelEvent *ev
 
 static bool take_flight_key(controls *self, const SDL_KeyboardEvent *event) {
     for (size_t i = 0; i < SDL_arraysize(flight_keys); i++) {
-        if (flight_keys[i].key == event->keysym.scancode) {
+        if (flight_keys[i].key == event->keysym.sym) {
             const unsigned pressed = event->state == SDL_PRESSED ? 1U << i : 0;
             self->flight_held = (self->flight_held & ~(1U << i)) | pressed;
             self->flight_tapped |= pressed;

@@ -20,7 +20,7 @@ typedef struct loop {
     // On cli_seconds' clock, with infinity for never.
     double drawn_at, refine_at, watch_at, advanced_at;
     bool was_in_motion;
-    double fine_frame_seconds; // what the last frame that was no draft took
+    unsigned slow_frames; // in a row, drafts aside
 } loop;
 
 static cli_exit present(loop *self) {
@@ -40,7 +40,9 @@ static cli_exit draw(loop *self, bool draft) {
     const double now = cli_seconds();
     const double seconds = now - self->drawn_at;
     self->refine_at = draft ? now + REST_BEFORE_REFINING : INFINITY;
-    self->fine_frame_seconds = draft ? self->fine_frame_seconds : seconds;
+    if (!draft) {
+        self->slow_frames = seconds > SMOOTH_FRAME ? self->slow_frames + 1 : 0;
+    }
     window_set_title(self->window, set->files.paths[0], set->files.count, seconds);
     if (set->settings.stats) {
         (void)fprintf(stderr, "%-10s %.2f ms\n", draft ? "draft" : "frame", seconds * 1000);
@@ -48,8 +50,9 @@ static cli_exit draw(loop *self, bool draft) {
     return CLI_OK;
 }
 
+// One slow frame says little: the first also prepares the meshes.
 static bool wants_draft(const loop *self) {
-    return self->fine_frame_seconds > SMOOTH_FRAME && self->set->settings.samples != 1 && !self->set->shows_depth;
+    return self->slow_frames > 1 && self->set->settings.samples != 1 && !self->set->shows_depth;
 }
 
 // Everything that moves by itself does so here, once a frame.

@@ -14,12 +14,13 @@ static const cli_render_command command = {
     .default_size = {1280, 720},
 };
 
-static cli_exit show(stage *set, SDL_Window **window) {
+static cli_exit show(stage *set) {
     CLI_TRY(export_check_outputs(&set->settings));
     CLI_TRY(window_connect());
     CLI_TRY(stage_open(set));
-    CLI_TRY(window_open(window, set->settings.size));
-    return loop_run(set, *window);
+    SDL_Window *window = NULL;
+    CLI_TRY(window_open(&window, set->settings.size));
+    return loop_run(set, window);
 }
 
 static cli_exit run(int argc, char **argv) {
@@ -28,9 +29,7 @@ static cli_exit run(int argc, char **argv) {
     if (set.settings.arguments.helped) {
         return cli_flush_output();
     }
-    SDL_Window *window = NULL;
-    const cli_exit status = show(&set, &window);
-    window_close(window);
+    const cli_exit status = show(&set);
     stage_close(&set);
     return status;
 }

@@ -16,7 +16,7 @@
 // In the font's dots.
 #define PADDING 4
 #define KEYS_WIDTH 132
-#define HELP_WIDTH 320
+#define HELP_WIDTH 336
 #define MARK_REACH 5
 
 static const struct {

@@ -136,18 +136,23 @@ cli_exit stage_draw(stage *self, bool draft) {
     return CLI_OK;
 }
 
+static fr_dvec3 point_at(const stage *self, SDL_Point pixel, double depth) {
+    const double width = self->settings.size.width;
+    const double height = self->settings.size.height;
+    const screen_point place = {(pixel.x + 0.5 - width / 2) / height, (height / 2 - pixel.y - 0.5) / height};
+    return rig_unproject(&self->rig, place, depth);
+}
+
 surface_point stage_probe(stage *self, int x, int y) {
-    const int width = (int)self->settings.size.width;
-    const int height = (int)self->settings.size.height;
-    x = SDL_clamp(x, 0, width - 1);
-    y = SDL_clamp(y, 0, height - 1);
     fr_render_desc desc = cli_describe_picture(&self->settings, rig_camera(&self->rig), NULL);
     desc.depth = &self->canvas.depth;
     desc.ids = &self->canvas.ids;
-    desc.wireframe = false; // no one can hit a line a pixel wide
-    const size_t pixel = (size_t)y * width + x;
-    const uint32_t id = render(self, &desc) == CLI_OK ? ((const uint32_t *)desc.ids->pixels)[pixel] : 0;
-    const double depth = id ? ((const float *)desc.depth->pixels)[pixel] : rig_target_depth(&self->rig);
-    const screen_point place = {(x + 0.5 - width / 2.0) / height, (height / 2.0 - y - 0.5) / height};
-    return (surface_point){id, rig_unproject(&self->rig, place, depth)};
+    desc.wireframe = false; // a click between the edges means the face
+    canvas_hit hit = {.x = x, .y = y};
+    if (render(self, &desc) == CLI_OK) {
+        hit = canvas_nearest_hit(&self->canvas, x, y);
+    }
+    const double depth = hit.id ? hit.depth : rig_target_depth(&self->rig);
+    return (surface_point){hit.id, point_at(self, (SDL_Point){hit.x, hit.y}, depth),
+                           point_at(self, (SDL_Point){x, y}, depth)};
 }

@@ -25,8 +25,9 @@ typedef struct stage {
 } stage;
 
 typedef struct surface_point {
-    uint32_t object_id; // 1 + its index; 0 for none, and the point is then as deep as the camera's target
+    uint32_t object_id; // 1 + its index; 0 for none, and the points are then as deep as the camera's target
     fr_dvec3 point;
+    fr_dvec3 under_cursor; // as deep, but at the very pixel asked for
 } surface_point;
 
 // Takes a stage that is zeroed but for its settings, and that must stay where it is. Close it even on failure.
@@ -43,7 +44,8 @@ void stage_frame_all(stage *self);
 
 // Draws `canvas.color`. A draft is not anti-aliased.
 cli_exit stage_draw(stage *self, bool draft);
-// What is under a pixel's centre. It costs a frame of depth and one of ids.
+// What is under a pixel's centre or, so that lines and points can be hit, the nearest thing within a few pixels.
+// It costs a frame of depth and ids.
 surface_point stage_probe(stage *self, int x, int y);
 
 #endif

@@ -32,7 +32,8 @@ cli_exit window_connect(void) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); // Ctrl-C must not wait for a long load
+    SDL_SetHint(SDL_HINT_MOUSE_DOUBLE_CLICK_RADIUS, "3"); // the default suits a finger, and would swallow nearby picks
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");        // Ctrl-C must not wait for a long load
     if (SDL_Init(SDL_INIT_VIDEO) != 0) {
         return CLI_FAIL(CLI_FAILED, "view: no display: %s; " ADVICE, SDL_GetError());
     }
@@ -53,13 +54,6 @@ cli_exit window_open(SDL_Window **window, cli_size size) {
     }
     SDL_StopTextInput(); // or an input method would take the letters
     return CLI_OK;
-}
-
-void window_close(SDL_Window *window) {
-    if (window) {
-        SDL_DestroyWindow(window);
-    }
-    SDL_Quit();
 }
 
 static void paint_chequer(SDL_Surface *surface) {

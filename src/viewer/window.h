@@ -9,8 +9,9 @@
 
 // Comes before the models are read, so that a machine with no display says so at once.
 cli_exit window_connect(void);
+// The window goes with the process. To destroy it would race with the wake-up that SDL sends it over a second X
+// connection, and Xlib ends a program that loses with an error.
 cli_exit window_open(SDL_Window **window, cli_size size);
-void window_close(SDL_Window *window); // and disconnects; takes NULL
 
 // Copies the picture to the window's surface, over a chequer if it is transparent, for more to be drawn on top.
 cli_exit window_paint(SDL_Window *window, const fr_image *picture, bool transparent, SDL_Surface **surface);

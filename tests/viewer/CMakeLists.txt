@@ -1,0 +1,3 @@
+if(TARGET frusta-view)
+    frusta_add_pytest(viewer)
+endif()
