@@ -148,9 +148,11 @@ static uint32_t list_primitives(const api *a, const scene *s, const scene_draw *
     for (uint32_t first = 0; first + corners <= draw->vertex_count; first += step) {
         assert_true(count < MAX_PRIMITIVES);
         primitive *p = &list[count++];
-        *p = (primitive){.draw = draw};
-        for (uint32_t i = 0; i < corners; i++) {
-            p->corners[i] = place_corner(a, draw, instance, topology == FR_TRIANGLE_FAN && i == 0 ? 0 : first + i);
+        memset(p, 0, sizeof *p);
+        p->draw = draw;
+        p->corners[0] = place_corner(a, draw, instance, topology == FR_TRIANGLE_FAN ? 0 : first);
+        for (uint32_t i = 1; i < corners; i++) {
+            p->corners[i] = place_corner(a, draw, instance, first + i);
         }
         (corners == 3 ? describe_triangle : corners == 2 ? describe_line : describe_point)(a, s, p);
     }
