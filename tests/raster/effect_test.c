@@ -321,8 +321,9 @@ static void check_alpha_test(const rig *r) {
     fr_geometry *geometry = NULL;
     assert_ok(fr_geometry_create(r->context, &desc, &geometry, &error));
     for (int test = 0; test < 8 * 4; test++) {
+        const int compare = test / 4;
         const int reference = (const int[]){0, 1, 128, 255}[test % 4];
-        const fr_effect effect = {.alpha_compare = FR_COMPARE_NEVER + test / 4, .reference_alpha = (uint8_t)reference};
+        const fr_effect effect = {.alpha_compare = FR_COMPARE_NEVER + compare, .reference_alpha = (uint8_t)reference};
         float depths[256];
         const fr_pass pass = {.depth = &(fr_image){depths, 256, 1, FR_FORMAT_R32F},
                               .draws = &(fr_draw){geometry, &effect}};
@@ -330,8 +331,8 @@ static void check_alpha_test(const rig *r) {
         for (int i = 0; i < 256; i++) {
             const bool kept[] = {false,           (i < reference), i == reference, i <= reference,
                                  (i > reference), i != reference,  i >= reference, true};
-            assert_near(reds[i], kept[test / 4], 1e-6);
-            assert_near(depths[i], kept[test / 4] ? 0.25 : 1, 0);
+            assert_near(reds[i], kept[compare], 1e-6);
+            assert_near(depths[i], kept[compare] ? 0.25 : 1, 0);
         }
         free(reds);
     }

@@ -22,7 +22,7 @@
 // A loop over the lanes in use and a few more, so that it is whole vectors. The spare lanes hold any values at all: do
 // not index memory by them unchecked.
 #define FR_EACH_LANE(lane, batch)                                                                                      \
-    for (size_t lane = 0, lane##_end = ((batch)->count + 15U) & ~15U; lane < lane##_end; lane++)
+    for (size_t lane = 0, lane##_end = ((batch)->count + 15U) & ~15U; (lane) < lane##_end; (lane)++)
 
 FR_DETAIL_INLINE uint32_t fr_detail_bits_of(float x) {
     uint32_t bits;
