@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
-.PHONY: all demo test lint format bench bench-math install clean
+.PHONY: all demo test lint format bench bench-math bench-shader bench-viewer install clean
 .NOTPARALLEL:
 
 all:
@@ -44,6 +44,16 @@ bench-math:
 	cmake --preset release -B build/bench-math -DFRUSTA_BUILD_MATH_BENCH=ON
 	cmake --build build/bench-math --parallel $(JOBS) --target bench-math
 	build/bench-math/bin/bench-math $(ROWS)
+
+bench-viewer:
+	@scripts/install-packages build test
+	$(BUILD) --target frusta-cli frusta-view
+	/usr/bin/python3 bench/viewer.py $(DIR)/bin/frusta
+
+bench-shader:
+	@scripts/install-packages build
+	$(BUILD) --target bench-shader
+	$(DIR)/bin/bench-shader
 
 install: all
 	cmake --install $(DIR) --prefix "$(PREFIX)"

@@ -11,3 +11,4 @@ function(frusta_add_page_test page header)
 endfunction()
 
 frusta_add_page_test(conventions frusta/math.h)
+frusta_add_page_test(pipeline frusta/raster.h)
