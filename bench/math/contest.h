@@ -119,6 +119,7 @@ typedef enum library {
     FRUSTA,
     CGLM,
     GLM,
+    GLM_ESTIMATE, // a form that is less exact by design
     LIBRARY_COUNT,
 } library;
 

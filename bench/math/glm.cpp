@@ -140,7 +140,13 @@ SINGLE(vec3_dot, out->scalars[i] = glm::dot(get(in->points[i]), get(in->scales[i
 SINGLE(vec3_cross, as(out->vec3s[i]) = glm::cross(get(in->points[i]), get(in->scales[i])))
 SINGLE(vec3_length, out->scalars[i] = glm::length(get(in->points[i])))
 SINGLE(vec3_normalize, as(out->vec3s[i]) = glm::normalize(get(in->points[i])))
+#if defined(GLM_FORCE_INTRINSICS) // which multiplies by a 12-bit estimate of the reciprocal square root
+#undef LIBRARY
+#define LIBRARY GLM_ESTIMATE
+#endif
 SINGLE(vec4_normalize, as(out->vec4s[i]) = glm::normalize(as(in->vectors[i])))
+#undef LIBRARY
+#define LIBRARY GLM
 
 SINGLE(mat4_product, as(out->mat4s[i]) = as(in->cameras[i]) * as(in->models[i]))
 SINGLE(mat4_transpose, as(out->mat4s[i]) = glm::transpose(as(in->cameras[i])))

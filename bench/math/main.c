@@ -43,7 +43,7 @@ typedef struct row {
 #define DESCRIBE(id, result_kind, items) {.name = #id, .result = (result_kind), .count = (items)},
 static row rows[ROW_COUNT] = {ALL_ROWS(DESCRIBE)};
 
-static const char *const library_names[LIBRARY_COUNT] = {"Frusta", "cglm", "GLM"};
+static const char *const library_names[LIBRARY_COUNT] = {"Frusta", "cglm", "GLM", "GLM's estimate"};
 
 void enter(library who, row_id id, work *run) {
     row *r = &rows[id];
@@ -123,19 +123,25 @@ static void time_forms(row *r, inputs *in) {
 }
 
 static void print_row(const row *r) {
-    double best[LIBRARY_COUNT] = {INFINITY, INFINITY, INFINITY};
+    double best[LIBRARY_COUNT] = {INFINITY, INFINITY, INFINITY, INFINITY};
     for (const form *f = r->forms; f < r->forms + r->form_count; f++) {
         best[f->who] = fmin(best[f->who], f->best_nanoseconds);
     }
+    const double exact_ratio = fmin(best[CGLM], best[GLM]) / best[FRUSTA];
+    best[GLM] = fmin(best[GLM], best[GLM_ESTIMATE]);
     printf("| %-24s |", r->name);
-    for (library who = FRUSTA; who < LIBRARY_COUNT; who++) {
+    for (library who = FRUSTA; who <= GLM; who++) {
         if (isfinite(best[who])) {
             printf(" %6.2f |", best[who]);
         } else {
             printf(" %6s |", "");
         }
     }
-    printf(" %5.2f |\n", fmin(best[CGLM], best[GLM]) / best[FRUSTA]);
+    printf(" %5.2f", fmin(best[CGLM], best[GLM]) / best[FRUSTA]);
+    if (isfinite(best[GLM_ESTIMATE])) {
+        printf(" (%.2f against exact forms)", exact_ratio);
+    }
+    printf(" |\n");
 }
 
 static bool is_named(const char *name, int word_count, char **words) {

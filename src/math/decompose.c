@@ -56,7 +56,13 @@ static bool is_finite(const float m[16]) {
     return !faults;
 }
 
-fr_decomposition fr_mat4_decompose(fr_mat4 matrix, fr_error *error) {
+fr_decomposition fr_detail_mat4_decompose(fr_mat4 matrix, fr_error *error) {
+#if defined(FR_DETAIL_VECTORS)
+    fr_decomposition parts = {.translation = fr_mat4_origin(matrix), .complete = true};
+    if (fr_detail_decompose_usual(fr_detail_axes(matrix), &parts.rotation, &parts.scale)) {
+        return parts;
+    }
+#endif
     const float *m = matrix.m;
     fr_dvec3 axes[3];
     double lengths[3];

@@ -63,7 +63,8 @@ static inline fr_preimage fr_preimage_point(const fr_mat4 *to_clip, fr_dvec3 ndc
     if (!(fabs(numerator.x) + fabs(numerator.y) + fabs(numerator.z) < ahead * FLT_MAX)) {
         return FR_PREIMAGE_INFINITE;
     }
-    *point = fr_vec3_from(fr_dvec3_scale(numerator, 1 / denominator));
+    const fr_dvec3 place = fr_dvec3_scale(numerator, 1 / denominator);
+    *point = (fr_vec3){fr_entry(place.x), fr_entry(place.y), fr_entry(place.z)};
     return FR_PREIMAGE_FINITE;
 }
 

@@ -75,38 +75,35 @@ static int longest_axis(fr_vec3 v) {
     return fabsf(v.x) > fabsf(v.y) && fabsf(v.x) > fabsf(v.z) ? 0 : fabsf(v.y) > fabsf(v.z) ? 1 : 2;
 }
 
-static fr_dvec3 with_axis_last(fr_vec3 v, int axis) {
+static inline fr_dvec3 with_axis_last(fr_vec3 v, int axis) {
     return axis == 0 ? (fr_dvec3){v.y, v.z, v.x} : axis == 1 ? (fr_dvec3){v.z, v.x, v.y} : fr_dvec3_from(v);
 }
 
-// The point in a sheared space where the ray is (0, 0, t). A vertex gets the same place in each of its triangles.
-static fr_dvec3 as_ray_sees(fr_ray ray, int axis, fr_vec3 point) {
-    const fr_dvec3 direction = with_axis_last(ray.direction, axis);
-    const fr_dvec3 p = fr_dvec3_sub(with_axis_last(point, axis), with_axis_last(ray.origin, axis));
-    const double t = p.z / direction.z;
-    return (fr_dvec3){p.x - t * direction.x, p.y - t * direction.y, t};
+// The point in a sheared space where the ray runs along z. A vertex gets the same place in each of its triangles.
+static inline fr_dvec3 as_ray_sees(fr_dvec3 origin, fr_dvec3 direction, fr_dvec3 point) {
+    const fr_dvec3 p = fr_dvec3_sub(point, origin);
+    return (fr_dvec3){p.x * direction.z - p.z * direction.x, p.y * direction.z - p.z * direction.y, p.z};
 }
 
-bool fr_ray_intersects_triangle(fr_ray ray, fr_vec3 a, fr_vec3 b, fr_vec3 c, float *t, fr_vec3 *weights) {
-    if (fr_dvec3_is_zero(fr_dvec3_from(ray.direction))) {
-        return false;
-    }
+bool fr_detail_ray_intersects_triangle(fr_ray ray, fr_vec3 a, fr_vec3 b, fr_vec3 c, float *t, fr_vec3 *weights) {
     const int axis = longest_axis(ray.direction);
-    const fr_dvec3 p = as_ray_sees(ray, axis, a);
-    const fr_dvec3 q = as_ray_sees(ray, axis, b);
-    const fr_dvec3 r = as_ray_sees(ray, axis, c);
+    const fr_dvec3 origin = with_axis_last(ray.origin, axis);
+    const fr_dvec3 direction = with_axis_last(ray.direction, axis);
+    const fr_dvec3 p = as_ray_sees(origin, direction, with_axis_last(a, axis));
+    const fr_dvec3 q = as_ray_sees(origin, direction, with_axis_last(b, axis));
+    const fr_dvec3 r = as_ray_sees(origin, direction, with_axis_last(c, axis));
     const fr_dvec3 areas = fr_dvec3_cross((fr_dvec3){p.x, q.x, r.x}, (fr_dvec3){p.y, q.y, r.y});
     const bool some_negative = areas.x < 0 || areas.y < 0 || areas.z < 0;
     const bool some_positive = areas.x > 0 || areas.y > 0 || areas.z > 0;
     if (some_negative == some_positive) {
         return false;
     }
-    const fr_dvec3 shares = fr_dvec3_divide(areas, areas.x + areas.y + areas.z);
-    if (!report(fr_dvec3_dot(shares, (fr_dvec3){p.z, q.z, r.z}), t)) {
+    const double area = areas.x + areas.y + areas.z;
+    if (!report(fr_dvec3_dot(areas, (fr_dvec3){p.z, q.z, r.z}) / (area * direction.z), t)) {
         return false;
     }
     if (weights) {
-        *weights = fr_vec3_from(shares);
+        *weights = fr_vec3_from(fr_dvec3_divide(areas, area));
     }
     return true;
 }

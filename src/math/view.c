@@ -48,7 +48,7 @@ fr_mat4 fr_detail_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target,
     if (fr_convention_check_quickly(convention, error) != FR_OK) {
         return (fr_mat4){0};
     }
-    // No product of four floats leaves the range of a double, so nothing needs scaling first.
+    // No product of six floats leaves the range of a double, so nothing needs scaling first.
     const fr_dvec3 upward = fr_dvec3_from(up);
     const fr_dvec3 back = fr_dvec3_sub(fr_dvec3_from(eye), fr_dvec3_from(target));
     const fr_dvec3 side = fr_dvec3_cross(upward, back);
@@ -58,14 +58,22 @@ fr_mat4 fr_detail_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target,
     if (!(side_squared > least_sine_squared * back_squared * fr_dvec3_dot(upward, upward))) {
         return degenerate_look_at(convention, eye, target, up, error);
     }
-    const double back_scale = 1 / sqrt(back_squared);
-    const double side_scale = 1 / sqrt(side_squared);
-    const fr_basis camera = {
-        .right = fr_dvec3_scale(side, side_scale * fr_world_sign(convention)),
-        .up = fr_dvec3_scale(fr_dvec3_cross(back, side), back_scale * side_scale),
-        .back = fr_dvec3_scale(back, back_scale),
-    };
-    return world_to_view(convention, camera, fr_dvec3_from(eye), "eye and target", error);
+    const fr_dvec3 from = fr_dvec3_from(eye);
+    const fr_dvec3 axes[3] = {side, fr_dvec3_cross(back, side), back};
+    const double signs[3] = {fr_world_sign(convention), fr_upward_sign(convention), -fr_forward_sign(convention)};
+    fr_mat4 view = {.m[15] = 1};
+    double magnitude = 0;
+    for (int i = 0; i < 3; i++) {
+        const double squared = fr_dvec3_dot(axes[i], axes[i]);
+        const double scale = signs[i] / squared * sqrt(squared); // neither waits for the other
+        const double shift = 0.0 - fr_dvec3_dot(axes[i], from) * scale;
+        view.m[i] = (float)(axes[i].x * scale + 0.0);
+        view.m[4 + i] = (float)(axes[i].y * scale + 0.0);
+        view.m[8 + i] = (float)(axes[i].z * scale + 0.0);
+        view.m[12 + i] = (float)shift;
+        magnitude += fabs(shift);
+    }
+    return fr_check_fits(magnitude, "eye and target", error) == FR_OK ? view : (fr_mat4){0};
 }
 
 // ---- Two dimensions -------------------------------------------------------------------------------------------------

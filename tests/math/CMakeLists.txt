@@ -21,5 +21,6 @@ foreach(subject convention viewport frustum polygon shapes ray convert world_axe
 endforeach()
 frusta_add_test(math-drawing SOURCES drawing_test.c ../raster/rig.c LIBRARIES frusta-test-support)
 
+include(caller_flags.cmake)
 include(xna.cmake)
 add_subdirectory(peers)

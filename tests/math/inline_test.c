@@ -100,12 +100,45 @@ TEST(an_inverse_fails_when_the_precise_one_does_and_is_near_it_otherwise) {
     assert_in_range(failures, ROUNDS / 8, ROUNDS / 2);
 }
 
+#if defined(FR_DETAIL_VECTORS)
+// Whichever width this is compiled for, beside the four lanes that every caller has.
+TEST(an_inverse_has_the_same_bits_at_every_width) {
+    uint64_t seed = 5;
+    int quick = 0;
+    for (int i = 0; i < ROUNDS; i++) {
+        fr_mat4 matrix;
+        for (int k = 0; k < 16; k++) {
+            matrix.m[k] = random_point(&seed, i % 3 ? 1 : random_size(&seed, 18)).x;
+            matrix.m[k] = i % 5 ? matrix.m[k] : roundf(matrix.m[k]);
+        }
+        const fr_detail_float4x4 m = fr_detail_axes(matrix);
+        fr_detail_float4x4 narrow;
+        const bool trusted = fr_detail_invert4(m, &narrow);
+        quick += trusted;
+        assert_same_bits(fr_mat4_inverse(matrix, NULL),
+                         trusted ? fr_detail_matrix(narrow) : fr_mat4_inverse_precise(matrix, NULL));
+
+        const fr_mat3 linear = fr_mat3_from_mat4(matrix);
+        const fr_mat3 inverse = fr_mat3_inverse(linear, NULL);
+        const fr_mat3 expected =
+            fr_mat3_from_mat4(fr_detail_invert3(fr_detail_xyz(m.x), fr_detail_xyz(m.y), fr_detail_xyz(m.z), &narrow)
+                                  ? fr_detail_matrix(narrow)
+                                  : fr_mat4_inverse_precise(fr_mat4_from_mat3(linear), NULL));
+        assert_memory_equal(&inverse, &expected, sizeof inverse);
+    }
+    assert_in_range(quick, ROUNDS / 2, ROUNDS - ROUNDS / 20);
+}
+#endif
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(views_and_projections_have_the_librarys_bits),
         cmocka_unit_test(a_projected_point_has_the_librarys_place),
         cmocka_unit_test(rotations_are_within_a_few_roundings_of_the_librarys),
         cmocka_unit_test(an_inverse_fails_when_the_precise_one_does_and_is_near_it_otherwise),
+#if defined(FR_DETAIL_VECTORS)
+        cmocka_unit_test(an_inverse_has_the_same_bits_at_every_width),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

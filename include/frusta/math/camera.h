@@ -3,6 +3,7 @@
 #define FRUSTA_MATH_CAMERA_H
 
 #include "frusta/math/detail_camera.h"
+#include "frusta/math/vector.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,24 +17,18 @@ extern "C" {
 // target, which looks level.
 FR_DETAIL_INLINE fr_mat4 fr_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up,
                                     fr_error *error) {
-    const fr_dvec3 from = {eye.x, eye.y, eye.z};
-    const fr_dvec3 upward = {up.x, up.y, up.z};
-    const fr_dvec3 back = {from.x - target.x, from.y - target.y, from.z - target.z};
-    const fr_dvec3 side = fr_detail_cross(upward, back);
-    const double back_squared = fr_detail_wide_dot(back, back);
-    const double side_squared = fr_detail_wide_dot(side, side);
-    if (!(fr_detail_is_valid(convention) && side_squared > 1e-12 * back_squared * fr_detail_wide_dot(upward, upward) &&
-          fr_detail_wide_dot(from, from) < 1e74)) {
-        return fr_detail_look_at(convention, eye, target, up, error);
+#if defined(FR_DETAIL_AVX2)
+    fr_detail_float4x4 view;
+    if (!FR_DETAIL_LIKELY(fr_detail_is_valid(convention) &&
+                          fr_detail_look_at_usual(convention, eye, target, up, &view))) {
+        view = fr_detail_axes(fr_detail_look_at(convention, fr_vec3_make(eye.x, eye.y, eye.z),
+                                                fr_vec3_make(target.x, target.y, target.z),
+                                                fr_vec3_make(up.x, up.y, up.z), error));
     }
-    const fr_detail_signs signs = fr_detail_signs_of(convention);
-    const double back_scale = 1 / sqrt(back_squared);
-    const double side_scale = 1 / sqrt(side_squared);
-    const fr_vec4 x = fr_detail_view_row(side, convention.world == FR_LEFT_HANDED ? -side_scale : side_scale, from);
-    const fr_vec4 y = fr_detail_view_row(fr_detail_cross(back, side), back_scale * side_scale * signs.upward, from);
-    const fr_vec4 z = fr_detail_view_row(back, back_scale * -signs.forward, from);
-    const fr_mat4 view = {{x.x, y.x, z.x, 0, x.y, y.y, z.y, 0, x.z, y.z, z.z, 0, x.w, y.w, z.w, 1}};
-    return view;
+    return fr_detail_matrix(view);
+#else
+    return fr_detail_look_at(convention, eye, target, up, error);
+#endif
 }
 
 // The view of a 2D scene in the plane z = 0 with +X to the right and +Y down, from `distance` away and turned clockwise
@@ -87,17 +82,14 @@ FR_API fr_mat4 fr_perspective_from_intrinsics(fr_convention convention, fr_intri
 // In an orthographic projection the planes are finite, and may be behind the eye.
 FR_DETAIL_INLINE fr_mat4 fr_orthographic(fr_convention convention, float width, float height, float near_distance,
                                          float far_distance, fr_error *error) {
-    if (!(fr_detail_is_valid(convention) && fr_detail_is_ordinary(width) && fr_detail_is_ordinary(height) &&
-          fr_detail_is_ordinary(far_distance - near_distance))) {
-        return fr_detail_orthographic(convention, width, height, near_distance, far_distance, error);
+#if defined(FR_DETAIL_VECTORS)
+    const float depth = far_distance - near_distance;
+    const fr_detail_float4 sizes = fr_detail_make(width, height, depth, depth);
+    if (FR_DETAIL_LIKELY(fr_detail_is_valid(convention) && fr_detail_are_ordinary(sizes))) {
+        return fr_detail_orthographic_usual(convention, sizes, near_distance, far_distance);
     }
-    const fr_detail_signs signs = fr_detail_signs_of(convention);
-    const double depth = (double)far_distance - near_distance;
-    const float y = (float)(2 * signs.upward * signs.top) / height;
-    const float z = (float)((signs.far_z - signs.near_z) * signs.forward / depth);
-    const float z_offset = (float)((signs.near_z * far_distance - signs.far_z * near_distance) / depth) + 0.0F;
-    const fr_mat4 projection = {{2 / width, 0, 0, 0, 0, y, 0, 0, 0, 0, z, 0, 0, 0, z_offset, 1}};
-    return projection;
+#endif
+    return fr_detail_orthographic(convention, width, height, near_distance, far_distance, error);
 }
 
 FR_API fr_mat4 fr_orthographic_off_center(fr_convention convention, float left, float right, float bottom, float top,

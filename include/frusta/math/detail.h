@@ -20,6 +20,17 @@
 #define FR_DETAIL_INLINE static inline
 #endif
 
+// Some inline functions give the library's bits under any flags. Each product that feeds a sum is an fr_detail_times,
+// and FR_DETAIL_STEADY says that the compiler keeps the order of the rest. Clang does not say when it would not, so it
+// is told to, between these two.
+#if defined(__clang__) && defined(__SSE2_MATH__)
+#define FR_DETAIL_IN_ORDER_BEGIN _Pragma("float_control(precise, on, push)")
+#define FR_DETAIL_IN_ORDER_END _Pragma("float_control(pop)")
+#else
+#define FR_DETAIL_IN_ORDER_BEGIN
+#define FR_DETAIL_IN_ORDER_END
+#endif
+
 // Whether a sum of squares is from 2^-100 to 2^100, so that it lost nothing to underflow or overflow.
 static inline bool fr_detail_is_moderate(float squared) {
     uint32_t bits;
@@ -43,20 +54,25 @@ typedef struct fr_detail_phasor {
 
 #define FR_DETAIL_SMALL_ANGLE 100
 
+// Minimax polynomials over a quarter turn either way.
+static inline fr_detail_phasor fr_detail_phasor_of_acute(float x) {
+    const float x2 = x * x;
+    const float x4 = x2 * x2;
+    const fr_detail_phasor result = {
+        (1 - x2 / 2) + x4 * ((0.0416666557F - x2 * 0.00138885683F) + x4 * (2.47692472e-05F - x2 * 2.61926215e-07F)),
+        x + x * x2 * ((x2 * 0.00833301645F - 0.166666571F) + x4 * (x2 * 2.59991888e-06F - 0.000198065541F)),
+    };
+    return result;
+}
+
 // For an angle below FR_DETAIL_SMALL_ANGLE, to about a unit in the last place of 1.
 static inline fr_detail_phasor fr_detail_phasor_of(float angle) {
     const int32_t half_turns = (int32_t)(angle * 0.318309886F + 64.5F) - 64;
     // Pi in two parts, the first so short that its product is exact.
-    const float x = (angle - (float)half_turns * 3.140625F) - (float)half_turns * 9.67653590e-4F;
+    const fr_detail_phasor rest =
+        fr_detail_phasor_of_acute((angle - (float)half_turns * 3.140625F) - (float)half_turns * 9.67653590e-4F);
     const float sign = (float)(1 - 2 * (half_turns & 1));
-    const float x2 = x * x;
-    const float x4 = x2 * x2;
-    // Minimax polynomials over a quarter turn either way.
-    const float cosine =
-        (1 - x2 / 2) + x4 * ((0.0416666557F - x2 * 0.00138885683F) + x4 * (2.47692472e-05F - x2 * 2.61926215e-07F));
-    const float sine =
-        x + x * x2 * ((x2 * 0.00833301645F - 0.166666571F) + x4 * (x2 * 2.59991888e-06F - 0.000198065541F));
-    const fr_detail_phasor result = {sign * cosine, sign * sine};
+    const fr_detail_phasor result = {sign * rest.cosine, sign * rest.sine};
     return result;
 }
 
@@ -65,6 +81,10 @@ static inline fr_detail_phasor fr_detail_phasor_of(float angle) {
 #if defined(__has_builtin) && !defined(FR_DETAIL_PLAIN_C)
 #if __has_builtin(__builtin_shufflevector)
 #define FR_DETAIL_VECTORS
+#if defined(__SSE2_MATH__) && !__FINITE_MATH_ONLY__ && !defined(__ASSOCIATIVE_MATH__) &&                               \
+    !defined(__RECIPROCAL_MATH__) && !defined(__NO_SIGNED_ZEROS__)
+#define FR_DETAIL_STEADY
+#endif
 
 typedef float fr_detail_float4 __attribute__((vector_size(16)));
 typedef int32_t fr_detail_int4 __attribute__((vector_size(16)));
@@ -83,6 +103,28 @@ FR_DETAIL_INLINE fr_detail_float4 fr_detail_opaque(fr_detail_float4 v) {
     __asm__("" : "+x"(v));
 #endif
     return v;
+}
+
+// Keeps the compiler from fusing the product that made `v` with a later sum.
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_rounded(fr_detail_float4 v) {
+#if defined(__SSE__)
+    __asm__("" : "+x"(v));
+#endif
+    return v;
+}
+
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_times(fr_detail_float4 a, fr_detail_float4 b) {
+    return fr_detail_rounded(a * b);
+}
+
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_sqrt(fr_detail_float4 v) {
+#if __has_builtin(__builtin_elementwise_sqrt)
+    return __builtin_elementwise_sqrt(v);
+#elif defined(__SSE__)
+    return __builtin_ia32_sqrtps(v);
+#else
+    return fr_detail_make(sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3]));
+#endif
 }
 
 FR_DETAIL_INLINE fr_detail_float4 fr_detail_abs(fr_detail_float4 v) {
@@ -129,12 +171,17 @@ FR_DETAIL_INLINE fr_detail_float4 fr_detail_load(const float *source) {
     return fr_detail_make(source[0], source[1], source[2], source[3]);
 }
 
-FR_DETAIL_INLINE bool fr_detail_all(fr_detail_int4 truths) {
+// Bit i is the top bit of lane i: a float's sign, or a comparison's truth.
+FR_DETAIL_INLINE int fr_detail_top_bits(fr_detail_int4 v) {
 #if defined(__SSE__)
-    return __builtin_ia32_movmskps((fr_detail_float4)truths) == 15;
+    return __builtin_ia32_movmskps((fr_detail_float4)v);
 #else
-    return (truths[0] & truths[1] & truths[2] & truths[3]) != 0;
+    return (v[0] < 0) | (v[1] < 0) << 1 | (v[2] < 0) << 2 | (v[3] < 0) << 3;
 #endif
+}
+
+FR_DETAIL_INLINE bool fr_detail_all(fr_detail_int4 truths) {
+    return fr_detail_top_bits(truths) == 15;
 }
 
 // Several axes of a matrix in one register. REPEAT copies axis i to them all, and SPREAD fills each with its own lane
@@ -163,6 +210,13 @@ FR_DETAIL_INLINE fr_detail_float4x4 fr_detail_axes(fr_mat4 matrix) {
     const float *m = matrix.m;
     const fr_detail_float4x4 axes = {fr_detail_load(m), fr_detail_load(m + 4), fr_detail_load(m + 8),
                                      fr_detail_load(m + 12)};
+    return axes;
+}
+
+FR_DETAIL_INLINE fr_detail_float4x4 fr_detail_opaque_axes(fr_mat4 matrix) {
+    const fr_detail_float4x4 m = fr_detail_axes(matrix);
+    const fr_detail_float4x4 axes = {fr_detail_opaque(m.x), fr_detail_opaque(m.y), fr_detail_opaque(m.z),
+                                     fr_detail_opaque(m.w)};
     return axes;
 }
 

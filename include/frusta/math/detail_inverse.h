@@ -58,7 +58,7 @@ FR_DETAIL_INLINE bool fr_detail_invert4(fr_detail_float4x4 m, fr_detail_float4x4
     const fr_detail_float4 determinant = fr_detail_sum3(fr_detail_determinant_terms(xy, zw));
     const fr_detail_float4 bound =
         FR_DETAIL_YZX(xy.moment.bound) * zw.direction.bound + FR_DETAIL_YZX(zw.moment.bound) * xy.direction.bound;
-    const fr_detail_float4 squares = m.x * m.x + m.y * m.y + m.z * m.z + m.w * m.w;
+    const fr_detail_float4 squares = (m.x * m.x + m.z * m.z) + (m.y * m.y + m.w * m.w);
 
     fr_detail_float4x4 terms;
     const fr_detail_float4 x = fr_detail_plane_through(zw, m.y, &terms.x);
@@ -89,7 +89,8 @@ FR_DETAIL_INLINE bool fr_detail_invert3(fr_detail_float4 x, fr_detail_float4 y, 
         fr_detail_transpose(yz.value * factor + 0.0F, zx * factor + 0.0F, xy * factor + 0.0F, factor);
     const fr_detail_float4x4 axes = {turned.y, turned.z, turned.x, turned.x};
     *inverse = axes;
-    return fr_detail_is_trusted(determinant, yz.bound * fr_detail_abs(x_turned), x * x + y * y + z * z);
+    return fr_detail_is_trusted(determinant, yz.bound * fr_detail_abs(x_turned),
+                                fr_detail_max(fr_detail_max(x * x, y * y), z * z));
 }
 
 #endif

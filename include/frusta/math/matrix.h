@@ -2,7 +2,7 @@
 #ifndef FRUSTA_MATH_MATRIX_H
 #define FRUSTA_MATH_MATRIX_H
 
-#include "frusta/math/detail_inverse.h"
+#include "frusta/math/detail_inverse_wide.h"
 #include "frusta/math/vector.h"
 
 #ifdef __cplusplus
@@ -166,7 +166,32 @@ static __attribute__((noinline, cold, unused)) fr_mat4 fr_detail_invert_precisel
 // small scale nor a large translation counts against a matrix. Where the compiler has vector types, a matrix that is
 // far from singular is worked in floats, so the error grows with its condition number.
 FR_DETAIL_INLINE fr_mat4 fr_mat4_inverse(fr_mat4 matrix, fr_error *error) {
-#if defined(FR_DETAIL_VECTORS)
+#if defined(FR_DETAIL_AVX2) && defined(__AVX512F__)
+    fr_detail_wide m;
+    fr_detail_wide whole;
+    memcpy(&m, matrix.m, sizeof m);
+    if (!fr_detail_invert4_whole(m, &whole)) {
+        const fr_mat4 precise = fr_detail_invert_precisely(
+            FR_DETAIL_PICK(m, FR_DETAIL_AXIS(0)), FR_DETAIL_PICK(m, FR_DETAIL_AXIS(1)),
+            FR_DETAIL_PICK(m, FR_DETAIL_AXIS(2)), FR_DETAIL_PICK(m, FR_DETAIL_AXIS(3)), error);
+        memcpy(&whole, precise.m, sizeof whole);
+    }
+    fr_mat4 inverse;
+    memcpy(inverse.m, &whole, sizeof whole);
+    return inverse;
+#elif defined(FR_DETAIL_AVX2)
+    const fr_detail_float8 xy = fr_detail_load8(matrix.m);
+    const fr_detail_float8 zw = fr_detail_load8(matrix.m + 8);
+    fr_detail_float8 a;
+    fr_detail_float8 b;
+    if (!fr_detail_invert4_wide(xy, zw, &a, &b)) {
+        const fr_mat4 precise = fr_detail_invert_precisely(FR_DETAIL_LOW(xy), FR_DETAIL_HIGH(xy), FR_DETAIL_LOW(zw),
+                                                           FR_DETAIL_HIGH(zw), error);
+        a = fr_detail_load8(precise.m);
+        b = fr_detail_load8(precise.m + 8);
+    }
+    return fr_detail_matrix8(a, b);
+#elif defined(FR_DETAIL_VECTORS)
     const fr_detail_float4x4 axes = fr_detail_axes(matrix);
     fr_detail_float4x4 inverse;
     if (!fr_detail_invert4(axes, &inverse)) {
@@ -180,7 +205,22 @@ FR_DETAIL_INLINE fr_mat4 fr_mat4_inverse(fr_mat4 matrix, fr_error *error) {
 
 // Works, and fails, as fr_mat4_inverse does.
 FR_DETAIL_INLINE fr_mat3 fr_mat3_inverse(fr_mat3 matrix, fr_error *error) {
-#if defined(FR_DETAIL_VECTORS)
+#if defined(FR_DETAIL_AVX2)
+    const float *m = matrix.m;
+    const fr_detail_float8 early = fr_detail_load8(m);
+    const fr_detail_float8 late = fr_detail_load8(m + 1);
+    fr_detail_float8 a;
+    float last;
+    if (!fr_detail_invert3_wide(early, late, m[0] * m[4] - m[1] * m[3], &a, &last)) {
+        const fr_mat3 precise = fr_mat3_from_mat4(fr_detail_invert_precisely(
+            fr_detail_make(early[0], early[1], early[2], 0), fr_detail_make(early[3], early[4], early[5], 0),
+            fr_detail_make(late[5], late[6], late[7], 0), fr_detail_make(0, 0, 0, 1), error));
+        a = fr_detail_load8(precise.m);
+        last = precise.m[8];
+    }
+    const fr_mat3 inverse = {{a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], last}};
+    return inverse;
+#elif defined(FR_DETAIL_VECTORS)
     const fr_detail_float4 x = fr_detail_opaque(fr_detail_load(matrix.m));
     const fr_detail_float4 y = fr_detail_opaque(fr_detail_load(matrix.m + 3));
     const fr_detail_float4 last = fr_detail_opaque(fr_detail_load(matrix.m + 5));

@@ -49,11 +49,22 @@ FR_API FR_DETAIL_RARE fr_quat fr_detail_quat_inverse(fr_quat q);
 
 // For any length; at unit length it is the conjugate. Zero gives the identity.
 static inline fr_quat fr_quat_inverse(fr_quat q) {
+#if defined(FR_DETAIL_VECTORS)
+    const fr_detail_float4 v = fr_detail_opaque(fr_detail_make(q.x, q.y, q.z, q.w));
+    const fr_detail_float4 squared_length = fr_detail_opaque(fr_detail_dot(v, v));
+    if (!fr_detail_is_moderate(squared_length[0])) {
+        const fr_quat same = {v[0], v[1], v[2], v[3]};
+        return fr_detail_quat_inverse(same);
+    }
+    const fr_detail_float4 result = v * fr_detail_make(-1, -1, -1, 1) / squared_length;
+    const fr_quat inverse = {result[0], result[1], result[2], result[3]};
+#else
     const float squared_length = fr_quat_dot(q, q);
     if (!fr_detail_is_moderate(squared_length)) {
         return fr_detail_quat_inverse(q);
     }
     const fr_quat inverse = {q.x / -squared_length, q.y / -squared_length, q.z / -squared_length, q.w / squared_length};
+#endif
     return inverse;
 }
 
@@ -98,7 +109,8 @@ static inline fr_quat fr_quat_from_axis_angle(fr_vec3 axis, float angle) {
     if (!fr_detail_is_moderate(squared_length) || !(fabsf(angle) < FR_DETAIL_SMALL_ANGLE)) {
         return fr_detail_quat_from_axis_angle(axis, angle);
     }
-    const fr_detail_phasor half = fr_detail_phasor_of(angle / 2);
+    const fr_detail_phasor half =
+        fabsf(angle) <= 3.14159274F ? fr_detail_phasor_of_acute(angle / 2) : fr_detail_phasor_of(angle / 2);
     const float factor = half.sine / sqrtf(squared_length);
     const fr_quat rotation = {axis.x * factor, axis.y * factor, axis.z * factor, half.cosine};
     return rotation;
@@ -193,6 +205,8 @@ static inline fr_mat4 fr_quat_to_mat4(fr_quat q) {
     return rotation;
 }
 
+FR_DETAIL_IN_ORDER_BEGIN
+
 // The matrix must be a rotation: fr_mat4_decompose takes any other. As accurate at a half turn as anywhere, because it
 // solves for a component of at least 1/2. That one comes out positive, so w may not.
 static inline fr_quat fr_quat_from_mat3(fr_mat3 rotation) {
@@ -224,6 +238,8 @@ static inline fr_quat fr_quat_from_mat3(fr_mat3 rotation) {
     const fr_quat unit = {q.x * factor, q.y * factor, q.z * factor, q.w * factor};
     return unit;
 }
+
+FR_DETAIL_IN_ORDER_END
 
 // The same, of the upper left.
 static inline fr_quat fr_quat_from_mat4(fr_mat4 rotation) {

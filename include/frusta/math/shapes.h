@@ -2,6 +2,7 @@
 #ifndef FRUSTA_MATH_SHAPES_H
 #define FRUSTA_MATH_SHAPES_H
 
+#include "frusta/math/detail_triangle.h"
 #include "frusta/math/matrix.h"
 
 #ifdef __cplusplus
@@ -93,23 +94,34 @@ FR_API bool fr_aabb_intersects_sphere(fr_aabb box, fr_sphere sphere);
 FR_API bool fr_sphere_contains_point(fr_sphere sphere, fr_vec3 point);
 
 #if defined(FR_DETAIL_VECTORS)
-// On each axis, whether `a` starts no later than `b` ends. The floats are loaded four at a time, as they lie.
-FR_DETAIL_INLINE fr_detail_int4 fr_detail_reaches(fr_aabb a, fr_aabb b) {
-    const fr_detail_float4 start = fr_detail_opaque(fr_detail_make(a.min.x, a.min.y, a.min.z, a.max.x));
-    const fr_detail_float4 end = fr_detail_opaque(fr_detail_make(b.min.z, b.max.x, b.max.y, b.max.z));
-    return FR_DETAIL_SWIZZLE(start, 0, 1, 2, 2) <= FR_DETAIL_SWIZZLE(end, 1, 2, 3, 3);
+// A box's floats are loaded four at a time, as they lie. The last lanes mean nothing.
+
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_start(fr_aabb box) {
+    return fr_detail_make(box.min.x, box.min.y, box.min.z, box.max.x);
+}
+
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_end(fr_aabb box) {
+    const fr_detail_float4 last = fr_detail_opaque(fr_detail_make(box.min.z, box.max.x, box.max.y, box.max.z));
+    return FR_DETAIL_SWIZZLE(last, 1, 2, 3, 3);
 }
 #endif
 
 FR_DETAIL_INLINE bool fr_aabb_intersects_aabb(fr_aabb a, fr_aabb b) {
 #if defined(FR_DETAIL_VECTORS)
-    // Most pairs are apart, which two comparisons find.
-    if (FR_DETAIL_LIKELY(!fr_detail_all(fr_detail_reaches(a, b) & fr_detail_reaches(b, a)))) {
+    // Most pairs are apart, and one comparison finds most of those.
+    const fr_detail_float4 a_start = fr_detail_start(a);
+    const fr_detail_float4 b_end = fr_detail_end(b);
+    if (FR_DETAIL_LIKELY(fr_detail_top_bits(a_start > b_end) & 7)) {
         return false;
     }
-#endif
+    const fr_detail_float4 b_start = fr_detail_start(b);
+    const fr_detail_float4 a_end = fr_detail_end(a);
+    return (fr_detail_top_bits((a_start <= b_end) & (b_start <= a_end) & (a_start <= a_end) & (b_start <= b_end)) &
+            7) == 7;
+#else
     return fr_detail_is_ordered(a.min, b.max) && fr_detail_is_ordered(b.min, a.max) &&
            fr_detail_is_ordered(a.min, a.max) && fr_detail_is_ordered(b.min, b.max);
+#endif
 }
 
 FR_DETAIL_INLINE bool fr_sphere_intersects_sphere(fr_sphere a, fr_sphere b) {
@@ -142,9 +154,35 @@ FR_API bool fr_ray_intersects_plane(fr_ray ray, fr_plane plane, float *t);
 FR_API bool fr_ray_intersects_aabb(fr_ray ray, fr_aabb box, float *t);
 FR_API bool fr_ray_intersects_sphere(fr_ray ray, fr_sphere sphere, float *t);
 
+FR_API bool fr_detail_ray_intersects_triangle(fr_ray ray, fr_vec3 a, fr_vec3 b, fr_vec3 c, float *t, fr_vec3 *weights);
+
 // Hits either face, and never slips between triangles that share an edge or a vertex. Misses a triangle that has no
-// area as the ray sees it. `weights`, which may be NULL, gets the shares of a, b and c in the point hit.
-FR_API bool fr_ray_intersects_triangle(fr_ray ray, fr_vec3 a, fr_vec3 b, fr_vec3 c, float *t, fr_vec3 *weights);
+// area as the ray sees it. `weights`, which may be NULL, gets the shares of a, b and c in the point hit. It is worked
+// in double, to the same bits under any flags.
+FR_DETAIL_INLINE bool fr_ray_intersects_triangle(fr_ray ray, fr_vec3 a, fr_vec3 b, fr_vec3 c, float *t,
+                                                 fr_vec3 *weights) {
+#if defined(FR_DETAIL_AVX2) && defined(FR_DETAIL_STEADY)
+    const fr_vec3 d = ray.direction;
+    const fr_detail_double4 x =
+        fr_detail_widen(fr_detail_make(a.x, b.x, c.x, c.x)) - fr_detail_wide_splat(ray.origin.x);
+    const fr_detail_double4 y =
+        fr_detail_widen(fr_detail_make(a.y, b.y, c.y, c.y)) - fr_detail_wide_splat(ray.origin.y);
+    const fr_detail_double4 z =
+        fr_detail_widen(fr_detail_make(a.z, b.z, c.z, c.z)) - fr_detail_wide_splat(ray.origin.z);
+    const fr_detail_double4 dx = fr_detail_wide_splat(d.x);
+    const fr_detail_double4 dy = fr_detail_wide_splat(d.y);
+    const fr_detail_double4 dz = fr_detail_wide_splat(d.z);
+    if (fabsf(d.x) > fabsf(d.y) && fabsf(d.x) > fabsf(d.z)) {
+        return fr_detail_meets_triangle(y, z, x, dy, dz, dx, t, weights);
+    }
+    if (fabsf(d.y) > fabsf(d.z)) {
+        return fr_detail_meets_triangle(z, x, y, dz, dx, dy, t, weights);
+    }
+    return fr_detail_meets_triangle(x, y, z, dx, dy, dz, t, weights);
+#else
+    return fr_detail_ray_intersects_triangle(ray, a, b, c, t, weights);
+#endif
+}
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #define FRUSTA_MATH_TRANSFORM_H
 
 #include "frusta/math/convention.h"
+#include "frusta/math/detail_decompose.h"
 #include "frusta/math/matrix.h"
 #include "frusta/math/quaternion.h"
 #include "frusta/math/shapes.h"
@@ -73,12 +74,28 @@ typedef struct fr_decomposition {
     bool complete;    // composing these gives the matrix back: it had no shear (above 1e-5) and no projection
 } fr_decomposition;
 
+FR_API fr_decomposition fr_detail_mat4_decompose(fr_mat4 matrix, fr_error *error);
+
 // Takes any finite matrix. Another fills in `error` and gives the parts of the identity, marked incomplete.
+// The result has the same bits under any flags.
 // - A mirror has a negative scale.x, whichever axis was flipped.
 // - With one zero scale the other two axes settle the rotation. With two it is the least that aims the remaining axis,
 //   and with three it is the identity.
 // - Of a shear, the rotation keeps the direction of X and the plane of X and Y.
-FR_API fr_decomposition fr_mat4_decompose(fr_mat4 matrix, fr_error *error);
+FR_DETAIL_INLINE fr_decomposition fr_mat4_decompose(fr_mat4 matrix, fr_error *error) {
+#if defined(FR_DETAIL_STEADY)
+    const fr_detail_float4x4 axes = fr_detail_opaque_axes(matrix);
+    fr_quat rotation;
+    fr_vec3 scale;
+    if (fr_detail_decompose_usual(axes, &rotation, &scale)) {
+        const fr_decomposition parts = {{axes.w[0], axes.w[1], axes.w[2]}, rotation, scale, true};
+        return parts;
+    }
+    return fr_detail_mat4_decompose(fr_detail_matrix(axes), error);
+#else
+    return fr_detail_mat4_decompose(matrix, error);
+#endif
+}
 
 // ---- Facing a direction ---------------------------------------------------------------------------------------------
 

@@ -72,6 +72,10 @@ FR_INLINE void clip_group(const float m[16], const fr_vec3 *points, fr_group gro
     fr_store_group(results, 4, group, clip);
 }
 
+FR_INLINE vmask is_finite(vfloat v) {
+    return vf_less_equal(vf_abs(v), vf_splat(FLT_MAX));
+}
+
 // The matrix includes the viewport's scale. Returns which points have a place.
 FR_INLINE vmask window_group(const float m[16], const float offset[3], const fr_vec3 *points, fr_group group,
                              fr_vec3 *results) {
@@ -80,15 +84,19 @@ FR_INLINE vmask window_group(const float m[16], const float offset[3], const fr_
     fr_load_group(points, 3, group, point);
     const vfloat w = clip_coordinate(m, point, 3);
     const vfloat inverse_w = 1 / w;
+    vmask placed = vm_and_less_equal(vf_less_equal(vf_splat(FLT_MIN), w), w, vf_splat(FLT_MAX));
     FR_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        window[axis] = vf_fma(clip_coordinate(m, point, axis), inverse_w, vf_splat(offset[axis]));
+        window[axis] =
+            vf_select(placed, vf_fma(clip_coordinate(m, point, axis), inverse_w, vf_splat(offset[axis])), vf_splat(0));
     }
-    const vmask ahead = vm_and_less_equal(vf_less_equal(vf_splat(FLT_MIN), w), w, vf_splat(FLT_MAX));
-    const vmask placed = vm_and_less_equal(ahead, vf_abs(window[0] + window[1] + window[2]), vf_splat(FLT_MAX));
-    FR_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        window[axis] = vf_select(placed, window[axis], vf_splat(0));
+    // Overflow is rare, so a branch keeps the stores from waiting for its test.
+    if (__builtin_expect(vm_to_bits(is_finite(window[0] + window[1] + window[2])) != fr_first_lanes(FR_LANES), 0)) {
+        placed = vm_and(vm_and(placed, is_finite(window[0])), vm_and(is_finite(window[1]), is_finite(window[2])));
+        FR_UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            window[axis] = vf_select(placed, window[axis], vf_splat(0));
+        }
     }
     fr_store_group(results, 3, group, window);
     return placed;
