@@ -126,7 +126,7 @@ typedef enum library {
 typedef void work(inputs *__restrict in, results *__restrict out, size_t count);
 
 // A library may enter a row in several forms, and its fastest counts.
-void enter(library who, row_id row, work *run);
+void enter(library who, row_id id, work *run);
 
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
