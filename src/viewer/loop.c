@@ -8,9 +8,10 @@
 
 // In seconds.
 #define SHORTEST_FRAME (1.0 / 120) // nothing here waits for the screen's refresh
-#define SMOOTH_FRAME (1.0 / 50)    // a scene that takes longer is drawn as drafts while it changes
+#define SMOOTH_FRAME (1.0 / 40)    // a scene that takes longer is drawn as drafts while it changes
 #define LONGEST_STEP 0.25          // of time, so that a stall does not fling the camera
 #define REST_BEFORE_REFINING 0.2
+#define RETRY_INTERVAL 1.0 // between tries of a full frame, while drafts leave time to spare
 #define WATCH_INTERVAL 0.2
 
 typedef struct loop {
@@ -18,7 +19,7 @@ typedef struct loop {
     SDL_Window *window;
     controls controls;
     // On cli_seconds' clock, with infinity for never.
-    double drawn_at, refine_at, watch_at, advanced_at;
+    double drawn_at, refine_at, retry_at, watch_at, advanced_at;
     bool was_in_motion;
     unsigned slow_frames; // in a row, drafts aside
 } loop;
@@ -42,6 +43,9 @@ static cli_exit draw(loop *self, bool draft) {
     self->refine_at = draft ? now + REST_BEFORE_REFINING : INFINITY;
     if (!draft) {
         self->slow_frames = seconds > SMOOTH_FRAME ? self->slow_frames + 1 : 0;
+        self->retry_at = now + RETRY_INTERVAL;
+    } else if (seconds < SMOOTH_FRAME / 2 && now >= self->retry_at) { // the machine may just have been busy
+        self->slow_frames = 1;
     }
     window_set_title(self->window, set->files.paths[0], set->files.count, seconds);
     if (set->settings.stats) {
