@@ -1,6 +1,6 @@
 // What one picture should show, and how it should look, on whichever device draws it.
-#ifndef FRUSTA_FRAME_H
-#define FRUSTA_FRAME_H
+#ifndef FRUSTA_PUBLIC_FRAME_H
+#define FRUSTA_PUBLIC_FRAME_H
 
 #include "frusta/base.h"
 #include "frusta/scene.h"
@@ -10,19 +10,58 @@ extern "C" {
 #endif
 
 typedef enum fr_shading {
-    FR_SHADING_DEFAULT = 0, // basic
+    FR_SHADING_DEFAULT = 0, // PBR
     FR_SHADING_UNLIT,       // base colour = material x map x vertex colour
     FR_SHADING_BASIC,       // base x (0.15 + 0.85 N.L) + 0.2 (N.H)^32, lit from the camera
+    FR_SHADING_PBR,         // glTF's metallic-roughness
 } fr_shading;
 
 typedef enum fr_culling {
-    FR_CULLING_AUTO = 0, // as the material says; so far every material has two sides
+    FR_CULLING_AUTO = 0, // as each material says
     FR_CULLING_NONE,     // both sides are drawn, and the front wins where two faces coincide
     FR_CULLING_BACK,
 } fr_culling;
 
-// An sRGB colour for a descriptor, from 0xRRGGBB. Its top byte tells black from "the default".
-#define FR_RGB(hex) (0xff000000U | (uint32_t)(hex))
+typedef enum fr_lights {
+    FR_LIGHTS_STUDIO = 0, // soft panels that move with the camera; an environment takes their place
+    FR_LIGHTS_HEAD,       // one white light of intensity pi along the camera's axis, which casts no shadow
+    FR_LIGHTS_SCENE,      // the scene's own
+} fr_lights;
+
+typedef enum fr_tone_map {
+    FR_TONE_MAP_DEFAULT = 0, // neutral, or none for a target of floats
+    FR_TONE_MAP_NONE,
+    FR_TONE_MAP_NEUTRAL, // Khronos PBR Neutral
+    FR_TONE_MAP_ACES,    // Narkowicz's fit, with no scale before it
+} fr_tone_map;
+
+#define FR_MAX_SHADOWS 8 // lights; any more cast none, with a warning
+
+typedef struct fr_shadow_desc {
+    uint32_t size; // texels a side; default 2048, and a point light's faces have half as many
+    // Default: 0.001, 1.25, 1.75 and 0.015.
+    bool has_biases;
+    float compare_bias;              // a share of the distance between a map's near and far planes
+    float constant_bias, slope_bias; // as fr_depth_bias
+    float point_bias;                // a share of a point light's range, or of its distance to the scene's far corner
+    uint64_t reserved[8];
+} fr_shadow_desc;
+
+typedef enum fr_overlay_kind {
+    FR_OVERLAY_RECTANGLE = 0, // between two corners
+    FR_OVERLAY_LINE,          // between two ends, cut square
+    FR_OVERLAY_DISC,          // about `from`
+} fr_overlay_kind;
+
+// In pixels from the picture's top left corner, with y down.
+typedef struct fr_overlay_shape {
+    fr_overlay_kind kind;
+    fr_vec2 from, to;
+    float width;        // of a line, or across a disc; default 1
+    uint32_t color;     // FR_RGB; default: white
+    float transparency; // 1 - alpha
+    uint64_t reserved[4];
+} fr_overlay_shape;
 
 typedef struct fr_render_stats {
     double prepare_seconds;   // planning the frame and, the first time, preparing meshes and textures
@@ -38,7 +77,7 @@ typedef struct fr_render_desc {
     fr_camera camera;
 
     // At least one, and of one size. Only those given are computed.
-    const fr_image *color; // FR_FORMAT_RGBA8_SRGB, with straight alpha
+    const fr_image *color; // with straight alpha: RGBA8 or BGRA8 in sRGB, or linear RGBA16F or RGBA32F
     const fr_image *depth; // FR_FORMAT_R32F: distance along the camera's axis at each pixel's centre, or 0 for a miss
     const fr_image *ids;   // FR_FORMAT_R32U: 1 + the index of the object seen there, or 0
 
@@ -46,10 +85,25 @@ typedef struct fr_render_desc {
     fr_culling culling;
     uint32_t samples;            // a pixel, for `color`: 1 or 4; default 4
     uint32_t default_color;      // FR_RGB, of meshes with neither a material nor vertex colours; default 0xbcbcbc
-    uint32_t background;         // FR_RGB; default 0x30343c
+    uint32_t background;         // FR_RGB, untouched by exposure and tone mapping; default 0x30343c
     bool transparent_background; // instead of `background`
     bool wireframe;              // draws triangles as their edges, one pixel wide
     float point_size;            // pixels, up to FR_MAX_POINT_SIZE; default 2
+
+    // For PBR alone.
+    fr_lights lights;
+    const fr_environment *environment;
+    const fr_shadow_desc *shadows; // from the scene's lights, or the studio's brightest; default: none
+    float exposure;                // stops
+    fr_tone_map tone_map;
+
+    // These show in `color` alone.
+    bool sky;                        // the environment, or else the studio's walls, instead of the background
+    bool grid;                       // on the ground under the scene
+    bool gizmo;                      // the world's axes, in the bottom left corner
+    fr_dvec3 up;                     // of the environment and the grid; default: the scene's
+    const fr_overlay_shape *overlay; // drawn last, in order, in their exact colours
+    uint32_t overlay_count;
 
     fr_render_stats *stats; // filled in, if given
     uint64_t reserved[32];

@@ -142,6 +142,26 @@ FR_INLINE vfloat vf_mantissa(vfloat v) {
     return (vfloat)(((vint)v & 0x007fffff) | 0x3f800000);
 }
 
+// Within 3e-6, for a positive number.
+FR_INLINE vfloat vf_log2(vfloat v) {
+    static const float of_mantissa[] = {
+        0, 1.44253476F, -0.718033204F, 0.457156132F, -0.277337225F, 0.121468528F, -0.0257907128F};
+    return vi_to_float(vf_exponent(v)) + vf_polynomial(vf_mantissa(v) - 1, of_mantissa, 7);
+}
+
+// Within 3e-7 of its value, which is kept from 2^-100 to 2^100.
+FR_INLINE vfloat vf_exp2(vfloat v) {
+    static const float of_fraction[] = {1, 0.693152536F, 0.240152431F, 0.0558366436F, 0.00897283854F, 0.00188543141F};
+    v = vf_clamp(v, vf_splat(-100), vf_splat(100));
+    const vfloat whole = vf_floor(v);
+    return vf_polynomial(v - whole, of_fraction, 6) * (vfloat)((vf_to_int(whole) + 127) << 23);
+}
+
+// From `from` at 0 to `to` at 1.
+FR_INLINE vfloat vf_mix(vfloat from, vfloat to, vfloat share) {
+    return vf_fma(to - from, share, from);
+}
+
 // 1 / sqrt(v) to 7 digits, and finite at 0. The CPU's estimate differs between vendors and its exact root is slow, so
 // this halves the exponent for a first guess and takes three of Newton's steps.
 FR_INLINE vfloat vf_inverse_sqrt(vfloat v) {

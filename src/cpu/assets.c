@@ -1,114 +1,127 @@
+// Geometries, and the lifetime of all the assets.
 #include "cpu/assets.h"
 
-#include "base/error.h"
 #include "base/parallel.h"
-
-#include <stdatomic.h>
+#include "cpu/surface.h"
 
 // A larger mesh keeps all the threads busy by itself. Smaller ones are made side by side.
 #define SMALL_MESH_TRIANGLES 65536
 
-void fr_cpu_assets_clear(fr_cpu_assets *assets) {
-    for (size_t i = 0; i < assets->geometries.count; i++) {
-        fr_geometry_destroy(assets->geometries.items[i]);
+static void forget_sorted(fr_cpu_assets *assets) {
+    while (assets->sorted.count) {
+        fr_geometry_destroy(assets->sorted.items[--assets->sorted.count]);
     }
-    for (size_t i = 0; i < assets->textures.count; i++) {
-        fr_texture_destroy(assets->textures.items[i]);
+}
+
+static void forget_scene(fr_cpu_assets *assets) {
+    while (assets->meshes.count) {
+        fr_geometry_destroy(assets->meshes.items[--assets->meshes.count].geometry);
     }
-    fr_free(assets->context, assets->geometries.items);
-    fr_free(assets->context, assets->textures.items);
-    *assets = (fr_cpu_assets){.context = assets->context};
+    forget_sorted(assets);
+    fr_cpu_forget_maps(assets);
+}
+
+void fr_cpu_assets_release(fr_cpu_assets *assets) {
+    forget_scene(assets);
+    fr_free(assets->context, assets->meshes.items);
+    fr_free(assets->context, assets->images.items);
+    fr_free(assets->context, assets->materials.items);
+    fr_free(assets->context, assets->sorted.items);
+    fr_texture_destroy(assets->sky);
+    fr_texture_destroy(assets->blurred);
+    for (int i = 0; i < FR_MAX_SHADOWS; i++) {
+        fr_texture_destroy(assets->shadow_maps[i]);
+    }
+    fr_geometry_destroy(assets->square);
 }
 
 // A scene's meshes are valid, so only memory can run out.
-static bool make_geometry(const fr_cpu_assets *assets, const fr_mesh *mesh) {
-    fr_geometry **geometry = &assets->geometries.items[mesh->index];
-    if (*geometry) {
-        return true;
-    }
+static bool make_geometry(fr_context *context, const fr_mesh *mesh, const uint32_t *sorted, fr_geometry **geometry) {
     static const fr_topology topologies[] = {
         [FR_TRIANGLES] = FR_TRIANGLE_LIST, [FR_LINES] = FR_LINE_LIST, [FR_POINTS] = FR_POINT_LIST};
+    const fr_material_desc *material = mesh->material ? &mesh->material->desc : NULL;
+    const bool in_order = material && (material->alpha_mode != FR_ALPHA_OPAQUE || material->transmission > 0);
     fr_geometry_desc desc = {
         .topology = topologies[mesh->primitive],
         .vertex_count = mesh->vertex_count,
-        .attributes = {{.values = mesh->positions, .components = 3}},
         .index_count = (size_t)fr_corners_each(mesh->primitive) * mesh->primitive_count,
-        .indices = mesh->indices,
-        .reorder = true,
+        .indices = sorted ? sorted : mesh->indices,
+        .reorder = !in_order,
     };
-    fr_attribute *next = &desc.attributes[1];
-    if (mesh->normals) {
-        *next++ = (fr_attribute){.values = mesh->normals, .components = 3};
-    }
-    if (mesh->uvs) {
-        *next++ = (fr_attribute){.values = mesh->uvs, .components = 2};
-    }
-    if (mesh->colors) {
-        *next = (fr_attribute){.values = mesh->colors, .components = 3, .stride = sizeof *mesh->colors};
-    }
-    return fr_geometry_create(assets->context, &desc, geometry, NULL) == FR_OK;
+    fr_lay_out_mesh(mesh, &desc);
+    return fr_geometry_create(context, &desc, geometry, NULL) == FR_OK;
 }
 
-typedef struct small_meshes {
+typedef struct making {
     const fr_cpu_assets *assets;
-    fr_mesh *const *meshes;
+    const fr_frame *frame;
+    bool small;
     atomic_bool failed;
-} small_meshes;
+} making;
 
-static void make_small_geometry(void *user, size_t index, uint32_t worker) {
+// The jobs are the scene's meshes, and then the frame's batches.
+static void make_if_missing(void *user, size_t job, uint32_t worker) {
     (void)worker;
-    small_meshes *job = user;
-    const fr_mesh *mesh = job->meshes[index];
-    if (mesh->primitive_count <= SMALL_MESH_TRIANGLES && !make_geometry(job->assets, mesh)) {
-        job->failed = true;
+    making *m = user;
+    const size_t mesh_count = m->assets->meshes.count;
+    const fr_frame_batch *batch = job < mesh_count ? NULL : &m->frame->batches.items[job - mesh_count];
+    const fr_mesh *mesh = batch ? batch->mesh : m->frame->scene->meshes.items[job];
+    fr_geometry **geometry =
+        batch ? &m->assets->sorted.items[job - mesh_count] : &m->assets->meshes.items[job].geometry;
+    const bool wanted = (!batch || batch->indices) && (mesh->primitive_count <= SMALL_MESH_TRIANGLES) == m->small;
+    if (wanted && !*geometry && !make_geometry(m->assets->context, mesh, batch ? batch->indices : NULL, geometry)) {
+        m->failed = true;
     }
 }
 
-// A scene only grows, so the meshes to make are those past the last frame's count.
-static bool make_geometries(fr_cpu_assets *assets, const fr_scene *scene) {
-    const size_t first = assets->geometries.count;
-    if (first == scene->meshes.count) {
-        return true;
-    }
-    while (assets->geometries.count < scene->meshes.count) {
-        if (!FR_PUSH(assets->context, assets->geometries, NULL)) {
-            return false;
+// Leaves NULL where a geometry is to be made, and says whether there is any such place.
+static bool list_missing(fr_cpu_assets *assets, const fr_frame *frame) {
+    bool missing = false;
+    for (size_t i = 0; i < frame->scene->meshes.count; i++) {
+        fr_cpu_mesh *made = &assets->meshes.items[i];
+        const uint32_t revision = frame->scene->meshes.items[i]->revision;
+        if (i == assets->meshes.count) {
+            *made = (fr_cpu_mesh){.revision = revision};
+            assets->meshes.count++;
+        } else if (made->revision != revision) {
+            fr_geometry_destroy(made->geometry);
+            *made = (fr_cpu_mesh){.revision = revision};
         }
+        missing |= !made->geometry;
     }
-    small_meshes job = {assets, scene->meshes.items + first, false};
-    fr_parallel_for(assets->context, scene->meshes.count - first, make_small_geometry, &job);
-    bool made = !job.failed;
-    for (size_t i = first; made && i < scene->meshes.count; i++) {
-        made = make_geometry(assets, scene->meshes.items[i]);
+    for (size_t i = 0; i < frame->batches.count; i++) {
+        assets->sorted.items[assets->sorted.count++] = NULL;
+        missing |= frame->batches.items[i].indices != NULL;
     }
-    return made;
+    return missing;
 }
 
-static bool make_textures(fr_cpu_assets *assets, const fr_frame *frame) {
-    while (assets->textures.count < frame->scene->images.count) {
-        if (!FR_PUSH(assets->context, assets->textures, NULL)) {
-            return false;
-        }
-    }
-    for (size_t i = 0; i < frame->items.count; i++) {
-        const fr_scene_image *map = fr_color_map_of(frame->items.items[i].mesh);
-        if (map && !assets->textures.items[map->index] &&
-            fr_texture_create(assets->context, &(fr_texture_desc){.image = &map->image},
-                              &assets->textures.items[map->index], NULL) != FR_OK) {
-            return false;
-        }
-    }
-    return true;
+static bool make_square(fr_cpu_assets *assets) {
+    static const fr_vec3 corners[] = {{-1, -1, 0}, {1, -1, 0}, {-1, 1, 0}, {1, 1, 0}};
+    const fr_geometry_desc desc = {
+        .topology = FR_TRIANGLE_STRIP, .vertex_count = 4, .attributes = {{.values = corners, .components = 3}}};
+    return assets->square || fr_geometry_create(assets->context, &desc, &assets->square, NULL) == FR_OK;
 }
 
-fr_status fr_cpu_assets_prepare(fr_cpu_assets *assets, const fr_frame *frame, fr_error *error) {
+bool fr_cpu_prepare_meshes(fr_cpu_assets *assets, const fr_frame *frame) {
     if (assets->scene_serial != frame->scene->serial) {
-        fr_cpu_assets_clear(assets);
+        forget_scene(assets);
         assets->scene_serial = frame->scene->serial;
     }
-    if (!make_geometries(assets, frame->scene) || (frame->color && !make_textures(assets, frame))) {
-        fr_cpu_assets_clear(assets);
-        return FR_OUT_OF_MEMORY(error);
+    forget_sorted(assets);
+    if (!make_square(assets) || !FR_RESERVE(assets->context, assets->meshes, frame->scene->meshes.count) ||
+        !FR_RESERVE(assets->context, assets->sorted, frame->batches.count)) {
+        return false;
     }
-    return FR_OK;
+    if (!list_missing(assets, frame)) {
+        return true;
+    }
+    const size_t jobs = assets->meshes.count + assets->sorted.count;
+    making m = {assets, frame, true, false};
+    fr_parallel_for(assets->context, jobs, make_if_missing, &m);
+    m.small = false;
+    for (size_t job = 0; job < jobs && !m.failed; job++) {
+        make_if_missing(&m, job, 0);
+    }
+    return !m.failed;
 }

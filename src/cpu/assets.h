@@ -2,22 +2,48 @@
 #ifndef FRUSTA_CPU_ASSETS_H
 #define FRUSTA_CPU_ASSETS_H
 
-#include "frame/frame.h"
-#include "frusta/raster.h"
+#include "cpu/shaders.h"
+
+typedef struct fr_cpu_mesh {
+    fr_geometry *geometry;
+    uint32_t revision; // of the mesh that it was made from
+} fr_cpu_mesh;
+
+// One image may be read in several ways.
+typedef enum fr_texture_use {
+    FR_USE_COLOR,
+    FR_USE_PREMULTIPLIED,
+    FR_USE_DATA,
+    FR_USE_COUNT,
+} fr_texture_use;
+
+typedef struct fr_cpu_image {
+    fr_texture *textures[FR_USE_COUNT];
+} fr_cpu_image;
 
 typedef struct fr_cpu_assets {
     fr_context *context;
-    uint64_t scene_serial;
-    FR_ARRAY(fr_geometry *) geometries; // by mesh index
-    FR_ARRAY(fr_texture *) textures;    // by image index
+    uint64_t scene_serial, environment_serial;
+    // By their indices in the scene.
+    FR_ARRAY(fr_cpu_mesh) meshes;
+    FR_ARRAY(fr_cpu_image) images;
+    FR_ARRAY(fr_bound_maps *) materials;
+    FR_ARRAY(fr_geometry *) sorted; // by batch, for this frame alone
+    fr_texture *sky, *blurred;
+    fr_texture *shadow_maps[FR_MAX_SHADOWS];
+    fr_geometry *square; // from -1 to 1 in x and y
 } fr_cpu_assets;
 
-fr_status fr_cpu_assets_prepare(fr_cpu_assets *assets, const fr_frame *frame, fr_error *error);
-void fr_cpu_assets_clear(fr_cpu_assets *assets);
+// These return false when there is no memory.
 
-// The image that colours a mesh, or NULL.
-static inline const fr_scene_image *fr_color_map_of(const fr_mesh *mesh) {
-    return mesh->material && mesh->uvs ? mesh->material->color_map.image : NULL;
-}
+// Makes the frame's geometries, and forgets any other scene.
+bool fr_cpu_prepare_meshes(fr_cpu_assets *assets, const fr_frame *frame);
+// Makes the textures that a surface reads, and points it to them.
+bool fr_cpu_bind_maps(fr_cpu_assets *assets, fr_surface *surface);
+// Makes the environment's textures and the shadow maps, and points the stage to them.
+bool fr_cpu_bind_lighting(fr_cpu_assets *assets, fr_stage *stage);
+
+void fr_cpu_forget_maps(fr_cpu_assets *assets);
+void fr_cpu_assets_release(fr_cpu_assets *assets);
 
 #endif

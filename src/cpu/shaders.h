@@ -1,44 +1,76 @@
-// The built-in shaders. They see the rasterizer through its public interface, as a user's would.
+// The built-in shaders. They see the rasterizer through its public interface, as a user's would. shaders/ has their one
+// source, which is compiled for each instruction set. Their colours are linear and premultiplied.
 #ifndef FRUSTA_CPU_SHADERS_H
 #define FRUSTA_CPU_SHADERS_H
 
 #include "base/isa.h"
+#include "frame/frame.h"
 #include "frusta/raster.h"
 
-// A mesh's components are its position, then whichever it has of its normal, UV and colour.
-#define FR_NORMAL_COMPONENT 3
+#include <stdatomic.h>
 
-// The varyings are the UV if there is a `map`, the colour if `color_component` is not 0, and the normal if `lit`.
-typedef struct fr_surface_uniforms {
-    fr_vec3 color;
-    const fr_texture *map;
-    fr_sampler sampler;
-    fr_vec2 uv_scale, uv_offset;
-    uint32_t uv_component, color_component;
-    bool lit;
-    bool faces_eye; // lines and points have no back, so their normals are turned towards the eye
-    fr_vec3 normal_to_view[3];
+// What all of a frame's shaders share.
+typedef struct fr_stage {
+    const fr_frame *frame;
     fr_vec2 to_eye_scale, to_eye_offset; // from pixel (x, y) the eye lies along ((x, y) * scale + offset, 1)
-} fr_surface_uniforms;
+    const fr_texture *shadow_maps[FR_MAX_SHADOWS];
+    const fr_texture *sky, *blurred; // of the environment
+    atomic_bool *hit;                // set by any surface, which the pass's own flag cannot tell from the scenery
+} fr_stage;
 
-static inline uint32_t fr_color_varying(const fr_surface_uniforms *surface) {
-    return surface->map ? 2 : 0;
-}
+typedef struct fr_bound_map {
+    const fr_texture *texture; // NULL until a frame needs it
+    fr_sampler sampler;
+    bool transformed;
+    float transform[2][3]; // u and v, each from u, v and 1
+} fr_bound_map;
 
-static inline uint32_t fr_normal_varying(const fr_surface_uniforms *surface) {
-    return fr_color_varying(surface) + (surface->color_component ? 3 : 0);
-}
+typedef struct fr_bound_maps {
+    fr_bound_map of[FR_MAP_KINDS];
+} fr_bound_maps;
 
-// The distance along the camera's axis is w * per_w + depth * per_depth + offset.
-typedef struct fr_distance_uniforms {
-    float per_w, per_depth, offset;
-} fr_distance_uniforms;
+// Where a mesh's attributes start among its geometry's components. The position is at 0, so 0 means none.
+typedef struct fr_mesh_layout {
+    uint8_t normal, uvs, tangent, color;
+    uint8_t uv_count, color_count; // components
+} fr_mesh_layout;
+
+// What a pass finds out about a surface, instead of its colour.
+typedef enum fr_measure {
+    FR_MEASURE_NOTHING = 0, // but whether it is there
+    FR_MEASURE_ID,
+    FR_MEASURE_AXIAL_DISTANCE,
+    FR_MEASURE_CUBE_DISTANCE,
+} fr_measure;
+
+#define FR_NO_VARYING UINT8_MAX
+
+// The uniforms of one batch in one pass.
+typedef struct fr_surface {
+    const fr_stage *stage;
+    const fr_frame_batch *batch;
+    const fr_frame_item *items; // by instance
+    const fr_bound_maps *maps;
+    uint32_t map_kinds; // a bit for each that is read
+    fr_mesh_layout layout;
+    // The first varyings are the `uv_count` texture coordinates. These are where the others start.
+    uint8_t uv_count, color, normal, tangent, position;
+    float least_alpha; // of a pixel that is kept; 0 for no test
+    fr_measure measure;
+    const fr_frame_shadow *shadow; // that is being drawn
+} fr_surface;
+
+typedef void fr_vertex_function(const void *uniforms, fr_vertex_batch *batch);
+typedef void fr_pixel_function(const void *uniforms, fr_pixel_batch *batch);
 
 typedef struct fr_cpu_shaders {
-    void (*surface_vertex)(const void *uniforms, fr_vertex_batch *batch);
-    void (*surface_pixel)(const void *uniforms, fr_pixel_batch *batch);
-    void (*distance_pixel)(const void *uniforms, fr_pixel_batch *batch);
-    void (*id_pixel)(const void *uniforms, fr_pixel_batch *batch); // the uniforms are the id
+    // Their uniforms are an fr_surface.
+    fr_vertex_function *surface_vertex;
+    fr_pixel_function *simple_pixel, *pbr_pixel, *measure_pixel;
+    // Theirs are the fr_stage. The scenery is drawn on squares, whose x and y are their two varyings.
+    fr_vertex_function *square_vertex;
+    fr_pixel_function *sky_pixel, *grid_pixel, *overlay_pixel;
+    void (*tone_map)(const void *stage, uint32_t count, float *rgba);
 } fr_cpu_shaders;
 
 FR_DECLARE_PER_ISA(fr_cpu_shaders, fr_cpu_shaders);

@@ -35,8 +35,8 @@ static unsigned locate(const fr_frame_view *view, fr_dvec3 p) {
            (p.y > y) * ABOVE;
 }
 
-static fate judge_triangle(const fr_frame *frame, const fr_dvec3 corners[3], bool mirrored, unsigned *planes) {
-    const fr_frame_view *view = &frame->view;
+static fate judge_triangle(const fr_frame_view *view, const fr_frame_batch *batch, const fr_dvec3 corners[3],
+                           unsigned *planes) {
     const unsigned shared = locate(view, corners[0]) & locate(view, corners[1]) & locate(view, corners[2]);
     if (shared & (BEHIND | ASIDE)) {
         return shared & BEHIND ? BEHIND_CAMERA : OUT_OF_VIEW;
@@ -47,17 +47,15 @@ static fate judge_triangle(const fr_frame *frame, const fr_dvec3 corners[3], boo
     }
     const fr_dvec3 normal = fr_dvec3_cross(fr_dvec3_sub(corners[1], corners[0]), fr_dvec3_sub(corners[2], corners[0]));
     const double away = view->orthographic ? -normal.z : fr_dvec3_dot(normal, corners[0]);
-    return frame->cull_back_faces && (mirrored ? -away : away) > 0 ? CULLED : BETWEEN_SAMPLES;
+    return batch->culls_back && (batch->mirrored ? -away : away) > 0 ? CULLED : BETWEEN_SAMPLES;
 }
 
-static void judge_mesh(const fr_frame *frame, const fr_object *object, const fr_mesh *mesh, uint64_t counts[],
+static void judge_mesh(const fr_frame *frame, const fr_frame_batch *batch, const fr_object *object, uint64_t counts[],
                        unsigned *planes) {
+    const fr_mesh *mesh = batch->mesh;
     const fr_dmat4 model_to_view =
         fr_dmat4_then(fr_dmat4_from(object->transform),
                       fr_basis_world_to_local(frame->view.axes, fr_dvec3_sub(frame->view.eye, object->origin)));
-    const double *m = model_to_view.m;
-    const bool mirrored = fr_dvec3_dot((fr_dvec3){m[0], m[1], m[2]},
-                                       fr_dvec3_cross((fr_dvec3){m[4], m[5], m[6]}, (fr_dvec3){m[8], m[9], m[10]})) < 0;
     // A line or a point is judged as a triangle with no area.
     const size_t corner_count = fr_corners_each(mesh->primitive);
     for (size_t i = 0; i < mesh->primitive_count; i++) {
@@ -66,7 +64,7 @@ static void judge_mesh(const fr_frame *frame, const fr_object *object, const fr_
             corners[j] = fr_dmat4_transform_point(
                 model_to_view, fr_dvec3_from(mesh->positions[mesh->indices[corner_count * i + j % corner_count]]));
         }
-        counts[judge_triangle(frame, corners, mirrored, planes)]++;
+        counts[judge_triangle(&frame->view, batch, corners, planes)]++;
     }
 }
 
@@ -77,10 +75,10 @@ static const char *likely_cause(const fr_frame *frame) {
     }
     uint64_t counts[BETWEEN_SAMPLES + 1] = {0};
     unsigned planes = 0;
-    for (size_t i = 0; i < scene->objects.count; i++) {
-        const fr_object *object = &scene->objects.items[i];
-        for (uint32_t j = 0; j < object->mesh_count; j++) {
-            judge_mesh(frame, object, object->meshes[j], counts, &planes);
+    for (size_t i = 0; i < frame->batches.count; i++) {
+        const fr_frame_batch *batch = &frame->batches.items[i];
+        for (uint32_t j = batch->first_item; j < batch->first_item + batch->item_count; j++) {
+            judge_mesh(frame, batch, &scene->objects.items[frame->items.items[j].object], counts, &planes);
         }
     }
     // A closed model that is merely too small also has about half of its faces culled.

@@ -1,8 +1,11 @@
 // Everything that one picture needs, worked out once for whichever back end draws it.
+//
+// A back end draws the shadow maps; then the batches in order, with the sky behind them and the grid among them, in
+// linear light with premultiplied alpha; then tone maps each sample, and last draws the overlay.
 #ifndef FRUSTA_FRAME_FRAME_H
 #define FRUSTA_FRAME_FRAME_H
 
-#include "frusta/frame.h"
+#include "frame/lighting.h"
 #include "math/double.h"
 #include "scene/scene.h"
 
@@ -17,34 +20,92 @@ typedef struct fr_frame_view {
     fr_mat4 view_to_clip;
 } fr_frame_view;
 
-// One mesh of one object. A position p reaches clip space as (p - pivot) * model_to_clip.
+// One mesh of one object. Its matrices take a position less the pivot.
 typedef struct fr_frame_item {
-    const fr_mesh *mesh;
-    uint32_t id;
-    fr_mat4 model_to_clip;
+    fr_mat4 model_to_clip, model_to_view;
     fr_vec3 pivot;
     fr_vec3 normal_to_view[3]; // where each of the model's axes sends a normal, up to a common scale
-    bool mirrored;             // so its front faces wind the other way
-    fr_vec3 color;             // linear
+    uint32_t object;           // its index in the scene
 } fr_frame_item;
+
+// In the order drawn.
+typedef enum fr_frame_layer {
+    FR_LAYER_OPAQUE,
+    FR_LAYER_MASKED,
+    FR_LAYER_BLENDED,
+} fr_frame_layer;
+
+// Consecutive items that are instances of one mesh. A blended batch has one item.
+typedef struct fr_frame_batch {
+    const fr_mesh *mesh;
+    const fr_material_desc *material; // settled, and never NULL
+    uint32_t first_item, item_count;
+    fr_frame_layer layer;
+    fr_shading shading;
+    bool mirrored; // so its front faces wind the other way
+    bool culls_back;
+    bool faces_eye;          // lines and points have no back, so their normals are turned towards the eye
+    const uint32_t *indices; // the mesh's from back to front, or NULL where its own order will do
+} fr_frame_batch;
+
+// A surface is in `depth` and `ids`, or casts a shadow, where its alpha is at least this. 0 means everywhere.
+float fr_least_alpha_seen(const fr_frame_batch *batch);
+float fr_least_alpha_casting(const fr_frame_batch *batch);
+
+fr_mat4 fr_shadow_model_to_clip(const fr_frame_shadow *shadow, uint32_t face, const fr_frame_item *item);
+
+// A square of side 2 about the origin of x and y, laid on the ground.
+typedef struct fr_frame_grid {
+    fr_mat4 square_to_clip, square_to_view;
+    fr_vec3 normal; // in view space
+    float cells;    // from its middle to a side
+    fr_vec2 middle; // in cells, from a crossing of bold lines
+    float cells_between_bold;
+    fr_vec3 color; // linear
+    float fine_alpha, bold_alpha, shadow_alpha;
+    size_t batches_before;
+} fr_frame_grid;
+
+// An overlay's shape, in pixels: a box, or the disc inside it.
+typedef struct fr_frame_mark {
+    fr_vec2 center, axis; // the box's x, of unit length
+    fr_vec2 half_size;
+    bool round;
+    fr_vec4 color; // linear and premultiplied
+} fr_frame_mark;
 
 typedef struct fr_frame {
     const fr_scene *scene;
     const fr_image *color, *depth, *ids;
     uint32_t width, height;
     fr_frame_view view;
-    bool lit, cull_back_faces, wireframe;
+    bool wireframe;
     float point_size;
+    float lift; // the constant depth bias of lines and points
     uint32_t samples;
-    fr_vec4 background; // linear and premultiplied
-    FR_ARRAY(fr_frame_item) items;
     uint64_t triangle_count;
+
+    fr_material_desc plain_material, vertex_color_material; // of meshes that have none
+    FR_ARRAY(fr_frame_item) items;
+    FR_ARRAY(fr_frame_batch) batches;
+    fr_frame_lighting lighting;
+
+    fr_vec4 background; // linear and premultiplied
+    float exposure;     // a factor
+    fr_tone_map tone_map;
+    bool has_sky, has_grid;
+    fr_frame_grid grid;
+    FR_ARRAY(fr_frame_mark) overlay;
+
+    // Working memory.
+    FR_ARRAY(uint32_t) batch_of_mesh, batch_of_item, sorted_indices;
+    FR_ARRAY(uint64_t) sort_keys;
+    FR_ARRAY(fr_frame_batch) unsorted_batches;
 } fr_frame;
 
-// Checks `desc` and fills in the frame. Reuses the memory of `frame->items`, which the caller frees.
+// Checks `desc` and fills in the frame, which starts zeroed and keeps its memory from one call to the next.
 fr_status fr_frame_plan(fr_frame *frame, const fr_scene *scene, const fr_render_desc *desc, fr_error *error);
-fr_status fr_frame_view_plan(fr_frame_view *view, const fr_scene_summary *scene, const fr_camera *camera, double aspect,
-                             fr_error *error);
+void fr_frame_release(const fr_context *context, fr_frame *frame);
 
 // Warns that the frame showed nothing, with the likely cause.
 void fr_frame_warn_empty(const fr_frame *frame);

@@ -1,7 +1,6 @@
 // Settles a camera's defaults, and chooses the depth mapping that tells surfaces apart best.
-#include "frame/frame.h"
-
 #include "base/error.h"
+#include "frame/steps.h"
 #include "math/scalar.h"
 #include "scene/camera.h"
 

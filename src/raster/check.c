@@ -205,7 +205,7 @@ static fr_status check_draw(const fr_pass *pass, uint32_t i, fr_error *error) {
 static const char *pass_fault(const fr_pass *pass) {
     FAULT_IF(pass->draw_count && !pass->draws, "draws is NULL, but draw_count is not 0");
     FAULT_IF(pass->load_color && !pass->color, "load_color is set, but color is NULL");
-    FAULT_IF(pass->load_color && pass->unpremultiply, "load_color and unpremultiply cannot both be set");
+    FAULT_IF(pass->load_color && pass->tone_map, "load_color and tone_map cannot both be set");
     FAULT_IF(pass->load_depth && !pass->depth, "load_depth is set, but depth is NULL");
     FAULT_IF(pass->load_stencil && !(pass->depth && pass->depth->format == FR_FORMAT_D24S8),
              "load_stencil is set, but depth is not an FR_FORMAT_D24S8 image");

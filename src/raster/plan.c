@@ -135,9 +135,19 @@ static fr_draw_plan plan_draw(const fr_pass_plan *plan, const fr_draw *desc, fr_
     return draw;
 }
 
+static fr_vec4 map_clear_color(const fr_pass *pass) {
+    const fr_vec4 clear = pass->clear_color;
+    fr_lanes rgba[4] = {{clear.x}, {clear.y}, {clear.z}, {clear.w}};
+    if (pass->tone_map) {
+        pass->tone_map(pass->tone_map_uniforms, 1, (float *)rgba);
+    }
+    return (fr_vec4){rgba[0][0], rgba[1][0], rgba[2][0], rgba[3][0]};
+}
+
 static void plan_targets(const fr_pass *pass, fr_pass_plan *plan) {
     const fr_image *target = pass->color ? pass->color : pass->depth;
     plan->desc = pass;
+    plan->mapped_clear_color = map_clear_color(pass);
     plan->pixels = (fr_box){{0, 0}, {(int32_t)target->width - 1, (int32_t)target->height - 1}};
     plan->samples = pass->samples ? (int)pass->samples : 1;
     // The rule is top-left in the convention's own window, which OpenGL's picture shows upside down.

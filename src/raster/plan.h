@@ -106,6 +106,7 @@ typedef struct fr_pass_plan {
     int samples;
     float key_scale; // from window depth to a key
     float clear_key;
+    fr_vec4 mapped_clear_color; // after the tone map
     bool has_stencil, last_vertex_provokes;
     float owner_sign; // 1 if a sample on a level edge goes to the triangle below it, -1 if to the one above
     FR_ARRAY(fr_draw_plan) draws;

@@ -33,7 +33,7 @@ fr_status fr_renderer_create(fr_context *context, const fr_renderer_desc *desc, 
 void fr_renderer_destroy(fr_renderer *renderer) {
     if (renderer) {
         renderer->backend->destroy(renderer->backend);
-        fr_free(renderer->context, renderer->frame.items.items);
+        fr_frame_release(renderer->context, &renderer->frame);
         fr_free(renderer->context, renderer);
     }
 }

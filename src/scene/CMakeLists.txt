@@ -1,2 +1,2 @@
-target_sources(frusta PRIVATE camera.c framing.c hull.c)
+target_sources(frusta PRIVATE camera.c framing.c hull.c light.c material.c)
 target_sources(frusta PRIVATE blocks.c building.c facets.c fan.c soup.c normals.c parts.c scene.c vertices.c weld.c)

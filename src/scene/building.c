@@ -1,91 +1,9 @@
-// The public calls that add to a scene: each checks its descriptor, and copies what it names.
+// The public calls that add meshes and objects: each checks its descriptor, and copies what it names.
 #include "base/error.h"
-#include "base/image.h"
 #include "scene/bounds.h"
 #include "scene/soup.h"
 
 #include <string.h>
-
-static fr_status check_finite(const float *values, size_t count, const char *field, fr_error *error) {
-    for (size_t i = 0; i < count; i++) {
-        if (!isfinite(values[i])) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is not finite", field);
-        }
-    }
-    return FR_OK;
-}
-
-static char *copy_name(const fr_context *context, const char *name) {
-    name = name ? name : "";
-    return fr_alloc_copy(context, name, strlen(name) + 1, 1);
-}
-
-// ---- Images and materials -------------------------------------------------------------------------------------------
-
-fr_status fr_scene_add_image(fr_scene *scene, const fr_image *image, const fr_scene_image **added, fr_error *error) {
-    FR_REQUIRE(error, added);
-    *added = NULL;
-    FR_REQUIRE(error, scene);
-    FR_TRY(fr_image_check(image, "image", error));
-    if (image->format != FR_FORMAT_RGBA8_SRGB && image->format != FR_FORMAT_RGBA8) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "image.format must be FR_FORMAT_RGBA8_SRGB or FR_FORMAT_RGBA8");
-    }
-    fr_image copy;
-    FR_TRY(fr_image_create(scene->context, image->width, image->height, image->format, &copy, error));
-    for (size_t y = 0; y < copy.height; y++) {
-        memcpy(fr_image_row(&copy, y), fr_image_row(image, y), copy.row_bytes);
-    }
-    return fr_scene_adopt_image(scene, &copy, added, error);
-}
-
-static fr_status check_material(const fr_scene *scene, const fr_material_desc *desc, fr_error *error) {
-    const fr_vec3 color = desc->color;
-    if (desc->has_color) {
-        FR_TRY(check_finite((const float[]){color.x, color.y, color.z}, 3, "color", error));
-        if (color.x < 0 || color.y < 0 || color.z < 0) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "color is negative");
-        }
-    } else if (color.x != 0 || color.y != 0 || color.z != 0) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "color is set, but has_color is false");
-    }
-    if (!(desc->transparency >= 0 && desc->transparency <= 1)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "transparency must be from 0 to 1");
-    }
-    const fr_material_map *map = &desc->color_map;
-    if (map->image && !FR_SCENE_HOLDS(scene->images, map->image)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "color_map.image belongs to another scene");
-    }
-    FR_TRY(check_finite((const float[]){map->uv_scale.x, map->uv_scale.y}, 2, "color_map.uv_scale", error));
-    return check_finite((const float[]){map->uv_offset.x, map->uv_offset.y}, 2, "color_map.uv_offset", error);
-}
-
-fr_status fr_scene_add_material(fr_scene *scene, const fr_material_desc *desc, const fr_material **added,
-                                fr_error *error) {
-    FR_REQUIRE(error, added);
-    *added = NULL;
-    FR_REQUIRE(error, scene);
-    FR_REQUIRE(error, desc);
-    FR_TRY(check_material(scene, desc, error));
-
-    fr_material material = {
-        .index = (uint32_t)scene->materials.count,
-        .name = copy_name(scene->context, desc->name),
-        .color = desc->has_color ? desc->color : (fr_vec3){1, 1, 1},
-        .alpha = 1 - desc->transparency,
-        .color_map = desc->color_map,
-    };
-    if (material.color_map.uv_scale.x == 0 && material.color_map.uv_scale.y == 0) {
-        material.color_map.uv_scale = (fr_vec2){1, 1};
-    }
-    fr_material *kept = fr_alloc_copy(scene->context, &material, 1, sizeof material);
-    if (!material.name || !kept || !FR_PUSH(scene->context, scene->materials, kept)) {
-        fr_free(scene->context, material.name);
-        fr_free(scene->context, kept);
-        return FR_OUT_OF_MEMORY(error);
-    }
-    *added = kept;
-    return FR_OK;
-}
 
 // ---- Meshes ---------------------------------------------------------------------------------------------------------
 
@@ -186,7 +104,11 @@ static fr_status check_object(const fr_scene *scene, const fr_object_desc *desc,
     }
     if (desc->transform) {
         const float *m = desc->transform->m;
-        FR_TRY(check_finite(m, 16, "transform", error));
+        for (int i = 0; i < 16; i++) {
+            if (!isfinite(m[i])) {
+                return FR_FAIL(error, FR_ERROR_ARGUMENT, "transform is not finite");
+            }
+        }
         if (m[3] != 0 || m[7] != 0 || m[11] != 0 || m[15] != 1) {
             return FR_FAIL(error, FR_ERROR_ARGUMENT,
                            "transform is not affine: m[3], m[7] and m[11] must be 0, and m[15] 1 (is it transposed?)");
@@ -228,7 +150,7 @@ fr_status fr_scene_add_object(fr_scene *scene, const fr_object_desc *desc, fr_er
         bounds = fr_bounds_union(bounds, transformed_bounds(desc->meshes[i], &transform));
     }
     const fr_object object = {
-        .name = copy_name(scene->context, desc->name),
+        .name = fr_copy_name(scene->context, desc->name),
         .meshes = fr_alloc_copy(scene->context, desc->meshes, desc->mesh_count, sizeof(const fr_mesh *)),
         .mesh_count = desc->mesh_count,
         .transform = fr_mat4_from(transform),

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "scene/bounds.h"
 
+#include <string.h>
+
 fr_status fr_scene_create(fr_context *context, fr_scene **scene, fr_error *error) {
     FR_REQUIRE(error, scene);
     *scene = NULL;
@@ -23,17 +25,25 @@ void fr_scene_destroy(fr_scene *scene) {
     fr_free(scene->context, scene->materials.items);
     fr_free(scene->context, scene->meshes.items);
     fr_free(scene->context, scene->objects.items);
+    fr_free(scene->context, scene->lights.items);
     fr_free(scene->context, scene);
 }
 
 // ---- Ownership ------------------------------------------------------------------------------------------------------
 
+char *fr_copy_name(const fr_context *context, const char *name) {
+    name = name ? name : "";
+    return fr_alloc_copy(context, name, strlen(name) + 1, 1);
+}
+
 fr_scene_mark fr_scene_get_mark(const fr_scene *scene) {
-    return (fr_scene_mark){scene->images.count, scene->materials.count, scene->meshes.count, scene->objects.count};
+    return (fr_scene_mark){scene->images.count, scene->materials.count, scene->meshes.count, scene->objects.count,
+                           scene->lights.count};
 }
 
 void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
     fr_context *context = scene->context;
+    scene->lights.count = mark.lights;
     while (scene->objects.count > mark.objects) {
         const fr_object *object = &scene->objects.items[--scene->objects.count];
         fr_free(context, object->name);
@@ -52,6 +62,7 @@ void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
     while (scene->images.count > mark.images) {
         fr_scene_image *image = scene->images.items[--scene->images.count];
         fr_image_destroy(context, &image->image);
+        fr_image_destroy(context, &image->premultiplied);
         fr_free(context, image);
     }
 }
@@ -74,6 +85,8 @@ void fr_mesh_release(const fr_context *context, fr_mesh *mesh) {
     fr_free(context, mesh->positions);
     fr_free(context, mesh->normals);
     fr_free(context, mesh->uvs);
+    fr_free(context, mesh->second_uvs);
+    fr_free(context, mesh->tangents);
     fr_free(context, mesh->colors);
     *mesh = (fr_mesh){0};
 }

@@ -8,15 +8,25 @@
 struct fr_scene_image {
     uint32_t index; // in the scene
     fr_image image; // with no padding between rows
+    // Once a material has taken it as premultiplied: the same picture, multiplied by alpha in linear light instead.
+    fr_image premultiplied;
 };
+
+#define FR_MAP_KINDS (FR_MAP_TRANSMISSION + 1)
+
+static inline bool fr_map_is_color(fr_map_kind kind) {
+    return kind == FR_MAP_COLOR || kind == FR_MAP_EMISSION || kind == FR_MAP_SPECULAR_COLOR ||
+           kind == FR_MAP_SHEEN_COLOR;
+}
 
 struct fr_material {
     uint32_t index;
     char *name;
-    fr_vec3 color; // linear
-    float alpha;
-    fr_material_map color_map; // with its defaults filled in
+    fr_material_desc desc; // with every default filled in
 };
+
+// The same with every default filled in, and no name.
+fr_material_desc fr_material_settle(const fr_material_desc *desc);
 
 static inline uint32_t fr_corners_each(fr_primitive primitive) {
     return primitive == FR_TRIANGLES ? 3 : primitive == FR_LINES ? 2 : 1;
@@ -30,9 +40,11 @@ struct fr_mesh {
     uint32_t vertex_count;
     uint32_t *indices;
     fr_vec3 *positions;
-    fr_vec3 *normals; // of about unit length; a triangle mesh always has them
-    fr_vec2 *uvs;     // or NULL
-    fr_vec4 *colors;  // or NULL
+    fr_vec3 *normals;          // of about unit length; a triangle mesh always has them
+    fr_vec2 *uvs, *second_uvs; // or NULL
+    fr_vec4 *tangents;         // or NULL; triangles with UVs and a normal map always have them
+    fr_vec4 *colors;           // or NULL
+    uint32_t revision;         // counts the times that an animation has moved the vertices
     const fr_material *material;
     fr_vec3 bounds_min, bounds_max;
 };
@@ -57,11 +69,12 @@ struct fr_scene {
     FR_ARRAY(fr_material *) materials;
     FR_ARRAY(fr_mesh *) meshes;
     FR_ARRAY(fr_object) objects;
+    FR_ARRAY(fr_light_desc) lights; // with every default filled in, and directions of unit length
 };
 
 // How far a scene had grown at some moment.
 typedef struct fr_scene_mark {
-    size_t images, materials, meshes, objects;
+    size_t images, materials, meshes, objects, lights;
 } fr_scene_mark;
 
 fr_scene_mark fr_scene_get_mark(const fr_scene *scene);
@@ -71,6 +84,9 @@ void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark);
 // These take over the pixels, or the mesh's arrays, even when they fail, and zero their argument.
 fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_image **added, fr_error *error);
 fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error);
+
+// A copy of a name, or "" for NULL. NULL when there is no memory.
+char *fr_copy_name(const fr_context *context, const char *name);
 
 // Frees the arrays, and zeroes the mesh.
 void fr_mesh_release(const fr_context *context, fr_mesh *mesh);

@@ -27,7 +27,7 @@ def test_unlit_colors_are_exact(box):
     assert (chosen == np.where(depth(flat)[..., None] > 0, (200, 30, 3, 255), (0, 0, 0, 255))).all()
 
 
-@pytest.mark.parametrize("flag", ["", "--shading basic"])
+@pytest.mark.parametrize("flag", ["--shading basic"])
 @pytest.mark.parametrize("face", ["f 1 2 3 4", "f 4 3 2 1"])
 def test_basic_shading_follows_its_formula_on_either_side(flag, face):
     eye, normal = np.array([0.3, 0.15, 0.8]), np.array([0, 0, 1])

@@ -6,7 +6,7 @@
 
 // Holds every compiler, machine and lane count to one answer. When the pictures change on purpose, the failure prints
 // the new value.
-#define PINNED_HASH UINT64_C(0x57f87604786ec11c)
+#define PINNED_HASH UINT64_C(0x92516d093211c590)
 
 enum {
     WIDTH = 203,
@@ -32,7 +32,8 @@ static stage *create_scene(fr_context_desc desc) {
     stage_add(set, shape_soup(3000, 0.03, &seed), (prop_desc){.vertex_colors = true, .texture = &noise});
     stage_add(set, shape_sphere((fr_dvec3){0.5, 0, 0}, 0.6, 48), (prop_desc){.computed_normals = true});
     stage_add(set, shape_cube(8, &seed),
-              (prop_desc){&mirrored, .color = &(fr_vec3){1, 0.6F, 0.3F}, .texture = &noise, .map.clamp = true});
+              (prop_desc){&mirrored, .color = &(fr_vec3){1, 0.6F, 0.3F}, .texture = &noise,
+                          .map = {.wrap_u = FR_WRAP_CLAMP, .wrap_v = FR_WRAP_CLAMP}});
     return set;
 }
 

@@ -42,7 +42,7 @@ TEST(both_shadings_follow_their_formulas) {
     }
 }
 
-TEST(the_defaults_are_basic_shading_at_four_samples) {
+TEST(a_bare_mesh_has_the_default_color_at_four_samples) {
     stage *set = create_ball((prop_desc){0});
     assert_views_match(set, (fr_render_desc){0}, 2.5);
     assert_views_match(set, (fr_render_desc){.default_color = FR_RGB(0xc04010)}, 2.5);
@@ -182,7 +182,7 @@ TEST(slivers_stray_at_most_half_their_range_of_colours) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_shadings_follow_their_formulas),
-        cmocka_unit_test(the_defaults_are_basic_shading_at_four_samples),
+        cmocka_unit_test(a_bare_mesh_has_the_default_color_at_four_samples),
         cmocka_unit_test(normals_follow_a_stretched_and_sheared_object),
         cmocka_unit_test(lighting_does_not_depend_on_scale_or_place),
         cmocka_unit_test(colours_are_perspective_correct_on_clipped_triangles),

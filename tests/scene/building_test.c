@@ -73,8 +73,9 @@ TEST(images_are_copied_and_materials_get_their_defaults) {
     const fr_material *material = NULL;
     assert_ok(fr_scene_add_image(scene, &padded, &image, &error));
     assert_memory_equal(image->image.pixels, ((const uint32_t[]){1, 2}), 8);
-    assert_ok(fr_scene_add_material(scene, &(fr_material_desc){.color_map.image = image}, &material, &error));
-    assert_true(material->color.x == 1 && material->alpha == 1 && material->color_map.uv_scale.y == 1);
+    assert_ok(fr_scene_add_material(scene, &(fr_material_desc){.maps[FR_MAP_COLOR].image = image}, &material, &error));
+    assert_true(material->desc.color.x == 1 && material->desc.transparency == 0 &&
+                material->desc.maps[FR_MAP_COLOR].uv_scale.y == 1);
 }
 
 TEST(what_is_unused_or_not_finite_does_not_reach_a_mesh) {
@@ -111,7 +112,7 @@ TEST(a_wrong_descriptor_is_refused_by_its_field) {
     assert_material_refused("has_color", .color = {1, 0, 0});
     assert_material_refused("color is not finite", .has_color = true, .color = {NAN, 0, 0});
     assert_material_refused("transparency", .transparency = 2);
-    assert_material_refused("uv_offset", .color_map.uv_offset = {0, INFINITY});
+    assert_material_refused("uv_offset", .maps[FR_MAP_COLOR].uv_offset = {0, INFINITY});
     assert_object_refused("mesh_count", .meshes = &mesh);
     assert_object_refused("meshes[0] is NULL", .meshes = &mesh, .mesh_count = 1);
     mesh = add_mesh(square_desc);
@@ -138,7 +139,7 @@ static fr_status add_one_of_each(fr_error *error) {
     fr_mesh_desc mesh = square_desc;
     const fr_mesh *added = NULL;
     fr_status status = fr_scene_add_image(scene, &(fr_image){.pixels = &pixel, .width = 1, .height = 1},
-                                          &material.color_map.image, error);
+                                          &material.maps[FR_MAP_COLOR].image, error);
     status = status ? status : fr_scene_add_material(scene, &material, &mesh.material, error);
     status = status ? status : fr_scene_add_mesh(scene, &mesh, &added, error);
     return status ? status : fr_scene_add_object(scene, &(fr_object_desc){.meshes = &added, .mesh_count = 1}, error);

@@ -184,6 +184,7 @@ static void compare_pixel(const ray_caster *caster, const picture *shot, uint32_
 }
 
 size_t assert_matches_ray_cast(const stage *set, fr_render_desc desc, uint32_t width, uint32_t height) {
+    desc.shading = desc.shading ? desc.shading : FR_SHADING_BASIC;
     picture shot = picture_render(set, desc, width, height);
     ray_caster caster = ray_caster_create(set, &desc, width, height);
     tally counts = {0};

@@ -31,7 +31,7 @@ void assert_same_picture(const picture *actual, const picture *expected);
 
 // Renders, and compares every pixel that the ray caster is sure of, which must be most of them: depth within 1e-5 of
 // itself where the surface is within 60 degrees of facing the ray, and colour within 1 of 255. Returns how many of
-// those pixels show the scene.
+// those pixels show the scene. Here the default shading is basic.
 size_t assert_matches_ray_cast(const stage *set, fr_render_desc desc, uint32_t width, uint32_t height);
 
 // From `distance` away in a random direction, looking near the origin, with a random roll and field of view.

@@ -32,12 +32,12 @@ void stage_destroy(stage *set) {
 }
 
 static const fr_material *add_material(fr_scene *scene, const prop_desc *desc) {
-    fr_material_desc material = {.has_color = desc->color != NULL, .color_map = desc->map};
+    fr_material_desc material = {.has_color = desc->color != NULL, .maps[FR_MAP_COLOR] = desc->map};
     if (desc->color) {
         material.color = *desc->color;
     }
     if (desc->texture) {
-        assert_ok(fr_scene_add_image(scene, desc->texture, &material.color_map.image, &error));
+        assert_ok(fr_scene_add_image(scene, desc->texture, &material.maps[FR_MAP_COLOR].image, &error));
     }
     const fr_material *added = NULL;
     assert_ok(fr_scene_add_material(scene, &material, &added, &error));

@@ -73,7 +73,12 @@ typedef struct fr_pass {
     bool has_clear_depth;                      // default: the far plane's, which is 1, or 0 if depth is reversed
     float clear_depth;                         // an infinite one lets even the far plane pass a strict comparison
     uint8_t clear_stencil;
-    bool unpremultiply; // divides the mean colour by its alpha; not with `load_color`
+    bool unpremultiply; // the target's alpha is straight: colour is divided by it when stored, and multiplied if loaded
+
+    // Changes the first `count` colours of four fr_lanes in place, each on its own. Every sample goes through it after
+    // the last draw and before the mean is taken, which keeps very bright edges smooth. Not with `load_color`.
+    void (*tone_map)(const void *uniforms, uint32_t count, float *rgba);
+    const void *tone_map_uniforms;
 
     const fr_draw *draws;
     uint32_t draw_count;

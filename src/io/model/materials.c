@@ -55,7 +55,8 @@ fr_status fr_model_add_materials(fr_model *model, fr_scene *scene, const fr_mate
     for (size_t i = 0; i < model->materials.count && status == FR_OK; i++) {
         fr_model_material *material = &model->materials.items[i];
         material->desc.name = model->material_names.strings.items[i];
-        material->desc.color_map.image = material->texture == FR_NO_INDEX ? NULL : textures[material->texture].added;
+        material->desc.maps[FR_MAP_COLOR].image =
+            material->texture == FR_NO_INDEX ? NULL : textures[material->texture].added;
         added[i] = NULL;
         status = material->is_defined ? fr_scene_add_material(scene, &material->desc, &added[i], error) : FR_OK;
     }

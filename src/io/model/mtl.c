@@ -86,7 +86,7 @@ static bool takes_one_word(fr_span option) {
 }
 
 static bool read_map(reader *self, fr_span statement) {
-    fr_material_map *map = &self->material->desc.color_map;
+    fr_material_map *map = &self->material->desc.maps[FR_MAP_COLOR];
     double scale[3] = {1, 1, 1};
     double offset[3] = {0};
     double unused[3] = {0};
@@ -101,7 +101,9 @@ static bool read_map(reader *self, fr_span statement) {
             }
         } else if (fr_span_is(word, "-clamp") || takes_one_word(word)) {
             const fr_span value = next_word(word.end);
-            map->clamp = fr_span_is(word, "-clamp") ? fr_span_is(value, "on") : map->clamp;
+            if (fr_span_is(word, "-clamp")) {
+                map->wrap_u = map->wrap_v = fr_span_is(value, "on") ? FR_WRAP_CLAMP : FR_WRAP_REPEAT;
+            }
             at = value.end;
         } else {
             break;

@@ -93,7 +93,11 @@ void fr_shade_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch) {
         const uint32_t first = next;
         fr_interpolate(tile, draw, patch, FR_WITH_SAMPLES(tile, gather_fragments, tile, &next));
         draw->shader->pixel(draw->desc->uniforms, &tile->pixels);
-        if (tile->plan->desc->color->format == FR_FORMAT_R32F) {
+        const fr_pass *pass = tile->plan->desc;
+        if (pass->tone_map && tile->maps_at_once) {
+            pass->tone_map(pass->tone_map_uniforms, tile->pixels.count, (float *)tile->pixels.color);
+        }
+        if (pass->color->format == FR_FORMAT_R32F) {
             scatter_colors(tile, first, next, 1);
         } else {
             scatter_colors(tile, first, next, 4);

@@ -23,6 +23,7 @@
 #define fr_draw_in_order FR_PER_ISA(fr_draw_in_order)
 #define fr_blend_sample FR_PER_ISA(fr_blend_sample)
 #define fr_spread_colors FR_PER_ISA(fr_spread_colors)
+#define fr_tone_map_samples FR_PER_ISA(fr_tone_map_samples)
 #define fr_store_targets FR_PER_ISA(fr_store_targets)
 #define fr_shrink_row FR_PER_ISA(fr_shrink_row)
 #define fr_copy_row FR_PER_ISA(fr_copy_row)
@@ -50,6 +51,8 @@ void fr_init_tile(fr_tile *tile);
 bool fr_draw_tile(fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32_t row, fr_visits *visits);
 // Clears the tile's samples, or loads them from the pass's targets.
 void fr_load_targets(fr_tile *tile);
+// For a painted tile.
+void fr_tone_map_samples(fr_tile *tile);
 // Resolves the samples and writes the targets. If the tile is `untouched`, its buffers are not read.
 void fr_store_targets(fr_tile *tile, bool untouched);
 

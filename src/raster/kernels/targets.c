@@ -13,7 +13,7 @@ typedef struct color {
 } color;
 
 FR_INLINE color clear_color(const fr_tile *tile) {
-    const fr_vec4 c = tile->plan->desc->clear_color;
+    const fr_vec4 c = tile->maps_at_once ? tile->plan->mapped_clear_color : tile->plan->desc->clear_color;
     return (color){{vf_splat(c.x), vf_splat(c.y), vf_splat(c.z), vf_splat(c.w)}};
 }
 
@@ -25,7 +25,11 @@ static void load_color(fr_tile *tile) {
     for (size_t block = 0; block < BLOCKS; block++) {
         vint words[4] = {0};
         fr_read_block(window, block, words);
-        fr_decode_pixels(image->format, words, tile->colors[0][block]);
+        vfloat *loaded = tile->colors[0][block];
+        fr_decode_pixels(image->format, words, loaded);
+        for (int channel = 0; channel < 3 && tile->plan->desc->unpremultiply; channel++) {
+            loaded[channel] *= loaded[3];
+        }
     }
     for (int sample = 1; sample < tile->plan->samples; sample++) {
         memcpy(tile->colors[sample], tile->colors[0], sizeof tile->colors[0]);

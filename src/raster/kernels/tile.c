@@ -146,10 +146,16 @@ bool fr_draw_tile(fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32
     tile->column = column;
     tile->row = row;
     tile->scissor = (fr_box){{0, 0}, {-1, -1}};
+    tile->maps_at_once = true;
     bool hit = false;
     if (visits->count) {
+        const uint32_t phase = fr_visit_phase(&visits->items[0]);
+        tile->maps_at_once = phase == fr_visit_phase(&visits->items[visits->count - 1]) && !fr_phase_is_ordered(phase);
         fr_load_targets(tile);
         hit = draw_phases(tile, (uint32_t)visits->count);
+    }
+    if (plan->desc->tone_map && plan->desc->color && !tile->maps_at_once) {
+        fr_tone_map_samples(tile);
     }
     fr_store_targets(tile, visits->count == 0);
     return hit;

@@ -56,6 +56,8 @@ struct fr_tile {
     // or once the tile is `painted`, the colour here.
     vfloat colors[FR_MAX_SAMPLES][FR_BLOCKS][4];
     bool painted;
+    // If nothing will be drawn over a shaded colour, it can be tone mapped at once, and once for all its samples.
+    bool maps_at_once;
 
     // The coordinates of each block's pixels. Outside `scissor` they are NaN, which fails every test at no cost.
     vfloat block_x[FR_BLOCK_COLUMNS], block_y[FR_BLOCK_ROWS];

@@ -134,7 +134,7 @@ uint64_t fingerprint(void) {
     for (size_t m = 0; m < the.scene->meshes.count; m++) {
         const fr_mesh *mesh = the.scene->meshes.items[m];
         mix(&hash, &mesh->primitive_count, sizeof mesh->primitive_count, 0);
-        mix(&hash, mesh->material ? &mesh->material->color : NULL, sizeof(fr_vec3), 0);
+        mix(&hash, mesh->material ? &mesh->material->desc.color : NULL, sizeof(fr_vec3), 0);
         for (size_t corner = 0; corner < corner_count(mesh); corner++) {
             mix(&hash, mesh->positions, sizeof(fr_vec3), mesh->indices[corner]);
             mix(&hash, mesh->normals, sizeof(fr_vec3), mesh->indices[corner]);

@@ -18,12 +18,14 @@ static const fr_material *load_material(const char *statements) {
 
 // 0 without a texture.
 static int red_of(const fr_material *material) {
-    return material->color_map.image ? *(const uint8_t *)material->color_map.image->image.pixels : 0;
+    return material->desc.maps[FR_MAP_COLOR].image
+               ? *(const uint8_t *)material->desc.maps[FR_MAP_COLOR].image->image.pixels
+               : 0;
 }
 
 TEST(colours_are_srgb) {
-    assert_srgb(load_material("Kd 1 0.5 0.25 # tan")->color, 1, 0.5, 0.25);
-    assert_srgb(load_material("\tKD 0.5")->color, 0.5, 0.5, 0.5);
+    assert_srgb(load_material("Kd 1 0.5 0.25 # tan")->desc.color, 1, 0.5, 0.25);
+    assert_srgb(load_material("\tKD 0.5")->desc.color, 0.5, 0.5, 0.5);
     assert_string_equal(fr_scene_material_name(the.scene, 0), "a");
 }
 
@@ -35,8 +37,8 @@ TEST(library_names_may_hold_blanks_or_be_several) {
                                  ".\\MY MODEL.MTL"};
     for (size_t i = 0; i < FR_COUNT_OF(names); i++) {
         load_text(replaced("mtllib @\n" TWO_MATERIALS, "@", names[i]).bytes);
-        assert_vec3(material_of(0)->color, 1, 0, 0);
-        assert_vec3(material_of(1)->color, 0, 1, 0);
+        assert_vec3(material_of(0)->desc.color, 1, 0, 0);
+        assert_vec3(material_of(1)->desc.color, 0, 1, 0);
         assert_int_equal(the.warning_count, 0);
     }
 }
@@ -53,16 +55,17 @@ TEST(a_map_takes_options_and_a_name_with_blanks) {
     write_texture("wood tile.png", 10);
     const fr_material *material = load_material("map_Kd -s 2 2 1 wood tile.png");
     assert_int_equal(red_of(material), 10);
-    assert_vec2(material->color_map.uv_scale, 2, 2);
-    assert_vec3(material->color, 1, 1, 1);
+    assert_vec2(material->desc.maps[FR_MAP_COLOR].uv_scale, 2, 2);
+    assert_vec3(material->desc.color, 1, 1, 1);
 
     // The file's v = 0.25 becomes 0.25 * 0.5 + 0.125 from the bottom, and both are counted from the top here.
     write_texture("2 tone.png", 20);
     material = load_material("map_Kd -bm 1 -o 0.25 0.125 -clamp on -mm 0 1 -s 3 0.5 1 2 tone.png");
     assert_int_equal(red_of(material), 20);
-    assert_true(material->color_map.clamp);
-    assert_near(material->color_map.uv_offset.x, 0.25, 0);
-    assert_near(0.75 * material->color_map.uv_scale.y + material->color_map.uv_offset.y, 0.75, 0);
+    assert_true(material->desc.maps[FR_MAP_COLOR].wrap_v == FR_WRAP_CLAMP);
+    assert_near(material->desc.maps[FR_MAP_COLOR].uv_offset.x, 0.25, 0);
+    assert_near(0.75 * material->desc.maps[FR_MAP_COLOR].uv_scale.y + material->desc.maps[FR_MAP_COLOR].uv_offset.y,
+                0.75, 0);
 }
 
 TEST(a_texture_is_found_after_the_model_has_moved) {
@@ -91,7 +94,7 @@ TEST(what_is_missing_gives_one_warning) {
     assert_one_warning("cannot find the material library \"not here.mtl\"");
 
     write_text("two.mtl", "newmtl a\nKd 1 0 0\nmap_Kd gone.png\nnewmtl b\nmap_Kd gone.png\n");
-    assert_vec3(load_text("mtllib two.mtl\n" TWO_MATERIALS)->material->color, 1, 0, 0);
+    assert_vec3(load_text("mtllib two.mtl\n" TWO_MATERIALS)->material->desc.color, 1, 0, 0);
     assert_one_warning("two.mtl: cannot find the texture \"gone.png\"");
 
     write_text("two.mtl", "newmtl c\n");
@@ -110,10 +113,10 @@ TEST(only_regular_files_are_followed) {
 }
 
 TEST(tr_1_alone_is_opaque) {
-    assert_near(load_material("Tr 1")->alpha, 1, 0);
+    assert_near(1 - load_material("Tr 1")->desc.transparency, 1, 0);
     assert_one_warning("Tr 1");
-    assert_near(load_material("Tr 0.25")->alpha, 0.75, 0);
-    assert_near(load_material("d 0.5\nTr 1")->alpha, 0.5, 0);
+    assert_near(1 - load_material("Tr 0.25")->desc.transparency, 0.75, 0);
+    assert_near(1 - load_material("d 0.5\nTr 1")->desc.transparency, 0.5, 0);
     assert_int_equal(the.warning_count, 0);
 }
 

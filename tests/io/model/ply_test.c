@@ -117,7 +117,7 @@ TEST(uvs_go_by_three_names_and_a_comment_names_the_texture) {
                      "@", names[i])
                 .bytes);
         assert_vec2(mesh->uvs[1], 0.5, 0.75);
-        assert_non_null(mesh->material->color_map.image);
+        assert_non_null(mesh->material->desc.maps[FR_MAP_COLOR].image);
     }
 }
 
@@ -129,7 +129,7 @@ TEST(faces_may_have_their_own_uvs_and_textures) {
                     "property int texnumber\nend_header\n" SQUARE
                     "6 0 0 0 0 0 0 3 0 1 2 0\n8 0 1 1 1 1 0 0 0 4 0 1 2 3 1\n");
     const fr_mesh *quad = the.scene->meshes.items[1];
-    assert_int_equal(*(const uint8_t *)quad->material->color_map.image->image.pixels, 2);
+    assert_int_equal(*(const uint8_t *)quad->material->desc.maps[FR_MAP_COLOR].image->image.pixels, 2);
     assert_true(quad->primitive_count == 2 && quad->vertex_count == 4);
     for (size_t i = 0; i < quad->vertex_count; i++) {
         assert_vec2(quad->uvs[i], quad->positions[i].x, quad->positions[i].y);

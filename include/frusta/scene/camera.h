@@ -1,0 +1,64 @@
+// Cameras, and framing a scene.
+#ifndef FRUSTA_PUBLIC_SCENE_CAMERA_H
+#define FRUSTA_PUBLIC_SCENE_CAMERA_H
+
+#include "frusta/scene/scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FR_DEFAULT_FOV_Y 0.5235987755982988 // 30 degrees
+
+// A right-handed look-at camera. Its aspect is that of the picture.
+typedef struct fr_camera {
+    fr_dvec3 eye, target;
+    fr_dvec3 up;          // default: the scene's
+    double fov_y;         // radians; default: FR_DEFAULT_FOV_Y
+    double ortho_height;  // model units; above zero makes the camera orthographic
+    double near_distance; // default: whatever clips nothing in front of the camera
+    double far_distance;  // default: the same
+    uint64_t reserved[16];
+} fr_camera;
+
+// With +Y up the front is seen from +Z, and with +Z up from -Y. The right is seen from +X in both.
+typedef enum fr_view {
+    FR_VIEW_THREE_QUARTERS = 0,
+    FR_VIEW_FRONT,
+    FR_VIEW_BACK,
+    FR_VIEW_LEFT,
+    FR_VIEW_RIGHT,
+    FR_VIEW_TOP,
+    FR_VIEW_BOTTOM,
+    FR_VIEW_ISO,
+    FR_VIEW_ANGLES, // from `azimuth` and `elevation`
+} fr_view;
+
+typedef struct fr_framing_desc {
+    fr_view view;
+    double azimuth;         // radians from the front, counter-clockwise about `up`
+    double elevation;       // radians above the horizon
+    const fr_dvec3 *eye;    // default: along the view, as near as shows the whole scene
+    const fr_dvec3 *target; // default: the middle of the scene
+    fr_dvec3 up;            // default: the scene's
+    double aspect;          // the picture's width over its height; default 1
+    double fov_y;           // radians; default: FR_DEFAULT_FOV_Y
+    bool orthographic;
+    double ortho_height; // default: what shows the whole scene
+    bool has_margin;     // default: 0.05
+    double margin;       // the share of the picture left empty on each side, from 0 to below 0.5
+    bool turntable;      // keep the whole scene in view at every angle of fr_camera_turn about `up`
+    uint64_t reserved[16];
+} fr_framing_desc;
+
+// Chooses whatever `desc` leaves open so that the whole scene fills the picture. `desc` may be NULL.
+FR_API fr_status fr_camera_framing(const fr_scene *scene, const fr_framing_desc *desc, fr_camera *camera,
+                                   fr_error *error);
+// The camera carried counter-clockwise about `axis` through its target.
+FR_API fr_camera fr_camera_turn(const fr_camera *camera, fr_dvec3 axis, double angle);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

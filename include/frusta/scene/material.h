@@ -1,0 +1,115 @@
+// How a surface looks: glTF 2.0's metallic-roughness material, with its extensions. Colours are linear.
+#ifndef FRUSTA_PUBLIC_SCENE_MATERIAL_H
+#define FRUSTA_PUBLIC_SCENE_MATERIAL_H
+
+#include "frusta/scene/scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fr_scene_image fr_scene_image;
+typedef struct fr_material fr_material;
+
+// An sRGB colour for a descriptor, from 0xRRGGBB. Its top byte tells black from "the default".
+#define FR_RGB(hex) (0xff000000U | (uint32_t)(hex))
+
+// A colour picked in sRGB, as 0xRRGGBB, in linear light.
+FR_API fr_vec3 fr_linear_color(uint32_t rgb);
+
+// An image for materials to use, as FR_FORMAT_RGBA8_SRGB or FR_FORMAT_RGBA8. A map of data is never decoded from sRGB,
+// whatever its format says.
+FR_API fr_status fr_scene_add_image(fr_scene *scene, const fr_image *image, const fr_scene_image **added,
+                                    fr_error *error);
+
+// Each but the normals multiplies the material's value of that name, by the channels given.
+typedef enum fr_map_kind {
+    FR_MAP_COLOR = 0,           // RGB, a colour; and A
+    FR_MAP_METAL_ROUGH,         // B for metallic, and G for roughness
+    FR_MAP_NORMAL,              // RGB, along the tangent, the bitangent and the normal
+    FR_MAP_OCCLUSION,           // R: the share of ambient light that arrives
+    FR_MAP_EMISSION,            // RGB, a colour
+    FR_MAP_SPECULAR,            // A
+    FR_MAP_SPECULAR_COLOR,      // RGB, a colour; and with `specular_glossiness`, A for 1 - roughness
+    FR_MAP_CLEARCOAT,           // R
+    FR_MAP_CLEARCOAT_ROUGHNESS, // G
+    FR_MAP_CLEARCOAT_NORMAL,    // RGB
+    FR_MAP_SHEEN_COLOR,         // RGB, a colour
+    FR_MAP_SHEEN_ROUGHNESS,     // A
+    FR_MAP_TRANSMISSION,        // R
+} fr_map_kind;
+
+#define FR_MAX_MAPS 24 // with room for more kinds
+
+typedef enum fr_wrap {
+    FR_WRAP_REPEAT = 0,
+    FR_WRAP_CLAMP,
+    FR_WRAP_MIRROR,
+} fr_wrap;
+
+typedef enum fr_mipmaps {
+    FR_MIPMAPS_BLENDED = 0,
+    FR_MIPMAPS_NEAREST,
+    FR_MIPMAPS_NONE,
+} fr_mipmaps;
+
+// Texture coordinate (0, 0) is the image's top left corner, and (1, 1) its bottom right.
+typedef struct fr_material_map {
+    const fr_scene_image *image; // default: no map
+    // A coordinate is scaled, turned counter-clockwise as the image is seen, and then offset.
+    fr_vec2 uv_scale; // (0, 0) means (1, 1)
+    float uv_rotation;
+    fr_vec2 uv_offset;
+    fr_wrap wrap_u, wrap_v;
+    fr_mipmaps mipmaps;
+    bool nearest_magnified, nearest_minified; // default: texels are blended
+    bool second_uvs;
+    float fading; // of a normal or occlusion map: 1 - its strength
+    uint32_t reserved[4];
+} fr_material_map;
+
+typedef enum fr_alpha_mode {
+    FR_ALPHA_AUTO = 0, // blended if there is `transparency`, and otherwise opaque
+    FR_ALPHA_OPAQUE,
+    FR_ALPHA_MASK, // opaque from `alpha_cutoff` up, and absent below
+    FR_ALPHA_BLEND,
+} fr_alpha_mode;
+
+typedef struct fr_material_desc {
+    const char *name;
+    bool has_color;     // default: white
+    fr_vec3 color;      // multiplies the map and the vertex colours
+    float transparency; // 1 - alpha
+    fr_alpha_mode alpha_mode;
+    float alpha_cutoff; // default 0.5
+    bool premultiplied; // the colour map's sRGB bytes have been multiplied by its alpha, as in a sprite atlas
+    bool one_sided;     // back faces are culled
+    bool unlit;
+
+    float metallic;
+    bool has_roughness; // default 0.5
+    float roughness;
+    fr_vec3 emission;
+
+    float ior;               // from 1 to INFINITY; default 1.5
+    float specular_fading;   // 1 - the strength of a non-metal's reflection
+    bool has_specular_color; // default: white
+    fr_vec3 specular_color;  // multiplies the share that `ior` reflects head on
+    bool specular_glossiness;
+    float clearcoat, clearcoat_roughness;
+    fr_vec3 sheen_color;
+    float sheen_roughness;
+    float transmission; // drawn as blending: nothing is bent or blurred
+
+    fr_material_map maps[FR_MAX_MAPS]; // by fr_map_kind
+    uint64_t reserved[32];
+} fr_material_desc;
+
+FR_API fr_status fr_scene_add_material(fr_scene *scene, const fr_material_desc *desc, const fr_material **added,
+                                       fr_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

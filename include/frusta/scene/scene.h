@@ -1,0 +1,36 @@
+// A scene, and what can be asked of it.
+//
+// A scene only grows. What is added to it is copied, and lives as long as the scene.
+#ifndef FRUSTA_PUBLIC_SCENE_SCENE_H
+#define FRUSTA_PUBLIC_SCENE_SCENE_H
+
+#include "frusta/base.h"
+#include "frusta/math.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fr_scene fr_scene;
+
+FR_API fr_status fr_scene_create(fr_context *context, fr_scene **scene, fr_error *error);
+FR_API void fr_scene_destroy(fr_scene *scene);
+
+typedef struct fr_scene_summary {
+    uint64_t triangles, lines, points, vertices; // a mesh counts once for each object that it stands in
+    uint32_t objects, meshes, materials, images;
+    fr_dvec3 bounds_min, bounds_max; // of the primitives, in the world; zero if there are none
+    fr_dvec3 up;                     // +Z if the first file loaded was an STL, else +Y
+    uint64_t reserved[16];
+} fr_scene_summary;
+
+FR_API fr_scene_summary fr_scene_summarize(const fr_scene *scene);
+// In the order added. "" for one with no name, and NULL past the last.
+FR_API const char *fr_scene_object_name(const fr_scene *scene, uint32_t index);
+FR_API const char *fr_scene_material_name(const fr_scene *scene, uint32_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,134 @@
+// Textures: those of materials, the environment's and the shadow maps.
+#include "cpu/assets.h"
+#include "math/scalar.h"
+#include "scene/environment.h"
+
+// ---- Materials ------------------------------------------------------------------------------------------------------
+
+void fr_cpu_forget_maps(fr_cpu_assets *assets) {
+    while (assets->images.count) {
+        const fr_cpu_image *image = &assets->images.items[--assets->images.count];
+        for (int use = 0; use < FR_USE_COUNT; use++) {
+            fr_texture_destroy(image->textures[use]);
+        }
+    }
+    while (assets->materials.count) {
+        fr_free(assets->context, assets->materials.items[--assets->materials.count]);
+    }
+}
+
+// NULL when there is no memory.
+static const fr_texture *texture_of(fr_cpu_assets *assets, const fr_scene_image *image, fr_texture_use use) {
+    while (assets->images.count <= image->index) {
+        if (!FR_PUSH(assets->context, assets->images, (fr_cpu_image){0})) {
+            return NULL;
+        }
+    }
+    fr_texture **texture = &assets->images.items[image->index].textures[use];
+    if (!*texture) {
+        fr_image pixels = use == FR_USE_PREMULTIPLIED ? image->premultiplied : image->image;
+        pixels.format = use == FR_USE_DATA ? FR_FORMAT_RGBA8 : pixels.format;
+        (void)fr_texture_create(assets->context, &(fr_texture_desc){.image = &pixels}, texture, NULL);
+    }
+    return *texture;
+}
+
+static fr_bound_map bind_map(fr_cpu_assets *assets, const fr_material_desc *material, fr_map_kind kind) {
+    static const fr_address_mode addresses[] = {
+        [FR_WRAP_REPEAT] = FR_ADDRESS_REPEAT, [FR_WRAP_CLAMP] = FR_ADDRESS_CLAMP, [FR_WRAP_MIRROR] = FR_ADDRESS_MIRROR};
+    static const fr_mip_filter mips[] = {
+        [FR_MIPMAPS_BLENDED] = FR_MIP_LINEAR, [FR_MIPMAPS_NEAREST] = FR_MIP_NEAREST, [FR_MIPMAPS_NONE] = FR_MIP_NONE};
+    const fr_material_map *map = &material->maps[kind];
+    const fr_texture_use use = kind == FR_MAP_COLOR && material->premultiplied ? FR_USE_PREMULTIPLIED
+                               : fr_map_is_color(kind)                         ? FR_USE_COLOR
+                                                                               : FR_USE_DATA;
+    const double sine = fr_sin(map->uv_rotation);
+    const double cosine = fr_cos(map->uv_rotation);
+    const fr_vec2 scale = map->uv_scale;
+    const fr_vec2 offset = map->uv_offset;
+    return (fr_bound_map){
+        .texture = texture_of(assets, map->image, use),
+        .sampler = {.address_u = addresses[map->wrap_u],
+                    .address_v = addresses[map->wrap_v],
+                    .magnify = map->nearest_magnified ? FR_FILTER_NEAREST : FR_FILTER_LINEAR,
+                    .minify = map->nearest_minified ? FR_FILTER_NEAREST : FR_FILTER_LINEAR,
+                    .mip = mips[map->mipmaps]},
+        .transformed = scale.x != 1 || scale.y != 1 || offset.x != 0 || offset.y != 0 || map->uv_rotation != 0,
+        .transform = {{(float)(cosine * scale.x), (float)(sine * scale.y), offset.x},
+                      {(float)(-sine * scale.x), (float)(cosine * scale.y), offset.y}},
+    };
+}
+
+bool fr_cpu_bind_maps(fr_cpu_assets *assets, fr_surface *surface) {
+    if (!surface->map_kinds) {
+        return true;
+    }
+    const fr_material *material = surface->batch->mesh->material;
+    while (assets->materials.count <= material->index) {
+        if (!FR_PUSH(assets->context, assets->materials, NULL)) {
+            return false;
+        }
+    }
+    fr_bound_maps **maps = &assets->materials.items[material->index];
+    *maps = *maps ? *maps : fr_alloc_zeroed(assets->context, 1, sizeof **maps);
+    surface->maps = *maps;
+    bool bound = *maps != NULL;
+    for (uint32_t kinds = surface->map_kinds; bound && kinds; kinds &= kinds - 1) {
+        const fr_map_kind kind = (fr_map_kind)__builtin_ctz(kinds);
+        fr_bound_map *map = &(*maps)->of[kind];
+        if (!map->texture) {
+            *map = bind_map(assets, &material->desc, kind);
+        }
+        bound = map->texture != NULL;
+    }
+    return bound;
+}
+
+// ---- Lighting -------------------------------------------------------------------------------------------------------
+
+static bool bind_environment(fr_cpu_assets *assets, const fr_environment *environment, fr_stage *stage) {
+    if (assets->environment_serial != environment->serial) {
+        fr_texture_destroy(assets->sky);
+        fr_texture_destroy(assets->blurred);
+        assets->sky = assets->blurred = NULL;
+        assets->environment_serial = environment->serial;
+    }
+    const fr_texture_desc sky = {.image = environment->sky, .cube = true};
+    const fr_texture_desc blurred = {.image = (const fr_image *)environment->blurred,
+                                     .cube = true,
+                                     .level_count = FR_ENVIRONMENT_LEVELS,
+                                     .levels_given = true};
+    if (!assets->sky && stage->frame->has_sky &&
+        fr_texture_create(assets->context, &sky, &assets->sky, NULL) != FR_OK) {
+        return false;
+    }
+    if (!assets->blurred && fr_texture_create(assets->context, &blurred, &assets->blurred, NULL) != FR_OK) {
+        return false;
+    }
+    stage->sky = assets->sky;
+    stage->blurred = assets->blurred;
+    return true;
+}
+
+static bool fit_shadow_map(fr_context *context, const fr_frame_shadow *shadow, fr_texture **map) {
+    const bool cube = shadow->face_count == 6;
+    if (*map && fr_texture_target(*map, 0).width == shadow->size && (fr_texture_target(*map, 5).width > 0) == cube) {
+        return true;
+    }
+    fr_texture_destroy(*map);
+    const fr_image face = {.width = shadow->size, .height = shadow->size, .format = FR_FORMAT_R32F};
+    const fr_image faces[6] = {face, face, face, face, face, face};
+    const fr_texture_desc desc = {.image = faces, .cube = cube, .level_count = 1, .as_target = true};
+    return fr_texture_create(context, &desc, map, NULL) == FR_OK;
+}
+
+bool fr_cpu_bind_lighting(fr_cpu_assets *assets, fr_stage *stage) {
+    const fr_frame_lighting *lighting = &stage->frame->lighting;
+    for (uint32_t i = 0; i < lighting->shadow_count; i++) {
+        if (!fit_shadow_map(assets->context, &lighting->shadows[i], &assets->shadow_maps[i])) {
+            return false;
+        }
+        stage->shadow_maps[i] = assets->shadow_maps[i];
+    }
+    return !lighting->environment || bind_environment(assets, lighting->environment, stage);
+}

@@ -1,0 +1,113 @@
+// The light of one directional, point or spot light, by the formulas of glTF's specification and its extensions. Every
+// BRDF here is times pi, which a light's strength has been divided by.
+#include "cpu/shaders/pbr.h"
+
+#define LOG2_E 1.44269504F
+
+typedef struct angles {
+    vfloat n_dot_l, n_dot_v, n_dot_h; // none is negative
+} angles;
+
+// `inverse_length` is that of V + L.
+FR_INLINE angles angles_at(vvec3 normal, vvec3 to_light, vvec3 to_eye, vfloat inverse_length) {
+    const vfloat n_dot_l = v3_dot(normal, to_light);
+    const vfloat n_dot_v = v3_dot(normal, to_eye);
+    return (angles){vf_positive_part(n_dot_l), vf_abs(n_dot_v), vf_saturate((n_dot_l + n_dot_v) * inverse_length)};
+}
+
+// The GGX distribution, with Smith's masking and shadowing.
+FR_INLINE vfloat specular_lobe(angles a, vfloat roughness) {
+    const vfloat alpha_squared = roughness * roughness * (roughness * roughness);
+    const vfloat d = vf_fma(a.n_dot_h * a.n_dot_h, alpha_squared, vf_fma(-a.n_dot_h, a.n_dot_h, vf_splat(1)));
+    const vfloat shadowing = a.n_dot_l + vf_sqrt(vf_mix(a.n_dot_l * a.n_dot_l, vf_splat(1), alpha_squared));
+    const vfloat masking = a.n_dot_v + vf_sqrt(vf_mix(a.n_dot_v * a.n_dot_v, vf_splat(1), alpha_squared));
+    return alpha_squared / (d * d * (shadowing * masking));
+}
+
+FR_INLINE vvec3 base_brdf(const fr_pbr_point *p, angles a, vfloat v_dot_h) {
+    const vfloat grazing = fr_grazing_share(v_dot_h);
+    const vvec3 f90 = v3_grey(vf_mix(p->f90, vf_splat(1), p->metallic));
+    const vvec3 reflected = v3_mix(v3_mix(p->f0, p->base, p->metallic), f90, grazing);
+    // A tinted reflection leaves a grey remainder.
+    const vvec3 kept_out = v3_mix(v3_mix(v3_grey(v3_greatest(p->f0)), p->base, p->metallic), f90, grazing);
+    const vvec3 diffuse = v3_scale(p->diffuse, 1 - p->metallic);
+    return v3_add_scaled(v3_sub(diffuse, v3_mul(diffuse, kept_out)), reflected, specular_lobe(a, p->roughness));
+}
+
+// ---- Sheen: Estevez and Kulla, "Production Friendly Microfacet Sheen BRDF", 2017 ------------------------------------
+
+FR_INLINE vfloat power_of(vfloat base, vfloat exponent) {
+    return vf_exp2(vf_max(vf_log2(vf_max(base, vf_splat(0x1p-24F))) * exponent, vf_splat(-40)));
+}
+
+FR_INLINE vfloat sheen_curve(vfloat x, vfloat alpha) {
+    const vfloat t = (1 - alpha) * (1 - alpha);
+    const vfloat a = vf_mix(vf_splat(21.5473F), vf_splat(25.3245F), t);
+    const vfloat b = vf_mix(vf_splat(3.82987F), vf_splat(3.32435F), t);
+    const vfloat c = vf_mix(vf_splat(0.19823F), vf_splat(0.16801F), t);
+    const vfloat d = vf_mix(vf_splat(-1.97760F), vf_splat(-1.27393F), t);
+    const vfloat e = vf_mix(vf_splat(-4.32054F), vf_splat(-4.85967F), t);
+    return a / vf_fma(b, power_of(x, c), vf_splat(1)) + vf_fma(d, x, e);
+}
+
+FR_INLINE vfloat sheen_lambda(vfloat cosine, vfloat alpha, vfloat curve_at_half) {
+    const vfloat curve = sheen_curve(vf_min(cosine, 1 - cosine), alpha);
+    return vf_exp2(vf_select(vf_less(cosine, vf_splat(0.5F)), curve, 2 * curve_at_half - curve) * LOG2_E);
+}
+
+static vvec3 under_sheen(const fr_pbr_point *p, angles a, vvec3 brdf) {
+    const vfloat alpha = p->sheen_roughness * p->sheen_roughness;
+    const vfloat distribution = (1 + 0.5F / alpha) * power_of(1 - a.n_dot_h * a.n_dot_h, 0.5F / alpha);
+    const vfloat at_half = sheen_curve(vf_splat(0.5F), alpha);
+    const vfloat hidden = 1 + sheen_lambda(a.n_dot_v, alpha, at_half) + sheen_lambda(a.n_dot_l, alpha, at_half);
+    const vfloat lobe = distribution / vf_max(hidden * 4 * a.n_dot_v * a.n_dot_l, vf_splat(1));
+    const vfloat albedo =
+        vf_max(fr_sheen_albedo(p->sheen_roughness, a.n_dot_v), fr_sheen_albedo(p->sheen_roughness, a.n_dot_l));
+    return v3_add_scaled(v3_scale(brdf, vf_positive_part(1 - v3_greatest(p->sheen) * albedo)), p->sheen, lobe);
+}
+
+// ---- The light ------------------------------------------------------------------------------------------------------
+
+// Returns the share of a point or spot light's strength that arrives.
+FR_INLINE vfloat fall_off(const fr_frame_light *light, vvec3 position, vvec3 *to_light) {
+    const vvec3 offset = v3_sub(v3_splat(light->position), position);
+    const vfloat distance_squared = v3_dot(offset, offset);
+    const vfloat inverse_distance = vf_inverse_sqrt(distance_squared);
+    *to_light = v3_scale(offset, inverse_distance);
+    const vfloat reach = distance_squared * light->inverse_range_squared;
+    const vfloat cone = vf_saturate(vf_fma(v3_dot(*to_light, v3_splat(light->backward)), vf_splat(light->cone_scale),
+                                           vf_splat(light->cone_offset)));
+    return vf_saturate(1 - reach * reach) * (cone * inverse_distance) * (cone * inverse_distance);
+}
+
+void fr_add_direct_light(fr_pbr_batch *pbr, const fr_frame_light *light) {
+    alignas(64) fr_lanes unshadowed;
+    if (light->shadow) {
+        fr_find_light_share(pbr->stage, light->shadow, pbr->count, pbr->positions, pbr->normals, unshadowed);
+    }
+    for (uint32_t lane = 0; lane < pbr->count; lane += FR_LANES) {
+        fr_pbr_point *p = &pbr->points[lane / FR_LANES];
+        vvec3 to_light = v3_splat(light->backward);
+        vvec3 arriving = v3_splat(light->strength);
+        if (light->kind != FR_LIGHT_DIRECTIONAL) {
+            arriving = v3_scale(arriving, fall_off(light, v3_load(pbr->positions, lane), &to_light));
+        }
+        if (light->shadow) {
+            arriving = v3_scale(arriving, vf_load(unshadowed + lane));
+        }
+        const vvec3 halfway = v3_add(p->to_eye, to_light);
+        const vfloat length_squared = v3_dot(halfway, halfway);
+        const vfloat inverse_length = vf_inverse_sqrt(length_squared);
+        const angles a = angles_at(p->normal, to_light, p->to_eye, inverse_length);
+        vvec3 brdf = base_brdf(p, a, 0.5F * length_squared * inverse_length);
+        if (pbr->has_sheen) {
+            brdf = under_sheen(p, a, brdf);
+        }
+        p->light = v3_fma(brdf, v3_scale(arriving, a.n_dot_l), p->light);
+        if (pbr->has_coat) {
+            const angles coat = angles_at(p->coat_normal, to_light, p->to_eye, inverse_length);
+            p->coat_light =
+                v3_add_scaled(p->coat_light, arriving, specular_lobe(coat, p->coat_roughness) * coat.n_dot_l);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+// What every shading starts from: the varyings, the maps and the base colour.
+#include "cpu/shaders/stages.h"
+
+void fr_surface_vertex(const void *uniforms, fr_vertex_batch *batch) {
+    const fr_surface *surface = uniforms;
+    const fr_frame_item *item = &surface->items[batch->instance];
+    const fr_mesh_layout layout = surface->layout;
+    const fr_vec3 *to_view = item->normal_to_view;
+    fr_lanes *in = batch->attributes;
+    fr_lanes *out = batch->varyings;
+    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
+        for (int i = 0; i < surface->uv_count; i++) {
+            vf_store(out[i] + lane, vf_load(in[layout.uvs + i] + lane));
+        }
+        for (int i = 0; surface->color != FR_NO_VARYING && i < layout.color_count; i++) {
+            vf_store(out[surface->color + i] + lane, vf_load(in[layout.color + i] + lane));
+        }
+        if (surface->normal != FR_NO_VARYING) {
+            const vvec3 normal = v3_load(in + layout.normal, lane);
+            v3_store(out + surface->normal, lane, v3_combine(normal, to_view[0], to_view[1], to_view[2]));
+        }
+        if (surface->tangent != FR_NO_VARYING) {
+            const vvec3 tangent = v3_transform_direction(&item->model_to_view, v3_load(in + layout.tangent, lane));
+            v3_store(out + surface->tangent, lane, v3_normalize(tangent));
+            // A mirror turns a cross product round.
+            const vfloat hand = vf_load(in[layout.tangent + 3] + lane);
+            vf_store(out[surface->tangent + 3] + lane, surface->batch->mirrored ? -hand : hand);
+        }
+        if (surface->position != FR_NO_VARYING) {
+            const vvec3 from_pivot = v3_sub(v3_load(in, lane), v3_splat(item->pivot));
+            v3_store(out + surface->position, lane, v3_transform_point(&item->model_to_view, from_pivot));
+        }
+    }
+}
+
+// `weight` is 1 for a place, and 0 for a step.
+FR_INLINE void transform_uvs(const fr_bound_map *map, const fr_lanes from[2], float weight, uint32_t lane,
+                             fr_lanes to[2]) {
+    FR_UNROLL
+    for (int i = 0; i < 2; i++) {
+        const float *row = map->transform[i];
+        const vfloat from_u = vf_fma(vf_load(from[0] + lane), vf_splat(row[0]), vf_splat(row[2] * weight));
+        vf_store(to[i] + lane, vf_fma(vf_load(from[1] + lane), vf_splat(row[1]), from_u));
+    }
+}
+
+void fr_sample_map(const fr_surface *surface, const fr_pixel_batch *batch, fr_map_kind kind, fr_lanes rgba[4]) {
+    const fr_bound_map *map = &surface->maps->of[kind];
+    const int u = surface->uv_count == 4 && surface->batch->material->maps[kind].second_uvs ? 2 : 0;
+    if (!map->transformed) {
+        fr_texture_sample(map->texture, &map->sampler, batch->count, batch->varyings[u], batch->ddx[u], batch->ddy[u],
+                          rgba[0]);
+        return;
+    }
+    alignas(64) fr_lanes moved[3][2];
+    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
+        transform_uvs(map, batch->varyings + u, 1, lane, moved[0]);
+        transform_uvs(map, batch->ddx + u, 0, lane, moved[1]);
+        transform_uvs(map, batch->ddy + u, 0, lane, moved[2]);
+    }
+    fr_texture_sample(map->texture, &map->sampler, batch->count, moved[0][0], moved[1][0], moved[2][0], rgba[0]);
+}
+
+static void divide_by_alpha(fr_pixel_batch *batch) {
+    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
+        const vfloat alpha = vf_max(vf_load(batch->color[3] + lane), vf_splat(0x1p-20F));
+        v3_store(batch->color, lane, v3_scale(v3_load(batch->color, lane), 1 / alpha));
+    }
+}
+
+void fr_find_base_color(const fr_surface *surface, fr_pixel_batch *batch) {
+    const fr_material_desc *material = surface->batch->material;
+    const bool mapped = surface->map_kinds >> FR_MAP_COLOR & 1;
+    if (mapped) {
+        fr_sample_map(surface, batch, FR_MAP_COLOR, batch->color);
+        if (material->premultiplied) {
+            divide_by_alpha(batch);
+        }
+    }
+    const bool colored = surface->color != FR_NO_VARYING;
+    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
+        vvec3 color = v3_splat(material->color);
+        color = mapped ? v3_mul(color, v3_load(batch->color, lane)) : color;
+        color = colored ? v3_mul(color, v3_load(batch->varyings + surface->color, lane)) : color;
+        v3_store(batch->color, lane, color);
+
+        vfloat alpha = vf_splat(1);
+        if (material->alpha_mode != FR_ALPHA_OPAQUE) {
+            alpha = vf_splat(1 - material->transparency);
+            alpha = mapped ? alpha * vf_load(batch->color[3] + lane) : alpha;
+            alpha = vf_saturate(colored ? alpha * vf_load(batch->varyings[surface->color + 3] + lane) : alpha);
+            // Filtering leaves a flat region's alpha a rounding error either side of a cutoff that equals it.
+            const vmask absent = vf_less(alpha, vf_splat(surface->least_alpha * (1 - 0x1p-20F)));
+            vf_store(batch->discard + lane, vf_select(absent, vf_splat(1), vf_splat(0)));
+            alpha = material->alpha_mode == FR_ALPHA_MASK ? vf_splat(1) : alpha;
+        }
+        vf_store(batch->color[3] + lane, alpha);
+    }
+}

@@ -1,0 +1,159 @@
+// Reads a material at each pixel, has it lit, and puts its layers together.
+#include "cpu/shaders/pbr.h"
+
+#define LEAST_ROUGHNESS 0.04F       // a smoother highlight is lost between the pixels
+#define LEAST_SHEEN_ROUGHNESS 0.07F // likewise
+#define BRIGHTEST 65504.0F          // that a half float holds
+#define COAT_F0 0.04F
+
+typedef struct texels {
+    alignas(64) fr_lanes of[FR_MAP_KINDS][4];
+    uint32_t kinds;
+} texels;
+
+FR_INLINE bool has_map(const texels *maps, fr_map_kind kind) {
+    return maps->kinds >> kind & 1;
+}
+
+FR_INLINE vfloat mapped_value(const texels *maps, fr_map_kind kind, int channel, uint32_t lane, float factor) {
+    return has_map(maps, kind) ? vf_load(maps->of[kind][channel] + lane) * factor : vf_splat(factor);
+}
+
+FR_INLINE vvec3 mapped_color(const texels *maps, fr_map_kind kind, uint32_t lane, fr_vec3 factor) {
+    return has_map(maps, kind) ? v3_mul(v3_load(maps->of[kind], lane), v3_splat(factor)) : v3_splat(factor);
+}
+
+// `normal` is the front's, and the result is that of the `side` seen.
+FR_INLINE vvec3 mapped_normal(const fr_surface *surface, const fr_pixel_batch *batch, const texels *maps,
+                              fr_map_kind kind, uint32_t lane, vvec3 normal, vfloat side) {
+    if (!has_map(maps, kind)) {
+        return v3_scale(normal, side);
+    }
+    const float strength = 1 - surface->batch->material->maps[kind].fading;
+    const vvec3 bend = v3_fma(v3_load(maps->of[kind], lane), v3_splat((fr_vec3){2 * strength, 2 * strength, 2}),
+                              v3_splat((fr_vec3){-strength, -strength, -1}));
+    const vvec3 tangent = v3_normalize(v3_load(batch->varyings + surface->tangent, lane));
+    const vmask left_handed = vf_less(vf_load(batch->varyings[surface->tangent + 3] + lane), vf_splat(0));
+    vvec3 bent = v3_add_scaled(v3_scale(normal, bend.z), tangent, bend.x);
+    bent = v3_add_scaled(bent, v3_cross(normal, tangent), vf_select(left_handed, -bend.y, bend.y));
+    return v3_scale(bent, vf_inverse_sqrt(v3_dot(bent, bent)) * side);
+}
+
+FR_INLINE void read_reflectance(const fr_material_desc *material, const texels *maps, uint32_t lane, fr_pbr_point *p) {
+    const float ratio = 1 - 2 / (material->ior + 1);
+    const vvec3 tint = mapped_color(maps, FR_MAP_SPECULAR_COLOR, lane, material->specular_color);
+    p->f90 = mapped_value(maps, FR_MAP_SPECULAR, 3, lane, 1 - material->specular_fading);
+    p->f0 = v3_scale(v3_clamp(v3_scale(tint, vf_splat(ratio * ratio)), 0, 1), p->f90);
+    p->metallic = mapped_value(maps, FR_MAP_METAL_ROUGH, 2, lane, material->metallic);
+    const vfloat roughness = material->specular_glossiness
+                                 ? 1 - mapped_value(maps, FR_MAP_SPECULAR_COLOR, 3, lane, 1 - material->roughness)
+                                 : mapped_value(maps, FR_MAP_METAL_ROUGH, 1, lane, material->roughness);
+    p->roughness = vf_max(roughness, vf_splat(LEAST_ROUGHNESS));
+    p->occlusion = vf_splat(1);
+    if (has_map(maps, FR_MAP_OCCLUSION)) {
+        p->occlusion = vf_mix(vf_load(maps->of[FR_MAP_OCCLUSION][0] + lane), p->occlusion,
+                              vf_splat(material->maps[FR_MAP_OCCLUSION].fading));
+    }
+}
+
+// Blending can only dim what is behind, by the mean of the base colour. So that tinted glass still shows its tint, a
+// little of that is scattered.
+FR_INLINE vfloat mean_of(vvec3 color) {
+    return (color.x + color.y + color.z) * (1.0F / 3);
+}
+
+FR_INLINE vvec3 scattered_by_glass(vvec3 base) {
+    return v3_clamp(v3_scale(v3_sub(base, v3_grey(mean_of(base))), vf_splat(0.2F)), 0, 1);
+}
+
+FR_INLINE vfloat transmission_at(const fr_material_desc *material, const texels *maps, uint32_t lane) {
+    return mapped_value(maps, FR_MAP_TRANSMISSION, 0, lane, material->transmission);
+}
+
+static void read_material(const fr_surface *surface, const fr_pixel_batch *batch, const texels *maps,
+                          fr_pbr_batch *pbr) {
+    const fr_material_desc *material = surface->batch->material;
+    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
+        fr_pbr_point *p = &pbr->points[lane / FR_LANES];
+        const vvec3 normal = v3_normalize(v3_load(batch->varyings + surface->normal, lane));
+        p->to_eye = v3_normalize(fr_toward_eye(surface->stage, batch, lane));
+        const vfloat side = fr_side_seen(surface, batch, lane, normal, p->to_eye);
+        if (pbr->positions) {
+            v3_store(pbr->normals, lane, v3_scale(normal, side));
+        }
+        p->normal = mapped_normal(surface, batch, maps, FR_MAP_NORMAL, lane, normal, side);
+        p->base = p->diffuse = v3_load(batch->color, lane);
+        if (material->transmission > 0) {
+            p->diffuse = v3_mix(p->base, scattered_by_glass(p->base), transmission_at(material, maps, lane));
+        }
+        read_reflectance(material, maps, lane, p);
+        p->light = mapped_color(maps, FR_MAP_EMISSION, lane, material->emission);
+        if (pbr->has_sheen) {
+            p->sheen = mapped_color(maps, FR_MAP_SHEEN_COLOR, lane, material->sheen_color);
+            p->sheen_roughness = vf_max(mapped_value(maps, FR_MAP_SHEEN_ROUGHNESS, 3, lane, material->sheen_roughness),
+                                        vf_splat(LEAST_SHEEN_ROUGHNESS));
+        }
+        if (pbr->has_coat) {
+            p->coat_normal = mapped_normal(surface, batch, maps, FR_MAP_CLEARCOAT_NORMAL, lane, normal, side);
+            p->coat_roughness =
+                vf_max(mapped_value(maps, FR_MAP_CLEARCOAT_ROUGHNESS, 1, lane, material->clearcoat_roughness),
+                       vf_splat(LEAST_ROUGHNESS));
+            p->coat_light = (vvec3){0};
+        }
+    }
+}
+
+static void write_colors(const fr_surface *surface, const texels *maps, const fr_pbr_batch *pbr,
+                         fr_pixel_batch *batch) {
+    const fr_material_desc *material = surface->batch->material;
+    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
+        const fr_pbr_point *p = &pbr->points[lane / FR_LANES];
+        vvec3 light = p->light;
+        if (pbr->has_coat) {
+            const vfloat fresnel =
+                vf_mix(vf_splat(COAT_F0), vf_splat(1), fr_grazing_share(vf_abs(v3_dot(p->coat_normal, p->to_eye))));
+            light = v3_mix(light, p->coat_light,
+                           fresnel * mapped_value(maps, FR_MAP_CLEARCOAT, 0, lane, material->clearcoat));
+        }
+        light = v3_clamp(light, 0, BRIGHTEST);
+        if (surface->batch->layer == FR_LAYER_BLENDED) {
+            const vfloat reflected =
+                vf_mix(v3_greatest(p->f0), p->f90, fr_grazing_share(vf_abs(v3_dot(p->normal, p->to_eye))));
+            // A highlight hides what is behind it, or no picture with straight alpha could show it.
+            const vfloat passing =
+                vf_min(transmission_at(material, maps, lane) * mean_of(p->base) * (1 - p->metallic) * (1 - reflected),
+                       vf_positive_part(1 - v3_greatest(light)));
+            const vfloat alpha = vf_load(batch->color[3] + lane);
+            light = v3_scale(light, alpha);
+            vf_store(batch->color[3] + lane, alpha * (1 - passing));
+        }
+        v3_store(batch->color, lane, light);
+    }
+}
+
+void fr_pbr_pixel(const void *uniforms, fr_pixel_batch *batch) {
+    const fr_surface *surface = uniforms;
+    const fr_material_desc *material = surface->batch->material;
+    const fr_frame_lighting *lighting = &surface->stage->frame->lighting;
+    fr_note_hit(surface->stage);
+    fr_find_base_color(surface, batch);
+    texels maps; // these two are too large to clear for each batch
+    fr_pbr_batch pbr;
+    maps.kinds = surface->map_kinds & ~(1U << FR_MAP_COLOR);
+    for (uint32_t kinds = maps.kinds; kinds; kinds &= kinds - 1) {
+        fr_sample_map(surface, batch, (fr_map_kind)__builtin_ctz(kinds), maps.of[__builtin_ctz(kinds)]);
+    }
+    pbr.stage = surface->stage;
+    pbr.positions = surface->position == FR_NO_VARYING ? NULL : batch->varyings + surface->position;
+    pbr.count = batch->count;
+    pbr.has_sheen = material->sheen_color.x + material->sheen_color.y + material->sheen_color.z > 0;
+    pbr.has_coat = material->clearcoat > 0;
+    read_material(surface, batch, &maps, &pbr);
+    for (size_t i = 0; i < lighting->lights.count; i++) {
+        fr_add_direct_light(&pbr, &lighting->lights.items[i]);
+    }
+    if (lighting->in_studio || lighting->environment) {
+        fr_add_ambient_light(&pbr);
+    }
+    write_colors(surface, &maps, &pbr, batch);
+}

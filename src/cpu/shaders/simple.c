@@ -1,0 +1,41 @@
+// Unlit and basic shading.
+#include "cpu/shaders/stages.h"
+
+#define AMBIENT 0.15F
+#define DIFFUSE 0.85F
+#define SPECULAR 0.2F
+
+// In view space, where the light L is +Z.
+FR_INLINE vvec3 light_from_camera(const fr_surface *surface, const fr_pixel_batch *batch, uint32_t lane, vvec3 base) {
+    const vvec3 normal = v3_load(batch->varyings + surface->normal, lane);
+    const vvec3 to_eye = fr_toward_eye(surface->stage, batch, lane);
+    const vfloat normal_scale =
+        vf_inverse_sqrt(v3_dot(normal, normal)) * fr_side_seen(surface, batch, lane, normal, to_eye);
+    const vfloat v_dot_l = vf_inverse_sqrt(v3_dot(to_eye, to_eye));
+    const vfloat n_dot_v = v3_dot(normal, to_eye) * normal_scale * v_dot_l;
+    const vfloat n_dot_l = normal.z * normal_scale;
+
+    // H is V + L over its length, whose square is 2 + 2 V.L, so (N.H)^2 needs no root.
+    const vfloat along_h = vf_positive_part(n_dot_v + n_dot_l);
+    vfloat highlight = along_h * along_h / vf_fma(v_dot_l, vf_splat(2), vf_splat(2));
+    // The floor stops the power from becoming denormal, which is slow.
+    highlight = vf_max(highlight, vf_splat(0x1p-6F));
+    FR_UNROLL
+    for (int power = 2; power < 32; power *= 2) {
+        highlight *= highlight;
+    }
+    const vfloat diffuse = vf_fma(vf_positive_part(n_dot_l), vf_splat(DIFFUSE), vf_splat(AMBIENT));
+    return v3_add_scaled(v3_grey(highlight * SPECULAR), base, diffuse);
+}
+
+void fr_simple_pixel(const void *uniforms, fr_pixel_batch *batch) {
+    const fr_surface *surface = uniforms;
+    fr_note_hit(surface->stage);
+    fr_find_base_color(surface, batch);
+    for (uint32_t lane = 0; surface->normal != FR_NO_VARYING && lane < batch->count; lane += FR_LANES) {
+        v3_store(batch->color, lane, light_from_camera(surface, batch, lane, v3_load(batch->color, lane)));
+    }
+    for (uint32_t lane = 0; surface->batch->layer == FR_LAYER_BLENDED && lane < batch->count; lane += FR_LANES) {
+        v3_store(batch->color, lane, v3_scale(v3_load(batch->color, lane), vf_load(batch->color[3] + lane)));
+    }
+}

@@ -1,0 +1,169 @@
+// Gathers the objects that share a mesh into batches, and places each before the camera.
+#include "base/parallel.h"
+#include "frame/steps.h"
+
+#include <string.h>
+
+#define OBJECTS_PER_JOB 256
+#define NO_BATCH UINT32_MAX
+
+// ---- Batches --------------------------------------------------------------------------------------------------------
+
+static bool is_mirrored(const fr_object *object) {
+    const float *m = object->transform.m;
+    const fr_dvec3 normal = fr_dvec3_cross((fr_dvec3){m[4], m[5], m[6]}, (fr_dvec3){m[8], m[9], m[10]});
+    return fr_dvec3_dot((fr_dvec3){m[0], m[1], m[2]}, normal) < 0;
+}
+
+static fr_frame_batch describe_batch(const fr_frame *frame, const fr_render_desc *desc, const fr_mesh *mesh,
+                                     bool mirrored) {
+    const fr_material_desc *material = mesh->material ? &mesh->material->desc
+                                       : mesh->colors ? &frame->vertex_color_material
+                                                      : &frame->plain_material;
+    fr_shading shading = desc->shading ? desc->shading : FR_SHADING_PBR;
+    if (!mesh->normals || material->unlit) {
+        shading = FR_SHADING_UNLIT;
+    }
+    const bool transmits = shading == FR_SHADING_PBR && material->transmission > 0;
+    return (fr_frame_batch){
+        .mesh = mesh,
+        .material = material,
+        .layer = material->alpha_mode == FR_ALPHA_BLEND || transmits ? FR_LAYER_BLENDED
+                 : material->alpha_mode == FR_ALPHA_MASK             ? FR_LAYER_MASKED
+                                                                     : FR_LAYER_OPAQUE,
+        .shading = shading,
+        .mirrored = mirrored,
+        .culls_back = desc->culling == FR_CULLING_BACK || (desc->culling == FR_CULLING_AUTO && material->one_sided),
+        .faces_eye = desc->wireframe || mesh->primitive != FR_TRIANGLES,
+    };
+}
+
+// Even glass is a surface that can be measured, so only what cannot be seen at all is left out.
+float fr_least_alpha_seen(const fr_frame_batch *batch) {
+    const fr_material_desc *material = batch->material;
+    return material->alpha_mode == FR_ALPHA_MASK    ? material->alpha_cutoff
+           : material->alpha_mode == FR_ALPHA_BLEND ? 0.5F / 255
+                                                    : 0;
+}
+
+// A shadow map is all or nothing, so whatever lets most light through casts none.
+float fr_least_alpha_casting(const fr_frame_batch *batch) {
+    const fr_material_desc *material = batch->material;
+    if (batch->faces_eye || material->transmission * (1 - material->metallic) > 0.5F) {
+        return INFINITY;
+    }
+    return material->alpha_mode == FR_ALPHA_BLEND ? 0.5F : fr_least_alpha_seen(batch);
+}
+
+// Batches come in the order of their first objects. Leaves each mesh of each object its batch in `batch_of_item`.
+static bool list_batches(fr_frame *frame, const fr_render_desc *desc) {
+    const fr_scene *scene = frame->scene;
+    frame->unsorted_batches.count = frame->batch_of_item.count = 0;
+    if (!FR_RESERVE(scene->context, frame->batch_of_mesh, 2 * scene->meshes.count + 1)) {
+        return false;
+    }
+    memset(frame->batch_of_mesh.items, 0xff, 2 * scene->meshes.count * sizeof(uint32_t));
+    for (const fr_object *object = scene->objects.items; object != scene->objects.items + scene->objects.count;
+         object++) {
+        const bool mirrored = is_mirrored(object);
+        for (uint32_t i = 0; i < object->mesh_count; i++) {
+            uint32_t *batch = &frame->batch_of_mesh.items[2 * (size_t)object->meshes[i]->index + mirrored];
+            if (*batch == NO_BATCH || frame->unsorted_batches.items[*batch].layer == FR_LAYER_BLENDED) {
+                *batch = (uint32_t)frame->unsorted_batches.count;
+                if (!FR_PUSH(scene->context, frame->unsorted_batches,
+                             describe_batch(frame, desc, object->meshes[i], mirrored))) {
+                    return false;
+                }
+            }
+            frame->unsorted_batches.items[*batch].item_count++;
+            if (frame->batch_of_item.count == UINT32_MAX || !FR_PUSH(scene->context, frame->batch_of_item, *batch)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// Gives each batch its run of items, and each item its object.
+static void deal_items(fr_frame *frame) {
+    fr_frame_batch *batches = frame->unsorted_batches.items;
+    uint32_t count = 0;
+    for (size_t i = 0; i < frame->unsorted_batches.count; i++) {
+        batches[i].first_item = count;
+        count += batches[i].item_count;
+        batches[i].item_count = 0;
+    }
+    frame->items.count = count;
+    const uint32_t *next = frame->batch_of_item.items;
+    for (uint32_t object = 0; object < frame->scene->objects.count; object++) {
+        for (uint32_t i = 0; i < frame->scene->objects.items[object].mesh_count; i++) {
+            fr_frame_batch *batch = &batches[*next++];
+            frame->items.items[batch->first_item + batch->item_count++].object = object;
+        }
+    }
+}
+
+// ---- Items ----------------------------------------------------------------------------------------------------------
+
+// `anchor` is the place in the world that becomes the pivot.
+static void place_item(const fr_frame_view *view, const fr_object *object, fr_dvec3 anchor, fr_frame_item *item) {
+    const fr_dmat4 transform = fr_dmat4_from(object->transform);
+    const double *m = transform.m;
+    const fr_dvec3 axes[3] = {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
+    // The inverse, times the determinant. It also carries normals, even where there is no inverse.
+    const fr_dvec3 cofactors[3] = {fr_dvec3_cross(axes[1], axes[2]), fr_dvec3_cross(axes[2], axes[0]),
+                                   fr_dvec3_cross(axes[0], axes[1])};
+    const double determinant = fr_dvec3_dot(axes[0], cofactors[0]);
+    const double size = sqrt(fr_dvec3_dot(cofactors[0], cofactors[0]) + fr_dvec3_dot(cofactors[1], cofactors[1]) +
+                             fr_dvec3_dot(cofactors[2], cofactors[2]));
+    const double scale = size > 0 ? (determinant < 0 ? -1 : 1) / size : 0;
+    for (int i = 0; i < 3; i++) {
+        item->normal_to_view[i] = fr_vec3_from(fr_basis_to_local(view->axes, fr_dvec3_scale(cofactors[i], scale)));
+    }
+
+    // A transform that all but flattens the model would put the pivot far away from it, which only loses precision.
+    item->pivot = (fr_vec3){0};
+    if (fabs(determinant) > 1e-4 * size * sqrt(size)) {
+        const fr_dvec3 offset = fr_dvec3_sub(fr_dvec3_sub(anchor, object->origin), (fr_dvec3){m[12], m[13], m[14]});
+        const fr_basis inverse = {cofactors[0], cofactors[1], cofactors[2]};
+        item->pivot = fr_vec3_from(fr_dvec3_divide(fr_basis_to_local(inverse, offset), determinant));
+    }
+    const fr_dvec3 pivot = fr_dmat4_transform_point(transform, fr_dvec3_from(item->pivot));
+    fr_dmat4 about_pivot = transform;
+    about_pivot.m[12] = pivot.x;
+    about_pivot.m[13] = pivot.y;
+    about_pivot.m[14] = pivot.z;
+    const fr_dmat4 model_to_view =
+        fr_dmat4_then(about_pivot, fr_basis_world_to_local(view->axes, fr_dvec3_sub(view->eye, object->origin)));
+    item->model_to_view = fr_mat4_from(model_to_view);
+    item->model_to_clip = fr_mat4_from(fr_dmat4_then(model_to_view, fr_dmat4_from(view->view_to_clip)));
+}
+
+typedef struct placing {
+    fr_frame *frame;
+    fr_dvec3 anchor;
+} placing;
+
+static void place_items(void *user, size_t job, uint32_t worker) {
+    (void)worker;
+    const placing *p = user;
+    const fr_frame *frame = p->frame;
+    for (size_t i = job * OBJECTS_PER_JOB; i < FR_MIN((job + 1) * OBJECTS_PER_JOB, frame->items.count); i++) {
+        fr_frame_item *item = &frame->items.items[i];
+        place_item(&frame->view, &frame->scene->objects.items[item->object], p->anchor, item);
+    }
+}
+
+bool fr_frame_plan_batches(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc) {
+    const fr_context *context = frame->scene->context;
+    frame->items.count = 0;
+    if (!list_batches(frame, desc) || !FR_RESERVE(context, frame->items, frame->batch_of_item.count)) {
+        return false;
+    }
+    deal_items(frame);
+    // Floats are precise about the pivot, so it is the scene's nearest place to the eye. There is one for all objects,
+    // because those that share an edge must round it alike.
+    placing p = {frame, fr_dvec3_min(fr_dvec3_max(frame->view.eye, scene->bounds_min), scene->bounds_max)};
+    fr_parallel_for(context, fr_divide_up(frame->items.count, OBJECTS_PER_JOB), place_items, &p);
+    return true;
+}

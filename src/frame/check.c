@@ -1,0 +1,112 @@
+// Whether a picture can be drawn as it is described.
+#include "base/error.h"
+#include "base/image.h"
+#include "frame/steps.h"
+#include "scene/environment.h"
+
+#define MAX_EXPOSURE 64 // stops
+
+static bool holds_color(fr_format format) {
+    return format == FR_FORMAT_RGBA8_SRGB || format == FR_FORMAT_BGRA8_SRGB || format == FR_FORMAT_RGBA16F ||
+           format == FR_FORMAT_RGBA32F;
+}
+
+static fr_status check_outputs(const fr_render_desc *desc, fr_error *error) {
+    const struct {
+        const char *field, *formats;
+        const fr_image *image;
+        bool suits;
+    } outputs[] = {
+        {"color", "FR_FORMAT_RGBA8_SRGB, FR_FORMAT_BGRA8_SRGB, FR_FORMAT_RGBA16F or FR_FORMAT_RGBA32F", desc->color,
+         desc->color && holds_color(desc->color->format)},
+        {"depth", "FR_FORMAT_R32F", desc->depth, desc->depth && desc->depth->format == FR_FORMAT_R32F},
+        {"ids", "FR_FORMAT_R32U", desc->ids, desc->ids && desc->ids->format == FR_FORMAT_R32U},
+    };
+    const fr_image *first = NULL;
+    const char *first_field = NULL;
+    for (size_t i = 0; i < FR_COUNT_OF(outputs); i++) {
+        const fr_image *image = outputs[i].image;
+        if (!image) {
+            continue;
+        }
+        FR_TRY(fr_image_check(image, outputs[i].field, error));
+        if (!outputs[i].suits) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s.format must be %s", outputs[i].field, outputs[i].formats);
+        }
+        if (!first) {
+            first = image;
+            first_field = outputs[i].field;
+        } else if (image->width != first->width || image->height != first->height) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %ux%u, but %s is %ux%u", outputs[i].field, image->width,
+                           image->height, first_field, first->width, first->height);
+        }
+    }
+    return first ? FR_OK
+                 : FR_FAIL(error, FR_ERROR_ARGUMENT,
+                           "color, depth and ids are all NULL, so there is nothing to draw into");
+}
+
+static fr_status check_look(const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
+    if (desc->samples > 1 && desc->samples != 4) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "samples is %u, but must be 1 or 4", desc->samples);
+    }
+    if (!(desc->point_size >= 0 && desc->point_size <= FR_MAX_POINT_SIZE)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "point_size must be from 0 to %d", FR_MAX_POINT_SIZE);
+    }
+    if (!(fabsf(desc->exposure) <= MAX_EXPOSURE)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "exposure must be from -%d to %d", MAX_EXPOSURE, MAX_EXPOSURE);
+    }
+    const bool foreign = desc->environment && desc->environment->context != scene->context;
+    const char *fault = (unsigned)desc->shading > FR_SHADING_PBR      ? "shading is not an fr_shading"
+                        : (unsigned)desc->culling > FR_CULLING_BACK   ? "culling is not an fr_culling"
+                        : (unsigned)desc->lights > FR_LIGHTS_SCENE    ? "lights is not an fr_lights"
+                        : (unsigned)desc->tone_map > FR_TONE_MAP_ACES ? "tone_map is not an fr_tone_map"
+                        : !fr_dvec3_is_finite(desc->up)               ? "up is not finite"
+                        : foreign ? "environment and scene were made from different contexts"
+                                  : NULL;
+    return fault ? FR_FAIL(error, FR_ERROR_ARGUMENT, "%s", fault) : FR_OK;
+}
+
+static fr_status check_shadows(const fr_shadow_desc *shadows, fr_error *error) {
+    if (shadows->size > FR_MAX_IMAGE_SIZE) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "shadows.size must be at most %d", FR_MAX_IMAGE_SIZE);
+    }
+    const char *const fields[] = {"compare_bias", "constant_bias", "slope_bias", "point_bias"};
+    const float biases[] = {shadows->compare_bias, shadows->constant_bias, shadows->slope_bias, shadows->point_bias};
+    for (size_t i = 0; i < FR_COUNT_OF(biases); i++) {
+        if (!isfinite(biases[i]) || (biases[i] != 0 && !shadows->has_biases)) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "shadows.%s is %s", fields[i],
+                           isfinite(biases[i]) ? "set, but has_biases is false" : "not finite");
+        }
+    }
+    return FR_OK;
+}
+
+static const char *shape_fault(const fr_overlay_shape *shape) {
+    return (unsigned)shape->kind > FR_OVERLAY_DISC                   ? "kind is not an fr_overlay_kind"
+           : !isfinite(shape->from.x) || !isfinite(shape->from.y)    ? "from is not finite"
+           : !isfinite(shape->to.x) || !isfinite(shape->to.y)        ? "to is not finite"
+           : !(shape->width >= 0 && isfinite(shape->width))          ? "width is negative or not finite"
+           : !(shape->transparency >= 0 && shape->transparency <= 1) ? "transparency must be from 0 to 1"
+                                                                     : NULL;
+}
+
+static fr_status check_overlay(const fr_render_desc *desc, fr_error *error) {
+    if (desc->overlay_count && !desc->overlay) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "overlay is NULL, but overlay_count is %u", desc->overlay_count);
+    }
+    for (uint32_t i = 0; i < desc->overlay_count; i++) {
+        const char *fault = shape_fault(&desc->overlay[i]);
+        if (fault) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "overlay[%u].%s", i, fault);
+        }
+    }
+    return FR_OK;
+}
+
+fr_status fr_frame_check(const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
+    FR_TRY(check_outputs(desc, error));
+    FR_TRY(check_look(scene, desc, error));
+    FR_TRY(desc->shadows ? check_shadows(desc->shadows, error) : FR_OK);
+    return check_overlay(desc, error);
+}

@@ -1,0 +1,96 @@
+// Chooses a frame's lights, and brings them into view space.
+#include "base/error.h"
+#include "frame/steps.h"
+#include "math/scalar.h"
+
+// A key light above the camera's left shoulder, a broad fill on its right, a rim light behind, and a skylight. A white
+// matte surface that faces the camera shows about 0.8, and the walls leave a mirror no black to reflect.
+const fr_studio fr_the_studio = {
+    .walls = 0.26F,
+    .rise = 0.1F,
+    .lean = -0.03F,
+    .panel_spread = 0.07F,
+    .panels = {{{-0.51200F, 0.60235F, 0.61239F}, 0.7F, {0.65211F, 0, 0.54521F}, {0.45454F, 0.93909F, -0.54367F}},
+               {{0.85754F, 0.10089F, 0.50443F}, 0.2F, {0.81123F, 0, -1.37909F}, {-0.05435F, 0.62181F, -0.03197F}},
+               {.direction = {0.50313F, 0.40250F, -0.76476F}, .strength = 0.3F},
+               {.direction = {-0.89553F, -0.19901F, -0.39801F}, .strength = 0.1F}},
+};
+
+static fr_frame_light place_light(const fr_frame_view *view, const fr_light_desc *light) {
+    const double outer = fr_cos(light->outer_angle);
+    const double cone_scale = 1 / fmax(0.001, fr_cos(light->inner_angle) - outer);
+    const bool spot = light->kind == FR_LIGHT_SPOT;
+    return (fr_frame_light){
+        .kind = light->kind,
+        .strength = fr_vec3_from(fr_dvec3_scale(fr_dvec3_from(light->color), light->intensity / FR_PI)),
+        .position = fr_vec3_from(fr_view_point(view, light->position)),
+        .backward = fr_vec3_from(fr_basis_to_local(view->axes, fr_dvec3_scale(fr_dvec3_from(light->direction), -1))),
+        .inverse_range_squared = (float)(1 / ((double)light->range * light->range)),
+        .cone_scale = spot ? (float)cone_scale : 0,
+        .cone_offset = spot ? (float)(-outer * cone_scale) : 1,
+    };
+}
+
+static bool add_scene_lights(fr_frame *frame, const fr_scene_summary *summary, const fr_render_desc *desc) {
+    const fr_scene *scene = frame->scene;
+    fr_frame_lighting *lighting = &frame->lighting;
+    for (size_t i = 0; i < scene->lights.count; i++) {
+        const fr_light_desc *light = &scene->lights.items[i];
+        if (light->intensity == 0) {
+            continue;
+        }
+        fr_frame_light placed = place_light(&frame->view, light);
+        placed.shadow = desc->shadows ? fr_frame_add_shadow(frame, summary, desc->shadows, light) : NULL;
+        lighting->needs_positions |= light->kind != FR_LIGHT_DIRECTIONAL;
+        if (!FR_PUSH(scene->context, lighting->lights, placed)) {
+            return false;
+        }
+    }
+    if (lighting->lights.count == 0 && !desc->environment) {
+        fr_warn(scene->context, "the scene has no lights of its own, so only what glows can be seen");
+    }
+    if (desc->shadows && lighting->lights.count > FR_MAX_SHADOWS) {
+        fr_warn(scene->context, "only the first %d of %zu lights cast shadows", FR_MAX_SHADOWS, lighting->lights.count);
+    }
+    return true;
+}
+
+static void enter_studio(fr_frame *frame, const fr_scene_summary *summary, const fr_render_desc *desc) {
+    frame->lighting.in_studio = true;
+    if (desc->shadows) {
+        const fr_dvec3 to_key = fr_basis_to_world(frame->view.axes, fr_dvec3_from(fr_the_studio.panels[0].direction));
+        const fr_light_desc key = {.direction = fr_vec3_from(fr_dvec3_scale(to_key, -1))};
+        frame->lighting.studio_shadow = fr_frame_add_shadow(frame, summary, desc->shadows, &key);
+    }
+}
+
+bool fr_frame_plan_lights(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc) {
+    fr_frame_lighting *lighting = &frame->lighting;
+    const fr_basis ground = fr_frame_ground_axes(scene, desc);
+    *lighting = (fr_frame_lighting){
+        .lights = lighting->lights,
+        .environment = desc->environment,
+        .environment_axes = {fr_vec3_from(fr_basis_to_local(frame->view.axes, ground.right)),
+                             fr_vec3_from(fr_basis_to_local(frame->view.axes, ground.up)),
+                             fr_vec3_from(fr_basis_to_local(frame->view.axes, ground.back))},
+        .shadow_convention = fr_convention_vulkan_flipped(),
+    };
+    lighting->lights.count = 0;
+    if (!desc->color || desc->shading == FR_SHADING_UNLIT || desc->shading == FR_SHADING_BASIC) {
+        return true;
+    }
+    bool planned = true;
+    if (desc->lights == FR_LIGHTS_HEAD) {
+        const fr_frame_light head = {.strength = {1, 1, 1}, .backward = {0, 0, 1}};
+        planned = FR_PUSH(frame->scene->context, lighting->lights, head);
+    } else if (desc->lights == FR_LIGHTS_SCENE) {
+        planned = add_scene_lights(frame, scene, desc);
+    } else if (!desc->environment) {
+        enter_studio(frame, scene, desc);
+    }
+    if (desc->shadows && desc->environment && lighting->shadow_count == 0) {
+        fr_warn(frame->scene->context, "an environment casts no shadows: only the studio's and the scene's lights do");
+    }
+    lighting->needs_positions |= lighting->shadow_count > 0;
+    return planned;
+}

@@ -1,0 +1,46 @@
+// The steps of planning a frame, in their order. Those that return a bool give false when there is no memory.
+#ifndef FRUSTA_FRAME_STEPS_H
+#define FRUSTA_FRAME_STEPS_H
+
+#include "frame/frame.h"
+
+// Names the first field that is wrong.
+fr_status fr_frame_check(const fr_scene *scene, const fr_render_desc *desc, fr_error *error);
+fr_status fr_frame_view_plan(fr_frame_view *view, const fr_scene_summary *scene, const fr_camera *camera, double aspect,
+                             fr_error *error);
+bool fr_frame_plan_batches(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc);
+bool fr_frame_sort_batches(fr_frame *frame);
+bool fr_frame_plan_lights(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc);
+void fr_frame_plan_grid(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc);
+bool fr_frame_plan_overlay(fr_frame *frame, const fr_render_desc *desc);
+
+// Adds a shadow map for a light of the world, if one is left. NULL otherwise.
+const fr_frame_shadow *fr_frame_add_shadow(fr_frame *frame, const fr_scene_summary *scene, const fr_shadow_desc *desc,
+                                           const fr_light_desc *light);
+
+// The axes of the ground and the environment: those of a front view.
+static inline fr_basis fr_frame_ground_axes(const fr_scene_summary *scene, const fr_render_desc *desc) {
+    return fr_basis_front(fr_dvec3_is_zero(desc->up) ? scene->up : desc->up);
+}
+
+static inline fr_dvec3 fr_scene_corner(const fr_scene_summary *scene, int corner) {
+    const fr_dvec3 low = scene->bounds_min;
+    const fr_dvec3 high = scene->bounds_max;
+    return (fr_dvec3){corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z};
+}
+
+static inline fr_dvec3 fr_scene_middle(const fr_scene_summary *scene) {
+    return fr_dvec3_scale(fr_dvec3_add(scene->bounds_min, scene->bounds_max), 0.5);
+}
+
+// Never zero.
+static inline double fr_scene_diagonal(const fr_scene_summary *scene) {
+    const double diagonal = fr_dvec3_length(fr_dvec3_sub(scene->bounds_max, scene->bounds_min));
+    return diagonal > 0 ? diagonal : 1;
+}
+
+static inline fr_dvec3 fr_view_point(const fr_frame_view *view, fr_dvec3 world) {
+    return fr_basis_to_local(view->axes, fr_dvec3_sub(world, view->eye));
+}
+
+#endif

@@ -1,0 +1,20 @@
+// The inside of an environment, for the back ends.
+#ifndef FRUSTA_SCENE_ENVIRONMENT_H
+#define FRUSTA_SCENE_ENVIRONMENT_H
+
+#include "frusta/scene.h"
+
+#define FR_ENVIRONMENT_LEVELS 6
+
+// Cubes of FR_FORMAT_RGBA16F, with their faces as every API lays them out. Their axes are those of a front view: +X is
+// to the right, +Y up, and -Z the middle of the panorama.
+struct fr_environment {
+    fr_context *context;
+    uint64_t serial; // tells a renderer's cache which one it holds
+    fr_image sky[6]; // as sharp as the panorama
+    // Level i, half the size of the one before, is the light as GGX reflects it at roughness i / (levels - 1), seen
+    // head on. So the last is what a white matte surface shows.
+    fr_image blurred[FR_ENVIRONMENT_LEVELS][6];
+};
+
+#endif

@@ -1,0 +1,167 @@
+// The public calls that add images and materials.
+#include "base/error.h"
+#include "base/image.h"
+#include "math/double.h"
+#include "math/scalar.h"
+#include "scene/scene.h"
+
+#include <string.h>
+
+fr_vec3 fr_linear_color(uint32_t rgb) {
+    return fr_vec3_from((fr_dvec3){fr_srgb_to_linear((rgb >> 16 & 0xff) / 255.0),
+                                   fr_srgb_to_linear((rgb >> 8 & 0xff) / 255.0),
+                                   fr_srgb_to_linear((rgb & 0xff) / 255.0)});
+}
+
+fr_status fr_scene_add_image(fr_scene *scene, const fr_image *image, const fr_scene_image **added, fr_error *error) {
+    FR_REQUIRE(error, added);
+    *added = NULL;
+    FR_REQUIRE(error, scene);
+    FR_TRY(fr_image_check(image, "image", error));
+    if (image->format != FR_FORMAT_RGBA8_SRGB && image->format != FR_FORMAT_RGBA8) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "image.format must be FR_FORMAT_RGBA8_SRGB or FR_FORMAT_RGBA8");
+    }
+    fr_image copy;
+    FR_TRY(fr_image_create(scene->context, image->width, image->height, image->format, &copy, error));
+    for (size_t y = 0; y < copy.height; y++) {
+        memcpy(fr_image_row(&copy, y), fr_image_row(image, y), copy.row_bytes);
+    }
+    return fr_scene_adopt_image(scene, &copy, added, error);
+}
+
+static bool is_zero(fr_vec3 v) {
+    return fr_dvec3_is_zero(fr_dvec3_from(v));
+}
+
+static fr_status check_values(const fr_material_desc *desc, fr_error *error) {
+#define SHARE(field)                                                                                                   \
+    { #field, desc->field }
+    const struct {
+        const char *field;
+        float value;
+    } shares[] = {SHARE(transparency),    SHARE(metallic),    SHARE(roughness),
+                  SHARE(specular_fading), SHARE(clearcoat),   SHARE(clearcoat_roughness),
+                  SHARE(sheen_roughness), SHARE(transmission)};
+    for (size_t i = 0; i < FR_COUNT_OF(shares); i++) {
+        if (!(shares[i].value >= 0 && shares[i].value <= 1)) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s must be from 0 to 1", shares[i].field);
+        }
+    }
+    const struct {
+        const char *field;
+        fr_vec3 value;
+    } colors[] = {SHARE(color), SHARE(emission), SHARE(specular_color), SHARE(sheen_color)};
+    for (size_t i = 0; i < FR_COUNT_OF(colors); i++) {
+        const fr_vec3 c = colors[i].value;
+        const bool finite = fr_dvec3_is_finite(fr_dvec3_from(c));
+        if (!finite || c.x < 0 || c.y < 0 || c.z < 0) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %s", colors[i].field, finite ? "negative" : "not finite");
+        }
+    }
+    const char *unflagged = !desc->has_color && !is_zero(desc->color)                     ? "color"
+                            : !desc->has_roughness && desc->roughness != 0                ? "roughness"
+                            : !desc->has_specular_color && !is_zero(desc->specular_color) ? "specular_color"
+                                                                                          : NULL;
+    if (unflagged) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is set, but has_%s is false", unflagged, unflagged);
+    }
+    const char *fault = (unsigned)desc->alpha_mode > FR_ALPHA_BLEND ? "alpha_mode is not an fr_alpha_mode"
+                        : !(desc->alpha_cutoff >= 0)                ? "alpha_cutoff must be 0 or more"
+                        : !(desc->ior == 0 || desc->ior >= 1)       ? "ior must be 1 or more"
+                                                                    : NULL;
+    return fault ? FR_FAIL(error, FR_ERROR_ARGUMENT, "%s", fault) : FR_OK;
+}
+
+static const char *map_fault(const fr_scene *scene, const fr_material_map *map, size_t kind) {
+    if (map->image && (kind >= FR_MAP_KINDS || !FR_SCENE_HOLDS(scene->images, map->image))) {
+        return kind >= FR_MAP_KINDS ? "image is set, but that is not an fr_map_kind" : "image belongs to another scene";
+    }
+    if ((unsigned)map->wrap_u > FR_WRAP_MIRROR || (unsigned)map->wrap_v > FR_WRAP_MIRROR) {
+        return "wrap_u or wrap_v is not an fr_wrap";
+    }
+    return (unsigned)map->mipmaps > FR_MIPMAPS_NONE                     ? "mipmaps is not an fr_mipmaps"
+           : !isfinite(map->uv_scale.x) || !isfinite(map->uv_scale.y)   ? "uv_scale is not finite"
+           : !isfinite(map->uv_offset.x) || !isfinite(map->uv_offset.y) ? "uv_offset is not finite"
+           : !isfinite(map->uv_rotation)                                ? "uv_rotation is not finite"
+           : !isfinite(map->fading)                                     ? "fading is not finite"
+                                                                        : NULL;
+}
+
+fr_material_desc fr_material_settle(const fr_material_desc *desc) {
+    const fr_vec3 white = {1, 1, 1};
+    fr_material_desc settled = *desc;
+    settled.name = NULL;
+    settled.color = desc->has_color ? desc->color : white;
+    settled.specular_color = desc->has_specular_color ? desc->specular_color : white;
+    settled.roughness = desc->has_roughness ? desc->roughness : 0.5F;
+    settled.has_color = settled.has_specular_color = settled.has_roughness = true;
+    settled.ior = desc->ior > 0 ? desc->ior : 1.5F;
+    settled.alpha_cutoff = desc->alpha_cutoff > 0 ? desc->alpha_cutoff : 0.5F;
+    if (desc->alpha_mode == FR_ALPHA_AUTO) {
+        settled.alpha_mode = desc->transparency > 0 ? FR_ALPHA_BLEND : FR_ALPHA_OPAQUE;
+    }
+    for (fr_material_map *map = settled.maps; map != settled.maps + FR_MAP_KINDS; map++) {
+        map->uv_scale = map->uv_scale.x == 0 && map->uv_scale.y == 0 ? (fr_vec2){1, 1} : map->uv_scale;
+    }
+    return settled;
+}
+
+static double encode_srgb(double linear) {
+    return linear <= 0.0031308 ? 12.92 * linear : 1.055 * fr_exp2(fr_log2(linear) / 2.4) - 0.055;
+}
+
+// An atlas multiplies encoded colours by alpha. Filtering and blending need the product of linear ones.
+static fr_status premultiply_in_linear_light(fr_context *context, fr_scene_image *atlas, fr_error *error) {
+    const fr_image *from = &atlas->image;
+    if (atlas->premultiplied.pixels) {
+        return FR_OK;
+    }
+    uint8_t(*converted)[256] = fr_alloc_zeroed(context, 256, sizeof *converted); // by alpha, then by colour
+    if (!converted) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    for (int alpha = 1; alpha < 256; alpha++) {
+        for (int code = 0; code < 256; code++) {
+            const double linear = fr_srgb_to_linear((double)code / alpha) * alpha / 255;
+            converted[alpha][code] = code > alpha ? converted[alpha][alpha] : (uint8_t)rint(255 * encode_srgb(linear));
+        }
+    }
+    const fr_status status =
+        fr_image_create(context, from->width, from->height, FR_FORMAT_RGBA8_SRGB, &atlas->premultiplied, error);
+    const uint8_t *bytes = from->pixels;
+    for (size_t i = 0; status == FR_OK && i < from->height * from->row_bytes; i++) {
+        const bool as_it_is = i % 4 == 3;
+        ((uint8_t *)atlas->premultiplied.pixels)[i] = as_it_is ? bytes[i] : converted[bytes[i | 3]][bytes[i]];
+    }
+    fr_free(context, converted);
+    return status;
+}
+
+fr_status fr_scene_add_material(fr_scene *scene, const fr_material_desc *desc, const fr_material **added,
+                                fr_error *error) {
+    FR_REQUIRE(error, added);
+    *added = NULL;
+    FR_REQUIRE(error, scene);
+    FR_REQUIRE(error, desc);
+    FR_TRY(check_values(desc, error));
+    for (size_t kind = 0; kind < FR_MAX_MAPS; kind++) {
+        const char *fault = map_fault(scene, &desc->maps[kind], kind);
+        if (fault) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "maps[%zu].%s", kind, fault);
+        }
+    }
+    const fr_scene_image *colors = desc->maps[FR_MAP_COLOR].image;
+    if (desc->premultiplied && colors) {
+        FR_TRY(premultiply_in_linear_light(scene->context, scene->images.items[colors->index], error));
+    }
+    const fr_material material = {(uint32_t)scene->materials.count, fr_copy_name(scene->context, desc->name),
+                                  fr_material_settle(desc)};
+    fr_material *kept = fr_alloc_copy(scene->context, &material, 1, sizeof material);
+    if (!material.name || !kept || !FR_PUSH(scene->context, scene->materials, kept)) {
+        fr_free(scene->context, material.name);
+        fr_free(scene->context, kept);
+        return FR_OUT_OF_MEMORY(error);
+    }
+    *added = kept;
+    return FR_OK;
+}
