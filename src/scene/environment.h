@@ -11,7 +11,7 @@
 struct fr_environment {
     fr_context *context;
     uint64_t serial; // tells a renderer's cache which one it holds
-    fr_image sky[6]; // as sharp as the panorama
+    fr_image sky[6]; // as sharp as the panorama; a small one's are the same pixels as level 0
     // Level i, half the size of the one before, is the light as GGX reflects it at roughness i / (levels - 1), seen
     // head on. So the last is what a white matte surface shows.
     fr_image blurred[FR_ENVIRONMENT_LEVELS][6];

@@ -57,6 +57,18 @@ FR_API fr_status fr_camera_framing(const fr_scene *scene, const fr_framing_desc 
 // The camera carried counter-clockwise about `axis` through its target.
 FR_API fr_camera fr_camera_turn(const fr_camera *camera, fr_dvec3 axis, double angle);
 
+typedef struct fr_camera_2d_desc {
+    double x, y;     // what the middle of the picture shows
+    double zoom;     // pixels a unit; default 1
+    double angle;    // radians by which the camera is turned clockwise, so that the scene seems to turn the other way
+    uint32_t height; // the picture's, in pixels
+    uint64_t reserved[16];
+} fr_camera_2d_desc;
+
+// The orthographic camera of a 2D scene, with +X to the right and +Y down. As with fr_view_2d, it looks at the plane
+// z = 0 along +Z, from behind. Its eye is at z = -1, less twice however far the scene reaches that way.
+FR_API fr_status fr_camera_2d(const fr_scene *scene, const fr_camera_2d_desc *desc, fr_camera *camera, fr_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -31,11 +31,14 @@ FR_API fr_status fr_scene_add_light(fr_scene *scene, const fr_light_desc *desc, 
 
 typedef struct fr_environment_desc {
     // Equirectangular, in any colour format. The top row is straight up, and the middle is what a front view looks at.
+    // Alpha is ignored, and one channel is grey. Light that is negative or NaN counts as 0, and infinite light as
+    // 65504.
     const fr_image *panorama;
     uint64_t reserved[16];
 } fr_environment_desc;
 
-// A panorama, blurred for every roughness. It may light any number of scenes of its context.
+// A panorama, blurred for every roughness. It may light any number of scenes of its context. A sun keeps its power on
+// rough surfaces; the sky and a mirror show nothing brighter than 65504.
 typedef struct fr_environment fr_environment;
 
 FR_API fr_status fr_environment_create(fr_context *context, const fr_environment_desc *desc,
