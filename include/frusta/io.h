@@ -21,15 +21,19 @@ FR_API fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_
 
 // ---- Images ---------------------------------------------------------------------------------------------------------
 
-// Reads a PNG or JPEG file as FR_FORMAT_RGBA8_SRGB. The content decides the format. Free it with fr_image_destroy.
+// Reads PNG, JPEG and WebP as FR_FORMAT_RGBA8_SRGB; Radiance .hdr and OpenEXR as FR_FORMAT_RGBA32F, or as
+// FR_FORMAT_R32F if there is one channel. Alpha is straight. The content decides the format. Free it with
+// fr_image_destroy.
 FR_API fr_status fr_image_load(fr_context *context, const char *path, fr_image *image, fr_error *error);
 
 typedef enum fr_image_file {
-    FR_IMAGE_FILE_BY_EXTENSION = 0, // .png, .jpg, .jpeg, .npy or .raw, in either case
+    FR_IMAGE_FILE_BY_EXTENSION = 0, // .png, .jpg, .jpeg, .webp, .exr, .npy or .raw, in either case
     FR_IMAGE_FILE_PNG,              // of RGBA8 pixels
     FR_IMAGE_FILE_JPEG,             // of RGBA8 pixels, all of them opaque
     FR_IMAGE_FILE_NPY,              // of FR_FORMAT_R32F: NumPy's float32, height x width
     FR_IMAGE_FILE_RAW,              // the bare rows, top first
+    FR_IMAGE_FILE_WEBP,             // of RGBA8 pixels, without loss
+    FR_IMAGE_FILE_EXR, // of RGBA16F or RGBA32F, whose colour it multiplies by alpha; or of R32F, as the channel Z
 } fr_image_file;
 
 // Files that must appear together or not at all. One thread at a time may use it.

@@ -1,17 +1,20 @@
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
-    pkg_check_modules(FRUSTA_CODECS QUIET IMPORTED_TARGET GLOBAL libpng libdeflate libjpeg)
+    pkg_check_modules(FRUSTA_CODECS QUIET IMPORTED_TARGET GLOBAL libpng libdeflate libjpeg libwebp stb)
+    find_library(FRUSTA_TINYEXR tinyexr)
 endif()
-if(NOT FRUSTA_CODECS_FOUND)
-    message(STATUS "Frusta: no libpng, libdeflate or libjpeg-turbo, so libfrusta-io and the program are left out")
+if(NOT FRUSTA_CODECS_FOUND OR NOT FRUSTA_TINYEXR)
+    message(STATUS "Frusta: no libpng, libdeflate, libjpeg-turbo, libwebp, stb or tinyexr, "
+        "so libfrusta-io and the program are left out")
     return()
 endif()
 
 add_library(frusta-io STATIC)
 frusta_set_options(frusta-io)
 target_include_directories(frusta-io PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(frusta-io PUBLIC frusta PRIVATE PkgConfig::FRUSTA_CODECS)
+target_link_libraries(frusta-io PUBLIC frusta PRIVATE PkgConfig::FRUSTA_CODECS ${FRUSTA_TINYEXR})
 target_sources(frusta-io PRIVATE
-    image_file.c image_save.c input_file.c output_file.c image/jpeg.c image/npy.c image/png.c image/raw.c)
+    image_file.c image_save.c input_file.c output_file.c
+    image/exr.c image/jpeg.c image/npy.c image/png.c image/radiance.c image/raw.c image/webp.c)
 
 add_subdirectory(model)

@@ -16,10 +16,8 @@ struct fr_save_group {
 };
 
 static fr_image_encoder *const encoders[] = {
-    [FR_IMAGE_FILE_PNG] = fr_png_encode,
-    [FR_IMAGE_FILE_JPEG] = fr_jpeg_encode,
-    [FR_IMAGE_FILE_NPY] = fr_npy_encode,
-    [FR_IMAGE_FILE_RAW] = fr_raw_encode,
+    [FR_IMAGE_FILE_PNG] = fr_png_encode, [FR_IMAGE_FILE_JPEG] = fr_jpeg_encode, [FR_IMAGE_FILE_NPY] = fr_npy_encode,
+    [FR_IMAGE_FILE_RAW] = fr_raw_encode, [FR_IMAGE_FILE_WEBP] = fr_webp_encode, [FR_IMAGE_FILE_EXR] = fr_exr_encode,
 };
 
 static fr_status choose_by_extension(const char *path, fr_image_file *file, fr_error *error) {
@@ -28,7 +26,8 @@ static fr_status choose_by_extension(const char *path, fr_image_file *file, fr_e
         fr_image_file file;
     } known[] = {
         {".png", FR_IMAGE_FILE_PNG}, {".jpg", FR_IMAGE_FILE_JPEG}, {".jpeg", FR_IMAGE_FILE_JPEG},
-        {".npy", FR_IMAGE_FILE_NPY}, {".raw", FR_IMAGE_FILE_RAW},
+        {".npy", FR_IMAGE_FILE_NPY}, {".raw", FR_IMAGE_FILE_RAW},  {".webp", FR_IMAGE_FILE_WEBP},
+        {".exr", FR_IMAGE_FILE_EXR},
     };
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < FR_COUNT_OF(known); i++) {
@@ -37,7 +36,7 @@ static fr_status choose_by_extension(const char *path, fr_image_file *file, fr_e
             return FR_OK;
         }
     }
-    return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s: the extension must be .png, .jpg, .npy or .raw", path);
+    return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s: the extension must be .png, .jpg, .webp, .exr, .npy or .raw", path);
 }
 
 static bool is_opaque(const fr_image *image) {
@@ -51,20 +50,33 @@ static bool is_opaque(const fr_image *image) {
     return alpha == UINT8_MAX;
 }
 
+// NULL if the file can hold such pixels.
+static const char *misfit_of(fr_image_file file, fr_format format) {
+    switch (format) {
+    case FR_FORMAT_RGBA8_SRGB:
+    case FR_FORMAT_RGBA8:
+        return file != FR_IMAGE_FILE_NPY && file != FR_IMAGE_FILE_EXR
+                   ? NULL
+                   : "a picture of bytes is saved as PNG, JPEG, WebP or raw";
+    case FR_FORMAT_RGBA16F:
+    case FR_FORMAT_RGBA32F:
+        return file == FR_IMAGE_FILE_EXR ? NULL : "a picture of floats is saved as .exr or raw";
+    case FR_FORMAT_R32F:
+        return file == FR_IMAGE_FILE_NPY || file == FR_IMAGE_FILE_EXR
+                   ? NULL
+                   : "an image of floats is saved as .exr, .npy or raw";
+    default:
+        return "an image that is neither RGBA nor R32F is saved only as raw";
+    }
+}
+
 static fr_status check_file_holds(fr_image_file file, const fr_image *image, const char *path, fr_error *error) {
     if ((unsigned)file >= FR_COUNT_OF(encoders)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "desc.file is not an fr_image_file");
     }
-    const bool floats = image->format == FR_FORMAT_R32F;
-    if (file != FR_IMAGE_FILE_RAW && !floats && image->format != FR_FORMAT_RGBA8_SRGB &&
-        image->format != FR_FORMAT_RGBA8) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s: an image that is neither RGBA8 nor R32F is saved only as raw",
-                       path);
-    }
-    if (file != FR_IMAGE_FILE_RAW && floats != (file == FR_IMAGE_FILE_NPY)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s: %s", path,
-                       floats ? "an image of floats is saved as .npy or raw"
-                              : "a picture is saved as PNG, JPEG or raw");
+    const char *misfit = file == FR_IMAGE_FILE_RAW ? NULL : misfit_of(file, image->format);
+    if (misfit) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s: %s", path, misfit);
     }
     if (file == FR_IMAGE_FILE_JPEG && !is_opaque(image)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s: the picture is partly transparent, which JPEG cannot hold", path);

@@ -1,5 +1,5 @@
 // Image files. The decoders are held against files put together here from their specifications, or by libjpeg's
-// encoder.
+// and libwebp's encoders.
 #include "support/metered_allocator.h"
 #include "support/test.h"
 
@@ -10,6 +10,7 @@
 #include <libdeflate.h>
 #include <stdio.h>
 #include <unistd.h>
+#include <webp/encode.h>
 
 #include <jpeglib.h>
 
@@ -302,9 +303,187 @@ TEST(jpeg_with_a_false_header) {
 
 TEST(other_files_are_named) {
     fr_image image;
-    assert_fails(decode(&(file){"RIFF....WEBPVP8 ", 16}, &image, &error), FR_ERROR_UNSUPPORTED, "map: a WebP image");
-    assert_fails(decode(&(file){0}, &image, &error), FR_ERROR_UNSUPPORTED, "map: not a PNG or JPEG");
+    assert_fails(decode(&(file){"GIF89a", 6}, &image, &error), FR_ERROR_UNSUPPORTED, "map: a GIF image");
+    assert_fails(decode(&(file){"#?RADIANCE\n", 11}, &image, &error), FR_ERROR_UNSUPPORTED,
+                 "map: a Radiance image, not");
+    assert_fails(decode(&(file){0}, &image, &error), FR_ERROR_UNSUPPORTED, "map: not a PNG, JPEG or WebP");
     assert_fails(fr_image_load(context, "absent.png", &image, &error), FR_ERROR_FILE, "absent.png");
+}
+
+// ---- Reading WebP ---------------------------------------------------------------------------------------------------
+
+TEST(lossy_webp_whole_and_cut_short) {
+    uint8_t pixels[WIDTH * HEIGHT * 4];
+    for (int i = 0; i < WIDTH * HEIGHT * 4; i++) {
+        pixels[i] = (uint8_t[]){200, 90, 30, (uint8_t)(i / 4 + 9)}[i % 4];
+    }
+    uint8_t *bytes = NULL;
+    const size_t size = WebPEncodeRGBA(pixels, WIDTH, HEIGHT, WIDTH * 4, 100, &bytes);
+    file webp = {0};
+    put_bytes(&webp, bytes, size);
+    WebPFree(bytes);
+    fr_image image;
+    assert_ok(decode(&webp, &image, &error));
+    assert_true(image.width == WIDTH && image.height == HEIGHT && image.format == FR_FORMAT_RGBA8_SRGB);
+    for (int i = 0; i < WIDTH * HEIGHT * 4; i++) {
+        assert_near(((uint8_t *)image.pixels)[i], pixels[i], i % 4 == 3 ? 0 : 3);
+    }
+    fr_image_destroy(context, &image);
+    for (webp.size -= 4; webp.size >= 12; webp.size--) {
+        assert_fails(decode(&webp, &image, &error), FR_ERROR_DAMAGED, "map: damaged WebP");
+    }
+}
+
+// ---- Reading floats -------------------------------------------------------------------------------------------------
+
+static fr_status load(const file *in, fr_image *image, fr_error *error) {
+    FILE *stream = fopen("sky", "wb");
+    assert_true(stream && fwrite(in->bytes, 1, in->size, stream) == in->size && fclose(stream) == 0);
+    const fr_status status = fr_image_load(context, "sky", image, error);
+    assert_int_equal(unlink("sky"), 0);
+    return status;
+}
+
+static void check_float_cuts_fail(file whole) {
+    for (whole.size--; whole.size >= 4; whole.size--) {
+        fr_image image;
+        assert_fails(load(&whole, &image, &error), FR_ERROR_DAMAGED, "sky: damaged");
+    }
+}
+
+// Pixel (x, y) is (128 + x, 64, y) times 2^(y - 5).
+static file make_radiance(const char *size_line, bool runs) {
+    file hdr = {0};
+    hdr.size = sprintf((char *)hdr.bytes, "#?RADIANCE\n# a remark\nFORMAT=32-bit_rle_rgbe\n\n%s\n", size_line);
+    for (uint8_t y = 0; y < HEIGHT; y++) {
+        const uint8_t exponent = 128 + 8 + y - 5;
+        put_bytes(&hdr, (uint8_t[]){2, 2, 0, WIDTH, WIDTH}, runs ? 5 : 0);
+        for (uint8_t x = 0; x < WIDTH; x++) {
+            put_bytes(&hdr, (uint8_t[]){128 + x, 64, y, exponent}, runs ? 1 : 4);
+        }
+        put_bytes(&hdr, (uint8_t[]){128 + WIDTH, 64, 128 + WIDTH, y, 128 + WIDTH, exponent}, runs ? 6 : 0);
+    }
+    return hdr;
+}
+
+TEST(radiance_with_and_without_runs_whole_and_damaged) {
+    fr_image image;
+    for (int runs = 0; runs < 2; runs++) {
+        const file hdr = make_radiance("-Y 11 +X 19", runs);
+        assert_ok(load(&hdr, &image, &error));
+        assert_true(image.width == WIDTH && image.height == HEIGHT && image.format == FR_FORMAT_RGBA32F);
+        for (int i = 0; i < WIDTH * HEIGHT; i++) {
+            const int y = i / WIDTH;
+            const float unit = ldexpf(1, y - 5);
+            const float expected[] = {(float)(128 + i % WIDTH) * unit, 64 * unit, (float)y * unit, 1};
+            assert_memory_equal((fr_vec4 *)image.pixels + i, expected, sizeof expected);
+        }
+        fr_image_destroy(context, &image);
+        check_float_cuts_fail(hdr);
+    }
+    file hdr = make_radiance("-Y 16000 +X 16000", true);
+    assert_fails(load(&hdr, &image, &error), FR_ERROR_DAMAGED, "too short for the size");
+    hdr = make_radiance("-Y 1 +X 20000", true);
+    assert_fails(load(&hdr, &image, &error), FR_ERROR_LIMIT, "20000x1");
+    hdr = make_radiance("+X 19 +Y 11", true);
+    assert_fails(load(&hdr, &image, &error), FR_ERROR_DAMAGED, "-Y HEIGHT +X WIDTH");
+}
+
+static void put_attribute(file *exr, const char *name, const char *type, const void *value, int32_t size) {
+    put_bytes(exr, name, strlen(name) + 1);
+    put_bytes(exr, type, strlen(type) + 1);
+    put_bytes(exr, &size, 4);
+    put_bytes(exr, value, size);
+}
+
+typedef struct exr_kind {
+    uint8_t compression, line_order;
+    int32_t tile_width; // 0 for rows; a tile is one row high
+    int32_t claimed_side;
+} exr_kind;
+
+static void put_exr_header(file *exr, exr_kind kind) {
+    put_bytes(exr, (int32_t[]){20000630, kind.tile_width ? 0x202 : 2}, 8);
+    file channels = {0};
+    for (int i = 0; i < 4; i++) {
+        put_bytes(&channels, (char[]){"ABGR"[i], 0}, 2);
+        put_bytes(&channels, (int32_t[]){i == 0 ? 1 : 2, 0, 1, 1}, 16); // alpha is a half float
+    }
+    put_attribute(exr, "channels", "chlist", channels.bytes, (int32_t)channels.size + 1);
+    put_attribute(exr, "compression", "compression", &kind.compression, 1);
+    const int32_t window[] = {0, 0, kind.claimed_side - 1, kind.claimed_side - 1};
+    put_attribute(exr, "dataWindow", "box2i", window, 16);
+    put_attribute(exr, "displayWindow", "box2i", window, 16);
+    put_attribute(exr, "lineOrder", "lineOrder", &kind.line_order, 1);
+    put_attribute(exr, "pixelAspectRatio", "float", &(float){1}, 4);
+    put_attribute(exr, "screenWindowCenter", "v2f", (float[]){0, 0}, 8);
+    put_attribute(exr, "screenWindowWidth", "float", &(float){1}, 4);
+    if (kind.tile_width) {
+        put_attribute(exr, "tiles", "tiledesc", (int32_t[]){kind.tile_width, 1, 0}, 9);
+    }
+    put_bytes(exr, "", 1);
+}
+
+// 3x3 pixels, of which (x, y) is stored as (x, y, 7, 0.25).
+static file make_exr(exr_kind kind) {
+    file exr = {0};
+    put_exr_header(&exr, kind);
+    const int32_t step = kind.tile_width ? kind.tile_width : 3;
+    const int32_t across = (3 + step - 1) / step;
+    uint8_t *offsets = exr.bytes + exr.size;
+    exr.size += sizeof(uint64_t) * 3 * across;
+    for (int32_t chunk = 0; chunk < 3 * across; chunk++) {
+        const int32_t y = kind.line_order ? 2 - chunk / across : chunk / across;
+        const int32_t left = chunk % across * step;
+        const int32_t count = left + step > 3 ? 3 - left : step;
+        memcpy(offsets + sizeof(uint64_t) * (y * across + chunk % across), &(uint64_t){exr.size}, 8);
+        put_bytes(&exr, kind.tile_width ? (int32_t[]){chunk % across, y, 0, 0} : &y, kind.tile_width ? 16 : 4);
+        put_bytes(&exr, &(int32_t){14 * count}, 4);
+        put_bytes(&exr, (uint16_t[]){0x3400, 0x3400, 0x3400}, sizeof(uint16_t) * count);
+        put_bytes(&exr, (float[]){7, 7, 7}, sizeof(float) * count);
+        put_bytes(&exr, (float[]){(float)y, (float)y, (float)y}, sizeof(float) * count);
+        put_bytes(&exr, (float[]){0, 1, 2} + left, sizeof(float) * count);
+    }
+    return exr;
+}
+
+TEST(exr_in_rows_of_either_order_or_in_tiles_whole_and_damaged) {
+    static const exr_kind kinds[] = {{0, 0, 0, 3}, {0, 1, 0, 3}, {0, 0, 2, 3}};
+    fr_image image;
+    for (size_t k = 0; k < 3; k++) {
+        const file exr = make_exr(kinds[k]);
+        assert_ok(load(&exr, &image, &error));
+        assert_true(image.width == 3 && image.height == 3 && image.format == FR_FORMAT_RGBA32F);
+        for (int i = 0; i < 9; i++) {
+            const int y = i / 3;
+            const float expected[] = {(float)(i % 3 * 4), (float)(y * 4), 28, 0.25F};
+            assert_memory_equal((fr_vec4 *)image.pixels + i, expected, sizeof expected);
+        }
+        fr_image_destroy(context, &image);
+        check_float_cuts_fail(exr);
+    }
+    file exr = make_exr((exr_kind){.claimed_side = 16000});
+    assert_fails(load(&exr, &image, &error), FR_ERROR_DAMAGED, "too short for the size");
+    exr = make_exr((exr_kind){.claimed_side = 100000});
+    assert_fails(load(&exr, &image, &error), FR_ERROR_LIMIT, "100000x100000");
+    exr = make_exr((exr_kind){.compression = 8, .claimed_side = 3}); // DWAA
+    assert_fails(load(&exr, &image, &error), FR_ERROR_UNSUPPORTED, "RLE, ZIP or PIZ");
+}
+
+// The reader, which the last test holds to the format, divides by alpha. So the writer must have multiplied.
+TEST(exr_keeps_colour_of_either_precision) {
+    const fr_vec4 expected[] = {{3, -0.5F, 0x1p-20F, 0.5F}, {65504, 0, 1, 1}};
+    _Alignas(4) uint16_t halves[] = {0x4200, 0xb800, 0x0010, 0x3800, 0x7bff, 0, 0x3c00, 0x3c00};
+    fr_vec4 floats[] = {expected[0], {9, 9, 9, 9}, expected[1]};
+    const fr_image pictures[] = {{halves, 1, 2, FR_FORMAT_RGBA16F}, {floats, 1, 2, FR_FORMAT_RGBA32F, 32}};
+    for (int i = 0; i < 2; i++) {
+        fr_image loaded;
+        assert_ok(fr_image_save(context, &pictures[i], "a.exr", NULL, &error));
+        assert_ok(fr_image_load(context, "a.exr", &loaded, &error));
+        assert_memory_equal(loaded.pixels, expected, sizeof expected);
+        fr_image_destroy(context, &loaded);
+    }
+    assert_int_equal(empty_folder(), 1);
 }
 
 // ---- Saving ---------------------------------------------------------------------------------------------------------
@@ -325,7 +504,7 @@ static void check_is_noise(const void *rows) {
     }
 }
 
-static void check_png_is_noise(const char *path) {
+static void check_loads_as_noise(const char *path) {
     fr_image loaded;
     assert_ok(fr_image_load(context, path, &loaded, &error));
     check_is_noise(loaded.pixels);
@@ -346,18 +525,26 @@ TEST(lossless_formats_keep_every_byte_of_padded_rows) {
     assert_ok(fr_image_save(context, &picture, "a.PNG", NULL, &error));
     assert_ok(fr_image_save(context, &picture, "bare.png", &(fr_save_desc){.file = FR_IMAGE_FILE_RAW}, &error));
     assert_ok(fr_image_save(context, &floats, "a.npy", NULL, &error));
-    check_png_is_noise("a.PNG");
+    assert_ok(fr_image_save(context, &floats, "a.exr", NULL, &error));
+    assert_ok(fr_image_save(context, &picture, "a.webp", NULL, &error));
+    check_loads_as_noise("a.exr");
+    check_loads_as_noise("a.webp");
+    check_loads_as_noise("a.PNG");
     check_file_is_noise("bare.png", 0);
     check_file_is_noise("a.npy", 128);
-    assert_int_equal(empty_folder(), 3);
+    assert_int_equal(empty_folder(), 5);
 }
 
 TEST(a_format_that_would_lose_something_is_refused) {
     const fr_image picture = noise_image(FR_FORMAT_RGBA8_SRGB, 0);
     const fr_image floats = noise_image(FR_FORMAT_R32F, 0);
     assert_fails(fr_image_save(context, &picture, "a.jpg", NULL, &error), FR_ERROR_ARGUMENT, "transparent");
-    assert_fails(fr_image_save(context, &picture, "a.npy", NULL, &error), FR_ERROR_ARGUMENT, "PNG, JPEG or raw");
+    assert_fails(fr_image_save(context, &picture, "a.npy", NULL, &error), FR_ERROR_ARGUMENT, "JPEG, WebP or raw");
     assert_fails(fr_image_save(context, &floats, "a.png", NULL, &error), FR_ERROR_ARGUMENT, ".npy or raw");
+    assert_fails(fr_image_save(context, &picture, "a.exr", NULL, &error), FR_ERROR_ARGUMENT, "a picture of bytes");
+    static uint32_t wide[FR_MAX_IMAGE_SIZE];
+    assert_fails(fr_image_save(context, &(fr_image){wide, FR_MAX_IMAGE_SIZE, 1}, "a.webp", NULL, &error),
+                 FR_ERROR_LIMIT, "16383");
     assert_fails(fr_image_save(context, &picture, "a.gif", NULL, &error), FR_ERROR_ARGUMENT, "a.gif: the extension");
     assert_fails(fr_image_save(context, &picture, "a", &(fr_save_desc){.file = 9}, &error), FR_ERROR_ARGUMENT, "file");
     assert_int_equal(empty_folder(), 0);
@@ -375,7 +562,7 @@ TEST(a_group_appears_only_when_committed) {
     assert_ok(fr_image_save(context, &corner, "a.png", &desc, &error));
     assert_ok(fr_image_save(context, &corner, "b.png", &desc, &error));
     fr_save_group_destroy(desc.group);
-    check_png_is_noise("a.png");
+    check_loads_as_noise("a.png");
     assert_int_equal(empty_folder(), 1);
 }
 
@@ -394,12 +581,14 @@ static fr_status save_and_load(const fr_image *picture, const char *path) {
 TEST(each_refused_allocation_is_an_error_that_leaves_nothing) {
     const fr_image picture = noise_image(FR_FORMAT_RGBA8_SRGB, 0xff0000ff);
     const long live_blocks = counts.live_blocks;
-    for (int jpeg = 0; jpeg < 2; jpeg++) {
-        const char *path = jpeg ? "a.jpg" : "a.png";
+    fr_image floats = picture;
+    floats.format = FR_FORMAT_R32F;
+    for (int kind = 0; kind < 4; kind++) {
+        const char *path = (const char *[]){"a.exr", "a.png", "a.jpg", "a.webp"}[kind];
         bool refused = true;
         for (long nth = 1; refused; nth++) {
             meter_refuse(&counts, nth);
-            const fr_status status = save_and_load(&picture, path);
+            const fr_status status = save_and_load(kind == 0 ? &floats : &picture, path);
             refused = meter_relent(&counts);
             assert_int_equal(status, refused ? FR_ERROR_MEMORY : FR_OK);
             assert_int_equal(counts.live_blocks, live_blocks);
@@ -416,6 +605,10 @@ int main(void) {
         cmocka_unit_test(jpeg_of_every_color_space_whole_and_cut_short),
         cmocka_unit_test(jpeg_with_a_false_header),
         cmocka_unit_test(other_files_are_named),
+        cmocka_unit_test(lossy_webp_whole_and_cut_short),
+        cmocka_unit_test(radiance_with_and_without_runs_whole_and_damaged),
+        cmocka_unit_test(exr_in_rows_of_either_order_or_in_tiles_whole_and_damaged),
+        cmocka_unit_test(exr_keeps_colour_of_either_precision),
         cmocka_unit_test(lossless_formats_keep_every_byte_of_padded_rows),
         cmocka_unit_test(a_format_that_would_lose_something_is_refused),
         cmocka_unit_test(a_group_appears_only_when_committed),

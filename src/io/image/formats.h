@@ -10,10 +10,10 @@
 // Fills in `image`, which starts zeroed and which the caller destroys on failure. Messages leave out the file's name.
 typedef fr_status fr_image_decoder(fr_context *context, const uint8_t *bytes, size_t size, fr_image *image,
                                    fr_error *error);
-fr_image_decoder fr_png_decode, fr_jpeg_decode;
+fr_image_decoder fr_png_decode, fr_jpeg_decode, fr_webp_decode, fr_radiance_decode, fr_exr_decode;
 
 // The image is valid, and of a kind that the format holds.
 typedef fr_status fr_image_encoder(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error);
-fr_image_encoder fr_png_encode, fr_jpeg_encode, fr_npy_encode, fr_raw_encode;
+fr_image_encoder fr_png_encode, fr_jpeg_encode, fr_webp_encode, fr_exr_encode, fr_npy_encode, fr_raw_encode;
 
 #endif

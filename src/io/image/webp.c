@@ -1,0 +1,69 @@
+// WebP, by libwebp. It is written without loss.
+#include "io/image/formats.h"
+
+#include "base/error.h"
+#include "base/image.h"
+
+#include <webp/decode.h>
+#include <webp/encode.h>
+
+#define EFFORT 1 // of 9; more takes several times as long, to save a tenth
+
+static fr_status decoding_status(VP8StatusCode code, fr_error *error) {
+    switch (code) {
+    case VP8_STATUS_OK:
+        return FR_OK;
+    case VP8_STATUS_OUT_OF_MEMORY:
+        return FR_OUT_OF_MEMORY(error);
+    case VP8_STATUS_NOT_ENOUGH_DATA:
+    case VP8_STATUS_SUSPENDED:
+        return FR_FAIL(error, FR_ERROR_DAMAGED, "damaged WebP: the file is cut short");
+    default:
+        return FR_FAIL(error, FR_ERROR_DAMAGED, "damaged WebP: its data cannot be decoded");
+    }
+}
+
+fr_status fr_webp_decode(fr_context *context, const uint8_t *bytes, size_t size, fr_image *image, fr_error *error) {
+    WebPDecoderConfig config;
+    if (!WebPInitDecoderConfig(&config)) {
+        return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "libwebp is not of the version that Frusta was built with");
+    }
+    FR_TRY(decoding_status(WebPGetFeatures(bytes, size, &config.input), error));
+    if (config.input.has_animation) {
+        return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "an animated WebP cannot be read");
+    }
+    FR_TRY(fr_image_create(context, config.input.width, config.input.height, FR_FORMAT_RGBA8_SRGB, image, error));
+    config.output.colorspace = MODE_RGBA;
+    config.output.is_external_memory = true;
+    config.output.u.RGBA = (WebPRGBABuffer){image->pixels, (int)image->row_bytes, image->row_bytes * image->height};
+    return decoding_status(WebPDecode(bytes, size, &config), error);
+}
+
+fr_status fr_webp_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
+    (void)context;
+    if (image->width > WEBP_MAX_DIMENSION || image->height > WEBP_MAX_DIMENSION ||
+        fr_image_row_bytes(image) > INT32_MAX) {
+        return FR_FAIL(error, FR_ERROR_LIMIT, "%s: the picture is %ux%u, and WebP holds at most %d a side", file->name,
+                       image->width, image->height, WEBP_MAX_DIMENSION);
+    }
+    WebPConfig config;
+    WebPPicture picture;
+    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, EFFORT) || !WebPPictureInit(&picture)) {
+        return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "libwebp is not of the version that Frusta was built with");
+    }
+    config.exact = true; // even the colour of transparent pixels
+    WebPMemoryWriter encoded;
+    WebPMemoryWriterInit(&encoded);
+    picture.use_argb = true;
+    picture.width = (int)image->width;
+    picture.height = (int)image->height;
+    picture.writer = WebPMemoryWrite;
+    picture.custom_ptr = &encoded;
+    const bool done =
+        WebPPictureImportRGBA(&picture, image->pixels, (int)fr_image_row_bytes(image)) && WebPEncode(&config, &picture);
+    const fr_status status =
+        done ? fr_output_file_write(file, encoded.mem, encoded.size, error) : FR_OUT_OF_MEMORY(error);
+    WebPPictureFree(&picture);
+    WebPMemoryWriterClear(&encoded);
+    return status;
+}
