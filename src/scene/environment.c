@@ -6,17 +6,18 @@
 #include "scene/environment/panorama.h"
 
 // Of the panoramas that the sharp cubes are made from.
-#define MIRROR_WIDTH 1024
+#define LEAST_WIDTH 1024
+#define MIRROR_WIDTH 1536 // which leaves the last level 16 texels a side: with fewer, matte surfaces show them
 #define MAX_SKY_WIDTH 4096
 
-// In the middle of such a face, where texels are largest, they are as large as the panorama's.
+// In the middle of such a face, where texels are largest, they are about as large as the panorama's.
 static uint32_t face_size(uint32_t panorama_width) {
-    return panorama_width * 5 / 32 * 2;
+    return panorama_width / 6 * 2;
 }
 
 // Even. A panorama is enlarged only by a whole factor, since any other would favour some of its texels.
 static uint32_t sky_width(uint32_t panorama_width) {
-    const uint32_t enlarged = (uint32_t)fr_divide_up(MIRROR_WIDTH, panorama_width) * panorama_width;
+    const uint32_t enlarged = (uint32_t)fr_divide_up(LEAST_WIDTH, panorama_width) * panorama_width;
     return FR_MIN(enlarged % 2 ? enlarged + panorama_width : enlarged, MAX_SKY_WIDTH);
 }
 
@@ -27,7 +28,7 @@ typedef struct workspace {
 static fr_status make_sharp_cubes(fr_environment *made, const fr_image *panorama, workspace *work, fr_error *error) {
     fr_context *context = made->context;
     const uint32_t width = sky_width(panorama->width);
-    if (width == MIRROR_WIDTH) {
+    if (width <= MIRROR_WIDTH) {
         FR_TRY(fr_panorama_import(context, panorama, width, &work->mirror, error));
     } else {
         FR_TRY(fr_panorama_import(context, panorama, width, &work->sky, error));
@@ -35,7 +36,7 @@ static fr_status make_sharp_cubes(fr_environment *made, const fr_image *panorama
         FR_TRY(fr_panorama_resize(context, &work->sky, MIRROR_WIDTH, &work->mirror, error));
     }
     FR_TRY(fr_panorama_to_cube(context, &work->mirror, face_size(MIRROR_WIDTH), made->blurred[0], error));
-    for (int face = 0; face < 6 && width == MIRROR_WIDTH; face++) {
+    for (int face = 0; face < 6 && width <= MIRROR_WIDTH; face++) {
         made->sky[face] = made->blurred[0][face];
     }
     return FR_OK;

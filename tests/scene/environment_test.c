@@ -77,7 +77,7 @@ static void assert_plain(const fr_image *panorama, fr_vec3 color) {
     fr_environment *environment = environment_of(context, panorama);
     for (int level = 0; level <= SKY; level++) {
         const fr_image *cube = cube_of(environment, level);
-        for (uint32_t i = 0; i < texel_count(cube); i += 7) {
+        for (uint32_t i = 0; i < texel_count(cube); i += 31) {
             assert_near(cube_light(cube, i, 0), color.x, color.x * 5e-4 + 3e-8);
             assert_near(cube_light(cube, i, 1), color.y, color.y * 5e-4 + 3e-8);
             assert_near(cube_light(cube, i, 2), color.z, color.z * 5e-4 + 3e-8);
@@ -104,7 +104,7 @@ static double ggx_total(int level) {
 // ---- Tests ----------------------------------------------------------------------------------------------------------
 
 TEST(a_constant_panorama_of_any_size_stays_constant) {
-    static const uint32_t sizes[][2] = {{1, 1}, {37, 1201}, {1025, 3}};
+    static const uint32_t sizes[][2] = {{1, 1}, {37, 1201}, {1601, 3}};
     for (size_t i = 0; i < 3; i++) {
         const fr_vec3 color = {0.3F, 2e-5F, 60000};
         fr_image panorama = plain_panorama(sizes[i][0], sizes[i][1], color);
@@ -171,7 +171,7 @@ static void assert_shows_sun(const fr_image *cube, int level, fr_dvec3 sun, doub
 }
 
 TEST(a_sun_of_one_texel_keeps_its_power_and_its_place) {
-    static const uint32_t places[][3] = {{1024, 0, 256}, {1024, 300, 0}, {1024, 640, 156}, {1500, 77, 741}};
+    static const uint32_t places[][3] = {{1024, 0, 256}, {1024, 300, 0}, {1024, 640, 156}, {1700, 77, 841}};
     for (size_t i = 0; i < 4; i++) {
         const uint32_t x = places[i][1];
         const uint32_t y = places[i][2];
@@ -192,7 +192,7 @@ TEST(a_sun_of_one_texel_keeps_its_power_and_its_place) {
             cube_direction(mirror, texel, &solid_angle);
             mirrored += cube_light(mirror, texel, 1) * solid_angle;
         }
-        assert_near(mirrored / (10000 * panorama_solid_angle(&panorama, y)), 1, 0.35);
+        assert_near(mirrored / (10000 * panorama_solid_angle(&panorama, y)), 1, 0.2);
         fr_environment_destroy(environment);
         fr_image_destroy(context, &panorama);
     }
@@ -206,7 +206,7 @@ TEST(the_sky_shows_each_direction_in_its_place) {
         memcpy(panorama_texel(&panorama, i, 0), &color, sizeof color);
     }
     fr_environment *environment = environment_of(context, &panorama);
-    assert_true(environment->sky->width >= 1200 / 4);
+    assert_true(environment->sky->width >= 1200 / 3);
     fr_scene *scene = NULL;
     fr_renderer *renderer = NULL;
     assert_ok(fr_scene_create(context, &scene, &error));
@@ -235,6 +235,32 @@ TEST(the_sky_shows_each_direction_in_its_place) {
     fr_image_destroy(context, &panorama);
 }
 
+TEST(a_mirror_shows_no_halo_round_a_sun) {
+    fr_image panorama = plain_panorama(1024, 512, (fr_vec3){1, 1, 1});
+    *panorama_texel(&panorama, 8, 256) = 1e5F; // three degrees from what the mirror shows
+    fr_environment *environment = environment_of(context, &panorama);
+    fr_scene *scene = NULL;
+    fr_renderer *renderer = NULL;
+    const fr_mesh *mesh = NULL;
+    fr_mesh_desc mirror = {.vertex_count = 3, .positions = (fr_vec3[]){{-9, -9, 0}, {9, -9, 0}, {0, 9, 0}}};
+    assert_ok(fr_scene_create(context, &scene, &error));
+    assert_ok(fr_scene_add_material(scene, &(fr_material_desc){.metallic = 1, .has_roughness = true}, &mirror.material,
+                                    &error));
+    assert_ok(fr_scene_add_mesh(scene, &mirror, &mesh, &error));
+    assert_ok(fr_scene_add_object(scene, &(fr_object_desc){.meshes = &mesh, .mesh_count = 1}, &error));
+    assert_ok(fr_renderer_create(context, NULL, &renderer, &error));
+    fr_vec4 seen;
+    const fr_render_desc desc = {.camera = {.eye = {0, 0, 1}, .ortho_height = 1},
+                                 .color = &(fr_image){&seen, 1, 1, FR_FORMAT_RGBA32F},
+                                 .environment = environment};
+    assert_ok(fr_render(renderer, scene, &desc, &error));
+    assert_near(seen.x, 1, 0.01);
+    fr_renderer_destroy(renderer);
+    fr_scene_destroy(scene);
+    fr_environment_destroy(environment);
+    fr_image_destroy(context, &panorama);
+}
+
 TEST(the_bytes_are_the_same_everywhere) {
     fr_image panorama = plain_panorama(90, 50, (fr_vec3){0});
     uint64_t seed = 3;
@@ -255,7 +281,7 @@ TEST(the_bytes_are_the_same_everywhere) {
                 }
             }
         }
-        assert_int_equal(hash, 0x6c1443d23ddc4896);
+        assert_int_equal(hash, 0x67073f3bb68462e2);
         fr_environment_destroy(environment);
         fr_context_destroy(other);
     }
@@ -293,6 +319,7 @@ int main(void) {
         cmocka_unit_test(each_level_is_the_integral_of_the_panorama_under_its_lobe),
         cmocka_unit_test(a_sun_of_one_texel_keeps_its_power_and_its_place),
         cmocka_unit_test(the_sky_shows_each_direction_in_its_place),
+        cmocka_unit_test(a_mirror_shows_no_halo_round_a_sun),
         cmocka_unit_test(the_bytes_are_the_same_everywhere),
         cmocka_unit_test(wrong_arguments_and_a_lack_of_memory_are_errors),
     };

@@ -18,6 +18,13 @@ FR_INLINE vvec3 lobe_axis(vvec3 normal, vvec3 to_eye, vfloat roughness) {
     return v3_mix(mirrored, normal, roughness * roughness * roughness);
 }
 
+// The least roughness reads the first level alone: any share of the second would put a halo round a mirror's sun.
+FR_INLINE vfloat level_of(vfloat roughness) {
+    const float second = 1.0F / (FR_ENVIRONMENT_LEVELS - 1);
+    return vf_min(roughness * (FR_ENVIRONMENT_LEVELS - 1),
+                  (roughness - FR_LEAST_ROUGHNESS) * (1 / (second - FR_LEAST_ROUGHNESS)));
+}
+
 FR_INLINE void gather_light(const fr_pbr_batch *pbr, lobe which, const float *key, fr_lanes light[4]) {
     const fr_frame_lighting *lighting = &pbr->stage->frame->lighting;
     alignas(64) fr_lanes directions[3];
@@ -29,7 +36,7 @@ FR_INLINE void gather_light(const fr_pbr_batch *pbr, lobe which, const float *ke
             which == DIFFUSE ? p->normal : lobe_axis(which == COAT ? p->coat_normal : p->normal, p->to_eye, roughness);
         if (lighting->environment) {
             v3_store(directions, lane, v3_along(axis, lighting->environment_axes));
-            vf_store(levels + lane, roughness * (FR_ENVIRONMENT_LEVELS - 1));
+            vf_store(levels + lane, level_of(roughness));
         } else {
             const vfloat lit = key ? vf_load(key + lane) : vf_splat(1);
             v3_store(light, lane,

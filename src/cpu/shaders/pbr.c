@@ -1,7 +1,6 @@
 // Reads a material at each pixel, has it lit, and puts its layers together.
 #include "cpu/shaders/pbr.h"
 
-#define LEAST_ROUGHNESS 0.04F       // a smoother highlight is lost between the pixels
 #define LEAST_SHEEN_ROUGHNESS 0.07F // likewise
 #define BRIGHTEST 65504.0F          // that a half float holds
 #define COAT_F0 0.04F
@@ -48,7 +47,7 @@ FR_INLINE void read_reflectance(const fr_material_desc *material, const texels *
     const vfloat roughness = material->specular_glossiness
                                  ? 1 - mapped_value(maps, FR_MAP_SPECULAR_COLOR, 3, lane, 1 - material->roughness)
                                  : mapped_value(maps, FR_MAP_METAL_ROUGH, 1, lane, material->roughness);
-    p->roughness = vf_max(roughness, vf_splat(LEAST_ROUGHNESS));
+    p->roughness = vf_max(roughness, vf_splat(FR_LEAST_ROUGHNESS));
     p->occlusion = vf_splat(1);
     if (has_map(maps, FR_MAP_OCCLUSION)) {
         p->occlusion = vf_mix(vf_load(maps->of[FR_MAP_OCCLUSION][0] + lane), p->occlusion,
@@ -97,7 +96,7 @@ static void read_material(const fr_surface *surface, const fr_pixel_batch *batch
             p->coat_normal = mapped_normal(surface, batch, maps, FR_MAP_CLEARCOAT_NORMAL, lane, normal, side);
             p->coat_roughness =
                 vf_max(mapped_value(maps, FR_MAP_CLEARCOAT_ROUGHNESS, 1, lane, material->clearcoat_roughness),
-                       vf_splat(LEAST_ROUGHNESS));
+                       vf_splat(FR_LEAST_ROUGHNESS));
             p->coat_light = (vvec3){0};
         }
     }

@@ -5,6 +5,8 @@
 
 #include "cpu/shaders/stages.h"
 
+#define FR_LEAST_ROUGHNESS 0.04F // a smoother highlight is lost between the pixels
+
 // One vector of pixels. Directions have unit length.
 typedef struct fr_pbr_point {
     vvec3 normal, to_eye;
