@@ -21,8 +21,8 @@ static void on_warning(void *user, const char *message) {
     models->warned = true;
 }
 
-static cli_exit check_paths(const cli_arguments *arguments) {
-    uint32_t from_standard_input = 0;
+static cli_exit check_paths(const cli_arguments *arguments, const char *panorama) {
+    uint32_t from_standard_input = panorama && strcmp(panorama, "-") == 0;
     for (uint32_t i = 0; i < arguments->file_count; i++) {
         if (arguments->files[i][0] == '\0') {
             return CLI_FAIL(CLI_BAD_USAGE, "a model's path is empty");
@@ -46,8 +46,20 @@ static cli_exit load_files(cli_models *models, fr_scene *scene, const cli_argume
     return CLI_OK;
 }
 
+static cli_exit load_environment(cli_models *models) {
+    fr_image panorama;
+    fr_error error;
+    if (fr_image_load(models->context, models->panorama, &panorama, &error) != FR_OK) {
+        return CLI_FAIL(CLI_FAILED, "%s", error.message);
+    }
+    const fr_environment_desc desc = {.panorama = &panorama};
+    const fr_status status = fr_environment_create(models->context, &desc, &models->environment, &error);
+    fr_image_destroy(models->context, &panorama);
+    return cli_check(status, &error);
+}
+
 cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
-    CLI_TRY(check_paths(arguments));
+    CLI_TRY(check_paths(arguments, models->panorama));
     models->warnings = json_object();
     if (!models->warnings) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
@@ -61,6 +73,7 @@ cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
     if (fr_context_create(&desc, &models->context, &error) != FR_OK) { // short of memory, FRUSTA_ISA is the cause
         return CLI_FAIL(error.status == FR_ERROR_MEMORY ? CLI_FAILED : CLI_BAD_USAGE, "%s", error.message);
     }
+    CLI_TRY(models->panorama ? load_environment(models) : CLI_OK);
     return cli_models_replace(models, arguments);
 }
 
@@ -82,6 +95,7 @@ cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments) 
 
 void cli_models_close(cli_models *models) {
     fr_scene_destroy(models->scene);
+    fr_environment_destroy(models->environment);
     fr_context_destroy(models->context);
     json_decref(models->warnings);
 }

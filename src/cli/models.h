@@ -11,15 +11,18 @@
 typedef struct cli_models {
     uint32_t thread_count; // 0 for the default
     bool strict;
+    const char *panorama; // the environment's path, or NULL
 
     fr_context *context;
     fr_scene *scene;
+    fr_environment *environment;
     json_t *warnings; // an ordered set, as the keys of an object
     bool warned;
     bool muted; // warnings are dropped
 } cli_models;
 
-// Takes a struct that is zeroed but for its first two fields, and that must stay where it is. Close it even on failure.
+// Takes a struct that is zeroed but for its first three fields, and that must stay where it is. Close it even on
+// failure.
 cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments);
 // Puts a scene of these files in place of the last, which stays if they fail. Their warnings start afresh.
 cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments);

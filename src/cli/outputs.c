@@ -11,8 +11,8 @@
 
 // Both the values of --format and the extensions.
 const cli_word cli_file_formats[] = {
-    {"png", FR_IMAGE_FILE_PNG}, {"jpg", FR_IMAGE_FILE_JPEG}, {"jpeg", FR_IMAGE_FILE_JPEG},
-    {"npy", FR_IMAGE_FILE_NPY}, {"raw", FR_IMAGE_FILE_RAW},  {0},
+    {"png", FR_IMAGE_FILE_PNG}, {"jpg", FR_IMAGE_FILE_JPEG},  {"jpeg", FR_IMAGE_FILE_JPEG}, {"npy", FR_IMAGE_FILE_NPY},
+    {"raw", FR_IMAGE_FILE_RAW}, {"webp", FR_IMAGE_FILE_WEBP}, {"exr", FR_IMAGE_FILE_EXR},   {0},
 };
 
 static const struct channel {
@@ -23,14 +23,17 @@ static const struct channel {
     const char *file_names;
 } channels[CLI_CHANNEL_COUNT] = {
     [CLI_COLOR] = {"-o", FR_FORMAT_RGBA8_SRGB, FR_IMAGE_FILE_PNG,
-                   ONE_OF(FR_IMAGE_FILE_PNG) | ONE_OF(FR_IMAGE_FILE_JPEG) | ONE_OF(FR_IMAGE_FILE_RAW),
-                   "png, jpg or raw"},
-    [CLI_DEPTH] = {"--depth", FR_FORMAT_R32F, FR_IMAGE_FILE_NPY, ONE_OF(FR_IMAGE_FILE_NPY) | ONE_OF(FR_IMAGE_FILE_RAW),
-                   "npy or raw"},
+                   ONE_OF(FR_IMAGE_FILE_PNG) | ONE_OF(FR_IMAGE_FILE_JPEG) | ONE_OF(FR_IMAGE_FILE_WEBP) |
+                       ONE_OF(FR_IMAGE_FILE_EXR) | ONE_OF(FR_IMAGE_FILE_RAW),
+                   "png, jpg, webp, exr or raw"},
+    [CLI_DEPTH] = {"--depth", FR_FORMAT_R32F, FR_IMAGE_FILE_NPY,
+                   ONE_OF(FR_IMAGE_FILE_NPY) | ONE_OF(FR_IMAGE_FILE_EXR) | ONE_OF(FR_IMAGE_FILE_RAW),
+                   "npy, exr or raw"},
 };
 
-fr_format cli_output_pixel_format(cli_channel channel) {
-    return channels[channel].pixel_format;
+fr_format cli_output_pixel_format(const cli_outputs *outputs, cli_channel channel) {
+    const bool linear = channel == CLI_COLOR && outputs->files[channel] == FR_IMAGE_FILE_EXR;
+    return linear ? FR_FORMAT_RGBA32F : channels[channel].pixel_format;
 }
 
 // ---- Paths ----------------------------------------------------------------------------------------------------------
@@ -129,15 +132,14 @@ static bool same_file(const identity *a, const identity *b) {
            strcmp(a->name, b->name) == 0;
 }
 
-static cli_exit check_spares_inputs(const char *flag, const char *path, const identity *output,
-                                    const cli_arguments *inputs) {
-    for (uint32_t i = 0; i < inputs->file_count && S_ISREG(output->status.st_mode); i++) {
-        const identity input = identify(inputs->files[i], STDIN_FILENO);
-        if (same_file(output, &input)) {
-            return CLI_FAIL(CLI_BAD_USAGE, "%s %s: would overwrite the input %s", flag, path, inputs->files[i]);
-        }
+static cli_exit check_spares(const char *flag, const char *path, const identity *output, const char *input_path) {
+    if (!input_path || !S_ISREG(output->status.st_mode)) {
+        return CLI_OK;
     }
-    return CLI_OK;
+    const identity input = identify(input_path, STDIN_FILENO);
+    return same_file(output, &input)
+               ? CLI_FAIL(CLI_BAD_USAGE, "%s %s: would overwrite the input %s", flag, path, input_path)
+               : CLI_OK;
 }
 
 static cli_exit check_frame_collisions(const cli_outputs *outputs, const cli_arguments *inputs, uint32_t frame) {
@@ -149,7 +151,10 @@ static cli_exit check_frame_collisions(const cli_outputs *outputs, const cli_arg
         }
         CLI_TRY(cli_output_path(outputs, channel, frame, paths[channel]));
         files[channel] = identify(paths[channel], STDOUT_FILENO);
-        CLI_TRY(check_spares_inputs(channels[channel].flag, paths[channel], &files[channel], inputs));
+        CLI_TRY(check_spares(channels[channel].flag, paths[channel], &files[channel], outputs->other_input));
+        for (uint32_t i = 0; i < inputs->file_count; i++) {
+            CLI_TRY(check_spares(channels[channel].flag, paths[channel], &files[channel], inputs->files[i]));
+        }
         for (cli_channel other = 0; other < channel; other++) {
             if (same_file(&files[other], &files[channel])) {
                 return CLI_FAIL(CLI_BAD_USAGE, "%s and %s both write to %s", channels[other].flag,

@@ -16,6 +16,7 @@ typedef enum cli_channel {
 typedef struct cli_outputs {
     const char *patterns[CLI_CHANNEL_COUNT]; // paths that may hold {frame}; NULL for those not asked for
     uint32_t format;                         // the fr_image_file that --format names
+    const char *other_input;                 // beside the models, to be spared too; or NULL
 
     fr_image_file files[CLI_CHANNEL_COUNT];
     char default_pattern[PATH_MAX];
@@ -27,7 +28,7 @@ extern const cli_word cli_file_formats[];
 cli_exit cli_outputs_settle(cli_outputs *outputs, const cli_arguments *inputs, uint32_t frame_count);
 
 cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32_t frame, char path[PATH_MAX]);
-fr_format cli_output_pixel_format(cli_channel channel);
+fr_format cli_output_pixel_format(const cli_outputs *outputs, cli_channel channel);
 // Whether it is one that takes frame after frame, and in which nothing is left half done: standard output or /dev/null.
 bool cli_output_is_stream(const char *pattern);
 

@@ -6,6 +6,19 @@ double cli_radians(double degrees) {
     return degrees / 180 * M_PI;
 }
 
+static fr_status place_2d_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera,
+                                 fr_error *error) {
+    const cli_camera_2d *given = &settings->camera_2d;
+    const fr_camera_2d_desc desc = {
+        .x = given->x,
+        .y = given->y,
+        .zoom = given->zoom,
+        .angle = cli_radians(fmod(given->degrees, 360)),
+        .height = settings->size.height,
+    };
+    return fr_camera_2d(scene, &desc, camera, error);
+}
+
 cli_exit cli_place_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera) {
     const fr_framing_desc framing = {
         .view = settings->view.view,
@@ -23,13 +36,19 @@ cli_exit cli_place_camera(const cli_render_settings *settings, const fr_scene *s
         .turntable = settings->turntable_frames > 0,
     };
     fr_error error;
-    CLI_TRY(cli_check(fr_camera_framing(scene, &framing, camera, &error), &error));
+    const fr_status status = settings->camera_2d.given ? place_2d_camera(settings, scene, camera, &error)
+                                                       : fr_camera_framing(scene, &framing, camera, &error);
+    CLI_TRY(cli_check(status, &error));
     camera->near_distance = settings->near_distance.value;
     camera->far_distance = settings->far_distance.value;
     return CLI_OK;
 }
 
 fr_dvec3 cli_world_up(const cli_render_settings *settings, const fr_scene *scene) {
+    fr_camera flat;
+    if (settings->camera_2d.given && place_2d_camera(settings, scene, &flat, NULL) == FR_OK) {
+        return flat.up;
+    }
     return settings->up.given ? settings->up.value : fr_scene_summarize(scene).up;
 }
 
@@ -37,7 +56,9 @@ static const fr_image *image_if_wanted(const cli_images *images, cli_channel cha
     return images && images->channels[channel].pixels ? &images->channels[channel] : NULL;
 }
 
-fr_render_desc cli_describe_picture(const cli_render_settings *settings, fr_camera camera, const cli_images *images) {
+fr_render_desc cli_describe_picture(const cli_render_settings *settings, const cli_models *models, fr_camera camera,
+                                    const cli_images *images) {
+    static const fr_shadow_desc default_shadows = {0};
     return (fr_render_desc){
         .camera = camera,
         .color = image_if_wanted(images, CLI_COLOR),
@@ -50,6 +71,15 @@ fr_render_desc cli_describe_picture(const cli_render_settings *settings, fr_came
         .transparent_background = settings->background.transparent,
         .wireframe = settings->wireframe,
         .point_size = (float)settings->point_size.value,
+        .lights = (fr_lights)settings->lights,
+        .environment = models->environment,
+        .shadows = settings->shadows ? &default_shadows : NULL,
+        .exposure = (float)settings->exposure.value,
+        .tone_map = (fr_tone_map)settings->tone_map,
+        .sky = settings->sky,
+        .grid = settings->grid,
+        .gizmo = settings->gizmo,
+        .up = cli_world_up(settings, models->scene),
     };
 }
 
@@ -57,9 +87,9 @@ cli_exit cli_images_create(cli_images *images, fr_context *context, const cli_re
     for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
         if (settings->outputs.patterns[channel]) {
             fr_error error;
-            const fr_status status =
-                fr_image_create(context, settings->size.width, settings->size.height, cli_output_pixel_format(channel),
-                                &images->channels[channel], &error);
+            const fr_status status = fr_image_create(context, settings->size.width, settings->size.height,
+                                                     cli_output_pixel_format(&settings->outputs, channel),
+                                                     &images->channels[channel], &error);
             CLI_TRY(cli_check(status, &error));
         }
     }

@@ -3,6 +3,7 @@
 #define FRUSTA_CLI_PICTURE_H
 
 #include "frusta/render.h"
+#include "models.h"
 #include "render_settings.h"
 
 typedef struct cli_images {
@@ -16,7 +17,8 @@ cli_exit cli_place_camera(const cli_render_settings *settings, const fr_scene *s
 fr_dvec3 cli_world_up(const cli_render_settings *settings, const fr_scene *scene);
 
 // `images` may be NULL, for a caller with images of its own.
-fr_render_desc cli_describe_picture(const cli_render_settings *settings, fr_camera camera, const cli_images *images);
+fr_render_desc cli_describe_picture(const cli_render_settings *settings, const cli_models *models, fr_camera camera,
+                                    const cli_images *images);
 
 // Takes a zeroed struct. Destroy it even on failure.
 cli_exit cli_images_create(cli_images *images, fr_context *context, const cli_render_settings *settings);

@@ -16,6 +16,7 @@ static const cli_render_command command = {
     .examples = "  frusta render part.stl\n"
                 "  frusta render part.stl --view top --ortho auto --background transparent -o top.png\n"
                 "  frusta render scan.ply --eye -1,2,3 --target 0,0,0 --fov 45 --depth depth.npy\n"
+                "  frusta render toy.obj --environment park.hdr --sky --exposure 1 -o toy.webp\n"
                 "  frusta render toy.obj --turntable 36 -o 'toy-{frame}.png'\n"
                 "  frusta render toy.obj --turntable 120 --size 1280x720 -o - --format raw |\n"
                 "      ffmpeg -f rawvideo -pixel_format rgba -video_size 1280x720 -i - toy.mp4\n",
@@ -48,7 +49,8 @@ static fr_camera camera_of_frame(const job *self, uint32_t frame) {
 
 static cli_exit draw_frame(job *self, uint32_t frame) {
     fr_render_stats stats = {0};
-    fr_render_desc desc = cli_describe_picture(self->settings, camera_of_frame(self, frame), &self->images);
+    fr_render_desc desc =
+        cli_describe_picture(self->settings, &self->models, camera_of_frame(self, frame), &self->images);
     desc.stats = &stats;
     fr_error error;
     CLI_TRY(cli_check(fr_render(self->renderer, self->models.scene, &desc, &error), &error));
@@ -173,7 +175,9 @@ cli_exit cli_render(int argc, char **argv) {
         return CLI_OK;
     }
     CLI_TRY(cli_render_settings_settle_outputs(&settings, cli_frame_count(&settings)));
-    job self = {.settings = &settings, .models = {.thread_count = settings.thread_count, .strict = settings.strict}};
+    job self = {
+        .settings = &settings,
+        .models = {.thread_count = settings.thread_count, .strict = settings.strict, .panorama = settings.environment}};
     const cli_exit status = run(&self);
     destroy_job(&self);
     cli_interrupt_release();

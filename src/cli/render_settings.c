@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MAX_FRAMES 1000000
+#define MAX_EXPOSURE 64
 #define MIN_SINE_TO_UP 1e-9 // nearer than this to the line of sight, `up` leaves the camera's roll to rounding
 
 #define QUOTED(text) #text
@@ -19,7 +20,7 @@
 // clang-format off
 static const cli_kind
     path       = {cli_parse_path, .expected = "a path, or - for standard output"},
-    format     = {cli_parse_word, "png, jpg, npy or raw", .words = cli_file_formats},
+    format     = {cli_parse_word, "png, jpg, webp, exr, npy or raw", .words = cli_file_formats},
     size       = {cli_parse_size, "WIDTHxHEIGHT, each from 1 to " TEXT_OF(FR_MAX_IMAGE_SIZE),
                   .low = 1, .high = FR_MAX_IMAGE_SIZE},
     vector     = {cli_parse_vector, .expected = "three finite numbers, as X,Y,Z"},
@@ -33,9 +34,19 @@ static const cli_kind
     height     = {cli_parse_number, "a finite height above 0, or auto", DBL_MIN, DBL_MAX, WORDS({"auto", 0})},
     near_plane = {cli_parse_number, "a finite distance that is not negative", .low = 0, .high = DBL_MAX},
     far_plane  = {cli_parse_number, "a finite distance above 0", .low = DBL_MIN, .high = DBL_MAX},
+    camera_2d  = {cli_parse_camera_2d, "X,Y,ZOOM or X,Y,ZOOM,DEGREES, with the zoom from 1e-30 to 1e30",
+                  .low = 1e-30, .high = 1e30},
     frames     = {cli_parse_count, "a whole number from 1 to " TEXT_OF(MAX_FRAMES), .low = 1, .high = MAX_FRAMES},
-    shading    = {cli_parse_word, "unlit or basic", // the default comes last, for cli_render_settings_cycle
-                  .words = WORDS({"unlit", FR_SHADING_UNLIT}, {"basic", FR_SHADING_BASIC})},
+    shading    = {cli_parse_word, "unlit, basic or pbr", // the default comes last, for cli_render_settings_cycle
+                  .words = WORDS({"unlit", FR_SHADING_UNLIT}, {"basic", FR_SHADING_BASIC}, {"pbr", FR_SHADING_PBR})},
+    lights     = {cli_parse_word, "studio, head or scene",
+                  .words = WORDS({"studio", FR_LIGHTS_STUDIO}, {"head", FR_LIGHTS_HEAD}, {"scene", FR_LIGHTS_SCENE})},
+    panorama   = {cli_parse_path, .expected = "the path of a panorama"},
+    exposure   = {cli_parse_number, "stops from -" TEXT_OF(MAX_EXPOSURE) " to " TEXT_OF(MAX_EXPOSURE),
+                  .low = -MAX_EXPOSURE, .high = MAX_EXPOSURE},
+    tone_map   = {cli_parse_word, "aces, neutral or none",
+                  .words = WORDS({"aces", FR_TONE_MAP_ACES}, {"neutral", FR_TONE_MAP_NEUTRAL},
+                                 {"none", FR_TONE_MAP_NONE})},
     color      = {cli_parse_color, .expected = "'#RRGGBB'"},
     background = {cli_parse_color, "'#RRGGBB' or transparent", .words = WORDS({"transparent", 0})},
     samples    = {cli_parse_word, "1 or 4", .words = WORDS({"1", 1}, {"4", 4})},
@@ -53,10 +64,11 @@ static const char look_heading[] = "Look";
 
 static const cli_option options[] = {
     {.help = "Outputs (- is standard output; {frame} is the frame's number, from 0000)"},
-    {"output", "PATH", &path, AT(outputs.patterns[CLI_COLOR]), .help = "the picture: .png or .jpg (default: NAME.png)",
-     .letter = 'o'},
-    {"depth", "PATH", &path, AT(outputs.patterns[CLI_DEPTH]), .help = "distance along the camera's axis, as .npy"},
-    {"format", "png|jpg|npy|raw", &format, AT(outputs.format), .help = "of an output with no extension"},
+    {"output", "PATH", &path, AT(outputs.patterns[CLI_COLOR]),
+     .help = ".png, .jpg, .webp or linear .exr (default: NAME.png)", .letter = 'o'},
+    {"depth", "PATH", &path, AT(outputs.patterns[CLI_DEPTH]),
+     .help = "distance along the camera's axis, as .npy or .exr"},
+    {"format", "EXTENSION", &format, AT(outputs.format), .help = "of an output that has none; raw is bare pixels"},
 
     {.help = "Camera"},
     {"size", "WxH", &size, AT(size), .help = "in pixels (default: 1024x1024; a window is 1280x720)"},
@@ -69,10 +81,20 @@ static const cli_option options[] = {
     {"ortho", "HEIGHT|auto", &height, AT(ortho_height), .help = "orthographic, that many model units high"},
     {"near", "DISTANCE", &near_plane, AT(near_distance), .help = "clip what is nearer (default: nothing)"},
     {"far", "DISTANCE", &far_plane, AT(far_distance), .help = "clip what is farther (default: nothing)"},
+    {"camera-2d", "X,Y,ZOOM", &camera_2d, AT(camera_2d),
+     .help = "+Y is down, ZOOM is pixels a unit; ,DEGREES turns it"},
     {"turntable", "N", &frames, AT(turntable_frames), .help = "N frames, once around counter-clockwise"},
 
     {.help = look_heading},
-    {"shading", "basic|unlit", &shading, AT(shading), .help = "lit from the camera (default), or bare colours"},
+    {"shading", "pbr|basic|unlit", &shading, AT(shading), .help = "physical (default), simply lit, or bare colours"},
+    {"lights", "NAME", &lights, AT(lights), .help = "studio (default), head, or scene: the file's own"},
+    {"environment", "FILE", &panorama, AT(environment), .help = "a .hdr or .exr panorama, in place of the studio"},
+    {"shadows", NULL, &cli_switch, AT(shadows), .help = "from the studio's or the scene's lights"},
+    {"exposure", "EV", &exposure, AT(exposure), .help = "each stop doubles the light (default: 0)"},
+    {"tonemap", "NAME", &tone_map, AT(tone_map), .help = "aces, neutral (default) or none (default for .exr)"},
+    {"sky", NULL, &cli_switch, AT(sky), .help = "show the environment or the studio as the background"},
+    {"grid", NULL, &cli_switch, AT(grid), .help = "draw a grid on the ground"},
+    {"gizmo", NULL, &cli_switch, AT(gizmo), .help = "draw the world's axes in a corner"},
     {"color", "'#RRGGBB'", &color, AT(color), .help = "of meshes with no material (default: #bcbcbc)"},
     {"background", "'#RRGGBB'", &background, AT(background), .help = "or transparent (default: #30343c)"},
     {"aa", "1|4", &samples, AT(samples), .help = "samples a pixel (default: 4)"},
@@ -122,12 +144,35 @@ static cli_exit check_pose(const cli_render_settings *settings) {
     return CLI_OK;
 }
 
+static cli_exit check_camera_2d(const cli_render_settings *settings) {
+    const struct {
+        const char *name;
+        bool given;
+    } rivals[] = {
+        {"eye", settings->eye.given},
+        {"target", settings->target.given},
+        {"up", settings->up.given},
+        {"view", settings->view.given},
+        {"margin", settings->margin.given},
+        {"fov", settings->fov_degrees.given},
+        {"ortho", settings->ortho_height.given},
+        {"turntable", settings->turntable_frames > 0},
+    };
+    for (size_t i = 0; settings->camera_2d.given && i < sizeof rivals / sizeof rivals[0]; i++) {
+        if (rivals[i].given) {
+            return CLI_FAIL(CLI_BAD_USAGE, "--camera-2d is a whole camera, so it cannot go with --%s", rivals[i].name);
+        }
+    }
+    return CLI_OK;
+}
+
 static cli_exit check_lens(const cli_render_settings *settings) {
     if (settings->fov_degrees.given && settings->ortho_height.given) {
         return CLI_FAIL(CLI_BAD_USAGE, "--fov and --ortho: an orthographic camera has no field of view");
     }
     const cli_number near_distance = settings->near_distance;
-    if (near_distance.given && near_distance.value == 0 && !settings->ortho_height.given) {
+    if (near_distance.given && near_distance.value == 0 && !settings->ortho_height.given &&
+        !settings->camera_2d.given) {
         return CLI_FAIL(CLI_BAD_USAGE, "--near must be above 0, unless the camera is --ortho");
     }
     if (settings->far_distance.given && near_distance.value >= settings->far_distance.value) {
@@ -145,11 +190,13 @@ cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, 
     if (settings->arguments.helped) {
         return CLI_OK;
     }
+    CLI_TRY(check_camera_2d(settings));
     CLI_TRY(check_pose(settings));
     return check_lens(settings);
 }
 
 cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint32_t frame_count) {
+    settings->outputs.other_input = settings->environment;
     CLI_TRY(cli_outputs_settle(&settings->outputs, &settings->arguments, frame_count));
     if (settings->background.transparent && settings->outputs.files[CLI_COLOR] == FR_IMAGE_FILE_JPEG) {
         return CLI_FAIL(CLI_BAD_USAGE, "--background transparent: JPEG has no transparency; write a PNG");

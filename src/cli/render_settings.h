@@ -15,13 +15,18 @@ typedef struct cli_render_settings {
     cli_view view;
     cli_number margin, fov_degrees, near_distance, far_distance;
     cli_number ortho_height; // 0 for "auto"
+    cli_camera_2d camera_2d;
     uint32_t turntable_frames;
 
-    uint32_t shading; // fr_shading
-    uint32_t culling; // fr_culling
+    uint32_t shading;  // fr_shading
+    uint32_t culling;  // fr_culling
+    uint32_t lights;   // fr_lights
+    uint32_t tone_map; // fr_tone_map
+    const char *environment;
+    cli_number exposure;
     uint32_t samples;
     cli_color color, background;
-    bool wireframe;
+    bool sky, shadows, grid, gizmo, wireframe;
     cli_number point_size;
 
     uint32_t thread_count;

@@ -110,3 +110,12 @@ bool cli_parse_view(const cli_kind *kind, const char *text, void *field) {
     };
     return true;
 }
+
+bool cli_parse_camera_2d(const cli_kind *kind, const char *text, void *field) {
+    double numbers[4] = {0};
+    if (!read_numbers(text, numbers, 3) && !read_numbers(text, numbers, 4)) {
+        return false;
+    }
+    *(cli_camera_2d *)field = (cli_camera_2d){true, numbers[0], numbers[1], numbers[2], numbers[3]};
+    return numbers[2] >= kind->low && numbers[2] <= kind->high;
+}

@@ -49,7 +49,7 @@ static cli_exit save_images(stage *set, cli_images *images, fr_save_group **grou
         CLI_TRY(skip_taken_numbers(set, &settings.outputs));
     }
     CLI_TRY(cli_images_create(images, context, &settings));
-    const fr_render_desc desc = cli_describe_picture(&settings, rig_camera(&set->rig), images);
+    const fr_render_desc desc = cli_describe_picture(&settings, &set->models, rig_camera(&set->rig), images);
     fr_error error;
     CLI_TRY(cli_check(fr_render(set->renderer, set->models.scene, &desc, &error), &error));
     CLI_TRY(cli_check(fr_save_group_create(context, group, &error), &error));

@@ -7,7 +7,7 @@ static cli_exit place_camera(stage *self, const cli_render_settings *settings) {
     fr_camera camera;
     CLI_TRY(cli_place_camera(settings, scene, &camera));
     const bool cuts = settings->eye.given || settings->near_distance.given || settings->far_distance.given;
-    self->rig = rig_from_camera(&camera, cli_world_up(settings, scene), cuts && settings->ortho_height.given);
+    self->rig = rig_from_camera(&camera, cli_world_up(settings, scene), cuts && camera.ortho_height > 0);
     rig_set_scene(&self->rig, scene);
     self->stale = true;
     return CLI_OK;
@@ -16,6 +16,7 @@ static cli_exit place_camera(stage *self, const cli_render_settings *settings) {
 // Drops the flags that are in one model's coordinates, and keeps the projection in use.
 static void forget_place(cli_render_settings *settings, bool orthographic) {
     settings->eye = settings->target = (cli_vector){0};
+    settings->camera_2d.given = false;
     settings->near_distance = settings->far_distance = (cli_number){0};
     settings->ortho_height = (cli_number){.given = orthographic};
 }
@@ -57,7 +58,8 @@ cli_exit stage_open(stage *self) {
     }
     adopt_files(self);
     files_mark_read(&self->files);
-    self->models = (cli_models){.thread_count = settings->thread_count, .strict = settings->strict};
+    self->models = (cli_models){
+        .thread_count = settings->thread_count, .strict = settings->strict, .panorama = settings->environment};
     CLI_TRY(cli_models_open(&self->models, &settings->arguments));
     self->turning = settings->turntable_frames > 0;
     fr_error error;
@@ -118,7 +120,7 @@ static cli_exit render(stage *self, const fr_render_desc *desc) {
 
 cli_exit stage_draw(stage *self, bool draft) {
     fr_render_stats stats = {0};
-    fr_render_desc desc = cli_describe_picture(&self->settings, rig_camera(&self->rig), NULL);
+    fr_render_desc desc = cli_describe_picture(&self->settings, &self->models, rig_camera(&self->rig), NULL);
     desc.stats = &stats;
     desc.samples = draft ? 1 : desc.samples;
     desc.color = self->shows_depth ? NULL : &self->canvas.color;
@@ -144,7 +146,7 @@ static fr_dvec3 point_at(const stage *self, SDL_Point pixel, double depth) {
 }
 
 surface_point stage_probe(stage *self, int x, int y) {
-    fr_render_desc desc = cli_describe_picture(&self->settings, rig_camera(&self->rig), NULL);
+    fr_render_desc desc = cli_describe_picture(&self->settings, &self->models, rig_camera(&self->rig), NULL);
     desc.depth = &self->canvas.depth;
     desc.ids = &self->canvas.ids;
     desc.wireframe = false; // a click between the edges means the face

@@ -80,6 +80,7 @@ def test_a_concave_polygon_keeps_its_notch(start):
     [
         ("wood tile.png", "RGB", {}),
         ("wood tile.png", "P", {}),
+        ("wood tile.webp", "RGB", {"lossless": True}),
         ("wood tile.jpg", "L", {"quality": 100}),
         ("wood tile.jpg", "RGB", {"quality": 100, "subsampling": 0, "progressive": True}),
         ("wood tile.jpg", "CMYK", {"quality": 100, "subsampling": 0}),
