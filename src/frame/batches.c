@@ -63,8 +63,8 @@ static bool list_batches(fr_frame *frame, const fr_render_desc *desc) {
         return false;
     }
     memset(frame->batch_of_mesh.items, 0xff, 2 * scene->meshes.count * sizeof(uint32_t));
-    for (const fr_object *object = scene->objects.items; object != scene->objects.items + scene->objects.count;
-         object++) {
+    for (size_t index = 0; index < scene->objects.count; index++) {
+        const fr_object *object = &scene->objects.items[index];
         const bool mirrored = is_mirrored(object);
         for (uint32_t i = 0; i < object->mesh_count; i++) {
             uint32_t *batch = &frame->batch_of_mesh.items[2 * (size_t)object->meshes[i]->index + mirrored];

@@ -19,6 +19,8 @@ from window import SIZE, xdotool
         "--view top --ortho auto --wireframe --color '#ff8020' --background '#102030' --aa 1",
         "--eye 1,2,4 --target 0,0.2,0 --up 1,3,0 --fov 50 --near 3.9 --far 5 --shading unlit --cull none",
         "--eye 0.3,0.4,0.2 --target 0,0,0 --ortho 3",
+        "--up 0,0,1 --sky --shadows --gizmo --exposure 0.5 --tonemap aces",
+        "--camera-2d 0.5,0,40,90 --lights head",
     ],
 )
 def test_the_first_view_is_that_of_frusta_render(view, box, flags):

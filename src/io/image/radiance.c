@@ -36,8 +36,18 @@ static int is_at_end(void *user) {
 
 static const stbi_io_callbacks callbacks = {.read = read_bytes, .eof = is_at_end};
 
-static fr_status copy_pixels(fr_context *context, const float *pixels, const fr_image *shape, fr_image *image,
-                             fr_error *error) {
+static fr_status take_pixels(fr_context *context, const reader *self, const float *pixels, const fr_image *shape,
+                             fr_image *image, fr_error *error) {
+    if (self->cut_short) {
+        return FR_FAIL(error, FR_ERROR_DAMAGED, "damaged Radiance image: the file is cut short");
+    }
+    if (!pixels) {
+        const char *fault = stbi_failure_reason();
+        return strcmp(fault, "outofmem") == 0 ? FR_OUT_OF_MEMORY(error)
+               : strcmp(fault, "too large") == 0
+                   ? FR_FAIL(error, FR_ERROR_LIMIT, "a Radiance image must have under 2^27 pixels")
+                   : FR_FAIL(error, FR_ERROR_DAMAGED, "damaged Radiance image: its rows cannot be decoded");
+    }
     FR_TRY(fr_image_create(context, shape->width, shape->height, shape->format, image, error));
     memcpy(image->pixels, pixels, image->row_bytes * image->height);
     return FR_OK;
@@ -59,12 +69,7 @@ fr_status fr_radiance_decode(fr_context *context, const uint8_t *bytes, size_t s
     }
     self = (reader){.bytes = bytes, .size = size};
     float *pixels = stbi_loadf_from_callbacks(&callbacks, &self, &width, &height, &channels, 4);
-    const char *fault = self.cut_short ? "the file is cut short" : pixels ? NULL : stbi_failure_reason();
-    const fr_status status = !fault                           ? copy_pixels(context, pixels, &shape, image, error)
-                             : strcmp(fault, "outofmem") == 0 ? FR_OUT_OF_MEMORY(error)
-                             : strcmp(fault, "too large") == 0
-                                 ? FR_FAIL(error, FR_ERROR_LIMIT, "a Radiance image must have under 2^27 pixels")
-                                 : FR_FAIL(error, FR_ERROR_DAMAGED, "damaged Radiance image: %s", fault);
+    const fr_status status = take_pixels(context, &self, pixels, &shape, image, error);
     stbi_image_free(pixels);
     return status;
 }
