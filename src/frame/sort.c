@@ -16,9 +16,12 @@ static uint64_t key_of(float value, uint32_t index) {
 
 // A radix sort by the numbers, in which equals keep their order. `keys` has room for twice `count`.
 static void sort_keys(uint64_t *keys, size_t count) {
+    if (count < 2) {
+        return;
+    }
     uint64_t *from = keys;
     uint64_t *to = keys + count;
-    for (int shift = 32; shift < 64 && count > 1; shift += 8) {
+    for (int shift = 32; shift < 64; shift += 8) {
         uint32_t starts[257] = {0};
         for (size_t i = 0; i < count; i++) {
             starts[(from[i] >> shift & 0xff) + 1]++;
