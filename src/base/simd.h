@@ -162,16 +162,12 @@ FR_INLINE vfloat vf_mix(vfloat from, vfloat to, vfloat share) {
     return vf_fma(to - from, share, from);
 }
 
-// 1 / sqrt(v) to 7 digits, and finite at 0. The CPU's estimate differs between vendors and its exact root is slow, so
-// this halves the exponent for a first guess and takes three of Newton's steps.
+// 1 / sqrt(v) within 6e-7 of itself, and finite at 0. The CPU's estimate differs between vendors and its exact root is
+// slow, so this halves the exponent for a first guess and takes two of Newton's steps, each with its error centred.
 FR_INLINE vfloat vf_inverse_sqrt(vfloat v) {
-    const vfloat half = v * 0.5F;
-    vfloat root = (vfloat)(0x5f375a86U - ((vuint)v >> 1));
-    FR_UNROLL
-    for (int step = 0; step < 3; step++) {
-        root *= vf_fma(-(half * root), root, vf_splat(1.5F));
-    }
-    return root;
+    vfloat root = (vfloat)(0x5f1ffff9U - ((vuint)v >> 1));
+    root = (root * 0.703952253F) * vf_fma(-(v * root), root, vf_splat(2.38924456F));
+    return root * vf_fma(v * -0.5F * root, root, vf_splat(1.50000036F));
 }
 
 #endif

@@ -33,6 +33,21 @@ static const fr_texture *texture_of(fr_cpu_assets *assets, const fr_scene_image 
     return *texture;
 }
 
+static uint32_t maps_alike(const fr_material_desc *material, const fr_material_map *a) {
+    uint32_t alike = 0;
+    for (int kind = 0; kind < FR_MAP_KINDS; kind++) {
+        const fr_material_map *b = &material->maps[kind];
+        const bool placed = a->second_uvs == b->second_uvs && a->uv_rotation == b->uv_rotation &&
+                            a->uv_scale.x == b->uv_scale.x && a->uv_scale.y == b->uv_scale.y &&
+                            a->uv_offset.x == b->uv_offset.x && a->uv_offset.y == b->uv_offset.y;
+        const bool filtered = a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v && a->mipmaps == b->mipmaps &&
+                              a->nearest_magnified == b->nearest_magnified &&
+                              a->nearest_minified == b->nearest_minified;
+        alike |= (uint32_t)(placed && filtered) << kind;
+    }
+    return alike;
+}
+
 static fr_bound_map bind_map(fr_cpu_assets *assets, const fr_material_desc *material, fr_map_kind kind) {
     static const fr_address_mode addresses[] = {
         [FR_WRAP_REPEAT] = FR_ADDRESS_REPEAT, [FR_WRAP_CLAMP] = FR_ADDRESS_CLAMP, [FR_WRAP_MIRROR] = FR_ADDRESS_MIRROR};
@@ -53,6 +68,7 @@ static fr_bound_map bind_map(fr_cpu_assets *assets, const fr_material_desc *mate
                     .magnify = map->nearest_magnified ? FR_FILTER_NEAREST : FR_FILTER_LINEAR,
                     .minify = map->nearest_minified ? FR_FILTER_NEAREST : FR_FILTER_LINEAR,
                     .mip = mips[map->mipmaps]},
+        .alike = maps_alike(material, map),
         .transformed = scale.x != 1 || scale.y != 1 || offset.x != 0 || offset.y != 0 || map->uv_rotation != 0,
         .transform = {{(float)(cosine * scale.x), (float)(sine * scale.y), offset.x},
                       {(float)(-sine * scale.x), (float)(cosine * scale.y), offset.y}},

@@ -21,6 +21,7 @@ typedef struct fr_stage {
 typedef struct fr_bound_map {
     const fr_texture *texture; // NULL until a frame needs it
     fr_sampler sampler;
+    uint32_t alike; // a bit for each of the material's maps that has the same coordinates and sampler
     bool transformed;
     float transform[2][3]; // u and v, each from u, v and 1
 } fr_bound_map;

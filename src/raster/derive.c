@@ -35,7 +35,7 @@ static void finish_patch(fr_patch *patch, const int32_t *triangles, uint32_t tri
 
 static void make_fan(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *cluster, fr_patch *fan) {
 #define BLADE(i) FR_PACK_TRIANGLE(0, (i) + 1, (i) + 2, i)
-    static const int32_t blades[] = {SIXTEEN(BLADE)};
+    static const int32_t blades[FR_CLUSTER_TRIANGLES] = {SIXTEEN(BLADE)};
     const int32_t source = cluster->triangles[name.part];
     fr_screen_vertex polygon[FR_FAN_VERTICES];
     const uint32_t count = fr_clip_triangle(&plan->draws.items[name.draw], name, cluster, source, polygon);
@@ -163,7 +163,7 @@ static void make_quads(const fr_pass_plan *plan, fr_patch_name name, const fr_pa
 #define HALVES(i)                                                                                                      \
     FR_PACK_TRIANGLE(4 * (i), 4 * (i) + 1, 4 * (i) + 2, 2 * (i)),                                                      \
         FR_PACK_TRIANGLE(4 * (i) + 2, 4 * (i) + 1, 4 * (i) + 3, 2 * (i) + 1)
-    static const int32_t halves[] = {SIXTEEN(HALVES)};
+    static const int32_t halves[FR_CLUSTER_TRIANGLES] = {SIXTEEN(HALVES)};
     const fr_draw_plan *draw = &plan->draws.items[name.draw];
     const bool three_edges = fr_quad_count(draw, 1) == 3;
     const uint32_t first = name.part * FR_PATCH_QUADS;

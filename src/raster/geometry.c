@@ -153,13 +153,13 @@ static bool build(fr_context *context, builder *b) {
     fr_geometry *geometry = b->geometry;
     const size_t run_count = fr_divide_up(b->list.count, FR_TRIANGLE_RUN);
     b->first_clusters = fr_alloc(context, run_count, sizeof *b->first_clusters);
-    geometry->triangles = fr_alloc(context, b->list.count + FR_WIDEST_VECTOR, sizeof *geometry->triangles);
+    geometry->triangles = fr_alloc(context, b->list.count + FR_CLUSTER_TRIANGLES, sizeof *geometry->triangles);
     geometry->submissions = fr_alloc(context, b->list.count, sizeof *geometry->submissions);
     if (!b->first_clusters || !geometry->triangles || !geometry->submissions ||
         !fr_order_triangles(context, &b->list, geometry->submissions)) {
         return false;
     }
-    memset(geometry->triangles + b->list.count, 0, FR_WIDEST_VECTOR * sizeof *geometry->triangles);
+    memset(geometry->triangles + b->list.count, 0, FR_CLUSTER_TRIANGLES * sizeof *geometry->triangles);
     fr_parallel_for(context, run_count, partition_run, b);
 
     for (size_t run = 0; run < run_count; run++) {

@@ -25,7 +25,7 @@ typedef struct fr_patch {
     alignas(64) fr_lanes position[2]; // snapped to whole subpixels; x is NaN at a vertex that needs the clipper
     fr_lanes exact[2];                // before snapping
     fr_lanes depth, inverse_w;        // the depth is infinite at such a vertex
-    const int32_t *triangles;
+    const int32_t *triangles;         // FR_CLUSTER_TRIANGLES can be read, whatever the count
     uint32_t triangle_count, vertex_count;
 
     // Of a cluster.

@@ -101,10 +101,13 @@ static size_t lay_out_levels(fr_texture *texture, const fr_image *largest) {
         const size_t height = FR_MAX(largest->height >> level, 1);
         texture->widths[level] = (float)width;
         texture->heights[level] = (float)height;
-        texture->starts[level] = (int32_t)(texel_count + width + 3);
-        texel_count += (width + 2) * (height + 2) * texture->face_count;
+        // Rows that are almost a power of two apart would all fall in the same few sets of a cache.
+        const size_t pitch = width % 128 == 0 ? width + 18 : width + 2;
+        texture->pitches[level] = (int32_t)pitch;
+        texture->starts[level] = (int32_t)(texel_count + pitch + 1);
+        texel_count += pitch * (height + 2) * texture->face_count;
     }
-    return texel_count;
+    return texel_count + FR_WINDOW * ((size_t)texture->pitches[0] + 1);
 }
 
 // ---- Filling --------------------------------------------------------------------------------------------------------
@@ -188,7 +191,7 @@ fr_image fr_texture_target(fr_texture *texture, uint32_t face) {
     }
     const uint32_t width = (uint32_t)texture->widths[0];
     return (fr_image){fr_texel_at(texture, (fr_texel_place){.face = face}), width, (uint32_t)texture->heights[0],
-                      texture->format, (width + 2) * fr_pixel_bytes(texture->format)};
+                      texture->format, (size_t)texture->pitches[0] * fr_pixel_bytes(texture->format)};
 }
 
 void fr_texture_update(fr_texture *texture) {
@@ -213,6 +216,25 @@ static void look_up(fr_lookup *lookup) {
 void fr_texture_sample(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
                        const float *ddx, const float *ddy, float *rgba) {
     look_up(&(fr_lookup){texture, sampler, count, place, .ddx = ddx, .ddy = ddy, .result = rgba});
+}
+
+static bool have_one_shape(const fr_texture *a, const fr_texture *b) {
+    return a->widths[0] == b->widths[0] && a->heights[0] == b->heights[0] && a->level_count == b->level_count &&
+           a->face_count == b->face_count;
+}
+
+void fr_texture_sample_each(const fr_texture *const *textures, uint32_t texture_count, const fr_sampler *sampler,
+                            uint32_t count, const float *place, const float *ddx, const float *ddy,
+                            float *const *rgba) {
+    const bool shared = !sampler || sampler->anisotropy <= 1;
+    for (uint32_t first = 0, end = 1; first < texture_count; first = end++) {
+        while (shared && end < texture_count && have_one_shape(textures[first], textures[end])) {
+            end++;
+        }
+        look_up(&(fr_lookup){textures[first], sampler, count, place, .ddx = ddx, .ddy = ddy, .result = rgba[first],
+                             .other_count = end - first - 1, .others = textures + first + 1,
+                             .other_results = rgba + first + 1});
+    }
 }
 
 void fr_texture_sample_level(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,

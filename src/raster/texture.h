@@ -5,6 +5,7 @@
 
 #define FR_TEXTURE_LEVELS 16 // one more than the largest image has, and what a kernel can look up in registers
 #define FR_CUBE_FACES 6
+#define FR_WINDOW 8 // a kernel may read a square of so many texels a side from any texel on
 
 // How a texel is stored. Red and blue keep their places in the image's format.
 typedef enum fr_texel_kind {
@@ -39,7 +40,8 @@ struct fr_texture {
     uint32_t level_count, face_count;
     int32_t *words;
     float widths[FR_TEXTURE_LEVELS], heights[FR_TEXTURE_LEVELS];
-    int32_t starts[FR_TEXTURE_LEVELS]; // the number of texel (0, 0) of the first face
+    int32_t starts[FR_TEXTURE_LEVELS];  // the number of texel (0, 0) of the first face
+    int32_t pitches[FR_TEXTURE_LEVELS]; // texels from one row to the next
 };
 
 typedef struct fr_texel_place {
@@ -49,20 +51,24 @@ typedef struct fr_texel_place {
 
 static inline int32_t *fr_texel_at(const fr_texture *texture, fr_texel_place at) {
     const ptrdiff_t row = (ptrdiff_t)at.face * ((ptrdiff_t)texture->heights[at.level] + 2) + at.y;
-    const ptrdiff_t texel = texture->starts[at.level] + row * ((ptrdiff_t)texture->widths[at.level] + 2) + at.x;
+    const ptrdiff_t texel = texture->starts[at.level] + row * texture->pitches[at.level] + at.x;
     return texture->words + texel * fr_texel_words(texture->kind);
 }
 
 // Fills in a level's rims.
 void fr_join_edges(const fr_texture *texture, uint32_t level);
 
-// One call of any of the three sampling functions.
+// One call of any of the sampling functions.
 typedef struct fr_lookup {
     const fr_texture *texture;
     const fr_sampler *sampler;
     uint32_t count;
     const float *place, *ddx, *ddy, *level, *reference;
     float *result;
+    // More textures of the same shape, to be read at the same places.
+    uint32_t other_count;
+    const fr_texture *const *others;
+    float *const *other_results;
 } fr_lookup;
 
 #endif

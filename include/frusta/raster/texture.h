@@ -71,6 +71,10 @@ typedef struct fr_sampler {
 // `ddx` and `ddy` are the derivatives of `place`, which choose the level.
 FR_API void fr_texture_sample(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
                               const float *ddx, const float *ddy, float *rgba);
+// The same for several textures, which is faster where neighbours in the list have one size.
+FR_API void fr_texture_sample_each(const fr_texture *const *textures, uint32_t texture_count, const fr_sampler *sampler,
+                                   uint32_t count, const float *place, const float *ddx, const float *ddy,
+                                   float *const *rgba);
 // `level` may have a fraction. NULL means 0.
 FR_API void fr_texture_sample_level(const fr_texture *texture, const fr_sampler *sampler, uint32_t count,
                                     const float *place, const float *level, float *rgba);

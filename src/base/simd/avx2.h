@@ -100,6 +100,12 @@ FR_INLINE int32_t vi_smallest(vint v) {
     return vi_min(v, (vint)_mm256_shuffle_epi32((__m256i)v, _MM_SHUFFLE(2, 3, 0, 1)))[0];
 }
 
+FR_INLINE vint vi_smallest_halves(vint v) {
+    __m256i least = _mm256_min_epu16((__m256i)v, _mm256_permute2x128_si256((__m256i)v, (__m256i)v, 1));
+    least = _mm256_min_epu16(least, _mm256_shuffle_epi32(least, _MM_SHUFFLE(1, 0, 3, 2)));
+    return (vint)_mm256_min_epu16(least, _mm256_shuffle_epi32(least, _MM_SHUFFLE(2, 3, 0, 1)));
+}
+
 FR_INLINE float vf_smallest(vfloat v) {
     v = vf_min(v, _mm256_permute2f128_ps(v, v, 1));
     v = vf_min(v, _mm256_permute_ps(v, _MM_SHUFFLE(1, 0, 3, 2)));
@@ -122,12 +128,10 @@ FR_INLINE vint vi_gather(const int32_t *table, vint index) {
                                     _mm256_blend_epi32(pairs[2], pairs[3], 0xcc), 0xf0);
 }
 
-FR_INLINE void vi_gather_pairs(const int32_t *table, vint index, vint *first, vint *second) {
-    uint32_t places[FR_LANES];
-    memcpy(places, &index, sizeof places);
-    __asm__("" : "+m"(places));
-    const vfloat a = (vfloat)fr_load_four_pairs(table, places);
-    const vfloat b = (vfloat)fr_load_four_pairs(table, places + 2);
+FR_INLINE void vi_gather_pairs(const int32_t *table, const int32_t indices[FR_LANES], size_t step, vint *first,
+                               vint *second) {
+    const vfloat a = (vfloat)fr_load_four_pairs(table, indices, step);
+    const vfloat b = (vfloat)fr_load_four_pairs(table, indices + 2, step);
     *first = (vint)_mm256_shuffle_ps(a, b, _MM_SHUFFLE(2, 0, 2, 0));
     *second = (vint)_mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 3, 1));
 }
@@ -138,11 +142,12 @@ FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
     return _mm256_blendv_ps(low, high, (vfloat)((vuint)index << 28));
 }
 
+FR_INLINE vfloat vf_lookup32(const float table[32], vint index) {
+    return _mm256_blendv_ps(vf_lookup16(table, index), vf_lookup16(table + 16, index), (vfloat)((vuint)index << 27));
+}
+
 FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
-    const vfloat bit_4 = (vfloat)((vuint)index << 27);
-    const vfloat low = _mm256_blendv_ps(vf_lookup16(table, index), vf_lookup16(table + 16, index), bit_4);
-    const vfloat high = _mm256_blendv_ps(vf_lookup16(table + 32, index), vf_lookup16(table + 48, index), bit_4);
-    return _mm256_blendv_ps(low, high, (vfloat)((vuint)index << 26));
+    return _mm256_blendv_ps(vf_lookup32(table, index), vf_lookup32(table + 32, index), (vfloat)((vuint)index << 26));
 }
 
 // Lane i of the result is the lane of `v` that nibble i of `order` names.

@@ -96,6 +96,14 @@ FR_INLINE int32_t vi_smallest(vint v) {
     return _mm512_reduce_min_epi32((__m512i)v);
 }
 
+FR_INLINE vint vi_smallest_halves(vint v) {
+    __m512i least = (__m512i)v;
+    least = _mm512_min_epu16(least, _mm512_shuffle_i32x4(least, least, _MM_SHUFFLE(1, 0, 3, 2)));
+    least = _mm512_min_epu16(least, _mm512_shuffle_i32x4(least, least, _MM_SHUFFLE(2, 3, 0, 1)));
+    least = _mm512_min_epu16(least, _mm512_shuffle_epi32(least, _MM_PERM_BADC));
+    return (vint)_mm512_min_epu16(least, _mm512_shuffle_epi32(least, _MM_PERM_CDAB));
+}
+
 FR_INLINE float vf_smallest(vfloat v) {
     return _mm512_reduce_min_ps(v);
 }
@@ -104,15 +112,13 @@ FR_INLINE vint vi_gather(const int32_t *table, vint index) {
     return (vint)_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), 0xffff, (__m512i)index, table, 4);
 }
 
-FR_INLINE void vi_gather_pairs(const int32_t *table, vint index, vint *first, vint *second) {
-    uint32_t places[FR_LANES];
-    memcpy(places, &index, sizeof places);
-    __asm__("" : "+m"(places)); // reloading an index is cheaper than extracting it
+FR_INLINE void vi_gather_pairs(const int32_t *table, const int32_t indices[FR_LANES], size_t step, vint *first,
+                               vint *second) {
     vfloat halves[2];
     FR_UNROLL
     for (size_t i = 0; i < 2; i++) {
-        halves[i] = (vfloat)_mm512_inserti64x4(_mm512_castsi256_si512(fr_load_four_pairs(table, places + 2 * i)),
-                                               fr_load_four_pairs(table, places + 2 * i + 8), 1);
+        halves[i] = (vfloat)_mm512_inserti64x4(_mm512_castsi256_si512(fr_load_four_pairs(table, indices + 2 * i, step)),
+                                               fr_load_four_pairs(table, indices + 2 * i + 8, step), 1);
     }
     *first = (vint)_mm512_shuffle_ps(halves[0], halves[1], _MM_SHUFFLE(2, 0, 2, 0));
     *second = (vint)_mm512_shuffle_ps(halves[0], halves[1], _MM_SHUFFLE(3, 1, 3, 1));
@@ -122,10 +128,34 @@ FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
     return _mm512_permutexvar_ps((__m512i)index, vf_load(table));
 }
 
-FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
-    const vfloat low = _mm512_permutex2var_ps(vf_load(table), (__m512i)index, vf_load(table + 16));
-    const vfloat high = _mm512_permutex2var_ps(vf_load(table + 32), (__m512i)index, vf_load(table + 48));
+FR_INLINE vfloat vf_lookup_in(const vfloat table[4], vint index) {
+    const vfloat low = _mm512_permutex2var_ps(table[0], (__m512i)index, table[1]);
+    const vfloat high = _mm512_permutex2var_ps(table[2], (__m512i)index, table[3]);
     return vf_select(_mm512_test_epi32_mask((__m512i)index, _mm512_set1_epi32(32)), high, low);
+}
+
+FR_INLINE vfloat vf_lookup32(const float table[32], vint index) {
+    return _mm512_permutex2var_ps(vf_load(table), (__m512i)index, vf_load(table + 16));
+}
+
+FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
+    return vf_lookup_in((vfloat[]){vf_load(table), vf_load(table + 16), vf_load(table + 32), vf_load(table + 48)},
+                        index);
+}
+
+FR_INLINE void vi_lookup_quads(const int32_t *corner, size_t pitch, vint index, vint quad[2][2]) {
+    vfloat window[4];
+    FR_UNROLL
+    for (size_t i = 0; i < 4; i++) {
+        const __m256i upper = _mm256_loadu_si256((const void *)(corner + 2 * i * pitch));
+        const __m256i lower = _mm256_loadu_si256((const void *)(corner + (2 * i + 1) * pitch));
+        window[i] = (vfloat)_mm512_inserti64x4(_mm512_castsi256_si512(upper), lower, 1);
+    }
+    FR_UNROLL
+    for (int j = 0; j < 2; j++) {
+        quad[j][0] = (vint)vf_lookup_in(window, index + 8 * j);
+        quad[j][1] = (vint)vf_lookup_in(window, index + (8 * j + 1));
+    }
 }
 
 // Through a register: compressing straight to memory takes over a hundred cycles on Zen 4.

@@ -10,12 +10,13 @@ FR_INLINE __m256i fr_pair_everywhere(const int32_t *pair) {
     return _mm256_set1_epi64x(both);
 }
 
-// The pairs of entries at places 0, 1, 4 and 5. A load that broadcasts and a blend need no shuffle unit.
-FR_INLINE __m256i fr_load_four_pairs(const int32_t *table, const uint32_t *places) {
-    const __m256i low =
-        _mm256_blend_epi32(fr_pair_everywhere(table + places[0]), fr_pair_everywhere(table + places[1]), 0xcc);
-    const __m256i high =
-        _mm256_blend_epi32(fr_pair_everywhere(table + places[4]), fr_pair_everywhere(table + places[5]), 0xcc);
+// The pairs for indices 0, 1, 4 and 5. A load that broadcasts and a blend need no shuffle unit.
+FR_INLINE __m256i fr_load_four_pairs(const int32_t *table, const int32_t *indices, size_t step) {
+    const volatile uint32_t *places = (const uint32_t *)indices; // loading an index is cheaper than extracting it
+    const __m256i low = _mm256_blend_epi32(fr_pair_everywhere(table + places[0] * step),
+                                           fr_pair_everywhere(table + places[1] * step), 0xcc);
+    const __m256i high = _mm256_blend_epi32(fr_pair_everywhere(table + places[4] * step),
+                                            fr_pair_everywhere(table + places[5] * step), 0xcc);
     return _mm256_blend_epi32(low, high, 0xf0);
 }
 

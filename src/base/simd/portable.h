@@ -128,6 +128,11 @@ FR_INLINE int32_t vi_smallest(vint v) {
     return smallest;
 }
 
+// In every lane: the smallest of the low 16 bits, and the smallest of the high ones.
+FR_INLINE vint vi_smallest_halves(vint v) {
+    return vi_splat(vi_smallest(v & 0xffff) | vi_smallest(v >> 16) << 16);
+}
+
 // No lane may be NaN.
 FR_INLINE float vf_smallest(vfloat v) {
     float smallest = v[0];
@@ -144,18 +149,32 @@ FR_INLINE vint vi_gather(const int32_t *table, vint index) {
     return index;
 }
 
-// The entry at each index, and the one after it.
-FR_INLINE void vi_gather_pairs(const int32_t *table, vint index, vint *first, vint *second) {
-    *first = vi_gather(table, index);
-    *second = vi_gather(table + 1, index);
+// The entry at `step` times each index, and the one after it.
+FR_INLINE void vi_gather_pairs(const int32_t *table, const int32_t indices[FR_LANES], size_t step, vint *first,
+                               vint *second) {
+    int32_t pair[2][FR_LANES];
+    for (int i = 0; i < FR_LANES; i++) {
+        pair[0][i] = table[(size_t)indices[i] * step];
+        pair[1][i] = table[(size_t)indices[i] * step + 1];
+    }
+    *first = vi_load(pair[0]);
+    *second = vi_load(pair[1]);
 }
 
-// A gather from a table that small can be done in registers. Only the low 4 or 6 bits of an index count.
+// A gather from a table that small can be done in registers. Only the low 4, 5 or 6 bits of an index count.
 
 FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
     vfloat v = {0};
     for (int i = 0; i < FR_LANES; i++) {
         v[i] = table[index[i] & 15];
+    }
+    return v;
+}
+
+FR_INLINE vfloat vf_lookup32(const float table[32], vint index) {
+    vfloat v = {0};
+    for (int i = 0; i < FR_LANES; i++) {
+        v[i] = table[index[i] & 31];
     }
     return v;
 }
@@ -166,6 +185,14 @@ FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
         v[i] = table[index[i] & 63];
     }
     return v;
+}
+
+// In a window of 8x8 entries, whose rows are `pitch` apart: the 2x2 from each index on. Only for 16 lanes.
+FR_INLINE void vi_lookup_quads(const int32_t *corner, size_t pitch, vint index, vint quad[2][2]) {
+    for (int i = 0; i < 4 * FR_LANES; i++) {
+        const size_t place = (size_t)index[i / 4] + 8 * (i / 2 % 2) + i % 2;
+        quad[i / 2 % 2][i % 2][i / 4] = corner[place / 8 * pitch + place % 8];
+    }
 }
 
 // Stores the lanes named by `bits` side by side. It may overwrite the rest of a whole vector after them.

@@ -5,20 +5,22 @@
 #define LOG2_E 1.44269504F
 
 typedef struct angles {
-    vfloat n_dot_l, n_dot_v, n_dot_h; // none is negative
+    vfloat n_dot_l, n_dot_v; // neither is negative
+    vfloat off_h;            // the square of the sine between N and H
 } angles;
 
-// `inverse_length` is that of V + L.
-FR_INLINE angles angles_at(vvec3 normal, vvec3 to_light, vvec3 to_eye, vfloat inverse_length) {
-    const vfloat n_dot_l = v3_dot(normal, to_light);
-    const vfloat n_dot_v = v3_dot(normal, to_eye);
-    return (angles){vf_positive_part(n_dot_l), vf_abs(n_dot_v), vf_saturate((n_dot_l + n_dot_v) * inverse_length)};
+// A sharp highlight lies where N.H is all but 1, so the sine comes from the chord between them, which keeps its digits.
+FR_INLINE angles angles_at(vvec3 normal, vvec3 to_light, vvec3 to_eye, vvec3 halfway) {
+    const vvec3 chord = v3_sub(normal, halfway);
+    const vfloat squared = vf_min(v3_dot(chord, chord), vf_splat(2));
+    return (angles){vf_positive_part(v3_dot(normal, to_light)), vf_abs(v3_dot(normal, to_eye)),
+                    vf_fma(squared * -0.25F, squared, squared)};
 }
 
 // The GGX distribution, with Smith's masking and shadowing.
 FR_INLINE vfloat specular_lobe(angles a, vfloat roughness) {
     const vfloat alpha_squared = roughness * roughness * (roughness * roughness);
-    const vfloat d = vf_fma(a.n_dot_h * a.n_dot_h, alpha_squared, vf_fma(-a.n_dot_h, a.n_dot_h, vf_splat(1)));
+    const vfloat d = vf_mix(alpha_squared, vf_splat(1), a.off_h);
     const vfloat shadowing = a.n_dot_l + vf_sqrt(vf_mix(a.n_dot_l * a.n_dot_l, vf_splat(1), alpha_squared));
     const vfloat masking = a.n_dot_v + vf_sqrt(vf_mix(a.n_dot_v * a.n_dot_v, vf_splat(1), alpha_squared));
     return alpha_squared / (d * d * (shadowing * masking));
@@ -57,7 +59,7 @@ FR_INLINE vfloat sheen_lambda(vfloat cosine, vfloat alpha, vfloat curve_at_half)
 
 static vvec3 under_sheen(const fr_pbr_point *p, angles a, vvec3 brdf) {
     const vfloat alpha = p->sheen_roughness * p->sheen_roughness;
-    const vfloat distribution = (1 + 0.5F / alpha) * power_of(1 - a.n_dot_h * a.n_dot_h, 0.5F / alpha);
+    const vfloat distribution = (1 + 0.5F / alpha) * power_of(a.off_h, 0.5F / alpha);
     const vfloat at_half = sheen_curve(vf_splat(0.5F), alpha);
     const vfloat hidden = 1 + sheen_lambda(a.n_dot_v, alpha, at_half) + sheen_lambda(a.n_dot_l, alpha, at_half);
     const vfloat lobe = distribution / vf_max(hidden * 4 * a.n_dot_v * a.n_dot_l, vf_splat(1));
@@ -95,17 +97,15 @@ void fr_add_direct_light(fr_pbr_batch *pbr, const fr_frame_light *light) {
         if (light->shadow) {
             arriving = v3_scale(arriving, vf_load(unshadowed + lane));
         }
-        const vvec3 halfway = v3_add(p->to_eye, to_light);
-        const vfloat length_squared = v3_dot(halfway, halfway);
-        const vfloat inverse_length = vf_inverse_sqrt(length_squared);
-        const angles a = angles_at(p->normal, to_light, p->to_eye, inverse_length);
-        vvec3 brdf = base_brdf(p, a, 0.5F * length_squared * inverse_length);
+        const vvec3 halfway = v3_normalize(v3_add(p->to_eye, to_light));
+        const angles a = angles_at(p->normal, to_light, p->to_eye, halfway);
+        vvec3 brdf = base_brdf(p, a, v3_dot(p->to_eye, halfway));
         if (pbr->has_sheen) {
             brdf = under_sheen(p, a, brdf);
         }
         p->light = v3_fma(brdf, v3_scale(arriving, a.n_dot_l), p->light);
         if (pbr->has_coat) {
-            const angles coat = angles_at(p->coat_normal, to_light, p->to_eye, inverse_length);
+            const angles coat = angles_at(p->coat_normal, to_light, p->to_eye, halfway);
             p->coat_light =
                 v3_add_scaled(p->coat_light, arriving, specular_lobe(coat, p->coat_roughness) * coat.n_dot_l);
         }

@@ -44,12 +44,12 @@ FR_INLINE void transform_uvs(const fr_bound_map *map, const fr_lanes from[2], fl
     }
 }
 
-void fr_sample_map(const fr_surface *surface, const fr_pixel_batch *batch, fr_map_kind kind, fr_lanes rgba[4]) {
-    const fr_bound_map *map = &surface->maps->of[kind];
-    const int u = surface->uv_count == 4 && surface->batch->material->maps[kind].second_uvs ? 2 : 0;
+// Reads several maps that lie as `map` does.
+static void sample_alike(const fr_bound_map *map, int u, const fr_pixel_batch *batch, const fr_texture *const *textures,
+                         float *const *results, uint32_t count) {
     if (!map->transformed) {
-        fr_texture_sample(map->texture, &map->sampler, batch->count, batch->varyings[u], batch->ddx[u], batch->ddy[u],
-                          rgba[0]);
+        fr_texture_sample_each(textures, count, &map->sampler, batch->count, batch->varyings[u], batch->ddx[u],
+                               batch->ddy[u], results);
         return;
     }
     alignas(64) fr_lanes moved[3][2];
@@ -58,7 +58,26 @@ void fr_sample_map(const fr_surface *surface, const fr_pixel_batch *batch, fr_ma
         transform_uvs(map, batch->ddx + u, 0, lane, moved[1]);
         transform_uvs(map, batch->ddy + u, 0, lane, moved[2]);
     }
-    fr_texture_sample(map->texture, &map->sampler, batch->count, moved[0][0], moved[1][0], moved[2][0], rgba[0]);
+    fr_texture_sample_each(textures, count, &map->sampler, batch->count, moved[0][0], moved[1][0], moved[2][0],
+                           results);
+}
+
+static void sample_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes (*others)[4]) {
+    for (uint32_t left = surface->map_kinds; left;) {
+        const int first = __builtin_ctz(left);
+        const fr_bound_map *map = &surface->maps->of[first];
+        const fr_texture *textures[FR_MAP_KINDS];
+        float *results[FR_MAP_KINDS];
+        uint32_t count = 0;
+        for (uint32_t alike = left & map->alike; alike; alike &= alike - 1, count++) {
+            const int kind = __builtin_ctz(alike);
+            textures[count] = surface->maps->of[kind].texture;
+            results[count] = kind == FR_MAP_COLOR ? batch->color[0] : others[kind][0];
+        }
+        const bool second = surface->uv_count == 4 && surface->batch->material->maps[first].second_uvs;
+        sample_alike(map, second ? 2 : 0, batch, textures, results, count);
+        left &= ~map->alike;
+    }
 }
 
 static void divide_by_alpha(fr_pixel_batch *batch) {
@@ -68,14 +87,12 @@ static void divide_by_alpha(fr_pixel_batch *batch) {
     }
 }
 
-void fr_find_base_color(const fr_surface *surface, fr_pixel_batch *batch) {
+void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes (*others)[4]) {
     const fr_material_desc *material = surface->batch->material;
     const bool mapped = surface->map_kinds >> FR_MAP_COLOR & 1;
-    if (mapped) {
-        fr_sample_map(surface, batch, FR_MAP_COLOR, batch->color);
-        if (material->premultiplied) {
-            divide_by_alpha(batch);
-        }
+    sample_maps(surface, batch, others);
+    if (mapped && material->premultiplied) {
+        divide_by_alpha(batch);
     }
     const bool colored = surface->color != FR_NO_VARYING;
     for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {

@@ -24,7 +24,7 @@ static void write_cube_distance(const fr_frame_shadow *shadow, fr_pixel_batch *b
 void fr_measure_pixel(const void *uniforms, fr_pixel_batch *batch) {
     const fr_surface *surface = uniforms;
     if (surface->least_alpha > 0) {
-        fr_find_base_color(surface, batch);
+        fr_read_maps(surface, batch, NULL);
     }
     if (surface->measure == FR_MEASURE_AXIAL_DISTANCE) {
         write_axial_distance(&surface->stage->frame->view, batch);

@@ -135,13 +135,10 @@ void fr_pbr_pixel(const void *uniforms, fr_pixel_batch *batch) {
     const fr_material_desc *material = surface->batch->material;
     const fr_frame_lighting *lighting = &surface->stage->frame->lighting;
     fr_note_hit(surface->stage);
-    fr_find_base_color(surface, batch);
     texels maps; // these two are too large to clear for each batch
     fr_pbr_batch pbr;
-    maps.kinds = surface->map_kinds & ~(1U << FR_MAP_COLOR);
-    for (uint32_t kinds = maps.kinds; kinds; kinds &= kinds - 1) {
-        fr_sample_map(surface, batch, (fr_map_kind)__builtin_ctz(kinds), maps.of[__builtin_ctz(kinds)]);
-    }
+    maps.kinds = surface->map_kinds;
+    fr_read_maps(surface, batch, maps.of);
     pbr.stage = surface->stage;
     pbr.positions = surface->position == FR_NO_VARYING ? NULL : batch->varyings + surface->position;
     pbr.count = batch->count;

@@ -17,8 +17,7 @@
 #define fr_grid_pixel FR_PER_ISA(fr_grid_pixel)
 #define fr_overlay_pixel FR_PER_ISA(fr_overlay_pixel)
 #define fr_apply_tone_map FR_PER_ISA(fr_apply_tone_map)
-#define fr_sample_map FR_PER_ISA(fr_sample_map)
-#define fr_find_base_color FR_PER_ISA(fr_find_base_color)
+#define fr_read_maps FR_PER_ISA(fr_read_maps)
 #define fr_find_light_share FR_PER_ISA(fr_find_light_share)
 #define fr_add_direct_light FR_PER_ISA(fr_add_direct_light)
 #define fr_add_ambient_light FR_PER_ISA(fr_add_ambient_light)
@@ -27,9 +26,9 @@ fr_vertex_function fr_surface_vertex, fr_square_vertex;
 fr_pixel_function fr_simple_pixel, fr_pbr_pixel, fr_measure_pixel, fr_sky_pixel, fr_grid_pixel, fr_overlay_pixel;
 void fr_apply_tone_map(const void *stage, uint32_t count, float *rgba);
 
-void fr_sample_map(const fr_surface *surface, const fr_pixel_batch *batch, fr_map_kind kind, fr_lanes rgba[4]);
-// Leaves the base colour in the batch's, with straight alpha, and discards what fails the surface's alpha test.
-void fr_find_base_color(const fr_surface *surface, fr_pixel_batch *batch);
+// Leaves the base colour in the batch's, with straight alpha, and discards what fails the surface's alpha test. The
+// texels of any other maps go to `others`, by kind.
+void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes (*others)[4]);
 // The share of a light that reaches some points. Each pointer is to three arrays, and the normals have unit length.
 void fr_find_light_share(const fr_stage *stage, const fr_frame_shadow *shadow, uint32_t count, const void *positions,
                          const void *normals, fr_lanes share);

@@ -11,15 +11,29 @@ typedef struct fr_face_place {
     vint face;
 } fr_face_place;
 
+// Sixteen neighbouring pixels seldom read outside a window of 8x8 texels. That fits four registers, where each lane can
+// look up its own texels for a third of what loading them costs.
+#define FR_HAS_WINDOWS (FR_LANES == 16)
+
 // Two texels side by side in each of two rows.
 typedef struct fr_quad {
-    vint rows[2]; // the number of the left texel
     vfloat weights[2][2];
+    vint x, y, level;          // of the first texel
+    int32_t rows[2][FR_LANES]; // the number of each row's left texel, unless there is a window
+    vint in_window;            // the first texel's place in it
+    vint corner;               // in every lane: the window's y + 1 above its x + 1, in 16 bits each
+    uint32_t fitting;          // a bit for each lane that reads inside it; there is a window if all do
+    int32_t window, pitch;     // the number of its first texel, and the step to the next row
+    int32_t ahead;             // what to add to a texel's number for the pixels that will be shaded soon
 } fr_quad;
 
 typedef struct fr_footprint {
     fr_quad quads[2]; // in the finer level, and in the coarser
+    vfloat uv[2], coarser;
+    vint face;
+    uint32_t nearest; // a bit for each lane that is not filtered
     int quad_count;
+    int32_t ahead[2]; // in texels of the largest level
 } fr_footprint;
 
 // ---- The place ------------------------------------------------------------------------------------------------------
@@ -151,46 +165,86 @@ FR_INLINE fr_neighbours fr_find_neighbours(vfloat coordinate, vfloat size, fr_ad
     return found;
 }
 
-FR_INLINE void fr_find_quad(const fr_texture *texture, const fr_sampler *sampler, const fr_face_place *place,
-                            vint level, vfloat weight, uint32_t nearest, bool cube, fr_quad *quad) {
-    const vfloat width = vf_lookup16(texture->widths, level);
-    const vfloat height = vf_lookup16(texture->heights, level);
+// The first of three steps, each taken for a whole batch so that no vector waits for its own results.
+FR_INLINE void fr_choose_levels(const fr_texture *texture, const fr_sampler *sampler, fr_face_place place,
+                                vfloat detail, bool cube, fr_footprint *footprint) {
+    footprint->uv[0] = fr_address(place.uv[0], cube ? FR_ADDRESS_CLAMP : sampler->address_u);
+    footprint->uv[1] = fr_address(place.uv[1], cube ? FR_ADDRESS_CLAMP : sampler->address_v);
+    footprint->face = place.face;
+    detail += sampler->level_bias;
+    const uint32_t minified = vm_to_bits(vf_less(vf_splat(0), detail));
+    footprint->nearest = (sampler->minify ? minified : 0) | (sampler->magnify ? minified ^ FR_ALL_LANES : 0);
+    const int32_t last = sampler->mip == FR_MIP_NONE ? 0 : (int32_t)texture->level_count - 1;
+    detail = vf_clamp(detail, vf_splat(0), vf_splat((float)last));
+    if (sampler->mip == FR_MIP_NEAREST) {
+        detail = -vf_floor(0.5F - detail);
+    }
+    const vint level = vf_to_int(vf_floor(detail));
+    footprint->quads[0].level = level;
+    footprint->quads[1].level = vi_min(level + 1, vi_splat(last));
+    footprint->coarser = detail - vf_floor(detail);
+    footprint->quad_count = vm_to_bits(vf_less(vf_splat(0), footprint->coarser)) ? 2 : 1;
+    // A tile is shaded a row of blocks at a time, so the next pixels lie four further down.
+    footprint->ahead[0] = vf_to_int(place.steps[1][0] * (4 * texture->widths[0]))[0];
+    footprint->ahead[1] = vf_to_int(place.steps[1][1] * (4 * texture->heights[0]))[0];
+}
+
+// The coarser level's window is about the same texels as the finer's.
+FR_INLINE void fr_find_window(vint layer, const fr_quad *finer, fr_quad *quad) {
+    const int32_t one_each_way = 0x10001;
+    const vint place = (quad->y + 1) << 16 | (quad->x + 1);
+    quad->corner = finer ? finer->corner >> 1 & 0x7fff7fff : vi_smallest_halves(place);
+    const vint offset = place - quad->corner;
+    const vint outside = ((offset | (offset + one_each_way)) & ~((FR_WINDOW - 1) * one_each_way)) | (layer ^ layer[0]);
+    quad->in_window = offset | offset >> 13;
+    quad->fitting = vm_to_bits(vi_equal(outside, vi_splat(0)));
+}
+
+// The second. `which` is 0 for the finer level.
+FR_INLINE void fr_weigh_quad(const fr_texture *texture, const fr_sampler *sampler, int which, bool cube,
+                             fr_footprint *footprint) {
+    fr_quad *quad = &footprint->quads[which];
+    const uint32_t nearest = sampler->minify || sampler->magnify ? footprint->nearest : 0;
     // Repeating is what reads the rim.
-    const fr_neighbours x =
-        fr_find_neighbours(place->uv[0], width, cube ? FR_ADDRESS_REPEAT : sampler->address_u, nearest);
-    const fr_neighbours y =
-        fr_find_neighbours(place->uv[1], height, cube ? FR_ADDRESS_REPEAT : sampler->address_v, nearest);
-    const vint pitch = vf_to_int(width) + 2;
-    const vint row = cube ? place->face * pitch + y.first : y.first;
-    quad->rows[0] = vi_lookup16(texture->starts, level) + row * pitch + x.first;
-    quad->rows[1] = quad->rows[0] + pitch;
+    const fr_neighbours x = fr_find_neighbours(footprint->uv[0], vf_lookup16(texture->widths, quad->level),
+                                               cube ? FR_ADDRESS_REPEAT : sampler->address_u, nearest);
+    const fr_neighbours y = fr_find_neighbours(footprint->uv[1], vf_lookup16(texture->heights, quad->level),
+                                               cube ? FR_ADDRESS_REPEAT : sampler->address_v, nearest);
+    const vfloat weight = which ? footprint->coarser : 1 - footprint->coarser;
     FR_UNROLL
     for (int j = 0; j < 2; j++) {
         quad->weights[j][0] = weight * y.weights[j] * x.weights[0];
         quad->weights[j][1] = weight * y.weights[j] * x.weights[1];
     }
+    quad->x = x.first;
+    quad->y = y.first;
+    if (FR_HAS_WINDOWS) {
+        fr_find_window(cube ? quad->level + footprint->face * FR_TEXTURE_LEVELS : quad->level,
+                       which ? footprint->quads : NULL, quad);
+    }
 }
 
-FR_INLINE void fr_find_footprint(const fr_texture *texture, const fr_sampler *sampler, fr_face_place place,
-                                 vfloat detail, bool cube, fr_footprint *footprint) {
-    place.uv[0] = fr_address(place.uv[0], cube ? FR_ADDRESS_CLAMP : sampler->address_u);
-    place.uv[1] = fr_address(place.uv[1], cube ? FR_ADDRESS_CLAMP : sampler->address_v);
-    detail += sampler->level_bias;
-    const uint32_t minified = vm_to_bits(vf_less(vf_splat(0), detail));
-    const uint32_t nearest = (sampler->minify ? minified : 0) | (sampler->magnify ? minified ^ FR_ALL_LANES : 0);
-    detail = vf_clamp(detail, vf_splat(0), vf_splat(sampler->mip == FR_MIP_NONE ? 0 : (float)texture->level_count - 1));
-    if (sampler->mip == FR_MIP_NEAREST) {
-        detail = -vf_floor(0.5F - detail);
+// The last. A window serves only texels of one word.
+FR_INLINE void fr_number_texels(const fr_texture *texture, const fr_footprint *footprint, bool cube, bool windows,
+                                fr_quad *quad) {
+    const int32_t level = quad->level[0];
+    const int32_t pitch = texture->pitches[level];
+    quad->ahead = (int32_t)((uint32_t)(footprint->ahead[1] >> level) * (uint32_t)pitch +
+                            (uint32_t)(footprint->ahead[0] >> level));
+    if (FR_HAS_WINDOWS && windows && quad->fitting == FR_ALL_LANES) {
+        const int32_t corner = quad->corner[0];
+        const int32_t rows_before = cube ? footprint->face[0] * ((int32_t)texture->heights[level] + 2) : 0;
+        quad->window = texture->starts[level] + (rows_before + (corner >> 16) - 1) * pitch + (corner & 0xffff) - 1;
+        quad->pitch = pitch;
+        return;
     }
-    const vint level = vf_to_int(vf_floor(detail));
-    const vfloat coarser = detail - vf_floor(detail);
-    const vmask blended = vf_less(vf_splat(0), coarser);
-    fr_find_quad(texture, sampler, &place, level, 1 - coarser, nearest, cube, &footprint->quads[0]);
-    footprint->quad_count = vm_to_bits(blended) ? 2 : 1;
-    if (footprint->quad_count == 2) {
-        fr_find_quad(texture, sampler, &place, vi_select(blended, level + 1, level), coarser, nearest, cube,
-                     &footprint->quads[1]);
-    }
+    const vint pitches = vi_lookup16(texture->pitches, quad->level);
+    const vint row =
+        cube ? footprint->face * (vf_to_int(vf_lookup16(texture->heights, quad->level)) + 2) + quad->y : quad->y;
+    const vint texel = vi_lookup16(texture->starts, quad->level) + row * pitches + quad->x;
+    vi_store(quad->rows[0], texel);
+    vi_store(quad->rows[1], texel + pitches);
+    quad->fitting = 0;
 }
 
 #endif

@@ -3,11 +3,15 @@
 #include "raster/kernels/tile.h"
 #include "raster/kernels/triangles.h"
 
+#include <math.h>
+
 // The mean offset of each set of samples, in subpixels. It is inside any triangle that covers them all.
 static const float centroids[2][16] = {
     {0, -32, 96, 32, -96, -64, 0, -32.0F / 3, 32, 0, 64, 32, -32, -32, 32.0F / 3, 0},
     {0, -96, -32, -64, 32, -32, 0, -32, 96, 0, 32, -32.0F / 3, 64, 32.0F / 3, 32, 0},
 };
+
+#define VECTORS (FR_BATCH / FR_LANES)
 
 typedef struct fragment_lanes {
     vint triangles; // packed
@@ -27,10 +31,10 @@ FR_INLINE void measure_areas(barycentrics *b) {
     b->areas[2] = vf_determinant(b->x[0], b->y[1], b->x[1], b->y[0]);
 }
 
-FR_INLINE barycentrics locate(const fragment_lanes *f, const fr_lanes position[2]) {
+FR_INLINE barycentrics locate(const fragment_lanes *f, const fr_lanes position[2], fr_mixture mixture) {
     barycentrics b;
-    fr_at_corners(position[0], f->triangles, b.x);
-    fr_at_corners(position[1], f->triangles, b.y);
+    fr_at_corners_of(mixture, position[0], f->triangles, b.x);
+    fr_at_corners_of(mixture, position[1], f->triangles, b.y);
     FR_UNROLL
     for (int i = 0; i < 3; i++) {
         b.x[i] -= f->point[0];
@@ -69,9 +73,11 @@ typedef struct corner_weights {
 } corner_weights;
 
 // Each corner's area counts in proportion to its `scale`, which for perspective is 1 / w.
-FR_INLINE corner_weights weigh_corners(const barycentrics *b, const vfloat scale[3], bool with_slopes) {
+FR_INLINE void weigh_corners(const barycentrics *b, const vfloat scale[3], bool with_slopes, corner_weights *w) {
     const vfloat inverse_total = 1 / vf_dot3(b->areas, scale);
-    corner_weights w = {.at = {b->areas[1] * scale[1] * inverse_total, b->areas[2] * scale[2] * inverse_total}};
+    const vfloat at[2] = {b->areas[1] * scale[1] * inverse_total, b->areas[2] * scale[2] * inverse_total};
+    w->at[0] = at[0];
+    w->at[1] = at[1];
     if (with_slopes) {
         const vfloat area_slopes[2][3] = {{b->y[1] - b->y[2], b->y[2] - b->y[0], b->y[0] - b->y[1]},
                                           {b->x[2] - b->x[1], b->x[0] - b->x[2], b->x[1] - b->x[0]}};
@@ -81,28 +87,33 @@ FR_INLINE corner_weights weigh_corners(const barycentrics *b, const vfloat scale
             FR_UNROLL
             for (int i = 0; i < 2; i++) {
                 const vfloat slope = area_slopes[axis][i + 1] * scale[i + 1];
-                w.slopes[axis][i] = vf_fma(-w.at[i], total_slope, slope) * (inverse_total * FR_SUBPIXELS);
+                w->slopes[axis][i] = vf_fma(-at[i], total_slope, slope) * (inverse_total * FR_SUBPIXELS);
             }
         }
     }
-    return w;
 }
 
-FR_INLINE void blend_varyings(fr_tile *tile, const fr_shader *shader, vint triangles, const barycentrics *b,
-                              const vfloat scale[3], uint32_t first, uint32_t end, uint32_t lane) {
-    if (first == end) {
-        return;
-    }
-    const corner_weights w = weigh_corners(b, scale, first < shader->derivative_count);
-    for (uint32_t i = first; i < end; i++) {
+// A batch between its two steps: finding each fragment's place in its triangle, and blending the varyings there.
+typedef struct placed_batch {
+    vint triangles[VECTORS];
+    corner_weights smooth[VECTORS], linear[VECTORS];
+    uint32_t vector_count;
+} placed_batch;
+
+FR_INLINE void blend_varying(fr_tile *restrict tile, const placed_batch *batch, const corner_weights *weights,
+                             uint32_t i, bool with_slopes, fr_mixture mixture) {
+    for (uint32_t v = 0; v < batch->vector_count; v++) {
+        const corner_weights *w = &weights[v];
+        const uint32_t lane = v * FR_LANES;
         vfloat corners[3];
-        fr_at_corners(tile->vertices.varyings[i], triangles, corners);
+        fr_at_corners_of(mixture, tile->vertices.varyings[i], batch->triangles[mixture == FR_ONE_TRIANGLE ? 0 : v],
+                         corners);
         const vfloat to_1 = corners[1] - corners[0];
         const vfloat to_2 = corners[2] - corners[0];
-        vf_store(tile->pixels.varyings[i] + lane, vf_fma(w.at[1], to_2, vf_fma(w.at[0], to_1, corners[0])));
-        if (i < shader->derivative_count) {
-            vf_store(tile->pixels.ddx[i] + lane, vf_fma(w.slopes[0][1], to_2, w.slopes[0][0] * to_1));
-            vf_store(tile->pixels.ddy[i] + lane, vf_fma(w.slopes[1][1], to_2, w.slopes[1][0] * to_1));
+        vf_store(tile->pixels.varyings[i] + lane, vf_fma(w->at[1], to_2, vf_fma(w->at[0], to_1, corners[0])));
+        if (with_slopes) {
+            vf_store(tile->pixels.ddx[i] + lane, vf_fma(w->slopes[0][1], to_2, w->slopes[0][0] * to_1));
+            vf_store(tile->pixels.ddy[i] + lane, vf_fma(w->slopes[1][1], to_2, w->slopes[1][0] * to_1));
         }
     }
 }
@@ -113,71 +124,114 @@ FR_INLINE vint provoking_vertices(vint triangles, bool last) {
     return last ? vi_select(usual, triangles >> 16, triangles >> 8) : triangles;
 }
 
-// From the snapped corners, as a GPU does it: a covered sample is inside that triangle, however thin.
-FR_INLINE void interpolate_varyings(fr_tile *tile, const fr_shader *shader, const fragment_lanes *f,
-                                    const barycentrics *b, uint32_t lane) {
+FR_INLINE void blend_varyings(fr_tile *tile, const fr_shader *shader, const placed_batch *batch, fr_mixture mixture) {
     const uint32_t first_flat = shader->varying_count - shader->flat_count;
     const uint32_t first_linear = first_flat - shader->screen_linear_count;
-    const vfloat evenly[3] = {vf_splat(1), vf_splat(1), vf_splat(1)};
-    blend_varyings(tile, shader, f->triangles, b, f->inverse_w, 0, first_linear, lane);
-    blend_varyings(tile, shader, f->triangles, b, evenly, first_linear, first_flat, lane);
+    for (uint32_t i = 0; i < first_flat; i++) {
+        const corner_weights *weights = i < first_linear ? batch->smooth : batch->linear;
+        if (i < shader->derivative_count) {
+            blend_varying(tile, batch, weights, i, true, mixture);
+        } else {
+            blend_varying(tile, batch, weights, i, false, mixture);
+        }
+    }
     for (uint32_t i = first_flat; i < shader->varying_count; i++) {
-        const vint vertices = provoking_vertices(f->triangles, tile->plan->last_vertex_provokes);
-        vf_store(tile->pixels.varyings[i] + lane, vf_lookup64(tile->vertices.varyings[i], vertices));
+        for (uint32_t v = 0; v < batch->vector_count; v++) {
+            const vint vertices = provoking_vertices(batch->triangles[v], tile->plan->last_vertex_provokes);
+            vf_store(tile->pixels.varyings[i] + v * FR_LANES, vf_lookup64(tile->vertices.varyings[i], vertices));
+        }
     }
 }
 
 // From the unsnapped corners. The point may lie just outside that triangle, so the result is kept within its range.
 FR_INLINE void interpolate_depth(fr_tile *tile, const fr_patch *patch, const fragment_lanes *f, const barycentrics *b,
-                                 uint32_t lane) {
+                                 uint32_t lane, fr_mixture mixture) {
     const vfloat inverse_total = 1 / sum3(b->areas);
     vfloat keys[3];
-    fr_at_corners(patch->depth, f->triangles, keys);
+    fr_at_corners_of(mixture, patch->depth, f->triangles, keys);
     const vfloat key = vf_clamp(vf_dot3(b->areas, keys) * inverse_total, vf_min3(keys), vf_max3(keys));
     const vfloat inverse_w =
         vf_clamp(vf_dot3(b->areas, f->inverse_w) * inverse_total, vf_min3(f->inverse_w), vf_max3(f->inverse_w));
-    vf_store(tile->pixels.depth + lane, key / tile->plan->key_scale);
+    const float scale = tile->plan->key_scale;
+    vf_store(tile->pixels.depth + lane, fabsf(scale) == 1 ? key * scale : key / scale);
     vf_store(tile->pixels.w + lane, 1 / inverse_w);
 }
 
-FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, uint32_t lane) {
+FR_INLINE vint triangles_numbered(const fr_patch *patch, vint numbers) {
+    if (FR_LANES < 16) {
+        return vi_gather(patch->triangles, numbers);
+    }
+    const float *table = (const float *)patch->triangles;
+    return (vint)vf_select(vi_less_equal(numbers, vi_splat(63)), vf_lookup64(table, numbers),
+                           vf_lookup64(table + 64, numbers));
+}
+
+FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, uint32_t lane, fr_mixture mixture) {
     const vint fragments = vi_load(tile->fragments + lane);
     const vfloat pixel[2] = {vi_to_float((fragments >> FR_FRAGMENT_X & 0xff) + tile->column * FR_TILE_SIZE),
                              vi_to_float((fragments >> FR_FRAGMENT_Y & 0xff) + tile->row * FR_TILE_SIZE)};
     vf_store(tile->pixels.x + lane, pixel[0]);
     vf_store(tile->pixels.y + lane, pixel[1]);
     fragment_lanes f;
-    f.triangles = vi_gather(patch->triangles, fragments & 0xff);
+    f.triangles = mixture == FR_ONE_TRIANGLE ? vi_splat(patch->triangles[tile->fragments[0] & 0xff])
+                                             : triangles_numbered(patch, fragments & 0xff);
     f.samples = fragments >> FR_FRAGMENT_SAMPLES;
     f.point[0] = pixel[0] * FR_SUBPIXELS;
     f.point[1] = pixel[1] * FR_SUBPIXELS;
-    fr_at_corners(patch->inverse_w, f.triangles, f.inverse_w);
+    fr_at_corners_of(mixture, patch->inverse_w, f.triangles, f.inverse_w);
     return f;
 }
 
-void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count) {
-    const fr_shader *shader = draw->shader;
-    const bool with_depth = shader->reads_depth || shader->writes_depth;
-    tile->pixels.count = count;
-    vi_store(tile->fragments + count, vi_splat(tile->fragments[0]));
-    for (uint32_t lane = 0; lane < count; lane += FR_LANES) {
-        const fragment_lanes f = load_fragments(tile, patch, lane);
+FR_INLINE void interpolate(fr_tile *restrict tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count,
+                           fr_mixture mixture) {
+    const fr_shader shader = *draw->shader;
+    const bool with_depth = shader.reads_depth || shader.writes_depth;
+    const bool multisampled = tile->plan->samples > 1;
+    const float front_sign = draw->as_quads ? 0 : draw->front_sign;
+    placed_batch batch;
+    batch.vector_count = (uint32_t)fr_divide_up(count, FR_LANES);
+    for (uint32_t v = 0; v < batch.vector_count; v++) {
+        const fragment_lanes f = load_fragments(tile, patch, v * FR_LANES, mixture);
+        batch.triangles[v] = f.triangles;
         vfloat area = {0};
         if (with_depth) {
-            const barycentrics exact = locate(&f, patch->exact);
-            interpolate_depth(tile, patch, &f, &exact, lane);
+            const barycentrics exact = locate(&f, patch->exact, mixture);
+            interpolate_depth(tile, patch, &f, &exact, v * FR_LANES, mixture);
             area = sum3(exact.areas);
         }
-        if (shader->varying_count || !with_depth) {
-            barycentrics snapped = locate(&f, patch->position);
-            if (tile->plan->samples > 1) {
+        // From the snapped corners, as a GPU does it: a covered sample is inside that triangle, however thin.
+        if (shader.varying_count || !with_depth) {
+            barycentrics snapped = locate(&f, patch->position, mixture);
+            if (multisampled) {
                 limit_extrapolation(&f, &snapped);
             }
-            interpolate_varyings(tile, shader, &f, &snapped, lane);
+            weigh_corners(&snapped, f.inverse_w, shader.derivative_count > 0, &batch.smooth[v]);
+            if (shader.screen_linear_count) {
+                const vfloat evenly[3] = {vf_splat(1), vf_splat(1), vf_splat(1)};
+                weigh_corners(&snapped, evenly, true, &batch.linear[v]);
+            }
             area = sum3(snapped.areas);
         }
-        const vmask back = vf_less(area * (draw->as_quads ? 0 : draw->front_sign), vf_splat(0));
-        vf_store(tile->pixels.facing + lane, vf_select(back, vf_splat(-1), vf_splat(1)));
+        const vmask back = vf_less(area * front_sign, vf_splat(0));
+        vf_store(tile->pixels.facing + v * FR_LANES, vf_select(back, vf_splat(-1), vf_splat(1)));
+    }
+    blend_varyings(tile, &shader, &batch, mixture);
+}
+
+void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count) {
+    tile->pixels.count = count;
+    const vint first = vi_splat(tile->fragments[0]);
+    vi_store(tile->fragments + count, first);
+    vint differences = {0};
+    for (uint32_t lane = 0; lane < count; lane += FR_LANES) {
+        differences |= vi_load(tile->fragments + lane) ^ first;
+    }
+    if (vm_to_bits(vi_equal(differences & 0xff, vi_splat(0))) == FR_ALL_LANES) {
+        interpolate(tile, draw, patch, count, FR_ONE_TRIANGLE);
+    } else if (patch->vertex_count <= FR_FEW) {
+        interpolate(tile, draw, patch, count, FR_FEW_VERTICES);
+    } else {
+        interpolate(tile, draw, patch, count, FR_ANY_TRIANGLES);
     }
 }
 

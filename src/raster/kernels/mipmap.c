@@ -63,7 +63,9 @@ FR_INLINE void shrink_row(const fr_texture *texture, fr_texel_place at, fr_texel
             const int32_t *larger = fr_texel_at(texture, (fr_texel_place){level - 1, at.face, 0, 2 * at.y + j});
             for (int i = 0; i < columns; i += 2) {
                 vint pair[2][4];
-                fr_fetch_texel_pairs(larger, 2 * x + i, pair, kind);
+                int32_t texels[FR_LANES];
+                vi_store(texels, 2 * x + i);
+                fr_fetch_texel_pairs(larger, texels, pair, kind);
                 fr_add_texel(color, pair[0], row_weights[j] * weights[i], kind);
                 if (i + 1 < columns) {
                     fr_add_texel(color, pair[1], row_weights[j] * weights[1], kind);

@@ -3,6 +3,7 @@
 #include "raster/kernels/texel.h"
 
 #define VECTORS (FR_BATCH / FR_LANES)
+#define CACHED_TEXELS 16384 // a texture of no more is not worth prefetching
 
 static size_t vector_count(const fr_lookup *lookup) {
     return fr_divide_up(lookup->count, FR_LANES);
@@ -10,13 +11,36 @@ static size_t vector_count(const fr_lookup *lookup) {
 
 // ---- Footprints -----------------------------------------------------------------------------------------------------
 
-FR_INLINE void find_footprints(const fr_lookup *lookup, const fr_sampler *sampler, bool cube,
-                               fr_footprint *footprints) {
-    for (uint32_t lane = 0; lane < lookup->count; lane += FR_LANES) {
+static bool all_texels_are_words(const fr_lookup *lookup) {
+    bool words = fr_texel_words(lookup->texture->kind) == 1;
+    for (uint32_t i = 0; i < lookup->other_count; i++) {
+        words &= fr_texel_words(lookup->others[i]->kind) == 1;
+    }
+    return words;
+}
+
+FR_INLINE void find_footprints(const fr_lookup *restrict lookup, const fr_sampler *sampler, bool cube,
+                               fr_footprint *restrict footprints) {
+    const fr_texture *texture = lookup->texture;
+    const size_t count = vector_count(lookup);
+    for (uint32_t v = 0; v < count; v++) {
+        const uint32_t lane = v * FR_LANES;
         const fr_face_place place = cube ? fr_place_on_cube(lookup, lane) : fr_place_on_plane(lookup, lane);
         const vfloat given = lookup->level ? vf_load(lookup->level + lane) : vf_splat(0);
-        fr_find_footprint(lookup->texture, sampler, place,
-                          lookup->ddx ? fr_level_of_detail(lookup->texture, &place) : given, cube, footprints++);
+        fr_choose_levels(texture, sampler, place, lookup->ddx ? fr_level_of_detail(texture, &place) : given, cube,
+                         &footprints[v]);
+    }
+    for (fr_footprint *footprint = footprints; footprint != footprints + count; footprint++) {
+        fr_weigh_quad(texture, sampler, 0, cube, footprint);
+        if (footprint->quad_count == 2) {
+            fr_weigh_quad(texture, sampler, 1, cube, footprint);
+        }
+    }
+    const bool windows = all_texels_are_words(lookup);
+    for (fr_footprint *footprint = footprints; footprint != footprints + count; footprint++) {
+        for (int i = 0; i < footprint->quad_count; i++) {
+            fr_number_texels(texture, footprint, cube, windows, &footprint->quads[i]);
+        }
     }
 }
 
@@ -48,21 +72,61 @@ static bool has_border(const fr_lookup *lookup) {
 
 // ---- Colours --------------------------------------------------------------------------------------------------------
 
-FR_INLINE void sum_colors(const fr_lookup *lookup, const fr_footprint *footprints, fr_texel_kind kind) {
-    const int32_t *words = lookup->texture->words;
-    const size_t red = fr_format_is_bgra(lookup->texture->format) ? 2 : 0;
-    const size_t count = vector_count(lookup);
-    float *const result = lookup->result;
+FR_INLINE void fetch_quad(const int32_t *words, const fr_quad *quad, vint texels[2][2][4], fr_texel_kind kind) {
+#if FR_HAS_WINDOWS
+    if (fr_texel_words(kind) == 1 && quad->fitting) {
+        vint found[2][2];
+        vi_lookup_quads(words + quad->window, (size_t)quad->pitch, quad->in_window, found);
+        FR_UNROLL
+        for (int i = 0; i < 4; i++) {
+            texels[i / 2][i % 2][0] = found[i / 2][i % 2];
+        }
+        return;
+    }
+#endif
+    fr_fetch_texel_pairs(words, quad->rows[0], texels[0], kind);
+    fr_fetch_texel_pairs(words, quad->rows[1], texels[1], kind);
+}
+
+// It may be outside the texture, where a pointer may not go.
+FR_INLINE void prefetch_texel(const int32_t *words, intptr_t texel) {
+    __builtin_prefetch(
+        (const void *)((uintptr_t)words + (uintptr_t)texel * sizeof *words)); // NOLINT(performance-no-int-to-ptr)
+}
+
+// No processor foresees a slanted walk through a texture. A block's diagonal reads each of its rows, however it lies.
+FR_INLINE void prefetch_quad(const int32_t *words, const fr_quad *quad) {
+    if (FR_HAS_WINDOWS && quad->fitting) {
+        FR_UNROLL
+        for (intptr_t row = 0; row < FR_WINDOW; row++) {
+            prefetch_texel(words, (intptr_t)quad->window + quad->ahead + FR_WINDOW / 2 + row * quad->pitch);
+        }
+        return;
+    }
+    FR_UNROLL
+    for (int lane = 0; lane < FR_LANES; lane += 5) {
+        prefetch_texel(words, (intptr_t)quad->rows[0][lane] + quad->ahead);
+        prefetch_texel(words, (intptr_t)quad->rows[1][lane] + quad->ahead);
+    }
+}
+
+FR_INLINE void sum_colors(const fr_texture *texture, const fr_footprint *footprints, size_t count, float *result,
+                          fr_texel_kind kind) {
+    const int32_t *words = texture->words;
+    const size_t red = fr_format_is_bgra(texture->format) ? 2 : 0;
+    const bool large = fr_texel_words(kind) == 1 && texture->widths[0] * texture->heights[0] > CACHED_TEXELS;
     for (size_t v = 0; v < count; v++) {
         vfloat color[4] = {0};
         for (const fr_quad *quad = footprints[v].quads; quad != footprints[v].quads + footprints[v].quad_count;
              quad++) {
+            vint texels[2][2][4];
+            fetch_quad(words, quad, texels, kind);
+            if (large) {
+                prefetch_quad(words, quad);
+            }
             FR_UNROLL
-            for (int j = 0; j < 2; j++) {
-                vint pair[2][4];
-                fr_fetch_texel_pairs(words, quad->rows[j], pair, kind);
-                fr_add_texel(color, pair[0], quad->weights[j][0], kind);
-                fr_add_texel(color, pair[1], quad->weights[j][1], kind);
+            for (int i = 0; i < 4; i++) {
+                fr_add_texel(color, texels[i / 2][i % 2], quad->weights[i / 2][i % 2], kind);
             }
         }
         fr_finish_sums(color, kind);
@@ -73,15 +137,14 @@ FR_INLINE void sum_colors(const fr_lookup *lookup, const fr_footprint *footprint
     }
 }
 
-static void add_border(const fr_lookup *lookup, const fr_footprint *footprints) {
-    const fr_vec4 given = lookup->sampler->border;
+static void add_border(const fr_texture *texture, fr_vec4 given, const fr_footprint *footprints, size_t count,
+                       float *result) {
     // A texture without alpha has already counted 1 for it everywhere.
-    const float border[4] = {given.x, given.y, given.z,
-                             given.w - (fr_texel_channels(lookup->texture->kind) < 4 ? 1.0F : 0)};
-    for (size_t v = 0; v < vector_count(lookup); v++) {
+    const float border[4] = {given.x, given.y, given.z, given.w - (fr_texel_channels(texture->kind) < 4 ? 1.0F : 0)};
+    for (size_t v = 0; v < count; v++) {
         const vfloat weight = border_weight(&footprints[v]);
         for (size_t i = 0; i < 4; i++) {
-            float *channel = lookup->result + i * FR_BATCH + v * FR_LANES;
+            float *channel = result + i * FR_BATCH + v * FR_LANES;
             vf_store(channel, vf_fma(weight, vf_splat(border[i]), vf_load(channel)));
         }
     }
@@ -90,9 +153,13 @@ static void add_border(const fr_lookup *lookup, const fr_footprint *footprints) 
 static void filter_colors(const fr_lookup *lookup) {
     fr_footprint footprints[VECTORS];
     find_any_footprints(lookup, footprints);
-    FR_WITH_KIND(lookup->texture->kind, sum_colors, lookup, footprints);
-    if (has_border(lookup)) {
-        add_border(lookup, footprints);
+    for (uint32_t i = 0; i <= lookup->other_count; i++) {
+        const fr_texture *texture = i ? lookup->others[i - 1] : lookup->texture;
+        float *result = i ? lookup->other_results[i - 1] : lookup->result;
+        FR_WITH_KIND(texture->kind, sum_colors, texture, footprints, vector_count(lookup), result);
+        if (has_border(lookup)) {
+            add_border(texture, lookup->sampler->border, footprints, vector_count(lookup), result);
+        }
     }
 }
 
@@ -170,16 +237,15 @@ FR_INLINE void sum_comparisons(const fr_lookup *lookup, const fr_footprint *foot
         reference = kind == FR_TEXELS_DEPTH24 ? vf_saturate(reference) : reference;
         vfloat share = {0};
         const fr_quad *quad = footprints[v].quads;
-        for (int j = 0; j < 2; j++) {
-            vint pair[2][4];
-            fr_fetch_texel_pairs(lookup->texture->words, quad->rows[j], pair, kind);
-            FR_UNROLL
-            for (int i = 0; i < 2; i++) {
-                vfloat texel[4] = {0};
-                fr_add_texel(texel, pair[i], vf_splat(1), kind);
-                fr_finish_sums(texel, kind);
-                share += weight_if_passed(accepted, reference, blue_first ? texel[2] : texel[0], quad->weights[j][i]);
-            }
+        vint texels[2][2][4];
+        fetch_quad(lookup->texture->words, quad, texels, kind);
+        FR_UNROLL
+        for (int i = 0; i < 4; i++) {
+            vfloat texel[4] = {0};
+            fr_add_texel(texel, texels[i / 2][i % 2], vf_splat(1), kind);
+            fr_finish_sums(texel, kind);
+            share +=
+                weight_if_passed(accepted, reference, blue_first ? texel[2] : texel[0], quad->weights[i / 2][i % 2]);
         }
         if (has_border(lookup)) {
             share += weight_if_passed(accepted, reference, vf_splat(lookup->sampler->border.x),

@@ -90,11 +90,12 @@ FR_INLINE void fr_encode_texel(const vfloat color[4], vint words[4], fr_texel_ki
 }
 
 // The texels of some numbers, and those just after them.
-FR_INLINE void fr_fetch_texel_pairs(const int32_t *words, vint texels, vint pair[2][4], fr_texel_kind kind) {
+FR_INLINE void fr_fetch_texel_pairs(const int32_t *words, const int32_t texels[FR_LANES], vint pair[2][4],
+                                    fr_texel_kind kind) {
     const int size = fr_texel_words(kind);
     FR_UNROLL
     for (int i = 0; i < 2 * size; i += 2) {
-        vi_gather_pairs(words + i, texels * size, &pair[i / size][i % size], &pair[(i + 1) / size][(i + 1) % size]);
+        vi_gather_pairs(words + i, texels, size, &pair[i / size][i % size], &pair[(i + 1) / size][(i + 1) % size]);
     }
 }
 
