@@ -24,7 +24,7 @@ typedef struct fr_quad {
     vint corner;               // in every lane: the window's y + 1 above its x + 1, in 16 bits each
     uint32_t fitting;          // a bit for each lane that reads inside it; there is a window if all do
     int32_t window, pitch;     // the number of its first texel, and the step to the next row
-    int32_t ahead;             // what to add to a texel's number for the pixels that will be shaded soon
+    intptr_t ahead;             // what to add to a texel's number for the pixels that will be shaded soon
 } fr_quad;
 
 typedef struct fr_footprint {
@@ -229,13 +229,14 @@ FR_INLINE void fr_number_texels(const fr_texture *texture, const fr_footprint *f
                                 fr_quad *quad) {
     const int32_t level = quad->level[0];
     const int32_t pitch = texture->pitches[level];
-    quad->ahead = (int32_t)((uint32_t)(footprint->ahead[1] >> level) * (uint32_t)pitch +
-                            (uint32_t)(footprint->ahead[0] >> level));
+    quad->ahead = (intptr_t)(footprint->ahead[1] >> level) * pitch + (footprint->ahead[0] >> level);
     if (FR_HAS_WINDOWS && windows && quad->fitting == FR_ALL_LANES) {
         const int32_t corner = quad->corner[0];
         const int32_t rows_before = cube ? footprint->face[0] * ((int32_t)texture->heights[level] + 2) : 0;
         quad->window = texture->starts[level] + (rows_before + (corner >> 16) - 1) * pitch + (corner & 0xffff) - 1;
         quad->pitch = pitch;
+        // To its leading edge, since a row of it may lie in two cache lines.
+        quad->ahead += footprint->ahead[0] < 0 ? 0 : FR_WINDOW - 1;
         return;
     }
     const vint pitches = vi_lookup16(texture->pitches, quad->level);

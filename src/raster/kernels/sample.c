@@ -99,7 +99,7 @@ FR_INLINE void prefetch_quad(const int32_t *words, const fr_quad *quad) {
     if (FR_HAS_WINDOWS && quad->fitting) {
         FR_UNROLL
         for (intptr_t row = 0; row < FR_WINDOW; row++) {
-            prefetch_texel(words, (intptr_t)quad->window + quad->ahead + FR_WINDOW / 2 + row * quad->pitch);
+            prefetch_texel(words, (intptr_t)quad->window + quad->ahead + row * quad->pitch);
         }
         return;
     }
