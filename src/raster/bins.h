@@ -11,7 +11,6 @@ typedef struct fr_bin_entry {
     uint32_t phase;
     float nearest;          // the least depth in the patch
     uint8_t min[2], max[2]; // its box, in the tile's pixels
-    uint32_t previous;      // 1 + the index of the entry before it in the same bin, or 0
 } fr_bin_entry;
 
 typedef struct fr_bins {
@@ -20,7 +19,10 @@ typedef struct fr_bins {
     int32_t columns;                // of tiles in the whole target
     FR_ARRAY(uint32_t) last;        // for each tile: 1 + the index of its last entry, or 0
     FR_ARRAY(fr_bin_entry) entries; // of all the tiles
-    size_t budget;                  // the most entries to hold
+    // For each entry, the same for the one before it in its bin. Apart, they stay in the cache while a bin is walked.
+    FR_ARRAY(uint32_t) previous;
+    size_t budget; // the most entries to hold
+    size_t room;   // for so many, without growing
     bool over_budget, out_of_memory;
     uint64_t triangle_count; // that survived culling, in `tiles` or not
 } fr_bins;
@@ -31,13 +33,15 @@ void fr_bins_free(fr_bins *bins);
 // Makes room for one more entry, or records why it cannot.
 bool fr_bins_grow(fr_bins *bins);
 
-static inline void fr_bins_add(fr_bins *bins, int32_t column, int32_t row, fr_bin_entry entry) {
-    if (bins->entries.count < FR_MIN(bins->entries.capacity, bins->budget) || fr_bins_grow(bins)) {
-        uint32_t *last = &bins->last.items[row * bins->columns + column];
-        entry.previous = *last;
-        bins->entries.items[bins->entries.count++] = entry;
-        *last = (uint32_t)bins->entries.count;
+// Returns the entry to fill in, or NULL if the bins are full.
+static inline fr_bin_entry *fr_bins_add(fr_bins *bins, int32_t column, int32_t row) {
+    if (bins->entries.count >= bins->room && !fr_bins_grow(bins)) {
+        return NULL;
     }
+    uint32_t *last = &bins->last.items[row * bins->columns + column];
+    bins->previous.items[bins->entries.count] = *last;
+    *last = (uint32_t)++bins->entries.count;
+    return &bins->entries.items[*last - 1];
 }
 
 // One patch's turn in a tile.
@@ -53,7 +57,7 @@ static inline uint32_t fr_visit_phase(const fr_visit *visit) {
 
 typedef FR_ARRAY(fr_visit) fr_visits;
 
-// Appends a tile's entries. False if there is no memory.
+// Appends a tile's entries, and leaves room for as many visits again. False if there is no memory.
 bool fr_bins_collect(const fr_bins *bins, int32_t column, int32_t row, fr_visits *visits);
 // Phase by phase. Within one, in the order submitted if that matters, and otherwise nearest first, so that later
 // patches can be found hidden. No thread's timing affects the result.

@@ -6,7 +6,8 @@
 #include "base/parallel.h"
 #include "raster/cluster_cull.h"
 
-#define CLUSTERS_PER_JOB 32
+#define CLUSTERS_PER_JOB 64
+#define FETCH_AHEAD 3                // clusters
 #define BIN_BUDGET ((size_t)1 << 21) // 96 MiB
 
 // ---- Binning --------------------------------------------------------------------------------------------------------
@@ -32,16 +33,16 @@ static size_t bin_instance(const fr_rasterizer *rasterizer, fr_patch_name name, 
     }
     count = FR_MIN(count, geometry->cluster_count - name.cluster);
 
-    // The survivors are listed first, so that each can be fetched while the one before it is binned.
+    // The survivors are listed first, so that each can be fetched while those before it are binned.
     uint32_t survivors[CLUSTERS_PER_JOB];
     size_t survivor_count = 0;
     for (uint32_t cluster = name.cluster; cluster < name.cluster + count; cluster++) {
         survivors[survivor_count] = cluster;
         survivor_count += !instances || !fr_cluster_is_culled(&culler, &geometry->clusters[cluster]);
     }
-    for (size_t i = 0; i < survivor_count; i++) {
-        if (i + 1 < survivor_count) {
-            fr_cluster_prefetch(geometry, survivors[i + 1]);
+    for (size_t i = 0, fetched = 1; i < survivor_count; i++) {
+        for (; fetched < FR_MIN(i + 1 + FETCH_AHEAD, survivor_count); fetched++) {
+            fr_cluster_prefetch(geometry, survivors[fetched]);
         }
         name.cluster = survivors[i];
         rasterizer->kernels->bin_cluster(&rasterizer->plan, name, &worker->vertices, &worker->bins);

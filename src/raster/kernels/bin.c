@@ -115,19 +115,22 @@ static void bin_triangles(const fr_pass_plan *plan, fr_patch_name name, const fr
     for (int32_t column = tiles.min[0]; column <= tiles.max[0]; column++) {
         columns[column] = in_strip(s, patch, 0, column);
     }
-    fr_bin_entry entry = {.patch = name, .phase = plan->draws.items[name.draw].phase, .nearest = nearest_depth(patch)};
+    const uint32_t phase = plan->draws.items[name.draw].phase;
+    const float nearest = nearest_depth(patch);
     for (int32_t row = tiles.min[1]; row <= tiles.max[1]; row++) {
         const fr_triangle_set in_row = fr_set_overlap(chosen, in_strip(s, patch, 1, row));
         for (int32_t column = tiles.min[0]; column <= tiles.max[0] && !fr_set_is_empty(in_row); column++) {
-            entry.triangles =
+            const fr_triangle_set in_tile =
                 without_misses(plan, patch, fr_set_overlap(in_row, columns[column]), doubtful, column, row);
-            if (!fr_set_is_empty(entry.triangles)) {
+            fr_bin_entry *entry = fr_set_is_empty(in_tile) ? NULL : fr_bins_add(bins, column, row);
+            if (entry) {
                 const fr_box box = fr_box_within_tile(s->pixels, column, row);
-                for (int axis = 0; axis < 2; axis++) {
-                    entry.min[axis] = (uint8_t)box.min[axis];
-                    entry.max[axis] = (uint8_t)box.max[axis];
-                }
-                fr_bins_add(bins, column, row, entry);
+                *entry = (fr_bin_entry){in_tile,
+                                        name,
+                                        phase,
+                                        nearest,
+                                        {(uint8_t)box.min[0], (uint8_t)box.min[1]},
+                                        {(uint8_t)box.max[0], (uint8_t)box.max[1]}};
             }
         }
     }

@@ -121,8 +121,13 @@ FR_INLINE void cover_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch,
             fr_cover_large_triangle(tile, patch, &setup, first + lane, fr_box_in_lane(&t, lane));
         }
     }
-    for (const int32_t *stamp = tile->stamps; stamp < stamps_end; stamp++) {
-        test_stamp(tile, &setup, (uint32_t)*stamp, samples);
+    // Neighbours in the list often share a block, and would wait for each other. Its two halves seldom do.
+    const int32_t *low = tile->stamps;
+    for (const int32_t *high = stamps_end - 1; low <= high; low++, high--) {
+        test_stamp(tile, &setup, (uint32_t)*low, samples);
+        if (low < high) {
+            test_stamp(tile, &setup, (uint32_t)*high, samples);
+        }
     }
 }
 

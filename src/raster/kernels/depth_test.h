@@ -4,6 +4,8 @@
 
 #include "raster/kernels/setup.h"
 
+#include <math.h>
+
 // Among the `tied` lanes, those that their present owner keeps from `challenger`.
 uint32_t fr_lost_ties(const fr_tile *tile, const fr_cell *cell, uint32_t tied, int32_t challenger);
 
@@ -16,7 +18,8 @@ FR_INLINE void fr_test_depth(const fr_tile *tile, fr_cell *cell, vmask covered, 
     if (__builtin_expect(tied != 0, 0)) {
         wins = vm_from_bits(vm_to_bits(wins) ^ fr_lost_ties(tile, cell, tied, *owner));
     }
-    cell->depth = vf_select(wins, depth, cell->depth);
+    // The same as taking the winners', but the next triangle in this block need not wait for the comparison.
+    cell->depth = vf_min(vf_select(covered, depth, vf_splat(INFINITY)), cell->depth);
     cell->owner = vi_select(wins, vi_splat(*owner), cell->owner);
 }
 

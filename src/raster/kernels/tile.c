@@ -60,16 +60,15 @@ static const fr_draw_plan *draw_of(const fr_tile *tile, uint32_t visit) {
     return &tile->plan->draws.items[tile->visits[visit].entry->patch.draw];
 }
 
-// False if the visit is hidden.
-static bool begin_visit(fr_tile *tile, uint32_t visit, uint32_t end) {
-    if (is_hidden(tile, tile->visits[visit].entry)) {
-        return false;
+// The first visit from `visit` on that is not yet hidden, or `end`. It starts fetching that one's cluster.
+static uint32_t next_unhidden(const fr_tile *tile, uint32_t visit, uint32_t end) {
+    while (visit < end && is_hidden(tile, tile->visits[visit].entry)) {
+        visit++;
     }
-    if (visit + 1 < end) {
-        fr_cluster_prefetch(draw_of(tile, visit + 1)->desc->geometry, tile->visits[visit + 1].entry->patch.cluster);
+    if (visit < end) {
+        fr_cluster_prefetch(draw_of(tile, visit)->desc->geometry, tile->visits[visit].entry->patch.cluster);
     }
-    set_scissor(tile, draw_of(tile, visit));
-    return true;
+    return visit;
 }
 
 static uint32_t next_visible(const fr_tile *tile, uint32_t visit, uint32_t end) {
@@ -91,9 +90,13 @@ static void prefetch_attributes(const fr_tile *tile, uint32_t visit) {
 // Finds each sample's nearest triangle, and shades those alone.
 static bool draw_deferred(fr_tile *tile, uint32_t first, uint32_t end) {
     for (uint32_t visit = first; visit < end; visit++) {
-        if (begin_visit(tile, visit, end)) {
-            fr_cover_patch(tile, visit, make_patch(tile, visit, true));
-        }
+        __builtin_prefetch(&draw_of(tile, visit)->desc->geometry->clusters[tile->visits[visit].entry->patch.cluster]);
+    }
+    // Looking ahead misses what one patch hides of the very next, but gives that one's memory time to arrive.
+    for (uint32_t visit = next_unhidden(tile, first, end), next = 0; visit < end; visit = next) {
+        next = next_unhidden(tile, visit + 1, end);
+        set_scissor(tile, draw_of(tile, visit));
+        fr_cover_patch(tile, visit, make_patch(tile, visit, true));
     }
     const bool hit = fr_find_spans(tile);
     for (uint32_t visit = next_visible(tile, first, end); visit < end && tile->plan->desc->color;) {
@@ -110,7 +113,8 @@ static bool draw_deferred(fr_tile *tile, uint32_t first, uint32_t end) {
 static bool draw_ordered(fr_tile *tile, uint32_t first, uint32_t end) {
     bool hit = false;
     for (uint32_t visit = first; visit < end; visit++) {
-        if (begin_visit(tile, visit, end)) {
+        if (!is_hidden(tile, tile->visits[visit].entry)) {
+            set_scissor(tile, draw_of(tile, visit));
             hit |= fr_draw_in_order(tile, visit, make_patch(tile, visit, false));
         }
     }
