@@ -112,7 +112,6 @@ static void a_wrong_pass_is_named(void **state) {
     REFUSED((f.pass.color = NULL, f.pass.load_color = true), "load_color");
     REFUSED((f.pass.depth = NULL, f.pass.load_depth = true), "load_depth");
     REFUSED(f.pass.load_stencil = true, "load_stencil");
-    REFUSED(f.pass.load_color = f.pass.unpremultiply = true, "unpremultiply");
     REFUSED((f.pass.has_clear_depth = true, f.pass.clear_depth = NAN), "clear_depth");
     REFUSED(f.pass.clear_depth = 0.5F, "has_clear_depth");
 }

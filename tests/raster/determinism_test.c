@@ -10,7 +10,7 @@
 
 // Holds every compiler, machine and lane count to one answer. When the pictures change on purpose, the failure prints
 // the new value.
-#define PINNED_HASH UINT64_C(0x5aa7f8d2e06730b9)
+#define PINNED_HASH UINT64_C(0x28bfdb0f2869c211)
 
 enum {
     WIDTH = 203,

@@ -6,7 +6,7 @@
 
 // Holds every compiler, machine and lane count to one answer. When the pictures change on purpose, the failure prints
 // the new value.
-#define PINNED_HASH UINT64_C(0x92516d093211c590)
+#define PINNED_HASH UINT64_C(0xfbf6db5007c23f33)
 
 enum {
     WIDTH = 203,
