@@ -3,6 +3,7 @@ project(Frusta VERSION 0.1.0 LANGUAGES C)
 
 option(FRUSTA_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(FRUSTA_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FRUSTA_USE_DRACO "Read Draco-compressed glTF, if Draco and a C++ compiler are there" ON)
 option(FRUSTA_BUILD_MATH_BENCH "Build the math benchmark, which needs C++, cglm and GLM" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -13,6 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(GNUInstallDirs)
 include(cmake/CompilerOptions.cmake)
 include(cmake/Kernels.cmake)
+include(cmake/Draco.cmake)
 find_package(Threads REQUIRED)
 
 add_library(frusta STATIC)

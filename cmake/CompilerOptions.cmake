@@ -10,6 +10,7 @@ function(frusta_set_options target)
     # The same input gives the same bytes only if a multiply and an add fuse where the source says, and nowhere else.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno)
     target_compile_options(${target} PRIVATE
-        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes -Wmissing-prototypes
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+        "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
         -Wno-missing-field-initializers -Wformat=2 -Wundef -Wvla $<$<BOOL:${FRUSTA_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()

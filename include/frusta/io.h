@@ -15,7 +15,7 @@ typedef struct fr_load_desc {
     uint64_t reserved[16];
 } fr_load_desc;
 
-// Adds an OBJ, STL or PLY file to the scene. The content decides the format, and the path "-" is standard input.
+// Adds a glTF, OBJ, STL or PLY file to the scene. The content decides the format, and the path "-" is standard input.
 // On failure the scene is as it was. `desc` may be NULL.
 FR_API fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_desc *desc, fr_error *error);
 

@@ -1,7 +1,8 @@
-// What there is to draw: objects made of meshes, their materials, lights, and cameras that frame them.
+// What there is to draw: objects made of meshes, their materials, lights, animations, and cameras.
 #ifndef FRUSTA_SCENE_H
 #define FRUSTA_SCENE_H
 
+#include "frusta/scene/animation.h"
 #include "frusta/scene/camera.h"
 #include "frusta/scene/light.h"
 #include "frusta/scene/material.h"

@@ -1,12 +1,6 @@
 if(NOT TARGET frusta-io)
     return()
 endif()
-find_package(PkgConfig REQUIRED QUIET)
-pkg_check_modules(FRUSTA_JANSSON QUIET IMPORTED_TARGET jansson)
-if(NOT FRUSTA_JANSSON_FOUND)
-    message(STATUS "Frusta: no Jansson, so the program is left out")
-    return()
-endif()
 
 # What the viewer shares with the program.
 add_library(frusta-cli-common STATIC

@@ -9,6 +9,14 @@ if(NOT FRUSTA_CODECS_FOUND OR NOT FRUSTA_TINYEXR)
     return()
 endif()
 
+pkg_check_modules(FRUSTA_JANSSON QUIET IMPORTED_TARGET GLOBAL jansson)
+find_package(meshoptimizer QUIET)
+if(NOT FRUSTA_JANSSON_FOUND OR NOT meshoptimizer_FOUND)
+    message(STATUS "Frusta: no Jansson or meshoptimizer, so libfrusta-io and the program are left out")
+    return()
+endif()
+set_target_properties(meshoptimizer::meshoptimizer PROPERTIES IMPORTED_GLOBAL TRUE)
+
 add_library(frusta-io STATIC)
 frusta_set_options(frusta-io)
 target_include_directories(frusta-io PRIVATE ${PROJECT_SOURCE_DIR}/src)
@@ -17,4 +25,5 @@ target_sources(frusta-io PRIVATE
     image_file.c image_save.c input_file.c output_file.c
     image/exr.c image/jpeg.c image/npy.c image/png.c image/radiance.c image/raw.c image/webp.c)
 
+add_subdirectory(gltf)
 add_subdirectory(model)

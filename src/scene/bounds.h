@@ -3,6 +3,7 @@
 #define FRUSTA_SCENE_BOUNDS_H
 
 #include "math/double.h"
+#include "scene/scene.h"
 
 typedef struct fr_bounds {
     fr_dvec3 min, max;
@@ -19,5 +20,11 @@ static inline fr_bounds fr_bounds_union(fr_bounds a, fr_bounds b) {
 static inline fr_bounds fr_bounds_with_point(fr_bounds bounds, fr_dvec3 point) {
     return fr_bounds_union(bounds, (fr_bounds){point, point});
 }
+
+// `transform` may be NULL. Neither of these allocates.
+fr_bounds fr_bounds_of_points(const fr_context *context, const fr_vec3 *points, size_t count,
+                              const fr_dmat4 *transform);
+// Sets the object's bounds from its meshes, transform and origin.
+void fr_object_measure(const fr_context *context, fr_object *object);
 
 #endif

@@ -46,7 +46,8 @@ static fr_status check_mesh(const fr_scene *scene, const fr_mesh_desc *desc, fr_
 }
 
 static bool copy_geometry(const fr_context *context, const fr_mesh_desc *desc, fr_soup *soup) {
-    const void *const given[FR_ATTRIBUTE_COUNT] = {desc->positions, desc->normals, desc->uvs, desc->colors};
+    const void *const given[FR_ATTRIBUTE_COUNT] = {desc->positions, desc->normals,    desc->uvs,
+                                                   desc->colors,    desc->second_uvs, desc->tangents};
     *soup = (fr_soup){.primitive = desc->primitive, .corner_count = corners_of(desc)};
     bool copied = true;
     for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
@@ -117,51 +118,23 @@ static fr_status check_object(const fr_scene *scene, const fr_object_desc *desc,
     return fr_dvec3_is_finite(desc->origin) ? FR_OK : FR_FAIL(error, FR_ERROR_ARGUMENT, "origin is not finite");
 }
 
-// Whether each world coordinate comes from one model coordinate, so that a box's corners stay its extremes.
-static bool keeps_boxes(const fr_dmat4 *transform) {
-    for (int to = 0; to < 3; to++) {
-        if ((transform->m[to] != 0) + (transform->m[4 + to] != 0) + (transform->m[8 + to] != 0) > 1) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static fr_bounds transformed_bounds(const fr_mesh *mesh, const fr_dmat4 *transform) {
-    const fr_vec3 corners[] = {mesh->bounds_min, mesh->bounds_max};
-    const bool corners_suffice = keeps_boxes(transform);
-    const fr_vec3 *points = corners_suffice ? corners : mesh->positions;
-    const size_t count = corners_suffice ? FR_COUNT_OF(corners) : mesh->vertex_count;
-    fr_bounds bounds = fr_bounds_empty();
-    for (size_t i = 0; i < count; i++) {
-        bounds = fr_bounds_with_point(bounds, fr_dmat4_transform_point(*transform, fr_dvec3_from(points[i])));
-    }
-    return bounds;
-}
-
 fr_status fr_scene_add_object(fr_scene *scene, const fr_object_desc *desc, fr_error *error) {
     FR_REQUIRE(error, scene);
     FR_REQUIRE(error, desc);
     FR_TRY(check_object(scene, desc, error));
 
-    const fr_dmat4 transform = fr_dmat4_from(desc->transform ? *desc->transform : fr_mat4_identity());
-    fr_bounds bounds = fr_bounds_empty();
-    for (uint32_t i = 0; i < desc->mesh_count; i++) {
-        bounds = fr_bounds_union(bounds, transformed_bounds(desc->meshes[i], &transform));
-    }
     const fr_object object = {
         .name = fr_copy_name(scene->context, desc->name),
         .meshes = fr_alloc_copy(scene->context, desc->meshes, desc->mesh_count, sizeof(const fr_mesh *)),
         .mesh_count = desc->mesh_count,
-        .transform = fr_mat4_from(transform),
+        .transform = desc->transform ? *desc->transform : fr_mat4_identity(),
         .origin = desc->origin,
-        .bounds_min = fr_dvec3_add(desc->origin, bounds.min),
-        .bounds_max = fr_dvec3_add(desc->origin, bounds.max),
     };
     if (!object.name || !object.meshes || !FR_PUSH(scene->context, scene->objects, object)) {
         fr_free(scene->context, object.name);
         fr_free(scene->context, object.meshes);
         return FR_OUT_OF_MEMORY(error);
     }
+    fr_object_measure(scene->context, &scene->objects.items[scene->objects.count - 1]);
     return FR_OK;
 }

@@ -2,6 +2,7 @@
 // tightest frustum is the one whose sides are pushed in until they touch the scene's convex hull.
 #include "base/error.h"
 #include "math/scalar.h"
+#include "scene/bounds.h"
 #include "scene/camera.h"
 #include "scene/hull.h"
 
@@ -20,7 +21,20 @@ typedef struct framing {
     fr_basis axes;
     double diagonal, clearance;
     fr_hull *hull;
+    FR_ARRAY(fr_dvec3) outline; // in place of the hull: the outermost points of many poses
 } framing;
+
+static fr_dvec3 furthest(const framing *f, fr_dvec3 direction) {
+    if (f->hull) {
+        return fr_hull_furthest(f->hull, direction);
+    }
+    fr_dvec3 best = f->outline.items[0];
+    for (size_t i = 1; i < f->outline.count; i++) {
+        const fr_dvec3 point = f->outline.items[i];
+        best = fr_dvec3_dot(point, direction) > fr_dvec3_dot(best, direction) ? point : best;
+    }
+    return best;
+}
 
 // ---- The request ----------------------------------------------------------------------------------------------------
 
@@ -76,12 +90,11 @@ static fr_basis view_axes(const fr_framing_desc *desc) {
                                         fr_turn_about(front.right, front.up, views[desc->view].azimuth));
 }
 
-static framing framing_of(const fr_scene *scene, const fr_framing_desc *desc) {
-    const fr_scene_summary summary = fr_scene_summarize(scene);
-    const fr_dvec3 size = fr_dvec3_sub(summary.bounds_max, summary.bounds_min);
+static framing framing_of(const fr_scene *scene, const fr_framing_desc *desc, fr_bounds bounds) {
+    const fr_dvec3 size = fr_dvec3_sub(bounds.max, bounds.min);
     framing f = {
         .desc = with_defaults(*desc, scene),
-        .pivot = desc->target ? *desc->target : fr_dvec3_add_scaled(summary.bounds_min, size, 0.5),
+        .pivot = desc->target ? *desc->target : fr_dvec3_add_scaled(bounds.min, size, 0.5),
         .diagonal = fr_dvec3_length(size),
     };
     // A lone point has no scale to go by, and far from the origin a step must be long enough to survive rounding.
@@ -106,10 +119,10 @@ typedef struct wedge {
     double low, low_z, high, high_z; // the two points touched, along `across` and Z
 } wedge;
 
-static wedge wedge_around(fr_hull *hull, fr_dvec3 across, double slope) {
+static wedge wedge_around(const framing *f, fr_dvec3 across, double slope) {
     const fr_dvec3 lean = {0, 0, slope};
-    const fr_dvec3 low = fr_hull_furthest(hull, fr_dvec3_sub(lean, across));
-    const fr_dvec3 high = fr_hull_furthest(hull, fr_dvec3_add(lean, across));
+    const fr_dvec3 low = furthest(f, fr_dvec3_sub(lean, across));
+    const fr_dvec3 high = furthest(f, fr_dvec3_add(lean, across));
     return (wedge){across, slope, fr_dvec3_dot(low, across), low.z, fr_dvec3_dot(high, across), high.z};
 }
 
@@ -127,13 +140,13 @@ static span span_of(wedge sides, bool centred) {
 
 // Where an eye at `eye_z` sees as much space on one side of the hull as on the other. Further back than the wedge's own
 // apex, that takes the narrower wedge whose apex is at `eye_z`: Newton's method finds its slope in a few steps.
-static double balanced_middle(fr_hull *hull, wedge sides, double eye_z) {
+static double balanced_middle(const framing *f, wedge sides, double eye_z) {
     for (int step = 0; step < 16; step++) {
         const double slope = (sides.high - sides.low) / ((eye_z - sides.low_z) + (eye_z - sides.high_z));
         if (fabs(slope - sides.slope) <= 1e-9 * sides.slope) {
             break;
         }
-        sides = wedge_around(hull, sides.across, slope);
+        sides = wedge_around(f, sides.across, slope);
     }
     return span_of(sides, true).middle;
 }
@@ -156,23 +169,27 @@ static double filled_share(const framing *f) {
     return 1 - 2 * f->desc.margin;
 }
 
+static double vertical_slope(const framing *f) {
+    return fr_tan(f->desc.fov_y / 2) * filled_share(f);
+}
+
 static placement place_perspective(const framing *f, double nearest_z) {
-    const double slope = fr_tan(f->desc.fov_y / 2) * filled_share(f);
-    const wedge x = wedge_around(f->hull, x_axis, slope * f->desc.aspect);
-    const wedge y = wedge_around(f->hull, y_axis, slope);
+    const double slope = vertical_slope(f);
+    const wedge x = wedge_around(f, x_axis, slope * f->desc.aspect);
+    const wedge y = wedge_around(f, y_axis, slope);
     const double apex_z =
         fmax(span_of(x, may_centre(f)).half_width / x.slope, span_of(y, may_centre(f)).half_width / y.slope);
     fr_dvec3 eye = {.z = fmax(apex_z, nearest_z + f->clearance)};
     if (may_centre(f)) {
-        eye.x = balanced_middle(f->hull, x, eye.z);
-        eye.y = balanced_middle(f->hull, y, eye.z);
+        eye.x = balanced_middle(f, x, eye.z);
+        eye.y = balanced_middle(f, y, eye.z);
     }
     return (placement){.eye = eye};
 }
 
 static placement place_orthographic(const framing *f, double nearest_z) {
-    const span x = span_of(wedge_around(f->hull, x_axis, 0), may_centre(f));
-    const span y = span_of(wedge_around(f->hull, y_axis, 0), may_centre(f));
+    const span x = span_of(wedge_around(f, x_axis, 0), may_centre(f));
+    const span y = span_of(wedge_around(f, y_axis, 0), may_centre(f));
     const double height = 2 * fmax(x.half_width / f->desc.aspect, y.half_width) / filled_share(f);
     return (placement){
         .eye = {x.middle, y.middle, nearest_z + fmax(f->diagonal / 2, f->clearance)},
@@ -187,12 +204,12 @@ static fr_dvec3 centred_target(const framing *f, fr_dvec3 eye, double nearest_z)
         const fr_dvec3 axis = fr_basis_to_local(f->axes, fr_dvec3_normalize(f->desc.up));
         return fr_dvec3_scale(axis, fabs(axis.y) < OVERHEAD_COSINE ? 0 : eye.y / axis.y);
     }
-    const double furthest_z = fr_hull_furthest(f->hull, (fr_dvec3){0, 0, -1}).z;
+    const double furthest_z = furthest(f, (fr_dvec3){0, 0, -1}).z;
     return (fr_dvec3){eye.x, eye.y, (nearest_z + furthest_z) / 2};
 }
 
 static void fit(const framing *f, fr_camera *camera) {
-    const double nearest_z = fr_hull_furthest(f->hull, (fr_dvec3){0, 0, 1}).z;
+    const double nearest_z = furthest(f, (fr_dvec3){0, 0, 1}).z;
     const placement placed = f->desc.orthographic ? place_orthographic(f, nearest_z) : place_perspective(f, nearest_z);
     camera->ortho_height = placed.ortho_height;
     if (f->desc.eye) {
@@ -219,27 +236,106 @@ static fr_camera unfitted_camera(const framing *f) {
     };
 }
 
-fr_status fr_camera_framing(const fr_scene *scene, const fr_framing_desc *desc, fr_camera *camera, fr_error *error) {
-    if (!scene || !camera) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is NULL", scene ? "camera" : "scene");
-    }
-    const fr_framing_desc defaults = {0};
-    desc = desc ? desc : &defaults;
-    FR_TRY(check_places(desc, error));
-    FR_TRY(check_picture(desc, error));
+static fr_bounds bounds_of(const fr_scene *scene) {
+    const fr_scene_summary summary = fr_scene_summarize(scene);
+    return (fr_bounds){summary.bounds_min, summary.bounds_max};
+}
 
-    framing f = framing_of(scene, desc);
-    fr_camera made = unfitted_camera(&f);
-    if (!desc->eye || (desc->orthographic && desc->ortho_height == 0)) {
-        const fr_dvec3 spin_axis = desc->turntable ? f.desc.up : (fr_dvec3){0};
-        f.hull = fr_hull_create(scene, &(fr_hull_desc){.pivot = f.pivot, .axes = f.axes, .spin_axis = spin_axis});
-        if (!f.hull) {
-            return FR_OUT_OF_MEMORY(error);
-        }
-        fit(&f, &made);
-        fr_hull_destroy(f.hull);
+static fr_hull *hull_of(const fr_scene *scene, const framing *f) {
+    const fr_dvec3 spin_axis = f->desc.turntable ? f->desc.up : (fr_dvec3){0};
+    return fr_hull_create(scene, &(fr_hull_desc){.pivot = f->pivot, .axes = f->axes, .spin_axis = spin_axis});
+}
+
+static fr_status check_request(const fr_scene *scene, const fr_framing_desc *desc, const fr_camera *camera,
+                               fr_error *error) {
+    FR_REQUIRE(error, scene);
+    FR_REQUIRE(error, camera);
+    FR_TRY(check_places(desc, error));
+    return check_picture(desc, error);
+}
+
+static bool needs_fitting(const fr_framing_desc *desc) {
+    return !desc->eye || (desc->orthographic && desc->ortho_height == 0);
+}
+
+static fr_status make_camera(const framing *f, fr_camera *camera, fr_error *error) {
+    fr_camera made = unfitted_camera(f);
+    if (needs_fitting(&f->desc)) {
+        fit(f, &made);
     }
     FR_TRY(fr_camera_check(&made, error));
     *camera = made;
     return FR_OK;
+}
+
+static const fr_framing_desc default_desc = {0};
+
+fr_status fr_camera_framing(const fr_scene *scene, const fr_framing_desc *desc, fr_camera *camera, fr_error *error) {
+    desc = desc ? desc : &default_desc;
+    FR_TRY(check_request(scene, desc, camera, error));
+    framing f = framing_of(scene, desc, bounds_of(scene));
+    if (!needs_fitting(desc)) {
+        return make_camera(&f, camera, error);
+    }
+    f.hull = hull_of(scene, &f);
+    if (!f.hull) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    const fr_status status = make_camera(&f, camera, error);
+    fr_hull_destroy(f.hull);
+    return status;
+}
+
+// ---- Many poses -----------------------------------------------------------------------------------------------------
+
+// The points that the frustum's own sides touch decide what is in view. Those of narrower ones only help to centre it.
+static bool extend_outline(const fr_scene *scene, framing *f) {
+    fr_hull *hull = hull_of(scene, f);
+    bool extended = hull && FR_PUSH(scene->context, f->outline, fr_hull_furthest(hull, (fr_dvec3){0, 0, 1})) &&
+                    FR_PUSH(scene->context, f->outline, fr_hull_furthest(hull, (fr_dvec3){0, 0, -1}));
+    for (int halves = 0; extended && halves <= 2; halves++) {
+        const double y = vertical_slope(f) * halves / 2;
+        const double x = y * f->desc.aspect;
+        const fr_dvec3 sides[] = {{-1, 0, x}, {1, 0, x}, {0, -1, y}, {0, 1, y}};
+        for (size_t i = 0; extended && i < FR_COUNT_OF(sides); i++) {
+            extended = FR_PUSH(scene->context, f->outline, fr_hull_furthest(hull, sides[i]));
+        }
+    }
+    if (hull) {
+        fr_hull_destroy(hull);
+    }
+    return extended;
+}
+
+static fr_status frame_poses(fr_scene *scene, const fr_framing_desc *desc, uint32_t animation, const double *seconds,
+                             size_t count, fr_camera *camera, fr_error *error) {
+    fr_bounds bounds = fr_bounds_empty();
+    for (size_t i = 0; i < count; i++) {
+        FR_TRY(fr_scene_pose(scene, animation, seconds[i], error));
+        bounds = fr_bounds_union(bounds, bounds_of(scene));
+    }
+    framing f = framing_of(scene, desc, bounds);
+    bool outlined = true;
+    for (size_t i = 0; i < count && outlined && needs_fitting(&f.desc); i++) {
+        (void)fr_scene_pose(scene, animation, seconds[i], NULL);
+        outlined = extend_outline(scene, &f);
+    }
+    const fr_status status = outlined ? make_camera(&f, camera, error) : FR_OUT_OF_MEMORY(error);
+    fr_free(scene->context, f.outline.items);
+    return status;
+}
+
+fr_status fr_camera_framing_animation(fr_scene *scene, const fr_framing_desc *desc, uint32_t animation,
+                                      const double *seconds, size_t count, fr_camera *camera, fr_error *error) {
+    desc = desc ? desc : &default_desc;
+    FR_TRY(check_request(scene, desc, camera, error));
+    FR_REQUIRE(error, seconds);
+    if (count == 0) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "count is 0");
+    }
+    const uint32_t posed_animation = scene->posed_animation;
+    const double posed_seconds = scene->posed_seconds;
+    const fr_status status = frame_poses(scene, desc, animation, seconds, count, camera, error);
+    (void)fr_scene_pose(scene, posed_animation, posed_seconds, NULL);
+    return status;
 }

@@ -303,7 +303,10 @@ static bool solve(solver *self) {
 static bool compute_missing(const fr_context *context, fr_soup *soup) {
     fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
     const bool any_given = soup->attributes[FR_NORMAL].values != NULL;
-    const bool has_only_positions = !any_given && !soup->attributes[FR_UV].values && !soup->attributes[FR_COLOR].values;
+    bool has_only_positions = true;
+    for (fr_attribute_kind kind = FR_POSITION + 1; kind < FR_ATTRIBUTE_COUNT; kind++) {
+        has_only_positions &= !soup->attributes[kind].values;
+    }
     const fr_keys keys = fr_keys_of_values(positions->values, sizeof(fr_vec3), positions->count);
     fr_welding places;
     bool ready = fr_weld(context, &keys, &places);

@@ -2,6 +2,7 @@
 
 #include "scene/blocks.h"
 #include "scene/bounds.h"
+#include "scene/tangents.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -26,6 +27,14 @@ static bool repair_color(fr_vec4 *color) {
     return usable;
 }
 
+static void repair_uvs(fr_vec2 *uvs, fr_block block) {
+    for (size_t i = block.begin; uvs && i < block.end; i++) {
+        if (!isfinite(uvs[i].x) || !isfinite(uvs[i].y)) {
+            uvs[i] = (fr_vec2){0, 0};
+        }
+    }
+}
+
 static void survey_vertices(void *user, fr_block block) {
     const survey *job = user;
     const fr_mesh *mesh = job->mesh;
@@ -33,11 +42,8 @@ static void survey_vertices(void *user, fr_block block) {
     for (size_t i = block.begin; i < block.end; i++) {
         found.bounds = fr_bounds_with_point(found.bounds, fr_dvec3_from(mesh->positions[i]));
     }
-    for (size_t i = block.begin; mesh->uvs && i < block.end; i++) {
-        if (!isfinite(mesh->uvs[i].x) || !isfinite(mesh->uvs[i].y)) {
-            mesh->uvs[i] = (fr_vec2){0, 0};
-        }
-    }
+    repair_uvs(mesh->uvs, block);
+    repair_uvs(mesh->second_uvs, block);
     for (size_t i = block.begin; mesh->colors && i < block.end; i++) {
         found.has_color |= repair_color(&mesh->colors[i]);
     }
@@ -75,6 +81,9 @@ static void *take(fr_soup_attribute *attribute) {
 
 // Moves the arrays of a soup that uses all its vertices into a mesh of the scene.
 static bool add_whole(fr_scene *scene, fr_soup *soup, fr_part *part) {
+    if (!fr_complete_tangents(scene->context, soup, part->material)) {
+        return false;
+    }
     fr_soup_attribute *attributes = soup->attributes;
     fr_mesh mesh = {
         .primitive = soup->primitive,
@@ -84,7 +93,10 @@ static bool add_whole(fr_scene *scene, fr_soup *soup, fr_part *part) {
         .positions = take(&attributes[FR_POSITION]),
         .normals = take(&attributes[FR_NORMAL]),
         .uvs = take(&attributes[FR_UV]),
+        .second_uvs = take(&attributes[FR_SECOND_UV]),
+        .tangents = take(&attributes[FR_TANGENT]),
         .colors = take(&attributes[FR_COLOR]),
+        .sources = take(&attributes[FR_SOURCE]),
         .material = part->material,
     };
     attributes[FR_POSITION].indices = NULL;

@@ -4,6 +4,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "scene/bounds.h"
+#include "scene/rig.h"
 
 #include <string.h>
 
@@ -11,7 +12,10 @@ fr_status fr_scene_create(fr_context *context, fr_scene **scene, fr_error *error
     FR_REQUIRE(error, scene);
     *scene = NULL;
     FR_REQUIRE(error, context);
-    const fr_scene empty = {.context = context, .serial = fr_context_next_serial(context), .up = {0, 1, 0}};
+    const fr_scene empty = {.context = context,
+                            .serial = fr_context_next_serial(context),
+                            .up = {0, 1, 0},
+                            .posed_animation = FR_REST_POSE};
     *scene = fr_alloc_copy(context, &empty, 1, sizeof empty);
     return *scene ? FR_OK : FR_OUT_OF_MEMORY(error);
 }
@@ -26,6 +30,8 @@ void fr_scene_destroy(fr_scene *scene) {
     fr_free(scene->context, scene->meshes.items);
     fr_free(scene->context, scene->objects.items);
     fr_free(scene->context, scene->lights.items);
+    fr_free(scene->context, scene->cameras.items);
+    fr_free(scene->context, scene->rigs.items);
     fr_free(scene->context, scene);
 }
 
@@ -38,11 +44,21 @@ char *fr_copy_name(const fr_context *context, const char *name) {
 
 fr_scene_mark fr_scene_get_mark(const fr_scene *scene) {
     return (fr_scene_mark){scene->images.count, scene->materials.count, scene->meshes.count, scene->objects.count,
-                           scene->lights.count};
+                           scene->lights.count, scene->cameras.count,   scene->rigs.count};
 }
 
 void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
     fr_context *context = scene->context;
+    while (scene->rigs.count > mark.rigs) {
+        fr_rig *rig = scene->rigs.items[--scene->rigs.count];
+        fr_rig_release(context, rig);
+        fr_free(context, rig);
+    }
+    while (scene->cameras.count > mark.cameras) {
+        const fr_placed_camera *camera = &scene->cameras.items[--scene->cameras.count];
+        fr_free(context, camera->name);
+        fr_free(context, camera->node_name);
+    }
     scene->lights.count = mark.lights;
     while (scene->objects.count > mark.objects) {
         const fr_object *object = &scene->objects.items[--scene->objects.count];
@@ -88,6 +104,7 @@ void fr_mesh_release(const fr_context *context, fr_mesh *mesh) {
     fr_free(context, mesh->second_uvs);
     fr_free(context, mesh->tangents);
     fr_free(context, mesh->colors);
+    fr_free(context, mesh->sources);
     *mesh = (fr_mesh){0};
 }
 

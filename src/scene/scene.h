@@ -44,13 +44,14 @@ struct fr_mesh {
     fr_vec2 *uvs, *second_uvs; // or NULL
     fr_vec4 *tangents;         // or NULL; triangles with UVs and a normal map always have them
     fr_vec4 *colors;           // or NULL
+    uint32_t *sources;         // of a mesh that is deformed: each vertex's place in its fr_deformer's arrays
     uint32_t revision;         // counts the times that an animation has moved the vertices
     const fr_material *material;
     fr_vec3 bounds_min, bounds_max;
 };
 
 // A vertex is at `origin + position * transform` in the world. Meshes that share an edge are drawn without a crack
-// when their objects have the same transform and origin, so all the objects of one file share an origin.
+// when their objects have the same transform and origin, so the objects of an OBJ file share an origin.
 typedef struct fr_object {
     char *name;
     const fr_mesh **meshes;
@@ -59,6 +60,17 @@ typedef struct fr_object {
     fr_dvec3 origin;
     fr_dvec3 bounds_min, bounds_max; // in the world
 } fr_object;
+
+// A file's own camera.
+typedef struct fr_placed_camera {
+    char *name;
+    char *node_name;  // NULL if no node carries it
+    fr_camera camera; // with no target
+    fr_dvec3 forward; // of unit length
+    double aspect;
+} fr_placed_camera;
+
+typedef struct fr_rig fr_rig;
 
 struct fr_scene {
     fr_context *context;
@@ -70,11 +82,15 @@ struct fr_scene {
     FR_ARRAY(fr_mesh *) meshes;
     FR_ARRAY(fr_object) objects;
     FR_ARRAY(fr_light_desc) lights; // with every default filled in, and directions of unit length
+    FR_ARRAY(fr_placed_camera) cameras;
+    FR_ARRAY(fr_rig *) rigs; // one for each file that has animations
+    uint32_t posed_animation;
+    double posed_seconds;
 };
 
 // How far a scene had grown at some moment.
 typedef struct fr_scene_mark {
-    size_t images, materials, meshes, objects, lights;
+    size_t images, materials, meshes, objects, lights, cameras, rigs;
 } fr_scene_mark;
 
 fr_scene_mark fr_scene_get_mark(const fr_scene *scene);

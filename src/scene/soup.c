@@ -69,6 +69,22 @@ void *fr_gather(const fr_context *context, const void *values, size_t value_size
     return picked;
 }
 
+bool fr_soup_pick_vertices(const fr_context *context, fr_soup *soup, const uint32_t *picks, uint32_t count) {
+    for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
+        fr_soup_attribute *attribute = &soup->attributes[kind];
+        if (attribute->values) {
+            void *picked = fr_gather(context, attribute->values, fr_attribute_size(kind), picks, count);
+            if (!picked) {
+                return false;
+            }
+            fr_free(context, attribute->values);
+            attribute->values = picked;
+            attribute->count = count;
+        }
+    }
+    return true;
+}
+
 // ---- Leaving out what cannot be drawn -------------------------------------------------------------------------------
 
 static bool is_finite(fr_vec3 v) {

@@ -13,6 +13,10 @@ typedef enum fr_attribute_kind {
     FR_NORMAL,   // fr_vec3, of any length; one that is zero or not finite is missing
     FR_UV,       // fr_vec2
     FR_COLOR,    // fr_vec4; one that is not finite is missing
+    // These never have indices of their own.
+    FR_SECOND_UV, // fr_vec2
+    FR_TANGENT,   // fr_vec4; if one is zero or not finite, all are missing
+    FR_SOURCE,    // uint32_t: a number that follows the vertex through every split
     FR_ATTRIBUTE_COUNT,
 } fr_attribute_kind;
 
@@ -55,13 +59,17 @@ uint32_t *fr_indices_in_order(const fr_context *context, size_t count);
 // `count` of the attribute's values, picked by `indices`, with zeros for FR_NO_INDEX. NULL when there is no memory.
 void *fr_gather(const fr_context *context, const void *values, size_t value_size, const uint32_t *indices,
                 size_t count);
+// Replaces the values of a soup whose attributes share one index by `count` of them. False when there is no memory.
+bool fr_soup_pick_vertices(const fr_context *context, fr_soup *soup, const uint32_t *picks, uint32_t count);
 
 static inline size_t fr_primitive_count(const fr_soup *soup) {
     return soup->corner_count / fr_corners_each(soup->primitive);
 }
 
 static inline size_t fr_attribute_size(fr_attribute_kind kind) {
-    return kind == FR_UV ? sizeof(fr_vec2) : kind == FR_COLOR ? sizeof(fr_vec4) : sizeof(fr_vec3);
+    const size_t sizes[FR_ATTRIBUTE_COUNT] = {sizeof(fr_vec3), sizeof(fr_vec3), sizeof(fr_vec2), sizeof(fr_vec4),
+                                              sizeof(fr_vec2), sizeof(fr_vec4), sizeof(uint32_t)};
+    return sizes[kind];
 }
 
 #endif

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define FORMATS_READ "Frusta reads OBJ, STL and PLY"
-
 // Enough to reach well past the header of a binary STL, which may be all text.
 #define SAMPLE_BYTES 1024
 
@@ -18,18 +16,10 @@ typedef struct signature {
 } signature;
 
 static const signature binary_signatures[] = {
-    {"glTF", "a binary glTF (GLB) file"},
-    {"Kaydara FBX", "an FBX file"},
-    {"PXR-USDC", "a USD file"},
-    {"GCDE", "binary G-code"},
-    {"BLENDER", "a Blender file"},
-    {"DRACO", "a Draco file"},
-    {"\x1f\x8b", "a gzip archive"},
-    {"7z\xbc\xaf", "a 7z archive"},
-    {"Rar!", "a RAR archive"},
-    {"\x89PNG", "a PNG image"},
-    {"\xff\xd8\xff", "a JPEG image"},
-    {"%PDF", "a PDF document"},
+    {"Kaydara FBX", "an FBX file"},   {"PXR-USDC", "a USD file"}, {"GCDE", "binary G-code"},
+    {"BLENDER", "a Blender file"},    {"DRACO", "a Draco file"},  {"\x1f\x8b", "a gzip archive"},
+    {"7z\xbc\xaf", "a 7z archive"},   {"Rar!", "a RAR archive"},  {"\x89PNG", "a PNG image"},
+    {"\xff\xd8\xff", "a JPEG image"}, {"%PDF", "a PDF document"},
 };
 
 static const signature text_signatures[] = {
@@ -41,7 +31,6 @@ static const signature text_signatures[] = {
     {"OFF", "an OFF file"},
     {"COFF", "an OFF file"},
     {"newmtl", "an MTL material library"},
-    {"{", "JSON, such as a glTF file"},
     {"<", "XML or HTML, such as COLLADA or a web page"},
 };
 
@@ -77,7 +66,7 @@ static const char *name_text_format(fr_span word) {
 }
 
 static fr_status refuse(const fr_input_file *file, const char *what, fr_error *error) {
-    return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: this is %s; " FORMATS_READ, file->name, what);
+    return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: this is %s; " FR_FORMATS_READ, file->name, what);
 }
 
 // ---- Text -----------------------------------------------------------------------------------------------------------
@@ -108,6 +97,10 @@ fr_status fr_check_text_file(const fr_input_file *file, fr_error *error) {
     if (is_utf16(file)) {
         return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: the text is UTF-16: save it as UTF-8", file->name);
     }
+    return fr_check_not_pointer(file, error);
+}
+
+fr_status fr_check_not_pointer(const fr_input_file *file, fr_error *error) {
     if (fr_starts_with(fr_text_of(file).begin, "version https://git-lfs")) {
         return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: this is a Git LFS pointer, not the file: run \"git lfs pull\"",
                        file->name);
@@ -165,11 +158,21 @@ static bool resembles_binary_stl(const fr_input_file *file) {
     return has_extent;
 }
 
+static bool has_size_of_binary_stl(const fr_input_file *file) {
+    return file->size >= FR_STL_HEADER_BYTES && fr_stl_declared_size(file) == file->size;
+}
+
+bool fr_is_gltf(const fr_input_file *file) {
+    const fr_span text = fr_text_of(file);
+    const bool is_json = *fr_span_trim(text).begin == '{' && is_text(text);
+    const bool is_glb = memcmp(file->bytes, "glTF", 4) == 0 && file->bytes[4] < ' ';
+    return (is_json || is_glb) && !has_size_of_binary_stl(file);
+}
+
 fr_status fr_choose_reader(const fr_input_file *file, fr_model_reader **reader, fr_error *error) {
     const fr_span text = fr_text_of(file);
-    const bool has_stl_header = file->size >= FR_STL_HEADER_BYTES;
     *reader = fr_read_binary_stl;
-    if (has_stl_header && fr_stl_declared_size(file) == file->size) {
+    if (has_size_of_binary_stl(file)) {
         return FR_OK;
     }
     if (fr_span_is(fr_rest_of_line(fr_span_trim(text).begin), "ply")) {

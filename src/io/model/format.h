@@ -4,6 +4,11 @@
 
 #include "io/model/model.h"
 
+#define FR_FORMATS_READ "Frusta reads glTF, OBJ, STL and PLY"
+
+// glTF holds a scene and not one soup, so it has a reader of another kind.
+bool fr_is_gltf(const fr_input_file *file);
+
 typedef fr_status fr_model_reader(fr_model *model, const fr_input_file *file, fr_error *error);
 
 // When there is no reader, the error says what the file is instead.
@@ -11,5 +16,6 @@ fr_status fr_choose_reader(const fr_input_file *file, fr_model_reader **reader, 
 
 // Refuses what only stands in for UTF-8 text: UTF-16, and a Git LFS pointer.
 fr_status fr_check_text_file(const fr_input_file *file, fr_error *error);
+fr_status fr_check_not_pointer(const fr_input_file *file, fr_error *error);
 
 #endif

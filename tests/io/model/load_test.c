@@ -116,14 +116,13 @@ TEST(other_formats_are_named) {
         {"#usda 1.0\n", "USD"},
         {"PXR-USDC", "USD"},
         {"; sliced\n;LAYER:0\nM104 S200\nG1 X1 Y2\n", "G-code"},
-        {"glTF\2", "glTF"},
-        {" {\n\"asset\": {}}", "glTF"},
+        {" {\n\"frames\": []}", "JSON"},
         {"Dear reader,\n", "unknown format"},
         {"\1\2\3", "unknown format"},
     };
     for (size_t i = 0; i < FR_COUNT_OF(cases); i++) {
         assert_fails(try_load_text(cases[i][0], &error), FR_ERROR_UNSUPPORTED, cases[i][1]);
-        assert_fails(try_load_text(cases[i][0], &error), FR_ERROR_UNSUPPORTED, "reads OBJ, STL and PLY");
+        assert_fails(try_load_text(cases[i][0], &error), FR_ERROR_UNSUPPORTED, "reads glTF, OBJ, STL and PLY");
     }
 }
 

@@ -1,0 +1,36 @@
+// Draco's decoder, for C. It exists only if FR_HAS_DRACO is defined.
+#ifndef FRUSTA_IO_GLTF_DRACO_H
+#define FRUSTA_IO_GLTF_DRACO_H
+
+#include "frusta/base.h"
+#include "io/gltf/components.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fr_draco_attribute {
+    uint32_t id;
+    fr_component_type type;
+    uint32_t width;
+    size_t stride;
+    const uint8_t *elements; // one a vertex
+} fr_draco_attribute;
+
+typedef struct fr_draco_mesh {
+    uint32_t vertex_count;
+    size_t corner_count; // of triangles; 0 in a point cloud
+    const uint32_t *indices;
+    size_t attribute_count; // of those whose type glTF has
+    const fr_draco_attribute *attributes;
+} fr_draco_mesh;
+
+// Writes only the cause in `error`.
+fr_status fr_draco_decode(const uint8_t *bytes, size_t size, fr_draco_mesh **mesh, fr_error *error);
+void fr_draco_destroy(fr_draco_mesh *mesh);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

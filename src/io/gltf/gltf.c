@@ -1,0 +1,73 @@
+// The steps from a glTF file to a scene, in order.
+#include "io/gltf/gltf.h"
+
+#include "io/gltf/document.h"
+
+// What any file may unpack to, however small it is.
+#define LEAST_ALLOWANCE ((uint64_t)128 << 20)
+
+static bool make_tables(fr_gltf *gltf) {
+    gltf->buffer_blobs = fr_gltf_alloc_each(gltf, gltf->buffers, sizeof(fr_gltf_blob));
+    gltf->view_blobs = fr_gltf_alloc_each(gltf, gltf->views, sizeof(fr_gltf_blob));
+    gltf->material_uses = fr_gltf_alloc_each(gltf, gltf->materials, sizeof(fr_gltf_material));
+    gltf->is_shown = fr_gltf_alloc_each(gltf, gltf->nodes, sizeof(bool));
+    return fr_gltf_ok(gltf);
+}
+
+static bool pose_at_rest(fr_gltf *gltf) {
+    const fr_rig *rig = &gltf->rig;
+    fr_rig_pose(gltf->scene, &gltf->rig, NULL, 0);
+    for (size_t i = 0; i < rig->order.count; i++) {
+        const uint32_t node = rig->order.items[i];
+        if (gltf->is_shown[node] && !fr_transform_is_usable(&rig->nodes.items[node].to_world)) {
+            return FR_GLTF_DAMAGED(gltf, json_array_get(gltf->nodes, node), NULL,
+                                   "its transform, with its ancestors', is past the range of a float");
+        }
+    }
+    return true;
+}
+
+// A file with no animations has had its only pose.
+static bool keep_rig(fr_gltf *gltf) {
+    if (gltf->rig.animations.count == 0) {
+        return true;
+    }
+    fr_rig *kept = fr_alloc_copy(gltf->context, &gltf->rig, 1, sizeof *kept);
+    if (!kept || !FR_PUSH(gltf->context, gltf->scene->rigs, kept)) {
+        fr_free(gltf->context, kept);
+        return FR_GLTF_OUT_OF_MEMORY(gltf);
+    }
+    gltf->rig = (fr_rig){0};
+    return true;
+}
+
+static void release_blobs(fr_context *context, fr_gltf_blob *blobs, const json_t *array) {
+    for (size_t i = 0; blobs && i < json_array_size(array); i++) {
+        fr_gltf_blob_release(context, &blobs[i]);
+    }
+    fr_free(context, blobs);
+}
+
+static void release(fr_gltf *gltf) {
+    release_blobs(gltf->context, gltf->buffer_blobs, gltf->buffers);
+    release_blobs(gltf->context, gltf->view_blobs, gltf->views);
+    fr_free(gltf->context, gltf->material_uses);
+    fr_free(gltf->context, gltf->is_shown);
+    fr_names_release(gltf->context, &gltf->warned_of);
+    fr_rig_release(gltf->context, &gltf->rig);
+    json_decref(gltf->root);
+}
+
+fr_status fr_read_gltf(fr_scene *scene, const fr_input_file *file, fr_error *error) {
+    fr_gltf gltf = {.scene = scene, .context = scene->context, .name = file->name, .allowance = LEAST_ALLOWANCE};
+    fr_gltf_earn(&gltf, file->size);
+    const bool read = fr_gltf_parse(&gltf, file) && make_tables(&gltf) && fr_gltf_read_nodes(&gltf) &&
+                      fr_gltf_read_skins(&gltf) && fr_gltf_read_animations(&gltf) && fr_gltf_add_materials(&gltf) &&
+                      fr_gltf_add_objects(&gltf) && fr_gltf_add_lights(&gltf) && fr_gltf_add_cameras(&gltf) &&
+                      pose_at_rest(&gltf) && keep_rig(&gltf);
+    release(&gltf);
+    if (!read && error) {
+        *error = gltf.error;
+    }
+    return gltf.error.status;
+}

@@ -1,0 +1,11 @@
+// Reading glTF 2.0.
+#ifndef FRUSTA_IO_GLTF_GLTF_H
+#define FRUSTA_IO_GLTF_GLTF_H
+
+#include "frusta/scene.h"
+#include "io/input_file.h"
+
+// A .gltf or .glb file. On failure the scene may hold part of it.
+fr_status fr_read_gltf(fr_scene *scene, const fr_input_file *file, fr_error *error);
+
+#endif

@@ -1,0 +1,178 @@
+// An object for each node that has a mesh, or for each of its instances, in the order of the nodes.
+#include "io/gltf/accessors.h"
+#include "io/gltf/meshes.h"
+
+// What an object costs besides its name and its list of meshes.
+#define OBJECT_BYTES (sizeof(fr_object) + sizeof(fr_attachment) + sizeof(fr_dmat4) + 2 * FR_ALIGNMENT)
+
+// The scene's meshes for one glTF mesh.
+typedef struct mesh_run {
+    bool is_made;
+    size_t first, count;
+} mesh_run;
+
+typedef struct placer {
+    fr_gltf *gltf;
+    FR_ARRAY(const fr_mesh *) meshes;
+    mesh_run *shared; // for each glTF mesh, as nodes that do not deform it have it
+    bool *is_morphed; // each node: whether an animation sets its weights
+    size_t left_out;
+} placer;
+
+// ---- Meshes ---------------------------------------------------------------------------------------------------------
+
+static bool has_joints(const json_t *primitives) {
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        if (json_object_get(json_object_get(json_array_get(primitives, i), "attributes"), "JOINTS_0")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool make_meshes(placer *self, const json_t *primitives, const fr_attachment *at, mesh_run *run) {
+    *run = (mesh_run){.is_made = true, .first = self->meshes.count};
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const fr_mesh *mesh = NULL;
+        if (!fr_gltf_add_mesh(self->gltf, json_array_get(primitives, i), at->node, at->skin, &mesh, &self->left_out) ||
+            (mesh && !FR_GLTF_PUSH(self->gltf, self->meshes, mesh))) {
+            return false;
+        }
+    }
+    run->count = self->meshes.count - run->first;
+    return true;
+}
+
+// ---- Instances ------------------------------------------------------------------------------------------------------
+
+enum {
+    TRANSLATION,
+    ROTATION,
+    SCALE,
+    PARTS
+};
+
+static bool add_instances(fr_gltf *gltf, const json_t *attributes, float *const values[PARTS], size_t count) {
+    if (!fr_gltf_spend(gltf, attributes, count, OBJECT_BYTES)) {
+        return false;
+    }
+    for (size_t i = 0; i < count && fr_gltf_ok(gltf); i++) {
+        fr_node_parts parts = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+        double *const fields[PARTS] = {parts.translation, parts.rotation, parts.scale};
+        for (size_t part = 0; part < PARTS; part++) {
+            const size_t width = part == ROTATION ? 4 : 3;
+            for (size_t c = 0; values[part] && c < width; c++) {
+                fields[part][c] = values[part][i * width + c];
+            }
+        }
+        (void)FR_GLTF_PUSH(gltf, gltf->rig.instances, fr_node_parts_to_matrix(&parts));
+    }
+    return fr_gltf_ok(gltf);
+}
+
+// Appends the node's instances to the rig's, if it has any.
+static bool read_instances(fr_gltf *gltf, const json_t *node) {
+    static const char *const names[PARTS] = {"TRANSLATION", "ROTATION", "SCALE"};
+    const json_t *attributes =
+        fr_gltf_object(gltf, fr_gltf_extension(gltf, node, "EXT_mesh_gpu_instancing"), "attributes");
+    float *values[PARTS] = {0};
+    uint32_t count = FR_NO_INDEX;
+    for (size_t part = 0; part < PARTS; part++) {
+        const uint32_t width = part == ROTATION ? 4 : 3;
+        fr_accessor accessor;
+        if (json_object_get(attributes, names[part]) &&
+            fr_gltf_accessor(gltf, attributes, names[part], width, width, &accessor)) {
+            if (count != FR_NO_INDEX && accessor.count != count) {
+                (void)FR_GLTF_DAMAGED(gltf, attributes, names[part], "has a count of %u, but there are %u instances",
+                                      accessor.count, count);
+            }
+            count = accessor.count;
+            values[part] = fr_gltf_read_finite(gltf, &accessor);
+        }
+    }
+    const bool added = count == FR_NO_INDEX || add_instances(gltf, attributes, values, count);
+    for (size_t part = 0; part < PARTS; part++) {
+        fr_free(gltf->context, values[part]);
+    }
+    return added && fr_gltf_ok(gltf);
+}
+
+// ---- Objects --------------------------------------------------------------------------------------------------------
+
+// Posing puts it in its place.
+static bool add_object(fr_gltf *gltf, const json_t *node, const fr_object_desc *desc, fr_attachment at) {
+    at.index = (uint32_t)gltf->scene->objects.count;
+    return fr_gltf_spend(gltf, node, desc->mesh_count * sizeof(void *) + (desc->name ? strlen(desc->name) : 0), 1) &&
+           (fr_scene_add_object(gltf->scene, desc, NULL) == FR_OK || FR_GLTF_OUT_OF_MEMORY(gltf)) &&
+           FR_GLTF_PUSH(gltf, gltf->rig.objects, at);
+}
+
+static bool add_node(placer *self, uint32_t node, uint32_t mesh) {
+    fr_gltf *gltf = self->gltf;
+    const json_t *json = json_array_get(gltf->nodes, node);
+    const json_t *mesh_json = json_array_get(gltf->meshes, mesh);
+    const json_t *primitives = fr_gltf_array(gltf, mesh_json, "primitives");
+    fr_attachment at = {.node = node, .skin = fr_gltf_index(gltf, json, "skin", gltf->skins), .instance = FR_NO_INDEX};
+    at.skin = at.skin != FR_NO_INDEX && has_joints(primitives) ? at.skin : FR_NO_INDEX;
+    mesh_run own = {0};
+    const bool deforms = at.skin != FR_NO_INDEX || self->is_morphed[node] || json_object_get(json, "weights");
+    mesh_run *run = deforms ? &own : &self->shared[mesh];
+    const size_t first_instance = gltf->rig.instances.count;
+    if (!fr_gltf_require(gltf, mesh_json, "primitives") || !(run->is_made || make_meshes(self, primitives, &at, run)) ||
+        !read_instances(gltf, json) || run->count == 0) {
+        return fr_gltf_ok(gltf);
+    }
+    const char *name = fr_gltf_string(gltf, json, "name");
+    const fr_object_desc desc = {.name = name ? name : fr_gltf_string(gltf, mesh_json, "name"),
+                                 .meshes = self->meshes.items + run->first,
+                                 .mesh_count = (uint32_t)run->count};
+    for (size_t i = first_instance; i < gltf->rig.instances.count && fr_gltf_ok(gltf); i++) {
+        at.instance = (uint32_t)i;
+        (void)add_object(gltf, json, &desc, at);
+    }
+    return at.instance == FR_NO_INDEX ? add_object(gltf, json, &desc, at) : fr_gltf_ok(gltf);
+}
+
+static void find_morphed_nodes(const placer *self) {
+    const fr_rig *rig = &self->gltf->rig;
+    for (size_t a = 0; a < rig->animations.count; a++) {
+        for (size_t i = 0; i < rig->animations.items[a].channels.count; i++) {
+            const fr_channel *channel = &rig->animations.items[a].channels.items[i];
+            self->is_morphed[channel->node] |= channel->path == FR_PATH_WEIGHTS;
+        }
+    }
+}
+
+static bool add_nodes(placer *self) {
+    fr_gltf *gltf = self->gltf;
+    find_morphed_nodes(self);
+    for (uint32_t node = 0; node < gltf->rig.nodes.count; node++) {
+        const uint32_t mesh = fr_gltf_index(gltf, json_array_get(gltf->nodes, node), "mesh", gltf->meshes);
+        if (gltf->is_shown[node] && mesh != FR_NO_INDEX && !add_node(self, node, mesh)) {
+            return false;
+        }
+    }
+    if (gltf->rig.objects.count == 0) {
+        return FR_GLTF_DAMAGED(gltf, NULL, NULL, "no geometry: %s",
+                               self->left_out > 0 ? "all of it touches a vertex that is NaN or infinite"
+                                                  : "no node of its scene has triangles, lines or points");
+    }
+    if (self->left_out > 0) {
+        fr_gltf_warn(gltf, "NaN", NULL, "left out %zu of the primitives, for a vertex that is NaN or infinite",
+                     self->left_out);
+    }
+    return fr_gltf_ok(gltf);
+}
+
+bool fr_gltf_add_objects(fr_gltf *gltf) {
+    placer self = {
+        .gltf = gltf,
+        .shared = fr_gltf_alloc_each(gltf, gltf->meshes, sizeof(mesh_run)),
+        .is_morphed = fr_gltf_alloc_each(gltf, gltf->nodes, sizeof(bool)),
+    };
+    const bool added = self.shared && self.is_morphed && add_nodes(&self);
+    fr_free(gltf->context, self.meshes.items);
+    fr_free(gltf->context, self.shared);
+    fr_free(gltf->context, self.is_morphed);
+    return added;
+}

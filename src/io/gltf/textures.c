@@ -1,0 +1,160 @@
+#include "io/gltf/textures.h"
+
+#include "base/parallel.h"
+#include "io/image_file.h"
+
+#include <stdlib.h>
+
+// OpenGL's codes.
+enum {
+    NEAREST = 9728,
+    LINEAR = 9729,
+    NEAREST_MIPMAP_NEAREST = 9984,
+    LINEAR_MIPMAP_NEAREST = 9985,
+    NEAREST_MIPMAP_LINEAR = 9986,
+    LINEAR_MIPMAP_LINEAR = 9987,
+    REPEAT = 10497,
+    CLAMP_TO_EDGE = 33071,
+    MIRRORED_REPEAT = 33648,
+};
+
+// ---- Maps -----------------------------------------------------------------------------------------------------------
+
+static const json_t *texture_of(fr_gltf *gltf, const json_t *info) {
+    return info && fr_gltf_require(gltf, info, "index") ? fr_gltf_follow(gltf, info, "index", gltf->textures) : NULL;
+}
+
+uint32_t fr_gltf_image_of(fr_gltf *gltf, const json_t *info) {
+    const json_t *texture = texture_of(gltf, info);
+    const json_t *webp = fr_gltf_extension(gltf, texture, "EXT_texture_webp");
+    const uint32_t image = fr_gltf_index(gltf, webp ? webp : texture, "source", gltf->images);
+    if (texture && image == FR_NO_INDEX) {
+        const char *lacked = json_object_iter_key(json_object_iter(fr_gltf_object(gltf, texture, "extensions")));
+        fr_gltf_warn(gltf, lacked ? lacked : "source", texture, "%.100s is %s; going on without such textures",
+                     lacked ? lacked : "its source", lacked ? "not read" : "missing");
+    }
+    return image;
+}
+
+static fr_wrap read_wrap(fr_gltf *gltf, const json_t *sampler, const char *key) {
+    const uint64_t code = fr_gltf_whole(gltf, sampler, key, REPEAT);
+    if (code != REPEAT && code != CLAMP_TO_EDGE && code != MIRRORED_REPEAT) {
+        (void)FR_GLTF_DAMAGED(gltf, sampler, key, "is %llu, which glTF does not define", (unsigned long long)code);
+    }
+    return code == CLAMP_TO_EDGE ? FR_WRAP_CLAMP : code == MIRRORED_REPEAT ? FR_WRAP_MIRROR : FR_WRAP_REPEAT;
+}
+
+static uint64_t read_filter(fr_gltf *gltf, const json_t *sampler, const char *key) {
+    const uint64_t code = fr_gltf_whole(gltf, sampler, key, LINEAR_MIPMAP_LINEAR);
+    if (code != NEAREST && code != LINEAR && (code < NEAREST_MIPMAP_NEAREST || code > LINEAR_MIPMAP_LINEAR)) {
+        (void)FR_GLTF_DAMAGED(gltf, sampler, key, "is %llu, which glTF does not define", (unsigned long long)code);
+    }
+    return code;
+}
+
+static bool takes_nearest_texel(uint64_t filter) {
+    return filter == NEAREST || filter == NEAREST_MIPMAP_NEAREST || filter == NEAREST_MIPMAP_LINEAR;
+}
+
+uint32_t fr_gltf_read_map(fr_gltf *gltf, const json_t *info, fr_material_map *map) {
+    const json_t *sampler = fr_gltf_follow(gltf, texture_of(gltf, info), "sampler", gltf->samplers);
+    map->wrap_u = read_wrap(gltf, sampler, "wrapS");
+    map->wrap_v = read_wrap(gltf, sampler, "wrapT");
+    map->nearest_magnified = takes_nearest_texel(read_filter(gltf, sampler, "magFilter"));
+    const uint64_t minified = read_filter(gltf, sampler, "minFilter");
+    map->nearest_minified = takes_nearest_texel(minified);
+    map->mipmaps = minified <= LINEAR                  ? FR_MIPMAPS_NONE
+                   : minified <= LINEAR_MIPMAP_NEAREST ? FR_MIPMAPS_NEAREST
+                                                       : FR_MIPMAPS_BLENDED;
+
+    const json_t *transform = fr_gltf_extension(gltf, info, "KHR_texture_transform");
+    double offset[2] = {0, 0};
+    double scale[2] = {1, 1};
+    (void)fr_gltf_numbers(gltf, transform, "offset", offset, 2);
+    (void)fr_gltf_numbers(gltf, transform, "scale", scale, 2);
+    map->uv_offset = (fr_vec2){(float)offset[0], (float)offset[1]};
+    // Two zeros would mean the default.
+    map->uv_scale = (fr_vec2){scale[0] == 0 && scale[1] == 0 ? 0x1p-100F : (float)scale[0], (float)scale[1]};
+    map->uv_rotation = (float)fr_gltf_number(gltf, transform, "rotation", 0);
+    const uint64_t set = fr_gltf_whole(gltf, transform, "texCoord", fr_gltf_whole(gltf, info, "texCoord", 0));
+    return (uint32_t)FR_MIN(set, UINT16_MAX);
+}
+
+// ---- Images ---------------------------------------------------------------------------------------------------------
+
+typedef struct decoding {
+    fr_context *context;
+    uint32_t index;
+    fr_gltf_blob blob;
+    fr_image image;
+    fr_error error;
+} decoding;
+
+static void decode_image(void *user, size_t index, uint32_t worker) {
+    (void)worker;
+    decoding *job = (decoding *)user + index;
+    if (job->error.status == FR_OK) {
+        const char *name = job->blob.file.name ? job->blob.file.name : "its data";
+        (void)fr_image_decode(job->context, job->blob.bytes.data, job->blob.bytes.size, name, &job->image, &job->error);
+    }
+    fr_gltf_blob_release(job->context, &job->blob);
+}
+
+static int compare_indices(const void *a, const void *b) {
+    const uint32_t first = ((const decoding *)a)->index;
+    const uint32_t second = ((const decoding *)b)->index;
+    return (first > second) - (first < second);
+}
+
+// The longest jobs start first, so that the threads finish together.
+static int compare_sizes(const void *a, const void *b) {
+    const size_t first = ((const decoding *)a)->blob.bytes.size;
+    const size_t second = ((const decoding *)b)->blob.bytes.size;
+    return (first < second) - (first > second);
+}
+
+static void find_bytes(fr_gltf *gltf, decoding *job) {
+    const json_t *json = json_array_get(gltf->images, job->index);
+    const char *uri = fr_gltf_string(gltf, json, "uri");
+    if (uri) {
+        (void)fr_gltf_open_uri(gltf, uri, &job->blob, &job->error);
+    } else {
+        (void)fr_gltf_view(gltf, json, &job->blob.bytes, NULL);
+    }
+}
+
+// An image that cannot be read costs the model only that image.
+static void add_image(fr_gltf *gltf, decoding *job, fr_gltf_image *image) {
+    if (job->error.status == FR_OK) {
+        (void)fr_scene_adopt_image(gltf->scene, &job->image, &image->added, &job->error);
+    }
+    if (job->error.status == FR_ERROR_MEMORY) {
+        (void)FR_GLTF_OUT_OF_MEMORY(gltf);
+    } else if (job->error.status != FR_OK) {
+        fr_gltf_warn(gltf, job->error.message, json_array_get(gltf->images, job->index),
+                     "%.500s; going on without this texture", job->error.message);
+    }
+}
+
+bool fr_gltf_add_images(fr_gltf *gltf, fr_gltf_image *images) {
+    FR_ARRAY(decoding) jobs = {0};
+    for (uint32_t i = 0; i < json_array_size(gltf->images) && fr_gltf_ok(gltf); i++) {
+        if (images[i].is_used && FR_GLTF_PUSH(gltf, jobs, (decoding){gltf->context, i})) {
+            find_bytes(gltf, &jobs.items[jobs.count - 1]);
+        }
+    }
+    if (fr_gltf_ok(gltf) && jobs.count > 0) {
+        qsort(jobs.items, jobs.count, sizeof(decoding), compare_sizes);
+        fr_parallel_for(gltf->context, jobs.count, decode_image, jobs.items);
+        qsort(jobs.items, jobs.count, sizeof(decoding), compare_indices);
+    }
+    for (size_t i = 0; i < jobs.count; i++) {
+        if (fr_gltf_ok(gltf)) {
+            add_image(gltf, &jobs.items[i], &images[jobs.items[i].index]);
+        }
+        fr_gltf_blob_release(gltf->context, &jobs.items[i].blob);
+        fr_image_destroy(gltf->context, &jobs.items[i].image);
+    }
+    fr_free(gltf->context, jobs.items);
+    return fr_gltf_ok(gltf);
+}

@@ -1,0 +1,63 @@
+#include "scene/bounds.h"
+
+#include "base/parallel.h"
+#include "scene/blocks.h"
+
+// So few that their results fit on the stack.
+#define MOST_SHARES 64
+
+typedef struct measuring {
+    const fr_vec3 *points;
+    size_t count, share_count;
+    const fr_dmat4 *transform;
+    fr_bounds *shares;
+} measuring;
+
+static void measure_share(void *user, size_t index, uint32_t worker) {
+    (void)worker;
+    const measuring job = *(const measuring *)user;
+    fr_bounds bounds = fr_bounds_empty();
+    const size_t end = job.count * (index + 1) / job.share_count;
+    for (size_t i = job.count * index / job.share_count; i < end; i++) {
+        const fr_dvec3 point = fr_dvec3_from(job.points[i]);
+        bounds = fr_bounds_with_point(bounds, job.transform ? fr_dmat4_transform_point(*job.transform, point) : point);
+    }
+    job.shares[index] = bounds;
+}
+
+fr_bounds fr_bounds_of_points(const fr_context *context, const fr_vec3 *points, size_t count,
+                              const fr_dmat4 *transform) {
+    fr_bounds shares[MOST_SHARES];
+    measuring job = {points, count, FR_MIN(fr_block_count(count), MOST_SHARES), transform, shares};
+    fr_parallel_for(context, job.share_count, measure_share, &job);
+    fr_bounds bounds = fr_bounds_empty();
+    for (size_t i = 0; i < job.share_count; i++) {
+        bounds = fr_bounds_union(bounds, shares[i]);
+    }
+    return bounds;
+}
+
+// Whether each world coordinate comes from one model coordinate, so that a box's corners stay its extremes.
+static bool keeps_boxes(const fr_dmat4 *transform) {
+    for (int to = 0; to < 3; to++) {
+        if ((transform->m[to] != 0) + (transform->m[4 + to] != 0) + (transform->m[8 + to] != 0) > 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void fr_object_measure(const fr_context *context, fr_object *object) {
+    const fr_dmat4 transform = fr_dmat4_from(object->transform);
+    const bool corners_suffice = keeps_boxes(&transform);
+    fr_bounds bounds = fr_bounds_empty();
+    for (uint32_t i = 0; i < object->mesh_count; i++) {
+        const fr_mesh *mesh = object->meshes[i];
+        const fr_vec3 corners[] = {mesh->bounds_min, mesh->bounds_max};
+        const size_t count = corners_suffice ? FR_COUNT_OF(corners) : mesh->vertex_count;
+        bounds = fr_bounds_union(
+            bounds, fr_bounds_of_points(context, corners_suffice ? corners : mesh->positions, count, &transform));
+    }
+    object->bounds_min = fr_dvec3_add(object->origin, bounds.min);
+    object->bounds_max = fr_dvec3_add(object->origin, bounds.max);
+}

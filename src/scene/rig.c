@@ -1,0 +1,120 @@
+// A rig's lifetime, and the public calls on a scene's animations and cameras.
+#include "scene/rig.h"
+
+#include "base/error.h"
+
+static void release_deformer(const fr_context *context, const fr_deformer *deformer) {
+    for (size_t i = 0; i < deformer->targets.count; i++) {
+        for (size_t kind = 0; kind < FR_MORPH_KINDS; kind++) {
+            fr_free(context, deformer->targets.items[i].offsets[kind]);
+        }
+    }
+    for (size_t i = 0; i < deformer->influences.count; i++) {
+        fr_free(context, deformer->influences.items[i].joints);
+        fr_free(context, deformer->influences.items[i].weights);
+    }
+    fr_free(context, deformer->targets.items);
+    fr_free(context, deformer->influences.items);
+    fr_free(context, deformer->rest_positions);
+    fr_free(context, deformer->rest_normals);
+    fr_free(context, deformer->rest_tangents);
+}
+
+static void release_animation(const fr_context *context, const fr_animation *animation) {
+    for (size_t i = 0; i < animation->channels.count; i++) {
+        fr_free(context, animation->channels.items[i].times);
+        fr_free(context, animation->channels.items[i].values);
+    }
+    fr_free(context, animation->channels.items);
+    fr_free(context, animation->name);
+}
+
+void fr_rig_release(const fr_context *context, fr_rig *rig) {
+    for (size_t i = 0; i < rig->skins.count; i++) {
+        fr_free(context, rig->skins.items[i].joints);
+    }
+    for (size_t i = 0; i < rig->deformers.count; i++) {
+        release_deformer(context, &rig->deformers.items[i]);
+    }
+    for (size_t i = 0; i < rig->animations.count; i++) {
+        release_animation(context, &rig->animations.items[i]);
+    }
+    void *const arrays[] = {rig->nodes.items,     rig->order.items,     rig->weights.items, rig->skins.items,
+                            rig->instances.items, rig->deformers.items, rig->objects.items, rig->lights.items,
+                            rig->cameras.items,   rig->animations.items};
+    for (size_t i = 0; i < FR_COUNT_OF(arrays); i++) {
+        fr_free(context, arrays[i]);
+    }
+    *rig = (fr_rig){0};
+}
+
+// ---- Animations -----------------------------------------------------------------------------------------------------
+
+uint32_t fr_scene_animation_count(const fr_scene *scene) {
+    size_t count = 0;
+    for (size_t i = 0; scene && i < scene->rigs.count; i++) {
+        count += scene->rigs.items[i]->animations.count;
+    }
+    return (uint32_t)count;
+}
+
+// NULL past the last.
+static const fr_animation *find_animation(const fr_scene *scene, size_t index, const fr_rig **owner) {
+    for (size_t i = 0; scene && i < scene->rigs.count; i++) {
+        *owner = scene->rigs.items[i];
+        if (index < (*owner)->animations.count) {
+            return &(*owner)->animations.items[index];
+        }
+        index -= (*owner)->animations.count;
+    }
+    return NULL;
+}
+
+fr_animation_info fr_scene_animation(const fr_scene *scene, uint32_t index) {
+    const fr_rig *owner = NULL;
+    const fr_animation *animation = find_animation(scene, index, &owner);
+    return animation ? (fr_animation_info){animation->name, animation->duration} : (fr_animation_info){0};
+}
+
+fr_status fr_scene_pose(fr_scene *scene, uint32_t animation, double seconds, fr_error *error) {
+    FR_REQUIRE(error, scene);
+    const fr_rig *owner = NULL;
+    const fr_animation *found = find_animation(scene, animation, &owner);
+    if (!found && animation != FR_REST_POSE) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "animation is %u, but the scene has %u", animation,
+                       fr_scene_animation_count(scene));
+    }
+    if (isnan(seconds)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "seconds is NaN");
+    }
+    for (size_t i = 0; i < scene->rigs.count; i++) {
+        fr_rig_pose(scene, scene->rigs.items[i], scene->rigs.items[i] == owner ? found : NULL, seconds);
+    }
+    scene->posed_animation = animation;
+    scene->posed_seconds = seconds;
+    return FR_OK;
+}
+
+// ---- Cameras --------------------------------------------------------------------------------------------------------
+
+uint32_t fr_scene_camera_count(const fr_scene *scene) {
+    return scene ? (uint32_t)scene->cameras.count : 0;
+}
+
+fr_camera_info fr_scene_camera(const fr_scene *scene, uint32_t index) {
+    if (index >= fr_scene_camera_count(scene)) {
+        return (fr_camera_info){0};
+    }
+    const fr_placed_camera *placed = &scene->cameras.items[index];
+    fr_camera_info info = {placed->name, placed->node_name ? placed->node_name : "", placed->camera, placed->aspect};
+
+    // A file gives no target, but a turntable and a viewer circle round one.
+    const fr_scene_summary summary = fr_scene_summarize(scene);
+    const fr_dvec3 middle = fr_dvec3_scale(fr_dvec3_add(summary.bounds_min, summary.bounds_max), 0.5);
+    const fr_dvec3 offset = fr_dvec3_sub(middle, info.camera.eye);
+    const double ahead = fr_dvec3_dot(offset, placed->forward);
+    const double length = fr_dvec3_length(offset);
+    const double distance = fmax(ahead > length / 64 ? ahead : length, 0x1p-24 * fr_dvec3_length(info.camera.eye));
+    info.camera.target = fr_dvec3_add_scaled(info.camera.eye, placed->forward, distance > 0 ? distance : 1);
+    return info;
+}
