@@ -2,6 +2,7 @@
 PRESET ?= release
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+FRUSTA_TEST_DATA ?= ../shared/data
 WORKLOADS ?= dense depth
 MAKEFLAGS += --no-print-directory
 
@@ -9,7 +10,7 @@ MAKEFLAGS += --no-print-directory
 DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
-.PHONY: all demo test lint format bench bench-math bench-shader bench-viewer install clean
+.PHONY: all demo gallery test lint format bench bench-math bench-shader bench-viewer install clean
 .NOTPARALLEL:
 
 all:
@@ -19,6 +20,10 @@ demo:
 	@scripts/install-packages build test
 	$(BUILD) --target frusta-cli demo-shell
 	@scripts/demo $(DIR)/bin $(DIR)/demo "$$MODEL"
+
+gallery:
+	$(BUILD) --target frusta-cli
+	scripts/gallery $(DIR)/bin "$(FRUSTA_TEST_DATA)" docs/images
 
 test:
 	@scripts/install-packages build test

@@ -51,6 +51,18 @@ def test_the_demo_draws_the_picture_in_the_readme(demo):
     assert np.abs(picture.astype(int) - np.asarray(published)).mean() < 1.5
 
 
+def test_the_gallery_is_what_its_script_draws(tmp_path):
+    data = Path(os.environ.get("FRUSTA_TEST_DATA", ROOT.parent / "shared/data"))
+    if not data.is_dir() and os.environ.get("CI") != "true":
+        pytest.skip(f"no public models in {data}")
+    run(ROOT / "scripts/gallery", BIN, data, tmp_path)
+    names = [path.name for path in tmp_path.iterdir()]
+    assert len(names) == 3
+    for name in names:
+        assert f"docs/images/{name}" in (ROOT / "README.md").read_text()
+        assert np.abs(pixels(tmp_path / name).astype(int) - pixels(ROOT / "docs/images" / name)).mean() < 1.5
+
+
 def test_render_model_draws_what_the_program_draws(demo, tmp_path):
     run(BIN / "render-model", demo / "shell.obj", tmp_path / "example.png")
     assert np.array_equal(pixels(tmp_path / "example.png"), pixels(demo / "shell.png"))
