@@ -9,6 +9,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set(FRUSTA_FLAGS_avx2 -DFR_BUILD_AVX2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
     set(FRUSTA_FLAGS_avx512 -DFR_BUILD_AVX512 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
         -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+        # Or it copies structs of vectors 16 bytes at a time, and the next whole load stalls.
+        list(APPEND FRUSTA_FLAGS_avx2 -mmove-max=256 -mstore-max=256)
+        list(APPEND FRUSTA_FLAGS_avx512 -mmove-max=512 -mstore-max=512)
+    endif()
 endif()
 
 # Compiles a layer's kernel sources into libfrusta once for each instruction set.

@@ -32,26 +32,24 @@ typedef float vfloat __attribute__((vector_size(4 * FR_LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * FR_LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * FR_LANES)));
 
-// Loads and stores need no alignment.
-
-FR_INLINE vfloat vf_load(const float *source) {
-    vfloat v;
-    memcpy(&v, source, sizeof v);
-    return v;
-}
+// Loads and stores need no alignment, and may be of memory of any type. They are not memcpy, which GCC splits in halves
+// that the next whole load must wait for.
+typedef vint vint_anywhere __attribute__((aligned(4), may_alias));
 
 FR_INLINE vint vi_load(const int32_t *source) {
-    vint v;
-    memcpy(&v, source, sizeof v);
-    return v;
+    return *(const vint_anywhere *)source;
 }
 
-FR_INLINE void vf_store(float *destination, vfloat v) {
-    memcpy(destination, &v, sizeof v);
+FR_INLINE vfloat vf_load(const float *source) {
+    return (vfloat) * (const vint_anywhere *)source;
 }
 
 FR_INLINE void vi_store(int32_t *destination, vint v) {
-    memcpy(destination, &v, sizeof v);
+    *(vint_anywhere *)destination = v;
+}
+
+FR_INLINE void vf_store(float *destination, vfloat v) {
+    *(vint_anywhere *)destination = (vint)v;
 }
 
 FR_INLINE vfloat vf_splat(float value) {
@@ -90,9 +88,7 @@ FR_INLINE uint32_t fr_first_lanes(uint32_t count) {
 }
 
 FR_INLINE vint vi_lookup16(const int32_t table[16], vint index) {
-    float bits[16];
-    memcpy(bits, table, sizeof bits);
-    return (vint)vf_lookup16(bits, index);
+    return (vint)vf_lookup16((const float *)table, index);
 }
 
 // NaN becomes `low`.

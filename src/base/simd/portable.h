@@ -163,28 +163,24 @@ FR_INLINE void vi_gather_pairs(const int32_t *table, const int32_t indices[FR_LA
 
 // A gather from a table that small can be done in registers. Only the low 4, 5 or 6 bits of an index count.
 
-FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
-    vfloat v = {0};
+FR_INLINE vfloat vf_look_up_bits(const float *table, vint index) {
+    float found[FR_LANES];
     for (int i = 0; i < FR_LANES; i++) {
-        v[i] = table[index[i] & 15];
+        memcpy(&found[i], &table[index[i]], sizeof *found); // the table may really hold integers
     }
-    return v;
+    return vf_load(found);
+}
+
+FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
+    return vf_look_up_bits(table, index & 15);
 }
 
 FR_INLINE vfloat vf_lookup32(const float table[32], vint index) {
-    vfloat v = {0};
-    for (int i = 0; i < FR_LANES; i++) {
-        v[i] = table[index[i] & 31];
-    }
-    return v;
+    return vf_look_up_bits(table, index & 31);
 }
 
 FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
-    vfloat v = {0};
-    for (int i = 0; i < FR_LANES; i++) {
-        v[i] = table[index[i] & 63];
-    }
-    return v;
+    return vf_look_up_bits(table, index & 63);
 }
 
 // In a window of 8x8 entries, whose rows are `pitch` apart: the 2x2 from each index on. Only for 16 lanes.

@@ -104,7 +104,8 @@ FR_INLINE void prefetch_quad(const int32_t *words, const fr_quad *quad) {
         return;
     }
     FR_UNROLL
-    for (int lane = 0; lane < FR_LANES; lane += 5) {
+    for (int column = 0; column < 4; column++) {
+        const int lane = 5 * column % FR_LANES;
         prefetch_texel(words, (intptr_t)quad->rows[0][lane] + quad->ahead);
         prefetch_texel(words, (intptr_t)quad->rows[1][lane] + quad->ahead);
     }
