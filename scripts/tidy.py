@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 SIMD_WRAPPERS = ROOT / "src/base/simd.h"
+GCC_ONLY = ("-mmove-max", "-mstore-max")
 
 
 class Compilation(NamedTuple):
@@ -26,7 +27,8 @@ def read_compilations(build: Path) -> list[Compilation]:
     compilations = []
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         words = shlex.split(entry["command"])
-        compilations.append(Compilation(Path(entry["file"]).resolve(), tuple(words[1 : words.index("-o")])))
+        flags = tuple(word for word in words[1 : words.index("-o")] if not word.startswith(GCC_ONLY))
+        compilations.append(Compilation(Path(entry["file"]).resolve(), flags))
     # A generated source is listed before it is built.
     return [compilation for compilation in compilations if compilation.source.exists()]
 

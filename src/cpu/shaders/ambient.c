@@ -38,11 +38,16 @@ FR_INLINE void gather_light(const fr_pbr_batch *pbr, lobe which, const float *ke
             v3_store(directions, lane, v3_along(axis, lighting->environment_axes));
             vf_store(levels + lane, level_of(roughness));
         } else {
-            const vfloat lit = key ? vf_load(key + lane) : vf_splat(1);
-            v3_store(light, lane,
-                     v3_grey(which == DIFFUSE ? fr_studio_diffuse(axis, lit)
-                                              : fr_studio_specular(v3_normalize(axis), roughness, lit)));
+            v3_store(directions, lane, which == DIFFUSE ? axis : v3_normalize(axis));
+            vf_store(levels + lane, roughness);
         }
+    }
+    for (uint32_t lane = 0; !lighting->environment && lane < pbr->count; lane += FR_LANES) {
+        const vvec3 axis = v3_load(directions, lane);
+        const vfloat lit = key ? vf_load(key + lane) : vf_splat(1);
+        v3_store(light, lane,
+                 v3_grey(which == DIFFUSE ? fr_studio_diffuse(axis, lit)
+                                          : fr_studio_specular(axis, vf_load(levels + lane), lit)));
     }
     if (lighting->environment) {
         fr_texture_sample_level(pbr->stage->blurred, NULL, pbr->count, directions[0], levels, light[0]);
@@ -88,16 +93,21 @@ void fr_add_ambient_light(fr_pbr_batch *pbr) {
     if (pbr->has_coat) {
         gather_light(pbr, COAT, shadow ? unshadowed : NULL, arriving[COAT]);
     }
-    for (uint32_t lane = 0; lane < pbr->count; lane += FR_LANES) {
-        fr_pbr_point *p = &pbr->points[lane / FR_LANES];
-        const vfloat n_dot_v = vf_abs(v3_dot(p->normal, p->to_eye));
-        const albedo a = albedo_of(p->roughness, n_dot_v);
+    albedo albedos[FR_BATCH / FR_LANES];
+    for (uint32_t v = 0; v < pbr->vector_count; v++) {
+        const fr_pbr_point *p = &pbr->points[v];
+        albedos[v] = albedo_of(p->roughness, vf_abs(v3_dot(p->normal, p->to_eye)));
+    }
+    for (uint32_t v = 0, lane = 0; v < pbr->vector_count; v++, lane += FR_LANES) {
+        fr_pbr_point *p = &pbr->points[v];
+        const albedo a = albedos[v];
         const vvec3 by_the_rest = reflected_by(a, p->f0, p->f90);
         const vvec3 specular = v3_mix(by_the_rest, reflected_by(a, p->base, vf_splat(1)), p->metallic);
         const vvec3 diffuse = v3_scale(p->diffuse, (1 - v3_greatest(by_the_rest)) * (1 - p->metallic));
         const vvec3 all_round = v3_load(arriving[DIFFUSE], lane);
         vvec3 light = v3_fma(diffuse, all_round, v3_mul(specular, v3_load(arriving[SPECULAR], lane)));
         if (pbr->has_sheen) {
+            const vfloat n_dot_v = vf_abs(v3_dot(p->normal, p->to_eye));
             const vvec3 sheen = v3_scale(p->sheen, fr_sheen_albedo(p->sheen_roughness, n_dot_v));
             light = v3_fma(sheen, all_round, v3_scale(light, vf_positive_part(1 - v3_greatest(sheen))));
         }

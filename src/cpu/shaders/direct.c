@@ -26,14 +26,15 @@ FR_INLINE vfloat specular_lobe(angles a, vfloat roughness) {
     return alpha_squared / (d * d * (shadowing * masking));
 }
 
-FR_INLINE vvec3 base_brdf(const fr_pbr_point *p, angles a, vfloat v_dot_h) {
-    const vfloat grazing = fr_grazing_share(v_dot_h);
+// `grazing` is Schlick's share.
+FR_INLINE vvec3 base_brdf(const fr_pbr_point *p, vfloat lobe, vfloat grazing, bool tinted) {
     const vvec3 f90 = v3_grey(vf_mix(p->f90, vf_splat(1), p->metallic));
     const vvec3 reflected = v3_mix(v3_mix(p->f0, p->base, p->metallic), f90, grazing);
     // A tinted reflection leaves a grey remainder.
-    const vvec3 kept_out = v3_mix(v3_mix(v3_grey(v3_greatest(p->f0)), p->base, p->metallic), f90, grazing);
+    const vvec3 kept_out =
+        tinted ? v3_mix(v3_mix(v3_grey(v3_greatest(p->f0)), p->base, p->metallic), f90, grazing) : reflected;
     const vvec3 diffuse = v3_scale(p->diffuse, 1 - p->metallic);
-    return v3_add_scaled(v3_sub(diffuse, v3_mul(diffuse, kept_out)), reflected, specular_lobe(a, p->roughness));
+    return v3_add_scaled(v3_fma(diffuse, v3_scale(kept_out, vf_splat(-1)), diffuse), reflected, lobe);
 }
 
 // ---- Sheen: Estevez and Kulla, "Production Friendly Microfacet Sheen BRDF", 2017 ------------------------------------
@@ -57,7 +58,7 @@ FR_INLINE vfloat sheen_lambda(vfloat cosine, vfloat alpha, vfloat curve_at_half)
     return vf_exp2(vf_select(vf_less(cosine, vf_splat(0.5F)), curve, 2 * curve_at_half - curve) * LOG2_E);
 }
 
-static vvec3 under_sheen(const fr_pbr_point *p, angles a, vvec3 brdf) {
+FR_INLINE vvec3 under_sheen(const fr_pbr_point *p, angles a, vvec3 brdf) {
     const vfloat alpha = p->sheen_roughness * p->sheen_roughness;
     const vfloat distribution = (1 + 0.5F / alpha) * power_of(a.off_h, 0.5F / alpha);
     const vfloat at_half = sheen_curve(vf_splat(0.5F), alpha);
@@ -82,32 +83,62 @@ FR_INLINE vfloat fall_off(const fr_frame_light *light, vvec3 position, vvec3 *to
     return vf_saturate(1 - reach * reach) * (cone * inverse_distance) * (cone * inverse_distance);
 }
 
-void fr_add_direct_light(fr_pbr_batch *pbr, const fr_frame_light *light) {
+// One light at one vector of pixels.
+typedef struct meeting {
+    vvec3 to_light, halfway;
+    vfloat share; // of its strength that arrives
+    angles angles;
+    vfloat lobe, grazing;
+} meeting;
+
+FR_INLINE void add_to_base(fr_pbr_batch *pbr, const meeting *meetings, fr_vec3 strength, bool plain) {
+    for (uint32_t v = 0; v < pbr->vector_count; v++) {
+        fr_pbr_point *p = &pbr->points[v];
+        const meeting *m = &meetings[v];
+        vvec3 brdf = base_brdf(p, m->lobe, m->grazing, !plain);
+        if (!plain && pbr->has_sheen) {
+            brdf = under_sheen(p, m->angles, brdf);
+        }
+        p->light = v3_fma(brdf, v3_scale(v3_splat(strength), m->share * m->angles.n_dot_l), p->light);
+    }
+}
+
+void fr_add_direct_light(fr_pbr_batch *restrict pbr, const fr_frame_light *restrict light) {
     alignas(64) fr_lanes unshadowed;
     if (light->shadow) {
         fr_find_light_share(pbr->stage, light->shadow, pbr->count, pbr->positions, pbr->normals, unshadowed);
     }
-    for (uint32_t lane = 0; lane < pbr->count; lane += FR_LANES) {
-        fr_pbr_point *p = &pbr->points[lane / FR_LANES];
+    meeting meetings[FR_BATCH / FR_LANES];
+    const fr_pbr_point *points = pbr->points;
+    const uint32_t count = pbr->vector_count;
+    for (uint32_t v = 0; v < count; v++) {
+        meeting *m = &meetings[v];
         vvec3 to_light = v3_splat(light->backward);
-        vvec3 arriving = v3_splat(light->strength);
+        m->share = light->shadow ? vf_load(unshadowed + v * FR_LANES) : vf_splat(1);
         if (light->kind != FR_LIGHT_DIRECTIONAL) {
-            arriving = v3_scale(arriving, fall_off(light, v3_load(pbr->positions, lane), &to_light));
+            m->share *= fall_off(light, v3_load(pbr->positions, v * FR_LANES), &to_light);
         }
-        if (light->shadow) {
-            arriving = v3_scale(arriving, vf_load(unshadowed + lane));
-        }
-        const vvec3 halfway = v3_normalize(v3_add(p->to_eye, to_light));
-        const angles a = angles_at(p->normal, to_light, p->to_eye, halfway);
-        vvec3 brdf = base_brdf(p, a, v3_dot(p->to_eye, halfway));
-        if (pbr->has_sheen) {
-            brdf = under_sheen(p, a, brdf);
-        }
-        p->light = v3_fma(brdf, v3_scale(arriving, a.n_dot_l), p->light);
-        if (pbr->has_coat) {
-            const angles coat = angles_at(p->coat_normal, to_light, p->to_eye, halfway);
-            p->coat_light =
-                v3_add_scaled(p->coat_light, arriving, specular_lobe(coat, p->coat_roughness) * coat.n_dot_l);
-        }
+        m->to_light = to_light;
+        m->halfway = v3_normalize(v3_add(points[v].to_eye, to_light));
+    }
+    for (uint32_t v = 0; v < count; v++) {
+        meeting *m = &meetings[v];
+        m->angles = angles_at(points[v].normal, m->to_light, points[v].to_eye, m->halfway);
+        m->grazing = fr_grazing_share(v3_dot(points[v].to_eye, m->halfway));
+    }
+    for (uint32_t v = 0; v < count; v++) {
+        meetings[v].lobe = specular_lobe(meetings[v].angles, points[v].roughness);
+    }
+    if (pbr->has_tint || pbr->has_sheen) {
+        add_to_base(pbr, meetings, light->strength, false);
+    } else {
+        add_to_base(pbr, meetings, light->strength, true);
+    }
+    for (uint32_t v = 0; pbr->has_coat && v < count; v++) {
+        fr_pbr_point *p = &pbr->points[v];
+        const meeting *m = &meetings[v];
+        const angles coat = angles_at(p->coat_normal, m->to_light, p->to_eye, m->halfway);
+        p->coat_light = v3_add_scaled(p->coat_light, v3_splat(light->strength),
+                                      specular_lobe(coat, p->coat_roughness) * coat.n_dot_l * m->share);
     }
 }

@@ -22,20 +22,38 @@ FR_INLINE vvec3 mapped_color(const texels *maps, fr_map_kind kind, uint32_t lane
     return has_map(maps, kind) ? v3_mul(v3_load(maps->of[kind], lane), v3_splat(factor)) : v3_splat(factor);
 }
 
-// `normal` is the front's, and the result is that of the `side` seen.
-FR_INLINE vvec3 mapped_normal(const fr_surface *surface, const fr_pixel_batch *batch, const texels *maps,
-                              fr_map_kind kind, uint32_t lane, vvec3 normal, vfloat side) {
-    if (!has_map(maps, kind)) {
-        return v3_scale(normal, side);
+static void find_directions(const fr_surface *surface, const fr_pixel_batch *batch, fr_pbr_batch *restrict pbr) {
+    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
+        fr_pbr_point *p = &pbr->points[lane / FR_LANES];
+        const vvec3 normal = v3_load(batch->varyings + surface->normal, lane);
+        const vvec3 to_eye = fr_toward_eye(surface->stage, batch, lane);
+        p->side = fr_side_seen(surface, batch, lane, normal, to_eye);
+        p->normal = v3_scale(normal, vf_inverse_sqrt(v3_dot(normal, normal)) * p->side);
+        p->to_eye = v3_normalize(to_eye);
+        v3_store(pbr->normals, lane, p->normal);
     }
+}
+
+// Sets each point's `normal` or `coat_normal`. On a back face all three axes of the map are turned round.
+FR_INLINE void bend_normals(const fr_surface *surface, const fr_pixel_batch *batch, const texels *maps,
+                            fr_map_kind kind, fr_pbr_batch *restrict pbr) {
     const float strength = 1 - surface->batch->material->maps[kind].fading;
-    const vvec3 bend = v3_fma(v3_load(maps->of[kind], lane), v3_splat((fr_vec3){2 * strength, 2 * strength, 2}),
-                              v3_splat((fr_vec3){-strength, -strength, -1}));
-    const vvec3 tangent = v3_normalize(v3_load(batch->varyings + surface->tangent, lane));
-    const vmask left_handed = vf_less(vf_load(batch->varyings[surface->tangent + 3] + lane), vf_splat(0));
-    vvec3 bent = v3_add_scaled(v3_scale(normal, bend.z), tangent, bend.x);
-    bent = v3_add_scaled(bent, v3_cross(normal, tangent), vf_select(left_handed, -bend.y, bend.y));
-    return v3_scale(bent, vf_inverse_sqrt(v3_dot(bent, bent)) * side);
+    const vvec3 scale = v3_splat((fr_vec3){2 * strength, 2 * strength, 2});
+    const vvec3 offset = v3_splat((fr_vec3){-strength, -strength, -1});
+    vvec3 bent[FR_BATCH / FR_LANES];
+    for (uint32_t v = 0, lane = 0; v < pbr->vector_count; v++, lane += FR_LANES) {
+        const vvec3 bend = v3_fma(v3_load(maps->of[kind], lane), scale, offset);
+        const vvec3 normal = v3_load(pbr->normals, lane);
+        const vvec3 tangent = v3_load(batch->varyings + surface->tangent, lane);
+        const vfloat to_unit = vf_inverse_sqrt(v3_dot(tangent, tangent));
+        const vmask left_handed = vf_less(vf_load(batch->varyings[surface->tangent + 3] + lane), vf_splat(0));
+        const vvec3 across = v3_add_scaled(v3_scale(tangent, bend.x * pbr->points[v].side), v3_cross(normal, tangent),
+                                           vf_select(left_handed, -bend.y, bend.y));
+        bent[v] = v3_add_scaled(v3_scale(normal, bend.z), across, to_unit);
+    }
+    for (uint32_t v = 0; v < pbr->vector_count; v++) {
+        *(kind == FR_MAP_NORMAL ? &pbr->points[v].normal : &pbr->points[v].coat_normal) = v3_normalize(bent[v]);
+    }
 }
 
 FR_INLINE void read_reflectance(const fr_material_desc *material, const texels *maps, uint32_t lane, fr_pbr_point *p) {
@@ -69,18 +87,10 @@ FR_INLINE vfloat transmission_at(const fr_material_desc *material, const texels 
     return mapped_value(maps, FR_MAP_TRANSMISSION, 0, lane, material->transmission);
 }
 
-static void read_material(const fr_surface *surface, const fr_pixel_batch *batch, const texels *maps,
-                          fr_pbr_batch *pbr) {
-    const fr_material_desc *material = surface->batch->material;
+static void read_material(const fr_material_desc *restrict material, const fr_pixel_batch *batch, const texels *maps,
+                          fr_pbr_batch *restrict pbr) {
     for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
         fr_pbr_point *p = &pbr->points[lane / FR_LANES];
-        const vvec3 normal = v3_normalize(v3_load(batch->varyings + surface->normal, lane));
-        p->to_eye = v3_normalize(fr_toward_eye(surface->stage, batch, lane));
-        const vfloat side = fr_side_seen(surface, batch, lane, normal, p->to_eye);
-        if (pbr->positions) {
-            v3_store(pbr->normals, lane, v3_scale(normal, side));
-        }
-        p->normal = mapped_normal(surface, batch, maps, FR_MAP_NORMAL, lane, normal, side);
         p->base = p->diffuse = v3_load(batch->color, lane);
         if (material->transmission > 0) {
             p->diffuse = v3_mix(p->base, scattered_by_glass(p->base), transmission_at(material, maps, lane));
@@ -93,7 +103,7 @@ static void read_material(const fr_surface *surface, const fr_pixel_batch *batch
                                         vf_splat(LEAST_SHEEN_ROUGHNESS));
         }
         if (pbr->has_coat) {
-            p->coat_normal = mapped_normal(surface, batch, maps, FR_MAP_CLEARCOAT_NORMAL, lane, normal, side);
+            p->coat_normal = v3_load(pbr->normals, lane);
             p->coat_roughness =
                 vf_max(mapped_value(maps, FR_MAP_CLEARCOAT_ROUGHNESS, 1, lane, material->clearcoat_roughness),
                        vf_splat(FR_LEAST_ROUGHNESS));
@@ -142,9 +152,19 @@ void fr_pbr_pixel(const void *uniforms, fr_pixel_batch *batch) {
     pbr.stage = surface->stage;
     pbr.positions = surface->position == FR_NO_VARYING ? NULL : batch->varyings + surface->position;
     pbr.count = batch->count;
+    pbr.vector_count = (uint32_t)fr_divide_up(batch->count, FR_LANES);
     pbr.has_sheen = material->sheen_color.x + material->sheen_color.y + material->sheen_color.z > 0;
     pbr.has_coat = material->clearcoat > 0;
-    read_material(surface, batch, &maps, &pbr);
+    pbr.has_tint = has_map(&maps, FR_MAP_SPECULAR_COLOR) || material->specular_color.x != material->specular_color.y ||
+                   material->specular_color.x != material->specular_color.z;
+    find_directions(surface, batch, &pbr);
+    read_material(material, batch, &maps, &pbr);
+    if (has_map(&maps, FR_MAP_NORMAL)) {
+        bend_normals(surface, batch, &maps, FR_MAP_NORMAL, &pbr);
+    }
+    if (pbr.has_coat && has_map(&maps, FR_MAP_CLEARCOAT_NORMAL)) {
+        bend_normals(surface, batch, &maps, FR_MAP_CLEARCOAT_NORMAL, &pbr);
+    }
     for (size_t i = 0; i < lighting->lights.count; i++) {
         fr_add_direct_light(&pbr, &lighting->lights.items[i]);
     }

@@ -10,6 +10,7 @@
 // One vector of pixels. Directions have unit length.
 typedef struct fr_pbr_point {
     vvec3 normal, to_eye;
+    vfloat side;         // as fr_side_seen
     vvec3 base, diffuse; // a metal reflects the first; anything else scatters the second
     vvec3 f0;            // what is not metal reflects this head on, and `f90` at a grazing angle
     vfloat f90, metallic, roughness, occlusion;
@@ -23,11 +24,12 @@ typedef struct fr_pbr_point {
 
 typedef struct fr_pbr_batch {
     fr_pbr_point points[FR_BATCH / FR_LANES];
-    alignas(64) fr_lanes normals[3]; // before any normal map, if there are shadows
+    alignas(64) fr_lanes normals[3]; // before any normal map
     const fr_stage *stage;
     const void *positions; // three arrays, if the lighting needs them
-    uint32_t count;
+    uint32_t count, vector_count;
     bool has_sheen, has_coat;
+    bool has_tint; // so `f0` may not be grey
 } fr_pbr_batch;
 
 void fr_add_direct_light(fr_pbr_batch *pbr, const fr_frame_light *light);

@@ -41,10 +41,12 @@ FR_INLINE void place_on_map(const fr_frame_shadow *shadow, vvec3 point, uint32_t
     const vfloat w = v3_dot(point, v3_splat((fr_vec3){m[3], m[7], m[11]})) + m[15];
     const vvec3 ndc = v3_scale(v3_transform_point(&shadow->view_to_clip[0], point), 1 / w);
     const float texel = 1 / (float)shadow->size;
+    // Outside the map a point reads its margin, where there is nothing or nothing that the camera sees.
+    const vvec3 place = v3_clamp(v3_add_scaled(v3_grey(vf_splat(0.5F)), ndc, vf_splat(0.5F)), texel, 1 - texel);
     FR_UNROLL
     for (int i = 0; i < TAPS; i++) {
-        vf_store(l->places[i][0] + lane, vf_fma(ndc.x, vf_splat(0.5F), vf_splat(0.5F + taps[i].x * texel)));
-        vf_store(l->places[i][1] + lane, vf_fma(ndc.y, vf_splat(0.5F), vf_splat(0.5F + taps[i].y * texel)));
+        vf_store(l->places[i][0] + lane, place.x + taps[i].x * texel);
+        vf_store(l->places[i][1] + lane, place.y + taps[i].y * texel);
     }
     // Nothing shadows what is behind the light.
     vf_store(l->reference + lane, vf_select(vf_less(vf_splat(0), w), vf_saturate(ndc.z), vf_splat(0)));
@@ -61,12 +63,10 @@ void fr_find_light_share(const fr_stage *stage, const fr_frame_shadow *shadow, u
             place_on_map(shadow, point, lane, &l);
         }
     }
-    static const fr_sampler lit_outside = {
-        .address_u = FR_ADDRESS_BORDER, .address_v = FR_ADDRESS_BORDER, .border = {1, 1, 1, 1}};
     const fr_texture *map = stage->shadow_maps[shadow - stage->frame->lighting.shadows];
     alignas(64) fr_lanes shares[TAPS];
     for (int i = 0; i < TAPS; i++) {
-        fr_texture_compare(map, &lit_outside, count, l.places[i][0], l.reference, shares[i]);
+        fr_texture_compare(map, NULL, count, l.places[i][0], l.reference, shares[i]);
     }
     for (uint32_t lane = 0; lane < count; lane += FR_LANES) {
         const vfloat sum = (vf_load(shares[0] + lane) + vf_load(shares[1] + lane)) +

@@ -1,5 +1,6 @@
 // What the shaders of one instruction set call in one another. A batch's arrays hold whole vectors, so their loops have
-// no tails.
+// no tails. Long formulas are taken in steps, each a loop over the batch: a processor overlaps the turns of a short
+// loop, where in a long one it would wait for each result.
 #ifndef FRUSTA_CPU_SHADERS_STAGES_H
 #define FRUSTA_CPU_SHADERS_STAGES_H
 

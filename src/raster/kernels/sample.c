@@ -257,12 +257,17 @@ FR_INLINE void sum_comparisons(const fr_lookup *lookup, const fr_footprint *foot
 }
 
 static void filter_comparisons(const fr_lookup *lookup) {
-    fr_sampler largest_level = *lookup->sampler;
-    largest_level.level_bias = 0;
-    fr_lookup unbiased = *lookup;
-    unbiased.sampler = &largest_level;
+    fr_sampler largest_level;
+    fr_lookup unbiased;
+    if (lookup->sampler->level_bias != 0) {
+        largest_level = *lookup->sampler;
+        largest_level.level_bias = 0;
+        unbiased = *lookup;
+        unbiased.sampler = &largest_level;
+        lookup = &unbiased;
+    }
     fr_footprint footprints[VECTORS];
-    find_any_footprints(&unbiased, footprints);
+    find_any_footprints(lookup, footprints);
     FR_WITH_KIND(lookup->texture->kind, sum_comparisons, lookup, footprints);
 }
 

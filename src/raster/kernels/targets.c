@@ -196,19 +196,27 @@ static void store_color(fr_tile *tile, bool untouched) {
     fr_close_window(tile, pass->color, window);
 }
 
-static void store_depth_and_stencil(fr_tile *tile) {
-    const fr_image *image = tile->plan->desc->depth;
-    const float scale = tile->plan->key_scale;
-    const fr_window window = fr_open_window(tile, image, false);
-    for (size_t block = 0; block < BLOCKS; block++) {
-        const size_t first = block * (size_t)tile->plan->samples;
-        const vfloat depth =
-            vf_clamp(tile->cells[first].depth * (scale < 0 ? -1.0F : 1.0F), vf_splat(0), vf_splat(fabsf(scale)));
-        vint words[4] = {(vint)depth};
-        if (image->format == FR_FORMAT_D24S8) {
-            words[0] = vf_to_int(depth) | (vint)((vuint)tile->stencils[first] << STENCIL_SHIFT);
-        }
-        fr_write_block(window, block, words);
+FR_INLINE vint encode_depth(const fr_pass_plan *plan, vfloat key, vint stencil, bool with_stencil) {
+    const float scale = plan->key_scale;
+    const vfloat depth = vf_clamp(key * (scale < 0 ? -1.0F : 1.0F), vf_splat(0), vf_splat(fabsf(scale)));
+    return with_stencil ? vf_to_int(depth) | (vint)((vuint)stencil << STENCIL_SHIFT) : (vint)depth;
+}
+
+static void store_depth_and_stencil(fr_tile *tile, bool cleared) {
+    const fr_pass_plan *plan = tile->plan;
+    const fr_image *image = plan->desc->depth;
+    const bool with_stencil = image->format == FR_FORMAT_D24S8;
+    fr_window window = fr_open_window(tile, image, false);
+    window.words = 1;
+    if (cleared) {
+        const vint word =
+            encode_depth(plan, vf_splat(plan->clear_key), vi_splat(plan->desc->clear_stencil), with_stencil);
+        fr_fill_window(window, (vint[4]){word});
+    }
+    for (size_t block = 0; !cleared && block < BLOCKS; block++) {
+        const size_t first = block * (size_t)plan->samples;
+        const vint stencil = with_stencil ? tile->stencils[first] : vi_splat(0);
+        fr_write_block(window, block, (vint[4]){encode_depth(plan, tile->cells[first].depth, stencil, with_stencil)});
     }
     fr_close_window(tile, image, window);
 }
@@ -219,9 +227,10 @@ void fr_store_targets(fr_tile *tile, bool untouched) {
         store_color(tile, untouched);
     }
     if (pass->depth) {
-        if (untouched) {
+        const bool loads = pass->load_depth || pass->load_stencil;
+        if (untouched && loads) {
             start_depth_and_stencil(tile);
         }
-        store_depth_and_stencil(tile);
+        store_depth_and_stencil(tile, untouched && !loads);
     }
 }
