@@ -1,65 +1,217 @@
-// A model's materials and textures, into the scene.
+// A model's materials and textures, into the scene. MTL gives opacity, roughness and metalness a file each, where the
+// scene has them as channels of other maps, so those are packed here.
 #include "base/parallel.h"
 #include "io/image_file.h"
 #include "io/model/model.h"
 
+enum {
+    RED,
+    GREEN,
+    BLUE,
+    ALPHA
+};
+
 typedef struct texture {
-    fr_image image;
+    fr_image image; // the scene owns the pixels once it is `added`
     fr_error error;
     const fr_scene_image *added;
 } texture;
 
-typedef struct decoding {
+// An image made of one texture with a channel from another. Either may be NULL, for white.
+typedef struct packing {
+    const texture *base, *donor;
+    int channel;
+    const fr_scene_image *added;
+    fr_alpha_mode alpha_mode;
+} packing;
+
+typedef struct builder {
     const fr_model *model;
+    fr_scene *scene;
     texture *textures;
-} decoding;
+    FR_ARRAY(packing) packings;
+    fr_error *error;
+} builder;
 
 static void decode_texture(void *user, size_t index, uint32_t worker) {
     (void)worker;
-    const decoding *job = user;
-    fr_context *context = job->model->context;
-    texture *result = &job->textures[index];
+    const builder *self = user;
+    fr_context *context = self->model->context;
+    texture *result = &self->textures[index];
     fr_input_file file;
-    if (fr_input_file_open_regular(context, job->model->textures.strings.items[index], &file, &result->error) ==
+    if (fr_input_file_open_regular(context, self->model->textures.strings.items[index], &file, &result->error) ==
         FR_OK) {
         (void)fr_image_decode(context, file.bytes, file.size, file.name, &result->image, &result->error);
         fr_input_file_close(context, &file);
     }
 }
 
-// A texture that cannot be read costs the model only that texture.
-static fr_status add_texture(fr_scene *scene, texture *decoded, fr_error *error) {
-    if (decoded->error.status == FR_ERROR_MEMORY) {
-        return FR_OUT_OF_MEMORY(error);
+static fr_status add_as_it_is(const builder *self, texture *source, fr_material_map *map) {
+    if (source && !source->added) {
+        fr_image given = source->image;
+        const fr_status status = fr_scene_adopt_image(self->scene, &given, &source->added, self->error);
+        source->image.pixels = status == FR_OK ? source->image.pixels : NULL;
+        FR_TRY(status);
     }
-    if (decoded->error.status != FR_OK) {
-        fr_warn(scene->context, "%s; going on without this texture", decoded->error.message);
-        return FR_OK;
+    map->image = source ? source->added : NULL;
+    return FR_OK;
+}
+
+// ---- Looking at pixels ----------------------------------------------------------------------------------------------
+
+static size_t pixel_count(const fr_image *image) {
+    return (size_t)image->width * image->height;
+}
+
+static size_t count_between(const fr_image *image, int channel, uint8_t low, uint8_t high) {
+    const uint8_t *values = (const uint8_t *)image->pixels + channel;
+    size_t count = 0;
+    for (size_t i = 0; i < pixel_count(image); i++) {
+        count += values[4 * i] >= low && values[4 * i] <= high;
     }
-    return fr_scene_adopt_image(scene, &decoded->image, &decoded->added, error);
+    return count;
+}
+
+// Leaves and fences, soft only at their edges, are cut out, which needs no sorting and gives them true depth.
+static fr_alpha_mode alpha_mode_for(const fr_image *image) {
+    const size_t solid = count_between(image, ALPHA, 240, 255);
+    return solid == pixel_count(image)                        ? FR_ALPHA_AUTO
+           : 4 * count_between(image, ALPHA, 16, 239) < solid ? FR_ALPHA_MASK
+                                                              : FR_ALPHA_BLEND;
+}
+
+// Many programs write a normal map as a bump map. Heights are grey, and normals mostly point along blue.
+static bool holds_normals(const fr_image *image) {
+    const uint8_t *pixels = image->pixels;
+    size_t bluish = 0;
+    for (size_t i = 0; i < pixel_count(image); i++, pixels += 4) {
+        bluish += pixels[BLUE] > pixels[RED] + 32 && pixels[BLUE] > pixels[GREEN] + 32;
+    }
+    return 2 * bluish > pixel_count(image);
+}
+
+// ---- Packing --------------------------------------------------------------------------------------------------------
+
+static const uint8_t *pixel_under(const texture *source, const fr_image *packed, size_t x, size_t y) {
+    static const uint8_t white[] = {255, 255, 255, 255};
+    if (!source) {
+        return white;
+    }
+    const fr_image *from = &source->image;
+    const size_t column = (2 * x + 1) * from->width / (2 * (size_t)packed->width);
+    const size_t row = (2 * y + 1) * from->height / (2 * (size_t)packed->height);
+    return (const uint8_t *)from->pixels + 4 * (row * from->width + column);
+}
+
+static fr_status make_packing(const builder *self, packing *wanted) {
+    const fr_image *donor = &wanted->donor->image;
+    const fr_image *base = wanted->base ? &wanted->base->image : donor;
+    // An opacity map with no alpha of its own is grey.
+    const int from = wanted->channel == ALPHA && count_between(donor, ALPHA, 0, 254) == 0 ? GREEN : wanted->channel;
+    fr_image packed;
+    FR_TRY(fr_image_create(self->scene->context, FR_MAX(base->width, donor->width), FR_MAX(base->height, donor->height),
+                           FR_FORMAT_RGBA8_SRGB, &packed, self->error));
+    uint8_t *pixel = packed.pixels;
+    for (size_t y = 0; y < packed.height; y++) {
+        for (size_t x = 0; x < packed.width; x++, pixel += 4) {
+            memcpy(pixel, pixel_under(wanted->base, &packed, x, y), 4);
+            pixel[wanted->channel] = pixel_under(wanted->donor, &packed, x, y)[from];
+        }
+    }
+    wanted->alpha_mode = wanted->channel == ALPHA ? alpha_mode_for(&packed) : FR_ALPHA_AUTO;
+    return fr_scene_adopt_image(self->scene, &packed, &wanted->added, self->error);
+}
+
+// A texture that is its own donor has the channel already.
+static fr_status add_packed(builder *self, texture *base, const texture *donor, int channel, fr_material_map *map,
+                            fr_alpha_mode *alpha_mode) {
+    packing wanted = {base, donor, channel};
+    for (size_t i = 0; i < self->packings.count && !wanted.added; i++) {
+        const packing *made = &self->packings.items[i];
+        wanted = made->base == base && made->donor == donor && made->channel == channel ? *made : wanted;
+    }
+    if (!wanted.added && (!donor || donor == base)) {
+        FR_TRY(add_as_it_is(self, base, map));
+        wanted.added = map->image;
+        wanted.alpha_mode = donor && channel == ALPHA ? alpha_mode_for(&base->image) : FR_ALPHA_AUTO;
+    } else if (!wanted.added) {
+        FR_TRY(make_packing(self, &wanted));
+    }
+    map->image = wanted.added;
+    *alpha_mode = wanted.alpha_mode;
+    return !donor || FR_PUSH(self->scene->context, self->packings, wanted) ? FR_OK : FR_OUT_OF_MEMORY(self->error);
+}
+
+// ---- Materials ------------------------------------------------------------------------------------------------------
+
+static fr_status add_material(builder *self, const fr_model_material *material, const char *name,
+                              const fr_material **added) {
+    texture *of[FR_TEXTURE_ROLES];
+    for (size_t role = 0; role < FR_TEXTURE_ROLES; role++) {
+        const uint32_t index = material->textures[role];
+        of[role] = index != FR_NO_INDEX && self->textures[index].image.pixels ? &self->textures[index] : NULL;
+    }
+    if (!of[FR_NORMAL_TEXTURE] && of[FR_BUMP_TEXTURE] && holds_normals(&of[FR_BUMP_TEXTURE]->image)) {
+        of[FR_NORMAL_TEXTURE] = of[FR_BUMP_TEXTURE];
+    }
+    fr_material_desc desc = material->desc;
+    desc.name = name;
+    fr_alpha_mode unused = FR_ALPHA_AUTO;
+    FR_TRY(add_packed(self, of[FR_COLOR_TEXTURE], of[FR_OPACITY_TEXTURE], ALPHA, &desc.maps[FR_MAP_COLOR],
+                      &desc.alpha_mode));
+    FR_TRY(add_packed(self, of[FR_ROUGHNESS_TEXTURE], of[FR_METAL_TEXTURE], BLUE, &desc.maps[FR_MAP_METAL_ROUGH],
+                      &unused));
+    FR_TRY(add_as_it_is(self, of[FR_NORMAL_TEXTURE], &desc.maps[FR_MAP_NORMAL]));
+    FR_TRY(add_as_it_is(self, of[FR_EMISSION_TEXTURE], &desc.maps[FR_MAP_EMISSION]));
+
+    // These maps stand in for their numbers.
+    desc.alpha_mode = desc.transparency > 0 ? FR_ALPHA_AUTO : desc.alpha_mode;
+    desc.has_roughness |= of[FR_ROUGHNESS_TEXTURE] != NULL;
+    desc.roughness = of[FR_ROUGHNESS_TEXTURE] ? 1 : desc.roughness;
+    desc.metallic = of[FR_METAL_TEXTURE] ? 1 : desc.metallic;
+    if (of[FR_EMISSION_TEXTURE] && desc.emission.x + desc.emission.y + desc.emission.z == 0) {
+        desc.emission = (fr_vec3){1, 1, 1};
+    } else if (!of[FR_EMISSION_TEXTURE] && material->names_emission_map) {
+        desc.emission = (fr_vec3){0};
+    }
+    return fr_scene_add_material(self->scene, &desc, added, self->error);
+}
+
+static fr_status add_materials(builder *self, const fr_material **added) {
+    const fr_model *model = self->model;
+    // A texture that cannot be read costs the model only that texture.
+    for (size_t i = 0; i < model->textures.strings.count; i++) {
+        const fr_error *fault = &self->textures[i].error;
+        if (fault->status == FR_ERROR_MEMORY) {
+            return FR_OUT_OF_MEMORY(self->error);
+        }
+        if (fault->status != FR_OK) {
+            fr_warn(model->context, "%s; going on without this texture", fault->message);
+        }
+    }
+    for (size_t i = 0; i < model->materials.count; i++) {
+        added[i] = NULL;
+        if (model->materials.items[i].is_defined) {
+            FR_TRY(add_material(self, &model->materials.items[i], model->material_names.strings.items[i], &added[i]));
+        }
+    }
+    return FR_OK;
 }
 
 fr_status fr_model_add_materials(fr_model *model, fr_scene *scene, const fr_material **added, fr_error *error) {
     const size_t texture_count = model->textures.strings.count;
-    texture *textures = fr_alloc_zeroed(model->context, texture_count, sizeof *textures);
-    if (!textures) {
+    builder self = {model, scene, fr_alloc_zeroed(model->context, texture_count, sizeof(texture)), .error = error};
+    if (!self.textures) {
         return FR_OUT_OF_MEMORY(error);
     }
-    fr_parallel_for(model->context, texture_count, decode_texture, &(decoding){model, textures});
-
-    fr_status status = FR_OK;
+    fr_parallel_for(model->context, texture_count, decode_texture, &self);
+    const fr_status status = add_materials(&self, added);
     for (size_t i = 0; i < texture_count; i++) {
-        status = status == FR_OK ? add_texture(scene, &textures[i], error) : status;
-        fr_image_destroy(model->context, &textures[i].image);
+        if (!self.textures[i].added) {
+            fr_image_destroy(model->context, &self.textures[i].image);
+        }
     }
-    for (size_t i = 0; i < model->materials.count && status == FR_OK; i++) {
-        fr_model_material *material = &model->materials.items[i];
-        material->desc.name = model->material_names.strings.items[i];
-        material->desc.maps[FR_MAP_COLOR].image =
-            material->texture == FR_NO_INDEX ? NULL : textures[material->texture].added;
-        added[i] = NULL;
-        status = material->is_defined ? fr_scene_add_material(scene, &material->desc, &added[i], error) : FR_OK;
-    }
-    fr_free(model->context, textures);
+    fr_free(model->context, self.packings.items);
+    fr_free(model->context, self.textures);
     return status;
 }

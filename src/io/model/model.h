@@ -6,10 +6,22 @@
 
 #define FR_PRIMITIVE_KINDS 3
 
+typedef enum fr_texture_role {
+    FR_COLOR_TEXTURE,
+    FR_OPACITY_TEXTURE,
+    FR_ROUGHNESS_TEXTURE,
+    FR_METAL_TEXTURE,
+    FR_EMISSION_TEXTURE,
+    FR_NORMAL_TEXTURE,
+    FR_BUMP_TEXTURE,
+    FR_TEXTURE_ROLES,
+} fr_texture_role;
+
 typedef struct fr_model_material {
     bool is_defined; // otherwise its meshes get no material
     fr_material_desc desc;
-    uint32_t texture; // in `textures`, or FR_NO_INDEX
+    uint32_t textures[FR_TEXTURE_ROLES]; // in the model's, or FR_NO_INDEX
+    bool names_emission_map;             // even if it was not found
 } fr_model_material;
 
 // Becomes one mesh for each kind of primitive in it.

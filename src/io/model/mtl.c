@@ -1,15 +1,19 @@
-// Wavefront material libraries: the diffuse colour, its map, and the opacity.
+// Wavefront material libraries, with the common extension for physical materials.
 #include "io/model/format.h"
 #include "io/model/obj.h"
 #include "math/scalar.h"
 
 #include <math.h>
 
+#define BRIGHTEST 1e6
+
 typedef struct reader {
     fr_model *model;
     const fr_input_file *file;
     fr_model_material *material;   // NULL in one that the model does not need
     double dissolve, transparency; // `d` and `Tr`, or NaN
+    double exponent, illumination; // `Ns` and `illum`, or NaN
+    fr_vec3 specular;              // `Ks`
     bool warned_of_transparency;
     fr_fault fault;
 } reader;
@@ -27,11 +31,20 @@ static bool read_number(reader *self, const char **at, double *value) {
     return fr_read_number(at, value, &self->fault);
 }
 
-static bool read_color(reader *self, const char *at) {
+static bool read_share(reader *self, const char *at, float *share) {
+    double value = 0;
+    const bool read = read_number(self, &at, &value);
+    *share = (float)clamp_to_unit(value);
+    return read;
+}
+
+// Past 1, which only a light's colour may go, the largest part is a strength that multiplies the rest.
+static bool read_color(reader *self, const char *at, double most, fr_vec3 *color) {
     const fr_span first = next_word(at);
     if (fr_span_is(first, "spectral") || fr_span_is(first, "xyz")) {
         fr_warn(self->model->context, "%s: line %zu: a colour given as \"%.*s\" is not read; going on with white",
                 self->file->name, fr_line_number(self->file, at), FR_SHOW(first));
+        *color = (fr_vec3){1, 1, 1};
         return true;
     }
     double rgb[3];
@@ -43,14 +56,26 @@ static bool read_color(reader *self, const char *at) {
         !(read_number(self, &at, &rgb[1]) && read_number(self, &at, &rgb[2]))) {
         return false;
     }
-    self->material->desc.has_color = true;
-    self->material->desc.color =
-        (fr_vec3){(float)fr_srgb_to_linear(clamp_to_unit(rgb[0])), (float)fr_srgb_to_linear(clamp_to_unit(rgb[1])),
-                  (float)fr_srgb_to_linear(clamp_to_unit(rgb[2]))};
+    const double strength = fmin(fmax(fmax(1, rgb[0]), fmax(rgb[1], rgb[2])), most);
+    for (size_t i = 0; i < 3; i++) {
+        rgb[i] = strength * fr_srgb_to_linear(clamp_to_unit(rgb[i] / strength));
+    }
+    *color = (fr_vec3){(float)rgb[0], (float)rgb[1], (float)rgb[2]};
     return true;
 }
 
 // ---- Maps -----------------------------------------------------------------------------------------------------------
+
+static const struct map_statement {
+    const char *keyword;
+    fr_texture_role role;
+    fr_map_kind kind;
+} map_statements[] = {
+    {"map_kd", FR_COLOR_TEXTURE, FR_MAP_COLOR},           {"map_d", FR_OPACITY_TEXTURE, FR_MAP_COLOR},
+    {"map_pr", FR_ROUGHNESS_TEXTURE, FR_MAP_METAL_ROUGH}, {"map_pm", FR_METAL_TEXTURE, FR_MAP_METAL_ROUGH},
+    {"map_ke", FR_EMISSION_TEXTURE, FR_MAP_EMISSION},     {"norm", FR_NORMAL_TEXTURE, FR_MAP_NORMAL},
+    {"map_bump", FR_BUMP_TEXTURE, FR_MAP_NORMAL},         {"bump", FR_BUMP_TEXTURE, FR_MAP_NORMAL},
+};
 
 // One number, and up to two more. A file's name may start with digits, or be nothing else.
 static bool read_option_numbers(reader *self, const char **at, fr_span statement, double values[3]) {
@@ -85,11 +110,12 @@ static bool takes_one_word(fr_span option) {
     return false;
 }
 
-static bool read_map(reader *self, fr_span statement) {
-    fr_material_map *map = &self->material->desc.maps[FR_MAP_COLOR];
+// Leaves what follows the options in `name`.
+static bool read_map_options(reader *self, fr_span statement, fr_material_map *map, fr_span *name) {
     double scale[3] = {1, 1, 1};
     double offset[3] = {0};
     double unused[3] = {0};
+    double strength = 1;
     const char *at = statement.begin;
     fr_span word = next_word(at);
     for (; word.end < statement.end; word = next_word(at)) {
@@ -104,6 +130,9 @@ static bool read_map(reader *self, fr_span statement) {
             if (fr_span_is(word, "-clamp")) {
                 map->wrap_u = map->wrap_v = fr_span_is(value, "on") ? FR_WRAP_CLAMP : FR_WRAP_REPEAT;
             }
+            if (fr_span_is(word, "-bm")) {
+                (void)fr_parse_number(value.begin, &strength);
+            }
             at = value.end;
         } else {
             break;
@@ -112,13 +141,45 @@ static bool read_map(reader *self, fr_span statement) {
     // The file's v runs upward, and ours is 1 - v.
     map->uv_scale = (fr_vec2){(float)scale[0], (float)scale[1]};
     map->uv_offset = (fr_vec2){(float)offset[0], (float)(1 - scale[1] - offset[1])};
-    const fr_span name = {word.begin, statement.end};
-    return name.begin >= name.end ||
-           fr_model_find_texture(self->model, self->file->name, name, &self->material->texture) ||
+    map->fading = fabs(strength) < 1e30 ? (float)(1 - strength) : 0;
+    *name = (fr_span){word.begin, statement.end};
+    return true;
+}
+
+// Two files that make one map share the options of the one whose role comes first.
+static bool read_map(reader *self, const struct map_statement *kind, fr_span statement) {
+    fr_model_material *material = self->material;
+    fr_material_map map = {0};
+    fr_span name;
+    if (!read_map_options(self, statement, &map, &name)) {
+        return false;
+    }
+    if (name.begin >= name.end) {
+        return true;
+    }
+    bool leads = true;
+    for (const struct map_statement *other = map_statements; other->role < kind->role; other++) {
+        leads &= other->kind != kind->kind || material->textures[other->role] == FR_NO_INDEX;
+    }
+    if (leads) {
+        material->desc.maps[kind->kind] = map;
+    }
+    material->names_emission_map |= kind->role == FR_EMISSION_TEXTURE;
+    return fr_model_find_texture(self->model, self->file->name, name, &material->textures[kind->role]) ||
            FR_FAULT_OUT_OF_MEMORY(&self->fault);
 }
 
 // ---- Materials ------------------------------------------------------------------------------------------------------
+
+// A Blinn-Phong highlight of exponent n is as wide as GGX's at alpha = sqrt(2 / (n + 2)) (Walter et al., 2007), and
+// alpha is the roughness squared. A material that asks for no highlight is as rough as can be.
+static void choose_roughness(const reader *self, fr_material_desc *desc) {
+    const bool is_matte = self->specular.x + self->specular.y + self->specular.z == 0 || self->illumination < 2;
+    if (!desc->has_roughness && (is_matte || !isnan(self->exponent))) {
+        desc->has_roughness = true;
+        desc->roughness = is_matte ? 1 : (float)sqrt(sqrt(2 / (fmax(self->exponent, 0) + 2)));
+    }
+}
 
 // `Tr` is 1 - `d`, but photogrammetry programs write `Tr 1` for opaque, and nobody means a material to be invisible.
 static void finish_material(reader *self) {
@@ -135,6 +196,7 @@ static void finish_material(reader *self) {
         self->warned_of_transparency = true;
     }
     self->material->desc.transparency = (float)transparency;
+    choose_roughness(self, &self->material->desc);
 }
 
 // The first definition of a name is the one that counts.
@@ -146,26 +208,56 @@ static void start_material(reader *self, fr_span name) {
     if (self->material) {
         self->material->is_defined = true;
     }
-    self->dissolve = self->transparency = NAN;
+    self->dissolve = self->transparency = self->exponent = self->illumination = NAN;
+    self->specular = (fr_vec3){1, 1, 1};
+}
+
+static bool read_property(reader *self, fr_span keyword, const char *at) {
+    fr_material_desc *desc = &self->material->desc;
+    const struct {
+        const char *keyword;
+        double *number;
+        float *share;
+        fr_vec3 *color;
+    } properties[] = {
+        {"kd", .color = &desc->color},
+        {"ks", .color = &self->specular},
+        {"ke", .color = &desc->emission},
+        {"d", .number = &self->dissolve},
+        {"tr", .number = &self->transparency},
+        {"ns", .number = &self->exponent},
+        {"illum", .number = &self->illumination},
+        {"pr", .share = &desc->roughness},
+        {"pm", .share = &desc->metallic},
+        {"pc", .share = &desc->clearcoat},
+        {"pcr", .share = &desc->clearcoat_roughness},
+    };
+    at = fr_span_is(next_word(at), "-halo") ? next_word(at).end : at;
+    // Exporters leave statements empty that they have nothing to say in.
+    for (size_t i = 0; i < FR_COUNT_OF(properties) && !fr_obj_ends_statement(*fr_obj_skip_gap(at)); i++) {
+        if (fr_span_is(keyword, properties[i].keyword)) {
+            fr_vec3 *color = properties[i].color;
+            desc->has_color |= color == &desc->color;
+            desc->has_roughness |= properties[i].share == &desc->roughness;
+            return color                 ? read_color(self, at, color == &desc->emission ? BRIGHTEST : 1, color)
+                   : properties[i].share ? read_share(self, at, properties[i].share)
+                                         : read_number(self, &at, properties[i].number);
+        }
+    }
+    return true;
 }
 
 static bool read_statement(reader *self, fr_span keyword, fr_span arguments) {
-    const char *at = arguments.begin;
     if (fr_span_is(keyword, "newmtl")) {
         start_material(self, arguments);
-    } else if (!self->material) {
         return true;
-    } else if (fr_span_is(keyword, "kd")) {
-        return read_color(self, at);
-    } else if (fr_span_is(keyword, "map_kd")) {
-        return read_map(self, arguments);
-    } else if (fr_span_is(keyword, "d")) {
-        at = fr_span_is(next_word(at), "-halo") ? next_word(at).end : at;
-        return read_number(self, &at, &self->dissolve);
-    } else if (fr_span_is(keyword, "tr")) {
-        return read_number(self, &at, &self->transparency);
     }
-    return true;
+    for (size_t i = 0; self->material && i < FR_COUNT_OF(map_statements); i++) {
+        if (fr_span_is(keyword, map_statements[i].keyword)) {
+            return read_map(self, &map_statements[i], arguments);
+        }
+    }
+    return !self->material || read_property(self, keyword, arguments.begin);
 }
 
 fr_status fr_read_mtl(fr_model *model, const fr_input_file *file, fr_error *error) {

@@ -630,7 +630,8 @@ static bool add_textured_part(fr_model *model, fr_span name) {
     if (material == FR_NO_INDEX) {
         return false;
     }
-    model->materials.items[material] = (fr_model_material){.is_defined = true, .texture = texture};
+    model->materials.items[material].is_defined = true;
+    model->materials.items[material].textures[FR_COLOR_TEXTURE] = texture;
     return fr_model_start_part(model, material);
 }
 
