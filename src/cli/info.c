@@ -1,6 +1,7 @@
 // frusta info
 #include "commands.h"
 
+#include "clip.h"
 #include "models.h"
 #include "text.h"
 
@@ -21,8 +22,8 @@ static const cli_option options[] = {
 
 static const cli_syntax syntax = {
     .introduction = "Usage: frusta info FILE [--json]\n\n"
-                    "Prints the counts, bounds, objects and materials of an OBJ, STL or PLY file. - reads standard "
-                    "input.\n",
+                    "Prints the counts, bounds, objects, materials, cameras and animations of a glTF, OBJ, STL or PLY\n"
+                    "file. - reads standard input.\n",
     .examples = "  frusta info part.stl\n"
                 "  frusta info scan.ply --json | jq .bounds\n",
     .options = options,
@@ -44,6 +45,32 @@ static void print_names(const fr_scene *scene, const char *label, uint32_t count
     }
     if (count > MAX_NAMES_SHOWN) {
         printf("  and %" PRIu32 " more, which --json lists\n", count - MAX_NAMES_SHOWN);
+    }
+}
+
+static double degrees(double radians) {
+    return radians / M_PI * 180;
+}
+
+// With the index that --camera or --animation takes.
+static void print_choice(uint32_t index, const char *given) {
+    char *name = cli_text(given, CLI_FOR_TERMINAL);
+    printf("  %" PRIu32 " %s: ", index, name && *name ? name : "(no name)");
+    free(name);
+}
+
+static void print_choices(const fr_scene *scene) {
+    printf("cameras    %" PRIu32 "\n", fr_scene_camera_count(scene));
+    for (uint32_t i = 0; i < fr_scene_camera_count(scene); i++) {
+        const fr_camera camera = fr_scene_camera(scene, i).camera;
+        print_choice(i, cli_camera_name(scene, i));
+        printf(camera.ortho_height > 0 ? "orthographic, %g high\n" : "perspective, %g degrees\n",
+               camera.ortho_height > 0 ? camera.ortho_height : degrees(camera.fov_y));
+    }
+    printf("animations %" PRIu32 "\n", fr_scene_animation_count(scene));
+    for (uint32_t i = 0; i < fr_scene_animation_count(scene); i++) {
+        print_choice(i, cli_animation_name(scene, i));
+        printf("%g s\n", fr_scene_animation(scene, i).duration);
     }
 }
 
@@ -73,6 +100,7 @@ static void print_text(const fr_scene *scene) {
     printf("images     %" PRIu32 "\n", summary.images);
     print_names(scene, "objects", summary.objects, fr_scene_object_name);
     print_names(scene, "materials", summary.materials, fr_scene_material_name);
+    print_choices(scene);
 }
 
 // ---- JSON -----------------------------------------------------------------------------------------------------------
@@ -106,10 +134,45 @@ static json_t *vector(fr_dvec3 v) {
     return json_pack("[f,f,f]", v.x, v.y, v.z);
 }
 
+// Null for a zero, which stands for none.
+static json_t *if_any(double value) {
+    return value != 0 ? json_real(value) : json_null();
+}
+
+static json_t *cameras(const fr_scene *scene) {
+    json_t *all = json_array();
+    for (uint32_t i = 0; i < fr_scene_camera_count(scene); i++) {
+        const fr_camera_info info = fr_scene_camera(scene, i);
+        // clang-format off
+        all = appended(all, json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}",
+            "name", cli_json_text(cli_camera_name(scene, i)),
+            "node", cli_json_text(info.node_name),
+            "eye", vector(info.camera.eye),
+            "target", vector(info.camera.target),
+            "up", vector(info.camera.up),
+            "fov", if_any(degrees(info.camera.fov_y)),
+            "ortho", if_any(info.camera.ortho_height),
+            "near", if_any(info.camera.near_distance),
+            "far", if_any(info.camera.far_distance),
+            "aspect", if_any(info.aspect)));
+        // clang-format on
+    }
+    return all;
+}
+
+static json_t *animations(const fr_scene *scene) {
+    json_t *all = json_array();
+    for (uint32_t i = 0; i < fr_scene_animation_count(scene); i++) {
+        const fr_animation_info info = fr_scene_animation(scene, i);
+        all = appended(all, json_pack("{s:o, s:f}", "name", cli_json_text(info.name), "duration", info.duration));
+    }
+    return all;
+}
+
 static cli_exit print_json(const cli_models *models) {
     const fr_scene_summary summary = fr_scene_summarize(models->scene);
     // clang-format off
-    json_t *report = json_pack("{s:I, s:I, s:I, s:I, s:{s:o, s:o}, s:o, s:I, s:I, s:o, s:o, s:o}",
+    json_t *report = json_pack("{s:I, s:I, s:I, s:I, s:{s:o, s:o}, s:o, s:I, s:I, s:o, s:o, s:o, s:o, s:o}",
         "triangles", (json_int_t)summary.triangles,
         "lines", (json_int_t)summary.lines,
         "points", (json_int_t)summary.points,
@@ -120,6 +183,8 @@ static cli_exit print_json(const cli_models *models) {
         "images", (json_int_t)summary.images,
         "objects", named_things(models->scene, fr_scene_object_name),
         "materials", named_things(models->scene, fr_scene_material_name),
+        "cameras", cameras(models->scene),
+        "animations", animations(models->scene),
         "warnings", keys_of(models->warnings));
     // clang-format on
     char *text = json_dumps(report, JSON_INDENT(2) | JSON_ENSURE_ASCII);

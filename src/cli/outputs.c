@@ -76,8 +76,8 @@ static void choose_default_path(cli_outputs *outputs, const char *model, uint32_
 
 static cli_exit check_pattern(const char *flag, const char *pattern, uint32_t frame_count) {
     if (frame_count > 1 && !cli_output_is_stream(pattern) && !strstr(pattern, FRAME_MARK)) {
-        return CLI_FAIL(CLI_BAD_USAGE, "%s %s: the path needs " FRAME_MARK " in it, as --turntable draws %u frames",
-                        flag, pattern, frame_count);
+        return CLI_FAIL(CLI_BAD_USAGE, "%s %s: the path needs " FRAME_MARK " in it, as there are several frames", flag,
+                        pattern);
     }
     if (is_standard_output(pattern) && isatty(STDOUT_FILENO)) {
         return CLI_FAIL(CLI_BAD_USAGE, "%s %s: standard output is a terminal; send it to a file or a program", flag,

@@ -19,7 +19,11 @@ static fr_status place_2d_camera(const cli_render_settings *settings, const fr_s
     return fr_camera_2d(scene, &desc, camera, error);
 }
 
-cli_exit cli_place_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera) {
+cli_exit cli_place_camera(const cli_render_settings *settings, const cli_clip *clip, fr_scene *scene,
+                          fr_camera *camera) {
+    if (settings->camera) {
+        return cli_file_camera(settings, scene, camera);
+    }
     const fr_framing_desc framing = {
         .view = settings->view.view,
         .azimuth = cli_radians(settings->view.azimuth_degrees),
@@ -36,9 +40,8 @@ cli_exit cli_place_camera(const cli_render_settings *settings, const fr_scene *s
         .turntable = settings->turntable_frames > 0,
     };
     fr_error error;
-    const fr_status status = settings->camera_2d.given ? place_2d_camera(settings, scene, camera, &error)
-                                                       : fr_camera_framing(scene, &framing, camera, &error);
-    CLI_TRY(cli_check(status, &error));
+    CLI_TRY(settings->camera_2d.given ? cli_check(place_2d_camera(settings, scene, camera, &error), &error)
+                                      : cli_clip_frame(clip, scene, &framing, camera));
     camera->near_distance = settings->near_distance.value;
     camera->far_distance = settings->far_distance.value;
     return CLI_OK;

@@ -2,6 +2,7 @@
 #ifndef FRUSTA_CLI_PICTURE_H
 #define FRUSTA_CLI_PICTURE_H
 
+#include "clip.h"
 #include "frusta/render.h"
 #include "models.h"
 #include "render_settings.h"
@@ -12,7 +13,8 @@ typedef struct cli_images {
 
 double cli_radians(double degrees);
 
-cli_exit cli_place_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera);
+cli_exit cli_place_camera(const cli_render_settings *settings, const cli_clip *clip, fr_scene *scene,
+                          fr_camera *camera);
 // What a turntable turns about. Not the camera's own `up`, which is another direction when it looks straight down.
 fr_dvec3 cli_world_up(const cli_render_settings *settings, const fr_scene *scene);
 

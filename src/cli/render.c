@@ -17,6 +17,7 @@ static const cli_render_command command = {
                 "  frusta render part.stl --view top --ortho auto --background transparent -o top.png\n"
                 "  frusta render scan.ply --eye -1,2,3 --target 0,0,0 --fov 45 --depth depth.npy\n"
                 "  frusta render toy.obj --environment park.hdr --sky --exposure 1 -o toy.webp\n"
+                "  frusta render fox.glb --animation Run --fps 30 -o 'run-{frame}.png'\n"
                 "  frusta render toy.obj --turntable 36 -o 'toy-{frame}.png'\n"
                 "  frusta render toy.obj --turntable 120 --size 1280x720 -o - --format raw |\n"
                 "      ffmpeg -f rawvideo -pixel_format rgba -video_size 1280x720 -i - toy.mp4\n",
@@ -30,9 +31,10 @@ typedef struct totals {
 } totals;
 
 typedef struct job {
-    const cli_render_settings *settings;
+    cli_render_settings *settings;
     cli_models models;
-    fr_camera camera; // of the first frame
+    cli_clip clip;
+    fr_camera camera; // before the turntable turns it
     fr_dvec3 turntable_axis;
     fr_renderer *renderer;
     cli_images images;
@@ -44,7 +46,19 @@ typedef struct job {
 
 static fr_camera camera_of_frame(const job *self, uint32_t frame) {
     const double angle = cli_radians(360.0 * frame / cli_frame_count(self->settings));
-    return frame == 0 ? self->camera : fr_camera_turn(&self->camera, self->turntable_axis, angle);
+    const bool turns = frame > 0 && self->settings->turntable_frames > 0;
+    return turns ? fr_camera_turn(&self->camera, self->turntable_axis, angle) : self->camera;
+}
+
+// An animation may move a file's own camera.
+static cli_exit pose_frame(job *self, uint32_t frame) {
+    if (frame == 0 || self->clip.frame_count == 1) {
+        return CLI_OK;
+    }
+    const double start = cli_seconds();
+    CLI_TRY(cli_clip_pose(&self->clip, self->models.scene, frame));
+    self->totals.drawing.prepare_seconds += cli_seconds() - start;
+    return self->settings->camera ? cli_file_camera(self->settings, self->models.scene, &self->camera) : CLI_OK;
 }
 
 static cli_exit draw_frame(job *self, uint32_t frame) {
@@ -143,6 +157,7 @@ static cli_exit draw_frames(job *self) {
     const double start = cli_seconds();
     for (uint32_t frame = 0; frame < frames; frame++) {
         cli_progress("frame", frame, frames, start);
+        CLI_TRY(pose_frame(self, frame));
         CLI_TRY(draw_frame(self, frame));
         const double drawn = cli_seconds();
         CLI_TRY(save_frame(self, frame));
@@ -157,7 +172,12 @@ static cli_exit run(job *self) {
     CLI_TRY(cli_models_open(&self->models, &self->settings->arguments));
     const double loaded = cli_seconds();
     self->totals.read_seconds = loaded - start;
-    CLI_TRY(cli_place_camera(self->settings, self->models.scene, &self->camera));
+    CLI_TRY(cli_clip_choose(self->settings, self->models.scene, &self->clip));
+    if (self->settings->fps.given) {
+        self->settings->clip_frames = self->clip.frame_count;
+        CLI_TRY(cli_render_settings_settle_outputs(self->settings, cli_frame_count(self->settings)));
+    }
+    CLI_TRY(cli_place_camera(self->settings, &self->clip, self->models.scene, &self->camera));
     self->turntable_axis = cli_world_up(self->settings, self->models.scene);
     self->totals.framing_seconds = cli_seconds() - loaded;
     CLI_TRY(create_resources(self));

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-#define MAX_FRAMES 1000000
 #define MAX_EXPOSURE 64
 #define MIN_SINE_TO_UP 1e-9 // nearer than this to the line of sight, `up` leaves the camera's roll to rounding
 
@@ -36,7 +35,11 @@ static const cli_kind
     far_plane  = {cli_parse_number, "a finite distance above 0", .low = DBL_MIN, .high = DBL_MAX},
     camera_2d  = {cli_parse_camera_2d, "X,Y,ZOOM or X,Y,ZOOM,DEGREES, with the zoom from 1e-30 to 1e30",
                   .low = 1e-30, .high = 1e30},
-    frames     = {cli_parse_count, "a whole number from 1 to " TEXT_OF(MAX_FRAMES), .low = 1, .high = MAX_FRAMES},
+    frames     = {cli_parse_count, "a whole number from 1 to " TEXT_OF(CLI_MAX_FRAMES),
+                  .low = 1, .high = CLI_MAX_FRAMES},
+    choice     = {cli_parse_path, .expected = "a name, or an index from 0"},
+    seconds    = {cli_parse_number, "finite seconds that are not negative", .low = 0, .high = DBL_MAX},
+    frame_rate = {cli_parse_number, "frames a second, from 0.001 to 100000", .low = 0.001, .high = 100000},
     shading    = {cli_parse_word, "unlit, basic or pbr", // the default comes last, for cli_render_settings_cycle
                   .words = WORDS({"unlit", FR_SHADING_UNLIT}, {"basic", FR_SHADING_BASIC}, {"pbr", FR_SHADING_PBR})},
     lights     = {cli_parse_word, "studio, head or scene",
@@ -81,9 +84,15 @@ static const cli_option options[] = {
     {"ortho", "HEIGHT|auto", &height, AT(ortho_height), .help = "orthographic, that many model units high"},
     {"near", "DISTANCE", &near_plane, AT(near_distance), .help = "clip what is nearer (default: nothing)"},
     {"far", "DISTANCE", &far_plane, AT(far_distance), .help = "clip what is farther (default: nothing)"},
+    {"camera", "NAME|INDEX", &choice, AT(camera), .help = "one of a glTF file's own"},
     {"camera-2d", "X,Y,ZOOM", &camera_2d, AT(camera_2d),
      .help = "+Y is down, ZOOM is pixels a unit; ,DEGREES turns it"},
     {"turntable", "N", &frames, AT(turntable_frames), .help = "N frames, once around counter-clockwise"},
+
+    {.help = "Animation"},
+    {"animation", "NAME|INDEX", &choice, AT(animation), .help = "default: the first, for the next two flags"},
+    {"time", "SECONDS", &seconds, AT(time), .help = "the pose at that time (default: 0)"},
+    {"fps", "N", &frame_rate, AT(fps), .help = "the whole clip, at N frames a second"},
 
     {.help = look_heading},
     {"shading", "pbr|basic|unlit", &shading, AT(shading), .help = "physical (default), simply lit, or bare colours"},
@@ -144,7 +153,8 @@ static cli_exit check_pose(const cli_render_settings *settings) {
     return CLI_OK;
 }
 
-static cli_exit check_camera_2d(const cli_render_settings *settings) {
+static cli_exit check_whole_camera(const cli_render_settings *settings) {
+    const char *whole = settings->camera_2d.given ? "camera-2d" : settings->camera ? "camera" : NULL;
     const struct {
         const char *name;
         bool given;
@@ -156,11 +166,12 @@ static cli_exit check_camera_2d(const cli_render_settings *settings) {
         {"margin", settings->margin.given},
         {"fov", settings->fov_degrees.given},
         {"ortho", settings->ortho_height.given},
-        {"turntable", settings->turntable_frames > 0},
+        {"turntable", settings->camera_2d.given && settings->turntable_frames > 0},
+        {"camera", settings->camera_2d.given && settings->camera},
     };
-    for (size_t i = 0; settings->camera_2d.given && i < sizeof rivals / sizeof rivals[0]; i++) {
+    for (size_t i = 0; whole && i < sizeof rivals / sizeof rivals[0]; i++) {
         if (rivals[i].given) {
-            return CLI_FAIL(CLI_BAD_USAGE, "--camera-2d is a whole camera, so it cannot go with --%s", rivals[i].name);
+            return CLI_FAIL(CLI_BAD_USAGE, "--%s is a whole camera, so it cannot go with --%s", whole, rivals[i].name);
         }
     }
     return CLI_OK;
@@ -172,7 +183,7 @@ static cli_exit check_lens(const cli_render_settings *settings) {
     }
     const cli_number near_distance = settings->near_distance;
     if (near_distance.given && near_distance.value == 0 && !settings->ortho_height.given &&
-        !settings->camera_2d.given) {
+        !settings->camera_2d.given && !settings->camera) {
         return CLI_FAIL(CLI_BAD_USAGE, "--near must be above 0, unless the camera is --ortho");
     }
     if (settings->far_distance.given && near_distance.value >= settings->far_distance.value) {
@@ -190,7 +201,10 @@ cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, 
     if (settings->arguments.helped) {
         return CLI_OK;
     }
-    CLI_TRY(check_camera_2d(settings));
+    if (settings->time.given && settings->fps.given) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--time draws one pose and --fps the whole clip; give one of them");
+    }
+    CLI_TRY(check_whole_camera(settings));
     CLI_TRY(check_pose(settings));
     return check_lens(settings);
 }

@@ -6,6 +6,8 @@
 #include "options.h"
 #include "outputs.h"
 
+#define CLI_MAX_FRAMES 1000000
+
 typedef struct cli_render_settings {
     cli_arguments arguments;
     cli_outputs outputs;
@@ -16,7 +18,12 @@ typedef struct cli_render_settings {
     cli_number margin, fov_degrees, near_distance, far_distance;
     cli_number ortho_height; // 0 for "auto"
     cli_camera_2d camera_2d;
+    const char *camera; // a name or an index, as is the animation
     uint32_t turntable_frames;
+
+    const char *animation;
+    cli_number time, fps;
+    uint32_t clip_frames; // what --fps comes to, once the model has been read
 
     uint32_t shading;  // fr_shading
     uint32_t culling;  // fr_culling
@@ -54,7 +61,9 @@ typedef void cli_flag_visitor(void *user, const char *name, const char *value);
 void cli_render_settings_visit_look(const cli_render_settings *settings, cli_flag_visitor *visit, void *user);
 
 static inline uint32_t cli_frame_count(const cli_render_settings *settings) {
-    return settings->turntable_frames ? settings->turntable_frames : 1;
+    // Until the model says how many, --fps is taken to make several.
+    const uint32_t of_clip = settings->clip_frames ? settings->clip_frames : settings->fps.given ? 2 : 1;
+    return settings->turntable_frames ? settings->turntable_frames : of_clip;
 }
 
 #endif

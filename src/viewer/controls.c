@@ -11,6 +11,7 @@
 #define FLIGHT_DISTANCES_A_SECOND 0.4
 #define FLIGHT_HASTE 4
 #define TURNTABLE_FRAMES_A_SECOND 30.0
+#define STEP_SECONDS (1.0 / 30)
 #define DEFAULT_TURNTABLE_FRAMES 360
 
 // By letter rather than by place: on another layout, those places hold letters that are commands.
@@ -122,6 +123,15 @@ static bool take_arrow(stage *set, SDL_Keycode key) {
     return true;
 }
 
+static bool take_step(stage *set, SDL_Keycode key) {
+    const int way = (key == SDLK_PERIOD) - (key == SDLK_COMMA);
+    if (way) {
+        set->player.playing = false;
+        stage_advance_animation(set, way * STEP_SECONDS);
+    }
+    return way;
+}
+
 static void cycle_flag(stage *set, const char *name) {
     overlay_write(&set->overlay, LINE_NOTICE, "--%s %s", name, cli_render_settings_cycle(&set->settings, name));
     set->stale = true;
@@ -137,6 +147,13 @@ static void take_command(stage *set, SDL_Keycode key) {
         break;
     case SDLK_SPACE:
         set->turning = !set->turning;
+        break;
+    case SDLK_k:
+        set->player.playing = !set->player.playing;
+        stage_advance_animation(set, 0);
+        break;
+    case SDLK_n:
+        stage_next_animation(set);
         break;
     case SDLK_l:
         cycle_flag(set, "shading");
@@ -183,7 +200,8 @@ static void take_key(controls *self, stage *set, const SDL_KeyboardEvent *event)
     self->shift = key.mod & KMOD_SHIFT; // SDL_GetModState is ahead of the queue
     if (pressed && key.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) {
         self->quit |= key.mod & KMOD_CTRL && key.sym == SDLK_q;
-    } else if (!take_flight_key(self, event) && pressed && !take_arrow(set, key.sym) && !event->repeat) {
+    } else if (!take_flight_key(self, event) && pressed && !take_arrow(set, key.sym) && !take_step(set, key.sym) &&
+               !event->repeat) {
         take_command(set, key.sym);
     }
     self->anchored &= self->gesture == GESTURE_PAN;
@@ -239,7 +257,7 @@ void controls_handle(controls *self, stage *set, const SDL_Event *event) {
 }
 
 bool controls_in_motion(const controls *self, const stage *set) {
-    return self->flight_held || self->flight_tapped || set->turning;
+    return self->flight_held || self->flight_tapped || set->turning || set->player.playing;
 }
 
 void controls_advance(controls *self, stage *set, double seconds) {
@@ -254,6 +272,9 @@ void controls_advance(controls *self, stage *set, double seconds) {
         const uint32_t frames =
             set->settings.turntable_frames ? set->settings.turntable_frames : DEFAULT_TURNTABLE_FRAMES;
         rig_orbit(&set->rig, 2 * M_PI * seconds * TURNTABLE_FRAMES_A_SECOND / frames, 0);
+    }
+    if (set->player.playing) {
+        stage_advance_animation(set, seconds);
     }
     self->flight_tapped = 0;
     self->anchored &= self->gesture == GESTURE_PAN;

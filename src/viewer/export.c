@@ -3,6 +3,7 @@
 #include "cli/text.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -139,10 +140,19 @@ static void put_command(FILE *out, const stage *set) {
     put_vector(out, "eye", camera.eye);
     put_vector(out, "target", camera.target);
     put_vector(out, "up", camera.up);
-    put_number_unless_zero(out, "fov", set->rig.orthographic ? 0 : set->settings.fov_degrees.value);
+    const double flag_degrees = set->settings.fov_degrees.value;
+    const bool is_by_flags = camera.fov_y == (flag_degrees > 0 ? cli_radians(flag_degrees) : FR_DEFAULT_FOV_Y);
+    put_number_unless_zero(out, "fov",
+                           set->rig.orthographic ? 0
+                           : is_by_flags         ? flag_degrees
+                                                 : camera.fov_y / M_PI * 180);
     put_number_unless_zero(out, "ortho", camera.ortho_height);
     put_number_unless_zero(out, "near", camera.near_distance);
     put_number_unless_zero(out, "far", camera.far_distance);
+    if (set->player.animation != FR_REST_POSE) {
+        (void)fprintf(out, " --animation %u --time %s", set->player.animation,
+                      spelled(player_seconds(&set->player)).text);
+    }
     cli_render_settings_visit_look(&set->settings, put_flag, out);
 }
 

@@ -32,6 +32,8 @@ static const struct {
     {"F, Home", "Frame all, first view"},
     {"1 2 3 4 5 6", "Front back left right top bottom"},
     {"Space", "Turntable"},
+    {"K, comma, period", "Play or pause, step the animation"},
+    {"N", "Next animation"},
     {"L", "Shading"},
     {"O", "Orthographic or perspective"},
     {"X", "Wireframe"},

@@ -1,13 +1,28 @@
 #include "stage.h"
 
+#include "vector.h"
+
+// The sine of the roll past which a file's camera counts as tilted.
+#define LEVEL_TOLERANCE 1e-5
+
 // ---- The camera -----------------------------------------------------------------------------------------------------
 
+// The rig's horizon is level, so a tilted camera brings its own.
+static fr_dvec3 horizon_up(const cli_render_settings *settings, const fr_scene *scene, const fr_camera *camera) {
+    const fr_dvec3 world_up = unit(cli_world_up(settings, scene));
+    const fr_dvec3 right = unit(cross(camera->up, difference(camera->eye, camera->target)));
+    const bool is_level = fabs(dot(right, world_up)) < LEVEL_TOLERANCE && dot(camera->up, world_up) > -LEVEL_TOLERANCE;
+    return !settings->camera || is_level ? cli_world_up(settings, scene) : camera->up;
+}
+
 static cli_exit place_camera(stage *self, const cli_render_settings *settings) {
-    const fr_scene *scene = self->models.scene;
+    fr_scene *scene = self->models.scene;
+    const cli_clip clip = player_clip(&self->player, scene);
     fr_camera camera;
-    CLI_TRY(cli_place_camera(settings, scene, &camera));
-    const bool cuts = settings->eye.given || settings->near_distance.given || settings->far_distance.given;
-    self->rig = rig_from_camera(&camera, cli_world_up(settings, scene), cuts && camera.ortho_height > 0);
+    CLI_TRY(cli_place_camera(settings, &clip, scene, &camera));
+    const bool cuts =
+        settings->camera || settings->eye.given || settings->near_distance.given || settings->far_distance.given;
+    self->rig = rig_from_camera(&camera, horizon_up(settings, scene, &camera), cuts && camera.ortho_height > 0);
     rig_set_scene(&self->rig, scene);
     self->stale = true;
     return CLI_OK;
@@ -17,6 +32,7 @@ static cli_exit place_camera(stage *self, const cli_render_settings *settings) {
 static void forget_place(cli_render_settings *settings, bool orthographic) {
     settings->eye = settings->target = (cli_vector){0};
     settings->camera_2d.given = false;
+    settings->camera = NULL;
     settings->near_distance = settings->far_distance = (cli_number){0};
     settings->ortho_height = (cli_number){.given = orthographic};
 }
@@ -37,6 +53,40 @@ void stage_frame_all(stage *self) {
     fr_error error;
     (void)cli_check(rig_frame(&self->rig, self->models.scene, (double)size.width / size.height, &error), &error);
     self->stale = true;
+}
+
+// ---- Animations -----------------------------------------------------------------------------------------------------
+
+static bool have_same_pose(const fr_camera *a, const fr_camera *b) {
+    const fr_dvec3 turn = difference(unit(difference(a->target, a->eye)), unit(difference(b->target, b->eye)));
+    return length(difference(a->eye, b->eye)) == 0 && length(difference(a->up, b->up)) == 0 && length(turn) < 1e-7;
+}
+
+void stage_advance_animation(stage *self, double seconds) {
+    fr_scene *scene = self->models.scene;
+    fr_camera before;
+    fr_camera after;
+    if (self->settings.camera && cli_file_camera(&self->settings, scene, &before) != CLI_OK) {
+        self->settings.camera = NULL; // a reload took it away
+    }
+    player_advance(&self->player, scene, seconds);
+    rig_set_scene(&self->rig, scene);
+    if (self->settings.camera && cli_file_camera(&self->settings, scene, &after) == CLI_OK &&
+        !have_same_pose(&before, &after)) {
+        (void)stage_first_view(self);
+    }
+    self->stale = true;
+}
+
+void stage_next_animation(stage *self) {
+    player_next(&self->player, self->models.scene);
+    const char *name = cli_animation_name(self->models.scene, self->player.animation);
+    if (name) {
+        overlay_write(&self->overlay, LINE_NOTICE, "Animation %u %.200s", self->player.animation, name);
+    } else {
+        overlay_write(&self->overlay, LINE_NOTICE, "No animation");
+    }
+    stage_advance_animation(self, 0);
 }
 
 // ---- The files ------------------------------------------------------------------------------------------------------
@@ -61,6 +111,7 @@ cli_exit stage_open(stage *self) {
     self->models = (cli_models){
         .thread_count = settings->thread_count, .strict = settings->strict, .panorama = settings->environment};
     CLI_TRY(cli_models_open(&self->models, &settings->arguments));
+    CLI_TRY(player_start(&self->player, settings, self->models.scene));
     self->turning = settings->turntable_frames > 0;
     fr_error error;
     CLI_TRY(cli_check(fr_renderer_create(self->models.context, NULL, &self->renderer, &error), &error));
@@ -80,6 +131,7 @@ static cli_exit load(stage *self, file_list *files) {
     files_mark_read(files);
     CLI_TRY(cli_models_replace(&self->models, &(cli_arguments){.files = files->paths, .file_count = files->count}));
     overlay_erase(&self->overlay, LINE_PICK);
+    player_resume(&self->player, self->models.scene);
     rig_set_scene(&self->rig, self->models.scene);
     self->stale = true;
     return CLI_OK;
@@ -99,6 +151,8 @@ void stage_replace_files(stage *self, file_list *files) {
         self->files = *files;
         *files = old;
         adopt_files(self);
+        self->player.animation = FR_REST_POSE;
+        player_next(&self->player, self->models.scene);
         forget_place(&self->settings, self->rig.orthographic);
         (void)stage_first_view(self);
         self->saved_count = 0;

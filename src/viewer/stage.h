@@ -9,6 +9,7 @@
 #include "cli/picture.h"
 #include "files.h"
 #include "overlay.h"
+#include "player.h"
 #include "rig.h"
 
 typedef struct stage {
@@ -18,6 +19,7 @@ typedef struct stage {
     fr_renderer *renderer;
     canvas canvas;
     camera_rig rig;
+    player player;
     overlay overlay;
     bool shows_depth, turning;
     bool stale; // the picture is no longer of all this
@@ -41,6 +43,10 @@ void stage_replace_files(stage *self, file_list *files);
 cli_exit stage_first_view(stage *self);
 void stage_named_view(stage *self, fr_view view);
 void stage_frame_all(stage *self);
+
+// If the animation moves the camera that --camera names, the view goes with it.
+void stage_advance_animation(stage *self, double seconds);
+void stage_next_animation(stage *self);
 
 // Draws `canvas.color`. A draft is not anti-aliased.
 cli_exit stage_draw(stage *self, bool draft);
