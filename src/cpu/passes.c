@@ -47,16 +47,21 @@ static fr_status draw_shadow_map(fr_cpu_backend *cpu, uint32_t index, fr_error *
     return FR_OK;
 }
 
+static bool blends(const fr_frame *frame) {
+    const size_t count = frame->batches.count;
+    return frame->has_grid || (count > 0 && frame->batches.items[count - 1].layer == FR_LAYER_BLENDED);
+}
+
 static fr_status draw_color(fr_cpu_backend *cpu, fr_error *error) {
     const fr_frame *frame = cpu->stage.frame;
     for (uint32_t i = 0; i < frame->lighting.shadow_count; i++) {
         FR_TRY(draw_shadow_map(cpu, i, error));
     }
     fr_pass pass = {.color = frame->color, .samples = frame->samples, .unpremultiply = frame->background.w < 1};
-    if (frame->tone_map == FR_TONE_MAP_NONE && frame->exposure == 1) {
+    if (frame->tone_map == FR_TONE_MAP_NONE && frame->exposure == 1 && !blends(frame)) {
         pass.clear_color = frame->background;
     } else {
-        // It puts the background behind what it has mapped.
+        // It puts the background behind what it has mapped, and keeps blending in floats whatever the format.
         pass.tone_map = cpu->shaders->tone_map;
         pass.tone_map_uniforms = &cpu->stage;
     }

@@ -91,7 +91,7 @@ typedef struct fr_blend_equation {
     fr_blend_op op;
 } fr_blend_equation;
 
-// In linear light. For a target of bytes the source and the constant are first clamped to 0..1.
+// In linear light. For a target of bytes, with no tone map, the source and the constant are first clamped to 0..1.
 typedef struct fr_blend {
     fr_blend_equation color, alpha;
     fr_vec4 constant;

@@ -58,9 +58,11 @@ FR_INLINE vfloat blend_channel(fr_blend_equation equation, const operands *o, in
     return equation.op == FR_BLEND_SUBTRACT ? source - target : target - source;
 }
 
-// The tile keeps floats, so the target is rounded to its format here, where a GPU would have read it from memory.
-FR_INLINE operands read_operands(fr_format format, const fr_blend *blend, const vfloat source[4],
+// The tile keeps floats, so the target is rounded to its format here, where a GPU would have read it from memory. Light
+// that is yet to be tone mapped or divided by its alpha is not what memory would hold, and stays as it is.
+FR_INLINE operands read_operands(const fr_pass *pass, const fr_blend *blend, const vfloat source[4],
                                  const vfloat target[4]) {
+    const fr_format format = pass->tone_map ? FR_FORMAT_RGBA32F : pass->color->format;
     operands o = {
         .source = {source[0], source[1], source[2], source[3]},
         .constant = {vf_splat(blend->constant.x), vf_splat(blend->constant.y), vf_splat(blend->constant.z),
@@ -74,8 +76,9 @@ FR_INLINE operands read_operands(fr_format format, const fr_blend *blend, const 
         }
     }
     vint words[4] = {0};
-    fr_encode_pixels(format, target, words);
-    fr_decode_pixels(format, words, o.target);
+    const fr_format held = pass->unpremultiply ? FR_FORMAT_RGBA32F : format;
+    fr_encode_pixels(held, target, words);
+    fr_decode_pixels(held, words, o.target);
     return o;
 }
 
@@ -83,7 +86,7 @@ void fr_blend_sample(const fr_tile *tile, const fr_draw *draw, const vfloat sour
                      vfloat target[4]) {
     vfloat result[4] = {source[0], source[1], source[2], source[3]};
     if (draw->blend) {
-        const operands o = read_operands(tile->plan->desc->color->format, draw->blend, source, target);
+        const operands o = read_operands(tile->plan->desc, draw->blend, source, target);
         FR_UNROLL
         for (int channel = 0; channel < 4; channel++) {
             result[channel] = blend_channel(channel < 3 ? draw->blend->color : draw->blend->alpha, &o, channel);
