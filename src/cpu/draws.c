@@ -170,7 +170,7 @@ bool fr_cpu_list_shadow_draws(fr_cpu_backend *cpu, const fr_frame_shadow *shadow
                                     .least_alpha = fr_least_alpha_casting(batch),
                                     .measure = shadow->face_count == 6 ? FR_MEASURE_CUBE_DISTANCE : FR_MEASURE_NOTHING,
                                     .shadow = shadow};
-        if (surface.least_alpha > 1) {
+        if (surface.least_alpha > 1 || i == shadow->floor) {
             continue;
         }
         fr_draw *draw = add_batch(cpu, surface, fr_plan_measuring);

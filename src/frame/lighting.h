@@ -18,6 +18,7 @@ typedef struct fr_frame_shadow {
     // `bias_texels` over N.L. So a small thing on a wide floor keeps its shadow.
     float normal_offset, bias, bias_texels;
     float constant_bias, slope_bias; // of the pass
+    size_t floor;                    // the index of a batch that is left out, or one past the last
 } fr_frame_shadow;
 
 typedef struct fr_frame_light {

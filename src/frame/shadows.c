@@ -43,11 +43,18 @@ static extent narrowed(extent e, extent limit) {
     return cut.min.x <= cut.max.x && cut.min.y <= cut.max.y ? cut : e;
 }
 
+static void find_corners(const fr_frame *frame, const fr_scene_summary *scene, fr_dvec3 corners[8]) {
+    for (int i = 0; i < 8; i++) {
+        corners[i] = fr_view_point(&frame->view, fr_scene_corner(scene, i));
+    }
+}
+
 // The camera's frustum, over the distances at which there is something to shadow.
-static void find_seen_corners(const fr_frame *frame, const fr_dvec3 scene[8], double diagonal, fr_dvec3 corners[8]) {
+static void find_seen_corners(const fr_frame *frame, const fr_scene_summary *scene, fr_dvec3 corners[8]) {
     const fr_frame_view *view = &frame->view;
-    const extent depths = extent_of(&(light_view){.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, scene);
-    const double beyond = frame->has_grid ? 2 * diagonal : 0;
+    find_corners(frame, scene, corners);
+    const extent depths = extent_of(&(light_view){.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, corners);
+    const double beyond = frame->has_grid ? 2 * fr_scene_diagonal(scene) : 0;
     for (int i = 0; i < 8; i++) {
         const double distance =
             i & 4 ? fmin(depths.max.z + beyond, view->far_distance) : fmax(depths.min.z - beyond, view->near_distance);
@@ -122,8 +129,10 @@ const fr_frame_shadow *fr_frame_add_shadow(fr_frame *frame, const fr_scene_summa
     *shadow =
         (fr_frame_shadow){.size = desc->size ? FR_MAX(desc->size, LEAST_SIZE) : DEFAULT_SIZE, .normal_offset = 1.25F};
     const fr_shadow_desc *biases = desc->has_biases ? desc : &defaults;
-    const double diagonal = fr_scene_diagonal(scene);
-    const fr_dvec3 middle = fr_view_point(&frame->view, fr_scene_middle(scene));
+    fr_scene_summary casters = *scene;
+    shadow->floor = fr_frame_leave_out_floor(frame, light, &casters);
+    const double diagonal = fr_scene_diagonal(&casters);
+    const fr_dvec3 middle = fr_view_point(&frame->view, fr_scene_middle(&casters));
     const bool directional = light->kind == FR_LIGHT_DIRECTIONAL;
     light_view view = {.eye = directional ? middle : fr_view_point(&frame->view, light->position),
                        .perspective = !directional};
@@ -141,16 +150,14 @@ const fr_frame_shadow *fr_frame_add_shadow(fr_frame *frame, const fr_scene_summa
         fr_basis_looking(aimed ? fr_basis_to_local(frame->view.axes, fr_dvec3_from(light->direction)) : to_middle,
                          fr_basis_to_local(frame->view.axes, scene->up));
     fr_dvec3 corners[8];
-    for (int i = 0; i < 8; i++) {
-        corners[i] = fr_view_point(&frame->view, fr_scene_corner(scene, i));
-    }
+    find_corners(frame, &casters, corners);
     extent e = extent_of(&view, corners);
     if (narrow_spot) {
         const double slope = fr_tan(light->outer_angle);
         e = narrowed((extent){{-slope, -slope, e.min.z}, {slope, slope, e.max.z}}, e);
     }
     fr_dvec3 seen[8];
-    find_seen_corners(frame, corners, diagonal, seen);
+    find_seen_corners(frame, scene, seen);
     plan_flat_map(shadow, lighting->shadow_convention, biases, &view, narrowed(e, extent_of(&view, seen)), diagonal);
     return shadow;
 }

@@ -14,6 +14,8 @@ bool fr_frame_plan_lights(fr_frame *frame, const fr_scene_summary *scene, const 
 void fr_frame_plan_grid(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc);
 bool fr_frame_plan_overlay(fr_frame *frame, const fr_render_desc *desc);
 
+// Shrinks the scene's bounds to those of all but its floor, and returns that batch's index, or else the batches' count.
+size_t fr_frame_leave_out_floor(const fr_frame *frame, const fr_light_desc *light, fr_scene_summary *casters);
 // Adds a shadow map for a light of the world, if one is left. NULL otherwise.
 const fr_frame_shadow *fr_frame_add_shadow(fr_frame *frame, const fr_scene_summary *scene, const fr_shadow_desc *desc,
                                            const fr_light_desc *light);
