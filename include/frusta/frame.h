@@ -29,7 +29,7 @@ typedef enum fr_lights {
 } fr_lights;
 
 typedef enum fr_tone_map {
-    FR_TONE_MAP_DEFAULT = 0, // neutral, or none for a target of floats
+    FR_TONE_MAP_DEFAULT = 0, // neutral, or none for a target of floats or a scene with nothing lit
     FR_TONE_MAP_NONE,
     FR_TONE_MAP_NEUTRAL, // Khronos PBR Neutral
     FR_TONE_MAP_ACES,    // Narkowicz's fit, with no scale before it
@@ -43,7 +43,7 @@ typedef struct fr_shadow_desc {
     bool has_biases;
     float compare_bias;              // a share of the distance between a map's near and far planes
     float constant_bias, slope_bias; // as fr_depth_bias
-    float point_bias;                // a share of a point light's range, or of its distance to the scene's far corner
+    float point_bias;                // a share of a point light's range, or of its distance to the farthest caster
     uint64_t reserved[8];
 } fr_shadow_desc;
 

@@ -22,6 +22,7 @@ typedef enum fate {
     OUT_OF_VIEW,
     PAST_PLANES,
     CULLED,
+    MASKED,
     BETWEEN_SAMPLES
 } fate;
 
@@ -47,7 +48,10 @@ static fate judge_triangle(const fr_frame_view *view, const fr_frame_batch *batc
     }
     const fr_dvec3 normal = fr_dvec3_cross(fr_dvec3_sub(corners[1], corners[0]), fr_dvec3_sub(corners[2], corners[0]));
     const double away = view->orthographic ? -normal.z : fr_dvec3_dot(normal, corners[0]);
-    return batch->culls_back && (batch->mirrored ? -away : away) > 0 ? CULLED : BETWEEN_SAMPLES;
+    if (batch->culls_back && (batch->mirrored ? -away : away) > 0) {
+        return CULLED;
+    }
+    return batch->layer == FR_LAYER_MASKED ? MASKED : BETWEEN_SAMPLES;
 }
 
 static void judge_mesh(const fr_frame *frame, const fr_frame_batch *batch, const fr_object *object, uint64_t counts[],
@@ -81,15 +85,19 @@ static const char *likely_cause(const fr_frame *frame) {
             judge_mesh(frame, batch, &scene->objects.items[frame->items.items[j].object], counts, &planes);
         }
     }
+    const uint64_t in_view = counts[MASKED] + counts[BETWEEN_SAMPLES];
     // A closed model that is merely too small also has about half of its faces culled.
-    if (counts[CULLED] > 4 * counts[BETWEEN_SAMPLES]) {
+    if (counts[CULLED] > 4 * in_view) {
         return "the triangles in view face away from the camera, and back faces are culled";
     }
-    if (counts[PAST_PLANES] > counts[BETWEEN_SAMPLES]) {
+    if (counts[PAST_PLANES] > in_view) {
         if (planes == (TOO_NEAR | TOO_FAR)) {
             return "no surface lies between the near and far planes";
         }
         return planes == TOO_NEAR ? "the model is closer than the near plane" : "the model is beyond the far plane";
+    }
+    if (counts[MASKED] > counts[BETWEEN_SAMPLES]) {
+        return "the surfaces in view are below their alpha cutoff, or too small to cover a sample";
     }
     if (counts[BETWEEN_SAMPLES]) {
         return "the model is too small to cover a sample, is seen edge-on, or is just outside the view";

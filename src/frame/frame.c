@@ -24,12 +24,24 @@ static void settle_colors(fr_frame *frame, const fr_render_desc *desc) {
     const fr_vec3 background = fr_linear_color(desc->background ? desc->background : DEFAULT_BACKGROUND);
     frame->background =
         desc->transparent_background ? (fr_vec4){0} : (fr_vec4){background.x, background.y, background.z, 1};
+}
 
+// Unlit colours are already as they should be shown, and a curve would only crush the dark ones.
+static bool shows_light(const fr_frame *frame) {
+    bool lit = frame->has_sky;
+    for (size_t i = 0; !lit && i < frame->batches.count; i++) {
+        lit = frame->batches.items[i].shading == FR_SHADING_PBR;
+    }
+    return lit;
+}
+
+static void settle_tone_map(fr_frame *frame, const fr_render_desc *desc) {
     const bool physical = desc->color && (desc->shading == FR_SHADING_DEFAULT || desc->shading == FR_SHADING_PBR);
     frame->exposure = physical ? (float)fr_exp2(desc->exposure) : 1;
     frame->tone_map = physical ? desc->tone_map : FR_TONE_MAP_NONE;
     if (frame->tone_map == FR_TONE_MAP_DEFAULT) {
-        frame->tone_map = fr_format_has_bytes(desc->color->format) ? FR_TONE_MAP_NEUTRAL : FR_TONE_MAP_NONE;
+        frame->tone_map =
+            fr_format_has_bytes(desc->color->format) && shows_light(frame) ? FR_TONE_MAP_NEUTRAL : FR_TONE_MAP_NONE;
     }
 }
 
@@ -56,6 +68,7 @@ fr_status fr_frame_plan(fr_frame *frame, const fr_scene *scene, const fr_render_
         !fr_frame_plan_lights(frame, &summary, desc) || !fr_frame_plan_overlay(frame, desc)) {
         return FR_OUT_OF_MEMORY(error);
     }
+    settle_tone_map(frame, desc);
     if (desc->grid) {
         fr_frame_plan_grid(frame, &summary, desc);
     }

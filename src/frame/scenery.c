@@ -67,6 +67,27 @@ void fr_frame_plan_grid(fr_frame *frame, const fr_scene_summary *scene, const fr
 
 // ---- The overlay ----------------------------------------------------------------------------------------------------
 
+// Cuts off what lies far outside the picture, or a float could not place the edges that are inside it.
+static fr_overlay_shape near_picture(const fr_frame *frame, fr_overlay_shape shape) {
+    const float reach = (float)(frame->width + frame->height) + 2;
+    const fr_dvec3 from = {shape.from.x, shape.from.y, 0};
+    const fr_dvec3 to = {shape.to.x, shape.to.y, 0};
+    fr_vec2 *const ends[] = {&shape.from, &shape.to};
+    for (int i = 0; i < 2; i++) {
+        fr_vec2 *end = ends[i];
+        if (shape.kind == FR_OVERLAY_RECTANGLE) {
+            *end = (fr_vec2){fminf(fmaxf(end->x, -reach), reach), fminf(fmaxf(end->y, -reach), reach)};
+        } else if (shape.kind == FR_OVERLAY_LINE && !fr_dvec3_is_zero(fr_dvec3_sub(to, from))) {
+            const fr_dvec3 axis = fr_dvec3_normalize(fr_dvec3_sub(to, from));
+            const fr_dvec3 nearer = fr_dvec3_length(from) < fr_dvec3_length(to) ? from : to;
+            const double along = fr_dvec3_dot(i ? to : from, axis);
+            const fr_dvec3 cut = fr_dvec3_add_scaled(nearer, axis, copysign(reach, along) - fr_dvec3_dot(nearer, axis));
+            *end = fabs(along) > reach ? (fr_vec2){(float)cut.x, (float)cut.y} : *end;
+        }
+    }
+    return shape;
+}
+
 static bool add_shape(fr_frame *frame, fr_overlay_shape shape) {
     const fr_vec3 color = fr_linear_color(shape.color ? shape.color : FR_RGB(0xffffff));
     const float alpha = 1 - shape.transparency;
@@ -131,7 +152,7 @@ bool fr_frame_plan_overlay(fr_frame *frame, const fr_render_desc *desc) {
     frame->overlay.count = 0;
     bool added = !desc->gizmo || add_gizmo(frame);
     for (uint32_t i = 0; added && i < desc->overlay_count; i++) {
-        added = add_shape(frame, desc->overlay[i]);
+        added = add_shape(frame, near_picture(frame, desc->overlay[i]));
     }
     return added;
 }

@@ -144,11 +144,11 @@ void fr_pbr_pixel(const void *uniforms, fr_pixel_batch *batch) {
     const fr_surface *surface = uniforms;
     const fr_material_desc *material = surface->batch->material;
     const fr_frame_lighting *lighting = &surface->stage->frame->lighting;
-    fr_note_hit(surface->stage);
     texels maps; // these two are too large to clear for each batch
     fr_pbr_batch pbr;
     maps.kinds = surface->map_kinds;
     fr_read_maps(surface, batch, maps.of);
+    fr_note_hit(surface, batch);
     pbr.stage = surface->stage;
     pbr.positions = surface->position == FR_NO_VARYING ? NULL : batch->varyings + surface->position;
     pbr.count = batch->count;

@@ -52,9 +52,13 @@ FR_INLINE vfloat fr_side_seen(const fr_surface *surface, const fr_pixel_batch *b
     return vf_load(batch->facing + lane);
 }
 
-FR_INLINE void fr_note_hit(const fr_stage *stage) {
-    if (!atomic_load_explicit(stage->hit, memory_order_relaxed)) {
-        atomic_store_explicit(stage->hit, true, memory_order_relaxed);
+// After fr_read_maps.
+FR_INLINE void fr_note_hit(const fr_surface *surface, const fr_pixel_batch *batch) {
+    atomic_bool *hit = surface->stage->hit;
+    for (uint32_t i = 0; !atomic_load_explicit(hit, memory_order_relaxed) && i < batch->count; i++) {
+        if (surface->least_alpha == 0 || batch->discard[i] == 0) {
+            atomic_store_explicit(hit, true, memory_order_relaxed);
+        }
     }
 }
 
