@@ -1,17 +1,19 @@
 // The same input gives the same bytes. The other tests say that those bytes are right.
 #include "support/picture.h"
+#include "support/showroom.h"
 #include "support/test.h"
 
 #include <inttypes.h>
 
 // Holds every compiler, machine and lane count to one answer. When the pictures change on purpose, the failure prints
 // the new value.
-#define PINNED_HASH UINT64_C(0xfbf6db5007c23f33)
+#define PINNED_HASH UINT64_C(0xf1b9046ca62ac1db)
 
 enum {
     WIDTH = 203,
     HEIGHT = 141,
-    FRAMES = 8,
+    PLAIN_FRAMES = 8,
+    FRAMES = PLAIN_FRAMES + SHOWROOM_FRAMES,
 };
 
 // Triangles from under a pixel to far past the guard band, with every kind of material.
@@ -40,7 +42,7 @@ static stage *create_scene(fr_context_desc desc) {
 static void render_frames(fr_context_desc context_desc, picture frames[FRAMES]) {
     stage *set = create_scene(context_desc);
     uint64_t seed = 2;
-    for (int i = 0; i < FRAMES; i++) {
+    for (int i = 0; i < PLAIN_FRAMES; i++) {
         fr_render_desc desc = {
             .camera = random_camera(&seed, i < 3 ? 0.9 : 3),
             .shading = i % 3 ? FR_SHADING_BASIC : FR_SHADING_UNLIT,
@@ -55,6 +57,12 @@ static void render_frames(fr_context_desc context_desc, picture frames[FRAMES]) 
         assert_true(picture_count_hits(&frames[i]) > WIDTH * HEIGHT / 10);
     }
     stage_destroy(set);
+    showroom room = showroom_create(context_desc);
+    for (int i = 0; i < SHOWROOM_FRAMES; i++) {
+        frames[PLAIN_FRAMES + i] = picture_render(room.set, room.frames[i], WIDTH, HEIGHT);
+        assert_true(picture_count_hits(&frames[PLAIN_FRAMES + i]) > WIDTH * HEIGHT / 10);
+    }
+    showroom_destroy(&room);
 }
 
 static void free_frames(picture frames[FRAMES]) {

@@ -1,6 +1,7 @@
 // The renderer as an object: what it keeps between frames, what it refuses, and what it warns of.
 #include "support/metered_allocator.h"
 #include "support/picture.h"
+#include "support/showroom.h"
 #include "support/test.h"
 
 enum {
@@ -47,6 +48,17 @@ TEST(no_frame_depends_on_those_before) {
     stage_destroy(set);
 }
 
+TEST(no_physical_frame_depends_on_those_before) {
+    showroom room = showroom_create((fr_context_desc){0});
+    fr_renderer *renderer = NULL;
+    assert_ok(fr_renderer_create(room.set->context, NULL, &renderer, &error));
+    for (int i = 0; i < 2 * SHOWROOM_FRAMES; i++) {
+        assert_draws_as_if_new(renderer, room.set, room.frames[i % SHOWROOM_FRAMES], WIDTH, HEIGHT);
+    }
+    fr_renderer_destroy(renderer);
+    showroom_destroy(&room);
+}
+
 // The new scene is likely to have the old one's address, and has the same counts.
 TEST(a_new_scene_is_not_mistaken_for_the_last) {
     stage *set = stage_create((fr_context_desc){0});
@@ -65,7 +77,7 @@ TEST(a_new_scene_is_not_mistaken_for_the_last) {
 // ---- Running out of memory ------------------------------------------------------------------------------------------
 
 // False once there are fewer than `nth` allocations.
-static bool render_refusing(const stage *set, meter *counts, long nth, const picture *expected) {
+static bool render_refusing(const stage *set, fr_render_desc desc, meter *counts, long nth, const picture *expected) {
     const long blocks_before = counts->live_blocks;
     picture shot = picture_create(WIDTH, HEIGHT);
     fr_renderer *renderer = NULL;
@@ -73,7 +85,7 @@ static bool render_refusing(const stage *set, meter *counts, long nth, const pic
     meter_refuse(counts, nth);
     fr_status status = fr_renderer_create(set->context, NULL, &renderer, &failure);
     if (status == FR_OK) {
-        status = picture_draw(&shot, renderer, set->scene, from_outside, &failure);
+        status = picture_draw(&shot, renderer, set->scene, desc, &failure);
     }
     const bool refused = meter_relent(counts);
     if (status != FR_OK) {
@@ -83,7 +95,7 @@ static bool render_refusing(const stage *set, meter *counts, long nth, const pic
     }
     if (renderer) {
         if (status != FR_OK) {
-            assert_ok(picture_draw(&shot, renderer, set->scene, from_outside, &error));
+            assert_ok(picture_draw(&shot, renderer, set->scene, desc, &error));
         }
         assert_same_picture(&shot, expected);
     }
@@ -100,7 +112,7 @@ TEST(any_allocation_may_fail_and_the_renderer_recovers) {
         add_textured_clutter(set, 3);
         picture expected = picture_render(set, from_outside, WIDTH, HEIGHT);
         long nth = 1;
-        while (render_refusing(set, &counts, nth, &expected)) {
+        while (render_refusing(set, from_outside, &counts, nth, &expected)) {
             nth++;
         }
         assert_true(nth > 3);
@@ -108,6 +120,20 @@ TEST(any_allocation_may_fail_and_the_renderer_recovers) {
         stage_destroy(set);
         assert_int_equal(counts.live_blocks, 0);
     }
+}
+
+TEST(any_allocation_of_a_physical_frame_may_fail) {
+    meter counts = {0};
+    showroom room = showroom_create((fr_context_desc){.thread_count = 1, .allocator = metered_allocator(&counts)});
+    picture expected = picture_render(room.set, room.frames[1], WIDTH, HEIGHT);
+    long nth = 1;
+    while (render_refusing(room.set, room.frames[1], &counts, nth, &expected)) {
+        nth++;
+    }
+    assert_true(nth > 30);
+    picture_free(&expected);
+    showroom_destroy(&room);
+    assert_int_equal(counts.live_blocks, 0);
 }
 
 // ---- Bad descriptors ------------------------------------------------------------------------------------------------
@@ -216,8 +242,10 @@ TEST(a_frame_that_shows_anything_is_silent) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_frame_depends_on_those_before),
+        cmocka_unit_test(no_physical_frame_depends_on_those_before),
         cmocka_unit_test(a_new_scene_is_not_mistaken_for_the_last),
         cmocka_unit_test(any_allocation_may_fail_and_the_renderer_recovers),
+        cmocka_unit_test(any_allocation_of_a_physical_frame_may_fail),
         cmocka_unit_test(a_bad_descriptor_is_refused_by_name_and_nothing_is_drawn),
         cmocka_unit_test(an_empty_frame_warns_with_the_cause),
         cmocka_unit_test(a_frame_that_shows_anything_is_silent),

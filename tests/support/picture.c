@@ -38,6 +38,17 @@ picture picture_render(const stage *set, fr_render_desc desc, uint32_t width, ui
     return shot;
 }
 
+fr_vec4 *picture_render_linear(const stage *set, fr_render_desc desc, uint32_t width, uint32_t height) {
+    const size_t size = (size_t)width * height * sizeof(fr_vec4);
+    fr_vec4 *pixels = memset(must_allocate(NULL, size, 1), 0xff, size);
+    desc.color = &(fr_image){pixels, width, height, FR_FORMAT_RGBA32F, 0};
+    fr_renderer *renderer = NULL;
+    assert_ok(fr_renderer_create(set->context, NULL, &renderer, &error));
+    assert_ok(fr_render(renderer, set->scene, &desc, &error));
+    fr_renderer_destroy(renderer);
+    return pixels;
+}
+
 static uint32_t hex_of(rgba color) {
     return (uint32_t)color.a << 24 | (uint32_t)color.r << 16 | (uint32_t)color.g << 8 | color.b;
 }

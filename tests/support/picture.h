@@ -24,6 +24,8 @@ fr_status picture_draw(picture *shot, fr_renderer *renderer, const fr_scene *sce
                        fr_error *error);
 // The same on a new renderer, which must succeed.
 picture picture_render(const stage *set, fr_render_desc desc, uint32_t width, uint32_t height);
+// Into floats, which the caller frees.
+fr_vec4 *picture_render_linear(const stage *set, fr_render_desc desc, uint32_t width, uint32_t height);
 
 size_t picture_count_color(const picture *shot, uint32_t rgb); // of opaque pixels
 size_t picture_count_hits(const picture *shot);                // by depth

@@ -10,7 +10,7 @@ typedef struct cast_triangle {
     fr_dvec3 distances;
     fr_dvec3 corners[3];
     fr_dvec3 normal; // of the front
-    bool front_facing;
+    bool front_facing, seen;
     const prop *owner;
     const uint32_t *indices;
 } cast_triangle;
@@ -90,9 +90,9 @@ static void add_triangle(ray_caster *caster, const prop *owner, const uint32_t *
                                          fr_dvec3_sub(triangle.corners[2], triangle.corners[0]));
     triangle.normal = fr_dvec3_normalize(fr_dvec3_scale(area, determinant(owner)));
     triangle.front_facing = fr_dvec3_dot(triangle.normal, towards_eye(caster, triangle.corners[0])) > 0;
-    if (set_up_edges(&triangle, projected) && (triangle.front_facing || caster->desc.culling != FR_CULLING_BACK)) {
-        caster->triangles[caster->triangle_count++] = triangle;
-    }
+    const bool culls = caster->desc.culling == FR_CULLING_BACK || owner->material.one_sided;
+    triangle.seen = set_up_edges(&triangle, projected) && (triangle.front_facing || !culls);
+    caster->triangles[caster->triangle_count++] = triangle;
 }
 
 ray_caster ray_caster_create(const stage *set, const fr_render_desc *desc, uint32_t width, uint32_t height) {
@@ -168,7 +168,7 @@ ray_hit ray_cast(const ray_caster *caster, double x, double y) {
     ray_hit nearest = {0};
     double rival_distance = INFINITY;
     for (size_t i = 0; i < caster->triangle_count; i++) {
-        if (comes_near(&caster->triangles[i], x, y)) {
+        if (caster->triangles[i].seen && comes_near(&caster->triangles[i], x, y)) {
             const ray_hit hit = meet(caster, &caster->triangles[i], x, y);
             const bool wins = hit.triangle && (!nearest.triangle || hit.distance < nearest.distance);
             rival_distance = fmin(rival_distance, least_distance(wins ? &nearest : &hit));
@@ -177,6 +177,59 @@ ray_hit ray_cast(const ray_caster *caster, double x, double y) {
     }
     nearest.doubtful = nearest.doubtful || rival_distance < greatest_distance(&nearest);
     return nearest;
+}
+
+ray_surface ray_surface_at(const ray_caster *caster, const ray_hit *hit) {
+    const cast_triangle *triangle = hit->triangle;
+    fr_dvec3 normals[3];
+    for (int k = 0; k < 3; k++) {
+        normals[k] = world_normal(triangle->owner, fr_dvec3_from(triangle->owner->mesh.normals[triangle->indices[k]]));
+    }
+    const double side = triangle->front_facing ? 1 : -1;
+    const fr_dvec3 position = blend(triangle->corners, hit->weights);
+    return (ray_surface){
+        .owner = triangle->owner,
+        .position = position,
+        .to_eye = towards_eye(caster, position),
+        .normal = fr_dvec3_normalize(fr_dvec3_scale(blend(normals, hit->weights), side)),
+        .face_normal = fr_dvec3_scale(triangle->normal, side),
+        .front_facing = triangle->front_facing,
+    };
+}
+
+// Cramer's rule on start + t direction = a + u (b - a) + v (c - a).
+static bool stops_ray(const cast_triangle *triangle, fr_dvec3 start, fr_dvec3 direction, double distance,
+                      ray_stopper *stops) {
+    const fr_dvec3 ab = fr_dvec3_sub(triangle->corners[1], triangle->corners[0]);
+    const fr_dvec3 ac = fr_dvec3_sub(triangle->corners[2], triangle->corners[0]);
+    const fr_dvec3 offset = fr_dvec3_sub(start, triangle->corners[0]);
+    const fr_dvec3 area = fr_dvec3_cross(ab, ac);
+    const fr_dvec3 swept = fr_dvec3_cross(offset, direction);
+    const double volume = -fr_dvec3_dot(direction, area);
+    const double t = fr_dvec3_dot(offset, area) / volume;
+    const double u = fr_dvec3_dot(ac, swept) / volume;
+    const double v = -fr_dvec3_dot(ab, swept) / volume;
+    if (!(t > 0 && t < distance && u >= 0 && v >= 0 && u + v <= 1)) {
+        return false;
+    }
+    fr_dvec3 uvs[3];
+    for (int k = 0; k < 3; k++) {
+        const fr_vec2 uv = triangle->owner->mesh.uvs[triangle->indices[k]];
+        uvs[k] = (fr_dvec3){uv.x, uv.y, 0};
+    }
+    const fr_vec3 uv = fr_vec3_from(blend(uvs, (fr_dvec3){1 - u - v, u, v}));
+    return stops(triangle->owner, (fr_vec2){uv.x, uv.y}, fr_dvec3_dot(direction, triangle->normal) > 0);
+}
+
+bool ray_is_blocked(const ray_caster *caster, const ray_hit *hit, fr_dvec3 direction, double distance,
+                    ray_stopper *stops) {
+    const fr_dvec3 start = blend(hit->triangle->corners, hit->weights);
+    for (const cast_triangle *other = caster->triangles; other != caster->triangles + caster->triangle_count; other++) {
+        if (other != hit->triangle && stops_ray(other, start, direction, distance, stops)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // ---- Shading --------------------------------------------------------------------------------------------------------
@@ -227,16 +280,10 @@ fr_dvec3 ray_shade(const ray_caster *caster, const ray_hit *hit) {
     if (caster->desc.shading == FR_SHADING_UNLIT) {
         return base;
     }
-    const cast_triangle *triangle = hit->triangle;
-    fr_dvec3 normals[3];
-    for (int k = 0; k < 3; k++) {
-        normals[k] = world_normal(triangle->owner, fr_dvec3_from(triangle->owner->mesh.normals[triangle->indices[k]]));
-    }
-    const fr_dvec3 normal =
-        fr_dvec3_normalize(fr_dvec3_scale(blend(normals, hit->weights), triangle->front_facing ? 1 : -1));
+    const ray_surface surface = ray_surface_at(caster, hit);
+    const fr_dvec3 normal = surface.normal;
     const fr_dvec3 light = caster->axes.back;
-    const fr_dvec3 halfway =
-        fr_dvec3_normalize(fr_dvec3_add(light, towards_eye(caster, blend(triangle->corners, hit->weights))));
+    const fr_dvec3 halfway = fr_dvec3_normalize(fr_dvec3_add(light, surface.to_eye));
     const double diffuse = 0.15 + 0.85 * fmax(fr_dvec3_dot(normal, light), 0);
     const double specular = 0.2 * pow(fmax(fr_dvec3_dot(normal, halfway), 0), 32);
     return fr_dvec3_add_scaled((fr_dvec3){specular, specular, specular}, base, diffuse);

@@ -29,6 +29,23 @@ void ray_caster_destroy(ray_caster *caster);
 
 // Through a point of the picture, in pixels from its top left corner.
 ray_hit ray_cast(const ray_caster *caster, double x, double y);
+
+// What a ray met, in the world. Directions have unit length, and normals are those of the side seen.
+typedef struct ray_surface {
+    const prop *owner;
+    fr_dvec3 position, to_eye;
+    fr_dvec3 normal, face_normal;
+    bool front_facing;
+} ray_surface;
+
+ray_surface ray_surface_at(const ray_caster *caster, const ray_hit *hit);
+
+// Tells whether a triangle stops light at these texture coordinates, given which side the light meets.
+typedef bool ray_stopper(const prop *owner, fr_vec2 uv, bool front_lit);
+// Whether another triangle lies within `distance` of the hit along `direction`, which has unit length.
+bool ray_is_blocked(const ray_caster *caster, const ray_hit *hit, fr_dvec3 direction, double distance,
+                    ray_stopper *stops);
+
 // The linear colour that `desc.shading` promises. Textures are magnified: there are no mipmaps.
 fr_dvec3 ray_shade(const ray_caster *caster, const ray_hit *hit);
 // Whether the whole triangle has that colour.

@@ -40,17 +40,22 @@ static const fr_material *add_material(fr_scene *scene, const prop_desc *desc) {
         assert_ok(fr_scene_add_image(scene, desc->texture, &material.maps[FR_MAP_COLOR].image, &error));
     }
     const fr_material *added = NULL;
-    assert_ok(fr_scene_add_material(scene, &material, &added, &error));
+    assert_ok(fr_scene_add_material(scene, desc->material ? desc->material : &material, &added, &error));
     return added;
 }
 
 void stage_add(stage *set, shape mesh, prop_desc desc) {
-    const bool has_material = desc.color || desc.texture;
+    const bool has_material = desc.color || desc.texture || desc.material;
+    fr_vec4 *tangents = must_allocate(NULL, mesh.vertex_count, sizeof *tangents);
+    for (uint32_t i = 0; desc.tangent && i < mesh.vertex_count; i++) {
+        tangents[i] = *desc.tangent;
+    }
     const fr_mesh_desc mesh_desc = {
         .vertex_count = mesh.vertex_count,
         .positions = mesh.positions,
         .normals = desc.computed_normals ? NULL : mesh.normals,
-        .uvs = desc.texture ? mesh.uvs : NULL,
+        .uvs = desc.texture || desc.material ? mesh.uvs : NULL,
+        .tangents = desc.tangent ? tangents : NULL,
         .colors = desc.vertex_colors ? mesh.colors : NULL,
         .index_count = mesh.index_count,
         .indices = mesh.indices,
@@ -58,6 +63,7 @@ void stage_add(stage *set, shape mesh, prop_desc desc) {
     };
     const fr_mesh *added = NULL;
     assert_ok(fr_scene_add_mesh(set->scene, &mesh_desc, &added, &error));
+    free(tangents);
     const fr_object_desc object = {
         .meshes = &added, .mesh_count = 1, .transform = desc.transform, .origin = desc.origin};
     assert_ok(fr_scene_add_object(set->scene, &object, &error));
@@ -72,7 +78,29 @@ void stage_add(stage *set, shape mesh, prop_desc desc) {
         .color = desc.color ? fr_dvec3_from(*desc.color) : (fr_dvec3){1, 1, 1},
         .texture = desc.texture ? *desc.texture : (fr_image){0},
         .map = desc.map,
+        .material = desc.material ? *desc.material : (fr_material_desc){0},
     };
+}
+
+void stage_add_card(stage *set, double half_side, prop_desc desc) {
+    shape card = {0};
+    shape_add_grid(&card, (grid_desc){.corner = {-half_side, -half_side, 0},
+                                      .across = {2 * half_side, 0, 0},
+                                      .upward = {0, 2 * half_side, 0}});
+    stage_add(set, card, desc);
+}
+
+const fr_scene_image *stage_add_image(stage *set, uint32_t width, uint32_t height, const void *texels) {
+    const size_t size = (size_t)4 * width * height;
+    const fr_image image = {memcpy(must_allocate(NULL, size, 1), texels, size), width, .height = height};
+    const fr_scene_image *added = NULL;
+    assert_ok(fr_scene_add_image(set->scene, &image, &added, &error));
+    free(image.pixels);
+    return added;
+}
+
+void stage_add_light(stage *set, fr_light_desc light) {
+    assert_ok(fr_scene_add_light(set->scene, &light, &error));
 }
 
 fr_dvec3 prop_world_position(const prop *item, uint32_t vertex) {

@@ -11,9 +11,11 @@ typedef struct prop_desc {
     fr_dvec3 origin;
     bool vertex_colors;
     bool computed_normals;
-    const fr_vec3 *color;    // this or `texture` gives it a material
-    const fr_image *texture; // sRGB, with no padding; must outlive the stage
-    fr_material_map map;     // but for its image
+    const fr_vec3 *color;             // this or `texture` gives it a material
+    const fr_image *texture;          // sRGB, with no padding; must outlive the stage
+    fr_material_map map;              // but for its image
+    const fr_material_desc *material; // instead of those three
+    const fr_vec4 *tangent;           // of every vertex
 } prop_desc;
 
 typedef struct prop {
@@ -24,6 +26,7 @@ typedef struct prop {
     fr_dvec3 color;
     fr_image texture;
     fr_material_map map;
+    fr_material_desc material;
 } prop;
 
 typedef struct stage {
@@ -39,6 +42,11 @@ stage *stage_create(fr_context_desc desc);
 void stage_destroy(stage *set);
 // The stage takes over the shape's memory.
 void stage_add(stage *set, shape mesh, prop_desc desc);
+// A square about the origin that faces +Z, with an image upright on it.
+void stage_add_card(stage *set, double half_side, prop_desc desc);
+// From bytes R, G, B and A, marked as sRGB.
+const fr_scene_image *stage_add_image(stage *set, uint32_t width, uint32_t height, const void *texels);
+void stage_add_light(stage *set, fr_light_desc light);
 
 fr_dvec3 prop_world_position(const prop *item, uint32_t vertex);
 
