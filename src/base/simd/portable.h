@@ -184,9 +184,10 @@ FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
 }
 
 // In a window of 8x8 entries, whose rows are `pitch` apart: the 2x2 from each index on. Only for 16 lanes.
+// As with a permute, only the low 6 bits of an index count.
 FR_INLINE void vi_lookup_quads(const int32_t *corner, size_t pitch, vint index, vint quad[2][2]) {
     for (int i = 0; i < 4 * FR_LANES; i++) {
-        const size_t place = (size_t)index[i / 4] + 8 * (i / 2 % 2) + i % 2;
+        const size_t place = (size_t)(index[i / 4] & 63) + 8 * (i / 2 % 2) + i % 2;
         quad[i / 2 % 2][i % 2][i / 4] = corner[place / 8 * pitch + place % 8];
     }
 }
