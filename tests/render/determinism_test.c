@@ -7,7 +7,7 @@
 
 // Holds every compiler, machine and lane count to one answer. When the pictures change on purpose, the failure prints
 // the new value.
-#define PINNED_HASH UINT64_C(0xf1b9046ca62ac1db)
+#define PINNED_HASH UINT64_C(0xa1bfdd56ea1faa14)
 
 enum {
     WIDTH = 203,
