@@ -53,11 +53,11 @@ typedef struct fr_studio {
 // A key light above the camera's left shoulder, a broad fill on its right, a rim light behind, and a skylight. A white
 // matte surface that faces the camera shows about 0.8, and the walls leave a mirror no black to reflect.
 static const fr_studio fr_the_studio = {
-    .walls = 0.26F,
-    .rise = 0.1F,
+    .walls = 0.35F,
+    .rise = 0.12F,
     .lean = -0.03F,
     .panel_spread = 0.07F,
-    .panels = {{{-0.51200F, 0.60235F, 0.61239F}, 0.7F, {0.65211F, 0, 0.54521F}, {0.45454F, 0.93909F, -0.54367F}},
+    .panels = {{{-0.51200F, 0.60235F, 0.61239F}, 0.66F, {0.65211F, 0, 0.54521F}, {0.45454F, 0.93909F, -0.54367F}},
                {{0.85754F, 0.10089F, 0.50443F}, 0.2F, {0.81123F, 0, -1.37909F}, {-0.05435F, 0.62181F, -0.03197F}},
                {.direction = {0.50313F, 0.40250F, -0.76476F}, .strength = 0.3F},
                {.direction = {-0.89553F, -0.19901F, -0.39801F}, .strength = 0.1F}},
