@@ -7,6 +7,7 @@
 #include "frusta/scene/light.h"
 #include "frusta/scene/material.h"
 #include "frusta/scene/mesh.h"
+#include "frusta/scene/placement.h"
 #include "frusta/scene/scene.h"
 
 #endif

@@ -66,7 +66,7 @@ static bool list_batches(fr_frame *frame, const fr_render_desc *desc) {
     for (size_t index = 0; index < scene->objects.count; index++) {
         const fr_object *object = &scene->objects.items[index];
         const bool mirrored = is_mirrored(object);
-        for (uint32_t i = 0; i < object->mesh_count; i++) {
+        for (uint32_t i = 0; i < fr_object_meshes_shown(object); i++) {
             uint32_t *batch = &frame->batch_of_mesh.items[2 * (size_t)object->meshes[i]->index + mirrored];
             if (*batch == NO_BATCH || frame->unsorted_batches.items[*batch].layer == FR_LAYER_BLENDED) {
                 *batch = (uint32_t)frame->unsorted_batches.count;
@@ -96,7 +96,7 @@ static void deal_items(fr_frame *frame) {
     frame->items.count = count;
     const uint32_t *next = frame->batch_of_item.items;
     for (uint32_t object = 0; object < frame->scene->objects.count; object++) {
-        for (uint32_t i = 0; i < frame->scene->objects.items[object].mesh_count; i++) {
+        for (uint32_t i = 0; i < fr_object_meshes_shown(&frame->scene->objects.items[object]); i++) {
             fr_frame_batch *batch = &batches[*next++];
             frame->items.items[batch->first_item + batch->item_count++].object = object;
         }
@@ -150,7 +150,9 @@ static void place_items(void *user, size_t job, uint32_t worker) {
     const fr_frame *frame = p->frame;
     for (size_t i = job * OBJECTS_PER_JOB; i < FR_MIN((job + 1) * OBJECTS_PER_JOB, frame->items.count); i++) {
         fr_frame_item *item = &frame->items.items[i];
-        place_item(&frame->view, &frame->scene->objects.items[item->object], p->anchor, item);
+        const fr_object *object = &frame->scene->objects.items[item->object];
+        place_item(&frame->view, object, p->anchor, item);
+        item->id = object->id ? object->id : item->object + 1;
     }
 }
 

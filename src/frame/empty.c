@@ -75,7 +75,7 @@ static void judge_mesh(const fr_frame *frame, const fr_frame_batch *batch, const
 static const char *likely_cause(const fr_frame *frame) {
     const fr_scene *scene = frame->scene;
     if (frame->items.count == 0) {
-        return "the scene is empty";
+        return scene->objects.count ? "every object is hidden" : "the scene is empty";
     }
     uint64_t counts[BETWEEN_SAMPLES + 1] = {0};
     unsigned planes = 0;

@@ -26,6 +26,7 @@ typedef struct fr_frame_item {
     fr_vec3 pivot;
     fr_vec3 normal_to_view[3]; // where each of the model's axes sends a normal, up to a common scale
     uint32_t object;           // its index in the scene
+    uint32_t id;               // what `ids` shows
 } fr_frame_item;
 
 // In the order drawn.

@@ -89,6 +89,14 @@ static inline fr_dmat4 fr_dmat4_from(fr_mat4 matrix) {
     return wide;
 }
 
+static inline bool fr_dmat4_equal(const fr_dmat4 *a, const fr_dmat4 *b) {
+    bool equal = true;
+    for (int i = 0; i < 16; i++) {
+        equal &= a->m[i] == b->m[i];
+    }
+    return equal;
+}
+
 static inline fr_mat4 fr_mat4_from(fr_dmat4 matrix) {
     fr_mat4 narrow;
     for (int i = 0; i < 16; i++) {

@@ -59,7 +59,7 @@ static size_t list_runs(const fr_scene *scene, run *runs) {
     size_t count = 0;
     for (size_t i = 0; i < scene->objects.count; i++) {
         const fr_object *object = &scene->objects.items[i];
-        for (uint32_t j = 0; j < object->mesh_count; j++) {
+        for (uint32_t j = 0; j < fr_object_meshes_shown(object); j++) {
             const fr_mesh *mesh = object->meshes[j];
             for (size_t first = 0; first < mesh->vertex_count; first += RUN_VERTICES, count++) {
                 if (runs) {

@@ -2,7 +2,7 @@
 // renderer keeps what it made of it.
 #include "base/parallel.h"
 #include "scene/blocks.h"
-#include "scene/bounds.h"
+#include "scene/placement.h"
 #include "scene/rig.h"
 
 #include <float.h>
@@ -46,20 +46,12 @@ static fr_dvec3 row_of(const fr_dmat4 *matrix, size_t row) {
 
 // ---- Nodes and skins ------------------------------------------------------------------------------------------------
 
-static bool are_equal(const fr_dmat4 *a, const fr_dmat4 *b) {
-    bool equal = true;
-    for (size_t i = 0; i < 16; i++) {
-        equal &= a->m[i] == b->m[i];
-    }
-    return equal;
-}
-
 static void place_node(fr_rig *rig, fr_node *node) {
     fr_dmat4 to_world = node->has_matrix ? node->matrix : fr_node_parts_to_matrix(&node->posed);
     if (node->parent != FR_NO_INDEX) {
         to_world = fr_dmat4_then(to_world, rig->nodes.items[node->parent].to_world);
     }
-    node->moved = !rig->is_posed || !are_equal(&to_world, &node->to_world);
+    node->moved = !rig->is_posed || !fr_dmat4_equal(&to_world, &node->to_world);
     node->to_world = to_world;
     node->morphed = !rig->is_posed && node->weight_count > 0;
     for (size_t i = 0; i < node->weight_count; i++) {
@@ -143,7 +135,7 @@ static void place_object(const posing *job, const fr_attachment *attachment) {
     const fr_rig *rig = job->rig;
     const fr_node *node = &rig->nodes.items[attachment->node];
     const fr_skin *skin = attachment->skin == FR_NO_INDEX ? NULL : &rig->skins.items[attachment->skin];
-    fr_object *object = &job->scene->objects.items[attachment->index];
+    const fr_object *object = &job->scene->objects.items[attachment->index];
     bool large = false;
     for (uint32_t i = 0; i < object->mesh_count; i++) {
         large |= is_large(object->meshes[i]);
@@ -156,10 +148,9 @@ static void place_object(const posing *job, const fr_attachment *attachment) {
         to_world = fr_dmat4_then(rig->instances.items[attachment->instance], to_world);
     }
     to_world = fr_transform_is_usable(&to_world) ? to_world : (fr_dmat4){.m[15] = 1};
-    object->origin = row_of(&to_world, 3);
+    const fr_dvec3 origin = row_of(&to_world, 3);
     to_world.m[12] = to_world.m[13] = to_world.m[14] = 0;
-    object->transform = fr_mat4_from(to_world);
-    fr_object_measure(job->scene->context, object);
+    fr_object_move(job->scene, attachment->index, fr_mat4_from(to_world), origin);
 }
 
 static void place_objects(void *user, size_t index, uint32_t worker) {
@@ -191,6 +182,7 @@ void fr_rig_pose(fr_scene *scene, fr_rig *rig, const fr_animation *animation, do
     move_nodes(rig, animation, seconds);
     run_small_then_large((posing){scene, rig}, rig->deformers.count, deform_mesh);
     run_small_then_large((posing){scene, rig}, fr_divide_up(rig->objects.count, OBJECTS_PER_JOB), place_objects);
+    fr_scene_move_instances(scene);
     for (size_t i = 0; i < rig->lights.count; i++) {
         const mount at = mount_of(rig, &rig->lights.items[i]);
         fr_light_desc *light = &scene->lights.items[rig->lights.items[i].index];

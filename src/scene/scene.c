@@ -29,6 +29,7 @@ void fr_scene_destroy(fr_scene *scene) {
     fr_free(scene->context, scene->materials.items);
     fr_free(scene->context, scene->meshes.items);
     fr_free(scene->context, scene->objects.items);
+    fr_free(scene->context, scene->placements.items);
     fr_free(scene->context, scene->lights.items);
     fr_free(scene->context, scene->cameras.items);
     fr_free(scene->context, scene->rigs.items);
@@ -60,6 +61,7 @@ void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
         fr_free(context, camera->node_name);
     }
     scene->lights.count = mark.lights;
+    scene->placements.count = FR_MIN(scene->placements.count, mark.objects);
     while (scene->objects.count > mark.objects) {
         const fr_object *object = &scene->objects.items[--scene->objects.count];
         fr_free(context, object->name);
@@ -144,12 +146,15 @@ fr_scene_summary fr_scene_summarize(const fr_scene *scene) {
     fr_bounds bounds = fr_bounds_empty();
     for (size_t i = 0; i < scene->objects.count; i++) {
         const fr_object *object = &scene->objects.items[i];
+        if (object->hidden) {
+            continue;
+        }
         bounds = fr_bounds_union(bounds, (fr_bounds){object->bounds_min, object->bounds_max});
         for (uint32_t m = 0; m < object->mesh_count; m++) {
             count_mesh(&summary, object->meshes[m]);
         }
     }
-    if (summary.objects > 0) {
+    if (summary.vertices > 0) {
         summary.bounds_min = bounds.min;
         summary.bounds_max = bounds.max;
     }

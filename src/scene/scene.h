@@ -59,7 +59,13 @@ typedef struct fr_object {
     fr_mat4 transform;
     fr_dvec3 origin;
     fr_dvec3 bounds_min, bounds_max; // in the world
+    uint32_t id;                     // that its placement gave it, or 0
+    bool hidden;
 } fr_object;
+
+static inline uint32_t fr_object_meshes_shown(const fr_object *object) {
+    return object->hidden ? 0 : object->mesh_count;
+}
 
 // A file's own camera.
 typedef struct fr_placed_camera {
@@ -70,6 +76,7 @@ typedef struct fr_placed_camera {
     double aspect;
 } fr_placed_camera;
 
+typedef struct fr_placement fr_placement;
 typedef struct fr_rig fr_rig;
 
 struct fr_scene {
@@ -81,7 +88,8 @@ struct fr_scene {
     FR_ARRAY(fr_material *) materials;
     FR_ARRAY(fr_mesh *) meshes;
     FR_ARRAY(fr_object) objects;
-    FR_ARRAY(fr_light_desc) lights; // with every default filled in, and directions of unit length
+    FR_ARRAY(fr_placement) placements; // of the objects, up to the last that was placed or instanced
+    FR_ARRAY(fr_light_desc) lights;    // with every default filled in, and directions of unit length
     FR_ARRAY(fr_placed_camera) cameras;
     FR_ARRAY(fr_rig *) rigs; // one for each file that has animations
     uint32_t posed_animation;

@@ -1,6 +1,7 @@
 // A scene, and what can be asked of it.
 //
-// Nothing is taken out of a scene. What is added to it is copied, and lives as long as the scene.
+// Nothing is taken out of a scene, though objects can be hidden. What is added to it is copied, and lives as long as
+// the scene.
 #ifndef FRUSTA_PUBLIC_SCENE_SCENE_H
 #define FRUSTA_PUBLIC_SCENE_SCENE_H
 

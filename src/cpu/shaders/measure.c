@@ -32,7 +32,7 @@ void fr_measure_pixel(const void *uniforms, fr_pixel_batch *batch) {
         write_cube_distance(surface->shadow, batch);
     } else if (surface->measure == FR_MEASURE_ID) {
         for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
-            vf_store(batch->color[0] + lane, (vfloat)vi_splat((int32_t)surface->items[batch->instance].object + 1));
+            vf_store(batch->color[0] + lane, (vfloat)vi_splat((int32_t)surface->items[batch->instance].id));
         }
     }
 }

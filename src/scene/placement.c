@@ -1,0 +1,185 @@
+// An object always holds its place in the world. Once it is placed or instanced, its placement remembers the two
+// halves of that, so either can change and nothing drifts.
+#include "scene/placement.h"
+
+#include "base/error.h"
+#include "scene/bounds.h"
+#include "scene/rig.h"
+
+#include <float.h>
+#include <string.h>
+
+struct fr_placement {
+    fr_mat4 own_transform;
+    fr_dvec3 own_origin;
+    fr_dmat4 given;
+    uint32_t original; // the object itself, unless it is an instance
+    bool moved;        // since its instances last followed it
+};
+
+static const fr_dmat4 identity = {{[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
+
+static fr_placement placement_at_rest(const fr_object *object, size_t index) {
+    return (fr_placement){object->transform, object->origin, identity, (uint32_t)index, false};
+}
+
+static fr_placement placement_of(const fr_scene *scene, size_t index) {
+    return index < scene->placements.count ? scene->placements.items[index]
+                                           : placement_at_rest(&scene->objects.items[index], index);
+}
+
+// Every translation goes to the origin, where it stays in double. False if a float cannot hold the outcome.
+static bool compose(const fr_placement *placement, fr_dmat4 *transform, fr_dvec3 *origin) {
+    *transform = fr_dmat4_from(placement->own_transform);
+    *origin = placement->own_origin;
+    if (fr_dmat4_equal(&placement->given, &identity)) {
+        return true;
+    }
+    const double *m = transform->m;
+    *origin = fr_dmat4_transform_point(placement->given, fr_dvec3_add(*origin, (fr_dvec3){m[12], m[13], m[14]}));
+    *transform = fr_dmat4_then(*transform, placement->given);
+    transform->m[12] = transform->m[13] = transform->m[14] = 0;
+    return fr_transform_is_usable(transform) && fr_dvec3_length(*origin) <= FLT_MAX;
+}
+
+static void apply(fr_scene *scene, size_t index) {
+    fr_object *object = &scene->objects.items[index];
+    fr_dmat4 transform;
+    if (!compose(&scene->placements.items[index], &transform, &object->origin)) { // only an animation gets this far
+        transform = (fr_dmat4){.m[15] = 1};
+        object->origin = (fr_dvec3){0};
+    }
+    object->transform = fr_mat4_from(transform);
+    fr_object_measure(scene->context, object);
+}
+
+// ---- Animation ------------------------------------------------------------------------------------------------------
+
+void fr_object_move(fr_scene *scene, uint32_t index, fr_mat4 transform, fr_dvec3 origin) {
+    if (index < scene->placements.count) {
+        fr_placement *placement = &scene->placements.items[index];
+        placement->own_transform = transform;
+        placement->own_origin = origin;
+        placement->moved = true;
+        apply(scene, index);
+    } else {
+        fr_object *object = &scene->objects.items[index];
+        object->transform = transform;
+        object->origin = origin;
+        fr_object_measure(scene->context, object);
+    }
+}
+
+// An instance comes after its original, so going backwards it still finds the original's mark.
+void fr_scene_move_instances(fr_scene *scene) {
+    for (size_t i = scene->placements.count; i-- > 0;) {
+        const fr_placement *original = &scene->placements.items[scene->placements.items[i].original];
+        if (original != &scene->placements.items[i] && original->moved) {
+            fr_object_move(scene, (uint32_t)i, original->own_transform, original->own_origin);
+        }
+        scene->placements.items[i].moved = false;
+    }
+}
+
+// ---- The public calls -----------------------------------------------------------------------------------------------
+
+static fr_status check_run(const fr_scene *scene, uint32_t first, uint32_t count, fr_error *error) {
+    FR_REQUIRE(error, scene);
+    if ((size_t)first + count > scene->objects.count) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "first is %u and count is %u, but the scene has %zu objects", first,
+                       count, scene->objects.count);
+    }
+    return FR_OK;
+}
+
+static fr_status check_transform(const fr_scene *scene, uint32_t first, uint32_t count, const fr_dmat4 *given,
+                                 fr_error *error) {
+    if (!fr_transform_is_usable(given)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "transform is not finite, or is past the range of a float");
+    }
+    if (given->m[3] != 0 || given->m[7] != 0 || given->m[11] != 0 || given->m[15] != 1) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "transform is not affine (is it transposed?)");
+    }
+    for (uint32_t i = first; i < first + count; i++) {
+        fr_placement placement = placement_of(scene, i);
+        placement.given = *given;
+        if (!compose(&placement, &(fr_dmat4){0}, &(fr_dvec3){0})) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "transform takes object %u past the range of a float", i);
+        }
+    }
+    return FR_OK;
+}
+
+// Gives a placement to each of the first `count` objects, and makes room for `spare` more.
+static bool list_placements(fr_scene *scene, size_t count, size_t spare) {
+    if (!FR_RESERVE(scene->context, scene->placements, count + spare)) {
+        return false;
+    }
+    for (size_t i = scene->placements.count; i < count; i++) {
+        scene->placements.items[scene->placements.count++] = placement_at_rest(&scene->objects.items[i], i);
+    }
+    return true;
+}
+
+fr_status fr_scene_place_objects(fr_scene *scene, uint32_t first, uint32_t count, const fr_placement_desc *desc,
+                                 fr_error *error) {
+    FR_TRY(check_run(scene, first, count, error));
+    const fr_placement_desc wanted = desc ? *desc : (fr_placement_desc){0};
+    if (wanted.id > FR_MAX_ID) { // ids cross the rasterizer as a float's bits, and must not spell a NaN
+        return FR_FAIL(error, FR_ERROR_LIMIT, "id is %u, past the limit of %u", wanted.id, FR_MAX_ID);
+    }
+    fr_dmat4 given = identity;
+    if (wanted.transform) {
+        memcpy(given.m, wanted.transform, sizeof given.m);
+    }
+    FR_TRY(check_transform(scene, first, count, &given, error));
+    if (!list_placements(scene, (size_t)first + count, 0)) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    for (uint32_t i = first; i < first + count; i++) {
+        scene->objects.items[i].id = wanted.id;
+        scene->objects.items[i].hidden = wanted.hidden;
+        if (!fr_dmat4_equal(&scene->placements.items[i].given, &given)) {
+            scene->placements.items[i].given = given;
+            apply(scene, i);
+        }
+    }
+    return FR_OK;
+}
+
+static bool add_instance(fr_scene *scene, size_t of) {
+    fr_object object = scene->objects.items[of];
+    object.name = fr_copy_name(scene->context, object.name);
+    object.meshes = fr_alloc_copy(scene->context, object.meshes, object.mesh_count, sizeof(const fr_mesh *));
+    object.id = 0;
+    object.hidden = false;
+    if (!object.name || !object.meshes || !FR_PUSH(scene->context, scene->objects, object)) {
+        fr_free(scene->context, object.name);
+        fr_free(scene->context, object.meshes);
+        return false;
+    }
+    const size_t index = scene->placements.count++;
+    scene->placements.items[index] = scene->placements.items[of];
+    if (!fr_dmat4_equal(&scene->placements.items[index].given, &identity)) {
+        scene->placements.items[index].given = identity;
+        apply(scene, index);
+    }
+    return true;
+}
+
+fr_status fr_scene_instance_objects(fr_scene *scene, uint32_t first, uint32_t count, fr_error *error) {
+    FR_TRY(check_run(scene, first, count, error));
+    if (scene->objects.count + count >= UINT32_MAX) {
+        return FR_FAIL(error, FR_ERROR_LIMIT, "count takes the scene past the limit of %u objects", UINT32_MAX - 1);
+    }
+    const fr_scene_mark mark = fr_scene_get_mark(scene);
+    bool added = list_placements(scene, scene->objects.count, count);
+    for (uint32_t i = first; added && i < first + count; i++) {
+        added = add_instance(scene, i);
+    }
+    if (!added) {
+        fr_scene_roll_back(scene, mark);
+        return FR_OUT_OF_MEMORY(error);
+    }
+    return FR_OK;
+}
