@@ -30,7 +30,8 @@ typedef enum fr_status {
     FR_ERROR_LIMIT,       // the input is past a stated limit
     FR_ERROR_FILE,        // a file could not be read or written
     FR_ERROR_DAMAGED,     // a file breaks the rules of its format
-    FR_ERROR_UNSUPPORTED, // a format or an instruction set that is not available
+    FR_ERROR_UNSUPPORTED, // a format, an instruction set or a device that is not available
+    FR_ERROR_DEVICE,      // a graphics device failed, or was lost
 } fr_status;
 
 // A call that can fail takes one of these last, or NULL. It is written only on failure.

@@ -15,6 +15,8 @@ extern "C" {
 typedef struct fr_renderer fr_renderer;
 
 typedef struct fr_renderer_desc {
+    // "cpu", "vulkan" for the best Vulkan device, or "vulkan:N"; default "cpu". None ever stands in for another.
+    const char *device;
     uint64_t reserved[16];
 } fr_renderer_desc;
 
@@ -25,6 +27,28 @@ FR_API void fr_renderer_destroy(fr_renderer *renderer);
 
 // Lines and points with no normals are not lit. The scene and the renderer must share a context.
 FR_API fr_status fr_render(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc, fr_error *error);
+
+// fr_render in two halves, so that a device draws one frame while the last is read back. Two frames may be begun at
+// once, and fr_render_finish completes the older, even if it fails. Until then that frame's pixels and stats are the
+// renderer's, and its scene may be changed but not destroyed. Destroying the renderer abandons them.
+FR_API fr_status fr_render_begin(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc,
+                                 fr_error *error);
+FR_API fr_status fr_render_finish(fr_renderer *renderer, fr_error *error);
+
+// Its strings last for the call that is given it.
+typedef struct fr_device_info {
+    const char *device;  // for fr_renderer_desc
+    const char *name;    // its maker's
+    const char *kind;    // such as "discrete GPU" or "software"
+    const char *problem; // why it cannot be used, or NULL
+    bool preferred;      // it is what "vulkan" means
+    uint64_t reserved[16];
+} fr_device_info;
+
+typedef void fr_device_callback(void *user, const fr_device_info *info);
+
+// Tells of the CPU, and then of each Vulkan device. Where there is no such device, it fails with the cause.
+FR_API fr_status fr_list_devices(fr_context *context, fr_device_callback *on_device, void *user, fr_error *error);
 
 #ifdef __cplusplus
 }

@@ -3,19 +3,12 @@
 #define FRUSTA_CPU_ASSETS_H
 
 #include "cpu/shaders.h"
+#include "frame/maps.h"
 
 typedef struct fr_cpu_mesh {
     fr_geometry *geometry;
     uint32_t revision; // of the mesh that it was made from
 } fr_cpu_mesh;
-
-// One image may be read in several ways.
-typedef enum fr_texture_use {
-    FR_USE_COLOR,
-    FR_USE_PREMULTIPLIED,
-    FR_USE_DATA,
-    FR_USE_COUNT,
-} fr_texture_use;
 
 typedef struct fr_cpu_image {
     fr_texture *textures[FR_USE_COUNT];

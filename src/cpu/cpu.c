@@ -16,7 +16,9 @@ static fr_stage set_stage(const fr_frame *frame, atomic_bool *hit) {
     return stage;
 }
 
-static fr_status draw(fr_backend *backend, const fr_frame *frame, fr_render_stats *stats, fr_error *error) {
+static fr_status draw(fr_backend *backend, uint32_t slot, const fr_frame *frame, fr_render_stats *stats,
+                      fr_error *error) {
+    (void)slot;
     fr_cpu_backend *cpu = (fr_cpu_backend *)backend;
     const double start = fr_os_seconds();
     cpu->hit = false;
@@ -47,7 +49,7 @@ fr_status fr_cpu_backend_create(fr_context *context, fr_backend **backend, fr_er
         return FR_OUT_OF_MEMORY(error);
     }
     *cpu = (fr_cpu_backend){
-        .backend = {draw, destroy},
+        .backend = {.begin = draw, .destroy = destroy},
         .context = context,
         .shaders = FR_PICK_ISA(fr_cpu_shaders, context->isa),
         .assets = {.context = context},

@@ -1,6 +1,5 @@
 // Textures: those of materials, the environment's and the shadow maps.
 #include "cpu/assets.h"
-#include "math/scalar.h"
 #include "scene/environment.h"
 
 // ---- Materials ------------------------------------------------------------------------------------------------------
@@ -26,8 +25,7 @@ static const fr_texture *texture_of(fr_cpu_assets *assets, const fr_scene_image 
     }
     fr_texture **texture = &assets->images.items[image->index].textures[use];
     if (!*texture) {
-        fr_image pixels = use == FR_USE_PREMULTIPLIED ? image->premultiplied : image->image;
-        pixels.format = use == FR_USE_DATA ? FR_FORMAT_RGBA8 : pixels.format;
+        const fr_image pixels = fr_pixels_for_use(image, use);
         (void)fr_texture_create(assets->context, &(fr_texture_desc){.image = &pixels}, texture, NULL);
     }
     return *texture;
@@ -54,15 +52,10 @@ static fr_bound_map bind_map(fr_cpu_assets *assets, const fr_material_desc *mate
     static const fr_mip_filter mips[] = {
         [FR_MIPMAPS_BLENDED] = FR_MIP_LINEAR, [FR_MIPMAPS_NEAREST] = FR_MIP_NEAREST, [FR_MIPMAPS_NONE] = FR_MIP_NONE};
     const fr_material_map *map = &material->maps[kind];
-    const fr_texture_use use = kind == FR_MAP_COLOR && material->premultiplied ? FR_USE_PREMULTIPLIED
-                               : fr_map_is_color(kind)                         ? FR_USE_COLOR
-                                                                               : FR_USE_DATA;
-    const double sine = fr_sin(map->uv_rotation);
-    const double cosine = fr_cos(map->uv_rotation);
     const fr_vec2 scale = map->uv_scale;
     const fr_vec2 offset = map->uv_offset;
     return (fr_bound_map){
-        .texture = texture_of(assets, map->image, use),
+        .texture = texture_of(assets, map->image, fr_use_of_map(material, kind)),
         .sampler = {.address_u = addresses[map->wrap_u],
                     .address_v = addresses[map->wrap_v],
                     .magnify = map->nearest_magnified ? FR_FILTER_NEAREST : FR_FILTER_LINEAR,
@@ -70,8 +63,7 @@ static fr_bound_map bind_map(fr_cpu_assets *assets, const fr_material_desc *mate
                     .mip = mips[map->mipmaps]},
         .alike = maps_alike(material, map),
         .transformed = scale.x != 1 || scale.y != 1 || offset.x != 0 || offset.y != 0 || map->uv_rotation != 0,
-        .transform = {{(float)(cosine * scale.x), (float)(sine * scale.y), offset.x},
-                      {(float)(-sine * scale.x), (float)(cosine * scale.y), offset.y}},
+        .transform = fr_uv_transform_of(map),
     };
 }
 

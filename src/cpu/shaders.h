@@ -4,7 +4,7 @@
 #define FRUSTA_CPU_SHADERS_H
 
 #include "base/isa.h"
-#include "frame/frame.h"
+#include "frame/maps.h"
 #include "frusta/raster.h"
 
 #include <stdatomic.h>
@@ -23,7 +23,7 @@ typedef struct fr_bound_map {
     fr_sampler sampler;
     uint32_t alike; // a bit for each of the material's maps that has the same coordinates and sampler
     bool transformed;
-    float transform[2][3]; // u and v, each from u, v and 1
+    fr_uv_transform transform;
 } fr_bound_map;
 
 typedef struct fr_bound_maps {

@@ -1,17 +1,6 @@
 #include "cpu/surface.h"
 
-#define COLOR_MAP (1U << FR_MAP_COLOR)
-#define NORMAL_MAPS (1U << FR_MAP_NORMAL | 1U << FR_MAP_CLEARCOAT_NORMAL)
-#define ALL_MAPS ((1U << FR_MAP_KINDS) - 1)
-
-// Those among `wanted` that the mesh has, and has what it takes to apply.
-static uint32_t maps_of(const fr_mesh *mesh, uint32_t wanted) {
-    uint32_t kinds = 0;
-    for (int kind = 0; mesh->material && mesh->uvs && kind < FR_MAP_KINDS; kind++) {
-        kinds |= (uint32_t)(mesh->material->desc.maps[kind].image != NULL) << kind;
-    }
-    return kinds & wanted & (mesh->tangents && mesh->normals ? ALL_MAPS : ~NORMAL_MAPS);
-}
+#include "frame/maps.h"
 
 static uint8_t count_uvs(const fr_mesh *mesh, uint32_t kinds) {
     for (uint32_t rest = kinds; rest && mesh->second_uvs; rest &= rest - 1) {
@@ -23,7 +12,7 @@ static uint8_t count_uvs(const fr_mesh *mesh, uint32_t kinds) {
 }
 
 fr_mesh_layout fr_lay_out_mesh(const fr_mesh *mesh, fr_geometry_desc *geometry) {
-    const uint32_t kinds = maps_of(mesh, ALL_MAPS);
+    const uint32_t kinds = fr_usable_maps(mesh, FR_ALL_MAPS);
     const bool has_alpha = mesh->material && mesh->material->desc.alpha_mode != FR_ALPHA_OPAQUE;
     fr_mesh_layout layout = {.uv_count = count_uvs(mesh, kinds), .color_count = !mesh->colors ? 0 : has_alpha ? 4 : 3};
     uint8_t unused = 0;
@@ -35,7 +24,7 @@ fr_mesh_layout fr_lay_out_mesh(const fr_mesh *mesh, fr_geometry_desc *geometry) 
         {&layout.normal, {.values = mesh->normals, .components = mesh->normals ? 3 : 0}},
         {&layout.uvs, {.values = mesh->uvs, .components = layout.uv_count ? 2 : 0}},
         {&unused, {.values = mesh->second_uvs, .components = layout.uv_count == 4 ? 2 : 0}},
-        {&layout.tangent, {.values = mesh->tangents, .components = kinds & NORMAL_MAPS ? 4 : 0}},
+        {&layout.tangent, {.values = mesh->tangents, .components = kinds & FR_NORMAL_MAPS ? 4 : 0}},
         {&layout.color, {.values = mesh->colors, .components = layout.color_count, .stride = sizeof *mesh->colors}},
     };
     uint32_t components = 0;
@@ -60,7 +49,7 @@ static fr_shader plan_base_color(const fr_cpu_shaders *shaders, fr_surface *surf
     const fr_mesh *mesh = surface->batch->mesh;
     surface->items = surface->stage->frame->items.items + surface->batch->first_item;
     surface->layout = fr_lay_out_mesh(mesh, NULL);
-    surface->map_kinds = maps_of(mesh, wanted_maps);
+    surface->map_kinds = fr_usable_maps(mesh, wanted_maps);
     surface->uv_count = count_uvs(mesh, surface->map_kinds);
     fr_shader shader = {
         .vertex = shaders->surface_vertex,
@@ -76,21 +65,17 @@ static fr_shader plan_base_color(const fr_cpu_shaders *shaders, fr_surface *surf
 fr_shader fr_plan_shading(const fr_cpu_shaders *shaders, fr_surface *surface) {
     const fr_shading shading = surface->batch->shading;
     const bool physical = shading == FR_SHADING_PBR;
-    fr_shader shader = plan_base_color(shaders, surface, physical ? ALL_MAPS : COLOR_MAP);
+    fr_shader shader = plan_base_color(shaders, surface, physical ? FR_ALL_MAPS : FR_COLOR_MAP);
     shader.pixel = physical ? shaders->pbr_pixel : shaders->simple_pixel;
     surface->normal = add_varyings(&shader, shading == FR_SHADING_UNLIT ? 0 : 3);
-    surface->tangent = add_varyings(&shader, surface->map_kinds & NORMAL_MAPS ? 4 : 0);
+    surface->tangent = add_varyings(&shader, surface->map_kinds & FR_NORMAL_MAPS ? 4 : 0);
     surface->position = add_varyings(&shader, physical && surface->stage->frame->lighting.needs_positions ? 3 : 0);
     return shader;
 }
 
 fr_shader fr_plan_measuring(const fr_cpu_shaders *shaders, fr_surface *surface) {
-    const fr_frame_batch *batch = surface->batch;
-    const bool alpha_varies = batch->mesh->colors || maps_of(batch->mesh, COLOR_MAP);
-    if (!alpha_varies && 1 - batch->material->transparency >= surface->least_alpha) {
-        surface->least_alpha = 0;
-    }
-    fr_shader shader = plan_base_color(shaders, surface, surface->least_alpha > 0 ? COLOR_MAP : 0);
+    surface->least_alpha = fr_alpha_test(surface->batch, surface->least_alpha);
+    fr_shader shader = plan_base_color(shaders, surface, surface->least_alpha > 0 ? FR_COLOR_MAP : 0);
     shader.pixel = shaders->measure_pixel;
     shader.reads_depth = surface->measure >= FR_MEASURE_AXIAL_DISTANCE;
     return shader;

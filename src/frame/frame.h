@@ -111,10 +111,15 @@ void fr_frame_release(const fr_context *context, fr_frame *frame);
 // Warns that the frame showed nothing, with the likely cause.
 void fr_frame_warn_empty(const fr_frame *frame);
 
-// What draws frames on some device.
+#define FR_FRAME_SLOTS 2 // frames that may be begun at once
+
+// What draws frames on some device. Both halves add to the times and counts in `stats`.
 typedef struct fr_backend {
-    // Adds to the times and counts in `stats`.
-    fr_status (*draw)(struct fr_backend *backend, const fr_frame *frame, fr_render_stats *stats, fr_error *error);
+    // Takes all that it needs from the frame and its scene. Nothing else is begun in that slot until it is finished.
+    fr_status (*begin)(struct fr_backend *backend, uint32_t slot, const fr_frame *frame, fr_render_stats *stats,
+                       fr_error *error);
+    // NULL if `begin` leaves nothing to do.
+    fr_status (*finish)(struct fr_backend *backend, uint32_t slot, fr_render_stats *stats, fr_error *error);
     void (*destroy)(struct fr_backend *backend);
 } fr_backend;
 

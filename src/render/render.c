@@ -2,17 +2,24 @@
 
 #include "base/error.h"
 #include "base/os.h"
-#include "cpu/cpu.h"
+#include "render/devices.h"
+
+// A frame between its two halves.
+typedef struct begun_frame {
+    fr_frame frame;
+    fr_render_stats stats;
+    fr_render_stats *wanted_stats;
+} begun_frame;
 
 struct fr_renderer {
     fr_context *context;
     fr_backend *backend;
-    fr_frame frame;
+    begun_frame slots[FR_FRAME_SLOTS];
+    uint32_t oldest, begun_count;
 };
 
 fr_status fr_renderer_create(fr_context *context, const fr_renderer_desc *desc, fr_renderer **renderer,
                              fr_error *error) {
-    (void)desc;
     FR_REQUIRE(error, renderer);
     *renderer = NULL;
     FR_REQUIRE(error, context);
@@ -21,7 +28,7 @@ fr_status fr_renderer_create(fr_context *context, const fr_renderer_desc *desc, 
         return FR_OUT_OF_MEMORY(error);
     }
     *made = (fr_renderer){.context = context};
-    const fr_status status = fr_cpu_backend_create(context, &made->backend, error);
+    const fr_status status = fr_backend_create(context, desc ? desc->device : NULL, &made->backend, error);
     if (status != FR_OK) {
         fr_free(context, made);
         return status;
@@ -33,27 +40,59 @@ fr_status fr_renderer_create(fr_context *context, const fr_renderer_desc *desc, 
 void fr_renderer_destroy(fr_renderer *renderer) {
     if (renderer) {
         renderer->backend->destroy(renderer->backend);
-        fr_frame_release(renderer->context, &renderer->frame);
+        for (int i = 0; i < FR_FRAME_SLOTS; i++) {
+            fr_frame_release(renderer->context, &renderer->slots[i].frame);
+        }
         fr_free(renderer->context, renderer);
     }
 }
 
-fr_status fr_render(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
+fr_status fr_render_begin(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
     FR_REQUIRE(error, renderer);
     FR_REQUIRE(error, scene);
     FR_REQUIRE(error, desc);
     if (scene->context != renderer->context) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "scene and renderer were made from different contexts");
     }
-    const double start = fr_os_seconds();
-    FR_TRY(fr_frame_plan(&renderer->frame, scene, desc, error));
-    fr_render_stats stats = {.prepare_seconds = fr_os_seconds() - start, .triangles = renderer->frame.triangle_count};
-    FR_TRY(renderer->backend->draw(renderer->backend, &renderer->frame, &stats, error));
-    if (!stats.hit) {
-        fr_frame_warn_empty(&renderer->frame);
+    if (renderer->begun_count == FR_FRAME_SLOTS) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%d frames are begun already, so finish one first", FR_FRAME_SLOTS);
     }
-    if (desc->stats) {
-        *desc->stats = stats;
+    const uint32_t slot = (renderer->oldest + renderer->begun_count) % FR_FRAME_SLOTS;
+    begun_frame *begun = &renderer->slots[slot];
+    const double start = fr_os_seconds();
+    FR_TRY(fr_frame_plan(&begun->frame, scene, desc, error));
+    begun->stats =
+        (fr_render_stats){.prepare_seconds = fr_os_seconds() - start, .triangles = begun->frame.triangle_count};
+    begun->wanted_stats = desc->stats;
+    FR_TRY(renderer->backend->begin(renderer->backend, slot, &begun->frame, &begun->stats, error));
+    renderer->begun_count++;
+    return FR_OK;
+}
+
+fr_status fr_render_finish(fr_renderer *renderer, fr_error *error) {
+    FR_REQUIRE(error, renderer);
+    if (renderer->begun_count == 0) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "no frame is begun");
+    }
+    const uint32_t slot = renderer->oldest;
+    begun_frame *begun = &renderer->slots[slot];
+    // Frames that never overlap all use one slot's memory.
+    renderer->oldest = --renderer->begun_count ? (slot + 1) % FR_FRAME_SLOTS : 0;
+    fr_backend *backend = renderer->backend;
+    FR_TRY(backend->finish ? backend->finish(backend, slot, &begun->stats, error) : FR_OK);
+    if (!begun->stats.hit) {
+        fr_frame_warn_empty(&begun->frame);
+    }
+    if (begun->wanted_stats) {
+        *begun->wanted_stats = begun->stats;
     }
     return FR_OK;
+}
+
+fr_status fr_render(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
+    if (renderer && renderer->begun_count) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "a frame is begun, so finish it first");
+    }
+    FR_TRY(fr_render_begin(renderer, scene, desc, error));
+    return fr_render_finish(renderer, error);
 }

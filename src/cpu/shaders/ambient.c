@@ -63,10 +63,8 @@ typedef struct albedo {
 } albedo;
 
 FR_INLINE albedo albedo_of(vfloat roughness, vfloat n_dot_v) {
-    static const float single[] = {1.01230F, -0.08507F, 0.09509F,  -0.44875F, 2.57971F, -2.53443F, 2.93744F, -11.73977F,
-                                   7.93638F, -6.48752F, 16.10750F, -6.95712F, 3.29660F, -6.71345F, 1.57171F};
-    static const float grazing[] = {-0.00110F, 0.13950F,  0.95212F, -0.04268F, 1.73980F, -2.38368F, 0.17197F, -4.99331F,
-                                    -3.11162F, -0.21317F, 4.00699F, 11.02208F, 0.08522F, -0.85839F, -6.53604F};
+    static const float single[] = {FR_SINGLE_ALBEDO_FIT};
+    static const float grazing[] = {FR_GRAZING_ALBEDO_FIT};
     const vfloat x = vf_max(1 - n_dot_v, vf_splat(0x1p-12F));
     albedo a = {.single = vf_min(fr_fitted(single, 5, 3, roughness, x), vf_splat(1))};
     a.grazing = vf_clamp(fr_fitted(grazing, 5, 3, roughness, x * x * x), vf_splat(0), a.single);

@@ -45,11 +45,13 @@ FR_INLINE vfloat power_of(vfloat base, vfloat exponent) {
 
 FR_INLINE vfloat sheen_curve(vfloat x, vfloat alpha) {
     const vfloat t = (1 - alpha) * (1 - alpha);
-    const vfloat a = vf_mix(vf_splat(21.5473F), vf_splat(25.3245F), t);
-    const vfloat b = vf_mix(vf_splat(3.82987F), vf_splat(3.32435F), t);
-    const vfloat c = vf_mix(vf_splat(0.19823F), vf_splat(0.16801F), t);
-    const vfloat d = vf_mix(vf_splat(-1.97760F), vf_splat(-1.27393F), t);
-    const vfloat e = vf_mix(vf_splat(-4.32054F), vf_splat(-4.85967F), t);
+    static const float rough[] = {FR_ROUGH_SHEEN_CURVE};
+    static const float smooth[] = {FR_SMOOTH_SHEEN_CURVE};
+    const vfloat a = vf_mix(vf_splat(rough[0]), vf_splat(smooth[0]), t);
+    const vfloat b = vf_mix(vf_splat(rough[1]), vf_splat(smooth[1]), t);
+    const vfloat c = vf_mix(vf_splat(rough[2]), vf_splat(smooth[2]), t);
+    const vfloat d = vf_mix(vf_splat(rough[3]), vf_splat(smooth[3]), t);
+    const vfloat e = vf_mix(vf_splat(rough[4]), vf_splat(smooth[4]), t);
     return a / vf_fma(b, power_of(x, c), vf_splat(1)) + vf_fma(d, x, e);
 }
 

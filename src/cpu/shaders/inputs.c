@@ -38,7 +38,7 @@ FR_INLINE void transform_uvs(const fr_bound_map *map, const fr_lanes from[2], fl
                              fr_lanes to[2]) {
     FR_UNROLL
     for (int i = 0; i < 2; i++) {
-        const float *row = map->transform[i];
+        const float *row = map->transform.rows[i];
         const vfloat from_u = vf_fma(vf_load(from[0] + lane), vf_splat(row[0]), vf_splat(row[2] * weight));
         vf_store(to[i] + lane, vf_fma(vf_load(from[1] + lane), vf_splat(row[1]), from_u));
     }

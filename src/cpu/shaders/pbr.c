@@ -1,10 +1,6 @@
 // Reads a material at each pixel, has it lit, and puts its layers together.
 #include "cpu/shaders/pbr.h"
 
-#define LEAST_SHEEN_ROUGHNESS 0.07F // likewise
-#define BRIGHTEST 65504.0F          // that a half float holds
-#define COAT_F0 0.04F
-
 typedef struct texels {
     alignas(64) fr_lanes of[FR_MAP_KINDS][4];
     uint32_t kinds;
@@ -80,7 +76,7 @@ FR_INLINE vfloat mean_of(vvec3 color) {
 }
 
 FR_INLINE vvec3 scattered_by_glass(vvec3 base) {
-    return v3_clamp(v3_scale(v3_sub(base, v3_grey(mean_of(base))), vf_splat(0.2F)), 0, 1);
+    return v3_clamp(v3_scale(v3_sub(base, v3_grey(mean_of(base))), vf_splat(FR_GLASS_SCATTER)), 0, 1);
 }
 
 FR_INLINE vfloat transmission_at(const fr_material_desc *material, const texels *maps, uint32_t lane) {
@@ -100,7 +96,7 @@ static void read_material(const fr_material_desc *restrict material, const fr_pi
         if (pbr->has_sheen) {
             p->sheen = mapped_color(maps, FR_MAP_SHEEN_COLOR, lane, material->sheen_color);
             p->sheen_roughness = vf_max(mapped_value(maps, FR_MAP_SHEEN_ROUGHNESS, 3, lane, material->sheen_roughness),
-                                        vf_splat(LEAST_SHEEN_ROUGHNESS));
+                                        vf_splat(FR_LEAST_SHEEN_ROUGHNESS));
         }
         if (pbr->has_coat) {
             p->coat_normal = v3_load(pbr->normals, lane);
@@ -120,11 +116,11 @@ static void write_colors(const fr_surface *surface, const texels *maps, const fr
         vvec3 light = p->light;
         if (pbr->has_coat) {
             const vfloat fresnel =
-                vf_mix(vf_splat(COAT_F0), vf_splat(1), fr_grazing_share(vf_abs(v3_dot(p->coat_normal, p->to_eye))));
+                vf_mix(vf_splat(FR_COAT_F0), vf_splat(1), fr_grazing_share(vf_abs(v3_dot(p->coat_normal, p->to_eye))));
             light = v3_mix(light, p->coat_light,
                            fresnel * mapped_value(maps, FR_MAP_CLEARCOAT, 0, lane, material->clearcoat));
         }
-        light = v3_clamp(light, 0, BRIGHTEST);
+        light = v3_clamp(light, 0, FR_BRIGHTEST);
         if (surface->batch->layer == FR_LAYER_BLENDED) {
             const vfloat reflected =
                 vf_mix(v3_greatest(p->f0), p->f90, fr_grazing_share(vf_abs(v3_dot(p->normal, p->to_eye))));

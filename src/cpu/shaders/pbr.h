@@ -5,8 +5,6 @@
 
 #include "cpu/shaders/stages.h"
 
-#define FR_LEAST_ROUGHNESS 0.04F // a smoother highlight is lost between the pixels
-
 // One vector of pixels. Directions have unit length.
 typedef struct fr_pbr_point {
     vvec3 normal, to_eye;
@@ -42,7 +40,7 @@ FR_INLINE vfloat fr_grazing_share(vfloat cosine) {
     return x * x * (x * x) * x;
 }
 
-// Fits of integrals over a hemisphere, with a row for each power of roughness and a column for each power of x.
+// One of the fits in frame/look.h.
 FR_INLINE vfloat fr_fitted(const float *table, int rows, int columns, vfloat roughness, vfloat x) {
     vfloat sum = vf_polynomial(x, table + (rows - 1) * columns, columns);
     FR_UNROLL
@@ -54,9 +52,7 @@ FR_INLINE vfloat fr_fitted(const float *table, int rows, int columns, vfloat rou
 
 // The share of light that white sheen reflects, and so keeps from what is under it.
 FR_INLINE vfloat fr_sheen_albedo(vfloat roughness, vfloat cosine) {
-    static const float table[] = {-0.03195F, 0.90233F,  -3.58953F, 3.41963F, -0.02003F,  -3.66989F,
-                                  12.85481F, -8.62480F, 0.35038F,  6.40447F, -15.17391F, 6.97505F,
-                                  -0.12739F, -3.36818F, 5.89583F,  -1.35128F};
+    static const float table[] = {FR_SHEEN_ALBEDO_FIT};
     return vf_saturate(fr_fitted(table, 4, 4, roughness, 1 - cosine));
 }
 

@@ -8,15 +8,12 @@ void fr_square_vertex(const void *uniforms, fr_vertex_batch *batch) {
 
 // ---- The sky --------------------------------------------------------------------------------------------------------
 
-#define STUDIO_BACKDROP_BLUR 1.0F
-#define ORTHOGRAPHIC_SKY_SLOPE 0.268F // it would be one colour, so it is seen as through a lens of 30 degrees
-
 void fr_sky_pixel(const void *uniforms, fr_pixel_batch *batch) {
     const fr_stage *stage = uniforms;
     const fr_frame *frame = stage->frame;
     const fr_vec3 *axes = frame->lighting.environment_axes;
     const float pixel =
-        frame->view.orthographic ? 2 * ORTHOGRAPHIC_SKY_SLOPE / (float)frame->height : stage->to_eye_scale.y;
+        frame->view.orthographic ? 2 * FR_ORTHOGRAPHIC_SKY_SLOPE / (float)frame->height : stage->to_eye_scale.y;
     alignas(64) fr_lanes place[3][3]; // and its derivatives
     for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
         const vvec3 ray = {(vf_load(batch->x + lane) - (float)(frame->width - 1) / 2) * pixel,
@@ -26,7 +23,8 @@ void fr_sky_pixel(const void *uniforms, fr_pixel_batch *batch) {
             v3_store(place[1], lane, v3_along(v3_splat((fr_vec3){pixel, 0, 0}), axes));
             v3_store(place[2], lane, v3_along(v3_splat((fr_vec3){0, -pixel, 0}), axes));
         } else {
-            v3_store(batch->color, lane, v3_grey(fr_studio_walls(v3_normalize(ray), vf_splat(STUDIO_BACKDROP_BLUR))));
+            v3_store(batch->color, lane,
+                     v3_grey(fr_studio_walls(v3_normalize(ray), vf_splat(FR_STUDIO_BACKDROP_BLUR))));
         }
     }
     if (stage->sky) {

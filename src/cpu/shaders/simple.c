@@ -1,10 +1,6 @@
 // Unlit and basic shading.
 #include "cpu/shaders/stages.h"
 
-#define AMBIENT 0.15F
-#define DIFFUSE 0.85F
-#define SPECULAR 0.2F
-
 // In view space, where the light L is +Z.
 FR_INLINE vvec3 light_from_camera(const fr_surface *surface, const fr_pixel_batch *batch, uint32_t lane, vvec3 base) {
     const vvec3 normal = v3_load(batch->varyings + surface->normal, lane);
@@ -24,8 +20,8 @@ FR_INLINE vvec3 light_from_camera(const fr_surface *surface, const fr_pixel_batc
     for (int power = 2; power < 32; power *= 2) {
         highlight *= highlight;
     }
-    const vfloat diffuse = vf_fma(vf_positive_part(n_dot_l), vf_splat(DIFFUSE), vf_splat(AMBIENT));
-    return v3_add_scaled(v3_grey(highlight * SPECULAR), base, diffuse);
+    const vfloat diffuse = vf_fma(vf_positive_part(n_dot_l), vf_splat(FR_BASIC_DIFFUSE), vf_splat(FR_BASIC_AMBIENT));
+    return v3_add_scaled(v3_grey(highlight * FR_BASIC_SPECULAR), base, diffuse);
 }
 
 void fr_simple_pixel(const void *uniforms, fr_pixel_batch *batch) {

@@ -6,6 +6,7 @@
 
 #include "cpu/shaders.h"
 #include "cpu/shaders/vector.h"
+#include "frame/look.h"
 
 #include <stdalign.h>
 

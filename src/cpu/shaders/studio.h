@@ -16,8 +16,7 @@ FR_INLINE vfloat fr_studio_walls(vvec3 direction, vfloat roughness) {
 
 // What a white matte surface shows. `key` is the share of the first panel that is not in shadow.
 FR_INLINE vfloat fr_studio_diffuse(vvec3 normal, vfloat key) {
-    // A panel sets behind a surface over this range of cosines each side of 0.
-    const float setting = 0.35F;
+    const float setting = FR_STUDIO_SETTING;
     vfloat sum = vf_fma(normal.y, vf_splat(fr_the_studio.rise), vf_splat(fr_the_studio.walls));
     sum = vf_fma(normal.x, vf_splat(fr_the_studio.lean), sum);
     FR_UNROLL

@@ -1,0 +1,36 @@
+#include "frame/maps.h"
+
+#include "math/scalar.h"
+
+uint32_t fr_usable_maps(const fr_mesh *mesh, uint32_t wanted) {
+    uint32_t kinds = 0;
+    for (int kind = 0; mesh->material && mesh->uvs && kind < FR_MAP_KINDS; kind++) {
+        kinds |= (uint32_t)(mesh->material->desc.maps[kind].image != NULL) << kind;
+    }
+    return kinds & wanted & (mesh->tangents && mesh->normals ? FR_ALL_MAPS : ~FR_NORMAL_MAPS);
+}
+
+float fr_alpha_test(const fr_frame_batch *batch, float least_alpha) {
+    const bool varies = batch->mesh->colors || fr_usable_maps(batch->mesh, FR_COLOR_MAP);
+    return !varies && 1 - batch->material->transparency >= least_alpha ? 0 : least_alpha;
+}
+
+fr_texture_use fr_use_of_map(const fr_material_desc *material, fr_map_kind kind) {
+    return kind == FR_MAP_COLOR && material->premultiplied ? FR_USE_PREMULTIPLIED
+           : fr_map_is_color(kind)                         ? FR_USE_COLOR
+                                                           : FR_USE_DATA;
+}
+
+fr_image fr_pixels_for_use(const fr_scene_image *image, fr_texture_use use) {
+    fr_image pixels = use == FR_USE_PREMULTIPLIED ? image->premultiplied : image->image;
+    pixels.format = use == FR_USE_DATA ? FR_FORMAT_RGBA8 : pixels.format;
+    return pixels;
+}
+
+fr_uv_transform fr_uv_transform_of(const fr_material_map *map) {
+    const double sine = fr_sin(map->uv_rotation);
+    const double cosine = fr_cos(map->uv_rotation);
+    const fr_vec2 scale = map->uv_scale;
+    return (fr_uv_transform){{{(float)(cosine * scale.x), (float)(sine * scale.y), map->uv_offset.x},
+                              {(float)(-sine * scale.x), (float)(cosine * scale.y), map->uv_offset.y}}};
+}

@@ -1,0 +1,43 @@
+// Devices by their names.
+#include "render/devices.h"
+
+#include "base/error.h"
+#include "cpu/cpu.h"
+#include "frusta/render.h"
+#include "vulkan/backend.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NUMBERED "vulkan:"
+
+fr_status fr_backend_create(fr_context *context, const char *device, fr_backend **backend, fr_error *error) {
+    if (!device || strcmp(device, "cpu") == 0) {
+        return fr_cpu_backend_create(context, backend, error);
+    }
+    if (strcmp(device, "vulkan") == 0) {
+        return fr_vulkan_backend_create(context, FR_VULKAN_BEST, backend, error);
+    }
+    const char *number = strncmp(device, NUMBERED, strlen(NUMBERED)) == 0 ? device + strlen(NUMBERED) : "";
+    const size_t digits = strspn(number, "0123456789");
+    if (digits == 0 || digits > 9 || number[digits]) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "device is '%s', but must be cpu, vulkan or vulkan:N", device);
+    }
+    return fr_vulkan_backend_create(context, (uint32_t)strtoul(number, NULL, 10), backend, error);
+}
+
+fr_status fr_list_devices(fr_context *context, fr_device_callback *on_device, void *user, fr_error *error) {
+    FR_REQUIRE(error, context);
+    FR_REQUIRE(error, on_device);
+    on_device(user, &(fr_device_info){.device = "cpu", .name = "Frusta's own rasterizer", .kind = "software"});
+    fr_vulkan_offer offers[FR_VULKAN_MAX_OFFERS];
+    uint32_t count = 0;
+    FR_TRY(fr_vulkan_list(context, offers, &count, error));
+    for (uint32_t i = 0; i < count; i++) {
+        char device[32];
+        (void)snprintf(device, sizeof device, NUMBERED "%u", i);
+        on_device(user, &(fr_device_info){device, offers[i].name, offers[i].kind, offers[i].problem, offers[i].best});
+    }
+    return FR_OK;
+}

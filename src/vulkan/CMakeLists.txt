@@ -1,0 +1,1 @@
+target_sources(frusta PRIVATE absent.c)
