@@ -1,6 +1,7 @@
 foreach(subject large load mtl obj ply stl)
     frusta_add_test(model-${subject} SOURCES ${subject}_test.c fixture.c LIBRARIES frusta-io)
 endforeach()
+frusta_add_test(model-gltf SOURCES gltf_test.c fixture.c LIBRARIES frusta-io meshoptimizer::meshoptimizer)
 frusta_add_test(model-number SOURCES number_test.c LIBRARIES frusta-io)
 
 # Few machines have a locale with a decimal comma installed, so one is built. Without its source, that test is skipped.
@@ -9,4 +10,4 @@ if(NOT EXISTS ${locales}/de_DE/LC_NUMERIC)
     file(MAKE_DIRECTORY ${locales})
     execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 ${locales}/de_DE OUTPUT_QUIET ERROR_QUIET)
 endif()
-target_compile_definitions(test-model-load PRIVATE COMMA_LOCALE_FOLDER="${locales}")
+set_property(TARGET test-model-load test-model-gltf APPEND PROPERTY COMPILE_DEFINITIONS COMMA_LOCALE_FOLDER="${locales}")

@@ -126,6 +126,61 @@ TEST(a_bad_number_is_named_with_its_file_and_line) {
                    "comma.mtl: line 2: expected a number, but found \"0,8\", with a decimal comma");
 }
 
+TEST(a_highlights_exponent_becomes_roughness) {
+    assert_near(load_material("Ns 30\nKs 0.5 0.5 0.5")->desc.roughness, 0.5, 1e-6);
+    assert_near(load_material("Ns 510")->desc.roughness, 0.25, 1e-6);
+    assert_near(load_material("Ns 510\nKs 0 0 0")->desc.roughness, 1, 0);
+    assert_near(load_material("illum 1\nNs 510")->desc.roughness, 1, 0);
+    const fr_material *physical = load_material("Pr 0.125\nNs 30\nPm 0.75\nKe\n");
+    assert_true(physical->desc.roughness == 0.125F && physical->desc.metallic == 0.75F);
+}
+
+TEST(emission_may_be_brighter_than_white_or_come_from_a_map) {
+    assert_vec3(load_material("Ke 8 4 0")->desc.emission, 8, 8 * srgb_decoded(0.5), 0);
+    write_texture("glow.png", 60);
+    assert_vec3(load_material("Ke 0 0 0\nmap_Ke glow.png")->desc.emission, 1, 1, 1);
+    assert_vec3(load_material("Ke 1 1 1\nmap_Ke gone.png")->desc.emission, 0, 0, 0);
+}
+
+// Two pixels, as 0xAABBGGRR.
+static void write_pair(const char *path, uint32_t left, uint32_t right) {
+    uint32_t pixels[] = {left, right};
+    assert_ok(fr_image_save(the.context, &(fr_image){.pixels = pixels, .width = 2, .height = 1}, path, NULL, &error));
+}
+
+static uint32_t pixel_of(const fr_material *material, fr_map_kind kind, size_t index) {
+    return ((const uint32_t *)material->desc.maps[kind].image->image.pixels)[index];
+}
+
+TEST(an_opacity_map_becomes_the_colour_maps_alpha) {
+    write_texture("red.png", 70);
+    write_pair("soft.png", 0xff404040, 0xffffffff);
+    const fr_material *glass = load_material("map_Kd -s 2 2 red.png\nmap_d soft.png");
+    assert_true(pixel_of(glass, FR_MAP_COLOR, 0) == 0x40000046 && pixel_of(glass, FR_MAP_COLOR, 1) == 0xff000046);
+    assert_true(glass->desc.alpha_mode == FR_ALPHA_BLEND && glass->desc.maps[FR_MAP_COLOR].uv_scale.x == 2);
+    write_pair("leaf.png", 0x0000ff00, 0xff00ff00);
+    assert_int_equal(load_material("map_Kd leaf.png\nmap_d leaf.png")->desc.alpha_mode, FR_ALPHA_MASK);
+    assert_int_equal(summary().images, 1);
+    assert_int_equal(load_material("map_Kd leaf.png")->desc.alpha_mode, FR_ALPHA_OPAQUE);
+}
+
+TEST(roughness_and_metal_maps_become_one) {
+    write_pair("rough.png", 0xff101010, 0xff202020);
+    write_pair("metal.png", 0xff303030, 0xff404040);
+    const fr_material *material = load_material("Pr 0.5\nmap_Pr rough.png\nmap_Pm metal.png");
+    assert_int_equal(pixel_of(material, FR_MAP_METAL_ROUGH, 1) & 0xffff00, 0x402000);
+    assert_true(material->desc.roughness == 1 && material->desc.metallic == 1);
+}
+
+TEST(a_bump_map_is_used_if_it_holds_normals) {
+    write_pair("normals.png", 0xffff8080, 0xfff07090);
+    write_pair("heights.png", 0xff808080, 0xffffffff);
+    const fr_material_map *map = &load_material("map_Bump -bm 0.25 normals.png")->desc.maps[FR_MAP_NORMAL];
+    assert_true(map->image && map->fading == 0.75F);
+    assert_null(load_material("bump heights.png")->desc.maps[FR_MAP_NORMAL].image);
+    assert_non_null(load_material("norm heights.png")->desc.maps[FR_MAP_NORMAL].image);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(colours_are_srgb),
@@ -137,6 +192,11 @@ int main(void) {
         cmocka_unit_test(what_is_missing_gives_one_warning),
         cmocka_unit_test(only_regular_files_are_followed),
         cmocka_unit_test(tr_1_alone_is_opaque),
+        cmocka_unit_test(a_highlights_exponent_becomes_roughness),
+        cmocka_unit_test(emission_may_be_brighter_than_white_or_come_from_a_map),
+        cmocka_unit_test(an_opacity_map_becomes_the_colour_maps_alpha),
+        cmocka_unit_test(roughness_and_metal_maps_become_one),
+        cmocka_unit_test(a_bump_map_is_used_if_it_holds_normals),
         cmocka_unit_test(a_bad_number_is_named_with_its_file_and_line),
     };
     return cmocka_run_group_tests(tests, fixture_start, fixture_stop);

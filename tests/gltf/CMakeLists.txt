@@ -1,0 +1,13 @@
+if(TARGET frusta-cli)
+    frusta_add_pytest(gltf)
+    if(TEST gltf)
+        set_property(TEST gltf APPEND PROPERTY ENVIRONMENT "FRUSTA_HAS_DRACO=$<BOOL:${FRUSTA_HAS_DRACO}>")
+    endif()
+endif()
+
+if(FRUSTA_HAS_DRACO)
+    add_executable(draco-tent draco_tent.cpp)
+    set_target_properties(draco-tent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    target_include_directories(draco-tent SYSTEM PRIVATE ${FRUSTA_DRACO_INCLUDE_DIR})
+    target_link_libraries(draco-tent PRIVATE ${FRUSTA_DRACO_LIBRARY})
+endif()

@@ -1,0 +1,97 @@
+// Tangents for normal maps.
+#include "math/double.h"
+#include "scene/scene.h"
+#include "support/test.h"
+
+static fr_context *context;
+static fr_scene *scene;
+static const fr_material *bumpy;
+
+static int start(void **state) {
+    (void)state;
+    uint32_t pixel = 0xffff8080U;
+    fr_material_desc desc = {0};
+    const fr_image image = {.pixels = &pixel, .width = 1, .height = 1};
+    return fr_context_create(NULL, &context, NULL) || fr_scene_create(context, &scene, NULL) ||
+           fr_scene_add_image(scene, &image, &desc.maps[FR_MAP_NORMAL].image, NULL) ||
+           fr_scene_add_material(scene, &desc, &bumpy, NULL);
+}
+
+static int stop(void **state) {
+    (void)state;
+    fr_scene_destroy(scene);
+    fr_context_destroy(context);
+    return 0;
+}
+
+static const fr_mesh *add(fr_mesh_desc desc) {
+    const fr_mesh *mesh = NULL;
+    assert_ok(fr_scene_add_mesh(scene, &desc, &mesh, &error));
+    return mesh;
+}
+
+static void assert_tangent(const fr_mesh *mesh, size_t corner, fr_dvec3 direction, float hand) {
+    const fr_vec4 tangent = mesh->tangents[mesh->indices[corner]];
+    assert_near(fr_dvec3_dot((fr_dvec3){tangent.x, tangent.y, tangent.z}, fr_dvec3_normalize(direction)), 1, 1e-6);
+    assert_true(tangent.w == hand);
+}
+
+// Two triangles that share the edge along Y.
+static const fr_vec3 kite[] = {{0, 0, 0}, {0, 1, 0}, {1, 0, 0}, {-2, 0, 0}};
+static const uint32_t kite_indices[] = {0, 2, 1, 0, 1, 3};
+
+static fr_mesh_desc kite_with(const fr_vec2 *uvs) {
+    return (fr_mesh_desc){
+        .vertex_count = 4, .positions = kite, .uvs = uvs, .index_count = 6, .indices = kite_indices, .material = bumpy};
+}
+
+TEST(a_mirrored_seam_is_split) {
+    const fr_mesh *mesh = add(kite_with((const fr_vec2[]){{0, 1}, {0, 0}, {1, 1}, {1, 1}}));
+    assert_int_equal(mesh->vertex_count, 6);
+    for (size_t corner = 0; corner < 6; corner++) {
+        assert_tangent(mesh, corner, (fr_dvec3){corner < 3 ? 1 : -1, 0, 0}, corner < 3 ? 1 : -1);
+    }
+}
+
+// On the left u rises along (1, 1), and on the right along X. At the top their angles are atan 2 and pi / 4.
+TEST(corners_count_by_their_angles_whether_or_not_they_share_an_index) {
+    const fr_vec2 uvs[] = {{0, 1}, {0, 0}, {1, 1}, {-1, -1}};
+    fr_vec3 loose_positions[6];
+    fr_vec2 loose_uvs[6];
+    for (size_t i = 0; i < 6; i++) {
+        loose_positions[i] = kite[kite_indices[i]];
+        loose_uvs[i] = uvs[kite_indices[i]];
+    }
+    const fr_mesh_desc loose = {.vertex_count = 6, .positions = loose_positions, .uvs = loose_uvs, .material = bumpy};
+    const double left = atan(2) / sqrt(2);
+    assert_tangent(add(kite_with(uvs)), 2, (fr_dvec3){atan(1) + left, left, 0}, 1);
+    assert_tangent(add(loose), 2, (fr_dvec3){atan(1) + left, left, 0}, 1);
+}
+
+TEST(given_tangents_are_kept_unless_one_is_unusable) {
+    fr_mesh_desc desc = kite_with((const fr_vec2[]){{0, 1}, {0, 0}, {1, 1}, {-2, 1}});
+    fr_vec4 tangents[] = {{0, 2, 0, -1}, {0, 2, 0, -1}, {0, 2, 0, -1}, {0, 2, 0, -1}};
+    desc.tangents = tangents;
+    assert_tangent(add(desc), 0, (fr_dvec3){0, 1, 0}, -1);
+    tangents[3].x = NAN;
+    assert_tangent(add(desc), 0, (fr_dvec3){1, 0, 0}, 1);
+    desc.material = NULL;
+    assert_null(add(desc)->tangents);
+}
+
+TEST(a_mesh_with_no_area_in_the_image_still_gets_tangents_across_its_normals) {
+    const fr_mesh *mesh = add(kite_with((const fr_vec2[]){{0, 0}, {0, 0}, {NAN, 0}, {0, 0}}));
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        assert_near(hypotf(mesh->tangents[i].x, mesh->tangents[i].y), 1, 1e-6);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mirrored_seam_is_split),
+        cmocka_unit_test(corners_count_by_their_angles_whether_or_not_they_share_an_index),
+        cmocka_unit_test(given_tangents_are_kept_unless_one_is_unusable),
+        cmocka_unit_test(a_mesh_with_no_area_in_the_image_still_gets_tangents_across_its_normals),
+    };
+    return cmocka_run_group_tests(tests, start, stop);
+}
