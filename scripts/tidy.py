@@ -55,7 +55,7 @@ def main(build: str, *files: str) -> bool:
     sources = sources or {
         SIMD_WRAPPERS,
         *(c for name in ("src", "tests", "examples") for c in (ROOT / name).rglob("*.c")),
-        *(ROOT / "tests").rglob("*.cpp"),
+        *(cpp for name in ("src", "tests") for cpp in (ROOT / name).rglob("*.cpp")),
     }
     compilations = [each for each in worth_checking(read_compilations(Path(build))) if each.source in sources]
 

@@ -28,10 +28,10 @@ static fr_dvec3 furthest(const framing *f, fr_dvec3 direction) {
     if (f->hull) {
         return fr_hull_furthest(f->hull, direction);
     }
-    fr_dvec3 best = f->outline.items[0];
-    for (size_t i = 1; i < f->outline.count; i++) {
+    fr_dvec3 best = {0};
+    for (size_t i = 0; i < f->outline.count; i++) {
         const fr_dvec3 point = f->outline.items[i];
-        best = fr_dvec3_dot(point, direction) > fr_dvec3_dot(best, direction) ? point : best;
+        best = i == 0 || fr_dvec3_dot(point, direction) > fr_dvec3_dot(best, direction) ? point : best;
     }
     return best;
 }

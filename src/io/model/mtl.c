@@ -110,12 +110,20 @@ static bool takes_one_word(fr_span option) {
     return false;
 }
 
+static void take_word_option(fr_span option, fr_span value, fr_material_map *map) {
+    double strength = 1;
+    if (fr_span_is(option, "-clamp")) {
+        map->wrap_u = map->wrap_v = fr_span_is(value, "on") ? FR_WRAP_CLAMP : FR_WRAP_REPEAT;
+    } else if (fr_span_is(option, "-bm") && fr_parse_number(value.begin, &strength) && fabs(strength) < 1e30) {
+        map->fading = (float)(1 - strength);
+    }
+}
+
 // Leaves what follows the options in `name`.
 static bool read_map_options(reader *self, fr_span statement, fr_material_map *map, fr_span *name) {
     double scale[3] = {1, 1, 1};
     double offset[3] = {0};
     double unused[3] = {0};
-    double strength = 1;
     const char *at = statement.begin;
     fr_span word = next_word(at);
     for (; word.end < statement.end; word = next_word(at)) {
@@ -127,12 +135,7 @@ static bool read_map_options(reader *self, fr_span statement, fr_material_map *m
             }
         } else if (fr_span_is(word, "-clamp") || takes_one_word(word)) {
             const fr_span value = next_word(word.end);
-            if (fr_span_is(word, "-clamp")) {
-                map->wrap_u = map->wrap_v = fr_span_is(value, "on") ? FR_WRAP_CLAMP : FR_WRAP_REPEAT;
-            }
-            if (fr_span_is(word, "-bm")) {
-                (void)fr_parse_number(value.begin, &strength);
-            }
+            take_word_option(word, value, map);
             at = value.end;
         } else {
             break;
@@ -141,7 +144,6 @@ static bool read_map_options(reader *self, fr_span statement, fr_material_map *m
     // The file's v runs upward, and ours is 1 - v.
     map->uv_scale = (fr_vec2){(float)scale[0], (float)scale[1]};
     map->uv_offset = (fr_vec2){(float)offset[0], (float)(1 - scale[1] - offset[1])};
-    map->fading = fabs(strength) < 1e30 ? (float)(1 - strength) : 0;
     *name = (fr_span){word.begin, statement.end};
     return true;
 }
