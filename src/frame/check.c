@@ -46,6 +46,15 @@ static fr_status check_outputs(const fr_render_desc *desc, fr_error *error) {
                            "color, depth and ids are all NULL, so there is nothing to draw into");
 }
 
+static const char *choice_fault(const fr_render_desc *desc) {
+    return (unsigned)desc->shading > FR_SHADING_PBR      ? "shading is not an fr_shading"
+           : (unsigned)desc->culling > FR_CULLING_BACK   ? "culling is not an fr_culling"
+           : (unsigned)desc->lights > FR_LIGHTS_SCENE    ? "lights is not an fr_lights"
+           : (unsigned)desc->tone_map > FR_TONE_MAP_ACES ? "tone_map is not an fr_tone_map"
+           : !fr_dvec3_is_finite(desc->up)               ? "up is not finite"
+                                                         : NULL;
+}
+
 static fr_status check_look(const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
     if (desc->samples > 1 && desc->samples != 4) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "samples is %u, but must be 1 or 4", desc->samples);
@@ -56,14 +65,10 @@ static fr_status check_look(const fr_scene *scene, const fr_render_desc *desc, f
     if (!(fabsf(desc->exposure) <= MAX_EXPOSURE)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "exposure must be from -%d to %d", MAX_EXPOSURE, MAX_EXPOSURE);
     }
-    const bool foreign = desc->environment && desc->environment->context != scene->context;
-    const char *fault = (unsigned)desc->shading > FR_SHADING_PBR      ? "shading is not an fr_shading"
-                        : (unsigned)desc->culling > FR_CULLING_BACK   ? "culling is not an fr_culling"
-                        : (unsigned)desc->lights > FR_LIGHTS_SCENE    ? "lights is not an fr_lights"
-                        : (unsigned)desc->tone_map > FR_TONE_MAP_ACES ? "tone_map is not an fr_tone_map"
-                        : !fr_dvec3_is_finite(desc->up)               ? "up is not finite"
-                        : foreign ? "environment and scene were made from different contexts"
-                                  : NULL;
+    if (desc->environment && desc->environment->context != scene->context) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "environment and scene were made from different contexts");
+    }
+    const char *fault = choice_fault(desc);
     return fault ? FR_FAIL(error, FR_ERROR_ARGUMENT, "%s", fault) : FR_OK;
 }
 

@@ -33,7 +33,7 @@ static bool is_zero(fr_vec3 v) {
     return fr_dvec3_is_zero(fr_dvec3_from(v));
 }
 
-static fr_status check_values(const fr_material_desc *desc, fr_error *error) {
+static fr_status check_ranges(const fr_material_desc *desc, fr_error *error) {
 #define SHARE(field)                                                                                                   \
     { #field, desc->field }
     const struct {
@@ -58,6 +58,11 @@ static fr_status check_values(const fr_material_desc *desc, fr_error *error) {
             return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %s", colors[i].field, finite ? "negative" : "not finite");
         }
     }
+    return FR_OK;
+}
+
+static fr_status check_values(const fr_material_desc *desc, fr_error *error) {
+    FR_TRY(check_ranges(desc, error));
     const char *unflagged = !desc->has_color && !is_zero(desc->color)                     ? "color"
                             : !desc->has_roughness && desc->roughness != 0                ? "roughness"
                             : !desc->has_specular_color && !is_zero(desc->specular_color) ? "specular_color"

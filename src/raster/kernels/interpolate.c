@@ -100,20 +100,30 @@ typedef struct placed_batch {
     uint32_t vector_count;
 } placed_batch;
 
-FR_INLINE void blend_varying(fr_tile *restrict tile, const placed_batch *batch, const corner_weights *weights,
-                             uint32_t i, bool with_slopes, fr_mixture mixture) {
-    for (uint32_t v = 0; v < batch->vector_count; v++) {
+// A varying at corner 0, and its change to the other two.
+typedef struct varying_plane {
+    vfloat at_0, to_1, to_2;
+} varying_plane;
+
+FR_INLINE varying_plane plane_of(const fr_lanes values, vint triangles, fr_mixture mixture) {
+    vfloat corners[3];
+    fr_at_corners_of(mixture, values, triangles, corners);
+    return (varying_plane){corners[0], corners[1] - corners[0], corners[2] - corners[0]};
+}
+
+FR_INLINE void blend_varying(fr_tile *tile, const placed_batch *batch, const corner_weights *weights, uint32_t i,
+                             bool with_slopes, fr_mixture mixture) {
+    const float *values = tile->vertices.varyings[i];
+    const varying_plane shared = plane_of(values, batch->triangles[0], mixture);
+    const uint32_t count = batch->vector_count;
+    for (uint32_t v = 0; v < count; v++) {
         const corner_weights *w = &weights[v];
         const uint32_t lane = v * FR_LANES;
-        vfloat corners[3];
-        fr_at_corners_of(mixture, tile->vertices.varyings[i], batch->triangles[mixture == FR_ONE_TRIANGLE ? 0 : v],
-                         corners);
-        const vfloat to_1 = corners[1] - corners[0];
-        const vfloat to_2 = corners[2] - corners[0];
-        vf_store(tile->pixels.varyings[i] + lane, vf_fma(w->at[1], to_2, vf_fma(w->at[0], to_1, corners[0])));
+        const varying_plane p = mixture == FR_ONE_TRIANGLE ? shared : plane_of(values, batch->triangles[v], mixture);
+        vf_store(tile->pixels.varyings[i] + lane, vf_fma(w->at[1], p.to_2, vf_fma(w->at[0], p.to_1, p.at_0)));
         if (with_slopes) {
-            vf_store(tile->pixels.ddx[i] + lane, vf_fma(w->slopes[0][1], to_2, w->slopes[0][0] * to_1));
-            vf_store(tile->pixels.ddy[i] + lane, vf_fma(w->slopes[1][1], to_2, w->slopes[1][0] * to_1));
+            vf_store(tile->pixels.ddx[i] + lane, vf_fma(w->slopes[0][1], p.to_2, w->slopes[0][0] * p.to_1));
+            vf_store(tile->pixels.ddy[i] + lane, vf_fma(w->slopes[1][1], p.to_2, w->slopes[1][0] * p.to_1));
         }
     }
 }
