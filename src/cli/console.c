@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <locale.h>
 #include <math.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,16 +17,22 @@
 
 #define LONG_WORK_SECONDS 0.5
 #define PROGRESS_INTERVAL_SECONDS 0.1
+#define FULL_BAR "===================="
 #define ERASE_LINE "\r\x1b[K"
 
-static double progress_shown_at; // 0 while the line is not on the terminal
+static locale_t utf8;
+static _Thread_local cli_transcript *own_transcript;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // over the terminal and the transcripts
+static double progress_shown_at;                         // 0 while the line is not on the terminal
 static cli_listener *current_listener;
 static void *listener_user;
 
 void cli_console_open(void) {
     // Text is UTF-8 whatever the environment says, and numbers keep their decimal point. For this thread alone: in a
     // process whose locale is UTF-8, Xlib encodes a window's title in a way that tools such as xdotool cannot search.
-    (void)uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0));
+    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    (void)uselocale(utf8);
     // A closed pipe or a file size limit is then a failed write, which is reported and cleaned up after.
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
@@ -36,6 +43,32 @@ void cli_listen(cli_listener *listener, void *user) {
     listener_user = user;
 }
 
+void cli_transcribe(cli_transcript *transcript) {
+    (void)uselocale(utf8);
+    own_transcript = transcript;
+}
+
+cli_transcript *cli_current_transcript(void) {
+    return own_transcript;
+}
+
+void cli_attribute(uint32_t input) {
+    if (own_transcript) {
+        own_transcript->input = input;
+    }
+}
+
+static bool is_silent(void) {
+    return own_transcript && own_transcript->silent;
+}
+
+static void erase_progress(void) {
+    if (progress_shown_at != 0) {
+        (void)fputs(ERASE_LINE, stderr);
+        progress_shown_at = 0;
+    }
+}
+
 void cli_say(const char *format, ...) {
     char line[2 * PATH_MAX];
     va_list arguments;
@@ -43,8 +76,16 @@ void cli_say(const char *format, ...) {
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     char *text = cli_text(line, CLI_FOR_TERMINAL);
-    cli_progress_clear();
-    (void)fprintf(stderr, "frusta: %s\n", text ? text : "out of memory");
+    (void)pthread_mutex_lock(&lock);
+    if (own_transcript) {
+        (void)json_array_append_new(own_transcript->lines,
+                                    json_pack("[Io]", (json_int_t)own_transcript->input, cli_json_text(line)));
+    }
+    if (!is_silent()) {
+        erase_progress();
+        (void)fprintf(stderr, "frusta: %s\n", text ? text : "out of memory");
+    }
+    (void)pthread_mutex_unlock(&lock);
     if (current_listener && text) {
         current_listener(listener_user, text);
     }
@@ -71,21 +112,33 @@ double cli_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-void cli_progress(const char *unit, uint32_t done, uint32_t total, double start_seconds) {
+static void print_progress(const cli_work *work, double seconds_left) {
+    const int width = (int)strlen(FULL_BAR);
+    const int filled = (int)((double)width * work->done / work->total);
+    const bool in_minutes = seconds_left > 120;
+    (void)fprintf(stderr, ERASE_LINE "[%-*.*s] %s %u of %u, %.0f %s left", width, filled, FULL_BAR, work->unit,
+                  work->done + 1, work->total, ceil(seconds_left / (in_minutes ? 60 : 1)), in_minutes ? "min" : "s");
+}
+
+void cli_progress(const cli_work *work) {
     const double now = cli_seconds();
-    const double elapsed = now - start_seconds;
-    if (done == 0 || elapsed < LONG_WORK_SECONDS || now - progress_shown_at < PROGRESS_INTERVAL_SECONDS ||
-        !isatty(STDERR_FILENO)) {
+    const double elapsed = now - work->start_seconds;
+    if (work->done == 0 || work->done == work->total || elapsed < LONG_WORK_SECONDS || is_silent()) {
         return;
     }
-    (void)fprintf(stderr, ERASE_LINE "%s %u of %u, %.0f s left", unit, done + 1, total,
-                  ceil(elapsed * (total - done) / done));
-    progress_shown_at = now;
+    (void)pthread_mutex_lock(&lock);
+    if (now - progress_shown_at >= PROGRESS_INTERVAL_SECONDS && isatty(STDERR_FILENO)) {
+        const uint32_t timed = work->done > work->skipped ? work->done - work->skipped : work->done;
+        print_progress(work, elapsed * (work->total - work->done) / timed);
+        progress_shown_at = now;
+    }
+    (void)pthread_mutex_unlock(&lock);
 }
 
 void cli_progress_clear(void) {
-    if (progress_shown_at != 0) {
-        (void)fputs(ERASE_LINE, stderr);
-        progress_shown_at = 0;
+    if (!is_silent()) {
+        (void)pthread_mutex_lock(&lock);
+        erase_progress();
+        (void)pthread_mutex_unlock(&lock);
     }
 }

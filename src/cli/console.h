@@ -4,6 +4,8 @@
 
 #include "frusta/base.h"
 
+#include <jansson.h>
+
 #define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 typedef enum cli_exit {
@@ -28,6 +30,21 @@ void cli_console_open(void);
 typedef void cli_listener(void *user, const char *line);
 void cli_listen(cli_listener *listener, void *user);
 
+#define CLI_WARNING "warning: " // starts a line that is no failure
+#define CLI_EVERY_INPUT UINT32_MAX
+
+// What was said during one job.
+typedef struct cli_transcript {
+    bool silent;    // neither its lines nor its progress reach the terminal
+    uint32_t input; // the index of the one that the next lines are about, or CLI_EVERY_INPUT
+    json_t *lines;  // pairs of that index and the text
+} cli_transcript;
+
+// From here on, what this thread says goes in the transcript, unless that is NULL. Comes first in every further thread.
+void cli_transcribe(cli_transcript *transcript);
+cli_transcript *cli_current_transcript(void);
+void cli_attribute(uint32_t input);
+
 // One line on standard error, whatever bytes the arguments hold.
 void cli_say(const char *format, ...) CLI_PRINTF(1);
 
@@ -42,8 +59,15 @@ cli_exit cli_flush_output(void);
 
 double cli_seconds(void); // monotonic
 
-// Shows a line such as "frame 3 of 360" on a terminal, once the work begun at `start_seconds` has proved to be long.
-void cli_progress(const char *unit, uint32_t done, uint32_t total, double start_seconds);
+typedef struct cli_work {
+    const char *unit;
+    uint32_t done, total;
+    uint32_t skipped; // of those done; they say nothing of the time left
+    double start_seconds;
+} cli_work;
+
+// Shows a bar and a line such as "frame 3 of 360, 9 s left" on a terminal, once the work has proved to be long.
+void cli_progress(const cli_work *work);
 void cli_progress_clear(void);
 
 #endif

@@ -1,9 +1,10 @@
 #include "interrupt.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
-static volatile sig_atomic_t holding, noted;
+static atomic_int holds, noted;
 
 static void end_by(int number) {
     (void)signal(number, SIG_DFL);
@@ -11,14 +12,13 @@ static void end_by(int number) {
 }
 
 static void on_signal(int number) {
-    if (!holding || noted) {
+    if (atomic_exchange(&noted, number) != 0 || holds == 0) {
         end_by(number);
     }
-    noted = number;
 }
 
 void cli_interrupt_hold(void) {
-    holding = true;
+    holds++;
     const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
     for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
         struct sigaction earlier;
@@ -33,8 +33,7 @@ bool cli_interrupt_pending(void) {
 }
 
 void cli_interrupt_release(void) {
-    holding = false;
-    if (noted) {
+    if (--holds == 0 && noted) {
         end_by(noted);
     }
 }

@@ -4,10 +4,11 @@
 
 #include <stdbool.h>
 
-// From here on the first signal is only noted. A second one still ends the program at once.
+// Until every thread has released its hold, the first signal is only noted; a second one still ends the program at
+// once. Make no file while one is pending.
 void cli_interrupt_hold(void);
 bool cli_interrupt_pending(void);
-// Ends the program by the signal that was noted, if there was one.
+// The last release ends the program by the signal that was noted, if there was one.
 void cli_interrupt_release(void);
 
 #endif

@@ -14,15 +14,35 @@ static void on_warning(void *user, const char *message) {
     }
     char *text = cli_text(message, CLI_FOR_JSON);
     if (!json_object_get(models->warnings, text)) {
-        cli_say("warning: %s%s", message, models->strict ? " (an error under --strict)" : "");
+        cli_say(CLI_WARNING "%s%s", message, models->strict ? " (an error under --strict)" : "");
         (void)json_object_set_new(models->warnings, text, json_null());
     }
     free(text);
     models->warned = true;
 }
 
-static cli_exit check_paths(const cli_arguments *arguments, const char *panorama) {
-    uint32_t from_standard_input = panorama && strcmp(panorama, "-") == 0;
+// A file's size does not say what it will take: it may be compressed, or name other files.
+static void *allocate_within_budget(void *user, size_t size, size_t alignment) {
+    cli_models *models = user;
+    if (size > models->budget_left) {
+        models->over_budget = true;
+        return NULL;
+    }
+    models->budget_left -= models->budget_left == SIZE_MAX ? 0 : size;
+    void *memory = NULL;
+    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+}
+
+static void release(void *user, void *memory) {
+    (void)user;
+    free(memory);
+}
+
+cli_exit cli_check_input_paths(const cli_arguments *arguments, const char *const *others, size_t other_count) {
+    uint32_t from_standard_input = 0;
+    for (size_t i = 0; i < other_count; i++) {
+        from_standard_input += others[i] && strcmp(others[i], "-") == 0;
+    }
     for (uint32_t i = 0; i < arguments->file_count; i++) {
         if (arguments->files[i][0] == '\0') {
             return CLI_FAIL(CLI_BAD_USAGE, "a model's path is empty");
@@ -33,12 +53,13 @@ static cli_exit check_paths(const cli_arguments *arguments, const char *panorama
 }
 
 static cli_exit load_files(cli_models *models, fr_scene *scene, const cli_arguments *arguments) {
-    const double start = cli_seconds();
-    for (uint32_t i = 0; i < arguments->file_count; i++) {
-        cli_progress("file", i, arguments->file_count, start);
+    cli_work work = {.unit = "file", .total = arguments->file_count, .start_seconds = cli_seconds()};
+    for (; work.done < work.total; work.done++) {
+        cli_progress(&work);
+        cli_attribute(work.done);
         fr_error error;
-        if (fr_scene_load(scene, arguments->files[i], NULL, &error) != FR_OK) {
-            return CLI_FAIL(CLI_FAILED, "%s", error.message);
+        if (fr_scene_load(scene, arguments->files[work.done], NULL, &error) != FR_OK || models->over_budget) {
+            return models->over_budget ? CLI_FAILED : CLI_FAIL(CLI_FAILED, "%s", error.message);
         }
         CLI_TRY(cli_models_check_warnings(models));
     }
@@ -58,14 +79,15 @@ static cli_exit load_environment(cli_models *models) {
     return cli_check(status, &error);
 }
 
-cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
-    CLI_TRY(check_paths(arguments, models->panorama));
+cli_exit cli_models_start(cli_models *models) {
+    models->budget_left = SIZE_MAX;
     models->warnings = json_object();
     if (!models->warnings) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
     }
     const fr_context_desc desc = {
         .thread_count = models->thread_count,
+        .allocator = models->load_budget ? (fr_allocator){allocate_within_budget, release, models} : (fr_allocator){0},
         .on_warning = on_warning,
         .warning_user = models,
     };
@@ -73,17 +95,25 @@ cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
     if (fr_context_create(&desc, &models->context, &error) != FR_OK) { // short of memory, FRUSTA_ISA is the cause
         return CLI_FAIL(error.status == FR_ERROR_MEMORY ? CLI_FAILED : CLI_BAD_USAGE, "%s", error.message);
     }
-    CLI_TRY(models->panorama ? load_environment(models) : CLI_OK);
+    return models->panorama ? load_environment(models) : CLI_OK;
+}
+
+cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
+    CLI_TRY(cli_check_input_paths(arguments, &models->panorama, 1));
+    CLI_TRY(cli_models_start(models));
     return cli_models_replace(models, arguments);
 }
 
 cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments) {
     (void)json_object_clear(models->warnings);
-    models->warned = false;
+    models->warned = models->over_budget = false;
     fr_scene *scene = NULL;
     fr_error error;
     CLI_TRY(cli_check(fr_scene_create(models->context, &scene, &error), &error));
+    models->budget_left = models->load_budget ? models->load_budget : SIZE_MAX;
     const cli_exit status = load_files(models, scene, arguments);
+    models->budget_left = SIZE_MAX;
+    cli_attribute(CLI_EVERY_INPUT);
     if (status == CLI_OK) {
         fr_scene_destroy(models->scene);
         models->scene = scene;

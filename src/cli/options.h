@@ -21,6 +21,7 @@ typedef struct cli_syntax {
     const char *introduction, *examples; // what the help has before and after the flags
     const cli_option *options;
     size_t option_count;
+    const char *const *file_list; // the field of a flag that can stand in for the files, or NULL
 } cli_syntax;
 
 typedef struct cli_arguments {

@@ -13,23 +13,34 @@ typedef enum cli_channel {
     CLI_CHANNEL_COUNT,
 } cli_channel;
 
+#define CLI_NAME_MARK "{name}"
+#define CLI_FRAME_MARK "{frame}"
+
 typedef struct cli_outputs {
-    const char *patterns[CLI_CHANNEL_COUNT]; // paths that may hold {frame}; NULL for those not asked for
+    const char *patterns[CLI_CHANNEL_COUNT]; // paths that may hold marks; NULL for those not asked for
     uint32_t format;                         // the fr_image_file that --format names
-    const char *other_input;                 // beside the models, to be spared too; or NULL
+    const char *report;                      // a plain path, or NULL
+    const char *model;                       // the path of the file that gives {name}
 
     fr_image_file files[CLI_CHANNEL_COUNT];
-    char default_pattern[PATH_MAX];
 } cli_outputs;
 
 extern const cli_word cli_file_formats[];
 
-// Chooses the default path and each format, and refuses outputs that would overwrite an input or each other.
-cli_exit cli_outputs_settle(cli_outputs *outputs, const cli_arguments *inputs, uint32_t frame_count);
+// Chooses the default path and each format, and refuses a path that lacks a mark. A job is one scene's frames.
+cli_exit cli_outputs_settle(cli_outputs *outputs, uint32_t job_count, uint32_t frame_count);
 
 cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32_t frame, char path[PATH_MAX]);
+const char *cli_output_flag(cli_channel channel);
 fr_format cli_output_pixel_format(const cli_outputs *outputs, cli_channel channel);
+
+bool cli_output_is_standard(const char *pattern);
 // Whether it is one that takes frame after frame, and in which nothing is left half done: standard output or /dev/null.
 bool cli_output_is_stream(const char *pattern);
+
+// Whether all of the frame's files are there. Each gets its name only once it is whole.
+bool cli_outputs_exist(const cli_outputs *outputs, uint32_t frame);
+// Makes the missing folders on the way to a file. A failure shows when the file is written.
+void cli_make_folders(const char *path);
 
 #endif

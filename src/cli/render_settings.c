@@ -1,5 +1,6 @@
 #include "render_settings.h"
 
+#include "collisions.h"
 #include "frusta/render.h"
 
 #include <float.h>
@@ -19,6 +20,7 @@
 // clang-format off
 static const cli_kind
     path       = {cli_parse_path, .expected = "a path, or - for standard output"},
+    list       = {cli_parse_path, .expected = "a path, or - for standard input"},
     format     = {cli_parse_word, "png, jpg, webp, exr, npy or raw", .words = cli_file_formats},
     size       = {cli_parse_size, "WIDTHxHEIGHT, each from 1 to " TEXT_OF(FR_MAX_IMAGE_SIZE),
                   .low = 1, .high = FR_MAX_IMAGE_SIZE},
@@ -66,7 +68,7 @@ static const char look_heading[] = "Look";
 #define AT(field) offsetof(cli_render_settings, field)
 
 static const cli_option options[] = {
-    {.help = "Outputs (- is standard output; {frame} is the frame's number, from 0000)"},
+    {.help = "Outputs (- is standard output; {name} is the model's; {frame} is the frame's number, from 0000)"},
     {"output", "PATH", &path, AT(outputs.patterns[CLI_COLOR]),
      .help = ".png, .jpg, .webp or linear .exr (default: NAME.png)", .letter = 'o'},
     {"depth", "PATH", &path, AT(outputs.patterns[CLI_DEPTH]),
@@ -110,6 +112,12 @@ static const cli_option options[] = {
     {"cull", "auto|none|back", &culling, AT(culling), .help = "faces to leave out (default: auto)"},
     {"wireframe", NULL, &cli_switch, AT(wireframe), .help = "draw triangles as their edges"},
     {"point-size", "PIXELS", &point_size, AT(point_size), .help = "the side of a point's square (default: 2)"},
+
+    {.help = "Batches"},
+    {"each", NULL, &cli_switch, AT(each), .help = "a picture of each file; a bad one does not stop the rest"},
+    {"files-from", "LIST", &list, AT(file_list), .help = "more files, one a line; - is standard input"},
+    {"skip-existing", NULL, &cli_switch, AT(skip_existing), .help = "resume: leave out what is already written"},
+    {"report", "PATH", &path, AT(outputs.report), .help = "a line of JSON for each file"},
 
     {.help = "Running"},
     {"threads", "N", &threads, AT(thread_count), .help = "default: the CPUs that the process may use"},
@@ -196,10 +204,14 @@ static cli_exit check_lens(const cli_render_settings *settings) {
 cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, char **argv,
                                    cli_render_settings *settings) {
     *settings = (cli_render_settings){.size = command->default_size};
-    const cli_syntax syntax = {command->introduction, command->examples, options, OPTION_COUNT};
+    const cli_syntax syntax = {command->introduction, command->examples, options, OPTION_COUNT, &settings->file_list};
     CLI_TRY(cli_parse(&syntax, argc, argv, settings, &settings->arguments));
     if (settings->arguments.helped) {
         return CLI_OK;
+    }
+    if (!command->runs_batches &&
+        (settings->each || settings->file_list || settings->skip_existing || settings->outputs.report)) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--each, --files-from, --skip-existing and --report are for 'frusta render'");
     }
     if (settings->time.given && settings->fps.given) {
         return CLI_FAIL(CLI_BAD_USAGE, "--time draws one pose and --fps the whole clip; give one of them");
@@ -210,12 +222,20 @@ cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, 
 }
 
 cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint32_t frame_count) {
-    settings->outputs.other_input = settings->environment;
-    CLI_TRY(cli_outputs_settle(&settings->outputs, &settings->arguments, frame_count));
+    settings->outputs.model = settings->arguments.files[0];
+    CLI_TRY(cli_outputs_settle(&settings->outputs, settings->each ? settings->arguments.file_count : 1, frame_count));
     if (settings->background.transparent && settings->outputs.files[CLI_COLOR] == FR_IMAGE_FILE_JPEG) {
         return CLI_FAIL(CLI_BAD_USAGE, "--background transparent: JPEG has no transparency; write a PNG");
     }
-    return CLI_OK;
+    const char *const other_inputs[] = {settings->environment, settings->file_list};
+    return cli_check_collisions(&(cli_file_plan){
+        .outputs = &settings->outputs,
+        .models = &settings->arguments,
+        .other_inputs = other_inputs,
+        .other_input_count = sizeof other_inputs / sizeof other_inputs[0],
+        .job_count = settings->each ? settings->arguments.file_count : 1,
+        .frame_count = frame_count,
+    });
 }
 
 // ---- Flags that change, and flags read back -------------------------------------------------------------------------

@@ -36,6 +36,9 @@ typedef struct cli_render_settings {
     bool sky, shadows, grid, gizmo, wireframe;
     cli_number point_size;
 
+    bool each, skip_existing;
+    const char *file_list;
+
     uint32_t thread_count;
     bool stats, strict;
 } cli_render_settings;
@@ -44,10 +47,10 @@ typedef struct cli_render_settings {
 typedef struct cli_render_command {
     const char *introduction, *examples; // as in cli_syntax
     cli_size default_size;
+    bool runs_batches;
 } cli_render_command;
 
-// These two refuse every mistake that can be seen without reading a model. The settings point into argv and, once the
-// outputs are settled, into themselves.
+// These two refuse every mistake that can be seen without reading a model. The settings point into argv.
 cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, char **argv,
                                    cli_render_settings *settings);
 cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint32_t frame_count);

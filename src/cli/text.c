@@ -1,6 +1,5 @@
 #include "text.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -33,4 +32,8 @@ json_t *cli_json_text(const char *bytes) {
     json_t *string = json_string(text);
     free(text);
     return string;
+}
+
+bool cli_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
 }

@@ -3,6 +3,7 @@
 #define FRUSTA_CLI_TEXT_H
 
 #include <jansson.h>
+#include <stdbool.h>
 
 typedef enum cli_text_use {
     CLI_FOR_TERMINAL, // control characters are replaced too, so that they cannot break the line or drive the terminal
@@ -12,5 +13,7 @@ typedef enum cli_text_use {
 // A copy to free, with U+FFFD for each byte that is not UTF-8. NULL when there is no memory.
 char *cli_text(const char *bytes, cli_text_use use);
 json_t *cli_json_text(const char *bytes);
+
+bool cli_starts_with(const char *text, const char *start);
 
 #endif

@@ -1,0 +1,183 @@
+// Small files are drawn side by side, each by one thread from reading to saving, at a station of that lane's own. Large
+// ones take turns at the wide station, which has all the threads. So memory is that of one large file and a small one
+// for each lane. Outcomes are announced in the order of the inputs.
+#include "each.h"
+
+#include "text.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define LARGE_FILE_BYTES ((off_t)16 << 20)
+#define LANE_LOAD_BUDGET ((size_t)128 << 20) // a file that needs more turns out to be large
+#define WINDOW 1024                          // how far the lanes may run ahead of an unfinished job
+
+typedef struct slot {
+    bool finished;
+    cli_outcome outcome;
+} slot;
+
+typedef struct batch {
+    const cli_render_settings *settings;
+    bool has_lanes;
+
+    pthread_mutex_t wide_lock;
+    cli_station *wide;
+
+    pthread_mutex_t lock; // over the rest
+    pthread_cond_t window_moved;
+    uint32_t started, announced, failed;
+    slot *slots; // job i's is i % WINDOW
+    cli_work work;
+    cli_totals lane_totals;
+    cli_report *report;
+    bool report_failed; // which stops the batch
+} batch;
+
+// ---- Outcomes -------------------------------------------------------------------------------------------------------
+
+// With the input's path before each line that does not start with it.
+static void say_transcript(const cli_transcript *transcript, const char *path) {
+    json_t *name = cli_json_text(path); // as the transcript spells it
+    for (size_t i = 0; name && i < json_array_size(transcript->lines); i++) {
+        const char *text = json_string_value(json_array_get(json_array_get(transcript->lines, i), 1));
+        const char *kind = cli_starts_with(text, CLI_WARNING) ? CLI_WARNING : "";
+        text += strlen(kind);
+        const bool named = cli_starts_with(text, json_string_value(name)) && text[json_string_length(name)] == ':';
+        cli_say("%s%s%s%s", kind, named ? "" : path, named ? "" : ": ", text);
+    }
+    json_decref(name);
+}
+
+static cli_arguments input_of_job(const batch *self, uint32_t job) {
+    return (cli_arguments){.files = self->settings->arguments.files + job, .file_count = 1};
+}
+
+static void announce_finished(batch *self) {
+    for (slot *next = NULL; (next = &self->slots[self->announced % WINDOW])->finished; self->announced++) {
+        const cli_arguments input = input_of_job(self, self->announced);
+        say_transcript(&next->outcome.transcript, input.files[0]);
+        self->report_failed = self->report_failed || cli_report_add(self->report, &next->outcome, &input) != CLI_OK;
+        self->failed += next->outcome.status != CLI_OK;
+        cli_outcome_release(&next->outcome);
+        next->finished = false;
+    }
+    (void)pthread_cond_broadcast(&self->window_moved);
+}
+
+static void finish_job(batch *self, uint32_t job, const cli_outcome *outcome) {
+    (void)pthread_mutex_lock(&self->lock);
+    self->slots[job % WINDOW] = (slot){true, *outcome};
+    self->work.done++;
+    self->work.skipped += outcome->skipped;
+    announce_finished(self);
+    cli_progress(&self->work);
+    (void)pthread_mutex_unlock(&self->lock);
+}
+
+// ---- Lanes ----------------------------------------------------------------------------------------------------------
+
+static bool take_job(batch *self, uint32_t *job) {
+    (void)pthread_mutex_lock(&self->lock);
+    while (self->started - self->announced == WINDOW) {
+        (void)pthread_cond_wait(&self->window_moved, &self->lock);
+    }
+    const bool any = self->started < self->work.total && !self->report_failed;
+    *job = self->started;
+    self->started += any;
+    (void)pthread_mutex_unlock(&self->lock);
+    return any;
+}
+
+// A pipe is not: its size is unknown, and it cannot be read again.
+static bool looks_small(const char *path) {
+    struct stat file;
+    return strcmp(path, "-") != 0 &&
+           (stat(path, &file) != 0 || (S_ISREG(file.st_mode) && file.st_size < LARGE_FILE_BYTES));
+}
+
+// `own` is NULL for a lane with no station.
+static void run_job(batch *self, cli_station *own, uint32_t job, cli_outcome *outcome) {
+    cli_render_settings settings = *self->settings;
+    settings.arguments.files += job;
+    settings.arguments.file_count = 1;
+    if (own && looks_small(settings.arguments.files[0])) {
+        own->models.over_budget = false;
+        cli_job_run(own, &settings, outcome);
+        if (!own->models.over_budget) {
+            return;
+        }
+        cli_outcome_release(outcome);
+    }
+    (void)pthread_mutex_lock(&self->wide_lock);
+    cli_job_run(self->wide, &settings, outcome);
+    cli_station_clear(self->wide);
+    (void)pthread_mutex_unlock(&self->wide_lock);
+}
+
+static void *run_lane(void *argument) {
+    batch *self = argument;
+    // The wide station has said all that opening one can say, and can do this one's work if it fails.
+    cli_transcribe(&(cli_transcript){.silent = true});
+    cli_station own = {0};
+    const bool is_open = self->has_lanes && cli_station_open(&own, self->settings, 1, LANE_LOAD_BUDGET) == CLI_OK;
+    cli_transcribe(NULL);
+    for (uint32_t job = 0; take_job(self, &job);) {
+        cli_outcome outcome;
+        run_job(self, is_open ? &own : NULL, job, &outcome);
+        finish_job(self, job, &outcome);
+    }
+    (void)pthread_mutex_lock(&self->lock);
+    cli_totals_add(&self->lane_totals, &own.totals);
+    (void)pthread_mutex_unlock(&self->lock);
+    cli_station_close(&own);
+    return NULL;
+}
+
+// Standard output takes frames in order, and each lane has its own copy of the environment.
+static bool suits_lanes(const cli_render_settings *settings) {
+    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
+        if (settings->outputs.patterns[channel] && cli_output_is_standard(settings->outputs.patterns[channel])) {
+            return false;
+        }
+    }
+    return !settings->environment || looks_small(settings->environment);
+}
+
+static void run_lanes(batch *self, uint32_t lane_count) {
+    pthread_t threads[FR_MAX_THREADS];
+    uint32_t thread_count = 0;
+    while (thread_count + 1 < lane_count && pthread_create(&threads[thread_count], NULL, run_lane, self) == 0) {
+        thread_count++;
+    }
+    (void)run_lane(self);
+    while (thread_count > 0) {
+        (void)pthread_join(threads[--thread_count], NULL);
+    }
+}
+
+cli_exit cli_render_each(cli_station *station, const cli_render_settings *settings, cli_report *report) {
+    const uint32_t file_count = settings->arguments.file_count;
+    const uint32_t thread_count = fr_context_thread_count(station->models.context);
+    batch self = {
+        .settings = settings,
+        .has_lanes = file_count >= 2 * thread_count && suits_lanes(settings), // fewer would leave lanes idle
+        .wide_lock = PTHREAD_MUTEX_INITIALIZER,
+        .wide = station,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .window_moved = PTHREAD_COND_INITIALIZER,
+        .slots = calloc(WINDOW, sizeof(slot)),
+        .work = {.unit = "file", .total = file_count, .start_seconds = cli_seconds()},
+        .report = report,
+    };
+    if (!self.slots) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    run_lanes(&self, self.has_lanes ? thread_count : 1);
+    free(self.slots);
+    cli_progress_clear();
+    cli_totals_add(&station->totals, &self.lane_totals);
+    return self.failed > 0 || self.report_failed ? CLI_FAILED : CLI_OK;
+}

@@ -1,0 +1,192 @@
+#include "job.h"
+
+#include "writer.h"
+
+typedef struct job {
+    cli_station *station;
+    cli_render_settings settings;
+    cli_clip clip;
+    fr_camera camera; // before the turntable turns it
+    fr_dvec3 turntable_axis;
+    cli_writer writer;
+} job;
+
+// ---- Stations -------------------------------------------------------------------------------------------------------
+
+cli_exit cli_station_open(cli_station *station, const cli_render_settings *settings, uint32_t thread_count,
+                          size_t load_budget) {
+    *station = (cli_station){.models = {.thread_count = thread_count,
+                                        .strict = settings->strict,
+                                        .panorama = settings->environment,
+                                        .load_budget = load_budget}};
+    return cli_models_start(&station->models);
+}
+
+void cli_station_clear(cli_station *station) {
+    fr_renderer_destroy(station->renderer);
+    station->renderer = NULL;
+    fr_scene_destroy(station->models.scene);
+    station->models.scene = NULL;
+}
+
+void cli_station_close(cli_station *station) {
+    cli_station_clear(station);
+    cli_images_destroy(&station->images[0], station->models.context);
+    cli_images_destroy(&station->images[1], station->models.context);
+    cli_models_close(&station->models);
+    *station = (cli_station){0};
+}
+
+static cli_exit equip(cli_station *station, const cli_render_settings *settings, uint32_t side) {
+    if (!station->has_images[side]) {
+        cli_images_destroy(&station->images[side], station->models.context); // what a failure left
+        CLI_TRY(cli_images_create(&station->images[side], station->models.context, settings));
+        station->has_images[side] = true;
+    }
+    fr_error error;
+    return station->renderer
+               ? CLI_OK
+               : cli_check(fr_renderer_create(station->models.context, NULL, &station->renderer, &error), &error);
+}
+
+void cli_totals_add(cli_totals *sum, const cli_totals *part) {
+    sum->frames += part->frames;
+    sum->read_seconds += part->read_seconds;
+    sum->framing_seconds += part->framing_seconds;
+    sum->write_seconds += part->write_seconds;
+    sum->drawing.prepare_seconds += part->drawing.prepare_seconds;
+    sum->drawing.geometry_seconds += part->drawing.geometry_seconds;
+    sum->drawing.tile_seconds += part->drawing.tile_seconds;
+    sum->drawing.triangles += part->drawing.triangles;
+    sum->drawing.triangles_drawn += part->drawing.triangles_drawn;
+}
+
+// ---- One frame ------------------------------------------------------------------------------------------------------
+
+static fr_camera camera_of_frame(const job *self, uint32_t frame) {
+    const double angle = cli_radians(360.0 * frame / cli_frame_count(&self->settings));
+    const bool turns = frame > 0 && self->settings.turntable_frames > 0;
+    return turns ? fr_camera_turn(&self->camera, self->turntable_axis, angle) : self->camera;
+}
+
+// An animation may move a file's own camera.
+static cli_exit pose_frame(job *self, uint32_t frame) {
+    if (frame == 0 || self->clip.frame_count == 1) {
+        return CLI_OK;
+    }
+    fr_scene *scene = self->station->models.scene;
+    const double start = cli_seconds();
+    CLI_TRY(cli_clip_pose(&self->clip, scene, frame));
+    self->station->totals.drawing.prepare_seconds += cli_seconds() - start;
+    return self->settings.camera ? cli_file_camera(&self->settings, scene, &self->camera) : CLI_OK;
+}
+
+static cli_exit draw_frame(job *self, uint32_t frame, const cli_images *images) {
+    cli_station *station = self->station;
+    cli_totals spent = {.frames = 1};
+    fr_render_desc desc = cli_describe_picture(&self->settings, &station->models, camera_of_frame(self, frame), images);
+    desc.stats = &spent.drawing;
+    fr_error error;
+    CLI_TRY(cli_check(fr_render(station->renderer, station->models.scene, &desc, &error), &error));
+    cli_totals_add(&station->totals, &spent);
+    return cli_models_check_warnings(&station->models);
+}
+
+// ---- All frames -----------------------------------------------------------------------------------------------------
+
+static bool is_done(const job *self, uint32_t frame) {
+    return self->settings.skip_existing && cli_outputs_exist(&self->settings.outputs, frame);
+}
+
+static bool is_all_done(const job *self) {
+    uint32_t frame = 0;
+    while (frame < cli_frame_count(&self->settings) && is_done(self, frame)) {
+        frame++;
+    }
+    return frame == cli_frame_count(&self->settings);
+}
+
+static cli_exit draw_frames(job *self) {
+    cli_work work = {.unit = "frame", .total = cli_frame_count(&self->settings), .start_seconds = cli_seconds()};
+    for (; work.done < work.total; work.done++) {
+        const uint32_t frame = work.done;
+        if (is_done(self, frame)) {
+            work.skipped++;
+            continue;
+        }
+        cli_progress(&work);
+        const uint32_t side = self->writer.overlaps ? (work.done - work.skipped) % 2 : 0;
+        const cli_images *images = &self->station->images[side];
+        CLI_TRY(equip(self->station, &self->settings, side));
+        CLI_TRY(pose_frame(self, frame));
+        CLI_TRY(draw_frame(self, frame, images));
+        CLI_TRY(cli_writer_save(&self->writer, images, frame));
+    }
+    cli_progress_clear();
+    return CLI_OK;
+}
+
+static json_t *bounds_of(const fr_scene *scene) {
+    const fr_scene_summary summary = fr_scene_summarize(scene);
+    const fr_dvec3 low = summary.bounds_min;
+    const fr_dvec3 high = summary.bounds_max;
+    return json_pack("{s[fff]s[fff]}", "min", low.x, low.y, low.z, "max", high.x, high.y, high.z);
+}
+
+static cli_exit read_scene(job *self, cli_outcome *outcome) {
+    cli_models *models = &self->station->models;
+    fr_scene_destroy(models->scene);
+    models->scene = NULL;
+    const double start = cli_seconds();
+    CLI_TRY(cli_models_replace(models, &self->settings.arguments));
+    self->station->totals.read_seconds += cli_seconds() - start;
+    outcome->bounds = self->settings.outputs.report ? bounds_of(models->scene) : NULL;
+    CLI_TRY(cli_clip_choose(&self->settings, models->scene, &self->clip));
+    if (self->settings.fps.given) {
+        self->settings.clip_frames = self->clip.frame_count;
+        CLI_TRY(cli_render_settings_settle_outputs(&self->settings, cli_frame_count(&self->settings)));
+    }
+    return CLI_OK;
+}
+
+static cli_exit run(job *self, cli_outcome *outcome) {
+    const bool model_counts_frames = self->settings.fps.given && !self->settings.turntable_frames;
+    outcome->skipped = !model_counts_frames && is_all_done(self);
+    if (!outcome->skipped) {
+        CLI_TRY(read_scene(self, outcome));
+        outcome->skipped = model_counts_frames && is_all_done(self);
+    }
+    if (outcome->skipped) {
+        outcome->frames_in_place = cli_frame_count(&self->settings);
+        return CLI_OK;
+    }
+    cli_station *station = self->station;
+    const double start = cli_seconds();
+    CLI_TRY(cli_place_camera(&self->settings, &self->clip, station->models.scene, &self->camera));
+    self->turntable_axis = cli_world_up(&self->settings, station->models.scene);
+    station->totals.framing_seconds += cli_seconds() - start;
+
+    cli_exit status = cli_writer_start(&self->writer, &self->settings, station->models.context);
+    status = cli_writer_finish(&self->writer, status == CLI_OK ? draw_frames(self) : status);
+    station->totals.write_seconds += self->writer.seconds;
+    outcome->frames_in_place = self->writer.frames_in_place;
+    return status;
+}
+
+void cli_job_run(cli_station *station, const cli_render_settings *settings, cli_outcome *outcome) {
+    job self = {.station = station, .settings = *settings};
+    self.settings.outputs.model = settings->arguments.files[0];
+    *outcome = (cli_outcome){
+        .transcript = {.silent = settings->each, .input = CLI_EVERY_INPUT, .lines = json_array()},
+        .outputs = self.settings.outputs,
+    };
+    cli_transcribe(&outcome->transcript);
+    outcome->status = run(&self, outcome);
+    cli_transcribe(NULL);
+}
+
+void cli_outcome_release(cli_outcome *outcome) {
+    json_decref(outcome->transcript.lines);
+    json_decref(outcome->bounds);
+    *outcome = (cli_outcome){0};
+}

@@ -1,0 +1,44 @@
+// A job reads one scene and writes its frames.
+#ifndef FRUSTA_CLI_JOB_H
+#define FRUSTA_CLI_JOB_H
+
+#include "picture.h"
+
+typedef struct cli_totals {
+    uint64_t frames;
+    double read_seconds, framing_seconds, write_seconds;
+    fr_render_stats drawing;
+} cli_totals;
+
+// Runs one job at a time, and keeps what the next can use again.
+typedef struct cli_station {
+    cli_models models;
+    fr_renderer *renderer;
+    cli_images images[2]; // one is drawn while the other is saved
+    bool has_images[2];
+    cli_totals totals;
+} cli_station;
+
+typedef struct cli_outcome {
+    cli_exit status;
+    bool skipped;              // its files were all there
+    cli_transcript transcript; // silent under --each
+    json_t *bounds;            // NULL if the scene was not read
+    cli_outputs outputs;
+    uint32_t frames_in_place;
+} cli_outcome;
+
+// The station must stay where it is. Close it even on failure; a zeroed one may be closed too.
+cli_exit cli_station_open(cli_station *station, const cli_render_settings *settings, uint32_t thread_count,
+                          size_t load_budget);
+// Frees the last job's scene, and all that was made from it.
+void cli_station_clear(cli_station *station);
+void cli_station_close(cli_station *station);
+
+void cli_totals_add(cli_totals *sum, const cli_totals *part);
+
+// The settings' outputs must be settled.
+void cli_job_run(cli_station *station, const cli_render_settings *settings, cli_outcome *outcome);
+void cli_outcome_release(cli_outcome *outcome);
+
+#endif

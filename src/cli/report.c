@@ -1,0 +1,107 @@
+#include "report.h"
+
+#include "text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// ---- Lines ----------------------------------------------------------------------------------------------------------
+
+static json_t *list_outputs(const cli_outcome *outcome) {
+    json_t *paths = json_array();
+    for (uint32_t frame = 0; frame < outcome->frames_in_place; frame++) {
+        for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
+            const char *pattern = outcome->outputs.patterns[channel];
+            char path[PATH_MAX];
+            if (pattern && (frame == 0 || strstr(pattern, CLI_FRAME_MARK)) &&
+                cli_output_path(&outcome->outputs, channel, frame, path) == CLI_OK) {
+                (void)json_array_append_new(paths, cli_json_text(path));
+            }
+        }
+    }
+    return paths;
+}
+
+// A failure is the whole scene's, and a warning belongs to the input that was being read, if one was.
+static json_t *describe_input(const cli_outcome *outcome, const cli_arguments *inputs, uint32_t input) {
+    json_t *warnings = json_array();
+    const char *error = NULL;
+    const char *warning = NULL;
+    for (size_t i = 0; i < json_array_size(outcome->transcript.lines); i++) {
+        const json_t *line = json_array_get(outcome->transcript.lines, i);
+        const json_int_t about = json_integer_value(json_array_get(line, 0));
+        const char *text = json_string_value(json_array_get(line, 1));
+        if (!cli_starts_with(text, CLI_WARNING)) {
+            error = error ? error : text;
+            continue;
+        }
+        warning = text + strlen(CLI_WARNING);
+        if (about == input || about == CLI_EVERY_INPUT) {
+            (void)json_array_append_new(warnings, json_string(warning));
+        }
+    }
+    const bool failed = outcome->status != CLI_OK;
+    const char *status = failed ? "error" : outcome->skipped ? "skipped" : "ok";
+    const char *cause = error ? error : warning; // under --strict
+    return json_pack("{so ss ss? so sO? so}", "input", cli_json_text(inputs->files[input]), "status", status, "error",
+                     failed ? cause : NULL, "warnings", warnings, "bounds", outcome->bounds, "outputs",
+                     list_outputs(outcome));
+}
+
+// ---- The file -------------------------------------------------------------------------------------------------------
+
+static cli_exit fail_to_write(const cli_report *report) {
+    return CLI_FAIL(CLI_FAILED, "%s: cannot write: %s", report->name, strerror(errno));
+}
+
+// In one write, so that a kill leaves whole lines. The part of one that a full disk leaves is cut off.
+static cli_exit write_line(const cli_report *report, const json_t *value) {
+    char *text = json_dumps(value, 0);
+    if (!text) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    const size_t length = strlen(text) + 1;
+    text[length - 1] = '\n';
+    const off_t start = ftello(report->file);
+    const cli_exit status = fwrite(text, 1, length, report->file) == length ? CLI_OK : fail_to_write(report);
+    free(text);
+    if (status != CLI_OK && report->file != stdout && start >= 0) {
+        (void)!ftruncate(fileno(report->file), start);
+    }
+    return status;
+}
+
+cli_exit cli_report_open(cli_report *report, const char *path, bool make_folders) {
+    if (!path) {
+        return CLI_OK;
+    }
+    if (make_folders) {
+        cli_make_folders(path);
+    }
+    const bool is_standard = cli_output_is_standard(path);
+    *report = (cli_report){is_standard ? stdout : fopen(path, "we"), is_standard ? "standard output" : path};
+    if (!report->file) {
+        return fail_to_write(report);
+    }
+    (void)setvbuf(report->file, NULL, _IONBF, 0);
+    return CLI_OK;
+}
+
+cli_exit cli_report_add(cli_report *report, const cli_outcome *outcome, const cli_arguments *inputs) {
+    if (report->file == stdout) {
+        cli_progress_clear();
+    }
+    cli_exit status = CLI_OK;
+    for (uint32_t input = 0; report->file && status == CLI_OK && input < inputs->file_count; input++) {
+        json_t *line = describe_input(outcome, inputs, input);
+        status = write_line(report, line);
+        json_decref(line);
+    }
+    return status;
+}
+
+cli_exit cli_report_close(cli_report *report) {
+    return !report->file || report->file == stdout || fclose(report->file) == 0 ? CLI_OK : fail_to_write(report);
+}

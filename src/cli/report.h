@@ -1,0 +1,20 @@
+// --report: a line of JSON for each input.
+#ifndef FRUSTA_CLI_REPORT_H
+#define FRUSTA_CLI_REPORT_H
+
+#include "job.h"
+
+#include <stdio.h>
+
+typedef struct cli_report {
+    FILE *file; // NULL if there is no report
+    const char *name;
+} cli_report;
+
+// Takes a zeroed struct, which a NULL path leaves as it is.
+cli_exit cli_report_open(cli_report *report, const char *path, bool make_folders);
+// The lines are in the file when this returns.
+cli_exit cli_report_add(cli_report *report, const cli_outcome *outcome, const cli_arguments *inputs);
+cli_exit cli_report_close(cli_report *report);
+
+#endif

@@ -1,0 +1,120 @@
+#include "writer.h"
+
+#include "interrupt.h"
+
+#include <string.h>
+
+static cli_exit save_outputs(cli_writer *self, bool streams) {
+    const cli_outputs *outputs = &self->settings->outputs;
+    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
+        const char *pattern = outputs->patterns[channel];
+        if (!pattern || cli_output_is_stream(pattern) != streams) {
+            continue;
+        }
+        if (!streams && !self->holds_interrupts) {
+            cli_interrupt_hold();
+            self->holds_interrupts = true;
+        }
+        if (cli_interrupt_pending()) {
+            return CLI_FAILED;
+        }
+        char path[PATH_MAX];
+        CLI_TRY(cli_output_path(outputs, channel, self->frame, path));
+        if (strstr(pattern, CLI_NAME_MARK)) {
+            cli_make_folders(path);
+        }
+        const fr_save_desc desc = {.file = outputs->files[channel], .group = self->files};
+        fr_error error;
+        CLI_TRY(cli_check(fr_image_save(self->context, &self->images->channels[channel], path, &desc, &error), &error));
+    }
+    return CLI_OK;
+}
+
+static void release_interrupts(cli_writer *self) {
+    if (self->holds_interrupts) {
+        self->holds_interrupts = false;
+        cli_interrupt_release();
+    }
+}
+
+static cli_exit commit(cli_writer *self, uint32_t frame_count) {
+    if (cli_interrupt_pending()) {
+        return CLI_FAILED;
+    }
+    fr_error error;
+    CLI_TRY(cli_check(fr_save_group_commit(self->files, &error), &error));
+    self->frames_in_place = frame_count;
+    release_interrupts(self);
+    return CLI_OK;
+}
+
+// A frame's files appear together. Under --strict they wait for the last frame, since any may yet warn.
+static cli_exit save_frame(cli_writer *self) {
+    CLI_TRY(save_outputs(self, false));
+    CLI_TRY(save_outputs(self, true)); // last, because a stream cannot be taken back
+    return self->settings->strict ? CLI_OK : commit(self, self->frame + 1);
+}
+
+static void *save_and_time(void *argument) {
+    cli_writer *self = argument;
+    cli_transcribe(self->transcript);
+    const double start = cli_seconds();
+    self->status = save_frame(self);
+    self->seconds += cli_seconds() - start;
+    return NULL;
+}
+
+static cli_exit wait_for_frame(cli_writer *self) {
+    if (self->running) {
+        (void)pthread_join(self->thread, NULL);
+        self->running = false;
+    }
+    return self->status;
+}
+
+// Raw frames go out fastest from the cache that they were drawn in.
+static bool needs_encoding(const cli_outputs *outputs) {
+    bool any = false;
+    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
+        any |= outputs->patterns[channel] && outputs->files[channel] != FR_IMAGE_FILE_RAW;
+    }
+    return any;
+}
+
+cli_exit cli_writer_start(cli_writer *writer, const cli_render_settings *settings, fr_context *context) {
+    const fr_context_desc desc = {.thread_count = fr_context_thread_count(context)};
+    *writer = (cli_writer){
+        .settings = settings,
+        .overlaps = desc.thread_count > 1 && cli_frame_count(settings) > 1 && needs_encoding(&settings->outputs),
+        .context = context,
+        .transcript = cli_current_transcript(),
+    };
+    fr_error error;
+    CLI_TRY(writer->overlaps ? cli_check(fr_context_create(&desc, &writer->context, &error), &error) : CLI_OK);
+    return cli_check(fr_save_group_create(writer->context, &writer->files, &error), &error);
+}
+
+cli_exit cli_writer_save(cli_writer *writer, const cli_images *images, uint32_t frame) {
+    CLI_TRY(wait_for_frame(writer));
+    writer->images = images;
+    writer->frame = frame;
+    writer->running = writer->overlaps && pthread_create(&writer->thread, NULL, save_and_time, writer) == 0;
+    if (writer->running) {
+        return CLI_OK;
+    }
+    (void)save_and_time(writer);
+    return writer->status;
+}
+
+cli_exit cli_writer_finish(cli_writer *writer, cli_exit status) {
+    const cli_exit saved = wait_for_frame(writer);
+    if (status == CLI_OK) {
+        status = saved == CLI_OK ? commit(writer, cli_frame_count(writer->settings)) : saved;
+    }
+    fr_save_group_destroy(writer->files);
+    if (writer->overlaps) {
+        fr_context_destroy(writer->context);
+    }
+    release_interrupts(writer);
+    return status;
+}
