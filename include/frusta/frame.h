@@ -35,6 +35,18 @@ typedef enum fr_tone_map {
     FR_TONE_MAP_ACES,    // Narkowicz's fit, with no scale before it
 } fr_tone_map;
 
+typedef enum fr_normal_space {
+    FR_NORMAL_SPACE_CAMERA = 0, // in the camera's `axes`
+    FR_NORMAL_SPACE_WORLD,
+} fr_normal_space;
+
+// An id is 1 + an index. Whatever has no material, or came from no file, takes the index after the last.
+typedef enum fr_ids_by {
+    FR_IDS_BY_OBJECT = 0,
+    FR_IDS_BY_FILE,
+    FR_IDS_BY_MATERIAL,
+} fr_ids_by;
+
 #define FR_MAX_SHADOWS 8 // lights; any more cast none, with a warning
 
 typedef struct fr_shadow_desc {
@@ -78,8 +90,15 @@ typedef struct fr_render_desc {
 
     // At least one, and of one size. Only those given are computed.
     const fr_image *color; // with straight alpha: RGBA8 or BGRA8 in sRGB, or linear RGBA16F or RGBA32F
-    const fr_image *depth; // FR_FORMAT_R32F: distance along the camera's axis at each pixel's centre, or 0 for a miss
-    const fr_image *ids;   // FR_FORMAT_R32U: 1 + the index of the object seen there, or 0
+    // These all come from the one triangle, line or point seen at each pixel's centre, and are 0 where there is none.
+    const fr_image *depth;    // FR_FORMAT_R32F: distance along the camera's axis
+    const fr_image *ids;      // FR_FORMAT_R32U: as `ids_by` says
+    const fr_image *face_ids; // FR_FORMAT_R32U: 1 + the face's index in its mesh, as its file or its caller numbers it
+    // FR_FORMAT_RGBA32F: the unit normal of the side that is seen, without normal maps, and then 1. A line or a point
+    // that has none faces back along the camera's axis.
+    const fr_image *normals;
+    fr_normal_space normal_space;
+    fr_ids_by ids_by;
 
     fr_shading shading;
     fr_culling culling;

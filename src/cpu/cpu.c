@@ -5,24 +5,13 @@
 #include "base/os.h"
 #include "cpu/backend.h"
 
-static fr_stage set_stage(const fr_frame *frame, atomic_bool *hit) {
-    fr_stage stage = {.frame = frame, .hit = hit};
-    if (!frame->view.orthographic) {
-        const double pixel = 2 * frame->view.half_height / frame->height;
-        stage.to_eye_scale = (fr_vec2){(float)-pixel, (float)pixel};
-        stage.to_eye_offset =
-            (fr_vec2){(float)(frame->view.half_width - pixel / 2), (float)(pixel / 2 - frame->view.half_height)};
-    }
-    return stage;
-}
-
 static fr_status draw(fr_backend *backend, uint32_t slot, const fr_frame *frame, fr_render_stats *stats,
                       fr_error *error) {
     (void)slot;
     fr_cpu_backend *cpu = (fr_cpu_backend *)backend;
     const double start = fr_os_seconds();
     cpu->hit = false;
-    cpu->stage = set_stage(frame, &cpu->hit);
+    cpu->stage = (fr_stage){.frame = frame, .hit = &cpu->hit};
     cpu->stats = stats;
     if (!fr_cpu_prepare_meshes(&cpu->assets, frame) ||
         (frame->color && !fr_cpu_bind_lighting(&cpu->assets, &cpu->stage))) {

@@ -82,7 +82,7 @@ static fr_status draw_measure(fr_cpu_backend *cpu, fr_measure measure, const fr_
         return FR_OK;
     }
     fr_image floats = *output;
-    floats.format = FR_FORMAT_R32F;
+    floats.format = output->format == FR_FORMAT_R32U ? FR_FORMAT_R32F : output->format;
     return run_camera_pass(cpu, fr_cpu_list_measuring_draws(cpu, measure), (fr_pass){.color = &floats}, false, error);
 }
 
@@ -90,5 +90,7 @@ fr_status fr_cpu_run_passes(fr_cpu_backend *cpu, fr_error *error) {
     const fr_frame *frame = cpu->stage.frame;
     FR_TRY(frame->color ? draw_color(cpu, error) : FR_OK);
     FR_TRY(draw_measure(cpu, FR_MEASURE_ID, frame->ids, error));
+    FR_TRY(draw_measure(cpu, FR_MEASURE_FACE, frame->face_ids, error));
+    FR_TRY(draw_measure(cpu, FR_MEASURE_NORMAL, frame->normals, error));
     return draw_measure(cpu, FR_MEASURE_AXIAL_DISTANCE, frame->depth, error);
 }

@@ -12,7 +12,6 @@
 // What all of a frame's shaders share.
 typedef struct fr_stage {
     const fr_frame *frame;
-    fr_vec2 to_eye_scale, to_eye_offset; // from pixel (x, y) the eye lies along ((x, y) * scale + offset, 1)
     const fr_texture *shadow_maps[FR_MAX_SHADOWS];
     const fr_texture *sky, *blurred; // of the environment
     atomic_bool *hit;                // set by any surface, which the pass's own flag cannot tell from the scenery
@@ -40,6 +39,8 @@ typedef struct fr_mesh_layout {
 typedef enum fr_measure {
     FR_MEASURE_NOTHING = 0, // but whether it is there
     FR_MEASURE_ID,
+    FR_MEASURE_FACE,
+    FR_MEASURE_NORMAL,
     FR_MEASURE_AXIAL_DISTANCE,
     FR_MEASURE_CUBE_DISTANCE,
 } fr_measure;

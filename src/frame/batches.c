@@ -84,8 +84,19 @@ static bool list_batches(fr_frame *frame, const fr_render_desc *desc) {
     return true;
 }
 
-// Gives each batch its run of items, and each item its object.
-static void deal_items(fr_frame *frame) {
+static uint32_t id_of(const fr_scene *scene, fr_ids_by by, uint32_t object, const fr_mesh *mesh) {
+    if (by == FR_IDS_BY_MATERIAL) {
+        return 1 + (mesh->material ? mesh->material->index : (uint32_t)scene->materials.count);
+    }
+    if (by == FR_IDS_BY_FILE) {
+        const uint32_t file = scene->objects.items[object].file;
+        return file ? file : 1 + (uint32_t)scene->files.count;
+    }
+    return scene->objects.items[object].id ? scene->objects.items[object].id : 1 + object;
+}
+
+// Gives each batch its run of items, and each item its object and its id.
+static void deal_items(fr_frame *frame, fr_ids_by ids_by) {
     fr_frame_batch *batches = frame->unsorted_batches.items;
     uint32_t count = 0;
     for (size_t i = 0; i < frame->unsorted_batches.count; i++) {
@@ -98,7 +109,9 @@ static void deal_items(fr_frame *frame) {
     for (uint32_t object = 0; object < frame->scene->objects.count; object++) {
         for (uint32_t i = 0; i < fr_object_meshes_shown(&frame->scene->objects.items[object]); i++) {
             fr_frame_batch *batch = &batches[*next++];
-            frame->items.items[batch->first_item + batch->item_count++].object = object;
+            fr_frame_item *item = &frame->items.items[batch->first_item + batch->item_count++];
+            item->object = object;
+            item->id = id_of(frame->scene, ids_by, object, batch->mesh);
         }
     }
 }
@@ -150,9 +163,7 @@ static void place_items(void *user, size_t job, uint32_t worker) {
     const fr_frame *frame = p->frame;
     for (size_t i = job * OBJECTS_PER_JOB; i < FR_MIN((job + 1) * OBJECTS_PER_JOB, frame->items.count); i++) {
         fr_frame_item *item = &frame->items.items[i];
-        const fr_object *object = &frame->scene->objects.items[item->object];
-        place_item(&frame->view, object, p->anchor, item);
-        item->id = object->id ? object->id : item->object + 1;
+        place_item(&frame->view, &frame->scene->objects.items[item->object], p->anchor, item);
     }
 }
 
@@ -162,7 +173,7 @@ bool fr_frame_plan_batches(fr_frame *frame, const fr_scene_summary *scene, const
     if (!list_batches(frame, desc) || !FR_RESERVE(context, frame->items, frame->batch_of_item.count)) {
         return false;
     }
-    deal_items(frame);
+    deal_items(frame, desc->ids_by);
     // Floats are precise about the pivot, so it is the scene's nearest place to the eye. There is one for all objects,
     // because those that share an edge must round it alike.
     placing p = {frame, fr_dvec3_min(fr_dvec3_max(frame->view.eye, scene->bounds_min), scene->bounds_max)};

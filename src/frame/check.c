@@ -21,7 +21,15 @@ static fr_status check_outputs(const fr_render_desc *desc, fr_error *error) {
          desc->color && holds_color(desc->color->format)},
         {"depth", "FR_FORMAT_R32F", desc->depth, desc->depth && desc->depth->format == FR_FORMAT_R32F},
         {"ids", "FR_FORMAT_R32U", desc->ids, desc->ids && desc->ids->format == FR_FORMAT_R32U},
+        {"face_ids", "FR_FORMAT_R32U", desc->face_ids, desc->face_ids && desc->face_ids->format == FR_FORMAT_R32U},
+        {"normals", "FR_FORMAT_RGBA32F", desc->normals, desc->normals && desc->normals->format == FR_FORMAT_RGBA32F},
     };
+    if ((unsigned)desc->ids_by > FR_IDS_BY_MATERIAL) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "ids_by is not an fr_ids_by");
+    }
+    if ((unsigned)desc->normal_space > FR_NORMAL_SPACE_WORLD) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "normal_space is not an fr_normal_space");
+    }
     const fr_image *first = NULL;
     const char *first_field = NULL;
     for (size_t i = 0; i < FR_COUNT_OF(outputs); i++) {
@@ -43,7 +51,7 @@ static fr_status check_outputs(const fr_render_desc *desc, fr_error *error) {
     }
     return first ? FR_OK
                  : FR_FAIL(error, FR_ERROR_ARGUMENT,
-                           "color, depth and ids are all NULL, so there is nothing to draw into");
+                           "color, depth, ids, face_ids and normals are all NULL, so there is nothing to draw into");
 }
 
 static const char *choice_fault(const fr_render_desc *desc) {

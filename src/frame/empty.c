@@ -29,11 +29,12 @@ typedef enum fate {
 static unsigned locate(const fr_frame_view *view, fr_dvec3 p) {
     const double distance = -p.z;
     const double spread = view->orthographic ? 1 : distance;
-    const double x = view->half_width * spread;
-    const double y = view->half_height * spread;
+    const double above_middle = p.y - view->middle_y * spread;
+    const double x = (p.x - view->middle_x * spread - above_middle * view->lean / view->half_height) / view->half_width;
+    const double y = above_middle / view->half_height;
     return (distance <= 0) * BEHIND | (distance < view->near_distance) * TOO_NEAR |
-           (distance > view->far_distance) * TOO_FAR | (p.x < -x) * LEFT | (p.x > x) * RIGHT | (p.y < -y) * BELOW |
-           (p.y > y) * ABOVE;
+           (distance > view->far_distance) * TOO_FAR | (x < -spread) * LEFT | (x > spread) * RIGHT |
+           (y < -spread) * BELOW | (y > spread) * ABOVE;
 }
 
 static fate judge_triangle(const fr_frame_view *view, const fr_frame_batch *batch, const fr_dvec3 corners[3],

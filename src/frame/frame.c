@@ -47,15 +47,21 @@ static void settle_tone_map(fr_frame *frame, const fr_render_desc *desc) {
 
 fr_status fr_frame_plan(fr_frame *frame, const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
     FR_TRY(fr_frame_check(scene, desc, error));
-    const fr_image *output = desc->color ? desc->color : desc->depth ? desc->depth : desc->ids;
+    const fr_image *output = desc->color      ? desc->color
+                             : desc->depth    ? desc->depth
+                             : desc->ids      ? desc->ids
+                             : desc->face_ids ? desc->face_ids
+                                              : desc->normals;
     frame->scene = scene;
     frame->color = desc->color;
     frame->depth = desc->depth;
     frame->ids = desc->ids;
+    frame->face_ids = desc->face_ids;
+    frame->normals = desc->normals;
     frame->width = output->width;
     frame->height = output->height;
     const fr_scene_summary summary = fr_scene_summarize(scene);
-    FR_TRY(fr_frame_view_plan(&frame->view, &summary, &desc->camera, (double)frame->width / frame->height, error));
+    FR_TRY(fr_frame_plan_view(frame, &summary, desc, error));
     frame->wireframe = desc->wireframe;
     frame->point_size = desc->point_size > 0 ? desc->point_size : DEFAULT_POINT_SIZE;
     frame->lift = summary.triangles && !desc->wireframe ? lift_off_surfaces(frame) : 0;

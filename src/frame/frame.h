@@ -15,10 +15,25 @@ typedef struct fr_frame_view {
     fr_basis axes;
     bool orthographic;
     double half_width, half_height; // of the picture, at a distance of 1 unless it is orthographic
+    double middle_x, middle_y;      // of the picture there, which is off the axis if the principal point is off centre
+    double lean;                    // how far a skew moves its top edge to the right of that
     double near_distance, far_distance;
     fr_convention convention;
     fr_mat4 view_to_clip;
 } fr_frame_view;
+
+// Where a place in the picture, from -1 to 1 rightwards and upwards, is in view space at some distance.
+static inline fr_dvec3 fr_view_unproject(const fr_frame_view *view, double x, double y, double distance) {
+    const double spread = view->orthographic ? 1 : distance;
+    return (fr_dvec3){(view->middle_x + x * view->half_width + y * view->lean) * spread,
+                      (view->middle_y + y * view->half_height) * spread, -distance};
+}
+
+// In view space, the ray through a pixel's centre runs along (first + column x per_column + row x per_row, -1).
+typedef struct fr_frame_rays {
+    fr_vec2 first, per_row;
+    float per_column; // which moves x alone
+} fr_frame_rays;
 
 // One mesh of one object. Its matrices take a position less the pivot.
 typedef struct fr_frame_item {
@@ -49,7 +64,7 @@ typedef struct fr_frame_batch {
     const uint32_t *indices; // the mesh's from back to front, or NULL where its own order will do
 } fr_frame_batch;
 
-// A surface is in `depth` and `ids`, or casts a shadow, where its alpha is at least this. 0 means everywhere.
+// A surface is measured, or casts a shadow, where its alpha is at least this. 0 means everywhere.
 float fr_least_alpha_seen(const fr_frame_batch *batch);
 float fr_least_alpha_casting(const fr_frame_batch *batch);
 
@@ -77,9 +92,11 @@ typedef struct fr_frame_mark {
 
 typedef struct fr_frame {
     const fr_scene *scene;
-    const fr_image *color, *depth, *ids;
+    const fr_image *color, *depth, *ids, *face_ids, *normals;
+    fr_vec3 normal_axes[3]; // where `normals` has view space's x, y and z
     uint32_t width, height;
     fr_frame_view view;
+    fr_frame_rays rays, sky_rays; // they differ for an orthographic camera, whose sky would be one colour
     bool wireframe;
     float point_size;
     float lift; // the constant depth bias of lines and points

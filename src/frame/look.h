@@ -14,7 +14,6 @@
 
 #define FR_STUDIO_SETTING 0.35F // a panel sets behind a surface over this range of cosines each side of 0
 #define FR_STUDIO_BACKDROP_BLUR 1.0F
-#define FR_ORTHOGRAPHIC_SKY_SLOPE 0.268F // it would be one colour, so it is seen as through a lens of 30 degrees
 
 // Fits of integrals over a hemisphere, with a row for each power of roughness and a column for each power of x.
 

@@ -58,9 +58,7 @@ static void find_seen_corners(const fr_frame *frame, const fr_scene_summary *sce
     for (int i = 0; i < 8; i++) {
         const double distance =
             i & 4 ? fmin(depths.max.z + beyond, view->far_distance) : fmax(depths.min.z - beyond, view->near_distance);
-        const double spread = view->orthographic ? 1 : distance;
-        corners[i] = (fr_dvec3){(i & 1 ? spread : -spread) * view->half_width,
-                                (i & 2 ? spread : -spread) * view->half_height, -distance};
+        corners[i] = fr_view_unproject(view, i & 1 ? 1 : -1, i & 2 ? 1 : -1, distance);
     }
 }
 

@@ -6,7 +6,7 @@
 
 // Names the first field that is wrong.
 fr_status fr_frame_check(const fr_scene *scene, const fr_render_desc *desc, fr_error *error);
-fr_status fr_frame_view_plan(fr_frame_view *view, const fr_scene_summary *scene, const fr_camera *camera, double aspect,
+fr_status fr_frame_plan_view(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc,
                              fr_error *error);
 bool fr_frame_plan_batches(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc);
 bool fr_frame_sort_batches(fr_frame *frame);

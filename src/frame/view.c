@@ -1,11 +1,11 @@
 // Settles a camera's defaults, and chooses the depth mapping that tells surfaces apart best.
 #include "base/error.h"
 #include "frame/steps.h"
-#include "math/scalar.h"
 #include "scene/camera.h"
 
 // With reversed float depth a near plane this close, as a share of the farthest distance, costs no precision.
 #define NEAREST_SHARE 0x1p-30
+#define ORTHOGRAPHIC_SKY_SLOPE 0.268 // as through a lens of 30 degrees
 
 typedef struct distances {
     double nearest, farthest, diagonal;
@@ -22,23 +22,31 @@ static distances distances_to_bounds(const fr_frame_view *view, const fr_scene_s
 }
 
 // Depth is near / distance: a float holds that to the same relative precision at every distance.
-static fr_mat4 plan_perspective(fr_frame_view *view, const fr_camera *camera, distances scene, double aspect,
-                                fr_error *error) {
-    const double fov_y = camera->fov_y > 0 ? camera->fov_y : FR_DEFAULT_FOV_Y;
-    view->half_height = fr_tan(fov_y / 2);
+static fr_mat4 plan_perspective(fr_frame *frame, const fr_camera *camera, distances scene, fr_error *error) {
+    fr_frame_view *view = &frame->view;
+    const fr_pinhole k = camera->intrinsics;
+    view->half_width = frame->width / 2.0 / k.fx;
+    view->half_height = frame->height / 2.0 / k.fy;
+    view->middle_y = (k.cy - (frame->height - 1) / 2.0) / k.fy;
+    view->middle_x = ((frame->width - 1) / 2.0 - k.cx + k.skew * view->middle_y) / k.fx;
+    view->lean = k.skew * view->half_height / k.fx;
     view->convention.reversed_depth = true;
     const double horizon = fmax(scene.farthest, 0) + scene.diagonal;
     // Planes that clip nothing are moved to where they suit a float.
     view->far_distance = camera->far_distance > 0 && camera->far_distance < horizon ? camera->far_distance : INFINITY;
     view->near_distance = fmax(fmin(camera->near_distance, horizon), fmin(view->far_distance, horizon) * NEAREST_SHARE);
-    return fr_perspective(view->convention, (float)fov_y, (float)aspect, (float)view->near_distance,
-                          (float)view->far_distance, error);
+    const fr_intrinsics narrowed = {(float)k.fx,   (float)k.fy,  (float)k.cx,  (float)k.cy,
+                                    (float)k.skew, frame->width, frame->height};
+    return fr_perspective_from_intrinsics(view->convention, narrowed, (float)view->near_distance,
+                                          (float)view->far_distance, error);
 }
 
 // Depth is linear, so the planes close in on the scene wherever that clips nothing more.
-static fr_mat4 plan_orthographic(fr_frame_view *view, const fr_camera *camera, distances scene, double aspect,
-                                 fr_error *error) {
+static fr_mat4 plan_orthographic(fr_frame *frame, const fr_camera *camera, distances scene, fr_error *error) {
+    fr_frame_view *view = &frame->view;
+    const double aspect = (double)frame->width / frame->height;
     view->half_height = camera->ortho_height / 2;
+    view->half_width = view->half_height * aspect;
     const double far_limit = camera->far_distance > 0 ? camera->far_distance : INFINITY;
     const double near_wanted = fmin(scene.nearest, far_limit) - scene.diagonal;
     const double far_wanted = fmax(scene.farthest, camera->near_distance) * (1 + 0x1p-16) + scene.diagonal;
@@ -49,22 +57,52 @@ static fr_mat4 plan_orthographic(fr_frame_view *view, const fr_camera *camera, d
                            (float)view->near_distance, (float)view->far_distance, error);
 }
 
-fr_status fr_frame_view_plan(fr_frame_view *view, const fr_scene_summary *scene, const fr_camera *camera, double aspect,
+static fr_frame_rays rays_of(const fr_frame_view *view, uint32_t width, uint32_t height) {
+    const fr_dvec3 first = fr_view_unproject(view, 1.0 / width - 1, 1 - 1.0 / height, 1);
+    return (fr_frame_rays){
+        .first = {(float)first.x, (float)first.y},
+        .per_row = {(float)(-2 * view->lean / height), (float)(-2 * view->half_height / height)},
+        .per_column = (float)(2 * view->half_width / width),
+    };
+}
+
+static void plan_rays(fr_frame *frame) {
+    const fr_frame_view *view = &frame->view;
+    const fr_frame_view sky = {.half_width = ORTHOGRAPHIC_SKY_SLOPE * frame->width / frame->height,
+                               .half_height = ORTHOGRAPHIC_SKY_SLOPE};
+    frame->sky_rays = rays_of(view->orthographic ? &sky : view, frame->width, frame->height);
+    frame->rays = view->orthographic ? (fr_frame_rays){0} : frame->sky_rays;
+}
+
+static void plan_normal_axes(fr_frame *frame, fr_normal_space space, fr_camera_axes axes) {
+    const double sign = axes == FR_AXES_OPENCV ? -1 : 1;
+    const fr_basis to =
+        space == FR_NORMAL_SPACE_WORLD ? frame->view.axes : (fr_basis){{1, 0, 0}, {0, sign, 0}, {0, 0, sign}};
+    frame->normal_axes[0] = fr_vec3_from(to.right);
+    frame->normal_axes[1] = fr_vec3_from(to.up);
+    frame->normal_axes[2] = fr_vec3_from(to.back);
+}
+
+// Every camera goes by way of its calibrated form, which therefore takes the same picture.
+fr_status fr_frame_plan_view(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc,
                              fr_error *error) {
-    FR_TRY(fr_camera_check(camera, error));
+    fr_camera camera;
+    FR_TRY(fr_camera_settle(&desc->camera, scene->up, frame->width, frame->height, &camera, error));
+    const fr_camera_place place = fr_camera_locate(&camera, scene->up);
+    fr_frame_view *view = &frame->view;
     *view = (fr_frame_view){
-        .eye = camera->eye,
-        .axes = fr_basis_looking(fr_dvec3_sub(camera->target, camera->eye),
-                                 fr_dvec3_is_zero(camera->up) ? scene->up : camera->up),
-        .orthographic = camera->ortho_height > 0,
+        .eye = place.eye,
+        .axes = place.axes,
+        .orthographic = camera.ortho_height > 0,
         .convention = fr_convention_webgpu(),
     };
     fr_error problem = {0};
     view->view_to_clip = (view->orthographic ? plan_orthographic : plan_perspective)(
-        view, camera, distances_to_bounds(view, scene), aspect, &problem);
+        frame, &camera, distances_to_bounds(view, scene), &problem);
     if (problem.status != FR_OK) {
         return FR_FAIL(error, problem.status, "camera is past the range of a float: %s", problem.message);
     }
-    view->half_width = view->half_height * aspect;
+    plan_rays(frame);
+    plan_normal_axes(frame, desc->normal_space, camera.axes);
     return FR_OK;
 }

@@ -28,7 +28,34 @@ fr_status fr_camera_check_lens(double fov_y, double ortho_height, const char *ow
     return check_length(ortho_height, owner, "ortho_height", error);
 }
 
+static fr_status check_intrinsics(const fr_camera *camera, fr_error *error) {
+    const fr_pinhole k = camera->intrinsics;
+    if (!(k.fx > 0 && k.fy > 0) || isinf(k.fx) || isinf(k.fy)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT,
+                       "camera.intrinsics has focal lengths of %g and %g, but they must be finite and above 0", k.fx,
+                       k.fy);
+    }
+    FR_TRY(fr_camera_check_finite((fr_dvec3){k.cx, k.cy, k.skew}, "camera.", "intrinsics' (cx, cy, skew)", error));
+    if (camera->fov_y != 0 || camera->ortho_height != 0) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "camera.intrinsics and camera.%s are both set",
+                       camera->fov_y != 0 ? "fov_y" : "ortho_height");
+    }
+    return FR_OK;
+}
+
 static fr_status check_pose(const fr_camera *camera, fr_error *error) {
+    if ((unsigned)camera->axes > FR_AXES_OPENCV) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "camera.axes is not an fr_camera_axes");
+    }
+    if ((unsigned)camera->pose_kind > FR_POSE_WORLD_TO_CAMERA) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "camera.pose_kind is not an fr_pose_kind");
+    }
+    if (camera->pose_kind != FR_POSE_LOOK_AT) {
+        return fr_pose_check(camera->pose, "camera.pose", error);
+    }
+    if (!fr_dvec3_is_zero((fr_dvec3){camera->pose[0][0], camera->pose[0][1], camera->pose[0][2]})) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "camera.pose is set, but camera.pose_kind does not say which way");
+    }
     FR_TRY(fr_camera_check_finite(camera->eye, "camera.", "eye", error));
     FR_TRY(fr_camera_check_finite(camera->target, "camera.", "target", error));
     FR_TRY(fr_camera_check_finite(camera->up, "camera.", "up", error));
@@ -43,6 +70,7 @@ static fr_status check_pose(const fr_camera *camera, fr_error *error) {
 fr_status fr_camera_check(const fr_camera *camera, fr_error *error) {
     FR_TRY(check_pose(camera, error));
     FR_TRY(fr_camera_check_lens(camera->fov_y, camera->ortho_height, "camera.", error));
+    FR_TRY(fr_camera_has_intrinsics(camera) ? check_intrinsics(camera, error) : FR_OK);
     FR_TRY(check_length(camera->near_distance, "camera.", "near_distance", error));
     FR_TRY(check_length(camera->far_distance, "camera.", "far_distance", error));
     if (camera->far_distance > 0 && camera->far_distance <= camera->near_distance) {
@@ -67,11 +95,21 @@ fr_dvec3 fr_turn_about(fr_dvec3 v, fr_dvec3 axis, double angle) {
 
 fr_camera fr_camera_turn(const fr_camera *camera, fr_dvec3 axis, double angle) {
     fr_camera turned = *camera;
-    if (angle != 0 && !fr_dvec3_is_zero(axis)) {
-        axis = fr_dvec3_normalize(axis);
+    if (angle == 0 || fr_dvec3_is_zero(axis)) {
+        return turned;
+    }
+    axis = fr_dvec3_normalize(axis);
+    if (camera->pose_kind == FR_POSE_LOOK_AT) {
         const fr_dvec3 arm = fr_dvec3_sub(camera->eye, camera->target);
         turned.eye = fr_dvec3_add(camera->target, fr_turn_about(arm, axis, angle));
         turned.up = fr_turn_about(camera->up, axis, angle);
+    } else if (check_pose(camera, NULL) == FR_OK) {
+        fr_camera_place place = fr_camera_locate(camera, axis);
+        fr_dvec3 *const parts[] = {&place.eye, &place.axes.right, &place.axes.up, &place.axes.back};
+        for (int i = 0; i < 4; i++) {
+            *parts[i] = fr_turn_about(*parts[i], axis, angle);
+        }
+        fr_camera_set_place(&turned, place, fr_camera_axes_of(camera));
     }
     return turned;
 }

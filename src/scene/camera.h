@@ -2,6 +2,31 @@
 #define FRUSTA_SCENE_CAMERA_H
 
 #include "frusta/scene.h"
+#include "math/double.h"
+
+static inline bool fr_camera_has_intrinsics(const fr_camera *camera) {
+    const fr_pinhole k = camera->intrinsics;
+    return k.fx != 0 || k.fy != 0 || k.cx != 0 || k.cy != 0 || k.skew != 0;
+}
+
+static inline fr_camera_axes fr_camera_axes_of(const fr_camera *camera) {
+    return camera->axes ? camera->axes : fr_camera_has_intrinsics(camera) ? FR_AXES_OPENCV : FR_AXES_OPENGL;
+}
+
+typedef struct fr_camera_place {
+    fr_dvec3 eye;
+    fr_basis axes;
+} fr_camera_place;
+
+// Of a camera that has passed its check.
+fr_camera_place fr_camera_locate(const fr_camera *camera, fr_dvec3 default_up);
+// Gives it a camera-to-world pose in these axes.
+void fr_camera_set_place(fr_camera *camera, fr_camera_place place, fr_camera_axes axes);
+// As fr_camera_calibrate.
+fr_status fr_camera_settle(const fr_camera *camera, fr_dvec3 default_up, uint32_t width, uint32_t height,
+                           fr_camera *settled, fr_error *error);
+// Whether it is rigid. `name` is what the message calls it.
+fr_status fr_pose_check(const double pose[3][4], const char *name, fr_error *error);
 
 // Whether a picture can be taken with it. A zero stands for its field's default, and passes.
 fr_status fr_camera_check(const fr_camera *camera, fr_error *error);

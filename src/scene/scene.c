@@ -25,6 +25,10 @@ void fr_scene_destroy(fr_scene *scene) {
         return;
     }
     fr_scene_roll_back(scene, (fr_scene_mark){0});
+    for (size_t i = 0; i < scene->files.count; i++) {
+        fr_free(scene->context, scene->files.items[i]);
+    }
+    fr_free(scene->context, scene->files.items);
     fr_free(scene->context, scene->images.items);
     fr_free(scene->context, scene->materials.items);
     fr_free(scene->context, scene->meshes.items);
@@ -107,6 +111,7 @@ void fr_mesh_release(const fr_context *context, fr_mesh *mesh) {
     fr_free(context, mesh->tangents);
     fr_free(context, mesh->colors);
     fr_free(context, mesh->sources);
+    fr_free(context, mesh->faces);
     *mesh = (fr_mesh){0};
 }
 
@@ -142,6 +147,7 @@ fr_scene_summary fr_scene_summarize(const fr_scene *scene) {
         .materials = (uint32_t)scene->materials.count,
         .images = (uint32_t)scene->images.count,
         .up = scene->up,
+        .files = (uint32_t)scene->files.count,
     };
     fr_bounds bounds = fr_bounds_empty();
     for (size_t i = 0; i < scene->objects.count; i++) {
@@ -167,4 +173,8 @@ const char *fr_scene_object_name(const fr_scene *scene, uint32_t index) {
 
 const char *fr_scene_material_name(const fr_scene *scene, uint32_t index) {
     return scene && index < scene->materials.count ? scene->materials.items[index]->name : NULL;
+}
+
+const char *fr_scene_file_name(const fr_scene *scene, uint32_t index) {
+    return scene && index < scene->files.count ? scene->files.items[index] : NULL;
 }

@@ -45,10 +45,17 @@ struct fr_mesh {
     fr_vec4 *tangents;         // or NULL; triangles with UVs and a normal map always have them
     fr_vec4 *colors;           // or NULL
     uint32_t *sources;         // of a mesh that is deformed: each vertex's place in its fr_deformer's arrays
+    uint32_t *faces;           // each primitive's face, or NULL if they count up from 0: see fr_mesh_face
+    uint32_t first_face;       // added to those
     uint32_t revision;         // counts the times that an animation has moved the vertices
     const fr_material *material;
     fr_vec3 bounds_min, bounds_max;
 };
+
+// The index of the file's face that a primitive is, or is part of.
+static inline uint32_t fr_mesh_face(const fr_mesh *mesh, uint32_t primitive) {
+    return mesh->first_face + (mesh->faces ? mesh->faces[primitive] : primitive);
+}
 
 // A vertex is at `origin + position * transform` in the world. Meshes that share an edge are drawn without a crack
 // when their objects have the same transform and origin, so the objects of an OBJ file share an origin.
@@ -56,6 +63,7 @@ typedef struct fr_object {
     char *name;
     const fr_mesh **meshes;
     uint32_t mesh_count;
+    uint32_t file; // 1 + the index of the one that it came from, or 0
     fr_mat4 transform;
     fr_dvec3 origin;
     fr_dvec3 bounds_min, bounds_max; // in the world
@@ -83,7 +91,7 @@ struct fr_scene {
     fr_context *context;
     uint64_t serial; // tells a renderer's cache which scene it holds
     fr_dvec3 up;
-    bool has_file; // the first one loaded decides `up`
+    FR_ARRAY(char *) files; // their names; the first decides `up`
     FR_ARRAY(fr_scene_image *) images;
     FR_ARRAY(fr_material *) materials;
     FR_ARRAY(fr_mesh *) meshes;

@@ -7,7 +7,7 @@
 
 // Holds every compiler, machine and lane count to one answer. When the pictures change on purpose, the failure prints
 // the new value.
-#define PINNED_HASH UINT64_C(0xf98c39857ca314a0)
+#define PINNED_HASH UINT64_C(0x7993e5cbeabb51ac)
 
 enum {
     WIDTH = 203,

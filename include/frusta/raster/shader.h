@@ -39,6 +39,7 @@ typedef struct fr_pixel_batch {
     fr_lanes depth;                     // if the shader reads or writes it: window depth, free of snapping and bias
     fr_lanes w;                         // likewise: clip w
     fr_lanes discard;                   // out, if the shader says so: starts at 0, and anything else drops the pixel
+    uint32_t primitive[FR_BATCH];       // if the shader reads it: which of the geometry's primitives, counted from 0
     uint32_t count;                     // lanes in use
     uint32_t instance;
 } fr_pixel_batch;
@@ -58,6 +59,7 @@ typedef struct fr_shader {
     bool reads_depth;       // or w
     bool writes_depth;      // which is then clamped to 0..1
     bool discards;
+    bool reads_primitive;
     uint64_t reserved[8];
 } fr_shader;
 

@@ -10,7 +10,25 @@ extern "C" {
 
 #define FR_DEFAULT_FOV_Y 0.5235987755982988 // 30 degrees
 
-// A right-handed look-at camera. Its aspect is that of the picture.
+// OpenCV's camera matrix K = [fx skew cx; 0 fy cy; 0 0 1], in pixels. The middle of the top left pixel is (0, 0).
+typedef struct fr_pinhole {
+    double fx, fy, cx, cy, skew;
+} fr_pinhole;
+
+typedef enum fr_pose_kind {
+    FR_POSE_LOOK_AT = 0, // from `eye`, `target` and `up`, right-handed
+    FR_POSE_CAMERA_TO_WORLD,
+    FR_POSE_WORLD_TO_CAMERA,
+} fr_pose_kind;
+
+// +X is to the right in both.
+typedef enum fr_camera_axes {
+    FR_AXES_DEFAULT = 0, // OpenCV's with `intrinsics`, else OpenGL's
+    FR_AXES_OPENGL,      // +Y is up, and the camera looks along -Z
+    FR_AXES_OPENCV,      // +Y is down, and the camera looks along +Z
+} fr_camera_axes;
+
+// Either kind of place goes with any lens. Without `intrinsics`, pixels are square and the picture is centred.
 typedef struct fr_camera {
     fr_dvec3 eye, target;
     fr_dvec3 up;          // default: the scene's
@@ -18,8 +36,19 @@ typedef struct fr_camera {
     double ortho_height;  // model units; above zero makes the camera orthographic
     double near_distance; // default: whatever clips nothing in front of the camera
     double far_distance;  // default: the same
+
+    fr_pinhole intrinsics; // instead of `fov_y` and `ortho_height`; default: none
+    fr_pose_kind pose_kind;
+    fr_camera_axes axes; // of `pose`, and of a picture's normals
+    // The rows of [R | t], for column vectors. R must be within 0.001 of a rotation, and the nearest one is used.
+    double pose[3][4];
     uint64_t reserved[16];
 } fr_camera;
+
+// The camera that takes the same picture of this size, to the byte, from a camera-to-world `pose` in named `axes` and,
+// unless it is orthographic, `intrinsics`. `scene` gives the default up, and may be NULL for +Y.
+FR_API fr_status fr_camera_calibrate(const fr_scene *scene, const fr_camera *camera, uint32_t width, uint32_t height,
+                                     fr_camera *calibrated, fr_error *error);
 
 // With +Y up the front is seen from +Z, and with +Z up from -Y. The right is seen from +X in both.
 typedef enum fr_view {
@@ -54,7 +83,7 @@ typedef struct fr_framing_desc {
 // Chooses whatever `desc` leaves open so that the whole scene fills the picture. `desc` may be NULL.
 FR_API fr_status fr_camera_framing(const fr_scene *scene, const fr_framing_desc *desc, fr_camera *camera,
                                    fr_error *error);
-// The camera carried counter-clockwise about `axis` through its target.
+// The camera carried counter-clockwise about `axis` through its target, or through the origin if it has a `pose`.
 FR_API fr_camera fr_camera_turn(const fr_camera *camera, fr_dvec3 axis, double angle);
 
 typedef struct fr_camera_2d_desc {

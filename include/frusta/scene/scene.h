@@ -22,6 +22,7 @@ typedef struct fr_scene_summary {
     uint32_t objects, meshes, materials, images;
     fr_dvec3 bounds_min, bounds_max; // of the primitives, in the world; zero if there are none
     fr_dvec3 up;                     // +Z if the first file loaded was an STL, else +Y
+    uint32_t files;
     uint64_t reserved[16];
 } fr_scene_summary;
 
@@ -29,6 +30,7 @@ FR_API fr_scene_summary fr_scene_summarize(const fr_scene *scene);
 // In the order added. "" for one with no name, and NULL past the last.
 FR_API const char *fr_scene_object_name(const fr_scene *scene, uint32_t index);
 FR_API const char *fr_scene_material_name(const fr_scene *scene, uint32_t index);
+FR_API const char *fr_scene_file_name(const fr_scene *scene, uint32_t index);
 
 #ifdef __cplusplus
 }

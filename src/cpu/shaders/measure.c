@@ -1,4 +1,4 @@
-// What is not a colour: ids, distances and shadow maps.
+// What is not a colour: ids, normals, distances and shadow maps.
 #include "cpu/shaders/stages.h"
 
 // It is w, unless the camera is orthographic.
@@ -21,6 +21,32 @@ static void write_cube_distance(const fr_frame_shadow *shadow, fr_pixel_batch *b
     }
 }
 
+static void write_face_ids(const fr_mesh *mesh, fr_pixel_batch *batch) {
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const uint32_t id = 1 + fr_mesh_face(mesh, batch->primitive[i]);
+        memcpy(&batch->color[0][i], &id, sizeof id);
+    }
+}
+
+// Where there is none, or those of the corners cancel, it points back along the camera's axis.
+FR_INLINE vvec3 normal_seen(const fr_surface *surface, const fr_pixel_batch *batch, uint32_t lane) {
+    if (surface->normal == FR_NO_VARYING) {
+        return v3_splat((fr_vec3){0, 0, 1});
+    }
+    vvec3 normal = v3_load(batch->varyings + surface->normal, lane);
+    normal = v3_scale(normal, fr_side_seen(surface, batch, lane, normal, fr_toward_eye(surface->stage, batch, lane)));
+    normal.z = vf_select(vf_less(vf_splat(0x1p-80F), v3_dot(normal, normal)), normal.z, vf_splat(1));
+    return v3_normalize(normal);
+}
+
+static void write_normals(const fr_surface *surface, fr_pixel_batch *batch) {
+    const fr_vec3 *axes = surface->stage->frame->normal_axes;
+    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
+        v3_store(batch->color, lane, v3_combine(normal_seen(surface, batch, lane), axes[0], axes[1], axes[2]));
+        vf_store(batch->color[3] + lane, vf_splat(1));
+    }
+}
+
 void fr_measure_pixel(const void *uniforms, fr_pixel_batch *batch) {
     const fr_surface *surface = uniforms;
     if (surface->least_alpha > 0) {
@@ -30,6 +56,10 @@ void fr_measure_pixel(const void *uniforms, fr_pixel_batch *batch) {
         write_axial_distance(&surface->stage->frame->view, batch);
     } else if (surface->measure == FR_MEASURE_CUBE_DISTANCE) {
         write_cube_distance(surface->shadow, batch);
+    } else if (surface->measure == FR_MEASURE_NORMAL) {
+        write_normals(surface, batch);
+    } else if (surface->measure == FR_MEASURE_FACE) {
+        write_face_ids(surface->batch->mesh, batch);
     } else if (surface->measure == FR_MEASURE_ID) {
         for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
             vf_store(batch->color[0] + lane, (vfloat)vi_splat((int32_t)surface->items[batch->instance].id));

@@ -12,16 +12,14 @@ void fr_sky_pixel(const void *uniforms, fr_pixel_batch *batch) {
     const fr_stage *stage = uniforms;
     const fr_frame *frame = stage->frame;
     const fr_vec3 *axes = frame->lighting.environment_axes;
-    const float pixel =
-        frame->view.orthographic ? 2 * FR_ORTHOGRAPHIC_SKY_SLOPE / (float)frame->height : stage->to_eye_scale.y;
+    const fr_frame_rays *rays = &frame->sky_rays;
     alignas(64) fr_lanes place[3][3]; // and its derivatives
     for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
-        const vvec3 ray = {(vf_load(batch->x + lane) - (float)(frame->width - 1) / 2) * pixel,
-                           ((float)(frame->height - 1) / 2 - vf_load(batch->y + lane)) * pixel, vf_splat(-1)};
+        const vvec3 ray = v3_scale(fr_against_ray(rays, batch, lane), vf_splat(-1));
         if (stage->sky) {
             v3_store(place[0], lane, v3_along(ray, axes));
-            v3_store(place[1], lane, v3_along(v3_splat((fr_vec3){pixel, 0, 0}), axes));
-            v3_store(place[2], lane, v3_along(v3_splat((fr_vec3){0, -pixel, 0}), axes));
+            v3_store(place[1], lane, v3_along(v3_splat((fr_vec3){rays->per_column, 0, 0}), axes));
+            v3_store(place[2], lane, v3_along(v3_splat((fr_vec3){rays->per_row.x, rays->per_row.y, 0}), axes));
         } else {
             v3_store(batch->color, lane,
                      v3_grey(fr_studio_walls(v3_normalize(ray), vf_splat(FR_STUDIO_BACKDROP_BLUR))));

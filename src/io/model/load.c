@@ -19,6 +19,19 @@ static fr_status load_soups(fr_scene *scene, fr_input_file *file, bool *is_z_up,
     return status;
 }
 
+// Records that the objects since `mark` came from this file.
+static fr_status note_file(fr_scene *scene, fr_scene_mark mark, const char *path, fr_error *error) {
+    char *name = fr_copy_name(scene->context, path);
+    if (!name || !FR_PUSH(scene->context, scene->files, name)) {
+        fr_free(scene->context, name);
+        return FR_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = mark.objects; i < scene->objects.count; i++) {
+        scene->objects.items[i].file = (uint32_t)scene->files.count;
+    }
+    return FR_OK;
+}
+
 fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_desc *desc, fr_error *error) {
     (void)desc;
     FR_REQUIRE(error, scene);
@@ -31,10 +44,10 @@ fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_desc *d
         status = fr_is_gltf(&file) ? fr_read_gltf(scene, &file, error) : load_soups(scene, &file, &is_z_up, error);
         fr_input_file_close(scene->context, &file);
     }
+    status = status == FR_OK ? note_file(scene, mark, path, error) : status;
     if (status != FR_OK) {
         fr_scene_roll_back(scene, mark);
-    } else if (!scene->has_file) {
-        scene->has_file = true;
+    } else if (scene->files.count == 1) {
         scene->up = is_z_up ? (fr_dvec3){0, 0, 1} : (fr_dvec3){0, 1, 0};
     }
     return status == FR_ERROR_MEMORY ? FR_FAIL(error, FR_ERROR_MEMORY, "%s: out of memory", file.name) : status;

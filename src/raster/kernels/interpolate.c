@@ -228,8 +228,19 @@ FR_INLINE void interpolate(fr_tile *restrict tile, const fr_draw_plan *draw, con
     blend_varyings(tile, &shader, &batch, mixture);
 }
 
+static void number_primitives(fr_tile *tile, const fr_draw_plan *draw, uint32_t count) {
+    const fr_geometry *geometry = draw->desc->geometry;
+    const uint32_t *submissions = geometry->submissions + geometry->clusters[tile->shaded.cluster].first_triangle;
+    for (uint32_t i = 0; i < count; i++) {
+        tile->pixels.primitive[i] = submissions[fr_source_primitive(draw, tile->shaded, tile->fragments[i] & 0xff)];
+    }
+}
+
 void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count) {
     tile->pixels.count = count;
+    if (draw->shader->reads_primitive) {
+        number_primitives(tile, draw, count);
+    }
     const vint first = vi_splat(tile->fragments[0]);
     vi_store(tile->fragments + count, first);
     vint differences = {0};
@@ -247,6 +258,7 @@ void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *pat
 
 void fr_shade_varyings(fr_tile *tile, fr_patch_name name) {
     const fr_draw_plan *draw = &tile->plan->draws.items[name.draw];
+    tile->shaded = name;
     tile->pixels.instance = name.instance;
     if (draw->shader->varying_count == 0) {
         return;
