@@ -72,11 +72,12 @@ static cli_exit wait_for_frame(cli_writer *self) {
     return self->status;
 }
 
-// Raw frames go out fastest from the cache that they were drawn in.
+// Bare pixels go out fastest from the cache that they were drawn in.
 static bool needs_encoding(const cli_outputs *outputs) {
     bool any = false;
     for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
-        any |= outputs->patterns[channel] && outputs->files[channel] != FR_IMAGE_FILE_RAW;
+        const fr_image_file file = outputs->files[channel];
+        any |= outputs->patterns[channel] && file != FR_IMAGE_FILE_RAW && file != FR_IMAGE_FILE_NPY;
     }
     return any;
 }

@@ -1,0 +1,259 @@
+"""Many files, and many frames, in one run."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from program import command, fails, files, quietly, read_picture, run
+from shapes import BOX, SQUARE, write, write_box, write_box_as_stl
+
+EACH = "render --each --size 24x16 --threads 3"
+
+
+def boxes(count):
+    """Each has a shape of its own."""
+    Path("in").mkdir(exist_ok=True)
+    return [write_box(f"in/{i:04}.obj", BOX * [1, 1 + i / count, 1]) for i in range(count)]
+
+
+def listed(names):
+    return "--files-from " + write("list.txt", "\n".join(names))
+
+
+def report(path="r.jsonl"):
+    return [json.loads(line) for line in Path(path).read_bytes().splitlines()]
+
+
+def made(folder="out"):
+    return {str(path.relative_to(folder)): data for path, data in files().items() if path.parts[0] == folder}
+
+
+def textured(name, size):
+    Image.new("RGB", size, (200, 30, 90)).save(f"{name}-map.png", compress_level=1)
+    write(f"{name}.mtl", f"newmtl m\nmap_Kd {name}-map.png\n")
+    return write(f"{name}.obj", f"mtllib {name}.mtl\nusemtl m\n{SQUARE}vt 0 0\nf 1/1 2/1 3/1\n")
+
+
+def wait_for_files(pattern, count):
+    deadline = time.monotonic() + 60
+    while len(list(Path().glob(pattern))) < count:
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+@pytest.mark.parametrize("flags", ["", "--turntable 2 --shadows --grid", "--environment sky.png --sky"])
+def test_each_gives_the_bytes_of_a_run_for_one_file(flags):
+    Image.fromarray(np.random.default_rng(1).integers(0, 256, (8, 16, 3), np.uint8)).save("sky.png")
+    names = [*boxes(4), write_box_as_stl("z-up.stl", BOX), textured("red", (4, 4))]
+    outputs = "-o {0}/{{name}}/{{frame}}.png --depth {0}/{{name}}/{{frame}}.npy"
+    quietly(f"{EACH} {flags} {' '.join(names)} {outputs.format('out')}")
+    for name in names:
+        quietly(f"render --size 24x16 {flags} {name} {outputs.format('alone')}")
+    assert made() == made("alone")
+    assert len({data for name, data in made().items() if name.endswith("0000.png")}) == len(names)
+
+
+def test_large_files_among_small_ones():
+    """One is large on disk, one only once its texture is unpacked, and one comes through a pipe."""
+    long = write("long.obj", f"{SQUARE}f 1 2 3\n" + f"#{' ' * 1022}\n" * 17000)
+    names = [long, *boxes(4), textured("deep", (6000, 6000)), "-"]
+    square = f"{SQUARE}f 1 2 3 4\n".encode()
+    quietly(f"{EACH} {' '.join(names)} --depth out/{{name}}.npy --report r.jsonl", input=square)
+    assert [(line["input"], line["status"]) for line in report()] == [(name, "ok") for name in names]
+    for name, stem in ((long, "long"), ("deep.obj", "deep"), ("-", "stdin")):
+        assert made()[f"{stem}.npy"] == quietly(f"render --size 24x16 {name} --depth -", input=square)
+
+
+@pytest.mark.parametrize("strict", ["", "--strict"])
+def test_faults_stay_with_their_files_and_in_order(strict):
+    names = boxes(1200)  # more than may be unannounced at once
+    bad, bare = range(3, 1200, 50), range(5, 1200, 7 * 50)
+    for i in bad:
+        write(names[i], f"{SQUARE}f 1 2 {i + 9}\n")
+    for i in bare:
+        write(names[i], f"mtllib absent{i}.mtl\n{SQUARE}f 1 2 3\n")
+    Path(names[0]).unlink()
+    result = run(f"{EACH} {listed(names)} --depth out/{{name}}.npy --report r.jsonl {strict}", 1)
+    failed = {0, *bad, *(bare if strict else [])}
+    assert set(made()) == {f"{i:04}.npy" for i in range(1200) if i not in failed}
+    said = [line.removeprefix("frusta: ").removeprefix("warning: ") for line in result.stderr.decode().splitlines()]
+    assert [line.split(":")[0] for line in said] == [names[i] for i in sorted({0, *bad, *bare})]
+    assert [line["input"] for line in report()] == names
+    for i, line in enumerate(report()):
+        assert line["status"] == ("error" if i in failed else "ok")
+        assert line["error"].startswith(names[i]) if i in failed else line["error"] is None
+        assert [f"absent{i}.mtl" in warning for warning in line["warnings"]] == [True] * (i in bare)
+        assert line["outputs"] == ([] if i in failed else [f"out/{i:04}.npy"])
+    assert report()[1]["bounds"] == json.loads(quietly(f"info {names[1]} --json"))["bounds"]
+
+
+def test_a_line_that_names_no_file_gets_its_name():
+    names = boxes(6)
+    said = run(f"{EACH} {' '.join(names)} --eye 0,0,9 --target 0,0,0 --far 1").stderr.decode().splitlines()
+    assert [line.split(": ")[1:4] for line in said] == [["warning", name, "nothing is visible"] for name in names]
+    said = run(f"{EACH} {' '.join(names)} --camera 0", 1).stderr.decode().splitlines()
+    assert [line.split(": ")[1:3] for line in said] == [[name, "--camera 0"] for name in names]
+
+
+def test_the_report_of_one_scene():
+    write("bare.obj", f"mtllib absent.mtl\n{SQUARE}f 1 2 3\n")
+    result = run(f"render {boxes(1)[0]} bare.obj --size 8x8 --turntable 2 --report -")
+    first, second = map(json.loads, result.stdout.splitlines())
+    assert (first["warnings"], len(second["warnings"])) == ([], 1)
+    assert first["bounds"] == second["bounds"] == {"min": [-1, -1, -0.25], "max": [1.5, 1, 0.5]}
+    assert first["outputs"] == ["0000-0000.png", "0000-0001.png"]
+    assert "absent.obj" in json.loads(run("render absent.obj --report -", 1).stdout)["error"]
+
+
+def test_names_stay_text():
+    stems = [b"{frame}", b"{name}", b"%s%n", b'q"\\', b"new\nline", b"\x1b[31m", b"\xff\xc0", "é".encode(), b"-"]
+    names = [b"./" + stem + b".obj" for stem in [*stems, b".."]]
+    for name in names:
+        write(os.fsdecode(name), f"mtllib absent.mtl\n{SQUARE}f 1 2 3\n")
+    result = run(f"{EACH} --files-from - -o out/{{name}}/a.png --report r.jsonl", input=b"\0".join(names))
+    assert set(made()) == {os.fsdecode(stem) + "/a.png" for stem in [*stems, b"...obj"]}
+    assert [line["input"] for line in report()] == [name.decode(errors="replace") for name in names]
+    assert [line.isprintable() for line in result.stderr.decode().splitlines()] == [True] * len(names)
+    assert run(f"{EACH} ./-.obj -o {{name}} --format png").stdout == b""
+    assert read_picture("-").shape[:2] == (16, 24)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a.obj\nb é.obj",
+        "\ufeffa.obj\r\nb é.obj\r\n",
+        "a.obj\rb é.obj\r",
+        "# parts\n\n  a.obj\t\n \nb é.obj \n\n",
+        "\"a.obj\"\r\n'b é.obj'\r\n",
+        "a.obj\0b é.obj\0",
+    ],
+)
+def test_lists_as_people_save_them(text):
+    names = [write_box(name, BOX) for name in ("first.obj", "a.obj", "b é.obj")]
+    for source in (write("list.txt", text), "-"):
+        quietly(f"{EACH} first.obj --files-from {source} --report r.jsonl", input=text.encode())
+        assert [line["input"] for line in report()] == names
+
+
+def test_a_name_that_looks_like_decoration_is_kept():
+    names = [write_box(name, BOX) for name in (" a.obj", "# b.obj", '"c"')]
+    quietly(f"{EACH} {listed(names)} --report r.jsonl")
+    assert [line["input"] for line in report()] == names
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ("a.obj sub/a.stl", 2, ["a.obj and sub/a.stl would both write to a.png"]),
+        ("a.obj sub/a.stl -o new/{name}/{frame}.png", 2, ["both write to new/a/0000.png"]),
+        ("a.obj b.obj -o x.png", 2, ["{name}"]),
+        ("a.obj b.obj -o {name}/x.png", 2, ["a.obj and b.obj"]),
+        ("b.obj b-d.obj -o {name}.exr --depth {name}-d.exr", 2, ["b.obj and b-d.obj", "b-d.exr"]),
+        ("b.obj ./b-0001.png --turntable 2", 2, ["would overwrite the input ./b-0001.png"]),
+        ("a.obj b.obj --report sub/../b.obj", 2, ["--report", "would overwrite the input b.obj"]),
+        ("--files-from list.txt --report list.txt", 2, ["would overwrite the input list.txt"]),
+        ("a.obj b.obj --report b.png", 2, ["--report and -o both write to b.png"]),
+        ("a.obj --report - -o -", 2, ["standard output"]),
+        ("- --files-from -", 2, ["only once"]),
+        ("a.obj --report sub", 1, ["sub: cannot write"]),
+        ("a.obj b.obj -o /dev/null --report /dev/full", 1, ["No space left"]),
+        ("--files-from absent.txt", 1, ["absent.txt: cannot read"]),
+        ("--files-from sub", 1, ["sub: cannot read"]),
+        ("--files-from /dev/null", 1, ["names no file"]),
+        ("--files-from wide.txt", 1, ["wide.txt", "UTF-16"]),
+    ],
+)
+def test_refusals(arguments, status, words):
+    Path("sub").mkdir()
+    for name in ("a", "b"):
+        Path(name).symlink_to("sub")
+    for name in ("a.obj", "b.obj", "b-d.obj", "b-0001.png", "sub/a.stl"):
+        write_box(name, BOX)
+    write("wide.txt", "a.obj\n".encode("utf-16"))
+    listed(["a.obj"])
+    fails(f"{EACH} {arguments}", status, *words, input=b"a.obj")
+
+
+def test_standard_output_gets_the_files_in_order():
+    names = boxes(8)
+    alone = b"".join(quietly(f"render {name} --size 24x16 -o - --format raw") for name in names)
+    assert quietly(f"{EACH} {' '.join(names)} -o - --format raw") == alone
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_batch_resumes(how):
+    names = boxes(150)
+    os.mkfifo("stall.obj")  # so that the first run cannot finish
+    line = f"{EACH} --size 64x64 {listed(names)} -o out/{{name}}.png --depth out/{{name}}.npy --report r.jsonl"
+    stalled = line.replace("list.txt", write("stalled.txt", "\n".join([*names, "stall.obj"])))
+    with subprocess.Popen(command(stalled), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+        wait_for_files("out/*.png", 20)
+        process.send_signal(how)
+    assert process.returncode == -how
+    assert [line["input"] for line in report()] == names[: len(report())]
+    assert all(Path(path).exists() for line in report() for path in line["outputs"])
+    assert how == signal.SIGKILL or not list(Path().glob("out/.*"))
+    done = {path.stem: path.stat().st_ino for path in Path("out").glob("*.npy")}
+    quietly(f"{line} --skip-existing")
+    assert {Path(line["input"]).stem for line in report() if line["status"] == "skipped"} == set(done)
+    assert all(Path(f"out/{stem}.npy").stat().st_ino == inode for stem, inode in done.items())
+    quietly(line.replace("out/", "whole/"))
+    assert {name: data for name, data in made().items() if name[0] != "."} == made("whole")
+
+
+def test_skipping_redraws_only_the_frames_that_lack_a_file():
+    line = f"render {boxes(1)[0]} --size 24x16 --turntable 6 -o out/{{frame}}.png --depth out/{{frame}}.npy --threads 2"
+    Path("out").mkdir()
+    quietly(line)
+    whole = made()
+    Path("out/0001.npy").unlink()
+    Path("out/0003.png").unlink()
+    write("out/0005.png", "")
+    write("out/0002.png", "kept")
+    quietly(f"{line} --skip-existing")
+    assert made() == whole | {"0002.png": b"kept"}
+
+
+def test_encoding_beside_the_drawing_changes_no_byte():
+    line = f"render {boxes(1)[0]} --size 300x200 --turntable 12 -o -"
+    assert quietly(f"{line} --threads 3") == quietly(f"{line} --threads 1")
+
+
+def test_a_frame_that_cannot_be_written_stops_the_later_ones():
+    Path("out/0002.png").mkdir(parents=True)
+    result = run(f"render {boxes(1)[0]} --size 8x8 --turntable 6 -o out/{{frame}}.png --threads 2 --report r.jsonl", 1)
+    assert result.stderr.count(b"\n") == 1
+    assert set(made()) == {"0000.png", "0001.png"}
+    assert report()[0]["outputs"] == ["out/0000.png", "out/0001.png"]
+    assert "out/0002.png: cannot write" in report()[0]["error"]
+
+
+def test_an_interrupt_while_encoding_leaves_whole_frames():
+    line = f"render {boxes(1)[0]} --size 200x200 --turntable 9999 -o {{frame}}.png --depth {{frame}}.npy --threads 2"
+    with subprocess.Popen(command(line)) as process:
+        wait_for_files("*.png", 3)
+        process.terminate()
+    assert process.returncode == -signal.SIGTERM
+    left = sorted(path.name for path in Path().iterdir() if path.is_file())
+    assert left == [f"{i:04}.{kind}" for i in range(len(left) // 2) for kind in ("npy", "png")]
+
+
+def test_a_terminal_gets_a_bar_with_the_time_left():
+    screen, terminal = pty.openpty()
+    line = f"{EACH} --size 256x256 {listed(boxes(1) * 200000)} -o /dev/null"
+    with subprocess.Popen(command(line), stderr=terminal) as process:
+        os.close(terminal)
+        shown = os.read(screen, 100)
+        process.terminate()
+    os.close(screen)
+    assert b" ] file " in shown
+    assert b" of 200000, " in shown
+    assert b" left" in shown
