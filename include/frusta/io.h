@@ -11,8 +11,17 @@ extern "C" {
 
 // ---- Models ---------------------------------------------------------------------------------------------------------
 
+// Called on the thread that called the library, perhaps more than once for a file.
+typedef void fr_reference_callback(void *user, const char *path);
+
+// A reference is a file that the model names: a material library, a texture or a buffer.
 typedef struct fr_load_desc {
-    uint64_t reserved[16];
+    // A folder. A reference that leads out of it, by "..", an absolute path or a symbolic link, fails the load with
+    // FR_ERROR_FILE and is not read. The model's own path is the caller's to vouch for. Default: no limit.
+    const char *confine;
+    fr_reference_callback *on_reference; // hears where each was found
+    void *reference_user;
+    uint64_t reserved[13];
 } fr_load_desc;
 
 // Adds a glTF, OBJ, STL or PLY file to the scene. The content decides the format, and the path "-" is standard input.

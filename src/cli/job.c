@@ -1,6 +1,9 @@
 #include "job.h"
 
+#include "collisions.h"
 #include "writer.h"
+
+#include <stdlib.h>
 
 typedef struct job {
     cli_station *station;
@@ -18,6 +21,7 @@ cli_exit cli_station_open(cli_station *station, const cli_render_settings *setti
     *station = (cli_station){.models = {.thread_count = thread_count,
                                         .strict = settings->strict,
                                         .panorama = settings->environment,
+                                        .confine = settings->confine,
                                         .load_budget = load_budget}};
     return cli_models_start(&station->models);
 }
@@ -133,6 +137,31 @@ static json_t *bounds_of(const fr_scene *scene) {
     return json_pack("{s[fff]s[fff]}", "min", low.x, low.y, low.z, "max", high.x, high.y, high.z);
 }
 
+// Such as the texture toy.png of toy.obj, whose picture has that name by default.
+static cli_exit spare_references(const job *self) {
+    json_t *references = self->station->models.references;
+    if (json_object_size(references) == 0) {
+        return CLI_OK;
+    }
+    const char **paths = calloc(json_object_size(references), sizeof *paths);
+    if (!paths) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    cli_file_plan plan = {
+        .outputs = &self->settings.outputs,
+        .models = &self->settings.arguments,
+        .other_inputs = paths,
+        .job_count = 1,
+        .frame_count = cli_frame_count(&self->settings),
+    };
+    for (void *at = json_object_iter(references); at; at = json_object_iter_next(references, at)) {
+        paths[plan.other_input_count++] = json_object_iter_key(at);
+    }
+    const cli_exit status = cli_check_collisions(&plan);
+    free(paths);
+    return status;
+}
+
 static cli_exit read_scene(job *self, cli_outcome *outcome) {
     cli_models *models = &self->station->models;
     fr_scene_destroy(models->scene);
@@ -146,7 +175,7 @@ static cli_exit read_scene(job *self, cli_outcome *outcome) {
         self->settings.clip_frames = self->clip.frame_count;
         CLI_TRY(cli_render_settings_settle_outputs(&self->settings, cli_frame_count(&self->settings)));
     }
-    return CLI_OK;
+    return spare_references(self);
 }
 
 static cli_exit run(job *self, cli_outcome *outcome) {

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // Prints each warning once, however many frames repeat it.
 static void on_warning(void *user, const char *message) {
@@ -19,6 +20,11 @@ static void on_warning(void *user, const char *message) {
     }
     free(text);
     models->warned = true;
+}
+
+static void on_reference(void *user, const char *path) {
+    const cli_models *models = user;
+    (void)json_object_set_new_nocheck(models->references, path, json_null());
 }
 
 // A file's size does not say what it will take: it may be compressed, or name other files.
@@ -53,12 +59,13 @@ cli_exit cli_check_input_paths(const cli_arguments *arguments, const char *const
 }
 
 static cli_exit load_files(cli_models *models, fr_scene *scene, const cli_arguments *arguments) {
+    const fr_load_desc desc = {.confine = models->confine, .on_reference = on_reference, .reference_user = models};
     cli_work work = {.unit = "file", .total = arguments->file_count, .start_seconds = cli_seconds()};
     for (; work.done < work.total; work.done++) {
         cli_progress(&work);
         cli_attribute(work.done);
         fr_error error;
-        if (fr_scene_load(scene, arguments->files[work.done], NULL, &error) != FR_OK || models->over_budget) {
+        if (fr_scene_load(scene, arguments->files[work.done], &desc, &error) != FR_OK || models->over_budget) {
             return models->over_budget ? CLI_FAILED : CLI_FAIL(CLI_FAILED, "%s", error.message);
         }
         CLI_TRY(cli_models_check_warnings(models));
@@ -81,8 +88,13 @@ static cli_exit load_environment(cli_models *models) {
 
 cli_exit cli_models_start(cli_models *models) {
     models->budget_left = SIZE_MAX;
+    struct stat folder;
+    if (models->confine && (stat(models->confine, &folder) != 0 || !S_ISDIR(folder.st_mode))) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--confine %s: no such folder", models->confine);
+    }
     models->warnings = json_object();
-    if (!models->warnings) {
+    models->references = json_object();
+    if (!models->warnings || !models->references) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
     }
     const fr_context_desc desc = {
@@ -106,6 +118,7 @@ cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
 
 cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments) {
     (void)json_object_clear(models->warnings);
+    (void)json_object_clear(models->references);
     models->warned = models->over_budget = false;
     fr_scene *scene = NULL;
     fr_error error;
@@ -128,6 +141,7 @@ void cli_models_close(cli_models *models) {
     fr_environment_destroy(models->environment);
     fr_context_destroy(models->context);
     json_decref(models->warnings);
+    json_decref(models->references);
 }
 
 cli_exit cli_models_check_warnings(const cli_models *models) {

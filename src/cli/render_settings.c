@@ -21,6 +21,7 @@
 static const cli_kind
     path       = {cli_parse_path, .expected = "a path, or - for standard output"},
     list       = {cli_parse_path, .expected = "a path, or - for standard input"},
+    folder     = {cli_parse_path, .expected = "the path of a folder"},
     format     = {cli_parse_word, "png, jpg, webp, exr, npy or raw", .words = cli_file_formats},
     size       = {cli_parse_size, "WIDTHxHEIGHT, each from 1 to " TEXT_OF(FR_MAX_IMAGE_SIZE),
                   .low = 1, .high = FR_MAX_IMAGE_SIZE},
@@ -121,6 +122,7 @@ static const cli_option options[] = {
 
     {.help = "Running"},
     {"threads", "N", &threads, AT(thread_count), .help = "default: the CPUs that the process may use"},
+    {"confine", "DIR", &folder, AT(confine), .help = "refuse a model that names a file outside DIR"},
     {"stats", NULL, &cli_switch, AT(stats), .help = "print times and counts on standard error"},
     {"strict", NULL, &cli_switch, AT(strict), .help = "make a warning an error"},
 };

@@ -39,6 +39,7 @@ typedef struct cli_render_settings {
     bool each, skip_existing;
     const char *file_list;
 
+    const char *confine;
     uint32_t thread_count;
     bool stats, strict;
 } cli_render_settings;

@@ -61,8 +61,8 @@ static fr_status read_to_end(fr_context *context, int descriptor, fr_input_file 
     return FR_OK;
 }
 
-static fr_status open_path(fr_context *context, bool must_be_regular, fr_input_file *file, fr_error *error) {
-    const int descriptor = open(file->name, O_RDONLY | O_CLOEXEC | O_NOCTTY | (must_be_regular ? O_NONBLOCK : 0));
+static fr_status read_and_close(fr_context *context, int descriptor, bool must_be_regular, fr_input_file *file,
+                                fr_error *error) {
     if (descriptor < 0) {
         return fail_with_errno(file, error);
     }
@@ -85,12 +85,14 @@ static fr_status open_path(fr_context *context, bool must_be_regular, fr_input_f
 fr_status fr_input_file_open(fr_context *context, const char *path, fr_input_file *file, fr_error *error) {
     const bool is_standard_input = strcmp(path, "-") == 0;
     *file = (fr_input_file){.name = is_standard_input ? "standard input" : path};
-    return is_standard_input ? read_to_end(context, STDIN_FILENO, file, error) : open_path(context, false, file, error);
+    return is_standard_input ? read_to_end(context, STDIN_FILENO, file, error)
+                             : read_and_close(context, open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY), false, file, error);
 }
 
-fr_status fr_input_file_open_regular(fr_context *context, const char *path, fr_input_file *file, fr_error *error) {
+fr_status fr_input_file_adopt(fr_context *context, int descriptor, const char *path, fr_input_file *file,
+                              fr_error *error) {
     *file = (fr_input_file){.name = path};
-    return open_path(context, true, file, error);
+    return read_and_close(context, descriptor, true, file, error);
 }
 
 void fr_input_file_close(fr_context *context, fr_input_file *file) {

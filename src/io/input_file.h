@@ -17,8 +17,9 @@ typedef struct fr_input_file {
 
 // For a path that the user named, which may be a pipe, or "-" for standard input.
 fr_status fr_input_file_open(fr_context *context, const char *path, fr_input_file *file, fr_error *error);
-// For a path that a file named: refuses anything but a regular file, and never waits for a writer.
-fr_status fr_input_file_open_regular(fr_context *context, const char *path, fr_input_file *file, fr_error *error);
+// For a path that a file named. Takes over what opening it returned, even -1, and refuses all but a regular file.
+fr_status fr_input_file_adopt(fr_context *context, int descriptor, const char *path, fr_input_file *file,
+                              fr_error *error);
 // A zeroed or closed file is left as it is. The name stays.
 void fr_input_file_close(fr_context *context, fr_input_file *file);
 

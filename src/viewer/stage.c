@@ -108,8 +108,10 @@ cli_exit stage_open(stage *self) {
     }
     adopt_files(self);
     files_mark_read(&self->files);
-    self->models = (cli_models){
-        .thread_count = settings->thread_count, .strict = settings->strict, .panorama = settings->environment};
+    self->models = (cli_models){.thread_count = settings->thread_count,
+                                .strict = settings->strict,
+                                .panorama = settings->environment,
+                                .confine = settings->confine};
     CLI_TRY(cli_models_open(&self->models, &settings->arguments));
     CLI_TRY(player_start(&self->player, settings, self->models.scene));
     self->turning = settings->turntable_frames > 0;

@@ -188,13 +188,13 @@ def test_standard_output_gets_the_files_in_order():
     assert quietly(f"{EACH} {' '.join(names)} -o - --format raw") == alone
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
 def test_a_killed_batch_resumes(how):
     names = boxes(150)
     os.mkfifo("stall.obj")  # so that the first run cannot finish
     line = f"{EACH} --size 64x64 {listed(names)} -o out/{{name}}.png --depth out/{{name}}.npy --report r.jsonl"
     stalled = line.replace("list.txt", write("stalled.txt", "\n".join([*names, "stall.obj"])))
-    with subprocess.Popen(command(stalled), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with subprocess.Popen(command(stalled)) as process:
         wait_for_files("out/*.png", 20)
         process.send_signal(how)
     assert process.returncode == -how

@@ -7,6 +7,7 @@
 #define FRUSTA_IO_GLTF_DOCUMENT_H
 
 #include "io/model/names.h"
+#include "io/model/references.h"
 #include "scene/rig.h"
 
 #include <jansson.h>
@@ -33,6 +34,7 @@ typedef struct fr_gltf {
     fr_scene *scene;
     fr_context *context;
     const char *name;
+    fr_references *references;
     fr_error error;
     uint64_t allowance; // the bytes that may still be unpacked
 

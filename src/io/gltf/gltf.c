@@ -58,8 +58,12 @@ static void release(fr_gltf *gltf) {
     json_decref(gltf->root);
 }
 
-fr_status fr_read_gltf(fr_scene *scene, const fr_input_file *file, fr_error *error) {
-    fr_gltf gltf = {.scene = scene, .context = scene->context, .name = file->name, .allowance = LEAST_ALLOWANCE};
+fr_status fr_read_gltf(fr_scene *scene, fr_references *references, const fr_input_file *file, fr_error *error) {
+    fr_gltf gltf = {.scene = scene,
+                    .context = scene->context,
+                    .name = file->name,
+                    .references = references,
+                    .allowance = LEAST_ALLOWANCE};
     fr_gltf_earn(&gltf, file->size);
     const bool read = fr_gltf_parse(&gltf, file) && make_tables(&gltf) && fr_gltf_read_nodes(&gltf) &&
                       fr_gltf_read_skins(&gltf) && fr_gltf_read_animations(&gltf) && fr_gltf_add_materials(&gltf) &&

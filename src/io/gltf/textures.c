@@ -130,7 +130,7 @@ static void add_image(fr_gltf *gltf, decoding *job, fr_gltf_image *image) {
     }
     if (job->error.status == FR_ERROR_MEMORY) {
         (void)FR_GLTF_OUT_OF_MEMORY(gltf);
-    } else if (job->error.status != FR_OK) {
+    } else if (job->error.status != FR_OK && gltf->references->refusal.status == FR_OK) {
         fr_gltf_warn(gltf, job->error.message, json_array_get(gltf->images, job->index),
                      "%.500s; going on without this texture", job->error.message);
     }

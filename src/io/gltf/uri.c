@@ -76,11 +76,12 @@ static fr_status open_file(fr_gltf *gltf, const char *uri, fr_gltf_blob *blob, f
     }
     (void)undo_percents(uri, blob->decoded);
     fr_path path;
-    if (!fr_find_file(gltf->name, fr_span_of(blob->decoded), &path) &&
-        !fr_find_file(gltf->name, fr_span_of(uri), &path)) {
+    if (!fr_find_file(gltf->references, gltf->name, fr_span_of(blob->decoded), &path) &&
+        !fr_find_file(gltf->references, gltf->name, fr_span_of(uri), &path)) {
+        (void)fr_references_give_up(gltf->references, gltf->name, fr_span_of(blob->decoded));
         return FR_FAIL(cause, FR_ERROR_FILE, "cannot find the file \"%.160s\"", (const char *)blob->decoded);
     }
-    const fr_status status = fr_input_file_open_regular(gltf->context, path.text, &blob->file, cause);
+    const fr_status status = fr_references_open(gltf->references, path.text, &blob->file, cause);
     blob->file.name = uri;
     FR_TRY(status);
     blob->bytes = (fr_bytes){(const uint8_t *)blob->file.bytes, blob->file.size};

@@ -14,9 +14,13 @@ static const char *find_slash(fr_span span) {
     return span.begin;
 }
 
-static bool is_regular_file(const fr_path *path) {
+static bool is_usable(fr_references *references, const fr_path *path) {
     struct stat about;
-    return stat(path->text, &about) == 0 && S_ISREG(about.st_mode);
+    if (!fr_references_allow(references, path) || stat(path->text, &about) != 0 || !S_ISREG(about.st_mode)) {
+        return false;
+    }
+    fr_references_found(references, path);
+    return true;
 }
 
 // Cuts the path to `length`, and appends `tail`. False if that does not fit.
@@ -61,7 +65,7 @@ static bool enter(fr_path *path, fr_span name) {
     return path->text[length] != '\0';
 }
 
-static bool find_below(fr_span folder, fr_span name, fr_path *path) {
+static bool find_below(fr_references *references, fr_span folder, fr_span name, fr_path *path) {
     bool found = set_tail(path, 0, folder);
     const char *slash = find_slash(name);
     for (; found && slash < name.end; name.begin = slash + 1, slash = find_slash(name)) {
@@ -69,10 +73,10 @@ static bool find_below(fr_span folder, fr_span name, fr_path *path) {
             found = enter(path, (fr_span){name.begin, slash}) && set_tail(path, strlen(path->text), fr_span_of("/"));
         }
     }
-    return found && enter(path, name) && is_regular_file(path);
+    return found && enter(path, name) && is_usable(references, path);
 }
 
-bool fr_find_file(const char *beside, fr_span name, fr_path *found) {
+bool fr_find_file(fr_references *references, const char *beside, fr_span name, fr_path *found) {
     if (fr_span_size(name) >= 2 && name.begin[0] == '"' && name.end[-1] == '"') {
         name = (fr_span){name.begin + 1, name.end - 1};
     }
@@ -82,11 +86,11 @@ bool fr_find_file(const char *beside, fr_span name, fr_path *found) {
     const char *last_slash = strrchr(beside, '/');
     const fr_span folder = {beside, last_slash ? last_slash + 1 : beside};
     const size_t start = *name.begin == '/' ? 0 : fr_span_size(folder);
-    if (set_tail(found, 0, folder) && set_tail(found, start, name) && is_regular_file(found)) {
+    if (set_tail(found, 0, folder) && set_tail(found, start, name) && is_usable(references, found)) {
         return true;
     }
     for (; name.begin < name.end; name.begin = find_slash(name) + 1) {
-        if (find_below(folder, name, found)) {
+        if (find_below(references, folder, name, found)) {
             return true;
         }
     }

@@ -2,16 +2,10 @@
 #ifndef FRUSTA_IO_MODEL_FIND_FILE_H
 #define FRUSTA_IO_MODEL_FIND_FILE_H
 
-#include "io/model/text.h"
-
-#include <limits.h>
-
-typedef struct fr_path {
-    char text[PATH_MAX];
-} fr_path;
+#include "io/model/references.h"
 
 // Looks for a regular file from the folder of the file `beside`: by the name as written, then with either kind of slash
-// and in any case, then with fewer and fewer of its leading folders.
-bool fr_find_file(const char *beside, fr_span name, fr_path *found);
+// and in any case, then with fewer and fewer of its leading folders. Files outside the confinement are passed over.
+bool fr_find_file(fr_references *references, const char *beside, fr_span name, fr_path *found);
 
 #endif

@@ -3,16 +3,19 @@
 #include "io/model/format.h"
 
 // Closes the file as soon as it has been read.
-static fr_status load_soups(fr_scene *scene, fr_input_file *file, bool *is_z_up, fr_error *error) {
+static fr_status load_soups(fr_scene *scene, fr_references *references, fr_input_file *file, bool *is_z_up,
+                            fr_error *error) {
     fr_model model = {
         .context = scene->context,
         .name = file->name,
+        .references = references,
         .geometries = {{.primitive = FR_TRIANGLES}, {.primitive = FR_LINES}, {.primitive = FR_POINTS}},
     };
     fr_model_reader *reader = NULL;
     fr_status status = fr_choose_reader(file, &reader, error);
     status = status == FR_OK ? reader(&model, file, error) : status;
     fr_input_file_close(scene->context, file);
+    status = status == FR_OK ? references->refusal.status : status;
     status = status == FR_OK ? fr_model_add_to_scene(&model, scene, error) : status;
     *is_z_up = model.is_z_up;
     fr_model_release(&model);
@@ -33,18 +36,23 @@ static fr_status note_file(fr_scene *scene, fr_scene_mark mark, const char *path
 }
 
 fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_desc *desc, fr_error *error) {
-    (void)desc;
     FR_REQUIRE(error, scene);
     FR_REQUIRE(error, path);
+    fr_references references;
+    FR_TRY(fr_references_start(&references, scene->context, desc, error));
     const fr_scene_mark mark = fr_scene_get_mark(scene);
     bool is_z_up = false;
     fr_input_file file;
     fr_status status = fr_input_file_open(scene->context, path, &file, error);
     if (status == FR_OK) {
-        status = fr_is_gltf(&file) ? fr_read_gltf(scene, &file, error) : load_soups(scene, &file, &is_z_up, error);
+        status = fr_is_gltf(&file) ? fr_read_gltf(scene, &references, &file, error)
+                                   : load_soups(scene, &references, &file, &is_z_up, error);
         fr_input_file_close(scene->context, &file);
     }
     status = status == FR_OK ? note_file(scene, mark, path, error) : status;
+    if (references.refusal.status != FR_OK) {
+        status = FR_FAIL(error, references.refusal.status, "%s", references.refusal.message);
+    }
     if (status != FR_OK) {
         fr_scene_roll_back(scene, mark);
     } else if (scene->files.count == 1) {

@@ -39,8 +39,8 @@ static void decode_texture(void *user, size_t index, uint32_t worker) {
     fr_context *context = self->model->context;
     texture *result = &self->textures[index];
     fr_input_file file;
-    if (fr_input_file_open_regular(context, self->model->textures.strings.items[index], &file, &result->error) ==
-        FR_OK) {
+    if (fr_references_open(self->model->references, self->model->textures.strings.items[index], &file,
+                           &result->error) == FR_OK) {
         (void)fr_image_decode(context, file.bytes, file.size, file.name, &result->image, &result->error);
         fr_input_file_close(context, &file);
     }

@@ -54,6 +54,9 @@ uint32_t fr_model_material_named(fr_model *model, fr_span name) {
 }
 
 bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *kind_of_file, fr_span name) {
+    if (fr_references_give_up(model->references, referrer, name)) {
+        return true;
+    }
     const size_t known = model->missing_files.strings.count;
     const uint32_t number = fr_names_add(model->context, &model->missing_files, name);
     if (number == known) {
@@ -66,7 +69,8 @@ bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *ki
 bool fr_model_find_texture(fr_model *model, const char *referrer, fr_span name, uint32_t *texture) {
     fr_path path;
     *texture = FR_NO_INDEX;
-    if (!fr_find_file(referrer, name, &path) && (referrer == model->name || !fr_find_file(model->name, name, &path))) {
+    if (!fr_find_file(model->references, referrer, name, &path) &&
+        (referrer == model->name || !fr_find_file(model->references, model->name, name, &path))) {
         return fr_model_warn_missing(model, referrer, "texture", name);
     }
     *texture = fr_names_add(model->context, &model->textures, fr_span_of(path.text));

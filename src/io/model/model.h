@@ -3,6 +3,7 @@
 #define FRUSTA_IO_MODEL_MODEL_H
 
 #include "io/model/names.h"
+#include "io/model/references.h"
 
 #define FR_PRIMITIVE_KINDS 3
 
@@ -33,6 +34,7 @@ typedef struct fr_model_part {
 typedef struct fr_model {
     fr_context *context;
     const char *name; // the file's path, or "standard input"
+    fr_references *references;
     bool is_z_up;
 
     // By fr_primitive. The triangles hold all the values, even if they have no corners. Lines and points have only
@@ -80,7 +82,7 @@ bool fr_model_start_part(fr_model *model, uint32_t material);
 uint32_t fr_model_material_named(fr_model *model, fr_span name);
 // Finds the texture that the file `referrer` names, or warns and gives FR_NO_INDEX.
 bool fr_model_find_texture(fr_model *model, const char *referrer, fr_span name, uint32_t *texture);
-// Warns of each name once.
+// Warns of each name once, unless it is refused for leading out of the confinement.
 bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *kind_of_file, fr_span name);
 
 // Sets items `begin` to `end` of an array of `count` that stays NULL for as long as it would hold only zeros.

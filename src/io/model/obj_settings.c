@@ -123,7 +123,7 @@ static fr_status read_library(state *self, const fr_path *path, fr_error *error)
     }
     fr_input_file file;
     fr_error problem;
-    fr_status status = fr_input_file_open_regular(context, path->text, &file, &problem);
+    fr_status status = fr_references_open(self->model->references, path->text, &file, &problem);
     if (status == FR_ERROR_MEMORY) {
         return FR_OUT_OF_MEMORY(error);
     }
@@ -138,11 +138,11 @@ static fr_status read_library(state *self, const fr_path *path, fr_error *error)
 }
 
 // Blanks both separate names and occur in them. A name ends at ".mtl", or else at the first word that makes it a file.
-static bool find_first_library(const char *beside, fr_span names, fr_span *name, fr_path *path) {
+static bool find_first_library(const fr_model *model, fr_span names, fr_span *name, fr_path *path) {
     *name = (fr_span){names.begin, names.begin};
     while (name->end < names.end) {
         name->end = fr_word_at(fr_obj_skip_gap(name->end)).end;
-        if (fr_find_file(beside, *name, path)) {
+        if (fr_find_file(model->references, model->name, *name, path)) {
             return true;
         }
         const char *end = name->end - (name->end[-1] == '"');
@@ -158,7 +158,7 @@ static fr_status read_libraries(state *self, fr_span names, fr_error *error) {
     fr_path path;
     self->names_library |= fr_span_size(names) > 0;
     for (fr_span name; names.begin < names.end; names.begin = fr_obj_skip_gap(name.end)) {
-        if (find_first_library(model->name, names, &name, &path)) {
+        if (find_first_library(model, names, &name, &path)) {
             FR_TRY(read_library(self, &path, error));
             continue;
         }

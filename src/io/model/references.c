@@ -1,0 +1,97 @@
+#include "io/model/references.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define FOR_READING (O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)
+#define FOR_PASSING (O_PATH | O_CLOEXEC | O_DIRECTORY)
+
+fr_status fr_references_start(fr_references *references, fr_context *context, const fr_load_desc *desc,
+                              fr_error *error) {
+    *references = (fr_references){.context = context, .desc = desc ? *desc : (fr_load_desc){0}};
+    const char *folder = references->desc.confine;
+    struct stat about;
+    if (folder && !(realpath(folder, references->root.text) && stat(folder, &about) == 0 && S_ISDIR(about.st_mode))) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "desc.confine: \"%s\" is not a folder", folder);
+    }
+    return FR_OK;
+}
+
+// The rest of a resolved path, or NULL if it is outside.
+static char *below_root(const fr_references *references, fr_path *resolved) {
+    const char *root = references->root.text;
+    const size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    char *rest = resolved->text + length;
+    return strncmp(resolved->text, root, length) == 0 && (*rest == '/' || *rest == '\0') ? rest + (*rest == '/') : NULL;
+}
+
+// ---- Searching ------------------------------------------------------------------------------------------------------
+
+// A path that leads nowhere is judged by as much of it as exists, so that a refusal does not tell which files there
+// are.
+static bool resolve_what_exists(fr_path path, fr_path *resolved) {
+    while (!realpath(path.text, resolved->text)) {
+        char *slash = strrchr(path.text, '/');
+        if (!slash || slash == path.text) {
+            return realpath(slash ? "/" : ".", resolved->text) != NULL;
+        }
+        *slash = '\0';
+    }
+    return true;
+}
+
+bool fr_references_allow(fr_references *references, const fr_path *path) {
+    fr_path resolved;
+    const bool allowed =
+        !references->desc.confine || (resolve_what_exists(*path, &resolved) && below_root(references, &resolved));
+    references->led_outside |= !allowed;
+    return allowed;
+}
+
+void fr_references_found(fr_references *references, const fr_path *path) {
+    references->led_outside = false;
+    if (references->desc.on_reference) {
+        references->desc.on_reference(references->desc.reference_user, path->text);
+    }
+}
+
+bool fr_references_give_up(fr_references *references, const char *referrer, fr_span name) {
+    const bool refused = references->led_outside;
+    references->led_outside = false;
+    if (refused && references->refusal.status == FR_OK) {
+        (void)FR_FAIL(&references->refusal, FR_ERROR_FILE, "%s: \"%.*s\" is outside %s, to which reading is confined",
+                      referrer, FR_SHOW(name), references->desc.confine);
+    }
+    return refused;
+}
+
+// ---- Opening --------------------------------------------------------------------------------------------------------
+
+// Step by step from the root and through no link, since one may have been put in the way after the path was resolved.
+static int open_confined(const fr_references *references, const char *path) {
+    fr_path resolved;
+    if (!realpath(path, resolved.text)) {
+        return -1;
+    }
+    char *rest = below_root(references, &resolved);
+    if (!rest) {
+        errno = EACCES;
+        return -1;
+    }
+    int descriptor = open(references->root.text, FOR_PASSING);
+    while (rest && descriptor >= 0) {
+        const char *name = strsep(&rest, "/");
+        const int folder = descriptor;
+        descriptor = openat(folder, name, (rest ? FOR_PASSING : FOR_READING) | O_NOFOLLOW);
+        (void)close(folder);
+    }
+    return descriptor;
+}
+
+fr_status fr_references_open(const fr_references *references, const char *path, fr_input_file *file, fr_error *error) {
+    const int descriptor = references->desc.confine ? open_confined(references, path) : open(path, FOR_READING);
+    return fr_input_file_adopt(references->context, descriptor, path, file, error);
+}

@@ -1,0 +1,35 @@
+// The one way in for the files that a model names, which keeps them inside fr_load_desc's confinement.
+#ifndef FRUSTA_IO_MODEL_REFERENCES_H
+#define FRUSTA_IO_MODEL_REFERENCES_H
+
+#include "frusta/io.h"
+#include "io/model/text.h"
+
+#include <limits.h>
+
+typedef struct fr_path {
+    char text[PATH_MAX];
+} fr_path;
+
+typedef struct fr_references {
+    fr_context *context;
+    fr_load_desc desc;
+    fr_path root;     // `desc.confine`, resolved
+    bool led_outside; // in the search that is going on
+    fr_error refusal; // the first, which fails the load
+} fr_references;
+
+// `desc` may be NULL. There is nothing to release.
+fr_status fr_references_start(fr_references *references, fr_context *context, const fr_load_desc *desc,
+                              fr_error *error);
+
+// A search asks about each path that it tries, and ends with one of the other two calls.
+bool fr_references_allow(fr_references *references, const fr_path *path);
+void fr_references_found(fr_references *references, const fr_path *path);
+// True if the name is refused, rather than missing.
+bool fr_references_give_up(fr_references *references, const char *referrer, fr_span name);
+
+// Opens a path that a search found, from any thread. Only a regular file, and it never waits for a writer.
+fr_status fr_references_open(const fr_references *references, const char *path, fr_input_file *file, fr_error *error);
+
+#endif
