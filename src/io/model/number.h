@@ -13,18 +13,21 @@ static inline bool fr_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-// The value of the digits at `at`, up to eight. All are converted at once, so their count costs no mispredicted branch.
-static inline uint32_t fr_eight_digits(const char *at, unsigned *count) {
-    uint64_t digits = fr_eight_bytes(at) ^ FR_EACH_BYTE('0');
-    const uint64_t others = (digits | (digits + FR_EACH_BYTE(0x80 - 10))) & FR_EACH_BYTE(0x80);
-    *count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
-    if (*count == 0) {
-        return 0;
-    }
-    digits <<= 64 - 8 * *count;
+// The value of the `count` digits at `at`, from one to eight. All are converted at once, so their count costs no
+// mispredicted branch.
+static inline uint32_t fr_value_of_digits(const char *at, size_t count) {
+    uint64_t digits = (fr_eight_bytes(at) & FR_EACH_BYTE(0x0f)) << (64 - 8 * count);
     digits = (digits * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ffU;
     digits = (digits * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffffU;
     return (uint32_t)(digits * (1 + (10000ULL << 32)) >> 32);
+}
+
+// The same for as many digits as there are, up to eight.
+static inline uint32_t fr_eight_digits(const char *at, unsigned *count) {
+    const uint64_t digits = fr_eight_bytes(at) ^ FR_EACH_BYTE('0');
+    const uint64_t others = (digits | (digits + FR_EACH_BYTE(0x80 - 10))) & FR_EACH_BYTE(0x80);
+    *count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    return *count ? fr_value_of_digits(at, *count) : 0;
 }
 
 // Appends the digits at `at` to `*value`, which wraps past 64 bits, and returns their end.

@@ -3,6 +3,7 @@
 #include "io/model/obj.h"
 
 #include "base/parallel.h"
+#include "io/model/fields.h"
 
 #include <math.h>
 
@@ -64,6 +65,26 @@ static bool note_setting(const fr_context *context, chunk *self, fr_obj_statemen
     return FR_PUSH(context, self->settings, setting) || FR_FAULT_OUT_OF_MEMORY(&self->fault);
 }
 
+// Takes a run of faces with three corners, single spaces and nothing unusual, and returns the line after it.
+static const char *count_plain_triangles(chunk *self, const char *line, const char *end) {
+    size_t count = 0;
+    for (; line < end && line[0] == 'f'; count++) {
+        fr_fields corners = fr_fields_after(line + 1, FR_DIGITS_AND_SLASHES);
+        bool plain = true;
+        for (int i = 0; i < 3 && plain; i++) {
+            plain = *corners.at == ' ';
+            const char *begin = plain ? fr_next_field(&corners) : corners.at;
+            plain = begin < corners.at;
+        }
+        if (!plain || (*corners.at != '\n' && *corners.at != '\r')) {
+            break;
+        }
+        line = fr_past_line_end(corners.at);
+    }
+    self->end.primitives[FR_TRIANGLES] += count;
+    return line;
+}
+
 static void count_chunk(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const reader *job = user;
@@ -71,6 +92,11 @@ static void count_chunk(void *user, size_t index, uint32_t worker) {
     chunk self = {0};
     bool ok = true;
     for (const char *line = text.begin; ok && line < text.end;) {
+        line = self.has_polygons ? line : count_plain_triangles(&self, line, text.end);
+        if (line >= text.end) {
+            break;
+        }
+        fr_read_ahead(line);
         const char *at = NULL;
         const fr_obj_statement statement = fr_obj_keyword(line, &at);
         if (statement <= FR_OBJ_UV) {
@@ -291,31 +317,31 @@ static const char *read_plain_positions(parser *self, const char *line) {
     fr_dvec3 *next = self->model->precise_positions + self->next.values[FR_POSITION];
     const fr_dvec3 *end = self->model->precise_positions + self->chunk->end.values[FR_POSITION];
     for (; next < end && line[0] == 'v'; next++) {
-        double xyz[3];
-        const char *at = line + 1;
-        for (size_t i = 0; i < 3 && at; i++) {
-            at = *at == ' ' ? fr_parse_number(at + 1, &xyz[i]) : NULL;
-        }
-        if (!at || !fr_is_line_end(*at)) {
+        fr_fields xyz = fr_fields_after(line + 1, FR_WORDS);
+        if (!fr_take_number(&xyz, &next->x) || !fr_take_number(&xyz, &next->y) || !fr_take_number(&xyz, &next->z) ||
+            !fr_is_line_end(*xyz.at)) {
             break;
         }
-        *next = (fr_dvec3){xyz[0], xyz[1], xyz[2]};
-        line = fr_past_line_end(at);
+        line = fr_past_line_end(xyz.at);
     }
     self->next.values[FR_POSITION] = (size_t)(next - self->model->precise_positions);
     return line;
 }
 
 // Takes the `separator` and an index from 1 to `limit`.
-static inline bool take_plain_index(const char **at, char separator, uint32_t limit, uint32_t *index) {
-    if (**at != separator) {
+static inline bool take_plain_index(fr_fields *fields, char separator, uint32_t limit, uint32_t *index) {
+    uint32_t number = 0;
+    const bool taken = fr_take_whole(fields, separator, &number);
+    *index = number - 1;
+    return taken && number - 1 < limit;
+}
+
+static inline bool pass_missing_index(fr_fields *fields) {
+    if (*fields->at != '/') {
         return false;
     }
-    unsigned digit_count = 0;
-    const uint32_t number = fr_eight_digits(*at + 1, &digit_count);
-    *at += 1 + digit_count;
-    *index = number - 1;
-    return number - 1 < limit;
+    const char *begin = fr_next_field(fields);
+    return begin == fields->at;
 }
 
 // Each corner has an index for each kind of value that the file has.
@@ -327,21 +353,21 @@ static const char *read_plain_triangles(parser *self, const char *line) {
     const size_t end = self->chunk->end.primitives[FR_TRIANGLES];
     size_t next = self->next.primitives[FR_TRIANGLES];
     for (; next < end && line[0] == 'f'; next++) {
-        const char *at = line + 1;
+        fr_fields fields = fr_fields_after(line + 1, FR_DIGITS);
         bool plain = true;
         for (size_t i = 3 * next; i < 3 * next + 3 && plain; i++) {
-            plain = take_plain_index(&at, ' ', positions.count, &positions.indices[i]) &&
-                    (uvs.indices ? take_plain_index(&at, '/', uvs.count, &uvs.indices[i])
-                                 : !normals.indices || *at++ == '/') &&
-                    (!normals.indices || take_plain_index(&at, '/', normals.count, &normals.indices[i]));
+            plain = take_plain_index(&fields, ' ', positions.count, &positions.indices[i]) &&
+                    (uvs.indices ? take_plain_index(&fields, '/', uvs.count, &uvs.indices[i])
+                                 : !normals.indices || pass_missing_index(&fields)) &&
+                    (!normals.indices || take_plain_index(&fields, '/', normals.count, &normals.indices[i]));
         }
-        if (!plain || !fr_is_line_end(*at)) {
+        if (!plain || !fr_is_line_end(*fields.at)) {
             break;
         }
         if (continues) {
             continues[next] = false;
         }
-        line = fr_past_line_end(at);
+        line = fr_past_line_end(fields.at);
     }
     self->next.primitives[FR_TRIANGLES] = next;
     return line;

@@ -3,6 +3,7 @@
 #include "io/model/ply.h"
 
 #include "base/parallel.h"
+#include "io/model/fields.h"
 
 // The constant spherical harmonic, 1 / (2 sqrt(pi)). A splat's colour is a half plus this times its coefficient.
 #define SPLAT_BASIS 0.28209479177387814
@@ -110,6 +111,7 @@ PER_ENCODING bool start_record(cursor *from, const fr_ply_element *element, cons
     while (encoding == FR_PLY_TEXT && from->at < from->end && !fr_is_in_word(*from->at)) {
         from->at++;
     }
+    fr_read_ahead(from->at);
     read->start = from->at;
     *next = element->properties.items;
     return read_properties(from, element, next, encoding, read);
@@ -248,12 +250,28 @@ PER_ENCODING bool count_strip(cursor *from, fr_ply_type type, fr_ply_encoding en
     return true;
 }
 
+// Passes the lines that start with a length of 3.
+static size_t count_text_triangles(cursor *from, size_t most) {
+    const char *line = from->at;
+    size_t count = 0;
+    for (; count < most && line[0] == '3' && line[1] == ' '; count++) {
+        fr_read_ahead(line);
+        line = fr_next_line(line);
+    }
+    from->at = line;
+    return count;
+}
+
 PER_ENCODING void count_triangles(const reader *self, fr_ply_block *block, fr_ply_encoding encoding) {
     cursor from = {block->start, self->header.body.end, &block->fault};
     const fr_ply_element *element = block->element;
     const size_t alike = block->stride && element->kind == FR_PLY_FACES ? block->record_count : 1;
+    if (encoding == FR_PLY_TEXT && element->kind == FR_PLY_FACES &&
+        element->properties.items[0].role == FR_PLY_CORNERS) {
+        block->triangle_count = count_text_triangles(&from, block->record_count);
+    }
     record read;
-    for (size_t i = 0; i < block->record_count; i += alike) {
+    for (size_t i = block->triangle_count; i < block->record_count; i += alike) {
         const fr_ply_property *corners = NULL;
         size_t length = 0;
         if (!start_record(&from, element, &corners, encoding, &read) ||
@@ -403,15 +421,12 @@ static size_t take_text_triangles(cursor *from, const fr_ply_block *block, const
     const char *line = from->at;
     size_t count = 0;
     for (; count < most && line[0] == '3'; count++) {
-        const char *at = line + 1;
+        fr_fields corners = fr_fields_after(line + 1, FR_DIGITS);
         bool plain = true;
         for (size_t i = 3 * count; i < 3 * count + 3 && plain; i++) {
-            unsigned digit_count = 0;
-            indices[i] = fr_eight_digits(at + 1, &digit_count);
-            plain = *at == ' ' && digit_count > 0 && indices[i] < vertex_count;
-            at += 1 + digit_count;
+            plain = fr_take_whole(&corners, ' ', &indices[i]) && indices[i] < vertex_count;
         }
-        at += *at == ' ';
+        const char *at = corners.at + (*corners.at == ' ');
         if (!plain || !fr_is_line_end(*at)) {
             break;
         }

@@ -87,6 +87,7 @@ static void count_lines(void *user, size_t index, uint32_t worker) {
     const fr_span text = self->chunks.items[index];
     size_t count = 0;
     for (const char *line = text.begin; line < text.end; line = fr_next_line(line)) {
+        fr_read_ahead(line);
         count += !fr_is_line_end(*fr_skip_blanks(line));
     }
     self->lines_left[index] = count;

@@ -67,6 +67,11 @@ static inline const char *fr_skip_blanks(const char *at) {
     return at;
 }
 
+// A mapped file's pages lie apart in memory, and a processor's own prefetching stops at the end of each.
+static inline void fr_read_ahead(const char *at) {
+    __builtin_prefetch((const char *)((uintptr_t)at + 2048)); // NOLINT(performance-no-int-to-ptr): may be past the end
+}
+
 static inline const char *fr_find_at_most(const char *at, unsigned char limit) {
     for (;; at += FR_WINDOW) {
         const uint32_t marks = FR_MARKS(fr_window_at(at) <= limit);
