@@ -4,6 +4,8 @@
 
 #include "math/double.h"
 
+#include <string.h>
+
 // 35 degrees: above the coarsest tessellation that CAD programs write (30), and below a chamfer (45).
 #define COS_CREASE 0.81915204f
 #define COS_HALF_CREASE 0.95371695f
@@ -39,13 +41,17 @@ static bool are_smooth(const fr_wedge *a, const fr_wedge *b) {
 
 // ---- A patch's normal -----------------------------------------------------------------------------------------------
 
-typedef struct patch {
-    fr_vec3 normal;
-    float least_cosine; // between a wedge and the mean
-} patch;
+static inline fr_fan_patch finish_patch(fr_vec3 sum, fr_vec3 plane, bool plane_decides, float least_dot) {
+    const double length = fr_dvec3_length(fr_dvec3_from(sum));
+    if (length == 0) {
+        return (fr_fan_patch){plane, 0};
+    }
+    const fr_vec3 mean = fr_vec3_from(fr_dvec3_scale(fr_dvec3_from(sum), 1 / length));
+    return (fr_fan_patch){plane_decides ? plane : mean, (float)(least_dot * (1 / length))};
+}
 
 // The patch is the chain from `first` or, if that is END, all `count` wedges.
-static inline patch survey_patch(const fr_wedge *wedges, uint32_t first, uint32_t count) {
+static inline fr_fan_patch survey_patch(const fr_wedge *wedges, uint32_t first, uint32_t count) {
     const bool is_chain = first != END;
     const uint32_t start = is_chain ? first : 0;
     fr_vec3 sum = {0, 0, 0};
@@ -68,18 +74,87 @@ static inline patch survey_patch(const fr_wedge *wedges, uint32_t first, uint32_
         plane_weight += wedges[i].weight * (0.5f + copysignf(0.5f, dot(wedges[i].facing, plane) - COS_SAME_PLANE));
         least_dot = FR_MIN(dot(wedges[i].facing, sum), least_dot);
     }
-    const double length = fr_dvec3_length(fr_dvec3_from(sum));
-    if (length == 0) {
-        return (patch){plane, 0};
-    }
-    const fr_vec3 mean = fr_vec3_from(fr_dvec3_scale(fr_dvec3_from(sum), 1 / length));
-    return (patch){plane_weight >= DECIDING_SHARE * total_weight ? plane : mean, (float)(least_dot * (1 / length))};
+    return finish_patch(sum, plane, plane_weight >= DECIDING_SHARE * total_weight, least_dot);
 }
 
-bool fr_fan_try_one_normal(const fr_wedge *wedges, uint32_t count, uint32_t smoothing, fr_vec3 *normal) {
-    const patch all = survey_patch(wedges, END, count);
-    *normal = all.normal;
+fr_fan_patch fr_fan_survey(const fr_wedge *wedges, uint32_t count) {
+    return survey_patch(wedges, END, count);
+}
+
+bool fr_fan_is_one_patch(fr_fan_patch all, uint32_t smoothing) {
     return all.least_cosine >= (smoothing == FR_SMOOTH_NEVER ? COS_SAME_PLANE : COS_HALF_CREASE);
+}
+
+typedef float lanes __attribute__((vector_size(FR_FANS_AT_ONCE * sizeof(float))));
+typedef int32_t lane_mask __attribute__((vector_size(sizeof(lanes))));
+
+static inline lanes choose(lane_mask mask, lanes if_set, lanes otherwise) {
+    return (lanes)((mask & (lane_mask)if_set) | (~mask & (lane_mask)otherwise));
+}
+
+// A wedge of each fan.
+typedef struct wedge_row {
+    lanes x, y, z, weight;
+} wedge_row;
+
+// A fan that has run out repeats its first wedge, without weight.
+static inline wedge_row load_row(const fr_facet *facets, const uint32_t *corners, const uint32_t *starts,
+                                 uint32_t row) {
+    const fr_facet *f[FR_FANS_AT_ONCE];
+    uint32_t turn[FR_FANS_AT_ONCE];
+    lane_mask from;
+    lane_mask to;
+    memcpy(&from, starts, sizeof from);
+    memcpy(&to, starts + 1, sizeof to);
+    const lane_mask has_wedge = to - from > (int32_t)row;
+    const lane_mask places = from + (has_wedge & (int32_t)row);
+    for (int i = 0; i < FR_FANS_AT_ONCE; i++) {
+        f[i] = &facets[corners[places[i]] / 3];
+        turn[i] = corners[places[i]] % 3;
+    }
+    const lanes weights = {f[0]->weights[turn[0]], f[1]->weights[turn[1]], f[2]->weights[turn[2]],
+                           f[3]->weights[turn[3]]};
+    return (wedge_row){
+        {f[0]->facing.x, f[1]->facing.x, f[2]->facing.x, f[3]->facing.x},
+        {f[0]->facing.y, f[1]->facing.y, f[2]->facing.y, f[3]->facing.y},
+        {f[0]->facing.z, f[1]->facing.z, f[2]->facing.z, f[3]->facing.z},
+        choose(has_wedge, weights, (lanes){0}),
+    };
+}
+
+static inline lanes dot_rows(wedge_row a, wedge_row b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+void fr_fan_survey_small(const fr_facet *facets, const uint32_t *corners, const uint32_t starts[FR_FANS_AT_ONCE + 1],
+                         fr_fan_patch patches[FR_FANS_AT_ONCE]) {
+    uint32_t row_count = 1;
+    for (int i = 0; i < FR_FANS_AT_ONCE; i++) {
+        row_count = FR_MAX(row_count, FR_MIN(starts[i + 1] - starts[i], FR_SMALL_FAN));
+    }
+    wedge_row rows[FR_SMALL_FAN];
+    wedge_row sum = {{0}};
+    wedge_row plane = {.weight = {-1, -1, -1, -1}};
+    for (uint32_t i = 0; i < row_count; i++) {
+        const wedge_row row = rows[i] = load_row(facets, corners, starts, i);
+        sum = (wedge_row){sum.x + row.weight * row.x, sum.y + row.weight * row.y, sum.z + row.weight * row.z,
+                          sum.weight + row.weight};
+        const lane_mask heavier = row.weight > plane.weight;
+        plane = (wedge_row){choose(heavier, row.x, plane.x), choose(heavier, row.y, plane.y),
+                            choose(heavier, row.z, plane.z), choose(heavier, row.weight, plane.weight)};
+    }
+    lanes plane_weight = {0};
+    lanes least_dot = plane_weight + INFINITY;
+    for (uint32_t i = 0; i < row_count; i++) {
+        plane_weight += choose(dot_rows(rows[i], plane) >= COS_SAME_PLANE, rows[i].weight, (lanes){0});
+        const lanes along = dot_rows(rows[i], sum);
+        least_dot = choose(along < least_dot, along, least_dot);
+    }
+    const lane_mask plane_decides = plane_weight >= DECIDING_SHARE * sum.weight;
+    for (int i = 0; i < FR_FANS_AT_ONCE; i++) {
+        patches[i] = finish_patch((fr_vec3){sum.x[i], sum.y[i], sum.z[i]},
+                                  (fr_vec3){plane.x[i], plane.y[i], plane.z[i]}, plane_decides[i], least_dot[i]);
+    }
 }
 
 static void shade_patch(fr_wedge *wedges, uint32_t first, uint32_t count) {

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "math/double.h"
 #include "scene/blocks.h"
+#include "scene/corner_groups.h"
 #include "scene/facets.h"
 #include "scene/fan.h"
 #include "scene/vertices.h"
@@ -51,7 +52,7 @@ static void normalize_given(void *user, fr_block block) {
     }
 }
 
-// ---- The corners round each point -----------------------------------------------------------------------------------
+// ---- The work in hand ---------------------------------------------------------------------------------------------
 
 // A vertex whose corners need a second normal.
 typedef struct vertex_copy {
@@ -78,60 +79,10 @@ typedef struct solver {
     bool any_given;
     const uint32_t *points; // each corner's
     uint32_t point_count;
-    uint32_t share_count;
     fr_facet *facets;
-    uint32_t *fan_starts; // each point's, in `fans`, and one for the end
-    uint32_t *fans;       // the corners, sorted by point
-    splits *splits;       // each block's
+    fr_corner_groups groups;
+    splits *splits; // each block's
 } solver;
-
-// A counting sort without atomics: each thread reads all the corners, and handles those of its own share of the points.
-// The result is the same for any number of shares.
-typedef struct share {
-    uint32_t first, size;
-} share;
-
-static share share_of(const solver *self, size_t index) {
-    const uint32_t first = (uint32_t)(self->point_count * index / self->share_count);
-    return (share){first, (uint32_t)(self->point_count * (index + 1) / self->share_count) - first};
-}
-
-static void count_corners(void *user, size_t index, uint32_t worker) {
-    (void)worker;
-    const solver self = *(const solver *)user;
-    const share own = share_of(&self, index);
-    const size_t corner_count = self.soup->corner_count;
-    memset(self.fan_starts + own.first, 0, own.size * sizeof(uint32_t));
-    for (size_t corner = 0; corner < corner_count; corner++) {
-        if (self.points[corner] - own.first < own.size) {
-            self.fan_starts[self.points[corner]]++;
-        }
-    }
-}
-
-// Each fan is filled from its end, which leaves `fan_starts` at its start.
-static void place_corners(void *user, size_t index, uint32_t worker) {
-    (void)worker;
-    const solver self = *(const solver *)user;
-    const share own = share_of(&self, index);
-    for (size_t corner = self.soup->corner_count; corner-- > 0;) {
-        if (self.points[corner] - own.first < own.size) {
-            self.fans[--self.fan_starts[self.points[corner]]] = (uint32_t)corner;
-        }
-    }
-}
-
-static void sort_corners(solver *self) {
-    self->share_count = (uint32_t)FR_MIN(self->context->thread_count, fr_block_count(self->point_count));
-    fr_parallel_for(self->context, self->share_count, count_corners, self);
-    uint32_t end = 0;
-    for (size_t point = 0; point < self->point_count; point++) {
-        end += self->fan_starts[point];
-        self->fan_starts[point] = end;
-    }
-    self->fan_starts[self->point_count] = end;
-    fr_parallel_for(self->context, self->share_count, place_corners, self);
-}
 
 // ---- Solving the fans -----------------------------------------------------------------------------------------------
 
@@ -139,25 +90,23 @@ static uint32_t smoothing_at(const solver *self, uint32_t corner) {
     return self->soup->smoothing ? self->soup->smoothing[corner / 3] : FR_SMOOTH_BY_ANGLE;
 }
 
-static bool try_one_normal(const solver *self, const uint32_t *corners, uint32_t count, const fr_wedge *wedges) {
-    const uint32_t smoothing = smoothing_at(self, corners[0]);
+static bool has_one_smoothing(const solver *self, const uint32_t *corners, uint32_t count) {
     for (uint32_t i = 1; self->soup->smoothing && i < count; i++) {
-        if (smoothing_at(self, corners[i]) != smoothing) {
+        if (smoothing_at(self, corners[i]) != smoothing_at(self, corners[0])) {
             return false;
         }
     }
-    fr_vec3 normal;
-    if (!fr_fan_try_one_normal(wedges, count, smoothing, &normal)) {
-        return false;
-    }
+    return true;
+}
+
+static void set_normal(const solver *self, const uint32_t *corners, uint32_t count, uint32_t point, fr_vec3 normal) {
     const uint32_t *vertices = self->soup->attributes[FR_POSITION].indices;
     fr_vec3 *normals = self->soup->attributes[FR_NORMAL].values;
     const bool is_one_vertex = self->points == vertices;
     for (uint32_t i = 0; i < (is_one_vertex ? 1 : count); i++) {
-        fr_vec3 *target = &normals[vertices[corners[i]]];
+        fr_vec3 *target = &normals[is_one_vertex ? point : vertices[corners[i]]];
         *target = self->any_given && !is_missing(*target) ? *target : normal;
     }
-    return true;
 }
 
 static bool move_to_copy(const fr_context *context, splits *block, uint32_t corner, vertex_copy wanted) {
@@ -196,27 +145,65 @@ static bool solve_in_patches(const solver *self, const uint32_t *corners, uint32
     return true;
 }
 
-static bool solve_fan(const solver *self, const uint32_t *corners, uint32_t count, fr_wedge *wedges, splits *block) {
+typedef FR_ARRAY(fr_wedge) wedge_list;
+
+// `patch` is that of all the corners, or NULL if it has yet to be surveyed.
+static bool solve_fan(const solver *self, const uint32_t *corners, uint32_t count, uint32_t point,
+                      const fr_fan_patch *patch, wedge_list *wedges, splits *block) {
+    const bool is_uniform = has_one_smoothing(self, corners, count);
+    if (patch && is_uniform && fr_fan_is_one_patch(*patch, smoothing_at(self, corners[0]))) {
+        set_normal(self, corners, count, point, patch->normal);
+        return true;
+    }
+    if (!FR_RESERVE(self->context, *wedges, count)) {
+        return false;
+    }
     for (uint32_t i = 0; i < count; i++) {
         const fr_facet *facet = &self->facets[corners[i] / 3];
-        wedges[i].facing = facet->facing;
-        wedges[i].weight = facet->weights[corners[i] % 3];
+        wedges->items[i].facing = facet->facing;
+        wedges->items[i].weight = facet->weights[corners[i] % 3];
     }
-    return try_one_normal(self, corners, count, wedges) || solve_in_patches(self, corners, count, wedges, block);
+    if (!patch && is_uniform) {
+        const fr_fan_patch all = fr_fan_survey(wedges->items, count);
+        if (fr_fan_is_one_patch(all, smoothing_at(self, corners[0]))) {
+            set_normal(self, corners, count, point, all.normal);
+            return true;
+        }
+    }
+    return solve_in_patches(self, corners, count, wedges->items, block);
+}
+
+static bool solve_fans(const solver *self, const fr_fans *fans, fr_block block, splits *found) {
+    wedge_list wedges = {0};
+    bool ok = true;
+    for (size_t first = 0; first < block.end - block.begin && ok; first += FR_FANS_AT_ONCE) {
+        const uint32_t *starts = fans->starts + first;
+        for (uint32_t i = starts[FR_SPARE_FANS - FR_FANS_AT_ONCE]; i < starts[FR_SPARE_FANS]; i++) {
+            const fr_facet *soon = &self->facets[fans->corners[i] / 3]; // which a scan's order may put anywhere
+            __builtin_prefetch(soon);
+            __builtin_prefetch(&soon->weights[2]);
+            __builtin_prefetch(&self->points[fans->corners[i]]);
+            __asm__ volatile(""); // or GCC finds that the loop has no effect, and drops it
+        }
+        fr_fan_patch patches[FR_FANS_AT_ONCE];
+        fr_fan_survey_small(self->facets, fans->corners, starts, patches);
+        for (size_t i = 0; i < FR_FANS_AT_ONCE && ok; i++) {
+            const uint32_t count = starts[i + 1] - starts[i];
+            ok = count == 0 || solve_fan(self, fans->corners + starts[i], count, (uint32_t)(block.begin + first + i),
+                                         count <= FR_SMALL_FAN ? &patches[i] : NULL, &wedges, found);
+        }
+    }
+    fr_free(self->context, wedges.items);
+    return ok;
 }
 
 static void solve_block(void *user, fr_block block) {
     const solver self = *(const solver *)user;
     splits found = {0};
-    FR_ARRAY(fr_wedge) wedges = {0};
-    for (size_t point = block.begin; point < block.end && !found.out_of_memory; point++) {
-        const uint32_t count = self.fan_starts[point + 1] - self.fan_starts[point];
-        if (count > 0) {
-            found.out_of_memory = !FR_RESERVE(self.context, wedges, count) ||
-                                  !solve_fan(&self, self.fans + self.fan_starts[point], count, wedges.items, &found);
-        }
-    }
-    fr_free(self.context, wedges.items);
+    fr_fans fans;
+    found.out_of_memory =
+        !fr_sort_group(self.context, &self.groups, block, &fans) || !solve_fans(&self, &fans, block, &found);
+    fr_free(self.context, fans.starts);
     self.splits[block.index] = found;
 }
 
@@ -278,17 +265,15 @@ static bool solve(solver *self) {
         normals->count = self->soup->attributes[FR_POSITION].count;
         normals->values = fr_alloc_zeroed(context, normals->count, sizeof(fr_vec3));
     }
-    self->fan_starts = fr_alloc(context, self->point_count + 1, sizeof(uint32_t));
-    self->fans = fr_alloc(context, self->soup->corner_count, sizeof(uint32_t));
     self->splits = fr_alloc_zeroed(context, block_count, sizeof(splits));
     self->facets = fr_measure_facets(context, self->soup);
-    const bool has_room = normals->values && self->facets && self->fan_starts && self->fans && self->splits;
+    const bool has_room =
+        normals->values && self->facets && self->splits &&
+        fr_group_corners(context, self->points, self->soup->corner_count, self->point_count, &self->groups);
     if (has_room) {
-        sort_corners(self);
         fr_for_blocks(context, self->point_count, solve_block, self);
     }
-    fr_free(context, self->fan_starts);
-    fr_free(context, self->fans);
+    fr_corner_groups_release(context, &self->groups);
     fr_free(context, self->facets);
 
     const bool solved = has_room && split_vertices(self);
