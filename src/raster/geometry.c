@@ -10,125 +10,163 @@
 #include <string.h>
 
 #define SEEN_BITS 12
+#define LOOK_AHEAD 64 // triangles, whose corners may lie anywhere in the caller's list
+
+// A cluster that lacks only its vertices' values.
+typedef struct draft {
+    uint32_t first_triangle;
+    uint16_t triangle_count, vertex_count;
+    uint32_t sources[FR_CLUSTER_VERTICES + 3]; // the caller's vertex for each lane, and room for one triangle too many
+} draft;
+
+typedef struct run {
+    FR_ARRAY(draft) drafts;
+    uint32_t first_cluster;
+    bool out_of_memory;
+} run;
 
 typedef struct builder {
     fr_primitive_list list;
     fr_geometry *geometry;
-    uint32_t *first_clusters; // for each run of triangles; at first, its count of them
+    run *runs;
 } builder;
 
 // ---- Partitioning ---------------------------------------------------------------------------------------------------
 
-// The vertices of the cluster being filled. `seen` is a hint that is checked before it is believed, so it is never
-// cleared, and a collision costs only a repeated vertex.
-typedef struct vertex_set {
-    uint32_t vertices[FR_CLUSTER_VERTICES + 3];
-    uint8_t seen[1 << SEEN_BITS];
-} vertex_set;
+// Lanes are numbered on through a run's clusters, so what `seen` holds of earlier ones need not be cleared. A collision
+// costs only a repeated vertex.
+typedef struct lane_finder {
+    uint64_t *seen; // by a vertex's hash: the vertex, above the number of its latest lane
+    uint32_t first_lane, lane_count;
+} lane_finder;
 
 // Free of branches, because whether a vertex is new cannot be predicted.
-static uint32_t find_or_add(vertex_set *set, uint32_t *count, uint32_t vertex) {
-    uint8_t *seen = &set->seen[vertex * 0x9e3779b1U >> (32 - SEEN_BITS)];
-    const uint32_t hint = *seen;
-    const uint32_t known = (uint32_t)(hint < *count) & (uint32_t)(set->vertices[hint] == vertex);
-    const uint32_t place = *count + ((hint - *count) & -known);
-    set->vertices[*count] = vertex;
-    *count += 1 - known;
-    *seen = (uint8_t)place;
-    return place;
+static inline uint32_t find_or_add(lane_finder *finder, draft *cluster, uint32_t vertex) {
+    uint64_t *seen = &finder->seen[vertex * 0x9e3779b1U >> (32 - SEEN_BITS)];
+    const uint64_t in_first_lane = (uint64_t)vertex << 32 | finder->first_lane;
+    const uint64_t lane = FR_MIN(*seen - in_first_lane, finder->lane_count);
+    cluster->sources[lane] = vertex;
+    finder->lane_count += lane == finder->lane_count;
+    *seen = in_first_lane + lane;
+    return (uint32_t)lane;
 }
 
-static size_t run_end(const builder *b, size_t run) {
-    return FR_MIN((run + 1) * FR_TRIANGLE_RUN, b->list.count);
+// Packs the triangles from `first` on, for as long as they fit.
+static void draft_cluster(const builder *b, lane_finder finder, size_t first, size_t end, draft *cluster) {
+    const fr_primitive_list list = b->list;
+    const uint32_t *submissions = b->geometry->submissions + first;
+    int32_t *triangles = b->geometry->triangles + first;
+    const size_t most = FR_MIN(FR_CLUSTER_TRIANGLES, end - first);
+    uint32_t number = 0;
+    uint32_t vertex_count = 0;
+    for (; number < most; number++) {
+        if (list.corners && first + number + LOOK_AHEAD < end) {
+            const uint32_t *soon = list.corners + (size_t)3 * submissions[number + LOOK_AHEAD];
+            __builtin_prefetch(soon);
+            __builtin_prefetch(soon + 2);
+        }
+        const uint32_t triangle = submissions[number];
+        uint32_t lanes[3];
+        for (int corner = 0; corner < 3; corner++) {
+            lanes[corner] = find_or_add(&finder, cluster, fr_corner_vertex(&list, triangle, corner));
+        }
+        if (finder.lane_count > FR_CLUSTER_VERTICES) {
+            break;
+        }
+        vertex_count = finder.lane_count;
+        triangles[number] = FR_PACK_TRIANGLE(lanes[0], lanes[1], lanes[2], number) |
+                            (fr_middle_corner_came_last(&list, triangle) ? FR_MIDDLE_CORNER_CAME_LAST : 0);
+    }
+    for (uint32_t lane = vertex_count; lane < FR_CLUSTER_VERTICES; lane++) {
+        cluster->sources[lane] = cluster->sources[0];
+    }
+    cluster->first_triangle = (uint32_t)first;
+    cluster->triangle_count = (uint16_t)number;
+    cluster->vertex_count = (uint16_t)vertex_count;
 }
 
-// Packs a run's triangles, filling each cluster in turn. A triangle numbered 0 marks where one begins.
-static void partition_run(void *user, size_t run, uint32_t worker) {
+static void partition_run(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const builder *b = user;
-    const fr_primitive_list list = b->list;
-    const uint32_t *submissions = b->geometry->submissions;
-    int32_t *triangles = b->geometry->triangles;
-    const size_t end = run_end(b, run);
-    vertex_set set = {0};
-    uint32_t cluster_count = 0;
-    for (size_t i = run * FR_TRIANGLE_RUN; i < end; cluster_count++) {
-        uint32_t vertex_count = 0;
-        for (uint32_t number = 0; number < FR_CLUSTER_TRIANGLES && i < end; number++, i++) {
-            uint32_t corners[3];
-            for (int corner = 0; corner < 3; corner++) {
-                corners[corner] = find_or_add(&set, &vertex_count, fr_corner_vertex(&list, submissions[i], corner));
-            }
-            if (vertex_count > FR_CLUSTER_VERTICES) {
-                break;
-            }
-            triangles[i] = FR_PACK_TRIANGLE(corners[0], corners[1], corners[2], number) |
-                           (fr_middle_corner_came_last(&list, submissions[i]) ? FR_MIDDLE_CORNER_CAME_LAST : 0);
+    const size_t end = FR_MIN((index + 1) * FR_TRIANGLE_RUN, b->list.count);
+    uint64_t seen[1 << SEEN_BITS] = {0};
+    lane_finder finder = {.seen = seen};
+    run own = {0};
+    for (size_t first = index * FR_TRIANGLE_RUN; first < end;) {
+        own.out_of_memory = !FR_RESERVE(b->geometry->context, own.drafts,
+                                        own.drafts.count + fr_divide_up(end - first, FR_CLUSTER_VERTICES));
+        if (own.out_of_memory) {
+            break;
         }
+        draft *cluster = &own.drafts.items[own.drafts.count++];
+        finder.first_lane += FR_COUNT_OF(cluster->sources);
+        draft_cluster(b, finder, first, end, cluster);
+        first += cluster->triangle_count;
     }
-    b->first_clusters[run] = cluster_count;
+    b->runs[index] = own;
 }
 
 // ---- Filling --------------------------------------------------------------------------------------------------------
 
-// Measures the cluster that begins at `first`, and lists the caller's vertex for each of its lanes.
-static fr_cluster trace_cluster(const builder *b, size_t first, size_t end, uint32_t sources[FR_CLUSTER_VERTICES]) {
-    const fr_geometry *geometry = b->geometry;
-    uint32_t last_lane = 0;
-    size_t i = first;
-    do {
-        for (int corner = 0; corner < 3; corner++) {
-            const uint32_t lane = fr_triangle_corner(geometry->triangles[i], corner);
-            sources[lane] = fr_corner_vertex(&b->list, geometry->submissions[i], corner);
-            last_lane = FR_MAX(last_lane, lane);
-        }
-        i++;
-    } while (i < end && fr_triangle_number(geometry->triangles[i]) != 0);
-    for (uint32_t lane = last_lane + 1; lane < FR_CLUSTER_VERTICES; lane++) {
-        sources[lane] = sources[0];
+static void copy_floats(fr_attribute attribute, const uint32_t *sources, fr_lanes *components) {
+    const float *values[FR_CLUSTER_VERTICES];
+    for (size_t lane = 0; lane < FR_CLUSTER_VERTICES; lane++) {
+        values[lane] = fr_attribute_of(&attribute, sources[lane]);
     }
-    return (fr_cluster){
-        .first_triangle = (uint32_t)first,
-        .triangle_count = (uint16_t)(i - first),
-        .vertex_count = (uint16_t)(last_lane + 1),
-    };
-}
-
-static float read_component(const fr_attribute *attribute, uint32_t vertex, uint32_t component) {
-    const void *values = fr_attribute_of(attribute, vertex);
-    if (attribute->type == FR_COMPONENT_FLOAT) {
-        return ((const float *)values)[component];
-    }
-    return (float)((const uint8_t *)values)[component] / (attribute->type == FR_COMPONENT_UNORM8 ? 255.0F : 1.0F);
-}
-
-static void copy_vertices(const builder *b, const uint32_t sources[FR_CLUSTER_VERTICES], fr_lanes *components) {
-    for (size_t i = 0; i < b->list.attribute_count; i++) {
-        const fr_attribute attribute = b->list.attributes[i];
-        for (uint32_t component = 0; component < attribute.components; component++, components++) {
-            for (size_t lane = 0; lane < FR_CLUSTER_VERTICES; lane++) {
-                (*components)[lane] = read_component(&attribute, sources[lane], component);
-            }
+    for (uint32_t component = 0; component < attribute.components; component++) {
+        for (size_t lane = 0; lane < FR_CLUSTER_VERTICES; lane++) {
+            components[component][lane] = values[lane][component];
         }
     }
 }
 
-static void fill_run(void *user, size_t run, uint32_t worker) {
+static void copy_bytes(fr_attribute attribute, const uint32_t *sources, fr_lanes *components) {
+    const float one = attribute.type == FR_COMPONENT_UNORM8 ? 255.0F : 1.0F;
+    for (uint32_t component = 0; component < attribute.components; component++) {
+        for (size_t lane = 0; lane < FR_CLUSTER_VERTICES; lane++) {
+            const uint8_t *values = fr_attribute_of(&attribute, sources[lane]);
+            components[component][lane] = (float)values[component] / one;
+        }
+    }
+}
+
+// A cluster's vertices may lie anywhere in the caller's arrays.
+static void prefetch_vertices(const fr_primitive_list *list, const draft *cluster) {
+    for (size_t a = 0; a < list->attribute_count; a++) {
+        for (size_t lane = 0; lane < cluster->vertex_count; lane++) {
+            fr_prefetch(fr_attribute_of(&list->attributes[a], cluster->sources[lane]), 1);
+        }
+    }
+}
+
+static void fill_run(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const builder *b = user;
+    const run *own = &b->runs[index];
     fr_geometry *geometry = b->geometry;
     const fr_raster_kernels *kernels = fr_raster_kernels_for(geometry->context);
-    const size_t end = run_end(b, run);
-    size_t index = b->first_clusters[run];
-    for (size_t first = run * FR_TRIANGLE_RUN; first < end; index++) {
-        uint32_t sources[FR_CLUSTER_VERTICES] = {0};
-        fr_cluster *cluster = &geometry->clusters[index];
-        *cluster = trace_cluster(b, first, end, sources);
-        copy_vertices(b, sources, geometry->vertices + index * geometry->component_count);
-        if (geometry->has_positions) {
-            kernels->bound_cluster(cluster, geometry->triangles + first, fr_cluster_vertices(geometry, index));
+    for (size_t i = 0; i < own->drafts.count; i++) {
+        const draft *from = &own->drafts.items[i];
+        if (i + 1 < own->drafts.count) {
+            prefetch_vertices(&b->list, from + 1);
         }
-        first += cluster->triangle_count;
+        const size_t number = own->first_cluster + i;
+        fr_lanes *components = geometry->vertices + number * geometry->component_count;
+        for (size_t a = 0; a < b->list.attribute_count; a++) {
+            const fr_attribute attribute = b->list.attributes[a];
+            (attribute.type == FR_COMPONENT_FLOAT ? copy_floats : copy_bytes)(attribute, from->sources, components);
+            components += attribute.components;
+        }
+        fr_cluster *cluster = &geometry->clusters[number];
+        *cluster = (fr_cluster){
+            .first_triangle = from->first_triangle,
+            .triangle_count = from->triangle_count,
+            .vertex_count = from->vertex_count,
+        };
+        if (geometry->has_positions) {
+            kernels->bound_cluster(cluster, geometry->triangles + from->first_triangle,
+                                   fr_cluster_vertices(geometry, number));
+        }
     }
 }
 
@@ -152,20 +190,22 @@ static fr_geometry describe(fr_context *context, const fr_primitive_list *list) 
 static bool build(fr_context *context, builder *b) {
     fr_geometry *geometry = b->geometry;
     const size_t run_count = fr_divide_up(b->list.count, FR_TRIANGLE_RUN);
-    b->first_clusters = fr_alloc(context, run_count, sizeof *b->first_clusters);
+    b->runs = fr_alloc_zeroed(context, run_count, sizeof *b->runs);
     geometry->triangles = fr_alloc(context, b->list.count + FR_CLUSTER_TRIANGLES, sizeof *geometry->triangles);
     geometry->submissions = fr_alloc(context, b->list.count, sizeof *geometry->submissions);
-    if (!b->first_clusters || !geometry->triangles || !geometry->submissions ||
+    if (!b->runs || !geometry->triangles || !geometry->submissions ||
         !fr_order_triangles(context, &b->list, geometry->submissions)) {
         return false;
     }
     memset(geometry->triangles + b->list.count, 0, FR_CLUSTER_TRIANGLES * sizeof *geometry->triangles);
     fr_parallel_for(context, run_count, partition_run, b);
 
-    for (size_t run = 0; run < run_count; run++) {
-        const uint32_t count = b->first_clusters[run];
-        b->first_clusters[run] = geometry->cluster_count;
-        geometry->cluster_count += count;
+    for (run *next = b->runs; next < b->runs + run_count; next++) {
+        if (next->out_of_memory) {
+            return false;
+        }
+        next->first_cluster = geometry->cluster_count;
+        geometry->cluster_count += (uint32_t)next->drafts.count;
     }
     geometry->clusters = fr_alloc(context, geometry->cluster_count, sizeof *geometry->clusters);
     geometry->vertices = fr_alloc(context, geometry->cluster_count, geometry->component_count * sizeof(fr_lanes));
@@ -189,7 +229,10 @@ fr_status fr_geometry_create(fr_context *context, const fr_geometry_desc *desc, 
         *b.geometry = describe(context, &b.list);
     }
     const bool built = b.geometry && build(context, &b);
-    fr_free(context, b.first_clusters);
+    for (size_t i = 0; b.runs && i < fr_divide_up(b.list.count, FR_TRIANGLE_RUN); i++) {
+        fr_free(context, b.runs[i].drafts.items);
+    }
+    fr_free(context, b.runs);
     fr_free(context, b.list.own_corners);
     if (!built) {
         fr_geometry_destroy(b.geometry);

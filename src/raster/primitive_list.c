@@ -2,8 +2,12 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/parallel.h"
+
+#include <stdatomic.h>
 
 #define MAX_PRIMITIVES INT32_MAX
+#define INDICES_PER_JOB 65536
 
 static fr_status check_attribute(const fr_geometry_desc *desc, size_t i, fr_error *error) {
     static const struct {
@@ -58,7 +62,27 @@ static uint32_t index_at(const fr_geometry_desc *desc, size_t i) {
     return desc->index_bytes == 2 ? ((const uint16_t *)desc->indices)[i] : ((const uint32_t *)desc->indices)[i];
 }
 
-static fr_status check_indices(const fr_geometry_desc *desc, fr_error *error) {
+typedef struct index_check {
+    const fr_geometry_desc *desc;
+    atomic_bool failed;
+} index_check;
+
+// A loop with no way out can be vectorized, so the culprit is looked for only once there is one.
+static void check_some_indices(void *user, size_t job, uint32_t worker) {
+    (void)worker;
+    index_check *check = user;
+    const fr_geometry_desc desc = *check->desc;
+    const size_t end = FR_MIN((job + 1) * INDICES_PER_JOB, desc.index_count);
+    uint32_t out_of_range = 0;
+    for (size_t i = job * INDICES_PER_JOB; i < end; i++) {
+        out_of_range |= index_at(&desc, i) >= desc.vertex_count;
+    }
+    if (out_of_range) {
+        check->failed = true;
+    }
+}
+
+static fr_status check_indices(const fr_context *context, const fr_geometry_desc *desc, fr_error *error) {
     if (desc->index_bytes != 0 && desc->index_bytes != 2 && desc->index_bytes != 4) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "index_bytes is %u, but must be 2 or 4", desc->index_bytes);
     }
@@ -66,13 +90,9 @@ static fr_status check_indices(const fr_geometry_desc *desc, fr_error *error) {
         return desc->index_count ? FR_FAIL(error, FR_ERROR_ARGUMENT, "indices is NULL, but index_count is not 0")
                                  : FR_OK;
     }
-    // A loop with no way out can be vectorized, so the culprit is looked for only once there is one.
-    uint32_t greatest = 0;
-    for (size_t i = 0; i < desc->index_count; i++) {
-        const uint32_t index = index_at(desc, i);
-        greatest = FR_MAX(greatest, index);
-    }
-    for (size_t i = 0; greatest >= desc->vertex_count && i < desc->index_count; i++) {
+    index_check check = {.desc = desc};
+    fr_parallel_for(context, fr_divide_up(desc->index_count, INDICES_PER_JOB), check_some_indices, &check);
+    for (size_t i = 0; check.failed && i < desc->index_count; i++) {
         if (index_at(desc, i) >= desc->vertex_count) {
             return FR_FAIL(error, FR_ERROR_ARGUMENT, "indices[%zu] is %u, but vertex_count is %u", i, index_at(desc, i),
                            desc->vertex_count);
@@ -126,7 +146,7 @@ fr_status fr_list_primitives(const fr_context *context, const fr_geometry_desc *
     }
     FR_TRY(list_attributes(desc, list, error));
     FR_TRY(count_primitives(desc, list, error));
-    FR_TRY(check_indices(desc, error));
+    FR_TRY(check_indices(context, desc, error));
     if (desc->topology == FR_TRIANGLE_LIST && desc->index_bytes != 2) {
         list->corners = desc->indices;
         return FR_OK;

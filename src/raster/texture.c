@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "raster/kernels.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -64,15 +65,33 @@ static fr_status check_images(const fr_texture *texture, const fr_texture_desc *
 
 // ---- Laying out -----------------------------------------------------------------------------------------------------
 
-static bool is_opaque(const fr_image *image) {
+typedef struct opacity_test {
+    const fr_image *image;
+    size_t rows_per_job;
+    atomic_bool failed;
+} opacity_test;
+
+static void test_opacity(void *user, size_t job, uint32_t worker) {
+    (void)worker;
+    opacity_test *test = user;
+    const fr_image image = *test->image;
+    const size_t end = test->failed ? 0 : FR_MIN((job + 1) * test->rows_per_job, image.height);
     uint32_t common_bits = UINT32_MAX;
-    for (size_t y = 0; y < image->height && common_bits >> 24 == 0xff; y++) {
-        const uint32_t *row = fr_image_row(image, y);
-        for (size_t x = 0; x < image->width; x++) {
+    for (size_t y = job * test->rows_per_job; y < end; y++) {
+        const uint32_t *row = fr_image_row(&image, y);
+        for (size_t x = 0; x < image.width; x++) {
             common_bits &= row[x];
         }
     }
-    return common_bits >> 24 == 0xff;
+    if (common_bits >> 24 != 0xff) {
+        test->failed = true;
+    }
+}
+
+static bool is_opaque(const fr_context *context, const fr_image *image) {
+    opacity_test test = {.image = image, .rows_per_job = fr_divide_up(TEXELS_PER_JOB, image->width)};
+    fr_parallel_for(context, fr_divide_up(image->height, test.rows_per_job), test_opacity, &test);
+    return !test.failed;
 }
 
 static fr_texel_kind choose_kind(const fr_texture *texture, const fr_texture_desc *desc) {
@@ -85,7 +104,7 @@ static fr_texel_kind choose_kind(const fr_texture *texture, const fr_texture_des
     }
     bool opaque = !desc->as_target;
     for (uint32_t i = 0; opaque && i < image_count(texture, desc); i++) {
-        opaque = is_opaque(&desc->image[i]);
+        opaque = is_opaque(texture->context, &desc->image[i]);
     }
     if (fr_format_is_srgb(texture->format)) {
         return opaque ? FR_TEXELS_ROOTS : FR_TEXELS_SRGB;

@@ -15,11 +15,13 @@
 #define DIGIT_BITS 10
 #define DIGITS (1U << DIGIT_BITS)
 #define BOUNDS_SAMPLES 4096
+#define BATCH 256
+#define LOOK_AHEAD 32 // triangles, whose vertices may lie anywhere
 
 typedef struct sorter {
     const fr_primitive_list *list;
     size_t count;
-    float low[3], cells_per_unit;
+    float low[3], cells_per_unit, last_cell;
     uint32_t *order;            // holds the codes until the last step
     uint32_t (*places)[DIGITS]; // for each run of the input, where its next triangle with each top digit goes
     uint64_t *keys;             // a code above a triangle's number
@@ -43,6 +45,7 @@ static void place_grid(sorter *s) {
         extent = FR_MAX(high - low, extent);
     }
     s->cells_per_unit = (1 << AXIS_BITS) / extent;
+    s->last_cell = (1 << AXIS_BITS) - 1;
 }
 
 // Moves bit i to bit 3i.
@@ -53,18 +56,33 @@ static uint32_t spread_bits(uint32_t bits) {
     return (bits | bits << 2) & 0x09249249;
 }
 
-static uint32_t morton_code(const sorter *s, size_t triangle) {
-    const float *a = fr_position_of(s->list, fr_corner_vertex(s->list, triangle, 0));
-    const float *b = fr_position_of(s->list, fr_corner_vertex(s->list, triangle, 1));
-    const float *c = fr_position_of(s->list, fr_corner_vertex(s->list, triangle, 2));
-    uint32_t code = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float cell = ((a[axis] + b[axis] + c[axis]) * (1.0F / 3) - s->low[axis]) * s->cells_per_unit;
-        cell = FR_MAX(cell, 0.0F); // NaN too
-        cell = FR_MIN(cell, (float)((1 << AXIS_BITS) - 1));
-        code |= spread_bits((uint32_t)(int32_t)cell) << axis;
+// In two loops, so that compilers vectorize the second.
+static void find_codes(const sorter *s, size_t first, size_t count, uint32_t *restrict codes) {
+    const fr_primitive_list list = *s->list;
+    float sums[3][BATCH];
+    const size_t ahead = first + FR_MIN(LOOK_AHEAD, list.count - first - count);
+    for (size_t i = 0; i < count; i++) {
+        for (int corner = 0; corner < 3; corner++) {
+            __builtin_prefetch(fr_position_of(&list, fr_corner_vertex(&list, ahead + i, corner)));
+        }
+        const float *a = fr_position_of(&list, fr_corner_vertex(&list, first + i, 0));
+        const float *b = fr_position_of(&list, fr_corner_vertex(&list, first + i, 1));
+        const float *c = fr_position_of(&list, fr_corner_vertex(&list, first + i, 2));
+        for (int axis = 0; axis < 3; axis++) {
+            sums[axis][i] = a[axis] + b[axis] + c[axis];
+        }
     }
-    return code;
+    const float last_cell = s->last_cell;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t code = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            float cell = (sums[axis][i] * (1.0F / 3) - s->low[axis]) * s->cells_per_unit;
+            cell = FR_MAX(cell, 0.0F); // NaN too
+            cell = FR_MIN(cell, last_cell);
+            code |= spread_bits((uint32_t)(int32_t)cell) << axis;
+        }
+        codes[i] = code;
+    }
 }
 
 static size_t run_end(const sorter *s, size_t run) {
@@ -75,10 +93,12 @@ static void count_top_digits(void *user, size_t run, uint32_t worker) {
     (void)worker;
     const sorter s = *(const sorter *)user;
     memset(s.places[run], 0, sizeof s.places[run]);
-    for (size_t triangle = run * FR_TRIANGLE_RUN; triangle < run_end(&s, run); triangle++) {
-        const uint32_t code = morton_code(&s, triangle);
-        s.order[triangle] = code;
-        s.places[run][code >> (CODE_BITS - DIGIT_BITS)]++;
+    for (size_t first = run * FR_TRIANGLE_RUN; first < run_end(&s, run); first += BATCH) {
+        const size_t count = FR_MIN(BATCH, run_end(&s, run) - first);
+        find_codes(&s, first, count, s.order + first);
+        for (size_t i = 0; i < count; i++) {
+            s.places[run][s.order[first + i] >> (CODE_BITS - DIGIT_BITS)]++;
+        }
     }
 }
 
