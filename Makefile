@@ -3,14 +3,13 @@ PRESET ?= release
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 FRUSTA_TEST_DATA ?= ../shared/data
-WORKLOADS ?= dense depth
 MAKEFLAGS += --no-print-directory
 
 # Where CMakePresets.json puts each preset.
 DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
-.PHONY: all demo gallery test lint format bench bench-math bench-shader bench-viewer install clean
+.PHONY: all demo gallery test lint format bench bench-further bench-math bench-shader bench-viewer install clean
 .NOTPARALLEL:
 
 all:
@@ -42,7 +41,13 @@ format:
 bench:
 	@scripts/install-packages build bench
 	$(BUILD) --target frusta-cli
-	python=$$(bench/setup) && "$$python" bench/compare.py $(DIR)/bin/frusta $(WORKLOADS)
+	python=$$(bench/setup) && xvfb-run -a "$$python" bench/compare.py $(DIR)/bin/frusta $(WORKLOADS)
+
+bench-further:
+	@scripts/install-packages build bench
+	$(BUILD) --target frusta-cli
+	python=$$(bench/setup) && FRUSTA_TEST_DATA="$(FRUSTA_TEST_DATA)" \
+		xvfb-run -a "$$python" bench/further.py $(DIR)/bin/frusta $(WORKLOADS)
 
 bench-math:
 	@scripts/install-packages build bench

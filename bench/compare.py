@@ -130,7 +130,7 @@ def main() -> None:
         sys.exit(__doc__)
     print(machine(sys.argv[1]), flush=True)
     all_agree = True
-    for name in sys.argv[2:] or WORKLOADS:
+    for name in sys.argv[2:] or [*WORKLOADS, "cold"]:
         _, agree, report = measure(sys.argv[1], name)
         print(f"{name:7} {report}{'' if agree else '  PICTURES DIFFER: the ratio does not count'}", flush=True)
         all_agree &= agree
