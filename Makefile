@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
-.PHONY: all demo gallery test lint format bench bench-further bench-math bench-shader bench-viewer install clean
+.PHONY: all demo gallery test lint format bench bench-further bench-math bench-python bench-shader bench-viewer install clean
 .NOTPARALLEL:
 
 all:
@@ -54,6 +54,12 @@ bench-math:
 	cmake --preset release -B build/bench-math -DFRUSTA_BUILD_MATH_BENCH=ON
 	cmake --build build/bench-math --parallel $(JOBS) --target bench-math
 	build/bench-math/bin/bench-math $(ROWS)
+
+bench-python:
+	@scripts/install-packages build test
+	$(BUILD) --target bench-depth-in-c
+	FRUSTA_BUILD=$(DIR) /usr/bin/python3 -m pip install --quiet --no-build-isolation --no-deps --upgrade --target $(DIR)/site .
+	PYTHONPATH=$(DIR)/site:bench /usr/bin/python3 bench/python/overhead.py $(DIR)/bin/bench-depth-in-c
 
 bench-viewer:
 	@scripts/install-packages build test

@@ -1,0 +1,5 @@
+if(TARGET frusta-io)
+    add_executable(bench-depth-in-c EXCLUDE_FROM_ALL depth_in_c.c)
+    frusta_set_options(bench-depth-in-c)
+    target_link_libraries(bench-depth-in-c PRIVATE frusta-io)
+endif()

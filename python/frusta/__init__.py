@@ -1,0 +1,19 @@
+"""Renders models to NumPy arrays, with no GPU and no display.
+
+>>> scene = frusta.load("part.glb")
+>>> out = scene.render(frusta.Camera.opencv(K, world_to_camera, size=(640, 480)), outputs=("color", "depth", "ids"))
+>>> out.depth
+"""
+
+from ._camera import Camera
+from ._frame import Frame
+from ._library import FrustaWarning
+from ._model import Model
+from ._scene import Scene, load
+
+__version__ = "0.1.0"
+__all__ = ["Camera", "Frame", "FrustaWarning", "Model", "Scene", "load"]
+
+# So that help() and tracebacks name what is public.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

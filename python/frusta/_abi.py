@@ -1,0 +1,127 @@
+"""The C library's structs, constants and functions, under their own names. A test holds each to the headers.
+
+A `pointer` field keeps nothing alive, so whoever fills one in must hold on to what it points at.
+"""
+
+import ctypes
+from ctypes import POINTER, c_bool, c_char, c_char_p, c_double, c_float, c_int32, c_size_t, c_uint8, c_uint32, c_uint64
+from ctypes import c_int as enum
+from ctypes import c_void_p as pointer
+from typing import Any
+
+FR_MAX_ID = 1_000_000_000
+FR_MAX_IMAGE_SIZE = 16384
+FR_MAX_THREADS = 1024
+FR_ERROR_MEMORY, FR_ERROR_FILE = 2, 4
+FR_FORMAT_RGBA8_SRGB, FR_FORMAT_RGBA32F, FR_FORMAT_R32F, FR_FORMAT_R32U = 0, 5, 6, 8
+FR_TRIANGLES, FR_LINES, FR_POINTS = 0, 1, 2
+FR_POSE_CAMERA_TO_WORLD, FR_POSE_WORLD_TO_CAMERA = 1, 2
+FR_AXES_OPENGL, FR_AXES_OPENCV = 1, 2
+FR_VIEW_ANGLES = 8
+FR_COLUMN_VECTORS, FR_ROW_VECTORS = 1, 2
+FR_COUNTER_CLOCKWISE, FR_CLOCKWISE = 1, 2
+
+
+def _numbered(words: str, first: int) -> dict[str, int]:
+    return {word: number for number, word in enumerate(words.split(), first)}
+
+
+# The enums that callers choose from by a word: its prefix and the word in capitals make the C name.
+WORDS = {
+    "FR_VIEW_": _numbered("front back left right top bottom iso", 1),
+    "FR_SHADING_": _numbered("unlit basic pbr", 1),
+    "FR_CULLING_": _numbered("auto none back", 0),
+    "FR_LIGHTS_": _numbered("studio head scene", 0),
+    "FR_TONE_MAP_": _numbered("none neutral aces", 1),
+    "FR_NORMAL_SPACE_": _numbered("camera world", 0),
+    "FR_IDS_BY_": _numbered("object file material", 0),
+    "FR_CULL_": _numbered("none back front", 0),
+    "FR_COMPARE_": _numbered("never less equal less_equal greater not_equal greater_equal always", 1),
+}
+
+
+def _struct(name: str, /, **fields: type) -> type[ctypes.Structure]:
+    return type(name, (ctypes.Structure,), {"_fields_": list(fields.items()), "__module__": __name__})
+
+
+# fmt: off
+dvec3 = c_double * 3
+
+fr_error = _struct("fr_error", status=enum, message=c_char * 1020)
+fr_warning_callback = ctypes.CFUNCTYPE(None, pointer, c_char_p)
+fr_context_desc = _struct(
+    "fr_context_desc", thread_count=c_uint32, isa=c_char_p, allocator=pointer * 3, on_warning=fr_warning_callback,
+    warning_user=pointer, reserved=c_uint64 * 16)
+fr_image = _struct("fr_image", pixels=pointer, width=c_uint32, height=c_uint32, format=enum, row_bytes=c_size_t)
+fr_vec3 = _struct("fr_vec3", x=c_float, y=c_float, z=c_float)
+
+fr_scene_summary = _struct(
+    "fr_scene_summary", triangles=c_uint64, lines=c_uint64, points=c_uint64, vertices=c_uint64, objects=c_uint32,
+    meshes=c_uint32, materials=c_uint32, images=c_uint32, bounds_min=dvec3, bounds_max=dvec3, up=dvec3,
+    files=c_uint32, reserved=c_uint64 * 16)
+fr_mesh_desc = _struct(
+    "fr_mesh_desc", primitive=enum, vertex_count=c_uint32, positions=pointer, normals=pointer, uvs=pointer,
+    second_uvs=pointer, tangents=pointer, colors=pointer, index_count=c_size_t, indices=pointer, material=pointer,
+    reserved=c_uint64 * 16)
+fr_object_desc = _struct(
+    "fr_object_desc", name=c_char_p, meshes=POINTER(pointer), mesh_count=c_uint32, transform=pointer, origin=dvec3,
+    reserved=c_uint64 * 16)
+fr_placement_desc = _struct("fr_placement_desc", transform=pointer, id=c_uint32, hidden=c_bool, reserved=c_uint64 * 16)
+fr_environment_desc = _struct("fr_environment_desc", panorama=POINTER(fr_image), reserved=c_uint64 * 16)
+
+fr_pinhole = _struct("fr_pinhole", fx=c_double, fy=c_double, cx=c_double, cy=c_double, skew=c_double)
+fr_camera = _struct(
+    "fr_camera", eye=dvec3, target=dvec3, up=dvec3, fov_y=c_double, ortho_height=c_double, near_distance=c_double,
+    far_distance=c_double, intrinsics=fr_pinhole, pose_kind=enum, axes=enum, pose=c_double * 12,
+    reserved=c_uint64 * 16)
+fr_framing_desc = _struct(
+    "fr_framing_desc", view=enum, azimuth=c_double, elevation=c_double, eye=pointer, target=pointer, up=dvec3,
+    aspect=c_double, fov_y=c_double, orthographic=c_bool, ortho_height=c_double, has_margin=c_bool, margin=c_double,
+    turntable=c_bool, reserved=c_uint64 * 16)
+
+fr_renderer_desc = _struct("fr_renderer_desc", device=c_char_p, reserved=c_uint64 * 16)
+fr_shadow_desc = _struct(
+    "fr_shadow_desc", size=c_uint32, has_biases=c_bool, compare_bias=c_float, constant_bias=c_float,
+    slope_bias=c_float, point_bias=c_float, reserved=c_uint64 * 8)
+fr_render_desc = _struct(
+    "fr_render_desc", camera=fr_camera, color=pointer, depth=pointer, ids=pointer, face_ids=pointer, normals=pointer,
+    normal_space=enum, ids_by=enum, shading=enum, culling=enum, samples=c_uint32, default_color=c_uint32,
+    background=c_uint32, transparent_background=c_bool, wireframe=c_bool, point_size=c_float, lights=enum,
+    environment=pointer, shadows=pointer, exposure=c_float, tone_map=enum, sky=c_bool, grid=c_bool, gizmo=c_bool,
+    up=dvec3, overlay=pointer, overlay_count=c_uint32, stats=pointer, reserved=c_uint64 * 32)
+
+fr_convention = _struct(
+    "fr_convention", world=c_uint8, view_axes=c_uint8, clip_depth=c_uint8, ndc_y=c_uint8, window_y=c_uint8,
+    viewport_y=c_uint8, front_face=c_uint8, pixel_center=c_uint8, vectors=c_uint8, provoking_vertex=c_uint8,
+    reversed_depth=c_bool, reserved=c_uint8 * 5)
+fr_viewport = _struct(
+    "fr_viewport", x=c_float, y=c_float, width=c_float, height=c_float, min_depth=c_float, max_depth=c_float)
+fr_rect = _struct("fr_rect", x=c_int32, y=c_int32, width=c_uint32, height=c_uint32)
+# fmt: on
+
+# Each function's result, and then its parameters. One that returns an enum returns an fr_status.
+FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "fr_context_create": (enum, pointer, pointer, pointer),
+    "fr_image_load": (enum, pointer, c_char_p, pointer, pointer),
+    "fr_image_save": (enum, pointer, pointer, c_char_p, pointer, pointer),
+    "fr_image_destroy": (None, pointer, pointer),
+    "fr_linear_color": (fr_vec3, c_uint32),
+    "fr_scene_create": (enum, pointer, pointer, pointer),
+    "fr_scene_destroy": (None, pointer),
+    "fr_scene_load": (enum, pointer, c_char_p, pointer, pointer),
+    "fr_scene_add_mesh": (enum, pointer, pointer, pointer, pointer),
+    "fr_scene_add_object": (enum, pointer, pointer, pointer),
+    "fr_scene_place_objects": (enum, pointer, c_uint32, c_uint32, pointer, pointer),
+    "fr_scene_instance_objects": (enum, pointer, c_uint32, c_uint32, pointer),
+    "fr_scene_summarize": (fr_scene_summary, pointer),
+    "fr_scene_object_name": (c_char_p, pointer, c_uint32),
+    "fr_environment_create": (enum, pointer, pointer, pointer, pointer),
+    "fr_environment_destroy": (None, pointer),
+    "fr_camera_framing": (enum, pointer, pointer, pointer, pointer),
+    "fr_camera_calibrate": (enum, pointer, pointer, c_uint32, c_uint32, pointer, pointer),
+    "fr_renderer_create": (enum, pointer, pointer, pointer, pointer),
+    "fr_renderer_destroy": (None, pointer),
+    "fr_render": (enum, pointer, pointer, pointer, pointer),
+    "fr_convention_from_name": (fr_convention, c_char_p, pointer),
+    "fr_viewport_full": (fr_viewport, fr_convention, c_uint32, c_uint32),
+}

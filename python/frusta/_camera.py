@@ -1,0 +1,183 @@
+"""Cameras, as values that belong to no scene."""
+
+from collections.abc import Sequence
+from ctypes import Structure, byref
+from typing import Any, Literal, NamedTuple
+
+from numpy.typing import ArrayLike
+
+from . import _abi, _values
+from ._library import Handle, c, call
+
+Size = tuple[int, int]
+View = Literal["front", "back", "left", "right", "top", "bottom", "iso"]
+DEFAULT_SIZE = (1024, 1024)
+
+
+class Shot(NamedTuple):
+    """One picture's camera."""
+
+    camera: Structure  # fr_camera; with `framing`, only its planes and its up count
+    framing: dict[str, Any] | None = None  # of an fr_framing_desc
+
+    def settle(self, scene: Handle) -> Structure:
+        if self.framing is None:
+            return self.camera
+        camera = _abi.fr_camera()
+        call(c.fr_camera_framing, scene, byref(_abi.fr_framing_desc(up=self.camera.up, **self.framing)), byref(camera))
+        camera.near_distance, camera.far_distance = self.camera.near_distance, self.camera.far_distance
+        return camera
+
+
+class Camera:
+    """Where pictures are taken from, and their size. Make one with `opencv`, `opengl`, `look_at` or `auto`.
+
+    `size` is (width, height), and `fov` is vertical, in degrees. By default `near` and `far` clip nothing.
+    """
+
+    _size: Size
+    _shots: list[Shot]
+    _is_batch: bool
+
+    def __init__(self) -> None:
+        raise TypeError("make a camera with Camera.opencv, Camera.opengl, Camera.look_at or Camera.auto")
+
+    @staticmethod
+    def opencv(
+        K: ArrayLike,  # noqa: N803
+        world_to_camera: ArrayLike,
+        size: Size,
+        *,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Camera":
+        """OpenCV's pinhole: +Y down, looking along +Z, with pixel centres at integers. A stack of poses is a batch."""
+        rows = _values.array("K", K, (3, 3)).tolist()
+        (fx, skew, cx), (below, fy, cy), last = rows
+        if below != 0 or last != [0, 0, 1] or not (fx > 0 and fy > 0):
+            raise ValueError(
+                f"K is {rows}, but must be [[fx, skew, cx], [0, fy, cy], [0, 0, 1]] with fx and fy above 0"
+            )
+        lens = _planes(near, far)
+        lens |= {"intrinsics": (fx, fy, cx, cy, skew), "axes": _abi.FR_AXES_OPENCV}
+        return _posed("world_to_camera", world_to_camera, size, pose_kind=_abi.FR_POSE_WORLD_TO_CAMERA, **lens)
+
+    @staticmethod
+    def opengl(
+        camera_to_world: ArrayLike,
+        size: Size = DEFAULT_SIZE,
+        *,
+        fov: float | None = None,
+        ortho: float | None = None,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Camera":
+        """A pose as Blender and NeRF have it: +Y up, looking along -Z. A stack of poses is a batch."""
+        lens = _lens(fov, ortho) | _planes(near, far) | {"axes": _abi.FR_AXES_OPENGL}
+        return _posed("camera_to_world", camera_to_world, size, pose_kind=_abi.FR_POSE_CAMERA_TO_WORLD, **lens)
+
+    @staticmethod
+    def look_at(
+        eye: ArrayLike,
+        target: ArrayLike,
+        up: ArrayLike | None = None,
+        size: Size = DEFAULT_SIZE,
+        *,
+        fov: float | None = None,
+        ortho: float | None = None,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Camera":
+        """Right-handed. `ortho` makes it orthographic, that many units high. A stack of eyes is a batch."""
+        eyes = _values.array("eye", eye, (3,), (-1, 3))
+        rest = {"target": _point("target", target), "up": _up(up)} | _lens(fov, ortho) | _planes(near, far)
+        shots = [Shot(_abi.fr_camera(eye=tuple(place), **rest)) for place in eyes.reshape(-1, 3).tolist()]
+        return _assemble(size, shots, is_batch=eyes.ndim == 2)
+
+    @staticmethod
+    def auto(
+        view: View | tuple[float, float] | None = None,
+        size: Size = DEFAULT_SIZE,
+        *,
+        up: ArrayLike | None = None,
+        margin: float | None = None,
+        fov: float | None = None,
+        ortho: float | Literal["auto"] | None = None,
+        near: float | None = None,
+        far: float | None = None,
+    ) -> "Camera":
+        """Frames whatever the scene shows when it is rendered. `view` is a name, or (azimuth, elevation) in degrees."""
+        width, height = _values.size("size", size)
+        if isinstance(ortho, str):
+            _values.choice("ortho", ortho, {"auto": None})
+            framing = _lens(fov, 1) | {"ortho_height": 0}
+        else:
+            framing = _lens(fov, ortho)
+        framing |= {"aspect": width / height, "orthographic": ortho is not None}
+        framing |= {"has_margin": margin is not None, "margin": float(margin or 0)}
+        if isinstance(view, str):
+            framing["view"] = _values.choice("view", view, _abi.WORDS["FR_VIEW_"])
+        elif view is not None:
+            azimuth, elevation = map(_values.radians, _values.array("view", view, (2,)))
+            framing |= {"view": _abi.FR_VIEW_ANGLES, "azimuth": azimuth, "elevation": elevation}
+        return _assemble(size, [Shot(_abi.fr_camera(up=_up(up), **_planes(near, far)), framing)], is_batch=False)
+
+    @property
+    def size(self) -> Size:
+        return self._size
+
+    def __repr__(self) -> str:
+        batch = f", a batch of {len(self._shots)}" if self._is_batch else ""
+        return f"<frusta.Camera {self._size[0]}x{self._size[1]}{batch}>"
+
+
+def gather(given: Camera | Sequence[Camera] | None) -> Camera:
+    """What `render` takes, as one camera."""
+    if isinstance(given, Camera):
+        return given
+    if given is None:
+        return Camera.auto()
+    if not isinstance(given, Sequence) or not all(isinstance(camera, Camera) for camera in given):
+        raise TypeError(f"camera must be a frusta.Camera or a list of them, not {type(given).__name__}")
+    sizes = {camera.size for camera in given}
+    if len(sizes) != 1:
+        raise ValueError(f"a list of cameras must have one size, but has {sorted(sizes)}")
+    return _assemble(sizes.pop(), [shot for camera in given for shot in camera._shots], is_batch=True)
+
+
+def _assemble(size: Size, shots: list[Shot], *, is_batch: bool) -> Camera:
+    camera = object.__new__(Camera)
+    camera._size, camera._shots, camera._is_batch = _values.size("size", size), shots, is_batch
+    return camera
+
+
+def _posed(name: str, value: ArrayLike, size: Size, **fields: object) -> Camera:
+    poses = _values.array(name, value, (4, 4), (3, 4), (-1, 4, 4), (-1, 3, 4))
+    shots = []
+    for pose in poses.reshape(-1, 4 * poses.shape[-2]).tolist():
+        _values.check_last_row(name, pose[12:])
+        shots.append(Shot(_abi.fr_camera(pose=tuple(pose[:12]), **fields)))
+    return _assemble(size, shots, is_batch=poses.ndim == 3)
+
+
+def _point(name: str, value: ArrayLike) -> tuple[float, ...]:
+    return tuple(_values.array(name, value, (3,)).tolist())
+
+
+def _up(value: ArrayLike | None) -> tuple[float, ...]:
+    if value is None:
+        return (0, 0, 0)
+    up = _point("up", value)
+    if not any(up):
+        raise ValueError("up is zero, which is no direction")
+    return up
+
+
+def _lens(fov: float | None, ortho: float | None) -> dict[str, Any]:
+    if fov is not None and ortho is not None:
+        raise ValueError("fov and ortho: an orthographic camera has no field of view")
+    return {"fov_y": _values.field_of_view("fov", fov), "ortho_height": _values.positive("ortho", ortho)}
+
+
+def _planes(near: float | None, far: float | None) -> dict[str, Any]:
+    return {"near_distance": _values.positive("near", near or None), "far_distance": _values.positive("far", far)}

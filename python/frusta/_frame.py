@@ -1,0 +1,132 @@
+"""The arrays that a render fills, and the result that holds them."""
+
+from collections.abc import Iterable
+from ctypes import Structure, addressof
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _abi, _picture, _values
+from ._values import Array, FilePath
+
+Output = Literal["color", "depth", "normals", "ids", "face_ids"]
+
+# Each output's channels, their type, and the format in which C writes it.
+LAYOUTS: dict[str, tuple[tuple[int, ...], type, int]] = {
+    "color": ((4,), np.uint8, _abi.FR_FORMAT_RGBA8_SRGB),
+    "depth": ((), np.float32, _abi.FR_FORMAT_R32F),
+    "normals": ((3,), np.float32, _abi.FR_FORMAT_RGBA32F),
+    "ids": ((), np.uint32, _abi.FR_FORMAT_R32U),
+    "face_ids": ((), np.uint32, _abi.FR_FORMAT_R32U),
+}
+
+
+class Canvas:
+    """A stack of pictures for each output. C draws straight into them, but for normals, which have a fourth channel."""
+
+    def __init__(self, outputs: str | Iterable[str], size: tuple[int, int], count: int, desc: Structure) -> None:
+        width, height = size
+        self.arrays: dict[str, Array] = {}
+        self._images: list[
+            tuple[Structure, int, int]
+        ] = []  # each with its first picture's address, and the step to the next
+        for name in (outputs,) if isinstance(outputs, str) else dict.fromkeys(outputs):
+            channels, dtype, pixel_format = _values.choice("an output", name, LAYOUTS)
+            stack: Array = np.empty((count, height, width, *channels), dtype)
+            self.arrays[name] = stack
+            image = _abi.fr_image(None, width, height, pixel_format)
+            setattr(desc, name, addressof(image))
+            if name == "normals":
+                self._normals = np.empty((height, width, 4), np.float32)
+                self._images.append((image, self._normals.ctypes.data, 0))
+            else:
+                self._images.append((image, stack.ctypes.data, stack.strides[0]))
+        if not self.arrays:
+            raise ValueError(f"outputs is empty; choose from {', '.join(map(repr, LAYOUTS))}")
+
+    def aim(self, index: int) -> None:
+        for image, address, step in self._images:
+            image.pixels = address + index * step
+
+    def keep(self, index: int) -> None:
+        if "normals" in self.arrays:
+            for channel in range(3):  # faster than one copy, whose inner loop would be three long
+                self.arrays["normals"][index, ..., channel] = self._normals[..., channel]
+
+
+class Frame:
+    """What `Scene.render` drew. Row 0 is the top, and a batch has one more axis in front.
+
+    All but `color` are taken at pixel centres, and are 0 where nothing is hit.
+    """
+
+    def __init__(self, stacks: dict[str, Array], cameras: list[Structure], is_batch: bool) -> None:
+        self._stacks = stacks
+        self._cameras = cameras
+        self._is_batch = is_batch
+
+    @property
+    def color(self) -> NDArray[np.uint8]:
+        """H x W x 4: sRGB, and straight alpha."""
+        return self._output("color")
+
+    @property
+    def depth(self) -> NDArray[np.float32]:
+        """H x W: the distance along the camera's axis."""
+        return self._output("depth")
+
+    @property
+    def normals(self) -> NDArray[np.float32]:
+        """H x W x 3, of unit length. In camera space they have OpenCV's axes for `Camera.opencv`, else OpenGL's."""
+        return self._output("normals")
+
+    @property
+    def ids(self) -> NDArray[np.uint32]:
+        """H x W: the model's id, or else 1 + the object's index in the scene."""
+        return self._output("ids")
+
+    @property
+    def face_ids(self) -> NDArray[np.uint32]:
+        """H x W: 1 + the face's index in its mesh."""
+        return self._output("face_ids")
+
+    @property
+    def K(self) -> NDArray[np.float64]:  # noqa: N802
+        """3 x 3: with `world_to_camera`, the `Camera.opencv` that takes this picture, whichever camera took it."""
+        if any(camera.ortho_height for camera in self._cameras):
+            raise AttributeError("an orthographic camera has no K")
+        lenses = (camera.intrinsics for camera in self._cameras)
+        stack = np.array([[[k.fx, k.skew, k.cx], [0, k.fy, k.cy], [0, 0, 1]] for k in lenses]).reshape(-1, 3, 3)
+        return self._unstacked(stack)
+
+    @property
+    def world_to_camera(self) -> NDArray[np.float64]:
+        """4 x 4, into OpenCV's axes."""
+        stack = np.tile(np.eye(4), (len(self._cameras), 1, 1))
+        for inverse, camera in zip(stack, self._cameras, strict=True):
+            pose = np.reshape(camera.pose[:], (3, 4))
+            inverse[:3, :3] = (pose[:, :3] * ([1, -1, -1] if camera.axes == _abi.FR_AXES_OPENGL else 1)).T
+            inverse[:3, 3] = -(inverse[:3, :3] * pose[:, 3]).sum(axis=1)  # BLAS would round by the CPU that it finds
+        return self._unstacked(stack)
+
+    def save(self, path: FilePath) -> None:
+        """Writes `color` as .png, .jpg or .webp."""
+        if self._is_batch:
+            raise ValueError("a batch is many pictures, and a file holds one")
+        _picture.save(self.color, path)
+
+    def __repr__(self) -> str:
+        shapes = (f"{name}: {stack.dtype} {self._unstacked(stack).shape}" for name, stack in self._stacks.items())
+        return f"<frusta.Frame {', '.join(shapes)}>"
+
+    def _repr_png_(self) -> bytes | None:
+        return _picture.png(_picture.contact_sheet(self._stacks)) if self._cameras else None
+
+    def _output(self, name: str) -> Array:
+        if name not in self._stacks:
+            raise AttributeError(f"{name} was not rendered: ask for it with outputs={(*self._stacks, name)}")
+        return self._unstacked(self._stacks[name])
+
+    def _unstacked(self, stack: Array) -> Array:
+        return stack if self._is_batch else stack[0, ...]

@@ -1,0 +1,191 @@
+"""A scene, and the call that draws it."""
+
+import functools
+import os
+from collections.abc import Iterable, Sequence
+from ctypes import addressof, byref, pointer
+from pathlib import Path
+from typing import Literal, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _abi, _values
+from ._abi import WORDS
+from ._camera import Camera, gather
+from ._frame import Canvas, Frame, Output
+from ._library import Handle, c, call, context
+from ._mesh import add_mesh
+from ._model import Contents, Model, checked_placement
+from ._values import Color, FilePath, choice
+
+DEFAULT_SHADOWS = _abi.fr_shadow_desc()
+SAMPLES = {1: 1, 4: 4}
+
+
+class Scene:
+    """Models, and what it takes to draw them. It starts empty.
+
+    `threads` is by default the number of CPUs that the process may use. `device` is "cpu", "vulkan" or "vulkan:N".
+    """
+
+    def __init__(self, *, threads: int | None = None, device: str = "cpu") -> None:
+        self._threads = 0 if threads is None else _values.integer("threads", threads, 1, _abi.FR_MAX_THREADS)
+        self._context = context(self._threads)
+        self._contents = Contents(self._context)
+        desc = _abi.fr_renderer_desc(device=_values.text("device", device))
+        with self._contents.guard:
+            self._renderer = Handle(c.fr_renderer_create, c.fr_renderer_destroy, self._context, byref(desc))
+
+    def add(
+        self,
+        source: FilePath | ArrayLike,
+        faces: ArrayLike | None = None,
+        *,
+        normals: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        id: int | None = None,
+        pose: ArrayLike | None = None,
+        scale: ArrayLike = 1,
+    ) -> Model:
+        """Adds a glTF, OBJ, STL or PLY file; or N x 3 vertices, with F x 3 faces, F x 2 lines, or alone as points.
+
+        `normals` and `colors` have a row for each vertex. Colours are sRGB: integers to 255, or floats to 1.
+        """
+        placement = checked_placement(id, pose, scale)
+        contents = self._contents
+        with contents.guard:
+            first = contents.object_count()
+            if not isinstance(source, str | bytes | os.PathLike):
+                add_mesh(contents.scene, source, faces, normals, colors)
+            elif faces is None and normals is None and colors is None:
+                call(c.fr_scene_load, contents.scene, _values.existing_path(os.fsdecode(source)), None)
+            else:
+                raise TypeError("faces, normals and colors go with an array of vertices, and not with a file")
+            return contents.make_model(first, placement)
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        """In the order added."""
+        with self._contents.guard:
+            return tuple(Model(self._contents, objects) for objects in self._contents.placements)
+
+    @property
+    def bounds(self) -> NDArray[np.float64]:
+        """2 x 3: the least and the greatest corner of what is visible, in the world."""
+        with self._contents.guard:
+            summary = c.fr_scene_summarize(self._contents.scene)
+        return np.array([summary.bounds_min[:], summary.bounds_max[:]])
+
+    @property
+    def object_names(self) -> tuple[str, ...]:
+        """Object i shows as i + 1 in `ids`, unless its model has an id."""
+        with self._contents.guard:
+            names = (c.fr_scene_object_name(self._contents.scene, i) for i in range(self._contents.object_count()))
+            return tuple(name.decode(errors="replace") for name in names)
+
+    def render(
+        self,
+        camera: Camera | Sequence[Camera] | None = None,
+        outputs: Output | Iterable[Output] = "color",
+        *,
+        shading: Literal["pbr", "basic", "unlit"] = "pbr",
+        lights: Literal["studio", "head", "scene"] = "studio",
+        environment: FilePath | None = None,
+        shadows: bool = False,
+        exposure: float = 0,
+        tonemap: Literal["neutral", "aces", "none"] | None = None,
+        sky: bool = False,
+        grid: bool = False,
+        gizmo: bool = False,
+        color: Color | None = None,
+        background: Color | None = None,
+        aa: Literal[1, 4] = 4,
+        cull: Literal["auto", "none", "back"] = "auto",
+        wireframe: bool = False,
+        point_size: float | None = None,
+        normal_space: Literal["camera", "world"] = "camera",
+        ids_by: Literal["object", "file", "material"] = "object",
+    ) -> Frame:
+        """Draws the outputs that are named. A batch, or a list of cameras, gives arrays with one more axis in front.
+
+        The default camera is `Camera.auto()`. The keywords are the flags of `frusta render`. A colour is "#RRGGBB" or
+        three integers, and `background` may be "transparent".
+        """
+        cameras = gather(camera)
+        transparent = isinstance(background, str) and background == "transparent"
+        desc = _abi.fr_render_desc()
+        desc.shading = choice("shading", shading, WORDS["FR_SHADING_"])
+        desc.lights = choice("lights", lights, WORDS["FR_LIGHTS_"])
+        desc.culling = choice("cull", cull, WORDS["FR_CULLING_"])
+        desc.normal_space = choice("normal_space", normal_space, WORDS["FR_NORMAL_SPACE_"])
+        desc.ids_by = choice("ids_by", ids_by, WORDS["FR_IDS_BY_"])
+        desc.samples = choice("aa", aa, SAMPLES)
+        desc.tone_map = 0 if tonemap is None else choice("tonemap", tonemap, WORDS["FR_TONE_MAP_"])
+        desc.default_color = _values.rgb("color", color)
+        desc.background = 0 if transparent else _values.rgb("background", background)
+        desc.point_size = _values.positive("point_size", point_size)
+        desc.shadows = addressof(DEFAULT_SHADOWS) if shadows else None
+        desc.transparent_background, desc.exposure, desc.wireframe = transparent, exposure, wireframe
+        desc.sky, desc.grid, desc.gizmo = sky, grid, gizmo
+        canvas = Canvas(outputs, cameras.size, len(cameras._shots), desc)
+
+        scene = self._contents.scene
+        calibrated = []
+        with self._contents.guard:
+            if environment is not None:
+                surroundings = _environment(self._threads, environment)
+                desc.environment = surroundings._as_parameter_
+            for index, shot in enumerate(cameras._shots):
+                desc.camera, desc.up = shot.settle(scene), shot.camera.up
+                canvas.aim(index)
+                call(c.fr_render, self._renderer, scene, byref(desc))
+                canvas.keep(index)
+                calibrated.append(_abi.fr_camera())
+                call(c.fr_camera_calibrate, scene, byref(desc.camera), *cameras.size, byref(calibrated[-1]))
+        return Frame(canvas.arrays, calibrated, cameras._is_batch)
+
+    def __repr__(self) -> str:
+        with self._contents.guard:
+            triangles = c.fr_scene_summarize(self._contents.scene).triangles
+            return f"<frusta.Scene models={len(self._contents.placements)} triangles={triangles}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a frusta.Scene cannot be pickled or copied: send the model's path or arrays, and load it there"
+        )
+
+
+def load(
+    source: FilePath | ArrayLike,
+    faces: ArrayLike | None = None,
+    *,
+    normals: ArrayLike | None = None,
+    colors: ArrayLike | None = None,
+    id: int | None = None,
+    pose: ArrayLike | None = None,
+    scale: ArrayLike = 1,
+    threads: int | None = None,
+    device: str = "cpu",
+) -> Scene:
+    """A new `Scene` of one model, given as to `Scene.add`."""
+    scene = Scene(threads=threads, device=device)
+    scene.add(source, faces, normals=normals, colors=colors, id=id, pose=pose, scale=scale)
+    return scene
+
+
+def _environment(threads: int, path: FilePath) -> Handle:
+    file = Path(path).stat()
+    return _load_environment(threads, _values.path(path), (file.st_dev, file.st_ino, file.st_size, file.st_mtime_ns))
+
+
+@functools.lru_cache(maxsize=4)  # blurring a panorama takes far longer than a frame
+def _load_environment(threads: int, path: bytes, _version: object) -> Handle:
+    owner = context(threads)
+    panorama = _abi.fr_image()
+    call(c.fr_image_load, owner, path, byref(panorama))
+    try:
+        desc = _abi.fr_environment_desc(pointer(panorama))
+        return Handle(c.fr_environment_create, c.fr_environment_destroy, owner, byref(desc))
+    finally:
+        c.fr_image_destroy(owner, byref(panorama))

@@ -1,0 +1,128 @@
+"""Cameras, outputs and looks: against a ray cast, and against the program."""
+
+import io
+import pickle
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from solids import ALL, FACES, ROOT, SIZE, VERTICES, K, assert_matches, assert_same, program, ray_cast, rigid, write_obj
+
+import frusta
+from frusta import Camera
+
+
+@pytest.fixture
+def scene():
+    return frusta.load(VERTICES, FACES)
+
+
+def read_png(data):
+    return np.asarray(Image.open(io.BytesIO(data)).convert("RGBA"))
+
+
+def test_the_manuals_examples_run():
+    write_obj("part.glb")  # the content decides the format
+    write_obj("bin.obj")
+    names = {"frusta": frusta, "np": np, "K": K, "world_to_camera": rigid(1), "poses": [rigid(2), rigid(3)]}
+    names["mesh"] = type("Mesh", (), {"vertices": VERTICES, "faces": FACES})
+    first, *others = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    exec(first, names)
+    assert_matches(names["out"], ray_cast({1: VERTICES}, rigid(1), size=(640, 480)), ["depth", "ids"])
+    for example in others:
+        exec(example, names)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_output_matches_a_ray_cast(scene, seed):
+    out = scene.render(Camera.opencv(K, rigid(seed), size=SIZE), outputs=ALL, background="transparent", aa=1)
+    hits = ray_cast({1: VERTICES}, rigid(seed))
+    assert_matches(out, hits)
+    np.testing.assert_array_equal(out.color[..., 3] == 255, out.depth > 0)
+    assert [getattr(out, name).dtype.name for name in ALL] == ["uint8", "float32", "float32", "uint32", "uint32"]
+    assert all(getattr(out, name).flags.c_contiguous and getattr(out, name).flags.writeable for name in ALL)
+    np.testing.assert_allclose(out.K, K)
+    np.testing.assert_allclose(out.world_to_camera, rigid(seed), atol=1e-14)
+    in_world = scene.render(Camera.opencv(K, rigid(seed)[:3], SIZE), "normals", normal_space="world").normals
+    np.testing.assert_allclose(in_world @ rigid(seed)[:3, :3].T, out.normals, atol=1e-5)
+
+
+def test_the_other_cameras_report_their_own_calibration(scene):
+    eye = np.array([3, 2, 5])
+    back = eye / np.linalg.norm(eye)
+    right = np.cross([0, 1, 0], back) / np.hypot(back[0], back[2])
+    camera_to_world = np.column_stack([right, np.cross(back, right), back, eye])
+    focal = 30 / np.tan(np.radians(20))
+    for camera in (Camera.look_at(eye, (0, 0, 0), size=SIZE, fov=40), Camera.opengl(camera_to_world, SIZE, fov=40)):
+        out = scene.render(camera, "depth")
+        np.testing.assert_allclose(out.K, [[focal, 0, 39.5], [0, focal, 29.5], [0, 0, 1]])
+        np.testing.assert_allclose(np.linalg.inv(out.world_to_camera)[:3], camera_to_world * [1, -1, -1, 1], atol=1e-12)
+        assert_matches(out, ray_cast({1: VERTICES}, out.world_to_camera, out.K), ["depth"])
+    out = scene.render(Camera.auto(size=SIZE), "depth")
+    assert_matches(out, ray_cast({1: VERTICES}, out.world_to_camera, out.K), ["depth"])
+
+
+def test_a_batch_is_its_frames_stacked(scene):
+    poses = np.stack([rigid(seed) for seed in range(3)])
+    batch = scene.render(Camera.opencv(K, poses, SIZE), ALL)
+    singles = [Camera.opencv(K, pose, SIZE) for pose in poses]
+    assert_same(batch, scene.render(singles, ALL))
+    for name in (*ALL, "K", "world_to_camera"):
+        np.testing.assert_array_equal(getattr(batch, name), [getattr(scene.render(c, ALL), name) for c in singles])
+    for count in (0, 1):
+        assert scene.render(Camera.opencv(K, poses[:count], SIZE), "depth").depth.shape == (count, 60, 80)
+
+
+@pytest.mark.parametrize(
+    ("flags", "camera", "look"),
+    [
+        ("--view top --ortho auto --margin 0.2", {"view": "top", "ortho": "auto", "margin": 0.2}, {}),
+        ("--view 100,-20 --fov 50 --up 0,0,1 --grid", {"view": (100, -20), "fov": 50, "up": (0, 0, 1)}, {"grid": True}),
+        ("--fov 70 --near 2 --far 3", {"fov": 70, "near": 2, "far": 3}, {}),
+        ("--shading basic --color #ff8000 --aa 1", {}, {"shading": "basic", "color": (255, 128, 0), "aa": 1}),
+        ("--shading unlit --background #102030", {}, {"shading": "unlit", "background": "#102030"}),
+        ("--lights head --exposure -1.5 --tonemap aces", {}, {"lights": "head", "exposure": -1.5, "tonemap": "aces"}),
+        ("--shadows --grid --gizmo", {}, {"shadows": True, "grid": True, "gizmo": True}),
+        ("--wireframe --cull back", {}, {"wireframe": True, "cull": "back"}),
+        ("--environment sky.png --sky", {}, {"environment": "sky.png", "sky": True}),
+        ("--background transparent", {}, {"background": "transparent"}),
+    ],
+)
+def test_the_picture_is_the_programs(flags, camera, look):
+    Image.fromarray(np.random.default_rng(1).integers(0, 256, (4, 8, 3), np.uint8)).save("sky.png")
+    expected = read_png(program("render", write_obj("box.obj"), "--size", "80x60", *flags.split(), "-o", "-"))
+    np.testing.assert_array_equal(
+        frusta.load("box.obj").render(Camera.auto(size=SIZE, **camera), **look).color, expected
+    )
+
+
+def test_the_default_picture_is_the_programs():
+    program("render", write_obj("box.obj"))
+    frusta.load(Path("box.obj")).render().save("ours.png")
+    assert Path("ours.png").read_bytes() == Path("box.png").read_bytes()
+
+
+def test_a_panorama_is_read_again_once_it_changes(scene):
+    for color, side in (((255, 0, 0), 4), ((0, 0, 255), 64)):
+        Image.new("RGB", (2 * side, side), color).save("sky.png")
+        out = scene.render(Camera.auto(size=SIZE), environment="sky.png", sky=True, tonemap="none")
+        assert tuple(out.color[0, 0, :3]) == color
+
+
+def test_a_notebook_shows_each_output(scene):
+    out = scene.render(Camera.opencv(K, rigid(1), SIZE), ALL)
+    color, *others = np.hsplit(read_png(out._repr_png_()), 5)
+    np.testing.assert_array_equal(color, out.color)
+    for picture in others:
+        np.testing.assert_array_equal(picture[..., :3].any(-1), out.depth > 0)
+    batch = scene.render(Camera.opencv(K, [rigid(seed) for seed in range(6)], SIZE))
+    np.testing.assert_array_equal(read_png(batch._repr_png_())[60:, 80:160], batch.color[5])
+
+
+def test_cameras_and_frames_can_be_pickled_and_outlive_their_scene():
+    cameras = [Camera.opencv(K, rigid(1), SIZE), Camera.auto("left", SIZE)]
+    out = frusta.load(VERTICES, FACES).render(cameras, ALL)
+    again = frusta.load(VERTICES, FACES).render(pickle.loads(pickle.dumps(cameras)), ALL)
+    assert_same(out, pickle.loads(pickle.dumps(again)), (*ALL, "K"))
