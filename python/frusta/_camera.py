@@ -21,9 +21,13 @@ class Shot(NamedTuple):
     framing: dict[str, Any] | None = None  # of an fr_framing_desc
 
     def settle(self, scene: Handle) -> Structure:
-        if self.framing is None:
+        """The camera with nothing left that depends on the scene."""
+        if self.camera.pose_kind:
             return self.camera
-        camera = _abi.fr_camera()
+        camera = _abi.fr_camera.from_buffer_copy(self.camera)
+        if self.framing is None:
+            camera.up = camera.up if any(camera.up) else c.fr_scene_summarize(scene).up
+            return camera
         call(c.fr_camera_framing, scene, byref(_abi.fr_framing_desc(up=self.camera.up, **self.framing)), byref(camera))
         camera.near_distance, camera.far_distance = self.camera.near_distance, self.camera.far_distance
         return camera

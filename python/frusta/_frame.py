@@ -1,13 +1,14 @@
 """The arrays that a render fills, and the result that holds them."""
 
 from collections.abc import Iterable
-from ctypes import Structure, addressof
+from ctypes import Structure, addressof, byref
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _abi, _picture, _values
+from ._library import c, call
 from ._values import Array, FilePath
 
 Output = Literal["color", "depth", "normals", "ids", "face_ids"]
@@ -96,7 +97,7 @@ class Frame:
         """3 x 3: with `world_to_camera`, the `Camera.opencv` that takes this picture, whichever camera took it."""
         if any(camera.ortho_height for camera in self._cameras):
             raise AttributeError("an orthographic camera has no K")
-        lenses = (camera.intrinsics for camera in self._cameras)
+        lenses = (camera.intrinsics for camera in self._calibrated())
         stack = np.array([[[k.fx, k.skew, k.cx], [0, k.fy, k.cy], [0, 0, 1]] for k in lenses]).reshape(-1, 3, 3)
         return self._unstacked(stack)
 
@@ -104,7 +105,7 @@ class Frame:
     def world_to_camera(self) -> NDArray[np.float64]:
         """4 x 4, into OpenCV's axes."""
         stack = np.tile(np.eye(4), (len(self._cameras), 1, 1))
-        for inverse, camera in zip(stack, self._cameras, strict=True):
+        for inverse, camera in zip(stack, self._calibrated(), strict=True):
             pose = np.reshape(camera.pose[:], (3, 4))
             inverse[:3, :3] = (pose[:, :3] * ([1, -1, -1] if camera.axes == _abi.FR_AXES_OPENGL else 1)).T
             inverse[:3, 3] = -(inverse[:3, :3] * pose[:, 3]).sum(axis=1)  # BLAS would round by the CPU that it finds
@@ -122,6 +123,13 @@ class Frame:
 
     def _repr_png_(self) -> bytes | None:
         return _picture.png(_picture.contact_sheet(self._stacks)) if self._cameras else None
+
+    def _calibrated(self) -> list[Structure]:
+        height, width = next(iter(self._stacks.values())).shape[1:3]
+        results = [_abi.fr_camera() for _ in self._cameras]
+        for camera, result in zip(self._cameras, results, strict=True):
+            call(c.fr_camera_calibrate, None, byref(camera), width, height, byref(result))
+        return results
 
     def _output(self, name: str) -> Array:
         if name not in self._stacks:

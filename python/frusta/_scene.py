@@ -131,19 +131,18 @@ class Scene:
         canvas = Canvas(outputs, cameras.size, len(cameras._shots), desc)
 
         scene = self._contents.scene
-        calibrated = []
+        settled = []
         with self._contents.guard:
             if environment is not None:
                 surroundings = _environment(self._threads, environment)
                 desc.environment = surroundings._as_parameter_
             for index, shot in enumerate(cameras._shots):
-                desc.camera, desc.up = shot.settle(scene), shot.camera.up
+                settled.append(shot.settle(scene))
+                desc.camera, desc.up = settled[-1], shot.camera.up
                 canvas.aim(index)
                 call(c.fr_render, self._renderer, scene, byref(desc))
                 canvas.keep(index)
-                calibrated.append(_abi.fr_camera())
-                call(c.fr_camera_calibrate, scene, byref(desc.camera), *cameras.size, byref(calibrated[-1]))
-        return Frame(canvas.arrays, calibrated, cameras._is_batch)
+        return Frame(canvas.arrays, settled, cameras._is_batch)
 
     def __repr__(self) -> str:
         with self._contents.guard:

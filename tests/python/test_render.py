@@ -64,6 +64,15 @@ def test_the_other_cameras_report_their_own_calibration(scene):
     assert_matches(out, ray_cast({1: VERTICES}, out.world_to_camera, out.K), ["depth"])
 
 
+def test_an_stl_stands_on_z():
+    facets = np.zeros(12, [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+    facets["corners"] = VERTICES[FACES]
+    Path("box.stl").write_bytes(bytes(80) + (12).to_bytes(4, "little") + facets.tobytes())
+    out = frusta.load("box.stl").render(Camera.look_at((0.1, -6, 0), (0.1, 0, 0), size=SIZE), "depth")
+    np.testing.assert_allclose(out.world_to_camera[:3], [[1, 0, 0, -0.1], [0, 0, -1, 0], [0, 1, 0, 6]], atol=1e-14)
+    assert_matches(out, ray_cast({1: VERTICES}, out.world_to_camera, out.K), ["depth"])
+
+
 def test_a_batch_is_its_frames_stacked(scene):
     poses = np.stack([rigid(seed) for seed in range(3)])
     batch = scene.render(Camera.opencv(K, poses, SIZE), ALL)
