@@ -157,6 +157,25 @@ TEST(a_pose_moves_what_it_must_and_allocates_nothing) {
     assert_true(!fr_scene_animation(the.scene, 1).name && !fr_scene_camera(the.scene, 1).name);
 }
 
+TEST(placed_objects_and_instances_follow_an_animation) {
+    load_text(with_material("").bytes);
+    const uint32_t twin = summary().objects;
+    const double doubled_and_raised[16] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0, 7, 1};
+    assert_ok(fr_scene_place_objects(the.scene, 0, 1, &(fr_placement_desc){.transform = doubled_and_raised}, &error));
+    assert_ok(fr_scene_instance_objects(the.scene, 0, 1, &error));
+    assert_ok(fr_scene_instance_objects(the.scene, twin, 1, &error));
+    const fr_object *objects = the.scene->objects.items;
+    meter_refuse(&the.memory, 1);
+    assert_ok(fr_scene_pose(the.scene, 0, 0.5, &error));
+    assert_false(meter_relent(&the.memory));
+    assert_vec3(objects[0].bounds_max, 6, 2, 7);
+    assert_vec3(objects[twin].bounds_max, 3, 1, 0);
+    assert_vec3(objects[twin + 1].bounds_max, 3, 1, 0);
+    assert_ok(fr_scene_pose(the.scene, FR_REST_POSE, 0, &error));
+    assert_vec3(objects[0].bounds_max, 2, 2, 7);
+    assert_vec3(objects[twin + 1].bounds_max, 1, 1, 0);
+}
+
 TEST(the_hosts_locale_makes_no_difference) {
     assert_int_equal(setenv("LOCPATH", COMMA_LOCALE_FOLDER, 1), 0);
     if (!setlocale(LC_ALL, "de_DE")) {
@@ -211,6 +230,7 @@ int main(void) {
         cmocka_unit_test(each_texture_becomes_its_kind_of_map),
         cmocka_unit_test(meshopt_views_are_unpacked),
         cmocka_unit_test(a_pose_moves_what_it_must_and_allocates_nothing),
+        cmocka_unit_test(placed_objects_and_instances_follow_an_animation),
         cmocka_unit_test(the_hosts_locale_makes_no_difference),
         cmocka_unit_test(any_allocation_may_fail_and_leaks_nothing),
         cmocka_unit_test(any_one_wrong_character_gives_an_error_or_a_valid_scene),
