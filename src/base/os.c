@@ -1,5 +1,6 @@
 #include "base/os.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <sched.h>
 #include <signal.h>
@@ -158,4 +159,23 @@ void fr_os_monitor_wait(fr_os_monitor *monitor) {
 
 void fr_os_monitor_wake_all(fr_os_monitor *monitor) {
     (void)pthread_cond_broadcast(&monitor->changed);
+}
+
+void *fr_os_library_open(const char *name, const char **cause) {
+    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    *cause = library ? NULL : dlerror();
+    return library;
+}
+
+fr_os_function *fr_os_library_function(void *library, const char *name) {
+    const void *symbol = dlsym(library, name);
+    fr_os_function *function = NULL;
+    memcpy(&function, &symbol, sizeof function); // ISO C has no such cast
+    return function;
+}
+
+void fr_os_library_close(void *library) {
+    if (library) {
+        dlclose(library);
+    }
 }

@@ -19,6 +19,12 @@ uint32_t fr_os_cpu_quota(const char *membership, const char *root);
 double fr_os_seconds(void); // monotonic
 int64_t fr_os_process_id(void);
 
+// A shared library, or NULL and a `cause` that lasts until this thread's next call.
+void *fr_os_library_open(const char *name, const char **cause);
+typedef void fr_os_function(void);
+fr_os_function *fr_os_library_function(void *library, const char *name); // or NULL
+void fr_os_library_close(void *library);                                 // which may be NULL
+
 typedef pthread_t fr_os_thread;
 bool fr_os_thread_start(fr_os_thread *thread, void *(*run)(void *), void *argument);
 void fr_os_thread_join(fr_os_thread thread);

@@ -1,1 +1,35 @@
-target_sources(frusta PRIVATE absent.c)
+if(NOT FRUSTA_HAS_VULKAN)
+    target_sources(frusta PRIVATE absent.c)
+    return()
+endif()
+
+add_library(frusta-vulkan OBJECT
+    assets.c backend.c descriptors.c device.c draws.c memory.c passes.c pipelines.c textures.c uniforms.c)
+frusta_set_options(frusta-vulkan)
+target_include_directories(frusta-vulkan PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(frusta-vulkan SYSTEM PRIVATE ${FRUSTA_VULKAN_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_sources(frusta PRIVATE $<TARGET_OBJECTS:frusta-vulkan>)
+
+file(GLOB shared_sources CONFIGURE_DEPENDS shaders/*.glsl shaders/*.h ../frame/look.h)
+set(arrays "")
+
+# Compiles a shader into the array NAME of spirv.h.
+function(frusta_add_shader name source)
+    set(words ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)
+    # A newer target would make `discard` an instruction that needs a feature.
+    add_custom_command(OUTPUT ${words}
+        COMMAND ${FRUSTA_GLSLANG} --quiet --target-env vulkan1.2 -I${PROJECT_SOURCE_DIR}/src ${ARGN}
+            -x -o ${words} ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${source}
+        DEPENDS shaders/${source} ${shared_sources} VERBATIM)
+    target_sources(frusta-vulkan PRIVATE ${words})
+    set(arrays "${arrays}static const uint32_t ${name}[] = {\n#include \"${name}.inc\"\n};\n" PARENT_SCOPE)
+endfunction()
+
+foreach(source caster.frag finish.frag grid.frag grid.vert measure.frag overlay.frag overlay.vert pbr.frag screen.vert
+        simple.frag sky.frag surface.vert)
+    string(REPLACE . _ name ${source})
+    frusta_add_shader(${name} ${source})
+endforeach()
+frusta_add_shader(cube_caster_frag caster.frag -DCUBE)
+frusta_add_shader(multisampled_finish_frag finish.frag -DMULTISAMPLED)
+file(GENERATE OUTPUT spirv.h CONTENT "${arrays}")

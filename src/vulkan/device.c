@@ -1,0 +1,239 @@
+// Finds the loader and the devices, judges them, and opens one.
+#include "vulkan/device.h"
+
+#include "base/os.h"
+#include "vulkan/backend.h"
+
+#include <stdio.h>
+
+#define LOADER "libvulkan.so.1"
+#define MAX_QUEUE_FAMILIES 32
+
+bool fr_vk_check(fr_vk_device *device, VkResult result, const char *task) {
+    static const struct {
+        VkResult result;
+        fr_status status;
+        const char *cause;
+    } known[] = {
+        {VK_ERROR_OUT_OF_HOST_MEMORY, FR_ERROR_MEMORY, "out of memory"},
+        {VK_ERROR_OUT_OF_DEVICE_MEMORY, FR_ERROR_MEMORY, "out of device memory"},
+        {VK_ERROR_OUT_OF_POOL_MEMORY, FR_ERROR_MEMORY, "out of descriptor memory"},
+        {VK_ERROR_MEMORY_MAP_FAILED, FR_ERROR_MEMORY, "out of address space"},
+        {VK_ERROR_TOO_MANY_OBJECTS, FR_ERROR_LIMIT, "there are too many already"},
+        {VK_ERROR_DEVICE_LOST, FR_ERROR_DEVICE, "the device was lost"},
+        {VK_ERROR_INITIALIZATION_FAILED, FR_ERROR_DEVICE, "the driver did not start"},
+        {VK_ERROR_INCOMPATIBLE_DRIVER, FR_ERROR_UNSUPPORTED, "no driver is installed"},
+        {VK_ERROR_LAYER_NOT_PRESENT, FR_ERROR_UNSUPPORTED, "a layer is missing"},
+        {VK_ERROR_FEATURE_NOT_PRESENT, FR_ERROR_UNSUPPORTED, "a feature is missing"},
+        {VK_ERROR_FORMAT_NOT_SUPPORTED, FR_ERROR_UNSUPPORTED, "the device lacks its format"},
+    };
+    if (result >= VK_SUCCESS) {
+        return true;
+    }
+    for (size_t i = 0; i < FR_COUNT_OF(known); i++) {
+        if (known[i].result == result) {
+            return FR_VK_FAIL(device, known[i].status, "Vulkan could not %s: %s", task, known[i].cause);
+        }
+    }
+    return FR_VK_FAIL(device, FR_ERROR_DEVICE, "Vulkan could not %s: VkResult %d", task, (int)result);
+}
+
+bool fr_vk_wait_idle(fr_vk_device *device) {
+    return fr_vk_check(device, device->vk.DeviceWaitIdle(device->handle), "finish drawing");
+}
+
+// ---- The instance ---------------------------------------------------------------------------------------------------
+
+static bool open_instance(fr_vk_device *device) {
+    const char *cause = NULL;
+    device->loader = fr_os_library_open(LOADER, &cause);
+    if (!device->loader) {
+        return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, "there is no Vulkan loader: %s", cause);
+    }
+    const PFN_vkGetInstanceProcAddr find =
+        (PFN_vkGetInstanceProcAddr)fr_os_library_function(device->loader, "vkGetInstanceProcAddr");
+    // Vulkan 1.0 had no such function.
+    if (!find || !find(NULL, "vkEnumerateInstanceVersion")) {
+        return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, LOADER " is not a loader for Vulkan 1.3");
+    }
+    const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Frusta",
+                                           .apiVersion = VK_API_VERSION_1_3};
+    const VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    VkInstance instance = NULL;
+    if (!fr_vk_check(device, ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &instance), "start")) {
+        return false;
+    }
+    device->instance = instance;
+#define FIND(name) device->vk.name = (PFN_vk##name)find(instance, "vk" #name);
+    FR_VK_INSTANCE_FUNCTIONS(FIND)
+#undef FIND
+    return true;
+}
+
+// ---- The devices on offer -------------------------------------------------------------------------------------------
+
+typedef struct candidate {
+    VkPhysicalDevice physical;
+    int rank;
+    uint32_t queue_family;
+    VkBool32 has_full_indices;
+} candidate;
+
+static bool find_queue_family(const fr_vk_functions *vk, candidate *c) {
+    VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
+    uint32_t count = MAX_QUEUE_FAMILIES;
+    vk->GetPhysicalDeviceQueueFamilyProperties(c->physical, &count, families);
+    while (c->queue_family < count && !(families[c->queue_family].queueFlags & VK_QUEUE_GRAPHICS_BIT)) {
+        c->queue_family++;
+    }
+    return c->queue_family < count;
+}
+
+// Beside these, the back end uses only what every device has.
+static const char *find_problem(const fr_vk_functions *vk, const VkPhysicalDeviceProperties *properties, candidate *c) {
+    if (properties->apiVersion < VK_API_VERSION_1_3) {
+        return "it lacks Vulkan 1.3";
+    }
+    VkPhysicalDeviceVulkan12Features newer = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    VkPhysicalDeviceFeatures2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &newer};
+    vk->GetPhysicalDeviceFeatures2(c->physical, &all);
+    c->has_full_indices = all.features.fullDrawIndexUint32;
+    VkFormatProperties depth;
+    vk->GetPhysicalDeviceFormatProperties(c->physical, FR_VK_DEPTH_FORMAT, &depth);
+    const bool draws_depth = depth.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    return !find_queue_family(vk, c)                     ? "it lacks a graphics queue"
+           : !newer.bufferDeviceAddress                  ? "it lacks the feature bufferDeviceAddress"
+           : !all.features.imageCubeArray                ? "it lacks the feature imageCubeArray"
+           : !all.features.depthClamp                    ? "it lacks the feature depthClamp"
+           : !properties->limits.standardSampleLocations ? "it lacks the standard sample locations"
+           : !draws_depth                                ? "it lacks depth buffers of 32-bit floats"
+                                                         : NULL;
+}
+
+static fr_vulkan_offer judge(const fr_vk_functions *vk, candidate *c) {
+    static const struct {
+        const char *name;
+        int rank;
+    } kinds[] = {
+        [VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU] = {"discrete GPU", 5},
+        [VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU] = {"integrated GPU", 4},
+        [VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU] = {"virtual GPU", 3},
+        [VK_PHYSICAL_DEVICE_TYPE_OTHER] = {"other", 2},
+        [VK_PHYSICAL_DEVICE_TYPE_CPU] = {"software", 1},
+    };
+    VkPhysicalDeviceProperties properties;
+    vk->GetPhysicalDeviceProperties(c->physical, &properties);
+    const size_t kind =
+        (size_t)properties.deviceType < FR_COUNT_OF(kinds) ? properties.deviceType : VK_PHYSICAL_DEVICE_TYPE_OTHER;
+    fr_vulkan_offer offer = {.kind = kinds[kind].name, .problem = find_problem(vk, &properties, c)};
+    (void)snprintf(offer.name, sizeof offer.name, "%s", properties.deviceName);
+    // Software never stands in for a GPU that cannot be used: it would seem to work, and be slower than the CPU's own.
+    c->rank = kinds[kind].rank + (offer.problem || kind == VK_PHYSICAL_DEVICE_TYPE_CPU ? 0 : 5);
+    return offer;
+}
+
+static bool survey(fr_vk_device *device, candidate *candidates, fr_vulkan_offer *offers, uint32_t *count) {
+    VkPhysicalDevice physicals[FR_VULKAN_MAX_OFFERS];
+    *count = FR_VULKAN_MAX_OFFERS;
+    if (!open_instance(device)) {
+        return false;
+    }
+    const VkResult result = device->vk.EnumeratePhysicalDevices(device->instance, count, physicals);
+    // The loader says the first when no driver has found its hardware.
+    if (result == VK_ERROR_INITIALIZATION_FAILED || (result == VK_SUCCESS && *count == 0)) {
+        return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, "no Vulkan driver has found a device");
+    }
+    if (!fr_vk_check(device, result, "list its devices")) {
+        return false;
+    }
+    uint32_t best = 0;
+    for (uint32_t i = 0; i < *count; i++) {
+        candidates[i] = (candidate){physicals[i]};
+        offers[i] = judge(&device->vk, &candidates[i]);
+        best = candidates[i].rank > candidates[best].rank ? i : best;
+    }
+    offers[best].best = true;
+    return true;
+}
+
+fr_status fr_vulkan_list(fr_context *context, fr_vulkan_offer offers[FR_VULKAN_MAX_OFFERS], uint32_t *count,
+                         fr_error *error) {
+    fr_vk_device device = {.context = context};
+    candidate candidates[FR_VULKAN_MAX_OFFERS];
+    const bool listed = survey(&device, candidates, offers, count);
+    fr_vk_device_close(&device);
+    return listed ? FR_OK : FR_FAIL(error, device.failure.status, "%s", device.failure.message);
+}
+
+// ---- The device -----------------------------------------------------------------------------------------------------
+
+static void read_limits(fr_vk_device *device) {
+    VkPhysicalDeviceVulkan11Properties of_1_1 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+    VkPhysicalDeviceVulkan13Properties of_1_3 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES, &of_1_1};
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &of_1_3};
+    device->vk.GetPhysicalDeviceProperties2(device->physical, &all);
+    device->vk.GetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
+    device->properties = all.properties;
+    // Shaders count a mesh's bytes in 32 bits.
+    device->largest_allocation = FR_MIN(FR_MIN(of_1_1.maxMemoryAllocationSize, of_1_3.maxBufferSize), UINT32_MAX);
+}
+
+static bool create_device(fr_vk_device *device, const candidate *c) {
+    device->physical = c->physical;
+    device->queue_family = c->queue_family;
+    read_limits(device);
+    const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueFamilyIndex = c->queue_family, .queueCount = 1,
+                                           .pQueuePriorities = &(float){1}};
+    const VkPhysicalDeviceVulkan12Features newer = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                                    .bufferDeviceAddress = VK_TRUE};
+    const VkPhysicalDeviceFeatures features = {
+        .imageCubeArray = VK_TRUE, .depthClamp = VK_TRUE, .fullDrawIndexUint32 = c->has_full_indices};
+    const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &newer, .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queue, .pEnabledFeatures = &features};
+    VkDevice handle = NULL;
+    if (!fr_vk_check(device, device->vk.CreateDevice(c->physical, &info, NULL, &handle), "open the device")) {
+        return false;
+    }
+    device->handle = handle;
+#define FIND(name) device->vk.name = (PFN_vk##name)device->vk.GetDeviceProcAddr(handle, "vk" #name);
+    FR_VK_DEVICE_FUNCTIONS(FIND)
+#undef FIND
+    // The newest of them.
+    if (!device->vk.CmdSetCullMode) {
+        return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, LOADER " is not a loader for Vulkan 1.3");
+    }
+    device->vk.GetDeviceQueue(handle, c->queue_family, 0, &device->queue);
+    return true;
+}
+
+bool fr_vk_device_open(fr_vk_device *device, uint32_t number) {
+    candidate candidates[FR_VULKAN_MAX_OFFERS];
+    fr_vulkan_offer offers[FR_VULKAN_MAX_OFFERS];
+    uint32_t count = 0;
+    if (!survey(device, candidates, offers, &count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        number = number == FR_VULKAN_BEST && offers[i].best ? i : number;
+    }
+    if (number >= count) {
+        return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, "there is no vulkan:%u; the last device is vulkan:%u", number,
+                          count - 1);
+    }
+    if (offers[number].problem) {
+        return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, "vulkan:%u, %s, cannot be used: %s", number,
+                          offers[number].name, offers[number].problem);
+    }
+    return create_device(device, &candidates[number]);
+}
+
+void fr_vk_device_close(fr_vk_device *device) {
+    if (device->handle) {
+        device->vk.DestroyDevice(device->handle, NULL);
+    }
+    if (device->instance) {
+        device->vk.DestroyInstance(device->instance, NULL);
+    }
+    fr_os_library_close(device->loader);
+}

@@ -1,0 +1,289 @@
+#include "vulkan/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define SPAN_ALIGNMENT 256 // no device may ask more of a buffer's offset
+#define FIRST_BLOCK_BYTES ((VkDeviceSize)1 << 20)
+#define MOST_DOUBLINGS 7
+
+// ---- Blocks ---------------------------------------------------------------------------------------------------------
+
+#define LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+#define VISIBLE VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
+#define COHERENT VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+#define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+
+// What each use would like, and then what it needs, which every device has.
+static const VkMemoryPropertyFlags wishes[][2] = {
+    [FR_VK_FOR_IMAGES] = {LOCAL, 0},
+    [FR_VK_FOR_BUFFERS] = {LOCAL, 0},
+    [FR_VK_FOR_STAGING] = {VISIBLE | COHERENT, VISIBLE | COHERENT},
+    [FR_VK_FOR_STREAMING] = {VISIBLE | COHERENT | LOCAL, VISIBLE | COHERENT},
+    [FR_VK_FOR_READING] = {VISIBLE | CACHED, VISIBLE},
+};
+
+static bool refuse_size(fr_vk_device *device, VkResult result, VkDeviceSize size, const char *what) {
+    char task[128];
+    (void)snprintf(task, sizeof task, "allocate %.0f MiB for %s", (double)size / (1 << 20), what);
+    (void)fr_vk_check(device, result, task);
+    return false;
+}
+
+// A device lists its types of memory with the plainer and the faster first.
+static bool allocate(fr_vk_device *device, fr_vk_memory_use use, VkMemoryRequirements needs, const char *what,
+                     fr_vk_block *block) {
+    const VkMemoryAllocateFlagsInfo addressed = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                                 .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    for (int wish = 0; wish < 2; wish++) {
+        for (uint32_t i = 0; i < device->memory.memoryTypeCount; i++) {
+            const VkMemoryType type = device->memory.memoryTypes[i];
+            if (!(needs.memoryTypeBits >> i & 1) || (wishes[use][wish] & ~type.propertyFlags) ||
+                (type.propertyFlags & ~(VkMemoryPropertyFlags)(LOCAL | VISIBLE | COHERENT | CACHED)) ||
+                needs.size > device->memory.memoryHeaps[type.heapIndex].size) {
+                continue;
+            }
+            needs.memoryTypeBits ^= 1U << i;
+            const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                               use == FR_VK_FOR_IMAGES ? NULL : &addressed, needs.size, i};
+            VkDeviceMemory memory = VK_NULL_HANDLE;
+            result = device->vk.AllocateMemory(device->handle, &info, NULL, &memory);
+            if (result == VK_SUCCESS) {
+                block->memory = memory;
+                block->type = i;
+                return true;
+            }
+        }
+    }
+    return refuse_size(device, result, needs.size, what);
+}
+
+static bool fill_with_buffer(fr_vk_device *device, fr_vk_memory_use use, const char *what, fr_vk_block *block) {
+    const fr_vk_functions *vk = &device->vk;
+    fr_vk_span *whole = &block->whole;
+    const VkBufferCreateInfo info = {
+        VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = whole->size,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                 VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+    if (!FR_VK_CREATE(device, Buffer, &info, &whole->buffer, "make a buffer")) {
+        return false;
+    }
+    VkMemoryRequirements needs;
+    vk->GetBufferMemoryRequirements(device->handle, whole->buffer, &needs);
+    if (!allocate(device, use, needs, what, block) ||
+        !fr_vk_check(device, vk->BindBufferMemory(device->handle, whole->buffer, block->memory, 0), "place a buffer")) {
+        return false;
+    }
+    whole->address = vk->GetBufferDeviceAddress(
+        device->handle,
+        &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = whole->buffer});
+    return use == FR_VK_FOR_BUFFERS ||
+           fr_vk_check(device, vk->MapMemory(device->handle, block->memory, 0, VK_WHOLE_SIZE, 0, &whole->bytes),
+                       "map a buffer");
+}
+
+static void free_block(fr_vk_device *device, const fr_vk_block *block) {
+    device->vk.DestroyBuffer(device->handle, block->whole.buffer, NULL);
+    device->vk.FreeMemory(device->handle, block->memory, NULL);
+}
+
+// ---- Arenas ---------------------------------------------------------------------------------------------------------
+
+// Returns the block, whose last `needs.size` bytes in use are the caller's.
+static const fr_vk_block *reserve(fr_vk_device *device, fr_vk_arena *arena, VkMemoryRequirements needs,
+                                  const char *what) {
+    for (size_t i = 0; i < arena->blocks.count; i++) {
+        fr_vk_block *block = &arena->blocks.items[i];
+        const VkDeviceSize start = (block->used + needs.alignment - 1) / needs.alignment * needs.alignment;
+        if ((needs.memoryTypeBits >> block->type & 1) && start + needs.size <= block->whole.size) {
+            block->used = start + needs.size;
+            return block;
+        }
+    }
+    if (needs.size > device->largest_allocation) {
+        (void)refuse_size(device, VK_ERROR_OUT_OF_DEVICE_MEMORY, needs.size, what);
+        return NULL;
+    }
+    fr_vk_block block = {.used = needs.size};
+    block.whole.size = needs.size = FR_MAX(needs.size, FIRST_BLOCK_BYTES << FR_MIN(arena->blocks.count, MOST_DOUBLINGS));
+    const bool made = arena->use == FR_VK_FOR_IMAGES ? allocate(device, arena->use, needs, what, &block)
+                                                     : fill_with_buffer(device, arena->use, what, &block);
+    if (!made || !FR_VK_PUSH(device, arena->blocks, block)) {
+        free_block(device, &block);
+        return NULL;
+    }
+    return &arena->blocks.items[arena->blocks.count - 1];
+}
+
+bool fr_vk_take(fr_vk_device *device, fr_vk_arena *arena, VkDeviceSize size, const char *what, fr_vk_span *span) {
+    size = FR_MAX(size, 1); // nothing can be bound that is empty
+    const fr_vk_block *block = reserve(device, arena, (VkMemoryRequirements){size, SPAN_ALIGNMENT, UINT32_MAX}, what);
+    if (!block) {
+        return false;
+    }
+    const fr_vk_span *whole = &block->whole;
+    const VkDeviceSize offset = block->used - size;
+    *span = (fr_vk_span){whole->buffer, offset, size, whole->address + offset,
+                         whole->bytes ? (char *)whole->bytes + offset : NULL};
+    return true;
+}
+
+bool fr_vk_take_copy(fr_vk_device *device, fr_vk_arena *arena, const void *bytes, size_t size, const char *what,
+                     fr_vk_span *span) {
+    const bool taken = fr_vk_take(device, arena, size, what, span);
+    if (taken && size && span->bytes) {
+        memcpy(span->bytes, bytes, size);
+    }
+    return taken;
+}
+
+bool fr_vk_arena_refresh(fr_vk_device *device, const fr_vk_arena *arena) {
+    VkResult result = VK_SUCCESS;
+    for (size_t i = 0; result == VK_SUCCESS && i < arena->blocks.count; i++) {
+        const VkMappedMemoryRange all = {VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, .memory = arena->blocks.items[i].memory,
+                                         .size = VK_WHOLE_SIZE};
+        result = device->vk.InvalidateMappedMemoryRanges(device->handle, 1, &all);
+    }
+    return fr_vk_check(device, result, "read a picture back");
+}
+
+void fr_vk_arena_rewind(fr_vk_device *device, fr_vk_arena *arena) {
+    size_t kept = 0;
+    for (size_t i = 0; i < arena->blocks.count; i++) {
+        fr_vk_block block = arena->blocks.items[i];
+        if (block.used) {
+            block.used = 0;
+            arena->blocks.items[kept++] = block;
+        } else {
+            free_block(device, &block);
+        }
+    }
+    arena->blocks.count = kept;
+}
+
+void fr_vk_arena_release(fr_vk_device *device, fr_vk_arena *arena) {
+    for (size_t i = 0; i < arena->blocks.count; i++) {
+        free_block(device, &arena->blocks.items[i]);
+    }
+    fr_free(device->context, arena->blocks.items);
+    *arena = (fr_vk_arena){.use = arena->use};
+}
+
+// ---- Images ---------------------------------------------------------------------------------------------------------
+
+static VkImageSubresourceRange all_of(const fr_vk_image *image) {
+    const bool depth = image->desc.format == FR_VK_DEPTH_FORMAT;
+    return (VkImageSubresourceRange){depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0,
+                                     image->desc.levels, 0, image->desc.layers};
+}
+
+static VkImageView make_view(fr_vk_device *device, const fr_vk_image *image, VkImageViewType type,
+                             VkImageSubresourceRange range) {
+    const VkImageViewCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = image->handle,
+                                        .viewType = type, .format = image->desc.format, .subresourceRange = range};
+    VkImageView view = VK_NULL_HANDLE;
+    return FR_VK_CREATE(device, ImageView, &info, &view, "view an image") ? view : VK_NULL_HANDLE;
+}
+
+VkImageView fr_vk_view_layer(fr_vk_device *device, const fr_vk_image *image, uint32_t layer) {
+    return make_view(device, image, VK_IMAGE_VIEW_TYPE_2D,
+                     (VkImageSubresourceRange){all_of(image).aspectMask, 0, 1, layer, 1});
+}
+
+static bool check_image(fr_vk_device *device, const VkImageCreateInfo *info, const char *what) {
+    VkImageFormatProperties most;
+    const VkResult result = device->vk.GetPhysicalDeviceImageFormatProperties(
+        device->physical, info->format, info->imageType, info->tiling, info->usage, info->flags, &most);
+    if (!fr_vk_check(device, result, "make an image")) {
+        return false;
+    }
+    const VkPhysicalDeviceLimits *limits = &device->properties.limits;
+    VkExtent3D largest = most.maxExtent;
+    if (info->usage & (VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)) {
+        largest.width = FR_MIN(largest.width, limits->maxFramebufferWidth);
+        largest.height = FR_MIN(largest.height, limits->maxFramebufferHeight);
+    }
+    const char *name = device->properties.deviceName;
+    if (info->extent.width > largest.width || info->extent.height > largest.height) {
+        return FR_VK_FAIL(device, FR_ERROR_LIMIT, "%s of %ux%u is too large for %s, which allows %ux%u", what,
+                          info->extent.width, info->extent.height, name, largest.width, largest.height);
+    }
+    return (most.sampleCounts & info->samples) ||
+           FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, "%s cannot give %s %d samples", name, what, (int)info->samples);
+}
+
+static bool place_image(fr_vk_device *device, fr_vk_arena *arena, VkImage image, const char *what) {
+    VkMemoryRequirements needs;
+    device->vk.GetImageMemoryRequirements(device->handle, image, &needs);
+    const fr_vk_block *block = reserve(device, arena, needs, what);
+    return block &&
+           fr_vk_check(device, device->vk.BindImageMemory(device->handle, image, block->memory, block->used - needs.size),
+                       "place an image");
+}
+
+bool fr_vk_image_create(fr_vk_device *device, fr_vk_arena *arena, fr_vk_image_desc desc, const char *what,
+                        fr_vk_image *image) {
+    const bool cube = desc.type == VK_IMAGE_VIEW_TYPE_CUBE || desc.type == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
+    const VkImageCreateInfo info = {
+        VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .flags = cube ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = desc.format,
+        .extent = {desc.width, desc.height, 1},
+        .mipLevels = desc.levels,
+        .arrayLayers = desc.layers,
+        .samples = desc.samples,
+        .usage = desc.usage,
+    };
+    *image = (fr_vk_image){desc};
+    if (check_image(device, &info, what) && FR_VK_CREATE(device, Image, &info, &image->handle, "make an image") &&
+        place_image(device, arena, image->handle, what)) {
+        image->view = make_view(device, image, desc.type, all_of(image));
+    }
+    if (!image->view) {
+        fr_vk_image_destroy(device, image);
+    }
+    return image->view != VK_NULL_HANDLE;
+}
+
+void fr_vk_image_destroy(fr_vk_device *device, fr_vk_image *image) {
+    device->vk.DestroyImageView(device->handle, image->view, NULL);
+    device->vk.DestroyImage(device->handle, image->handle, NULL);
+    *image = (fr_vk_image){0};
+}
+
+void fr_vk_transition(const fr_vk_device *device, VkCommandBuffer commands, const fr_vk_image *image, uint32_t level,
+                      fr_vk_readiness from, fr_vk_readiness to) {
+    static const struct {
+        VkPipelineStageFlags stage;
+        VkAccessFlags access;
+        VkImageLayout layout;
+    } states[] = {
+        [FR_VK_FRESH] = {VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, 0, VK_IMAGE_LAYOUT_UNDEFINED},
+        [FR_VK_TO_WRITE] = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+                            VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL},
+        [FR_VK_TO_READ] = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
+                           VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL},
+        [FR_VK_TO_SAMPLE] = {VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT,
+                             VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL},
+    };
+    VkImageMemoryBarrier barrier = {
+        VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = states[from].access,
+        .dstAccessMask = states[to].access,
+        .oldLayout = states[from].layout,
+        .newLayout = states[to].layout,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = image->handle,
+        .subresourceRange = all_of(image),
+    };
+    if (level != FR_VK_ALL_LEVELS) {
+        barrier.subresourceRange.baseMipLevel = level;
+        barrier.subresourceRange.levelCount = 1;
+    }
+    device->vk.CmdPipelineBarrier(commands, states[from].stage, states[to].stage, 0, 0, NULL, 0, NULL, 1, &barrier);
+}

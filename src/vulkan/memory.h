@@ -1,0 +1,82 @@
+// The device's memory, and the buffers and images in it.
+#ifndef FRUSTA_VULKAN_MEMORY_H
+#define FRUSTA_VULKAN_MEMORY_H
+
+#include "vulkan/device.h"
+
+typedef enum fr_vk_memory_use {
+    FR_VK_FOR_IMAGES,
+    FR_VK_FOR_BUFFERS,   // that only the device touches
+    FR_VK_FOR_STAGING,   // written here, and copied from
+    FR_VK_FOR_STREAMING, // written here, and drawn from
+    FR_VK_FOR_READING,   // back
+} fr_vk_memory_use;
+
+// Part of a buffer.
+typedef struct fr_vk_span {
+    VkBuffer buffer;
+    VkDeviceSize offset, size;
+    VkDeviceAddress address;
+    void *bytes; // NULL where only the device can reach it
+} fr_vk_span;
+
+typedef struct fr_vk_block {
+    VkDeviceMemory memory;
+    uint32_t type;
+    VkDeviceSize used;
+    fr_vk_span whole; // with no buffer, if it is for images
+} fr_vk_block;
+
+// Things that are freed together, in a few large blocks: a device need not allow more than 4096 allocations.
+typedef struct fr_vk_arena {
+    fr_vk_memory_use use;
+    FR_ARRAY(fr_vk_block) blocks;
+} fr_vk_arena;
+
+// The span suits any use of a buffer. `what` is what a message calls it.
+bool fr_vk_take(fr_vk_device *device, fr_vk_arena *arena, VkDeviceSize size, const char *what, fr_vk_span *span);
+// The same, filled.
+bool fr_vk_take_copy(fr_vk_device *device, fr_vk_arena *arena, const void *bytes, size_t size, const char *what,
+                     fr_vk_span *span);
+// Lets the host see what the device has written.
+bool fr_vk_arena_refresh(fr_vk_device *device, const fr_vk_arena *arena);
+// Both leave it empty. The first keeps the blocks that were in use.
+void fr_vk_arena_rewind(fr_vk_device *device, fr_vk_arena *arena);
+void fr_vk_arena_release(fr_vk_device *device, fr_vk_arena *arena);
+
+typedef struct fr_vk_image_desc {
+    VkFormat format;
+    uint32_t width, height, levels, layers;
+    VkSampleCountFlagBits samples;
+    VkImageUsageFlags usage;
+    VkImageViewType type;
+} fr_vk_image_desc;
+
+typedef struct fr_vk_image {
+    fr_vk_image_desc desc;
+    VkImage handle;
+    VkImageView view;
+} fr_vk_image;
+
+// A failure leaves it zeroed, as does destroying it. Its memory stays the arena's.
+bool fr_vk_image_create(fr_vk_device *device, fr_vk_arena *arena, fr_vk_image_desc desc, const char *what,
+                        fr_vk_image *image);
+void fr_vk_image_destroy(fr_vk_device *device, fr_vk_image *image);
+// A flat view of one layer, which the caller destroys.
+VkImageView fr_vk_view_layer(fr_vk_device *device, const fr_vk_image *image, uint32_t layer);
+
+// What an image is ready for.
+typedef enum fr_vk_readiness {
+    FR_VK_FRESH,
+    FR_VK_TO_WRITE, // by a transfer
+    FR_VK_TO_READ,  // likewise
+    FR_VK_TO_SAMPLE,
+} fr_vk_readiness;
+
+// Of one level, or with FR_VK_ALL_LEVELS of them all.
+void fr_vk_transition(const fr_vk_device *device, VkCommandBuffer commands, const fr_vk_image *image, uint32_t level,
+                      fr_vk_readiness from, fr_vk_readiness to);
+
+#define FR_VK_ALL_LEVELS UINT32_MAX
+
+#endif

@@ -1,0 +1,11 @@
+// A surface in a shadow map. A flat map holds its depth, and a cube its distance from the light over the range.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "material.glsl"
+
+void main() {
+#ifdef CUBE
+    gl_FragDepth = min(distance(v_position, frame.shadows[surface.shadow].source) / frame.shadows[surface.shadow].range, 1);
+#endif
+    test_alpha(base_color().a);
+}

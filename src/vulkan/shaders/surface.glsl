@@ -1,0 +1,14 @@
+// What a mesh's vertex shader and its fragment shaders share. VARYING is `out` or `in`.
+#include "common.glsl"
+
+layout(push_constant) uniform Surface {
+    fr_vk_surface surface;
+};
+
+// Directions and places are in view space.
+layout(location = 0) VARYING vec3 v_position;
+layout(location = 1) VARYING vec3 v_normal;
+layout(location = 2) VARYING vec4 v_tangent;
+layout(location = 3) VARYING vec4 v_uvs; // both sets
+layout(location = 4) VARYING vec4 v_color;
+layout(location = 5) flat VARYING uint v_id;

@@ -1,0 +1,72 @@
+// From pixels to a texture with its mipmaps.
+#include "base/image.h"
+#include "vulkan/gpu.h"
+
+static VkOffset3D size_at(const fr_vk_image *texture, uint32_t level) {
+    return (VkOffset3D){(int32_t)FR_MAX(texture->desc.width >> level, 1),
+                        (int32_t)FR_MAX(texture->desc.height >> level, 1), 1};
+}
+
+static bool copy_face(fr_vk_gpu *gpu, const fr_image *pixels, const fr_vk_image *texture, uint32_t level,
+                      uint32_t face) {
+    fr_vk_span staged;
+    if (!fr_vk_take_copy(&gpu->device, &gpu->slot->staging, pixels->pixels, fr_image_row_bytes(pixels) * pixels->height,
+                         "a texture", &staged)) {
+        return false;
+    }
+    const VkBufferImageCopy copy = {staged.offset, .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, face, 1},
+                                    .imageExtent = {pixels->width, pixels->height, 1}};
+    gpu->device.vk.CmdCopyBufferToImage(gpu->slot->commands, staged.buffer, texture->handle,
+                                        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
+    return true;
+}
+
+// Every device can filter these formats in a blit, and does it in linear light.
+static void shrink(fr_vk_gpu *gpu, const fr_vk_image *texture, uint32_t level) {
+    const VkImageBlit blit = {
+        .srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level - 1, 0, texture->desc.layers},
+        .srcOffsets[1] = size_at(texture, level - 1),
+        .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, texture->desc.layers},
+        .dstOffsets[1] = size_at(texture, level),
+    };
+    gpu->device.vk.CmdBlitImage(gpu->slot->commands, texture->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                texture->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &blit, VK_FILTER_LINEAR);
+}
+
+bool fr_vk_upload_texture(fr_vk_gpu *gpu, fr_vk_arena *arena, const fr_image *pixels, uint32_t faces, uint32_t given,
+                          fr_vk_image *texture) {
+    static const VkFormat formats[] = {[FR_FORMAT_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_SRGB,
+                                       [FR_FORMAT_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
+                                       [FR_FORMAT_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT};
+    const fr_vk_image_desc desc = {
+        .format = formats[pixels->format],
+        .width = pixels->width,
+        .height = pixels->height,
+        .levels = given ? given : 32 - (uint32_t)__builtin_clz(pixels->width | pixels->height),
+        .layers = faces,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .type = faces == 6 ? VK_IMAGE_VIEW_TYPE_CUBE : VK_IMAGE_VIEW_TYPE_2D,
+    };
+    fr_vk_device *device = &gpu->device;
+    VkCommandBuffer commands = gpu->slot->commands;
+    if (!fr_vk_image_create(device, arena, desc, "a texture", texture)) {
+        return false;
+    }
+    gpu->slot->loads = true;
+    fr_vk_transition(device, commands, texture, FR_VK_ALL_LEVELS, FR_VK_FRESH, FR_VK_TO_WRITE);
+    for (uint32_t level = 0; level < desc.levels; level++) {
+        if (level > 0 && !given) {
+            shrink(gpu, texture, level);
+        } else {
+            for (uint32_t face = 0; face < faces; face++) {
+                if (!copy_face(gpu, &pixels[level * faces + face], texture, level, face)) {
+                    return false;
+                }
+            }
+        }
+        fr_vk_transition(device, commands, texture, level, FR_VK_TO_WRITE, FR_VK_TO_READ);
+    }
+    fr_vk_transition(device, commands, texture, FR_VK_ALL_LEVELS, FR_VK_TO_READ, FR_VK_TO_SAMPLE);
+    return true;
+}
