@@ -8,7 +8,8 @@ add_library(frusta-cli-common STATIC
 frusta_set_options(frusta-cli-common)
 target_link_libraries(frusta-cli-common PUBLIC frusta-io PkgConfig::FRUSTA_JANSSON)
 
-add_executable(frusta-cli each.c file_list.c info.c interrupt.c job.c main.c render.c report.c view.c writer.c)
+add_executable(frusta-cli
+    devices.c each.c file_list.c info.c interrupt.c job.c main.c render.c report.c view.c writer.c)
 frusta_set_options(frusta-cli)
 set_target_properties(frusta-cli PROPERTIES OUTPUT_NAME frusta)
 target_link_libraries(frusta-cli PRIVATE frusta-cli-common)

@@ -12,6 +12,7 @@
 
 #define LARGE_FILE_BYTES ((off_t)16 << 20)
 #define LANE_LOAD_BUDGET ((size_t)128 << 20) // a file that needs more turns out to be large
+#define DEVICE_LANES 4                       // each opens the device for itself, and a driver allows only so many
 #define WINDOW 1024                          // how far the lanes may run ahead of an unfinished job
 
 typedef struct slot {
@@ -175,7 +176,8 @@ cli_exit cli_render_each(cli_station *station, const cli_render_settings *settin
     if (!self.slots) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
     }
-    run_lanes(&self, self.has_lanes ? thread_count : 1);
+    const uint32_t lane_count = cli_uses_device(settings) && thread_count > DEVICE_LANES ? DEVICE_LANES : thread_count;
+    run_lanes(&self, self.has_lanes ? lane_count : 1);
     free(self.slots);
     cli_progress_clear();
     cli_totals_add(&station->totals, &self.lane_totals);

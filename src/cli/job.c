@@ -5,6 +5,11 @@
 
 #include <stdlib.h>
 
+typedef struct begun_frame {
+    uint32_t frame;
+    cli_totals spent;
+} begun_frame;
+
 typedef struct job {
     cli_station *station;
     cli_render_settings settings;
@@ -12,9 +17,18 @@ typedef struct job {
     fr_camera camera; // before the turntable turns it
     fr_dvec3 turntable_axis;
     cli_writer writer;
+    // Frames take the sets of images in turn.
+    uint32_t set_count, begun_count, finished_count;
+    begun_frame begun[CLI_IMAGE_SETS];
 } job;
 
 // ---- Stations -------------------------------------------------------------------------------------------------------
+
+static cli_exit open_renderer(cli_station *station, const cli_render_settings *settings) {
+    const fr_renderer_desc desc = {.device = settings->device};
+    fr_error error;
+    return cli_check(fr_renderer_create(station->models.context, &desc, &station->renderer, &error), &error);
+}
 
 cli_exit cli_station_open(cli_station *station, const cli_render_settings *settings, uint32_t thread_count,
                           size_t load_budget) {
@@ -23,20 +37,25 @@ cli_exit cli_station_open(cli_station *station, const cli_render_settings *setti
                                         .panorama = settings->environment,
                                         .confine = settings->confine,
                                         .load_budget = load_budget}};
-    return cli_models_start(&station->models);
+    CLI_TRY(cli_models_start(&station->models));
+    station->keeps_renderer = cli_uses_device(settings);
+    return open_renderer(station, settings);
 }
 
 void cli_station_clear(cli_station *station) {
-    fr_renderer_destroy(station->renderer);
-    station->renderer = NULL;
+    if (!station->keeps_renderer) {
+        fr_renderer_destroy(station->renderer);
+        station->renderer = NULL;
+    }
     fr_scene_destroy(station->models.scene);
     station->models.scene = NULL;
 }
 
 void cli_station_close(cli_station *station) {
-    cli_station_clear(station);
-    cli_images_destroy(&station->images[0], station->models.context);
-    cli_images_destroy(&station->images[1], station->models.context);
+    fr_renderer_destroy(station->renderer);
+    for (int side = 0; side < CLI_IMAGE_SETS; side++) {
+        cli_images_destroy(&station->images[side], station->models.context);
+    }
     cli_models_close(&station->models);
     *station = (cli_station){0};
 }
@@ -47,10 +66,7 @@ static cli_exit equip(cli_station *station, const cli_render_settings *settings,
         CLI_TRY(cli_images_create(&station->images[side], station->models.context, settings));
         station->has_images[side] = true;
     }
-    fr_error error;
-    return station->renderer
-               ? CLI_OK
-               : cli_check(fr_renderer_create(station->models.context, NULL, &station->renderer, &error), &error);
+    return station->renderer ? CLI_OK : open_renderer(station, settings);
 }
 
 void cli_totals_add(cli_totals *sum, const cli_totals *part) {
@@ -85,15 +101,29 @@ static cli_exit pose_frame(job *self, uint32_t frame) {
     return self->settings.camera ? cli_file_camera(&self->settings, scene, &self->camera) : CLI_OK;
 }
 
-static cli_exit draw_frame(job *self, uint32_t frame, const cli_images *images) {
+static cli_exit begin_frame(job *self, uint32_t frame) {
     cli_station *station = self->station;
-    cli_totals spent = {.frames = 1};
-    fr_render_desc desc = cli_describe_picture(&self->settings, &station->models, camera_of_frame(self, frame), images);
-    desc.stats = &spent.drawing;
+    const uint32_t side = self->begun_count % self->set_count;
+    CLI_TRY(equip(station, &self->settings, side));
+    CLI_TRY(pose_frame(self, frame));
+    self->begun[side] = (begun_frame){frame, {.frames = 1}};
+    fr_render_desc desc =
+        cli_describe_picture(&self->settings, &station->models, camera_of_frame(self, frame), &station->images[side]);
+    desc.stats = &self->begun[side].spent.drawing;
     fr_error error;
-    CLI_TRY(cli_check(fr_render(station->renderer, station->models.scene, &desc, &error), &error));
-    cli_totals_add(&station->totals, &spent);
-    return cli_models_check_warnings(&station->models);
+    CLI_TRY(cli_check(fr_render_begin(station->renderer, station->models.scene, &desc, &error), &error));
+    self->begun_count++;
+    return CLI_OK;
+}
+
+static cli_exit finish_frame(job *self) {
+    cli_station *station = self->station;
+    const uint32_t side = self->finished_count++ % self->set_count;
+    fr_error error;
+    CLI_TRY(cli_check(fr_render_finish(station->renderer, &error), &error));
+    cli_totals_add(&station->totals, &self->begun[side].spent);
+    CLI_TRY(cli_models_check_warnings(&station->models));
+    return cli_writer_save(&self->writer, &station->images[side], self->begun[side].frame);
 }
 
 // ---- All frames -----------------------------------------------------------------------------------------------------
@@ -111,6 +141,8 @@ static bool is_all_done(const job *self) {
 }
 
 static cli_exit draw_frames(job *self) {
+    const uint32_t ahead = cli_uses_device(&self->settings); // frames that are drawn before the last is finished
+    self->set_count = 1 + ahead + self->writer.overlaps;
     cli_work work = {.unit = "frame", .total = cli_frame_count(&self->settings), .start_seconds = cli_seconds()};
     for (; work.done < work.total; work.done++) {
         const uint32_t frame = work.done;
@@ -119,13 +151,10 @@ static cli_exit draw_frames(job *self) {
             continue;
         }
         cli_progress(&work);
-        const uint32_t side = self->writer.overlaps ? (work.done - work.skipped) % 2 : 0;
-        const cli_images *images = &self->station->images[side];
-        CLI_TRY(equip(self->station, &self->settings, side));
-        CLI_TRY(pose_frame(self, frame));
-        CLI_TRY(draw_frame(self, frame, images));
-        CLI_TRY(cli_writer_save(&self->writer, images, frame));
+        CLI_TRY(begin_frame(self, frame));
+        CLI_TRY(self->begun_count - self->finished_count > ahead ? finish_frame(self) : CLI_OK);
     }
+    CLI_TRY(self->begun_count > self->finished_count ? finish_frame(self) : CLI_OK);
     cli_progress_clear();
     return CLI_OK;
 }
@@ -197,6 +226,9 @@ static cli_exit run(job *self, cli_outcome *outcome) {
 
     cli_exit status = cli_writer_start(&self->writer, &self->settings, station->models.context);
     status = cli_writer_finish(&self->writer, status == CLI_OK ? draw_frames(self) : status);
+    if (self->begun_count > self->finished_count) {
+        (void)fr_render_finish(station->renderer, NULL); // which a failure left
+    }
     station->totals.write_seconds += self->writer.seconds;
     outcome->frames_in_place = self->writer.frames_in_place;
     return status;

@@ -10,12 +10,15 @@ typedef struct cli_totals {
     fr_render_stats drawing;
 } cli_totals;
 
+#define CLI_IMAGE_SETS 3 // one is drawn while the last is read back, and the one before that is saved
+
 // Runs one job at a time, and keeps what the next can use again.
 typedef struct cli_station {
     cli_models models;
     fr_renderer *renderer;
-    cli_images images[2]; // one is drawn while the other is saved
-    bool has_images[2];
+    bool keeps_renderer; // a device is slow to open, and to compile its pipelines
+    cli_images images[CLI_IMAGE_SETS];
+    bool has_images[CLI_IMAGE_SETS];
     cli_totals totals;
 } cli_station;
 
@@ -31,7 +34,7 @@ typedef struct cli_outcome {
 // The station must stay where it is. Close it even on failure; a zeroed one may be closed too.
 cli_exit cli_station_open(cli_station *station, const cli_render_settings *settings, uint32_t thread_count,
                           size_t load_budget);
-// Frees the last job's scene, and all that was made from it.
+// Frees the last job's scene, and what the CPU made from it.
 void cli_station_clear(cli_station *station);
 void cli_station_close(cli_station *station);
 

@@ -11,12 +11,13 @@ static const struct command {
 } commands[] = {
     {"render", cli_render, "draw models as a picture, a depth image or a turntable"},
     {"info", cli_info, "say what a model holds"},
+    {"devices", cli_devices, "list what --device can choose"},
     {"view", cli_run_viewer, "look around models in a window"},
     {0},
 };
 
 static void print_help(void) {
-    printf("Usage: frusta COMMAND [arguments]\n\nDraws 3D models on the CPU.\n\nCommands:\n");
+    printf("Usage: frusta COMMAND [arguments]\n\nDraws 3D models on the CPU, or with Vulkan.\n\nCommands:\n");
     for (const struct command *command = commands; command->name; command++) {
         printf("  %-8s %s\n", command->name, command->summary);
     }

@@ -60,6 +60,7 @@ static const cli_kind
                   .low = FLT_MIN, .high = FR_MAX_POINT_SIZE},
     culling    = {cli_parse_word, "auto, none or back",
                   .words = WORDS({"auto", FR_CULLING_AUTO}, {"none", FR_CULLING_NONE}, {"back", FR_CULLING_BACK})},
+    device     = {cli_parse_path, .expected = "cpu, vulkan or vulkan:N"},
     threads    = {cli_parse_count, "a whole number from 1 to " TEXT_OF(FR_MAX_THREADS),
                   .low = 1, .high = FR_MAX_THREADS};
 // clang-format on
@@ -121,6 +122,7 @@ static const cli_option options[] = {
     {"report", "PATH", &path, AT(outputs.report), .help = "a line of JSON for each file"},
 
     {.help = "Running"},
+    {"device", "NAME", &device, AT(device), .help = "cpu (default), vulkan, or one that 'frusta devices' lists"},
     {"threads", "N", &threads, AT(thread_count), .help = "default: the CPUs that the process may use"},
     {"confine", "DIR", &folder, AT(confine), .help = "refuse a model that names a file outside DIR"},
     {"stats", NULL, &cli_switch, AT(stats), .help = "print times and counts on standard error"},

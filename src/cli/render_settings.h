@@ -6,6 +6,8 @@
 #include "options.h"
 #include "outputs.h"
 
+#include <string.h>
+
 #define CLI_MAX_FRAMES 1000000
 
 typedef struct cli_render_settings {
@@ -39,6 +41,7 @@ typedef struct cli_render_settings {
     bool each, skip_existing;
     const char *file_list;
 
+    const char *device;
     const char *confine;
     uint32_t thread_count;
     bool stats, strict;
@@ -63,6 +66,11 @@ const char *cli_render_settings_cycle(cli_render_settings *settings, const char 
 // Visits the flags in force that decide how the scene looks. `value` is NULL for a switch.
 typedef void cli_flag_visitor(void *user, const char *name, const char *value);
 void cli_render_settings_visit_look(const cli_render_settings *settings, cli_flag_visitor *visit, void *user);
+
+// Whether frames are drawn elsewhere than on the program's own threads.
+static inline bool cli_uses_device(const cli_render_settings *settings) {
+    return settings->device && strcmp(settings->device, "cpu") != 0;
+}
 
 static inline uint32_t cli_frame_count(const cli_render_settings *settings) {
     // Until the model says how many, --fps is taken to make several.

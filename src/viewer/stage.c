@@ -116,7 +116,8 @@ cli_exit stage_open(stage *self) {
     CLI_TRY(player_start(&self->player, settings, self->models.scene));
     self->turning = settings->turntable_frames > 0;
     fr_error error;
-    CLI_TRY(cli_check(fr_renderer_create(self->models.context, NULL, &self->renderer, &error), &error));
+    const fr_renderer_desc desc = {.device = settings->device};
+    CLI_TRY(cli_check(fr_renderer_create(self->models.context, &desc, &self->renderer, &error), &error));
     return stage_first_view(self);
 }
 

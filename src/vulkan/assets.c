@@ -51,9 +51,12 @@ static bool load_vertices(fr_vk_gpu *gpu, const fr_mesh *mesh, fr_vk_mesh *loade
         size_t size;
         VkDeviceAddress *address;
     } arrays[] = {
-        {mesh->tangents, sizeof(fr_vec4), &at->tangents},   {mesh->colors, sizeof(fr_vec4), &at->colors},
-        {mesh->uvs, sizeof(fr_vec2), &at->uvs},             {mesh->second_uvs, sizeof(fr_vec2), &at->second_uvs},
-        {mesh->positions, sizeof(fr_vec3), &at->positions}, {mesh->normals, sizeof(fr_vec3), &at->normals},
+        {mesh->tangents, sizeof(fr_vec4), &at->tangents},
+        {mesh->colors, sizeof(fr_vec4), &at->colors},
+        {mesh->uvs, sizeof(fr_vec2), &at->uvs},
+        {mesh->second_uvs, sizeof(fr_vec2), &at->second_uvs},
+        {mesh->positions, sizeof(fr_vec3), &at->positions},
+        {mesh->normals, sizeof(fr_vec3), &at->normals},
     };
     size_t size = 0;
     for (size_t i = 0; i < FR_COUNT_OF(arrays); i++) {

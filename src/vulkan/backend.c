@@ -23,7 +23,8 @@ static bool create_slot(fr_vk_gpu *gpu, fr_vk_slot *slot) {
     slot->reading.use = FR_VK_FOR_READING;
     VkDescriptorSet *const sets[] = {&slot->frame_set, &slot->sky_set, &slot->scene_set, &slot->composite_set};
     for (size_t i = 0; i < FR_COUNT_OF(sets); i++) {
-        *sets[i] = fr_vk_take_set(device, &gpu->slot_sets, gpu->layouts.of_sets[i ? FR_VK_PICTURE_SET : FR_VK_FRAME_SET]);
+        *sets[i] =
+            fr_vk_take_set(device, &gpu->slot_sets, gpu->layouts.of_sets[i ? FR_VK_PICTURE_SET : FR_VK_FRAME_SET]);
         if (!*sets[i]) {
             return false;
         }

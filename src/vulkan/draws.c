@@ -51,7 +51,8 @@ static void bind_second_set(const fr_vk_gpu *gpu, VkPipelineLayout layout, VkDes
 // ---- Batches --------------------------------------------------------------------------------------------------------
 
 uint32_t fr_vk_shaded_maps(const fr_frame *frame, const fr_frame_batch *batch) {
-    return frame->color ? fr_usable_maps(batch->mesh, batch->shading == FR_SHADING_PBR ? FR_ALL_MAPS : FR_COLOR_MAP) : 0;
+    return frame->color ? fr_usable_maps(batch->mesh, batch->shading == FR_SHADING_PBR ? FR_ALL_MAPS : FR_COLOR_MAP)
+                        : 0;
 }
 
 uint32_t fr_vk_tested_maps(const fr_frame_batch *batch, float least_alpha) {

@@ -62,12 +62,11 @@ static bool allocate(fr_vk_device *device, fr_vk_memory_use use, VkMemoryRequire
 static bool fill_with_buffer(fr_vk_device *device, fr_vk_memory_use use, const char *what, fr_vk_block *block) {
     const fr_vk_functions *vk = &device->vk;
     fr_vk_span *whole = &block->whole;
-    const VkBufferCreateInfo info = {
-        VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = whole->size,
-        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                 VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
-                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+    const VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = whole->size,
+                                     .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                              VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                              VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                                              VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
     if (!FR_VK_CREATE(device, Buffer, &info, &whole->buffer, "make a buffer")) {
         return false;
     }
@@ -108,7 +107,8 @@ static const fr_vk_block *reserve(fr_vk_device *device, fr_vk_arena *arena, VkMe
         return NULL;
     }
     fr_vk_block block = {.used = needs.size};
-    block.whole.size = needs.size = FR_MAX(needs.size, FIRST_BLOCK_BYTES << FR_MIN(arena->blocks.count, MOST_DOUBLINGS));
+    block.whole.size = needs.size =
+        FR_MAX(needs.size, FIRST_BLOCK_BYTES << FR_MIN(arena->blocks.count, MOST_DOUBLINGS));
     const bool made = arena->use == FR_VK_FOR_IMAGES ? allocate(device, arena->use, needs, what, &block)
                                                      : fill_with_buffer(device, arena->use, what, &block);
     if (!made || !FR_VK_PUSH(device, arena->blocks, block)) {
@@ -220,7 +220,8 @@ static bool place_image(fr_vk_device *device, fr_vk_arena *arena, VkImage image,
     device->vk.GetImageMemoryRequirements(device->handle, image, &needs);
     const fr_vk_block *block = reserve(device, arena, needs, what);
     return block &&
-           fr_vk_check(device, device->vk.BindImageMemory(device->handle, image, block->memory, block->used - needs.size),
+           fr_vk_check(device,
+                       device->vk.BindImageMemory(device->handle, image, block->memory, block->used - needs.size),
                        "place an image");
 }
 

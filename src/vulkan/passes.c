@@ -30,8 +30,9 @@ static bool remake(fr_vk_gpu *gpu, fr_vk_target *target, fr_vk_image_desc desc, 
 
 // To the frame's size.
 static bool fit(fr_vk_gpu *gpu, fr_vk_target *target, VkFormat format, uint32_t samples, VkImageUsageFlags usage) {
-    const fr_vk_image_desc desc = {format, gpu->frame->width,    gpu->frame->height, 1, 1, (VkSampleCountFlagBits)samples,
-                                   usage,  VK_IMAGE_VIEW_TYPE_2D};
+    const fr_vk_image_desc desc = {
+        format, gpu->frame->width,    gpu->frame->height, 1, 1, (VkSampleCountFlagBits)samples,
+        usage,  VK_IMAGE_VIEW_TYPE_2D};
     return is_as_described(target, desc) || remake(gpu, target, desc, "a picture");
 }
 
@@ -82,8 +83,8 @@ static bool prepare_color(fr_vk_gpu *gpu) {
     }
     const fr_vk_environment *environment = &gpu->environment;
     fr_vk_write_texture(device, slot->frame_set, FR_VK_BINDING_BLURRED, 0, &environment->blurred, sampler);
-    fr_vk_write_texture(device, slot->sky_set, 0, 0, environment->sky.handle ? &environment->sky : &environment->blurred,
-                        sampler);
+    fr_vk_write_texture(device, slot->sky_set, 0, 0,
+                        environment->sky.handle ? &environment->sky : &environment->blurred, sampler);
     fr_vk_write_texture(device, slot->scene_set, 0, 0, &targets[FR_VK_SCENE_COLOR].image, sampler);
     if (frame->overlay.count) {
         fr_vk_write_texture(device, slot->composite_set, 0, 0, &targets[FR_VK_COMPOSITE].image, sampler);

@@ -77,8 +77,10 @@ VkRenderPass fr_vk_pass_for(fr_vk_device *device, fr_vk_pipelines *known, fr_vk_
 #define VEC2 VK_FORMAT_R32G32_SFLOAT
 #define VEC3 VK_FORMAT_R32G32B32_SFLOAT
 #define VEC4 VK_FORMAT_R32G32B32A32_SFLOAT
-#define ITEM(location, format, field) {location, 0, format, offsetof(fr_frame_item, field)}
-#define MARK(location, format, field) {location, 0, format, offsetof(fr_frame_mark, field)}
+#define ITEM(location, format, field)                                                                                  \
+    { location, 0, format, offsetof(fr_frame_item, field) }
+#define MARK(location, format, field)                                                                                  \
+    { location, 0, format, offsetof(fr_frame_mark, field) }
 
 static const VkVertexInputAttributeDescription item_attributes[] = {
     ITEM(0, VEC4, model_to_clip.m[0]),  ITEM(1, VEC4, model_to_clip.m[4]),  ITEM(2, VEC4, model_to_clip.m[8]),
@@ -98,17 +100,18 @@ static VkPipelineVertexInputStateCreateInfo inputs_of(fr_vk_program program) {
     static const VkVertexInputBindingDescription marks = {0, sizeof(fr_frame_mark), VK_VERTEX_INPUT_RATE_INSTANCE};
     const VkStructureType type = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO;
     if (program < FR_VK_SKY) {
-        return (VkPipelineVertexInputStateCreateInfo){
-            type, NULL, 0, 1, &items, FR_COUNT_OF(item_attributes), item_attributes};
+        return (VkPipelineVertexInputStateCreateInfo){type,           NULL, 0, 1, &items, FR_COUNT_OF(item_attributes),
+                                                      item_attributes};
     }
     if (program == FR_VK_OVERLAY) {
-        return (VkPipelineVertexInputStateCreateInfo){
-            type, NULL, 0, 1, &marks, FR_COUNT_OF(mark_attributes), mark_attributes};
+        return (VkPipelineVertexInputStateCreateInfo){type,           NULL, 0, 1, &marks, FR_COUNT_OF(mark_attributes),
+                                                      mark_attributes};
     }
     return (VkPipelineVertexInputStateCreateInfo){type};
 }
 
-#define SHADER(name) {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = sizeof(name), .pCode = (name)}
+#define SHADER(name)                                                                                                   \
+    { VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = sizeof(name), .pCode = (name) }
 
 static const VkShaderModuleCreateInfo programs[][2] = {
     [FR_VK_SIMPLE] = {SHADER(surface_vert), SHADER(simple_frag)},
@@ -162,7 +165,8 @@ static VkPipeline add_fixed_state(fr_vk_device *device, const fr_vk_pipeline_key
         &(VkPipelineDynamicStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                             .dynamicStateCount = FR_COUNT_OF(dynamic), .pDynamicStates = dynamic};
     VkPipeline pipeline = VK_NULL_HANDLE;
-    const VkResult result = device->vk.CreateGraphicsPipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, &pipeline);
+    const VkResult result =
+        device->vk.CreateGraphicsPipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, &pipeline);
     return fr_vk_check(device, result, "compile a pipeline") ? pipeline : VK_NULL_HANDLE;
 }
 
@@ -177,10 +181,10 @@ static VkPipeline make_pipeline(fr_vk_device *device, const fr_vk_pipeline_key *
     VkPipelineShaderStageCreateInfo stages[2] = {0};
     bool loaded = true;
     for (uint32_t i = 0; loaded && i < count; i++) {
-        stages[i] = (VkPipelineShaderStageCreateInfo){
-            VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-            .stage = i ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_VERTEX_BIT, .pName = "main",
-            .pSpecializationInfo = &specialization};
+        stages[i] =
+            (VkPipelineShaderStageCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                              .stage = i ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_VERTEX_BIT,
+                                              .pName = "main", .pSpecializationInfo = &specialization};
         loaded = FR_VK_CREATE(device, ShaderModule, &sources[i], &stages[i].module, "load a shader");
     }
     const VkGraphicsPipelineCreateInfo info = {VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, .stageCount = count,

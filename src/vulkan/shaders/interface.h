@@ -129,7 +129,8 @@ FR_SHARED_STRUCT(fr_vk_frame) {
     fr_vk_shadow shadows[FR_VK_SHADOWS];
 };
 
-// ---- Set 1: a material, or else the one picture that a square reads -------------------------------------------------
+    // ---- Set 1: a material, or else the one picture that a square reads
+    // -------------------------------------------------
 
 #define FR_VK_BINDING_MAPS 0
 #define FR_VK_BINDING_MATERIAL 1
@@ -153,7 +154,8 @@ FR_SHARED_STRUCT(fr_vk_material) {
     fr_vk_map maps[FR_VK_MAPS];
 };
 
-// ---- Push constants -------------------------------------------------------------------------------------------------
+    // ---- Push constants
+    // -------------------------------------------------------------------------------------------------
 
 #define FR_VK_MEASURE_NOTHING 0
 #define FR_VK_MEASURE_DEPTH 1

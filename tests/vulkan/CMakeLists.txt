@@ -1,0 +1,6 @@
+add_library(frusta-vulkan-twins STATIC twins.c)
+frusta_set_options(frusta-vulkan-twins)
+target_include_directories(frusta-vulkan-twins PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(frusta-vulkan-twins PUBLIC frusta-test-support)
+frusta_add_test(vulkan-features SOURCES features_test.c LIBRARIES frusta-vulkan-twins LABELS vulkan)
+frusta_add_test(vulkan-models SOURCES models_test.c LIBRARIES frusta-vulkan-twins frusta-io LABELS vulkan)

@@ -1,0 +1,154 @@
+// Each of a frame's options, held against the CPU's picture, which tests/render holds against formulas and ray casts.
+#include "support/picture.h"
+#include "support/showroom.h"
+#include "support/test.h"
+#include "vulkan/twins.h"
+
+enum {
+    WIDTH = 243,
+    HEIGHT = 181,
+};
+
+// They share a renderer, which compiles each pipeline once, and has to follow them from scene to scene.
+static showroom room;
+static twins pair;
+
+#define ALIKE(scene, ...) assert_alike(scene, (fr_render_desc){__VA_ARGS__}, FR_FORMAT_RGBA8_SRGB, #__VA_ARGS__)
+
+static void assert_alike(const fr_scene *scene, fr_render_desc desc, fr_format format, const char *name) {
+    const likeness found = twins_compare(pair, scene, desc, WIDTH, HEIGHT, format);
+    assert_true(is_alike(found, name));
+    assert_true(found.covered > 0.01);
+}
+
+static fr_scene *empty_scene(void) {
+    fr_scene *scene = NULL;
+    assert_ok(fr_scene_create(room.set->context, &scene, &error));
+    return scene;
+}
+
+static void add_mesh(fr_scene *scene, fr_mesh_desc desc, const fr_material_desc *material) {
+    const fr_mesh *mesh = NULL;
+    if (material) {
+        assert_ok(fr_scene_add_material(scene, material, &desc.material, &error));
+    }
+    assert_ok(fr_scene_add_mesh(scene, &desc, &mesh, &error));
+    assert_ok(fr_scene_add_object(scene, &(fr_object_desc){.meshes = &mesh, .mesh_count = 1}, &error));
+}
+
+static fr_mesh_desc mesh_of(const shape *mesh) {
+    return (fr_mesh_desc){.vertex_count = mesh->vertex_count,
+                          .positions = mesh->positions,
+                          .normals = mesh->normals,
+                          .uvs = mesh->uvs,
+                          .index_count = mesh->index_count,
+                          .indices = mesh->indices};
+}
+
+TEST(materials_lights_shadows_and_scenery) {
+    for (int i = 0; i < SHOWROOM_FRAMES; i++) {
+        assert_alike(room.set->scene, room.frames[i], FR_FORMAT_RGBA8_SRGB, "the showroom");
+    }
+}
+
+TEST(every_format_of_colour) {
+    fr_render_desc desc = room.frames[0];
+    desc.transparent_background = true;
+    desc.tone_map = FR_TONE_MAP_NEUTRAL;
+    assert_alike(room.set->scene, desc, FR_FORMAT_BGRA8_SRGB, "BGRA8");
+    assert_alike(room.set->scene, desc, FR_FORMAT_RGBA16F, "RGBA16F");
+    assert_alike(room.set->scene, desc, FR_FORMAT_RGBA32F, "RGBA32F");
+}
+
+TEST(simple_shadings_culling_and_planes) {
+    const fr_scene *scene = room.set->scene;
+    ALIKE(scene, {.eye = {2, 4, 7}}, .shading = FR_SHADING_UNLIT, .background = FR_RGB(0xfe0180));
+    ALIKE(scene, {.eye = {2, -1, 7}}, .shading = FR_SHADING_BASIC, .culling = FR_CULLING_BACK);
+    ALIKE(scene, {.eye = {2, 4, 7}, .near_distance = 7.5, .far_distance = 8.7}, .shading = FR_SHADING_BASIC);
+    ALIKE(scene, {.eye = {2, 4, 7}, .ortho_height = 4, .near_distance = 7.5}, .shading = FR_SHADING_BASIC, .grid = true,
+          .default_color = FR_RGB(0x4080ff), .normal_space = FR_NORMAL_SPACE_WORLD, .ids_by = FR_IDS_BY_MATERIAL);
+}
+
+TEST(lines_points_and_wireframes) {
+    uint64_t seed = 1;
+    fr_vec3 places[120];
+    fr_vec4 colors[120];
+    for (int i = 0; i < 120; i++) {
+        places[i] = fr_vec3_from(random_point(&seed, 1));
+        places[i].y *= i < 30 ? 0 : 1; // on the floor, which must not bury them
+        colors[i] = (fr_vec4){fabsf(places[i].x), fabsf(places[i].z), 0.3F, 1};
+    }
+    shape solid = shape_sphere((fr_dvec3){0.2, 0.3, 0}, 0.4, 3);
+    shape_add_grid(&solid, (grid_desc){.corner = {-1.1, 0, 1.1}, .across = {2.2, 0, 0}, .upward = {0, 0, -2.2}});
+    fr_scene *scene = empty_scene();
+    add_mesh(scene, mesh_of(&solid), NULL);
+    add_mesh(scene, (fr_mesh_desc){FR_LINES, 60, places, .colors = colors}, NULL);
+    add_mesh(scene, (fr_mesh_desc){FR_POINTS, 60, places + 60, .normals = places}, NULL);
+    ALIKE(scene, {.eye = {1, 2, 4}}, .shading = FR_SHADING_BASIC, .point_size = 4.5F);
+    ALIKE(scene, {.eye = {1, 2, 4}, .ortho_height = 3}, .shading = FR_SHADING_BASIC, .samples = 1);
+    ALIKE(scene, {.eye = {0.1, 0.3, 0.7}, .fov_y = 1.5}, .shading = FR_SHADING_BASIC); // from among them
+    ALIKE(scene, {.eye = {1, 2, 4}}, .shading = FR_SHADING_BASIC, .wireframe = true, .culling = FR_CULLING_BACK);
+    fr_scene_destroy(scene);
+    shape_free(&solid);
+}
+
+TEST(the_front_wins_where_two_faces_coincide) {
+    uint64_t seed = 2;
+    const grid_desc sheet = {{-1, -1, 0.3}, {2, 0, -0.4}, {0, 2, -0.3}, 5, &seed};
+    shape back = {0};
+    shape front = {0};
+    shape_add_grid(&back, sheet);
+    shape_add_grid(&front, sheet);
+    shape_turn_inside_out(&back);
+    fr_scene *scene = empty_scene();
+    add_mesh(scene, mesh_of(&back), &(fr_material_desc){.has_color = true, .color = {1, 0, 0}});
+    add_mesh(scene, mesh_of(&front), NULL);
+    ALIKE(scene, {.eye = {3, 1, 4}}, .shading = FR_SHADING_BASIC);
+    ALIKE(scene, {.eye = {3, 1, -4}, .ortho_height = 3}, .shading = FR_SHADING_BASIC);
+    fr_scene_destroy(scene);
+    shape_free(&back);
+    shape_free(&front);
+}
+
+// Noise of an odd size shows any difference in a filter or a mipmap.
+TEST(every_wrap_and_filter) {
+    uint64_t seed = 3;
+    uint32_t texels[27][45];
+    for (size_t i = 0; i < sizeof texels; i++) {
+        ((uint8_t *)texels)[i] = (uint8_t)random_bits(&seed);
+    }
+    fr_scene *scene = empty_scene();
+    const fr_scene_image *noise = NULL;
+    assert_ok(fr_scene_add_image(scene, &(fr_image){texels, 45, 27}, &noise, &error));
+    for (int i = 0; i < 6; i++) {
+        shape strip = {0};
+        shape_add_grid(&strip, (grid_desc){.corner = {i - 3, 0, 2}, .across = {1, 0, 0}, .upward = {0, 0, -9}});
+        const fr_material_map map = {noise,       {1.7F, 5},           0.1F,  {-0.3F, -2},
+                                     (fr_wrap)(i % 3), (fr_wrap)(i / 2), (fr_mipmaps)(i % 3), i == 3};
+        add_mesh(scene, mesh_of(&strip), &(fr_material_desc){.maps[FR_MAP_COLOR] = map});
+        shape_free(&strip);
+    }
+    ALIKE(scene, {.eye = {0.3, 3, 5}, .fov_y = 0.9}, .shading = FR_SHADING_UNLIT);
+    fr_scene_destroy(scene);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(materials_lights_shadows_and_scenery),
+        cmocka_unit_test(every_format_of_colour),
+        cmocka_unit_test(simple_shadings_culling_and_planes),
+        cmocka_unit_test(lines_points_and_wireframes),
+        cmocka_unit_test(the_front_wins_where_two_faces_coincide),
+        cmocka_unit_test(every_wrap_and_filter),
+    };
+    const int without = status_without_device();
+    if (without) {
+        return without;
+    }
+    room = showroom_create((fr_context_desc){0});
+    pair = twins_create(room.set->context);
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    twins_destroy(pair);
+    showroom_destroy(&room);
+    return failures;
+}
