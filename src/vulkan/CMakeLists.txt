@@ -25,8 +25,8 @@ function(frusta_add_shader name source)
     set(arrays "${arrays}static const uint32_t ${name}[] = {\n#include \"${name}.inc\"\n};\n" PARENT_SCOPE)
 endfunction()
 
-foreach(source caster.frag finish.frag grid.frag grid.vert measure.frag overlay.frag overlay.vert pbr.frag screen.vert
-        simple.frag sky.frag surface.vert)
+foreach(source caster.frag finish.frag grid.frag grid.vert measure.frag mipmap.frag overlay.frag overlay.vert pbr.frag
+        screen.vert simple.frag sky.frag surface.vert)
     string(REPLACE . _ name ${source})
     frusta_add_shader(${name} ${source})
 endforeach()

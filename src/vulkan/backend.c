@@ -53,6 +53,7 @@ static void clear_slot(fr_vk_device *device, fr_vk_slot *slot) {
     while (slot->views.count) {
         device->vk.DestroyImageView(device->handle, slot->views.items[--slot->views.count], NULL);
     }
+    fr_vk_sets_release(device, &slot->mipmap_sets);
     // What staged a whole scene is far more than its animations will need.
     (slot->loads ? fr_vk_arena_release : fr_vk_arena_rewind)(device, &slot->staging);
     fr_vk_arena_rewind(device, &slot->streaming);

@@ -43,9 +43,12 @@ static bool bind_pipeline(fr_vk_gpu *gpu, fr_vk_pipeline_key key) {
     return pipeline != VK_NULL_HANDLE;
 }
 
-static void bind_second_set(const fr_vk_gpu *gpu, VkPipelineLayout layout, VkDescriptorSet set) {
-    gpu->device.vk.CmdBindDescriptorSets(gpu->slot->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, 1, &set, 0,
-                                         NULL);
+// The frame's set is bound with each draw's, and not once at the start: Mesa 22's lavapipe crashes if a pass begins
+// when there are sets but no pipeline yet.
+static void bind_sets(const fr_vk_gpu *gpu, VkPipelineLayout layout, VkDescriptorSet second) {
+    const VkDescriptorSet sets[] = {gpu->slot->frame_set, second};
+    gpu->device.vk.CmdBindDescriptorSets(gpu->slot->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0,
+                                         second ? 2 : 1, sets, 0, NULL);
 }
 
 // ---- Batches --------------------------------------------------------------------------------------------------------
@@ -99,6 +102,7 @@ static mesh_draw plan_draw(const fr_vk_gpu *gpu, const fr_frame_batch *batch, fl
     if (fr_alpha_test(batch, least_alpha) > 0) {
         draw.key.features = FR_VK_ALPHA_TEST | (batch->mesh->colors ? FR_VK_COLORS : 0);
     }
+    draw.surface.items = gpu->items.address;
     draw.surface.face_ids = loaded->face_ids.address;
     draw.surface.color = (fr_vec4){material->color.x, material->color.y, material->color.z, 1 - material->transparency};
     draw.surface.least_alpha = least_alpha;
@@ -117,8 +121,7 @@ static bool bind_mesh(fr_vk_gpu *gpu, mesh_draw *draw) {
     VkCommandBuffer commands = gpu->slot->commands;
     draw->key.features |= reads_second_uvs(draw->batch, draw->key.maps) ? FR_VK_SECOND_UVS : 0;
     draw->surface.indices = draw->indices.address;
-    bind_second_set(gpu, gpu->layouts.of_meshes,
-                    gpu->scene.materials.items[fr_vk_material_index(draw->batch->mesh)].set);
+    bind_sets(gpu, gpu->layouts.of_meshes, gpu->scene.materials.items[fr_vk_material_index(draw->batch->mesh)].set);
     vk->CmdPushConstants(commands, gpu->layouts.of_meshes, FR_VK_PUSHED_STAGES, 0, sizeof draw->surface,
                          &draw->surface);
     vk->CmdBindIndexBuffer(commands, draw->indices.buffer, draw->indices.offset, VK_INDEX_TYPE_UINT32);
@@ -223,7 +226,7 @@ static bool draw_scenery(fr_vk_gpu *gpu, fr_vk_pipeline_key key, draw_state stat
 }
 
 static bool draw_sky(fr_vk_gpu *gpu) {
-    bind_second_set(gpu, gpu->layouts.of_scenery, gpu->slot->sky_set);
+    bind_sets(gpu, gpu->layouts.of_scenery, gpu->slot->sky_set);
     const uint32_t features = gpu->frame->lighting.environment ? FR_VK_ENVIRONMENT : 0;
     return draw_scenery(gpu, (fr_vk_pipeline_key){.program = FR_VK_SKY, .features = features}, over_everything, 3, 1);
 }
@@ -235,6 +238,7 @@ static bool draw_grid(fr_vk_gpu *gpu) {
         .features = FR_VK_BLENDED | shadow_features(&frame->lighting),
         .clamps_depth = frame->view.orthographic, // whose planes are close about the scene
     };
+    bind_sets(gpu, gpu->layouts.of_scenery, VK_NULL_HANDLE);
     return draw_scenery(gpu, key, seen_by_camera(frame, true), 6, 1);
 }
 
@@ -254,7 +258,7 @@ bool fr_vk_draw_scene(fr_vk_gpu *gpu) {
 bool fr_vk_draw_finish(fr_vk_gpu *gpu, fr_vk_target_kind source, fr_vk_finish finish) {
     const fr_vk_slot *slot = gpu->slot;
     const bool multisampled = gpu->targets[source].image.desc.samples != VK_SAMPLE_COUNT_1_BIT;
-    bind_second_set(gpu, gpu->layouts.of_scenery, source == FR_VK_COMPOSITE ? slot->composite_set : slot->scene_set);
+    bind_sets(gpu, gpu->layouts.of_scenery, source == FR_VK_COMPOSITE ? slot->composite_set : slot->scene_set);
     gpu->device.vk.CmdPushConstants(slot->commands, gpu->layouts.of_scenery, FR_VK_PUSHED_STAGES, 0, sizeof finish,
                                     &finish);
     return draw_scenery(gpu, (fr_vk_pipeline_key){.program = multisampled ? FR_VK_FINISH_SAMPLES : FR_VK_FINISH},
@@ -271,6 +275,13 @@ bool fr_vk_draw_overlay(fr_vk_gpu *gpu) {
     gpu->device.vk.CmdBindVertexBuffers(gpu->slot->commands, 0, 1, &marks.buffer, &marks.offset);
     return draw_scenery(gpu, (fr_vk_pipeline_key){.program = FR_VK_OVERLAY, .features = FR_VK_BLENDED}, over_everything,
                         6, (uint32_t)frame->overlay.count);
+}
+
+// The frame's set is still to be written, so it must not be bound yet.
+bool fr_vk_draw_mipmap(fr_vk_gpu *gpu, VkDescriptorSet larger) {
+    gpu->device.vk.CmdBindDescriptorSets(gpu->slot->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, gpu->layouts.of_scenery,
+                                         1, 1, &larger, 0, NULL);
+    return draw_scenery(gpu, (fr_vk_pipeline_key){.program = FR_VK_MIPMAP}, over_everything, 3, 1);
 }
 
 // ---- Measuring ------------------------------------------------------------------------------------------------------

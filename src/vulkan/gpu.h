@@ -81,6 +81,7 @@ typedef struct fr_vk_slot {
     fr_vk_output outputs[FR_VK_OUTPUTS];
     FR_ARRAY(VkFramebuffer) framebuffers;
     FR_ARRAY(VkImageView) views;
+    fr_vk_sets mipmap_sets;
 } fr_vk_slot;
 
 typedef struct fr_vk_gpu {
@@ -138,10 +139,13 @@ bool fr_vk_draw_measure(fr_vk_gpu *gpu, uint32_t measure);
 bool fr_vk_draw_casters(fr_vk_gpu *gpu, uint32_t shadow, uint32_t face);
 bool fr_vk_draw_finish(fr_vk_gpu *gpu, fr_vk_target_kind source, fr_vk_finish finish);
 bool fr_vk_draw_overlay(fr_vk_gpu *gpu);
+bool fr_vk_draw_mipmap(fr_vk_gpu *gpu, VkDescriptorSet larger);
 
 // ---- passes.c -------------------------------------------------------------------------------------------------------
 
-// Records every pass, and the copies of their outputs.
+// Records a pass that fills one face of a level from the level before.
+bool fr_vk_record_mipmap(fr_vk_gpu *gpu, const fr_vk_image *texture, uint32_t level, uint32_t face);
+// Records every pass of the frame, and the copies of their outputs.
 bool fr_vk_record_passes(fr_vk_gpu *gpu);
 void fr_vk_target_release(fr_vk_device *device, fr_vk_target *target);
 

@@ -188,9 +188,9 @@ static VkImageView make_view(fr_vk_device *device, const fr_vk_image *image, VkI
     return FR_VK_CREATE(device, ImageView, &info, &view, "view an image") ? view : VK_NULL_HANDLE;
 }
 
-VkImageView fr_vk_view_layer(fr_vk_device *device, const fr_vk_image *image, uint32_t layer) {
+VkImageView fr_vk_view_part(fr_vk_device *device, const fr_vk_image *image, uint32_t level, uint32_t layer) {
     return make_view(device, image, VK_IMAGE_VIEW_TYPE_2D,
-                     (VkImageSubresourceRange){all_of(image).aspectMask, 0, 1, layer, 1});
+                     (VkImageSubresourceRange){all_of(image).aspectMask, level, 1, layer, 1});
 }
 
 static bool check_image(fr_vk_device *device, const VkImageCreateInfo *info, const char *what) {
@@ -256,7 +256,7 @@ void fr_vk_image_destroy(fr_vk_device *device, fr_vk_image *image) {
     *image = (fr_vk_image){0};
 }
 
-void fr_vk_transition(const fr_vk_device *device, VkCommandBuffer commands, const fr_vk_image *image, uint32_t level,
+void fr_vk_transition(const fr_vk_device *device, VkCommandBuffer commands, const fr_vk_image *image, uint32_t levels,
                       fr_vk_readiness from, fr_vk_readiness to) {
     static const struct {
         VkPipelineStageFlags stage;
@@ -266,8 +266,6 @@ void fr_vk_transition(const fr_vk_device *device, VkCommandBuffer commands, cons
         [FR_VK_FRESH] = {VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, 0, VK_IMAGE_LAYOUT_UNDEFINED},
         [FR_VK_TO_WRITE] = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
                             VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL},
-        [FR_VK_TO_READ] = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT,
-                           VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL},
         [FR_VK_TO_SAMPLE] = {VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT,
                              VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL},
     };
@@ -282,9 +280,6 @@ void fr_vk_transition(const fr_vk_device *device, VkCommandBuffer commands, cons
         .image = image->handle,
         .subresourceRange = all_of(image),
     };
-    if (level != FR_VK_ALL_LEVELS) {
-        barrier.subresourceRange.baseMipLevel = level;
-        barrier.subresourceRange.levelCount = 1;
-    }
+    barrier.subresourceRange.levelCount = levels;
     device->vk.CmdPipelineBarrier(commands, states[from].stage, states[to].stage, 0, 0, NULL, 0, NULL, 1, &barrier);
 }

@@ -62,21 +62,18 @@ typedef struct fr_vk_image {
 bool fr_vk_image_create(fr_vk_device *device, fr_vk_arena *arena, fr_vk_image_desc desc, const char *what,
                         fr_vk_image *image);
 void fr_vk_image_destroy(fr_vk_device *device, fr_vk_image *image);
-// A flat view of one layer, which the caller destroys.
-VkImageView fr_vk_view_layer(fr_vk_device *device, const fr_vk_image *image, uint32_t layer);
+// A flat view of one layer of one level, which the caller destroys.
+VkImageView fr_vk_view_part(fr_vk_device *device, const fr_vk_image *image, uint32_t level, uint32_t layer);
 
 // What an image is ready for.
 typedef enum fr_vk_readiness {
     FR_VK_FRESH,
     FR_VK_TO_WRITE, // by a transfer
-    FR_VK_TO_READ,  // likewise
     FR_VK_TO_SAMPLE,
 } fr_vk_readiness;
 
-// Of one level, or with FR_VK_ALL_LEVELS of them all.
-void fr_vk_transition(const fr_vk_device *device, VkCommandBuffer commands, const fr_vk_image *image, uint32_t level,
+// Of its first `levels`.
+void fr_vk_transition(const fr_vk_device *device, VkCommandBuffer commands, const fr_vk_image *image, uint32_t levels,
                       fr_vk_readiness from, fr_vk_readiness to);
-
-#define FR_VK_ALL_LEVELS UINT32_MAX
 
 #endif

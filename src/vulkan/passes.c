@@ -60,7 +60,7 @@ static bool fit_shadow_maps(fr_vk_gpu *gpu, uint32_t face_count) {
         if (!remake(gpu, target, desc, "a shadow map")) {
             return false;
         }
-        fr_vk_transition(&gpu->device, gpu->slot->commands, &target->image, 0, FR_VK_FRESH, FR_VK_TO_SAMPLE);
+        fr_vk_transition(&gpu->device, gpu->slot->commands, &target->image, 1, FR_VK_FRESH, FR_VK_TO_SAMPLE);
     }
     fr_vk_write_texture(&gpu->device, gpu->slot->frame_set,
                         cubes ? FR_VK_BINDING_CUBE_SHADOWS : FR_VK_BINDING_FLAT_SHADOWS, 0, &target->image,
@@ -96,45 +96,61 @@ static bool prepare_color(fr_vk_gpu *gpu) {
 
 typedef struct pass_desc {
     const fr_vk_image *color, *depth;
-    VkImageView depth_layer; // instead of all of it
-    bool by_camera;          // so its viewport is flipped, and its depth is the view's
+    bool by_camera;        // so its viewport is flipped, and its depth is the view's
+    uint32_t level, layer; // of a texture, or of the shadow maps
 } pass_desc;
+
+// The slot keeps it until its frame is finished.
+static VkImageView view_of(fr_vk_gpu *gpu, const fr_vk_image *image, uint32_t level, uint32_t layer) {
+    if (image->desc.type == VK_IMAGE_VIEW_TYPE_2D && image->desc.levels == 1) {
+        return image->view;
+    }
+    fr_vk_slot *slot = gpu->slot;
+    if (!FR_VK_MAKE_ROOM(&gpu->device, slot->views)) {
+        return VK_NULL_HANDLE;
+    }
+    return slot->views.items[slot->views.count++] = fr_vk_view_part(&gpu->device, image, level, layer);
+}
 
 static bool begin_pass(fr_vk_gpu *gpu, pass_desc desc) {
     fr_vk_device *device = &gpu->device;
     fr_vk_slot *slot = gpu->slot;
-    const fr_vk_image_desc *shape = desc.color ? &desc.color->desc : &desc.depth->desc;
+    const fr_vk_image *first = desc.color ? desc.color : desc.depth;
+    const fr_vk_image_desc *shape = &first->desc;
     gpu->pass = (fr_vk_pass_key){desc.color ? shape->format : VK_FORMAT_UNDEFINED, desc.depth != NULL, shape->samples,
                                  (shape->usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) != 0};
-    VkImageView views[2];
+    const uint32_t count = desc.color && desc.depth ? 2 : 1;
+    const VkImageView views[2] = {view_of(gpu, first, desc.level, desc.layer),
+                                  desc.depth ? desc.depth->view : VK_NULL_HANDLE};
     VkClearValue clears[2] = {0};
-    uint32_t count = 0;
-    if (desc.color) {
-        views[count++] = desc.color->view;
-    }
     if (desc.depth) {
-        clears[count].depthStencil.depth = desc.by_camera && gpu->frame->view.convention.reversed_depth ? 0 : 1;
-        views[count++] = desc.depth_layer ? desc.depth_layer : desc.depth->view;
+        clears[count - 1].depthStencil.depth = desc.by_camera && gpu->frame->view.convention.reversed_depth ? 0 : 1;
     }
+    const VkRect2D whole = {.extent = {FR_MAX(shape->width >> desc.level, 1), FR_MAX(shape->height >> desc.level, 1)}};
     VkRenderPass pass = fr_vk_pass_for(device, &gpu->pipelines, gpu->pass);
-    const VkFramebufferCreateInfo info = {
-        VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, NULL, 0, pass, count, views, shape->width, shape->height, 1};
+    const VkFramebufferCreateInfo info = {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                          NULL,
+                                          0,
+                                          pass,
+                                          count,
+                                          views,
+                                          whole.extent.width,
+                                          whole.extent.height,
+                                          1};
     VkFramebuffer framebuffer = VK_NULL_HANDLE;
-    if (!pass || !FR_VK_MAKE_ROOM(device, slot->framebuffers) ||
+    if (!pass || !views[0] || !FR_VK_MAKE_ROOM(device, slot->framebuffers) ||
         !FR_VK_CREATE(device, Framebuffer, &info, &framebuffer, "make a framebuffer")) {
         return false;
     }
     slot->framebuffers.items[slot->framebuffers.count++] = framebuffer;
-    const VkRect2D whole = {.extent = {shape->width, shape->height}};
     const VkRenderPassBeginInfo begin = {
         VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, NULL, pass, framebuffer, whole, count, clears};
-    const float width = (float)shape->width;
-    const float height = (float)shape->height;
+    const float width = (float)whole.extent.width;
+    const float height = (float)whole.extent.height;
     const VkViewport viewport = {0, desc.by_camera ? height : 0, width, desc.by_camera ? -height : height, 0, 1};
     device->vk.CmdBeginRenderPass(slot->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     device->vk.CmdSetViewport(slot->commands, 0, 1, &viewport);
     device->vk.CmdSetScissor(slot->commands, 0, 1, &whole);
-    device->vk.CmdBindVertexBuffers(slot->commands, 0, 1, &gpu->items.buffer, &gpu->items.offset);
     return true;
 }
 
@@ -144,18 +160,27 @@ static bool end_pass(const fr_vk_gpu *gpu) {
     return true;
 }
 
+// A blit would do for even sizes, but misses texels of an odd one.
+bool fr_vk_record_mipmap(fr_vk_gpu *gpu, const fr_vk_image *texture, uint32_t level, uint32_t face) {
+    fr_vk_device *device = &gpu->device;
+    const fr_vk_image larger = {.view = view_of(gpu, texture, level - 1, face)};
+    VkSampler sampler = fr_vk_sampler_for(device, &gpu->layouts, &(fr_material_map){0});
+    VkDescriptorSet set = fr_vk_take_set(device, &gpu->slot->mipmap_sets, gpu->layouts.of_sets[FR_VK_PICTURE_SET]);
+    if (!larger.view || !sampler || !set) {
+        return false;
+    }
+    fr_vk_write_texture(device, set, 0, 0, &larger, sampler);
+    return begin_pass(gpu, (pass_desc){texture, .level = level, .layer = face}) && fr_vk_draw_mipmap(gpu, set) &&
+           end_pass(gpu);
+}
+
 static bool draw_shadow_face(fr_vk_gpu *gpu, uint32_t shadow, uint32_t face) {
     const fr_frame_lighting *lighting = &gpu->frame->lighting;
     const uint32_t face_count = lighting->shadows[shadow].face_count;
     const fr_vk_image *maps = &gpu->targets[face_count == 6 ? FR_VK_CUBE_MAPS : FR_VK_FLAT_MAPS].image;
-    fr_vk_slot *slot = gpu->slot;
-    if (!FR_VK_MAKE_ROOM(&gpu->device, slot->views)) {
-        return false;
-    }
-    VkImageView layer = fr_vk_view_layer(&gpu->device, maps, fr_vk_layers_before(lighting, shadow, face_count) + face);
-    slot->views.items[slot->views.count++] = layer;
-    return layer && begin_pass(gpu, (pass_desc){.depth = maps, .depth_layer = layer}) &&
-           fr_vk_draw_casters(gpu, shadow, face) && end_pass(gpu);
+    const uint32_t layer = fr_vk_layers_before(lighting, shadow, face_count) + face;
+    return begin_pass(gpu, (pass_desc){.depth = maps, .layer = layer}) && fr_vk_draw_casters(gpu, shadow, face) &&
+           end_pass(gpu);
 }
 
 // The overlay blends onto premultiplied colours in linear light, so it needs a target between the other two.
@@ -238,8 +263,6 @@ bool fr_vk_record_passes(fr_vk_gpu *gpu) {
         return false;
     }
     vk->CmdResetQueryPool(slot->commands, slot->queries, 0, FR_VK_QUERIES);
-    vk->CmdBindDescriptorSets(slot->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, gpu->layouts.of_meshes, 0, 1,
-                              &slot->frame_set, 0, NULL);
     const fr_image *const wanted[FR_VK_OUTPUTS] = {[FR_VK_MEASURE_NOTHING] = frame->color,
                                                    [FR_VK_MEASURE_DEPTH] = frame->depth,
                                                    [FR_VK_MEASURE_ID] = frame->ids,

@@ -73,41 +73,20 @@ VkRenderPass fr_vk_pass_for(fr_vk_device *device, fr_vk_pipelines *known, fr_vk_
 
 // ---- Programs -------------------------------------------------------------------------------------------------------
 
-// Vertex shaders find their own vertices. Their attributes are a frame's items or marks as they are, one an instance.
-#define VEC2 VK_FORMAT_R32G32_SFLOAT
-#define VEC3 VK_FORMAT_R32G32B32_SFLOAT
-#define VEC4 VK_FORMAT_R32G32B32A32_SFLOAT
-#define ITEM(location, format, field)                                                                                  \
-    { location, 0, format, offsetof(fr_frame_item, field) }
-#define MARK(location, format, field)                                                                                  \
-    { location, 0, format, offsetof(fr_frame_mark, field) }
-
-static const VkVertexInputAttributeDescription item_attributes[] = {
-    ITEM(0, VEC4, model_to_clip.m[0]),  ITEM(1, VEC4, model_to_clip.m[4]),  ITEM(2, VEC4, model_to_clip.m[8]),
-    ITEM(3, VEC4, model_to_clip.m[12]), ITEM(4, VEC4, model_to_view.m[0]),  ITEM(5, VEC4, model_to_view.m[4]),
-    ITEM(6, VEC4, model_to_view.m[8]),  ITEM(7, VEC4, model_to_view.m[12]), ITEM(8, VEC3, normal_to_view[0]),
-    ITEM(9, VEC3, normal_to_view[1]),   ITEM(10, VEC3, normal_to_view[2]),  ITEM(11, VEC3, pivot),
-    ITEM(12, VK_FORMAT_R32_UINT, id),
-};
-
-static const VkVertexInputAttributeDescription mark_attributes[] = {
-    MARK(0, VEC2, center), MARK(1, VEC2, axis), MARK(2, VEC2, half_size), MARK(3, VK_FORMAT_R8_UINT, round),
-    MARK(4, VEC4, color),
-};
-
+// The overlay's attributes are the frame's marks as they are, one an instance. Other shaders find their own.
 static VkPipelineVertexInputStateCreateInfo inputs_of(fr_vk_program program) {
-    static const VkVertexInputBindingDescription items = {0, sizeof(fr_frame_item), VK_VERTEX_INPUT_RATE_INSTANCE};
     static const VkVertexInputBindingDescription marks = {0, sizeof(fr_frame_mark), VK_VERTEX_INPUT_RATE_INSTANCE};
+    static const VkVertexInputAttributeDescription fields[] = {
+        {0, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(fr_frame_mark, center)},
+        {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(fr_frame_mark, axis)},
+        {2, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(fr_frame_mark, half_size)},
+        {3, 0, VK_FORMAT_R8_UINT, offsetof(fr_frame_mark, round)},
+        {4, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(fr_frame_mark, color)},
+    };
     const VkStructureType type = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO;
-    if (program < FR_VK_SKY) {
-        return (VkPipelineVertexInputStateCreateInfo){type,           NULL, 0, 1, &items, FR_COUNT_OF(item_attributes),
-                                                      item_attributes};
-    }
-    if (program == FR_VK_OVERLAY) {
-        return (VkPipelineVertexInputStateCreateInfo){type,           NULL, 0, 1, &marks, FR_COUNT_OF(mark_attributes),
-                                                      mark_attributes};
-    }
-    return (VkPipelineVertexInputStateCreateInfo){type};
+    return program == FR_VK_OVERLAY
+               ? (VkPipelineVertexInputStateCreateInfo){type, NULL, 0, 1, &marks, FR_COUNT_OF(fields), fields}
+               : (VkPipelineVertexInputStateCreateInfo){type};
 }
 
 #define SHADER(name)                                                                                                   \
@@ -123,6 +102,7 @@ static const VkShaderModuleCreateInfo programs[][2] = {
     [FR_VK_SKY] = {SHADER(screen_vert), SHADER(sky_frag)},
     [FR_VK_GRID] = {SHADER(grid_vert), SHADER(grid_frag)},
     [FR_VK_OVERLAY] = {SHADER(overlay_vert), SHADER(overlay_frag)},
+    [FR_VK_MIPMAP] = {SHADER(screen_vert), SHADER(mipmap_frag)},
     [FR_VK_FINISH] = {SHADER(screen_vert), SHADER(finish_frag)},
     [FR_VK_FINISH_SAMPLES] = {SHADER(screen_vert), SHADER(multisampled_finish_frag)},
 };

@@ -20,10 +20,11 @@ typedef enum fr_vk_program {
     FR_VK_SOLID_CASTER,
     FR_VK_MASKED_CASTER,
     FR_VK_CUBE_CASTER,
-    // Of scenery.
+    // Of everything else.
     FR_VK_SKY,
     FR_VK_GRID,
     FR_VK_OVERLAY,
+    FR_VK_MIPMAP,
     FR_VK_FINISH,
     FR_VK_FINISH_SAMPLES,
 } fr_vk_program;

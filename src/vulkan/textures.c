@@ -2,11 +2,6 @@
 #include "base/image.h"
 #include "vulkan/gpu.h"
 
-static VkOffset3D size_at(const fr_vk_image *texture, uint32_t level) {
-    return (VkOffset3D){(int32_t)FR_MAX(texture->desc.width >> level, 1),
-                        (int32_t)FR_MAX(texture->desc.height >> level, 1), 1};
-}
-
 static bool copy_face(fr_vk_gpu *gpu, const fr_image *pixels, const fr_vk_image *texture, uint32_t level,
                       uint32_t face) {
     fr_vk_span staged;
@@ -21,18 +16,6 @@ static bool copy_face(fr_vk_gpu *gpu, const fr_image *pixels, const fr_vk_image 
     return true;
 }
 
-// Every device can filter these formats in a blit, and does it in linear light.
-static void shrink(fr_vk_gpu *gpu, const fr_vk_image *texture, uint32_t level) {
-    const VkImageBlit blit = {
-        .srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level - 1, 0, texture->desc.layers},
-        .srcOffsets[1] = size_at(texture, level - 1),
-        .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, texture->desc.layers},
-        .dstOffsets[1] = size_at(texture, level),
-    };
-    gpu->device.vk.CmdBlitImage(gpu->slot->commands, texture->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                                texture->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &blit, VK_FILTER_LINEAR);
-}
-
 bool fr_vk_upload_texture(fr_vk_gpu *gpu, fr_vk_arena *arena, const fr_image *pixels, uint32_t faces, uint32_t given,
                           fr_vk_image *texture) {
     static const VkFormat formats[] = {[FR_FORMAT_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_SRGB,
@@ -45,7 +28,8 @@ bool fr_vk_upload_texture(fr_vk_gpu *gpu, fr_vk_arena *arena, const fr_image *pi
         .levels = given ? given : 32 - (uint32_t)__builtin_clz(pixels->width | pixels->height),
         .layers = faces,
         .samples = VK_SAMPLE_COUNT_1_BIT,
-        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                 (given ? 0 : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT),
         .type = faces == 6 ? VK_IMAGE_VIEW_TYPE_CUBE : VK_IMAGE_VIEW_TYPE_2D,
     };
     fr_vk_device *device = &gpu->device;
@@ -54,19 +38,15 @@ bool fr_vk_upload_texture(fr_vk_gpu *gpu, fr_vk_arena *arena, const fr_image *pi
         return false;
     }
     gpu->slot->loads = true;
-    fr_vk_transition(device, commands, texture, FR_VK_ALL_LEVELS, FR_VK_FRESH, FR_VK_TO_WRITE);
-    for (uint32_t level = 0; level < desc.levels; level++) {
-        if (level > 0 && !given) {
-            shrink(gpu, texture, level);
-        } else {
-            for (uint32_t face = 0; face < faces; face++) {
-                if (!copy_face(gpu, &pixels[level * faces + face], texture, level, face)) {
-                    return false;
-                }
-            }
-        }
-        fr_vk_transition(device, commands, texture, level, FR_VK_TO_WRITE, FR_VK_TO_READ);
+    const uint32_t copied = FR_MAX(given, 1);
+    bool filled = true;
+    fr_vk_transition(device, commands, texture, copied, FR_VK_FRESH, FR_VK_TO_WRITE);
+    for (uint32_t i = 0; filled && i < copied * faces; i++) {
+        filled = copy_face(gpu, &pixels[i], texture, i / faces, i % faces);
     }
-    fr_vk_transition(device, commands, texture, FR_VK_ALL_LEVELS, FR_VK_TO_READ, FR_VK_TO_SAMPLE);
-    return true;
+    fr_vk_transition(device, commands, texture, copied, FR_VK_TO_WRITE, FR_VK_TO_SAMPLE);
+    for (uint32_t i = copied * faces; filled && i < desc.levels * faces; i++) {
+        filled = fr_vk_record_mipmap(gpu, texture, i / faces, i % faces);
+    }
+    return filled;
 }

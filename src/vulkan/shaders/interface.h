@@ -163,9 +163,17 @@ FR_SHARED_STRUCT(fr_vk_material) {
 #define FR_VK_MEASURE_FACE 3
 #define FR_VK_MEASURE_NORMAL 4
 
+FR_SHARED_STRUCT(fr_vk_item) {
+    fr_mat4 model_to_clip, model_to_view;
+    fr_vec4 normal_to_view[3];
+    fr_vec3 pivot;
+    uint32_t id;
+};
+
 FR_SHARED_STRUCT(fr_vk_surface) {
     VkDeviceAddress positions, normals, tangents, uvs, second_uvs, colors, indices, face_ids;
     fr_vec4 color;
+    VkDeviceAddress items; // by instance
     float least_alpha;
     float handedness; // -1 if it is mirrored, and otherwise 1
     uint32_t culls_back, measure;

@@ -7,19 +7,15 @@
 #define VARYING out
 #include "surface.glsl"
 
-// An fr_frame_item.
-layout(location = 0) in mat4 model_to_clip;
-layout(location = 4) in mat4 model_to_view;
-layout(location = 8) in mat3 normal_to_view;
-layout(location = 11) in vec3 pivot;
-layout(location = 12) in uint id;
-
 invariant gl_Position; // meshes that share an edge may not share a pipeline
 
 layout(buffer_reference, buffer_reference_align = 4) restrict readonly buffer Floats { float at[]; };
 layout(buffer_reference, buffer_reference_align = 4) restrict readonly buffer Words { uint at[]; };
 layout(buffer_reference, buffer_reference_align = 8) restrict readonly buffer Pairs { vec2 at[]; };
 layout(buffer_reference, buffer_reference_align = 16) restrict readonly buffer Quartets { vec4 at[]; };
+layout(buffer_reference, buffer_reference_align = 16) restrict readonly buffer Items { fr_vk_item at[]; };
+
+fr_vk_item item;
 
 // ---- Vertices -------------------------------------------------------------------------------------------------------
 
@@ -35,7 +31,7 @@ vec3 triple_at(uvec2 address, uint i) {
 }
 
 vec3 position_of(uint i) {
-    precise vec3 from_pivot = triple_at(surface.positions, i) - pivot;
+    precise vec3 from_pivot = triple_at(surface.positions, i) - item.pivot;
     return from_pivot;
 }
 
@@ -69,17 +65,17 @@ uint index_at(uint place) {
 }
 
 vec4 clip_of(vec3 position) {
-    return model_to_clip * vec4(position, 1);
+    return item.model_to_clip * vec4(position, 1);
 }
 
 void pass_on(Vertex v, uint primitive) {
-    v_position = (model_to_view * vec4(v.position, 1)).xyz;
-    v_normal = normal_to_view * v.normal;
+    v_position = (item.model_to_view * vec4(v.position, 1)).xyz;
+    v_normal = mat3(item.normal_to_view[0].xyz, item.normal_to_view[1].xyz, item.normal_to_view[2].xyz) * v.normal;
     // A mirror turns a cross product round.
-    v_tangent = vec4(unit(mat3(model_to_view) * v.tangent.xyz), v.tangent.w * surface.handedness);
+    v_tangent = vec4(unit(mat3(item.model_to_view) * v.tangent.xyz), v.tangent.w * surface.handedness);
     v_uvs = v.uvs;
     v_color = v.color;
-    v_id = id;
+    v_id = item.id;
     if (SHAPE != FR_VK_SHAPE_TRIANGLES && surface.measure == FR_VK_MEASURE_FACE) {
         v_id = Words(surface.face_ids).at[primitive];
     }
@@ -181,6 +177,7 @@ bool is_culled(uint triangle) {
 }
 
 void main() {
+    item = Items(surface.items).at[gl_InstanceIndex];
     const uint number = uint(gl_VertexIndex);
     const uint quad = number / 6;
     const vec2 corner = square_corner(number % 6);
