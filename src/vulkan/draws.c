@@ -195,6 +195,7 @@ static bool shade_batch(fr_vk_gpu *gpu, const fr_frame_batch *batch) {
     draw.key.features |= (mesh->colors ? FR_VK_COLORS : 0) | (batch->shading == FR_SHADING_UNLIT ? 0 : FR_VK_NORMALS) |
                          (draw.key.maps & FR_NORMAL_MAPS ? FR_VK_TANGENTS : 0) |
                          (physical ? physical_features(&gpu->frame->lighting, material) : 0);
+    draw.key.features |= gpu->frame->samples > 1 && !batch->faces_eye ? FR_VK_MULTISAMPLED : 0;
     if (batch->layer == FR_LAYER_BLENDED) {
         draw.key.features |= FR_VK_BLENDED;
         draw.state.compare = seen_by_camera(gpu->frame, true).compare;

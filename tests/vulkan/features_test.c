@@ -86,7 +86,7 @@ TEST(lines_points_and_wireframes) {
     add_mesh(scene, (fr_mesh_desc){FR_POINTS, 60, places + 60, .normals = places}, NULL);
     ALIKE(scene, {.eye = {1, 2, 4}}, .shading = FR_SHADING_BASIC, .point_size = 4.5F);
     ALIKE(scene, {.eye = {1, 2, 4}, .ortho_height = 3}, .shading = FR_SHADING_BASIC, .samples = 1);
-    ALIKE(scene, {.eye = {0.1, 0.3, 0.7}, .fov_y = 1.5}, .shading = FR_SHADING_BASIC); // from among them
+    ALIKE(scene, {.eye = {0.1, 0.3, 0.7}, .fov_y = 1.5}, .shading = FR_SHADING_BASIC, .wireframe = true); // clipped
     ALIKE(scene, {.eye = {1, 2, 4}}, .shading = FR_SHADING_BASIC, .wireframe = true, .culling = FR_CULLING_BACK);
     fr_scene_destroy(scene);
     shape_free(&solid);
@@ -123,8 +123,8 @@ TEST(every_wrap_and_filter) {
     for (int i = 0; i < 6; i++) {
         shape strip = {0};
         shape_add_grid(&strip, (grid_desc){.corner = {i - 3, 0, 2}, .across = {1, 0, 0}, .upward = {0, 0, -9}});
-        const fr_material_map map = {noise,       {1.7F, 5},           0.1F,  {-0.3F, -2},
-                                     (fr_wrap)(i % 3), (fr_wrap)(i / 2), (fr_mipmaps)(i % 3), i == 3};
+        const fr_material_map map = {
+            noise, {1.7F, 5}, 0.1F, {-0.3F, -2}, (fr_wrap)(i % 3), (fr_wrap)(i / 2), (fr_mipmaps)(i % 3), i == 3};
         add_mesh(scene, mesh_of(&strip), &(fr_material_desc){.maps[FR_MAP_COLOR] = map});
         shape_free(&strip);
     }
@@ -134,12 +134,9 @@ TEST(every_wrap_and_filter) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(materials_lights_shadows_and_scenery),
-        cmocka_unit_test(every_format_of_colour),
-        cmocka_unit_test(simple_shadings_culling_and_planes),
-        cmocka_unit_test(lines_points_and_wireframes),
-        cmocka_unit_test(the_front_wins_where_two_faces_coincide),
-        cmocka_unit_test(every_wrap_and_filter),
+        cmocka_unit_test(materials_lights_shadows_and_scenery),    cmocka_unit_test(every_format_of_colour),
+        cmocka_unit_test(simple_shadings_culling_and_planes),      cmocka_unit_test(lines_points_and_wireframes),
+        cmocka_unit_test(the_front_wins_where_two_faces_coincide), cmocka_unit_test(every_wrap_and_filter),
     };
     const int without = status_without_device();
     if (without) {

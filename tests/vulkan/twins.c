@@ -80,8 +80,12 @@ static likeness measure(const shot *a, const shot *b) {
         }
     }
     // Over three channels, so that an alpha of 1 does not flatter the figure.
-    return (likeness){-10 * log10(squared_error / (3 * pixels) + 1e-10), sums.depth / pixels, sums.ids / pixels,
-                      sums.face_ids / pixels, sums.normals / pixels, sums.covered / pixels};
+    return (likeness){-10 * log10(squared_error / (3 * pixels) + 1e-10),
+                      sums.depth / pixels,
+                      sums.ids / pixels,
+                      sums.face_ids / pixels,
+                      sums.normals / pixels,
+                      sums.covered / pixels};
 }
 
 twins twins_create(fr_context *context) {

@@ -20,9 +20,9 @@ fr_render_desc shot_aim(shot *taken, fr_render_desc desc);
 bool shots_are_same(const shot *a, const shot *b);
 
 typedef struct likeness {
-    double decibels;                       // of premultiplied colour and alpha
+    double decibels;                      // of premultiplied colour and alpha
     double depth, ids, face_ids, normals; // the share of pixels that agree: to 0.01%, exactly, and to a degree
-    double covered;                        // the share that show the scene on the CPU
+    double covered;                       // the share that show the scene on the CPU
 } likeness;
 
 typedef struct twins {

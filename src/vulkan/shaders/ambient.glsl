@@ -43,7 +43,7 @@ vec3 reflected_by(vec2 albedo, vec3 f0, float f90) {
 
 void add_ambient_light(inout Point p) {
     // The studio's shadow map is the only one that there can be in it.
-    const float key = HAS(FR_VK_STUDIO) && HAS_SHADOWS ? light_share(0, v_position, p.smooth_normal) : 1;
+    const float key = HAS(FR_VK_STUDIO) && HAS_SHADOWS ? light_share(0, here.position, p.smooth_normal) : 1;
     const vec3 all_round = HAS(FR_VK_ENVIRONMENT) ? from_environment(p.normal, 1) : vec3(studio_diffuse(p.normal, key));
     const float n_dot_v = abs(dot(p.normal, p.to_eye));
     const vec2 albedo = albedo_of(p.roughness, n_dot_v);

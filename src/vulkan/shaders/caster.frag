@@ -4,8 +4,9 @@
 #include "material.glsl"
 
 void main() {
+    locate();
 #ifdef CUBE
-    gl_FragDepth = min(distance(v_position, frame.shadows[surface.shadow].source) / frame.shadows[surface.shadow].range, 1);
+    gl_FragDepth = min(distance(here.position, frame.shadows[surface.shadow].source) / frame.shadows[surface.shadow].range, 1);
 #endif
     test_alpha(base_color().a);
 }

@@ -63,7 +63,7 @@ vec3 under_sheen(Point p, Angles a, vec3 brdf) {
 
 // The share of a point or spot light's strength that arrives.
 float fall_off(fr_vk_light light, out vec3 to_light) {
-    const vec3 offset = light.position - v_position;
+    const vec3 offset = light.position - here.position;
     const float nearness = inverse_length(offset);
     to_light = offset * nearness;
     const float reach = dot(offset, offset) * light.inverse_range_squared;
@@ -78,7 +78,7 @@ void add_direct_light(inout Point p, fr_vk_light light) {
         arriving *= fall_off(light, to_light);
     }
     if (HAS_SHADOWS && light.shadow >= 0) {
-        arriving *= light_share(light.shadow, v_position, p.smooth_normal);
+        arriving *= light_share(light.shadow, here.position, p.smooth_normal);
     }
     const vec3 halfway = unit(p.to_eye + to_light);
     const Angles a = angles_at(p.normal, to_light, p.to_eye, halfway);

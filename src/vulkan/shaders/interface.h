@@ -63,6 +63,7 @@
 #define FR_VK_ENVIRONMENT 0x800U
 #define FR_VK_FLAT_SHADOWS 0x1000U
 #define FR_VK_CUBE_SHADOWS 0x2000U
+#define FR_VK_MULTISAMPLED 0x4000U
 
 // ---- Set 0: the frame -----------------------------------------------------------------------------------------------
 

@@ -7,13 +7,58 @@ layout(set = 1, binding = FR_VK_BINDING_MATERIAL) uniform Material {
     fr_vk_material material;
 };
 
-vec2 place_on(fr_vk_map map) {
-    const vec3 uv = vec3(map.second_uvs != 0 ? v_uvs.zw : v_uvs.xy, 1);
+// ---- Where a pixel is shaded ----------------------------------------------------------------------------------------
+
+// The varyings there, once `locate` has run.
+struct Here {
+    vec3 position, normal;
+    vec4 tangent, uvs, color;
+} here;
+
+vec4 uv_steps[2]; // along x and y
+
+// Whether the sizes of the barycentric weights add up to more than 2. An indexed draw has no weights to read. But that
+// sum is the most that signs at the corners can interpolate to, and nine triangles in ten have a set that reaches it.
+bool is_far_outside() {
+    const vec4 sizes = max(abs(v_signs[0]), abs(v_signs[1]));
+    return max(greatest(sizes.xyz), sizes.w) > 2;
+}
+
+// From the pixel's centre, in the standard pattern.
+vec2 middle_of_samples() {
+    const vec4 covered = vec4(ivec4(gl_SampleMaskIn[0]) >> ivec4(0, 1, 2, 3) & 1);
+    return mat4x2(-1, -3, 3, -1, -3, 1, 1, 3) * covered / (8 * max(dot(covered, vec4(1)), 1));
+}
+
+#define MOVED(varying) (varying + dFdxFine(varying) * offset.x + dFdyFine(varying) * offset.y)
+
+// A triangle is shaded at the pixel's centre even if it covers only some samples, so that neighbours agree and leave no
+// seam. On a sliver or at a silhouette that would carry the varyings far past its corners, and the point moves in.
+void locate() {
+    here = Here(v_position, v_normal, v_tangent, v_uvs, v_color);
+    if (HAS(FR_VK_MULTISAMPLED)) {
+        const vec2 offset = is_far_outside() ? middle_of_samples() : vec2(0);
+        here = Here(MOVED(v_position), MOVED(v_normal), MOVED(v_tangent), MOVED(v_uvs), MOVED(v_color));
+        uv_steps = vec4[](dFdxFine(v_uvs), dFdyFine(v_uvs));
+    }
+}
+
+// ---- The material ---------------------------------------------------------------------------------------------------
+
+// `weight` is 1 for a place, and 0 for a step.
+vec2 on_map(fr_vk_map map, vec4 uvs, float weight) {
+    const vec3 uv = vec3(map.second_uvs != 0 ? uvs.zw : uvs.xy, weight);
     return vec2(dot(map.to_u, uv), dot(map.to_v, uv));
 }
 
+vec4 texel_of(sampler2D image, fr_vk_map map) {
+    const vec2 place = on_map(map, here.uvs, 1);
+    return HAS(FR_VK_MULTISAMPLED) ? textureGrad(image, place, on_map(map, uv_steps[0], 0), on_map(map, uv_steps[1], 0))
+                                   : texture(image, place);
+}
+
 // A macro, because only a constant is sure to be allowed to index an array of textures.
-#define TEXEL(kind) (HAS_MAP(kind) ? texture(maps[kind], place_on(material.maps[kind])) : vec4(1))
+#define TEXEL(kind) (HAS_MAP(kind) ? texel_of(maps[kind], material.maps[kind]) : vec4(1))
 
 // With straight alpha.
 vec4 base_color() {
@@ -21,7 +66,7 @@ vec4 base_color() {
     if (HAS_MAP(FR_VK_MAP_COLOR) && material.premultiplied != 0) {
         texel.rgb /= max(texel.a, 1e-6);
     }
-    const vec4 color = surface.color * texel * (HAS(FR_VK_COLORS) ? v_color : vec4(1));
+    const vec4 color = surface.color * texel * (HAS(FR_VK_COLORS) ? here.color : vec4(1));
     return vec4(color.rgb, material.has_alpha != 0 ? saturate(color.a) : 1);
 }
 
@@ -43,6 +88,6 @@ vec3 toward_eye() {
 
 // -1 where a normal must be turned round: a back face is lit as its other side would be. Otherwise 1.
 float side_seen(vec3 to_eye) {
-    const bool front = SHAPE >= FR_VK_SHAPE_EDGES ? dot(v_normal, to_eye) >= 0 : gl_FrontFacing;
+    const bool front = SHAPE >= FR_VK_SHAPE_EDGES ? dot(here.normal, to_eye) >= 0 : gl_FrontFacing;
     return front ? 1 : -1;
 }

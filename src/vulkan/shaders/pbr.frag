@@ -18,8 +18,8 @@ layout(location = 0) out vec4 color;
 // On a back face all three axes of the map are turned round.
 vec3 bent(vec3 normal, float side, vec3 texel, float strength) {
     const vec3 bend = (2 * texel - 1) * vec3(strength, strength, 1);
-    const vec3 tangent = unit(v_tangent.xyz);
-    const vec3 bitangent = cross(normal, tangent) * (v_tangent.w < 0 ? -1 : 1);
+    const vec3 tangent = unit(here.tangent.xyz);
+    const vec3 bitangent = cross(normal, tangent) * (here.tangent.w < 0 ? -1 : 1);
     return unit(mat3(tangent * side, bitangent, normal) * bend);
 }
 
@@ -34,7 +34,7 @@ Point read_material(vec3 base, float transmission) {
     Point p;
     p.to_eye = toward_eye();
     const float side = side_seen(p.to_eye);
-    p.smooth_normal = unit(v_normal) * side;
+    p.smooth_normal = unit(here.normal) * side;
     p.normal = NORMAL_BY(FR_VK_MAP_NORMAL);
     p.base = base;
     // Blending can only dim what is behind. So that tinted glass still shows its tint, a little of that is scattered.
@@ -71,6 +71,7 @@ float share_passing(Point p, float transmission, vec3 light) {
 }
 
 void main() {
+    locate();
     const vec4 base = base_color();
     const float transmission = HAS(FR_VK_BLENDED) ? material.transmission * TEXEL(FR_VK_MAP_TRANSMISSION).r : 0;
     Point p = read_material(base.rgb, transmission);

@@ -8,12 +8,13 @@ layout(location = 0) out vec4 color;
 // In view space, where the light is along +Z.
 vec3 lit_from_camera(vec3 base) {
     const vec3 to_eye = toward_eye();
-    const vec3 normal = unit(v_normal) * side_seen(to_eye);
+    const vec3 normal = unit(here.normal) * side_seen(to_eye);
     const float highlight = pow(max(dot(normal, normalize(to_eye + vec3(0, 0, 1))), 0.125), 32);
     return base * (FR_BASIC_AMBIENT + FR_BASIC_DIFFUSE * max(normal.z, 0)) + FR_BASIC_SPECULAR * highlight;
 }
 
 void main() {
+    locate();
     const vec4 base = base_color();
     color = vec4(HAS(FR_VK_NORMALS) ? lit_from_camera(base.rgb) : base.rgb, 1) * coverage_of(base.a);
     test_alpha(base.a);

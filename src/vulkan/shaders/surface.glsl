@@ -12,3 +12,4 @@ layout(location = 2) VARYING vec4 v_tangent;
 layout(location = 3) VARYING vec4 v_uvs; // both sets
 layout(location = 4) VARYING vec4 v_color;
 layout(location = 5) flat VARYING uint v_id;
+layout(location = 6) VARYING vec4 v_signs[2]; // each vertex has its own, at random: see is_far_outside

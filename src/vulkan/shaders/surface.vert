@@ -76,8 +76,17 @@ void pass_on(Vertex v, uint primitive) {
     v_uvs = v.uvs;
     v_color = v.color;
     v_id = item.id;
+    v_signs = vec4[](vec4(0), vec4(0));
     if (SHAPE != FR_VK_SHAPE_TRIANGLES && surface.measure == FR_VK_MEASURE_FACE) {
         v_id = Words(surface.face_ids).at[primitive];
+    }
+}
+
+void pass_on_signs(uint vertex) {
+    uint bits = vertex * 0x9e3779b9U;
+    bits = (bits ^ bits >> 16) * 0x85ebca6bU;
+    for (int i = 0; i < 2; i++) {
+        v_signs[i] = 2 * vec4(uvec4(bits >> 24 + 4 * i) >> uvec4(0, 1, 2, 3) & 1U) - 1;
     }
 }
 
@@ -193,6 +202,9 @@ void main() {
     } else {
         const Vertex v = vertex_at(SHAPE == FR_VK_SHAPE_FACES ? index_at(number) : number);
         pass_on(v, number / 3);
+        if (HAS(FR_VK_MULTISAMPLED)) {
+            pass_on_signs(number);
+        }
         gl_Position = HAS(FR_VK_CASTING) ? frame.shadows[surface.shadow].view_to_clip[surface.face] * vec4(v_position, 1)
                                          : clip_of(v.position);
     }

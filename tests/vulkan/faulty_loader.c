@@ -1,0 +1,167 @@
+// Stands in front of the real loader under its name, and misbehaves as $FRUSTA_FAULT says:
+//
+//   NAME:N:RESULT   the Nth call of that function, or of `any` that is wrapped here, gives that VkResult
+//   no-cube-arrays  the device lacks that feature
+//   small           its framebuffers are at most 64 pixels a side
+//   gpu, old-gpu    a discrete GPU is listed last, with Vulkan 1.3 or 1.1; it cannot be opened
+//   no-barriers     pipeline barriers are dropped, which validation must notice
+#include "frusta/base.h"
+#include "vulkan/functions.h"
+
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static fr_vk_functions real;
+
+static const char *fault(void) {
+    const char *text = getenv("FRUSTA_FAULT");
+    return text ? text : "";
+}
+
+static bool is(const char *name) {
+    return strcmp(fault(), name) == 0;
+}
+
+// Calls are counted from when the variable last changed.
+static VkResult result_for(const char *name) {
+    static char last[128];
+    static long calls;
+    if (!is(last)) {
+        (void)snprintf(last, sizeof last, "%s", fault());
+        calls = 0;
+    }
+    const size_t length = strcspn(last, ":");
+    if (!last[length] || (strncmp(last, name, length) != 0 && strncmp(last, "any", length) != 0)) {
+        return VK_SUCCESS;
+    }
+    char *rest = NULL;
+    const long nth = strtol(last + length + 1, &rest, 10);
+    return ++calls == nth ? (VkResult)strtol(rest + 1, NULL, 10) : VK_SUCCESS;
+}
+
+// ---- Calls that fail ------------------------------------------------------------------------------------------------
+
+#define FAILING(name, parameters, arguments)                                                                           \
+    static VkResult name parameters {                                                                                  \
+        const VkResult result = result_for(#name);                                                                     \
+        return result == VK_SUCCESS ? real.name arguments : result; /* NOLINT(bugprone-macro-parentheses) */           \
+    }
+#define FAILING_MAKER(name, info_type, made_type)                                                                      \
+    FAILING(name, (VkDevice d, const info_type *i, const VkAllocationCallbacks *a, made_type made[]), (d, i, a, made))
+
+FAILING_MAKER(AllocateMemory, VkMemoryAllocateInfo, VkDeviceMemory)
+FAILING_MAKER(CreateBuffer, VkBufferCreateInfo, VkBuffer)
+FAILING_MAKER(CreateDescriptorPool, VkDescriptorPoolCreateInfo, VkDescriptorPool)
+FAILING_MAKER(CreateFence, VkFenceCreateInfo, VkFence)
+FAILING_MAKER(CreateFramebuffer, VkFramebufferCreateInfo, VkFramebuffer)
+FAILING_MAKER(CreateImage, VkImageCreateInfo, VkImage)
+FAILING_MAKER(CreateImageView, VkImageViewCreateInfo, VkImageView)
+FAILING_MAKER(CreateRenderPass, VkRenderPassCreateInfo, VkRenderPass)
+FAILING_MAKER(CreateSampler, VkSamplerCreateInfo, VkSampler)
+FAILING_MAKER(CreateShaderModule, VkShaderModuleCreateInfo, VkShaderModule)
+FAILING(QueueSubmit, (VkQueue q, uint32_t n, const VkSubmitInfo *s, VkFence f), (q, n, s, f))
+FAILING(WaitForFences, (VkDevice d, uint32_t n, const VkFence *f, VkBool32 all, uint64_t t), (d, n, f, all, t))
+
+static void CmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
+                               VkDependencyFlags flags, uint32_t count, const VkMemoryBarrier *barriers,
+                               uint32_t buffer_count, const VkBufferMemoryBarrier *buffers, uint32_t image_count,
+                               const VkImageMemoryBarrier *images) {
+    if (image_count || !is("no-barriers")) {
+        real.CmdPipelineBarrier(commands, from, to, flags, count, barriers, buffer_count, buffers, image_count, images);
+    }
+}
+
+// ---- Devices that are not as they seem ------------------------------------------------------------------------------
+
+static VkPhysicalDevice first_device;
+#define PRETEND_GPU ((VkPhysicalDevice)&first_device)
+
+static VkPhysicalDevice behind(VkPhysicalDevice device) {
+    return device == PRETEND_GPU ? first_device : device;
+}
+
+static VkResult EnumeratePhysicalDevices(VkInstance instance, uint32_t *count, VkPhysicalDevice *devices) {
+    const VkResult result = real.EnumeratePhysicalDevices(instance, count, devices);
+    if (result == VK_SUCCESS && strstr(fault(), "gpu")) {
+        first_device = devices[0];
+        devices[1] = PRETEND_GPU;
+        *count = 2;
+    }
+    return result;
+}
+
+static void GetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties) {
+    real.GetPhysicalDeviceProperties(behind(device), properties);
+    if (strstr(fault(), "gpu")) {
+        properties->deviceType =
+            device == PRETEND_GPU ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU : VK_PHYSICAL_DEVICE_TYPE_CPU;
+        properties->apiVersion = device == PRETEND_GPU && is("old-gpu") ? VK_API_VERSION_1_1 : VK_API_VERSION_1_3;
+    }
+}
+
+static void GetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *all) {
+    real.GetPhysicalDeviceProperties2(device, all);
+    if (is("small")) {
+        all->properties.limits.maxFramebufferWidth = all->properties.limits.maxFramebufferHeight = 64;
+    }
+}
+
+static void GetPhysicalDeviceFeatures2(VkPhysicalDevice device, VkPhysicalDeviceFeatures2 *all) {
+    real.GetPhysicalDeviceFeatures2(behind(device), all);
+    all->features.imageCubeArray &= !is("no-cube-arrays");
+}
+
+static void GetPhysicalDeviceFormatProperties(VkPhysicalDevice device, VkFormat format, VkFormatProperties *found) {
+    real.GetPhysicalDeviceFormatProperties(behind(device), format, found);
+}
+
+static void GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, uint32_t *count,
+                                                   VkQueueFamilyProperties *families) {
+    real.GetPhysicalDeviceQueueFamilyProperties(behind(device), count, families);
+}
+
+// ---- Finding them ---------------------------------------------------------------------------------------------------
+
+#define WRAP(wrapper)                                                                                                  \
+    if (found && strcmp(name, "vk" #wrapper) == 0) {                                                                   \
+        real.wrapper = (PFN_vk##wrapper)found;                                                                         \
+        return (PFN_vkVoidFunction)(wrapper);                                                                          \
+    }
+
+static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *name) {
+    const PFN_vkVoidFunction found = real.GetDeviceProcAddr(device, name);
+    WRAP(AllocateMemory)
+    WRAP(CreateBuffer)
+    WRAP(CreateDescriptorPool)
+    WRAP(CreateFence)
+    WRAP(CreateFramebuffer)
+    WRAP(CreateImage)
+    WRAP(CreateImageView)
+    WRAP(CreateRenderPass)
+    WRAP(CreateSampler)
+    WRAP(CreateShaderModule)
+    WRAP(QueueSubmit)
+    WRAP(WaitForFences)
+    WRAP(CmdPipelineBarrier)
+    return found;
+}
+
+FR_API PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name);
+
+PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name) {
+    const void *symbol = dlsym(dlopen(REAL_LOADER, RTLD_NOW), "vkGetInstanceProcAddr");
+    PFN_vkGetInstanceProcAddr find = NULL;
+    memcpy(&find, &symbol, sizeof find);
+    const PFN_vkVoidFunction found = find(instance, name);
+    WRAP(GetDeviceProcAddr)
+    WRAP(EnumeratePhysicalDevices)
+    WRAP(GetPhysicalDeviceProperties)
+    WRAP(GetPhysicalDeviceProperties2)
+    WRAP(GetPhysicalDeviceFeatures2)
+    WRAP(GetPhysicalDeviceFormatProperties)
+    WRAP(GetPhysicalDeviceQueueFamilyProperties)
+    return found;
+}

@@ -1,0 +1,133 @@
+// Frames in flight, and a renderer's life after a failure. It runs behind faulty_loader.c.
+#include "support/metered_allocator.h"
+#include "support/picture.h"
+#include "support/test.h"
+#include "vulkan/twins.h"
+
+#include <stdio.h>
+
+static const fr_renderer_desc on_vulkan = {.device = "vulkan"};
+
+static stage *create_set(fr_context_desc desc, float red) {
+    static const uint32_t texels[] = {0xff0000ff, 0xff00ff00, 0xffff0000, 0xffffffff, 0xff808080, 0xff00ffff};
+    static const fr_image texture = {(void *)texels, 3, .height = 2};
+    stage *set = stage_create(desc);
+    stage_add(set, shape_cube(1, NULL), (prop_desc){.color = &(fr_vec3){red, 1, 1}, .texture = &texture});
+    return set;
+}
+
+static fr_render_desc view_from(double x) {
+    return (fr_render_desc){.camera.eye = {x, 3, 6}, .shading = FR_SHADING_BASIC};
+}
+
+static fr_status draw(fr_renderer *renderer, const stage *set, double x, shot *taken, fr_error *error) {
+    const fr_render_desc desc = shot_aim(taken, view_from(x));
+    return fr_render(renderer, set->scene, &desc, error);
+}
+
+// Between one frame and the next, in turn: only the camera moves, the scene is another, the size is, and it grows.
+static void draw_sequence(const char *device, bool overlapped, shot shots[8]) {
+    stage *set = create_set((fr_context_desc){0}, 1);
+    fr_scene *empty = NULL;
+    fr_renderer *renderer = NULL;
+    assert_ok(fr_scene_create(set->context, &empty, &error));
+    assert_ok(fr_renderer_create(set->context, &(fr_renderer_desc){.device = device}, &renderer, &error));
+    for (int i = 0; i < 8; i++) {
+        if (i >= 6) {
+            stage_add(set, shape_cube(1, NULL), (prop_desc){.origin = {i - 5, 1, 0}});
+        }
+        shots[i] = shot_create(i < 5 ? 40 : 57, 30, FR_FORMAT_RGBA8_SRGB);
+        const fr_render_desc desc = shot_aim(&shots[i], view_from(i));
+        assert_ok(fr_render_begin(renderer, i == 3 ? empty : set->scene, &desc, &error));
+        if (overlapped && i == 1) {
+            assert_fails(fr_render_begin(renderer, empty, &desc, &error), FR_ERROR_ARGUMENT, "begun already");
+            assert_fails(fr_render(renderer, empty, &desc, &error), FR_ERROR_ARGUMENT, "a frame is begun");
+        }
+        if (!overlapped || i > 0) {
+            assert_ok(fr_render_finish(renderer, &error));
+        }
+    }
+    if (overlapped) {
+        assert_ok(fr_render_finish(renderer, &error));
+    }
+    assert_fails(fr_render_finish(renderer, &error), FR_ERROR_ARGUMENT, "no frame is begun");
+    assert_int_equal(set->warning_count, 1);
+    assert_contains(set->warning, "the scene is empty");
+
+    shot abandoned = shot_create(40, 30, FR_FORMAT_RGBA8_SRGB);
+    const fr_render_desc desc = shot_aim(&abandoned, view_from(0));
+    assert_ok(fr_render_begin(renderer, set->scene, &desc, &error));
+    fr_renderer_destroy(renderer);
+    shot_free(&abandoned);
+    fr_scene_destroy(empty);
+    stage_destroy(set);
+}
+
+TEST(overlapped_frames_are_those_drawn_one_by_one) {
+    const char *const devices[] = {"cpu", "vulkan"};
+    for (int d = 0; d < 2; d++) {
+        shot alone[8];
+        shot overlapped[8];
+        draw_sequence(devices[d], false, alone);
+        draw_sequence(devices[d], true, overlapped);
+        assert_false(shots_are_same(&alone[0], &alone[1]));
+        for (int i = 0; i < 8; i++) {
+            assert_int_equal(alone[i].stats.hit, i != 3);
+            assert_true(shots_are_same(&alone[i], &overlapped[i]));
+            shot_free(&alone[i]);
+            shot_free(&overlapped[i]);
+        }
+    }
+}
+
+static void set_fault(const char *function, long nth, int result) {
+    char fault[64];
+    (void)snprintf(fault, sizeof fault, "%s:%ld:%d", function, nth, result);
+    setenv("FRUSTA_FAULT", fault, 1);
+}
+
+// Each failure makes it forget the scene, so the next attempt gets one step further through loading it.
+TEST(it_outlives_each_refusal_of_memory_by_the_driver_or_the_allocator) {
+    meter counts = {0};
+    stage *set = create_set((fr_context_desc){.allocator = metered_allocator(&counts)}, 0.5F);
+    shot shots[2] = {shot_create(40, 30, FR_FORMAT_RGBA8_SRGB), shot_create(40, 30, FR_FORMAT_RGBA8_SRGB)};
+    for (int by_driver = 0; by_driver < 2; by_driver++) {
+        fr_renderer *renderer = NULL;
+        long nth = 0;
+        for (fr_status status = FR_ERROR_MEMORY; status != FR_OK;) {
+            if (by_driver) {
+                set_fault("any", ++nth, -2); // VK_ERROR_OUT_OF_DEVICE_MEMORY
+            } else {
+                meter_refuse(&counts, ++nth);
+            }
+            fr_error error = {FR_ERROR_MEMORY, "out of"};
+            status = renderer ? FR_OK : fr_renderer_create(set->context, &on_vulkan, &renderer, &error);
+            status = status == FR_OK ? draw(renderer, set, 1, &shots[by_driver], &error) : status;
+            assert_int_equal(error.status, FR_ERROR_MEMORY);
+            assert_contains(error.message, "out of");
+        }
+        (void)meter_relent(&counts);
+        unsetenv("FRUSTA_FAULT");
+        print_message("%ld refusals\n", nth - 1);
+        assert_true(nth > 10);
+        fr_renderer_destroy(renderer);
+    }
+    assert_true(shots_are_same(&shots[0], &shots[1]));
+    const twins pair = twins_create(set->context);
+    assert_ok(draw(pair.gpu, set, 1, &shots[1], &error));
+    assert_true(shots_are_same(&shots[0], &shots[1]));
+    twins_destroy(pair);
+    shot_free(&shots[0]);
+    shot_free(&shots[1]);
+    stage_destroy(set);
+    assert_int_equal(counts.live_blocks, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(overlapped_frames_are_those_drawn_one_by_one),
+        cmocka_unit_test(it_outlives_each_refusal_of_memory_by_the_driver_or_the_allocator),
+    };
+    const int without = status_without_device();
+    return without ? without : cmocka_run_group_tests(tests, NULL, NULL);
+}

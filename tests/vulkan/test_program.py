@@ -1,0 +1,132 @@
+"""`--device` and `frusta devices`. Everything runs behind faulty_loader.c, and under the validation layer."""
+
+import base64
+import json
+import os
+import struct
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+FRUSTA = Path(os.environ["FRUSTA_BUILD"], "bin", "frusta")
+SMALL = ["--size", "96x64", "--shading", "basic"]
+TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 {}\nf 1 2 3\n"
+
+
+def frusta(*arguments, status=0, **environment):
+    done = subprocess.run([FRUSTA, *arguments], capture_output=True, text=True, env=os.environ | environment)
+    assert done.returncode == status, done.stderr
+    assert "Validation" not in done.stdout or environment.get("FRUSTA_FAULT") == "no-barriers", done.stdout
+    return done
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.obj").write_text(TRIANGLE.format(0))
+    if os.environ.get("CI") != "true" and subprocess.run([FRUSTA, "devices"], capture_output=True).returncode:
+        pytest.skip("there is no Vulkan device")
+
+
+def assert_same_pictures(count):
+    pairs = list(zip(sorted(Path().glob("cpu-*.png")), sorted(Path().glob("vulkan-*.png")), strict=True))
+    assert len({theirs.read_bytes() for _, theirs in pairs}) == count
+    for pair in pairs:
+        ours, theirs = (np.asarray(Image.open(path).convert("RGB"), float) for path in pair)
+        assert np.mean((ours - theirs) ** 2) <= 255**2 / 10**3.5, pair
+
+
+def write_morphing_triangle(path):
+    data = struct.pack("<22f", *[0, 0, 0, 1, 0, 0, 0, 1, 0], *[0, 0, 0, 0, 0, 0, 1, 1, 0], *[0, 1], *[0, 1])
+    accessors = [
+        {"byteOffset": 0, "type": "VEC3", "count": 3, "min": [0, 0, 0], "max": [1, 1, 0]},
+        {"byteOffset": 36, "type": "VEC3", "count": 3, "min": [0, 0, 0], "max": [1, 1, 0]},
+        {"byteOffset": 72, "type": "SCALAR", "count": 2, "min": [0], "max": [1]},
+        {"byteOffset": 80, "type": "SCALAR", "count": 2},
+    ]
+    channel = {"sampler": 0, "target": {"node": 0, "path": "weights"}}
+    document = {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 1}]}]}],
+        "animations": [{"samplers": [{"input": 2, "output": 3}], "channels": [channel]}],
+        "accessors": [accessor | {"bufferView": 0, "componentType": 5126} for accessor in accessors],
+        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+        "buffers": [{"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}],
+    }
+    Path(path).write_text(json.dumps(document))
+
+
+def test_each_frame_of_an_animation_is_its_own():
+    write_morphing_triangle("a.gltf")
+    for device in "cpu", "vulkan":
+        frusta("render", "a.gltf", *SMALL, "--fps", "6", "--device", device, "-o", device + "-{frame}.png")
+    assert_same_pictures(len(list(Path().glob("cpu-*"))))
+    assert len(list(Path().glob("cpu-*"))) >= 6
+
+
+def test_each_file_of_a_batch_is_its_own():
+    for i in range(5):
+        Path(f"{i}.obj").write_text(TRIANGLE.format(-i / 2))
+    for device in "cpu", "vulkan":
+        files = [f"{i}.obj" for i in range(5)]
+        frusta("render", "--each", *files, *SMALL, "--threads", "2", "--device", device, "-o", device + "-{name}.png")
+    assert_same_pictures(5)
+
+
+def test_the_validation_layer_is_watching():
+    done = frusta("render", "a.obj", *SMALL, "--device", "vulkan:0", FRUSTA_FAULT="no-barriers")
+    assert "SYNC-HAZARD" in done.stdout
+
+
+def test_devices_are_listed_and_a_gpu_is_preferred():
+    lines = frusta("devices", FRUSTA_FAULT="gpu").stdout.splitlines()
+    assert [line.split()[:2] for line in lines] == [
+        ["cpu", "software"],
+        ["vulkan:0", "software"],
+        ["vulkan:1", "discrete"],
+    ]
+    assert ["--device vulkan" in line for line in lines] == [False, False, True]
+    assert "cannot be used: it lacks Vulkan 1.3" in frusta("devices", FRUSTA_FAULT="old-gpu").stdout
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("no-cube-arrays", "lacks the feature imageCubeArray"),
+        ("old-gpu", "lacks Vulkan 1.3"),
+        ("small", "a picture of 96x64 is too large"),
+        ("CreateImage:3:-2", "out of device memory"),
+        ("QueueSubmit:1:-4", "the device was lost"),
+        ("WaitForFences:1:-4", "the device was lost"),
+    ],
+)
+def test_a_failure_gives_its_cause_and_no_picture(fault, cause):
+    flags = ["--device", "vulkan", "--turntable", "3", "-o", "{frame}.png"]
+    done = frusta("render", "a.obj", *SMALL, *flags, status=1, FRUSTA_FAULT=fault)
+    assert cause in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+    assert os.listdir() == ["a.obj"]
+
+
+def test_without_a_driver_or_a_loader_only_the_cpu_draws():
+    Path("libvulkan.so.1").touch()
+    for environment, cause in [
+        ({"VK_ICD_FILENAMES": "none.json", "VK_DRIVER_FILES": "none.json"}, "no driver"),
+        ({"LD_LIBRARY_PATH": os.getcwd()}, "no Vulkan loader"),
+    ]:
+        assert cause in frusta("render", "a.obj", "--device", "vulkan", status=1, **environment).stderr
+        listed = frusta("devices", status=1, **environment)
+        assert listed.stdout.startswith("cpu ")
+        assert cause in listed.stderr
+        frusta("render", "a.obj", *SMALL, "--device", "cpu", **environment)
+
+
+def test_a_device_must_be_one_that_is_listed():
+    assert "there is no vulkan:99" in frusta("render", "a.obj", "--device", "vulkan:99", status=1).stderr
+    for name in "gpu", "vulkan:", "vulkan:-1", "vulkan:0x", "vulkan:4294967295":
+        assert "cpu, vulkan or vulkan:N" in frusta("render", "a.obj", "--device", name, status=2).stderr
