@@ -224,7 +224,7 @@ bool fr_vk_load_assets(fr_vk_gpu *gpu) {
         const fr_frame_batch *batch = &gpu->frame->batches.items[i];
         loaded = load_mesh(gpu, batch->mesh) && load_material(gpu, batch);
     }
-    if (gpu->slot->copies) {
+    if (loaded && gpu->slot->copies) {
         wait_for_copies(gpu, 0, READING_BUFFERS,
                         VK_ACCESS_INDEX_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_SHADER_READ_BIT);
     }
