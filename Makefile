@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
-.PHONY: all demo gallery test lint format bench bench-further bench-math bench-python bench-shader bench-viewer install clean
+.PHONY: all demo gallery test lint format bench bench-further bench-math bench-python bench-shader bench-viewer bench-vulkan install clean
 .NOTPARALLEL:
 
 all:
@@ -31,7 +31,7 @@ test:
 
 lint:
 	@scripts/install-packages build test lint
-	cmake --preset $(PRESET)
+	$(BUILD) --target frusta-vulkan # whose sources include the compiled shaders
 	@scripts/lint $(DIR)
 
 format:
@@ -65,6 +65,12 @@ bench-viewer:
 	@scripts/install-packages build test
 	$(BUILD) --target frusta-cli frusta-view
 	/usr/bin/python3 bench/viewer.py $(DIR)/bin/frusta
+
+bench-vulkan:
+	@scripts/install-packages build test
+	$(BUILD)
+	FRUSTA_TEST_DATA="$(abspath $(FRUSTA_TEST_DATA))" ctest --preset $(PRESET) --label-regex vulkan --verbose; \
+		checked=$$?; /usr/bin/python3 bench/vulkan.py $(DIR)/bin/frusta $(WORKLOADS) && exit $$checked
 
 bench-shader:
 	@scripts/install-packages build

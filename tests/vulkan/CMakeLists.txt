@@ -1,3 +1,5 @@
+frusta_add_test(vulkan-absent SOURCES absent_test.c ${PROJECT_SOURCE_DIR}/src/vulkan/absent.c)
+
 find_library(FRUSTA_VULKAN_LOADER vulkan)
 if(NOT (FRUSTA_HAS_VULKAN AND FRUSTA_VULKAN_LOADER AND TARGET frusta-cli))
     # This only reports, and it is a failure where every test must run.

@@ -17,7 +17,9 @@ TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 {}\nf 1 2 3\n"
 
 
 def frusta(*arguments, status=0, **environment):
-    done = subprocess.run([FRUSTA, *arguments], capture_output=True, text=True, env=os.environ | environment)
+    done = subprocess.run(
+        [FRUSTA, *arguments], capture_output=True, text=True, check=False, env=os.environ | environment
+    )
     assert done.returncode == status, done.stderr
     assert "Validation" not in done.stdout or environment.get("FRUSTA_FAULT") == "no-barriers", done.stdout
     return done
@@ -27,7 +29,10 @@ def frusta(*arguments, status=0, **environment):
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("a.obj").write_text(TRIANGLE.format(0))
-    if os.environ.get("CI") != "true" and subprocess.run([FRUSTA, "devices"], capture_output=True).returncode:
+    if (
+        os.environ.get("CI") != "true"
+        and subprocess.run([FRUSTA, "devices"], capture_output=True, check=False).returncode
+    ):
         pytest.skip("there is no Vulkan device")
 
 
@@ -110,14 +115,14 @@ def test_a_failure_gives_its_cause_and_no_picture(fault, cause):
     done = frusta("render", "a.obj", *SMALL, *flags, status=1, FRUSTA_FAULT=fault)
     assert cause in done.stderr
     assert len(done.stderr.splitlines()) == 1
-    assert os.listdir() == ["a.obj"]
+    assert list(Path().iterdir()) == [Path("a.obj")]
 
 
 def test_without_a_driver_or_a_loader_only_the_cpu_draws():
     Path("libvulkan.so.1").touch()
     for environment, cause in [
         ({"VK_ICD_FILENAMES": "none.json", "VK_DRIVER_FILES": "none.json"}, "no driver"),
-        ({"LD_LIBRARY_PATH": os.getcwd()}, "no Vulkan loader"),
+        ({"LD_LIBRARY_PATH": str(Path.cwd())}, "no Vulkan loader"),
     ]:
         assert cause in frusta("render", "a.obj", "--device", "vulkan", status=1, **environment).stderr
         listed = frusta("devices", status=1, **environment)
