@@ -1,6 +1,8 @@
 #include "base/memory.h"
 
 #include "base/context.h"
+#include "base/os.h"
+#include "base/parallel.h"
 
 #include <string.h>
 
@@ -12,9 +14,33 @@ void *fr_alloc(const fr_context *context, size_t count, size_t item_size) {
     return context->allocator.allocate(context->allocator.user, size ? size : 1, FR_ALIGNMENT);
 }
 
+typedef struct paging {
+    char *memory;
+    size_t size;
+    size_t zeros; // to write at the start of each huge page
+} paging;
+
+static void zero_page(void *user, size_t page, uint32_t worker) {
+    (void)worker;
+    const paging *job = user;
+    const size_t start = page * FR_HUGE_PAGE_BYTES;
+    memset(job->memory + start, 0, FR_MIN(job->zeros, job->size - start));
+}
+
+static void *alloc_and_zero_pages(const fr_context *context, size_t count, size_t item_size, size_t zeros) {
+    paging job = {fr_alloc(context, count, item_size), count * item_size, zeros};
+    if (job.memory) {
+        fr_parallel_for(context, fr_divide_up(job.size, FR_HUGE_PAGE_BYTES), zero_page, &job);
+    }
+    return job.memory;
+}
+
+void *fr_alloc_to_fill(const fr_context *context, size_t count, size_t item_size) {
+    return alloc_and_zero_pages(context, count, item_size, 1);
+}
+
 void *fr_alloc_zeroed(const fr_context *context, size_t count, size_t item_size) {
-    void *memory = fr_alloc(context, count, item_size);
-    return memory ? memset(memory, 0, count * item_size) : NULL;
+    return alloc_and_zero_pages(context, count, item_size, FR_HUGE_PAGE_BYTES);
 }
 
 void *fr_alloc_copy(const fr_context *context, const void *items, size_t count, size_t item_size) {

@@ -16,6 +16,9 @@ static inline size_t fr_divide_up(size_t count, size_t group) {
 
 // Room for `count` items, aligned to FR_ALIGNMENT. NULL means failure, never a count of zero.
 void *fr_alloc(const fr_context *context, size_t count, size_t item_size);
+// The same, for an array that all threads are about to fill. Side by side, they would all wait for each new huge page
+// in turn, so here each brings in pages of its own.
+void *fr_alloc_to_fill(const fr_context *context, size_t count, size_t item_size);
 void *fr_alloc_zeroed(const fr_context *context, size_t count, size_t item_size);
 void *fr_alloc_copy(const fr_context *context, const void *items, size_t count, size_t item_size);
 void fr_free(const fr_context *context, void *memory);

@@ -10,17 +10,15 @@
 #include <time.h>
 #include <unistd.h>
 
-#define HUGE_PAGE_BYTES ((size_t)2 << 20)
-
 // Faulting in fresh 4 KiB pages costs more than filling them, so large blocks ask for huge ones.
 void *fr_os_allocate(size_t size, size_t alignment) {
-    const bool huge = size >= HUGE_PAGE_BYTES;
-    const size_t spare = -size % HUGE_PAGE_BYTES;
+    const bool huge = size >= FR_HUGE_PAGE_BYTES;
+    const size_t spare = -size % FR_HUGE_PAGE_BYTES;
     if (huge && spare < size / 4) { // a little waste makes the last page huge too
         size += spare;
     }
     void *memory = NULL;
-    if (posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : alignment, size) != 0) {
+    if (posix_memalign(&memory, huge ? FR_HUGE_PAGE_BYTES : alignment, size) != 0) {
         return NULL;
     }
     if (huge) {

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define FR_HUGE_PAGE_BYTES ((size_t)2 << 20)
+
 void *fr_os_allocate(size_t size, size_t alignment);
 void fr_os_release(void *memory);
 

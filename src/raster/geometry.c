@@ -191,8 +191,8 @@ static bool build(fr_context *context, builder *b) {
     fr_geometry *geometry = b->geometry;
     const size_t run_count = fr_divide_up(b->list.count, FR_TRIANGLE_RUN);
     b->runs = fr_alloc_zeroed(context, run_count, sizeof *b->runs);
-    geometry->triangles = fr_alloc(context, b->list.count + FR_CLUSTER_TRIANGLES, sizeof *geometry->triangles);
-    geometry->submissions = fr_alloc(context, b->list.count, sizeof *geometry->submissions);
+    geometry->triangles = fr_alloc_to_fill(context, b->list.count + FR_CLUSTER_TRIANGLES, sizeof *geometry->triangles);
+    geometry->submissions = fr_alloc_to_fill(context, b->list.count, sizeof *geometry->submissions);
     if (!b->runs || !geometry->triangles || !geometry->submissions ||
         !fr_order_triangles(context, &b->list, geometry->submissions)) {
         return false;
@@ -208,7 +208,8 @@ static bool build(fr_context *context, builder *b) {
         geometry->cluster_count += (uint32_t)next->drafts.count;
     }
     geometry->clusters = fr_alloc(context, geometry->cluster_count, sizeof *geometry->clusters);
-    geometry->vertices = fr_alloc(context, geometry->cluster_count, geometry->component_count * sizeof(fr_lanes));
+    geometry->vertices =
+        fr_alloc_to_fill(context, geometry->cluster_count, geometry->component_count * sizeof(fr_lanes));
     if (!geometry->clusters || !geometry->vertices) {
         return false;
     }

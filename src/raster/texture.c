@@ -184,7 +184,7 @@ fr_status fr_texture_create(fr_context *context, const fr_texture_desc *desc, fr
     }
     FR_TRY(check_images(&made, desc, error));
     made.kind = choose_kind(&made, desc);
-    made.words = (desc->as_target ? fr_alloc_zeroed : fr_alloc)(context, word_count, sizeof *made.words);
+    made.words = (desc->as_target ? fr_alloc_zeroed : fr_alloc_to_fill)(context, word_count, sizeof *made.words);
     *texture = made.words ? fr_alloc_copy(context, &made, 1, sizeof made) : NULL;
     if (!*texture) {
         fr_free(context, made.words);

@@ -156,7 +156,7 @@ bool fr_order_triangles(const fr_context *context, const fr_primitive_list *list
     }
     const size_t run_count = fr_divide_up(s.count, FR_TRIANGLE_RUN);
     s.places = fr_alloc(context, run_count, sizeof *s.places);
-    s.keys = fr_alloc(context, s.count, sizeof *s.keys);
+    s.keys = fr_alloc_to_fill(context, s.count, sizeof *s.keys);
     s.scratch =
         fr_alloc(context, run_count > 1 ? (size_t)context->thread_count * FR_TRIANGLE_RUN : s.count, sizeof *s.scratch);
     const bool allocated = s.places && s.keys && s.scratch;

@@ -60,8 +60,8 @@ bool fr_group_corners(const fr_context *context, const uint32_t *points, size_t 
     const size_t slice_size = FR_MAX(fr_divide_up(corner_count, MOST_SLICES), FR_BLOCK_SIZE);
     const size_t slice_count = fr_divide_up(corner_count, slice_size);
     const size_t line = FR_ALIGNMENT / sizeof(uint32_t);
-    *groups = (fr_corner_groups){fr_alloc(context, corner_count, sizeof(uint32_t)),
-                                 fr_alloc(context, corner_count, sizeof(uint16_t)),
+    *groups = (fr_corner_groups){fr_alloc_to_fill(context, corner_count, sizeof(uint32_t)),
+                                 fr_alloc_to_fill(context, corner_count, sizeof(uint16_t)),
                                  fr_alloc(context, group_count + 1, sizeof(uint32_t))};
     grouping job = {*groups, points, corner_count, slice_size, .row_size = fr_divide_up(group_count, line) * line};
     job.places = fr_alloc_zeroed(context, slice_count * job.row_size, sizeof(uint32_t));

@@ -36,7 +36,7 @@ static void measure_block(void *user, fr_block block) {
 
 fr_facet *fr_measure_facets(const fr_context *context, const fr_soup *soup) {
     const size_t count = fr_primitive_count(soup);
-    measuring job = {&soup->attributes[FR_POSITION], fr_alloc(context, count, sizeof(fr_facet)),
+    measuring job = {&soup->attributes[FR_POSITION], fr_alloc_to_fill(context, count, sizeof(fr_facet)),
                      FR_PICK_ISA(fr_facet_kernels, context->isa)};
     if (job.facets) {
         fr_for_blocks(context, count, measure_block, &job);

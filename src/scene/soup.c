@@ -31,7 +31,7 @@ static void count_up(void *user, fr_block block) {
 }
 
 uint32_t *fr_indices_in_order(const fr_context *context, size_t count) {
-    uint32_t *indices = fr_alloc(context, count, sizeof *indices);
+    uint32_t *indices = fr_alloc_to_fill(context, count, sizeof *indices);
     if (indices) {
         fr_for_blocks(context, count, count_up, indices);
     }
@@ -62,7 +62,7 @@ static void gather_block(void *user, fr_block block) {
 
 void *fr_gather(const fr_context *context, const void *values, size_t value_size, const uint32_t *indices,
                 size_t count) {
-    void *picked = fr_alloc(context, count, value_size);
+    void *picked = fr_alloc_to_fill(context, count, value_size);
     if (picked) {
         fr_for_blocks(context, count, gather_block, &(gathering){picked, values, value_size, indices});
     }

@@ -144,7 +144,7 @@ static bool classify(const fr_context *context, welder *self, fr_welding *weldin
         self->block_starts[block] = welding->class_count;
         welding->class_count += new_classes;
     }
-    self->first_of = welding->first_of = fr_alloc(context, welding->class_count, sizeof(uint32_t));
+    self->first_of = welding->first_of = fr_alloc_to_fill(context, welding->class_count, sizeof(uint32_t));
     if (!self->first_of) {
         return false;
     }
@@ -154,7 +154,7 @@ static bool classify(const fr_context *context, welder *self, fr_welding *weldin
 }
 
 bool fr_weld(const fr_context *context, const fr_keys *keys, fr_welding *welding) {
-    *welding = (fr_welding){.class_of = fr_alloc(context, keys->count, sizeof(uint32_t))};
+    *welding = (fr_welding){.class_of = fr_alloc_to_fill(context, keys->count, sizeof(uint32_t))};
     welder self = {
         .keys = *keys,
         // Unknown to whoever wrote the file, who so cannot make its values collide.
@@ -164,7 +164,7 @@ bool fr_weld(const fr_context *context, const fr_keys *keys, fr_welding *welding
         .slot_of = welding->class_of,
         .block_starts = fr_alloc(context, fr_block_count(keys->count), sizeof(uint32_t)),
     };
-    self.slots = fr_alloc(context, self.slot_count, sizeof(uint32_t));
+    self.slots = fr_alloc_to_fill(context, self.slot_count, sizeof(uint32_t));
     const bool welded = self.slot_of && self.block_starts && self.slots && classify(context, &self, welding);
     fr_free(context, (void *)self.slots);
     fr_free(context, self.block_starts);

@@ -435,17 +435,18 @@ static bool allocate(const reader *self) {
     fr_model *model = self->model;
     const fr_context *context = model->context;
     const size_t corner_count = model->geometries[FR_TRIANGLES].corner_count;
-    model->precise_positions = fr_alloc(context, fr_model_attribute(model, FR_POSITION)->count, sizeof(fr_dvec3));
+    model->precise_positions =
+        fr_alloc_to_fill(context, fr_model_attribute(model, FR_POSITION)->count, sizeof(fr_dvec3));
     bool ok = model->precise_positions != NULL;
     for (fr_soup *soup = model->geometries; soup < model->geometries + FR_PRIMITIVE_KINDS; soup++) {
-        soup->attributes[FR_POSITION].indices = fr_alloc(context, soup->corner_count, sizeof(uint32_t));
+        soup->attributes[FR_POSITION].indices = fr_alloc_to_fill(context, soup->corner_count, sizeof(uint32_t));
         ok = ok && soup->attributes[FR_POSITION].indices;
     }
     for (fr_attribute_kind kind = FR_NORMAL; kind <= FR_UV; kind++) {
         fr_soup_attribute *attribute = fr_model_attribute(model, kind);
         if (attribute->count > 0) {
-            attribute->values = fr_alloc(context, attribute->count, fr_attribute_size(kind));
-            attribute->indices = fr_alloc(context, corner_count, sizeof(uint32_t));
+            attribute->values = fr_alloc_to_fill(context, attribute->count, fr_attribute_size(kind));
+            attribute->indices = fr_alloc_to_fill(context, corner_count, sizeof(uint32_t));
             ok = ok && attribute->values && attribute->indices;
         }
     }
@@ -481,7 +482,7 @@ static bool collect_colors(reader *self) {
     }
     fr_soup_attribute *colors = fr_model_attribute(self->model, FR_COLOR);
     colors->count = fr_model_attribute(self->model, FR_POSITION)->count;
-    colors->values = fr_alloc(self->model->context, colors->count, sizeof(fr_vec4));
+    colors->values = fr_alloc_to_fill(self->model->context, colors->count, sizeof(fr_vec4));
     if (colors->values) {
         fr_parallel_for(self->model->context, self->texts.count, copy_colors, self);
     }

@@ -531,7 +531,7 @@ static fr_status run_pass(reader *self, fr_job *pass, fr_error *error) {
 static bool allocate_values(const fr_context *context, fr_soup_attribute *attribute, fr_attribute_kind kind,
                             size_t count) {
     attribute->count = (uint32_t)count;
-    attribute->values = fr_alloc(context, count, fr_attribute_size(kind));
+    attribute->values = fr_alloc_to_fill(context, count, fr_attribute_size(kind));
     return attribute->values != NULL;
 }
 
@@ -553,7 +553,7 @@ static bool allocate_vertices(const reader *self, const fr_ply_element *vertices
         }
     }
     fr_model_attribute(model, FR_POSITION)->count = (uint32_t)vertices->count;
-    model->precise_positions = is_narrow ? NULL : fr_alloc(model->context, vertices->count, sizeof(fr_dvec3));
+    model->precise_positions = is_narrow ? NULL : fr_alloc_to_fill(model->context, vertices->count, sizeof(fr_dvec3));
     return is_narrow || model->precise_positions;
 }
 
@@ -562,7 +562,7 @@ static bool allocate_triangles(reader *self, const fr_ply_element *faces, bool h
     const fr_context *context = model->context;
     fr_soup *triangles = &model->geometries[FR_TRIANGLES];
     const size_t corner_count = triangles->corner_count;
-    triangles->attributes[FR_POSITION].indices = fr_alloc(context, corner_count, sizeof(uint32_t));
+    triangles->attributes[FR_POSITION].indices = fr_alloc_to_fill(context, corner_count, sizeof(uint32_t));
     bool ok = triangles->attributes[FR_POSITION].indices != NULL;
     if (ok && has_polygons) {
         model->continues = fr_alloc(context, corner_count / 3, sizeof(bool));
@@ -574,7 +574,7 @@ static bool allocate_triangles(reader *self, const fr_ply_element *faces, bool h
         ok = uvs->indices && allocate_values(context, uvs, FR_UV, corner_count);
     }
     if (ok && fr_ply_has(faces, FR_PLY_RED, 3)) {
-        self->face_colors.indices = fr_alloc(context, corner_count, sizeof(uint32_t));
+        self->face_colors.indices = fr_alloc_to_fill(context, corner_count, sizeof(uint32_t));
         ok = self->face_colors.indices && allocate_values(context, &self->face_colors, FR_COLOR, faces->count);
     }
     if (ok && fr_ply_has(faces, FR_PLY_TEXTURE_NUMBER, 1) && self->header.textures.count > 0) {
@@ -605,7 +605,8 @@ static fr_status allocate(reader *self, fr_error *error) {
         fr_soup *lines = &model->geometries[FR_LINES];
         lines->corner_count = 2 * self->elements[FR_PLY_EDGES]->count;
         FR_TRY(fr_model_check_count(model, lines->corner_count, "corners", error));
-        lines->attributes[FR_POSITION].indices = fr_alloc(model->context, lines->corner_count, sizeof(uint32_t));
+        lines->attributes[FR_POSITION].indices =
+            fr_alloc_to_fill(model->context, lines->corner_count, sizeof(uint32_t));
         ok = lines->attributes[FR_POSITION].indices != NULL;
     } else {
         model->geometries[FR_POINTS].corner_count = self->elements[FR_PLY_VERTICES]->count;

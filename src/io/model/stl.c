@@ -217,7 +217,7 @@ static fr_status read_chunks(reader *self, const fr_input_file *file, fr_error *
                        fr_line_number(file, fr_span_trim(fr_text_of(file)).end));
     }
     FR_TRY(set_corner_count(model, corner_count, error));
-    model->precise_positions = fr_alloc(model->context, corner_count, sizeof(fr_dvec3));
+    model->precise_positions = fr_alloc_to_fill(model->context, corner_count, sizeof(fr_dvec3));
     if (!model->precise_positions || !collect_solids(self)) {
         return FR_OUT_OF_MEMORY(error);
     }
