@@ -91,14 +91,15 @@ static void partition_run(void *user, size_t index, uint32_t worker) {
     const size_t end = FR_MIN((index + 1) * FR_TRIANGLE_RUN, b->list.count);
     uint64_t seen[1 << SEEN_BITS] = {0};
     lane_finder finder = {.seen = seen};
+    size_t first = index * FR_TRIANGLE_RUN;
     run own = {0};
-    for (size_t first = index * FR_TRIANGLE_RUN; first < end;) {
-        own.out_of_memory = !FR_RESERVE(b->geometry->context, own.drafts,
-                                        own.drafts.count + fr_divide_up(end - first, FR_CLUSTER_VERTICES));
+    own.out_of_memory = !FR_RESERVE(b->geometry->context, own.drafts, 1 + (end - first) / FR_CLUSTER_VERTICES);
+    while (first < end && !own.out_of_memory) {
+        own.out_of_memory = !FR_PUSH(b->geometry->context, own.drafts, (draft){0});
         if (own.out_of_memory) {
             break;
         }
-        draft *cluster = &own.drafts.items[own.drafts.count++];
+        draft *cluster = &own.drafts.items[own.drafts.count - 1];
         finder.first_lane += FR_COUNT_OF(cluster->sources);
         draft_cluster(b, finder, first, end, cluster);
         first += cluster->triangle_count;

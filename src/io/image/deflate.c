@@ -97,8 +97,8 @@ static uint32_t find_lengths(node *nodes, size_t leaf_count, code *codes) {
 static void make_codes(const uint32_t *counts, size_t symbol_count, code *codes) {
     node nodes[2 * SYMBOLS] = {{0}};
     size_t leaf_count = 0;
-    for (uint16_t symbol = 0; symbol < symbol_count; symbol++) {
-        nodes[leaf_count] = (node){.weight = counts[symbol], .symbol = symbol};
+    for (size_t symbol = 0; symbol < symbol_count; symbol++) {
+        nodes[leaf_count] = (node){.weight = counts[symbol], .symbol = (uint16_t)symbol};
         leaf_count += counts[symbol] > 0;
     }
     qsort(nodes, leaf_count, sizeof *nodes, compare_leaves);
