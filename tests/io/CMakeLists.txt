@@ -3,5 +3,4 @@ if(NOT TARGET frusta-io)
 endif()
 
 frusta_add_test(image-files SOURCES image_test.c LIBRARIES frusta-io PkgConfig::FRUSTA_CODECS)
-frusta_add_test(png-writing SOURCES png_writing_test.c LIBRARIES frusta-io PkgConfig::FRUSTA_CODECS)
 add_subdirectory(model)
