@@ -21,7 +21,7 @@ add_library(frusta STATIC)
 frusta_set_options(frusta)
 target_include_directories(frusta PUBLIC include PRIVATE src)
 target_link_libraries(frusta PUBLIC Threads::Threads m)
-foreach(layer base math batch raster scene frame cpu render)
+foreach(layer base math batch raster scene frame cpu render explain)
     add_subdirectory(src/${layer})
 endforeach()
 

@@ -12,6 +12,7 @@ static const struct command {
     {"render", cli_render, "draw models as a picture, a depth image or a turntable"},
     {"info", cli_info, "say what a model holds"},
     {"view", cli_run_viewer, "look around models in a window"},
+    {"explain", cli_explain, "say why a draw shows nothing, or what a matrix is"},
     {0},
 };
 
@@ -24,6 +25,7 @@ static void print_help(void) {
            "  frusta render part.stl\n"
            "  frusta info scan.ply --json\n"
            "  frusta view toy.obj\n"
+           "  frusta explain draw.json\n"
            "  frusta render --help\n"
            "  frusta --version\n");
 }

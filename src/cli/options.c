@@ -105,7 +105,7 @@ static cli_exit take_arguments(const cli_syntax *syntax, const struct option *na
     while (optind < argc) { // those after "--"
         arguments->files[arguments->file_count++] = argv[optind++];
     }
-    if (arguments->file_count == 0) {
+    if (arguments->file_count == 0 && !syntax->files_optional) {
         return CLI_FAIL(CLI_BAD_USAGE, "%s needs a model file; 'frusta %s --help' has examples", argv[0], argv[0]);
     }
     return CLI_OK;

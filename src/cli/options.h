@@ -21,6 +21,7 @@ typedef struct cli_syntax {
     const char *introduction, *examples; // what the help has before and after the flags
     const cli_option *options;
     size_t option_count;
+    bool files_optional;
 } cli_syntax;
 
 typedef struct cli_arguments {
@@ -30,7 +31,7 @@ typedef struct cli_arguments {
     bool helped;                         // the help was asked for and printed, so there is nothing more to do
 } cli_arguments;
 
-// Fills in the fields of `settings` whose flags are given. A command needs at least one file.
+// Fills in the fields of `settings` whose flags are given. A command needs a file, unless they are optional.
 cli_exit cli_parse(const cli_syntax *syntax, int argc, char **argv, void *settings, cli_arguments *arguments);
 
 #endif

@@ -1,0 +1,509 @@
+#include "draw_file.h"
+
+#include "../picture.h"
+#include "json_text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FORMAT_VERSION 1
+#define DEFAULT_SIZE 800 // as fr_explain_desc has it
+#define NAME_SIZE 64
+
+typedef struct reader {
+    const char *path;
+    json_t *root;
+    cli_draw *draw;
+} reader;
+
+#define REFUSE(from, format, ...) CLI_FAIL(CLI_FAILED, "%s: " format, (from)->path, __VA_ARGS__)
+
+// A field that is null is not given.
+static json_t *field_of(const json_t *object, const char *name) {
+    json_t *value = json_object_get(object, name);
+    return json_is_null(value) ? NULL : value;
+}
+
+// ---- Names ----------------------------------------------------------------------------------------------------------
+
+static const char *const draw_fields[] = {
+    "version",  "comment", "convention", "vectors",    "layout",     "model",       "view",
+    "projection", "order", "vertices",   "indices",    "mesh",       "viewport",    "target",
+    "scissor",  "depth_range", "cull",   "front_face", "depth_test", "depth_clear", "intent", NULL,
+};
+static const char *const intent_fields[] = {"near", "far", "fov_degrees", "eye", "target", "comment", NULL};
+
+// Levenshtein's, ignoring case, with `known` shorter than NAME_SIZE.
+static size_t edit_distance(const char *given, const char *known) {
+    const size_t length = strlen(known);
+    size_t row[NAME_SIZE];
+    for (size_t j = 0; j <= length; j++) {
+        row[j] = j;
+    }
+    for (; *given; given++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            const size_t changed = diagonal + (tolower((unsigned char)*given) != known[j - 1]);
+            const size_t added = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
+            diagonal = row[j];
+            row[j] = changed < added ? changed : added;
+        }
+    }
+    return row[length];
+}
+
+static void join(char *list, size_t size, const char *word) {
+    const size_t length = strlen(list);
+    (void)snprintf(list + length, size - length, "%s%s", length ? ", " : "", word);
+}
+
+static cli_exit check_field(const reader *from, const char *owner, const char *name, const char *const *known) {
+    const char *nearest = NULL;
+    size_t least = 3;
+    char list[512] = "";
+    for (; *known; known++) {
+        if (strcmp(name, *known) == 0) {
+            return CLI_OK;
+        }
+        const bool starts = strlen(name) >= 3 && strncmp(name, *known, strlen(name)) == 0;
+        const size_t distance = starts ? 2 : edit_distance(name, *known);
+        nearest = distance < least ? *known : nearest;
+        least = distance < least ? distance : least;
+        join(list, sizeof list, *known);
+    }
+    return nearest ? REFUSE(from, "%s%.60s: no such field; did you mean \"%s\"?", owner, name, nearest)
+                   : REFUSE(from, "%s%.60s: no such field; there are %s", owner, name, list);
+}
+
+static cli_exit check_fields(const reader *from, json_t *object, const char *owner, const char *const *known) {
+    for (void *entry = json_object_iter(object); entry; entry = json_object_iter_next(object, entry)) {
+        CLI_TRY(check_field(from, owner, json_object_iter_key(entry), known));
+    }
+    return CLI_OK;
+}
+
+// ---- Values ---------------------------------------------------------------------------------------------------------
+
+// Each API spells "less_equal" in its own way, so case and what joins the words do not matter.
+static bool is_spelling_of(const char *given, const char *word) {
+    for (;; given++, word++) {
+        given += strspn(given, "-_ ");
+        word += strspn(word, "-_ ");
+        if (tolower((unsigned char)*given) != *word || !*word) {
+            return !*given && !*word;
+        }
+    }
+}
+
+// Leaves `chosen` alone if there is no value.
+static cli_exit read_word(const reader *from, const char *name, const json_t *value, const cli_word *words,
+                          uint32_t *chosen) {
+    char list[256] = "";
+    for (const cli_word *word = words; value && word->text; word++) {
+        if (json_is_string(value) && is_spelling_of(json_string_value(value), word->text)) {
+            *chosen = word->value;
+            return CLI_OK;
+        }
+        if (word == words || word->value != word[-1].value) {
+            join(list, sizeof list, word->text);
+        }
+    }
+    if (json_is_string(value)) {
+        return REFUSE(from, "%s: \"%.40s\" is not one of %s", name, json_string_value(value), list);
+    }
+    return value ? REFUSE(from, "%s: must be a string, one of %s", name, list) : CLI_OK;
+}
+
+static cli_exit read_choice(const reader *from, const char *name, const cli_word *words, uint32_t *chosen) {
+    return read_word(from, name, field_of(from->root, name), words, chosen);
+}
+
+static cli_exit read_numbers(const reader *from, const char *name, const json_t *list, size_t count, const char *meaning,
+                             double *numbers) {
+    if (!json_is_array(list)) {
+        return REFUSE(from, "%s: must be a list of %zu numbers: %s", name, count, meaning);
+    }
+    if (json_array_size(list) != count) {
+        return REFUSE(from, "%s: needs %zu numbers (%s), but has %zu", name, count, meaning, json_array_size(list));
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!cli_json_number(json_array_get(list, i), &numbers[i])) {
+            return REFUSE(from, "%s[%zu]: must be a number", name, i);
+        }
+    }
+    return CLI_OK;
+}
+
+static bool is_whole(double number, double low, double high) {
+    return number >= low && number <= high && number == floor(number);
+}
+
+// Past a float's range a program would have had an infinity.
+static float narrowed(double number) {
+    return fabs(number) > 0x1.fffffep127 ? (float)copysign(INFINITY, number) : (float)number;
+}
+
+static fr_vec3 point_of(const double numbers[3]) {
+    return (fr_vec3){narrowed(numbers[0]), narrowed(numbers[1]), narrowed(numbers[2])};
+}
+
+// ---- Matrices -------------------------------------------------------------------------------------------------------
+
+enum {
+    BY_ROWS = 1,
+    BY_COLUMNS
+};
+
+static const cli_word roles[] = {{"model", 0}, {"view", 1}, {"projection", 2}, {0}};
+
+static cli_exit read_matrix(const reader *from, const char *name, uint32_t layout, fr_mat4 *matrix) {
+    const json_t *value = field_of(from->root, name);
+    double numbers[16];
+    if (json_array_size(value) == 4 && json_is_array(json_array_get(value, 0))) {
+        layout = BY_ROWS;
+        for (size_t row = 0; row < 4; row++) {
+            char place[NAME_SIZE];
+            (void)snprintf(place, sizeof place, "%s[%zu]", name, row);
+            CLI_TRY(read_numbers(from, place, json_array_get(value, row), 4, "a row", numbers + (4 * row)));
+        }
+    } else if (json_array_size(value) != 16) {
+        return REFUSE(from, "%s: must be four rows of four numbers, or 16 numbers with a layout", name);
+    } else if (!layout) {
+        return REFUSE(from, "%s: 16 flat numbers need \"layout\": \"rows\" or \"columns\"", name);
+    } else {
+        CLI_TRY(read_numbers(from, name, value, 16, "a matrix", numbers));
+    }
+    float floats[16];
+    for (int i = 0; i < 16; i++) {
+        floats[i] = narrowed(numbers[i]);
+    }
+    const bool as_stored = (layout == BY_ROWS) == (from->draw->desc.convention.vectors == FR_ROW_VECTORS);
+    *matrix = fr_mat4_load(floats, as_stored ? FR_LAYOUT_TRANSLATION_AT_12 : FR_LAYOUT_TRANSLATION_AT_3);
+    return CLI_OK;
+}
+
+// A matrix that is not given may be left out of the order, and then keeps its usual place.
+static cli_exit read_order(const reader *from) {
+    const json_t *list = field_of(from->root, "order");
+    if (!list) {
+        return CLI_OK;
+    }
+    if (!json_is_array(list)) {
+        return REFUSE(from, "order: must be a list, such as %s", "[\"model\", \"view\", \"projection\"]");
+    }
+    uint32_t listed[3] = {0};
+    uint32_t seen = 0;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        uint32_t role = 0;
+        CLI_TRY(read_word(from, "order", json_array_get(list, i), roles, &role));
+        if (seen >> role & 1) {
+            return REFUSE(from, "order: has \"%s\" twice", roles[role].text);
+        }
+        seen |= 1U << role;
+        listed[i] = role;
+    }
+    uint32_t order[3];
+    for (uint32_t role = 0, next = 0; role < 3; role++) {
+        if (!(seen >> role & 1) && field_of(from->root, roles[role].text)) {
+            return REFUSE(from, "order: lacks \"%s\"", roles[role].text);
+        }
+        order[role] = seen >> role & 1 ? listed[next++] : role;
+    }
+    from->draw->desc.order = (fr_matrix_order)((2 * order[0]) + (order[1] > order[2]));
+    return CLI_OK;
+}
+
+static cli_exit read_matrices(const reader *from) {
+    static const cli_word sides[] = {{"column", FR_COLUMN_VECTORS}, {"row", FR_ROW_VECTORS}, {0}};
+    static const cli_word layouts[] = {{"rows", BY_ROWS}, {"columns", BY_COLUMNS}, {0}};
+    fr_explain_desc *desc = &from->draw->desc;
+    uint32_t side = desc->convention.vectors;
+    uint32_t layout = 0;
+    CLI_TRY(read_choice(from, "vectors", sides, &side));
+    CLI_TRY(read_choice(from, "layout", layouts, &layout));
+    desc->convention.vectors = (uint8_t)side;
+    const fr_mat4 **const places[] = {&desc->model, &desc->view, &desc->projection};
+    for (int role = 0; role < 3; role++) {
+        if (field_of(from->root, roles[role].text)) {
+            CLI_TRY(read_matrix(from, roles[role].text, layout, &from->draw->matrices[role]));
+            *places[role] = &from->draw->matrices[role];
+        }
+    }
+    return read_order(from);
+}
+
+// ---- Geometry -------------------------------------------------------------------------------------------------------
+
+static cli_exit read_vertices(const reader *from, const json_t *list) {
+    const size_t count = json_array_size(list);
+    if (!count) {
+        return REFUSE(from, "vertices: must be a list of points, such as %s", "[[0, 1, 0], [-1, 0, 0], [1, 0, 0]]");
+    }
+    cli_draw *draw = from->draw;
+    draw->vertices = calloc(count, sizeof *draw->vertices);
+    if (!draw->vertices) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    for (size_t i = 0; i < count; i++) {
+        char place[NAME_SIZE];
+        double numbers[3];
+        (void)snprintf(place, sizeof place, "vertices[%zu]", i);
+        CLI_TRY(read_numbers(from, place, json_array_get(list, i), 3, "x, y and z", numbers));
+        draw->vertices[i] = point_of(numbers);
+    }
+    draw->desc.vertex_count = (uint32_t)count;
+    return CLI_OK;
+}
+
+// Flat, or three to a list.
+static cli_exit read_indices(const reader *from, const json_t *list) {
+    const size_t each = json_is_array(json_array_get(list, 0)) ? 3 : 1;
+    const size_t count = json_array_size(list);
+    if (!count) {
+        return REFUSE(from, "indices: must be a list of vertices' numbers, such as %s", "[0, 1, 2]");
+    }
+    cli_draw *draw = from->draw;
+    draw->indices = calloc(count * each, sizeof *draw->indices);
+    if (!draw->indices) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    for (size_t i = 0; i < count * each; i++) {
+        const json_t *item = json_array_get(list, i / each);
+        if (each == 3 && json_array_size(item) != 3) {
+            return REFUSE(from, "indices[%zu]: must be a triangle's three numbers", i / each);
+        }
+        const json_t *index = each == 3 ? json_array_get(item, i % each) : item;
+        if (!json_is_number(index) || !is_whole(json_number_value(index), 0, draw->desc.vertex_count - 1)) {
+            return REFUSE(from, "indices[%zu]: a vertex's number must be whole, and from 0 to %u", i / each,
+                          draw->desc.vertex_count - 1);
+        }
+        draw->indices[i] = (uint32_t)json_number_value(index);
+    }
+    draw->desc.index_count = (uint32_t)(count * each);
+    return CLI_OK;
+}
+
+static cli_exit read_mesh(const reader *from, const char *name) {
+    cli_draw *draw = from->draw;
+    const char *slash = strrchr(from->path, '/');
+    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - from->path) : 0;
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%.*s%s", folder_length, from->path, name) >= (int)sizeof path) {
+        return REFUSE(from, "mesh: the path is longer than %d bytes", PATH_MAX - 1);
+    }
+    fr_error error;
+    if (fr_scene_load(draw->models.scene, path, NULL, &error) != FR_OK) {
+        return REFUSE(from, "mesh: %s", error.message);
+    }
+    const fr_scene_summary summary = fr_scene_summarize(draw->models.scene);
+    if (!summary.triangles || summary.triangles > UINT32_MAX / 3 || summary.vertices > UINT32_MAX) {
+        return REFUSE(from, "mesh: %s has %s triangles", path, summary.triangles ? "too many" : "no");
+    }
+    draw->vertices = calloc(summary.vertices, sizeof *draw->vertices);
+    draw->indices = calloc(3 * summary.triangles, sizeof *draw->indices);
+    if (!draw->vertices || !draw->indices) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    draw->desc.vertex_count = fr_scene_copy_triangles(draw->models.scene, draw->vertices, draw->indices);
+    draw->desc.index_count = (uint32_t)(3 * summary.triangles);
+    return CLI_OK;
+}
+
+static cli_exit read_geometry(const reader *from) {
+    const json_t *vertices = field_of(from->root, "vertices");
+    const json_t *indices = field_of(from->root, "indices");
+    const json_t *mesh = field_of(from->root, "mesh");
+    if (mesh && (vertices || indices)) {
+        return REFUSE(from, "mesh: takes the place of %s, so give only one", vertices ? "vertices" : "indices");
+    }
+    if (mesh) {
+        CLI_TRY(json_string_length(mesh) ? read_mesh(from, json_string_value(mesh))
+                                         : REFUSE(from, "mesh: must be %s", "a file's path"));
+    } else {
+        CLI_TRY(vertices ? read_vertices(from, vertices) : REFUSE(from, "vertices: %s", "missing; give them or a mesh"));
+        CLI_TRY(indices ? read_indices(from, indices) : CLI_OK);
+    }
+    from->draw->desc.vertices = from->draw->vertices;
+    from->draw->desc.indices = from->draw->indices;
+    return CLI_OK;
+}
+
+// ---- State ----------------------------------------------------------------------------------------------------------
+
+static cli_exit read_target(const reader *from, const json_t *list) {
+    double size[2];
+    CLI_TRY(read_numbers(from, "target", list, 2, "width and height", size));
+    if (!is_whole(size[0], 1, FR_MAX_IMAGE_SIZE) || !is_whole(size[1], 1, FR_MAX_IMAGE_SIZE)) {
+        return REFUSE(from, "target: width and height must be whole numbers from 1 to %d", FR_MAX_IMAGE_SIZE);
+    }
+    from->draw->desc.width = (uint32_t)size[0];
+    from->draw->desc.height = (uint32_t)size[1];
+    return CLI_OK;
+}
+
+static cli_exit read_scissor(const reader *from, const json_t *list) {
+    double r[4];
+    CLI_TRY(read_numbers(from, "scissor", list, 4, "x, y, width and height", r));
+    for (int i = 0; i < 4; i++) {
+        if (!is_whole(r[i], INT32_MIN, i < 2 ? INT32_MAX : UINT32_MAX)) {
+            return REFUSE(from, "scissor[%d]: must be a whole number of 32 bits", i);
+        }
+    }
+    // A negative size holds no pixel.
+    from->draw->scissor = (fr_rect){(int32_t)r[0], (int32_t)r[1], (uint32_t)fmax(r[2], 0), (uint32_t)fmax(r[3], 0)};
+    from->draw->desc.scissor = &from->draw->scissor;
+    return CLI_OK;
+}
+
+static cli_exit read_viewport(const reader *from) {
+    const json_t *area = field_of(from->root, "viewport");
+    const json_t *range = field_of(from->root, "depth_range");
+    fr_explain_desc *desc = &from->draw->desc;
+    const fr_viewport full = fr_viewport_full(desc->convention, desc->width ? desc->width : DEFAULT_SIZE,
+                                              desc->height ? desc->height : DEFAULT_SIZE);
+    double v[6] = {full.x, full.y, full.width, full.height, 0, 1};
+    CLI_TRY(area ? read_numbers(from, "viewport", area, 4, "x, y, width and height", v) : CLI_OK);
+    CLI_TRY(range ? read_numbers(from, "depth_range", range, 2, "the least and the greatest depth", v + 4) : CLI_OK);
+    from->draw->viewport =
+        (fr_viewport){narrowed(v[0]), narrowed(v[1]), narrowed(v[2]), narrowed(v[3]), narrowed(v[4]), narrowed(v[5])};
+    desc->viewport = area || range ? &from->draw->viewport : NULL;
+    desc->any_aspect = !area && !desc->width;
+    return CLI_OK;
+}
+
+static cli_exit read_state(const reader *from) {
+    static const cli_word culls[] = {{"none", FR_CULL_NONE}, {"back", FR_CULL_BACK}, {"front", FR_CULL_FRONT}, {0}};
+    static const cli_word windings[] = {{"cw", FR_CLOCKWISE}, {"clockwise", FR_CLOCKWISE},
+        {"ccw", FR_COUNTER_CLOCKWISE}, {"counter_clockwise", FR_COUNTER_CLOCKWISE}, {0}};
+    static const cli_word tests[] = {
+        {"less", FR_COMPARE_LESS}, {"less_equal", FR_COMPARE_LESS_EQUAL}, {"lequal", FR_COMPARE_LESS_EQUAL},
+        {"less_or_equal", FR_COMPARE_LESS_EQUAL}, {"greater", FR_COMPARE_GREATER},
+        {"greater_equal", FR_COMPARE_GREATER_EQUAL}, {"gequal", FR_COMPARE_GREATER_EQUAL},
+        {"greater_or_equal", FR_COMPARE_GREATER_EQUAL}, {"equal", FR_COMPARE_EQUAL},
+        {"not_equal", FR_COMPARE_NOT_EQUAL}, {"never", FR_COMPARE_NEVER}, {"always", FR_COMPARE_ALWAYS},
+        {"off", FR_COMPARE_ALWAYS}, {"none", FR_COMPARE_ALWAYS}, {0},
+    };
+    cli_draw *draw = from->draw;
+    uint32_t cull = 0;
+    uint32_t winding = 0;
+    uint32_t test = 0;
+    CLI_TRY(read_choice(from, "cull", culls, &cull));
+    CLI_TRY(read_choice(from, "front_face", windings, &winding));
+    CLI_TRY(read_choice(from, "depth_test", tests, &test));
+    draw->desc.cull = (fr_cull_mode)cull;
+    draw->desc.front_face = (fr_winding)winding;
+    draw->desc.depth_compare = (fr_compare)test;
+
+    const json_t *clear = field_of(from->root, "depth_clear");
+    double depth = 1;
+    if (clear && (!cli_json_number(clear, &depth) || isnan(depth))) {
+        return REFUSE(from, "depth_clear: must be %s", "a number");
+    }
+    draw->clear_depth = narrowed(depth);
+    draw->desc.clear_depth = &draw->clear_depth;
+
+    const json_t *target = field_of(from->root, "target");
+    const json_t *scissor = field_of(from->root, "scissor");
+    CLI_TRY(target ? read_target(from, target) : CLI_OK);
+    CLI_TRY(scissor ? read_scissor(from, scissor) : CLI_OK);
+    return read_viewport(from);
+}
+
+// ---- Intent ---------------------------------------------------------------------------------------------------------
+
+// Strictly above `low`, and at most `high`.
+static cli_exit read_meant(const reader *from, const json_t *intent, const char *name, double low, double high,
+                           const char *expected, double *number) {
+    const json_t *value = field_of(intent, name);
+    if (value && !(cli_json_number(value, number) && *number > low && *number <= high)) {
+        return REFUSE(from, "intent.%s: must be %s", name, expected);
+    }
+    return CLI_OK;
+}
+
+static cli_exit read_meant_point(const reader *from, const json_t *intent, const char *name, fr_vec3 *point,
+                                 const fr_vec3 **given) {
+    const json_t *value = field_of(intent, strchr(name, '.') + 1);
+    if (value) {
+        double numbers[3];
+        CLI_TRY(read_numbers(from, name, value, 3, "x, y and z", numbers));
+        *point = point_of(numbers);
+        *given = point;
+    }
+    return CLI_OK;
+}
+
+static cli_exit read_intent(const reader *from) {
+    json_t *object = field_of(from->root, "intent");
+    if (!object) {
+        return CLI_OK;
+    }
+    if (!json_is_object(object)) {
+        return REFUSE(from, "intent: must be an object, such as %s", "{\"near\": 0.1, \"far\": 100}");
+    }
+    CLI_TRY(check_fields(from, object, "intent.", intent_fields));
+    cli_draw *draw = from->draw;
+    fr_intent *intent = &draw->intent;
+    double degrees = 0;
+    CLI_TRY(read_meant(from, object, "near", -1e38, 1e38, "a finite number", &intent->near_distance));
+    CLI_TRY(read_meant(from, object, "far", intent->near_distance, INFINITY,
+                       "a number above near, with reversed depth too, or \"inf\"", &intent->far_distance));
+    CLI_TRY(read_meant(from, object, "fov_degrees", 0, 179.999, "between 0 and 180", &degrees));
+    CLI_TRY(read_meant_point(from, object, "intent.eye", &draw->eye, &intent->eye));
+    CLI_TRY(read_meant_point(from, object, "intent.target", &draw->target, &intent->target));
+    intent->near_is_zero = field_of(object, "near") && intent->near_distance == 0;
+    intent->fov_y = cli_radians(degrees);
+    draw->desc.intent = intent;
+    return CLI_OK;
+}
+
+// ---- The file -------------------------------------------------------------------------------------------------------
+
+static cli_exit read_convention(const reader *from) {
+    cli_word presets[32] = {0};
+    for (uint32_t i = 0; i < 31 && fr_convention_preset_name(i); i++) {
+        presets[i] = (cli_word){fr_convention_preset_name(i), i};
+    }
+    if (!field_of(from->root, "convention")) {
+        return REFUSE(from, "convention: missing; name the API, such as %s", "\"opengl\" or \"vulkan\"");
+    }
+    uint32_t preset = 0;
+    CLI_TRY(read_choice(from, "convention", presets, &preset));
+    from->draw->desc.convention = fr_convention_from_name(presets[preset].text, NULL);
+    return CLI_OK;
+}
+
+static cli_exit read_draw(const reader *from) {
+    if (!json_is_object(from->root)) {
+        return REFUSE(from, "a draw is a JSON object, with at least %s", "\"convention\" and \"vertices\"");
+    }
+    // First, so that a later format is not refused for its new fields.
+    const json_t *version = field_of(from->root, "version");
+    if (version && json_number_value(version) != FORMAT_VERSION) {
+        return REFUSE(from, "version: this Frusta reads version %d only", FORMAT_VERSION);
+    }
+    CLI_TRY(check_fields(from, from->root, "", draw_fields));
+    CLI_TRY(read_convention(from));
+    CLI_TRY(read_matrices(from));
+    CLI_TRY(read_state(from));
+    CLI_TRY(read_intent(from));
+    return read_geometry(from);
+}
+
+cli_exit cli_draw_open(cli_draw *draw, const char *path) {
+    CLI_TRY(cli_models_open(&draw->models, &(cli_arguments){0}));
+    reader from = {.path = path, .draw = draw};
+    CLI_TRY(cli_json_load(path, &from.root));
+    const cli_exit status = read_draw(&from);
+    json_decref(from.root);
+    return status;
+}
+
+void cli_draw_close(cli_draw *draw) {
+    free(draw->vertices);
+    free(draw->indices);
+    cli_models_close(&draw->models);
+}

@@ -1,0 +1,118 @@
+#include "json_text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+// The length of the string, the bare word or the one character that starts here.
+static size_t token_length(const char *text) {
+    size_t length = 1;
+    if (*text == '"') {
+        while (text[length] && text[length] != '"') {
+            length += text[length] == '\\' && text[length + 1] ? 2 : 1;
+        }
+        return length + (text[length] == '"');
+    }
+    for (length = 0; isalnum((unsigned char)text[length]) || (text[length] && strchr("+-.()", text[length]));) {
+        length++;
+    }
+    return length ? length : 1;
+}
+
+static void quote_non_finite(const char *text, FILE *out) {
+    while (*text) {
+        const size_t length = token_length(text);
+        char *end = NULL;
+        const bool quoted = !isspace((unsigned char)*text) && !isfinite(strtod(text, &end)) && end == text + length;
+        (void)fprintf(out, quoted ? "\"%.*s\"" : "%.*s", (int)length, text);
+        text += length;
+    }
+}
+
+static cli_exit parse(const char *path, const char *text, json_t **root) {
+    char *mended = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&mended, &size);
+    if (out) {
+        quote_non_finite(text + (strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0), out);
+    }
+    if (!out || fclose(out) != 0) {
+        free(mended);
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    json_error_t error;
+    *root = json_loadb(mended, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY, &error);
+    free(mended);
+    return *root ? CLI_OK : CLI_FAIL(CLI_FAILED, "%s: line %d: not JSON: %s", path, error.line, error.text);
+}
+
+cli_exit cli_json_load(const char *path, json_t **root) {
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!file) {
+        return CLI_FAIL(CLI_FAILED, "%s: %s", path, strerror(errno));
+    }
+    char *text = NULL;
+    size_t capacity = 0;
+    const ssize_t length = getdelim(&text, &capacity, '\0', file);
+    cli_exit status;
+    if (length < 0) {
+        status = CLI_FAIL(CLI_FAILED, "%s: %s", path, feof(file) ? "the file is empty" : strerror(errno));
+    } else if (text[length - 1] == '\0') {
+        status = CLI_FAIL(CLI_FAILED, "%s: not JSON in UTF-8: byte %zd is zero, as in UTF-16 or a binary file", path,
+                          length - 1);
+    } else {
+        status = parse(path, text, root);
+    }
+    free(text);
+    if (file != stdin) {
+        (void)fclose(file);
+    }
+    return status;
+}
+
+bool cli_json_number(const json_t *value, double *number) {
+    if (json_is_string(value)) {
+        char *end = NULL;
+        *number = strtod(json_string_value(value), &end);
+        return !isfinite(*number) && *end == '\0';
+    }
+    *number = json_is_null(value) ? NAN : json_number_value(value);
+    return json_is_null(value) || json_is_number(value);
+}
+
+json_t *cli_json_real(double number) {
+    return isfinite(number) ? json_real(number + 0.0) : json_null();
+}
+
+json_t *cli_json_appended(json_t *array, json_t *item) {
+    if (json_array_append_new(array, item) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
+json_t *cli_json_reals(const double *numbers, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        array = cli_json_appended(array, cli_json_real(numbers[i]));
+    }
+    return array;
+}
+
+cli_exit cli_json_print(json_t *root) {
+    // The matrices are floats, so further digits would be noise.
+    char *text = json_dumps(root, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(8));
+    json_decref(root);
+    if (!text) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    printf("%s\n", text);
+    free(text);
+    return CLI_OK;
+}

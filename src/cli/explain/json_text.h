@@ -1,0 +1,23 @@
+// JSON as programs write it when their numbers have gone wrong.
+#ifndef FRUSTA_CLI_EXPLAIN_JSON_TEXT_H
+#define FRUSTA_CLI_EXPLAIN_JSON_TEXT_H
+
+#include "../console.h"
+
+#include <jansson.h>
+
+// Every number is a real. JSON has none that is not finite, so NaN, inf, 1e999 and their like become strings.
+cli_exit cli_json_load(const char *path, json_t **root);
+
+// Reads a number, or one of those strings, or null, which is how JavaScript writes NaN.
+bool cli_json_number(const json_t *value, double *number);
+
+// A number that is not finite is null.
+json_t *cli_json_real(double number);
+json_t *cli_json_reals(const double *numbers, size_t count);
+// Takes both over. NULL, as for any failure in Jansson, if either is.
+json_t *cli_json_appended(json_t *array, json_t *item);
+// Takes it over.
+cli_exit cli_json_print(json_t *root);
+
+#endif

@@ -1,0 +1,131 @@
+#include "explain/matrix.h"
+
+#include <float.h>
+
+#define NEGLIGIBLE 1e-6
+// A matrix whose numbers are all shorter than these has exact ones, such as 1 and 0.5, and says nothing of rounding.
+#define FEWEST_DECIMALS 2
+#define FEWEST_DIGITS 3
+
+fr_dmat4 fr_dmat4_transposed(fr_dmat4 matrix) {
+    fr_dmat4 transposed;
+    for (int i = 0; i < 16; i++) {
+        transposed.m[i] = matrix.m[(4 * (i % 4)) + (i / 4)];
+    }
+    return transposed;
+}
+
+static void swap_rows(fr_dmat4 *matrix, int a, int b) {
+    for (int from = 0; from < 4; from++) {
+        const double kept = ENTRY(*matrix, a, from);
+        ENTRY(*matrix, a, from) = ENTRY(*matrix, b, from);
+        ENTRY(*matrix, b, from) = kept;
+    }
+}
+
+// Gauss-Jordan elimination, with partial pivoting.
+bool fr_dmat4_invert(fr_dmat4 matrix, fr_dmat4 *inverse) {
+    *inverse = fr_dmat4_identity;
+    for (int column = 0; column < 4; column++) {
+        int pivot = column;
+        for (int row = column + 1; row < 4; row++) {
+            pivot = fabs(ENTRY(matrix, row, column)) > fabs(ENTRY(matrix, pivot, column)) ? row : pivot;
+        }
+        if (ENTRY(matrix, pivot, column) == 0) {
+            return false;
+        }
+        swap_rows(&matrix, column, pivot);
+        swap_rows(inverse, column, pivot);
+        fr_dmat4_scale_row(inverse, column, 1 / ENTRY(matrix, column, column));
+        fr_dmat4_scale_row(&matrix, column, 1 / ENTRY(matrix, column, column));
+        for (int row = 0; row < 4; row++) {
+            const double share = row == column ? 0 : ENTRY(matrix, row, column);
+            for (int from = 0; from < 4; from++) {
+                ENTRY(matrix, row, from) -= share * ENTRY(matrix, column, from);
+                ENTRY(*inverse, row, from) -= share * ENTRY(*inverse, column, from);
+            }
+        }
+    }
+    return fr_dmat4_is_finite(inverse);
+}
+
+void fr_dmat4_scale_row(fr_dmat4 *matrix, int to, double factor) {
+    for (int from = 0; from < 4; from++) {
+        ENTRY(*matrix, to, from) *= factor;
+    }
+}
+
+double fr_dmat4_volume(const fr_dmat4 *matrix) {
+    return fr_dvec3_dot(fr_dmat4_row(matrix, X), fr_dvec3_cross(fr_dmat4_row(matrix, Y), fr_dmat4_row(matrix, Z)));
+}
+
+bool fr_dmat4_is_finite(const fr_dmat4 *matrix) {
+    for (int i = 0; i < 16; i++) {
+        if (!(fabs(matrix->m[i]) <= FLT_MAX)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool fr_dmat4_is_affine(const fr_dmat4 *matrix) {
+    return fr_dvec3_length(fr_dmat4_row(matrix, W)) < NEGLIGIBLE && fabs(ENTRY(*matrix, W, W) - 1) < NEGLIGIBLE;
+}
+
+bool fr_dmat4_is_camera(const fr_dmat4 *matrix) {
+    const fr_dvec3 z = fr_dmat4_row(matrix, Z);
+    const fr_dvec3 w = fr_dmat4_row(matrix, W);
+    const double w_squared = fr_dvec3_dot(w, w);
+    // Depth grows about as fast as w, or in a reversed projection hardly at all.
+    return w_squared > 0 && fr_dvec3_length(fr_dvec3_cross(z, w)) < 0.005 * w_squared &&
+           fr_dvec3_dot(z, z) < 100 * w_squared && fr_dvec3_dot(fr_dmat4_row(matrix, X), fr_dmat4_row(matrix, X)) > 1e-4 * w_squared;
+}
+
+bool fr_dmat4_is_near(const fr_dmat4 *a, const fr_dmat4 *b) {
+    for (int i = 0; i < 16; i++) {
+        if (!(fabs(a->m[i] - b->m[i]) <= NEGLIGIBLE * fmax(1, fabs(a->m[i])))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+double fr_leading_place(double value) {
+    double place = 1;
+    while (place > value) {
+        place /= 10;
+    }
+    while (place * 10 <= value * (1 + FLT_EPSILON)) {
+        place *= 10;
+    }
+    return place;
+}
+
+// The place value of the last digit in the shortest decimal that gives this float.
+static double last_place(double value) {
+    double place = fr_leading_place(value);
+    while (fabs((round(value / place) * place) - value) > value * FLT_EPSILON) {
+        place /= 10;
+    }
+    return place;
+}
+
+// People round either to so many decimals or to so many digits, so the coarser of the two is allowed for.
+fr_dmat4 fr_dmat4_rounding(const fr_dmat4 *matrix) {
+    double absolute = pow(10, -FEWEST_DECIMALS);
+    double relative = pow(10, 1 - FEWEST_DIGITS);
+    for (int i = 0; i < 16; i++) {
+        const double value = fabs(matrix->m[i]);
+        if (isnormal(value)) {
+            absolute = fmin(absolute, last_place(value));
+            relative = fmin(relative, last_place(value) / fr_leading_place(value));
+        }
+    }
+    fr_dmat4 rounding;
+    for (int i = 0; i < 16; i++) {
+        const double value = isnormal(matrix->m[i]) ? fabs(matrix->m[i]) : 0;
+        const double step = fmax(absolute, value > 0 ? relative * fr_leading_place(value) : 0);
+        rounding.m[i] = (step / 2) + (4 * FLT_EPSILON * value);
+    }
+    return rounding;
+}

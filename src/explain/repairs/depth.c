@@ -1,0 +1,238 @@
+// Mistakes on the way to the depth buffer.
+#include "explain/repairs/repair.h"
+
+static double stored_depth(const fr_setup *setup, const fr_lens *lens, double distance) {
+    const double ndc_z = lens->base + (lens->slope * (lens->perspective ? 1 / distance : distance));
+    const double lowest = fr_setup_lowest_z(setup);
+    return (round((ndc_z - lowest) / (1 - lowest) * 100) / 100) + 0.0;
+}
+
+static void advise_clip_depth(const fr_attempt *attempt, const fr_setup *before) {
+    const fr_setup *after = attempt->setup;
+    fr_advice *advice = attempt->advice;
+    const fr_lens lens = fr_setup_lens(before);
+    const bool api_from_zero = fr_setup_lowest_z(after) == 0;
+    const char *api = fr_name_of_api(after);
+    if (attempt->variant > 0 && api_from_zero) {
+        fr_say(&advice->message, "The projection gives depths from -1 to 1, but %s clips all below 0.", api);
+        fr_say(&advice->fix, "Build it with %s%s, or end the vertex shader with z = (z + w) / 2.",
+               fr_name_of_projection(after),
+               fr_api_of(after) == FR_API_VULKAN ? " (GLM_FORCE_DEPTH_ZERO_TO_ONE)" : "");
+    } else if (attempt->variant > 0) {
+        fr_say(&advice->message, "The projection is for -1 to 1 already, and its depth is stretched to that again.");
+        fr_say(&advice->fix, "Remove the z = 2 * z - w that follows the projection.");
+    } else if (api_from_zero) {
+        fr_say(&advice->message, "Depth is squeezed into 0.5 to 1, which halves its precision. The projection gives 0 "
+                                 "to 1 already, and the remap for OpenGL's -1 to 1 is applied on top.");
+        fr_say(&advice->fix, "Remove the z = z * 0.5 + w * 0.5 that follows the projection.");
+    } else {
+        fr_say(&advice->message, "The projection gives depths from 0 to 1, but %s takes -1 to 1, so depth is squeezed "
+                                 "into 0.5 to 1.", api);
+        fr_say(&advice->fix, "Build it with %s, or end the vertex shader with z = 2 * z - w%s.",
+               fr_name_of_projection(after),
+               fr_api_of(after) == FR_API_OPENGL ? ", or call glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE)" : "");
+    }
+    if (lens.known) {
+        const fr_planes meant = fr_setup_planes(after);
+        fr_say(&advice->message, " The planes of %s land at depths %g and %g, so it clips at %s.",
+               fr_phrase_of_planes(meant).chars, stored_depth(before, &lens, meant.near),
+               stored_depth(before, &lens, meant.far), fr_phrase_of_planes(fr_setup_planes(before)).chars);
+    }
+}
+
+// Clip z becomes z_share * z + w_share * w.
+static void remap_depth(fr_setup *setup, double z_share, double w_share) {
+    fr_dmat4 *projection = &setup->matrices[PROJECTION];
+    for (int from = 0; from < 4; from++) {
+        ENTRY(*projection, Z, from) = (z_share * ENTRY(*projection, Z, from)) + (w_share * ENTRY(*projection, W, from));
+    }
+    fr_dmat4_scale_row(&setup->rounding, Z, fabs(z_share));
+}
+
+bool fr_repair_clip_depth(const fr_attempt *attempt) {
+    const fr_setup before = *attempt->setup;
+    remap_depth(attempt->setup, attempt->variant > 0 ? 0.5 : 2, attempt->variant > 0 ? 0.5 : -1);
+    if (attempt->advice) {
+        advise_clip_depth(attempt, &before);
+    }
+    return true;
+}
+
+bool fr_repair_swapped_planes(const fr_attempt *attempt) {
+    fr_setup *setup = attempt->setup;
+    if (!fr_setup_lens(setup).known || fr_setup_test_sense(setup) * fr_setup_depth_sense(setup) >= 0) {
+        return false;
+    }
+    fr_advice *advice = attempt->advice;
+    if (advice) {
+        const fr_planes planes = fr_setup_planes(setup);
+        fr_say(&advice->message,
+               "The projection's near and far may be exchanged. Depth %s with distance, so under the test \"%s\" the "
+               "farthest surface wins.",
+               fr_setup_depth_sense(setup) > 0 ? "grows" : "falls", fr_name_of_compare(setup->depth_compare));
+        fr_say(&advice->fix, "Pass %s as near and %s as far to %s%s.",
+               fr_phrase_of_distance(planes.reversed ? planes.near : planes.far).chars,
+               fr_phrase_of_distance(planes.reversed ? planes.far : planes.near).chars, fr_name_of_projection(setup),
+               planes.reversed ? ", unless reversed depth is meant" : ", if reversed depth is meant");
+    }
+    remap_depth(setup, -1, 1 + fr_setup_lowest_z(setup));
+    return true;
+}
+
+// The least and the greatest distance of the geometry's bounds ahead of the eye.
+static void measure_distances(const fr_subject *subject, const fr_setup *setup, double forward, double distances[2]) {
+    const fr_dmat4 to_view = fr_dmat4_then(setup->matrices[MODEL], setup->matrices[VIEW]);
+    distances[0] = INFINITY;
+    distances[1] = -INFINITY;
+    for (int corner = 0; corner < 8; corner++) {
+        const double distance = forward * fr_dmat4_transform_point(to_view, fr_subject_corner(subject, corner)).z;
+        distances[0] = fmin(distances[0], distance);
+        distances[1] = fmax(distances[1], distance);
+    }
+}
+
+fr_planes fr_planes_around(const fr_subject *subject, const fr_setup *setup, const fr_lens *lens, fr_planes given) {
+    double distances[2];
+    measure_distances(subject, setup, lens->forward, distances);
+    const double farthest = fmax(fabs(distances[0]), fabs(distances[1]));
+    const double beyond = isnormal(1.5 * farthest) ? 10 * fr_leading_place(1.5 * farthest) : 1000;
+    const bool far_holds = given.far > distances[1] && (lens->perspective || isfinite(given.far));
+    fr_planes planes = {given.near, far_holds ? given.far : beyond, given.reversed};
+    if (!lens->perspective) {
+        planes.near = given.near < distances[0] ? given.near : distances[0] > 0 ? 0 : -beyond;
+    } else if (!(given.near > 1e-5 * distances[0] && given.near > 0 && given.near < distances[0])) {
+        planes.near = distances[0] > 0 && isfinite(distances[0]) ? fr_leading_place(distances[0]) / 10 : beyond / 1e4;
+    }
+    const fr_intent *intent = &setup->intent;
+    if (fr_intent_has_near(intent) && (intent->near_distance > 0 || !lens->perspective)) {
+        planes.near = intent->near_distance;
+    }
+    if (intent->far_distance != 0 && (isfinite(intent->far_distance) || lens->perspective)) {
+        planes.far = intent->far_distance;
+    }
+    return planes;
+}
+
+static void advise_planes(const fr_attempt *attempt, const fr_lens *lens, fr_planes given, fr_planes planes) {
+    const fr_setup *setup = attempt->setup;
+    fr_advice *advice = attempt->advice;
+    double distances[2];
+    measure_distances(&attempt->trial->subject, setup, lens->forward, distances);
+    if (lens->slope == 0) {
+        fr_say(&advice->message, "The projection gives every distance the same depth, as a near plane of 0 does.");
+    } else if (lens->perspective && given.near < 0) {
+        fr_say(&advice->message, "The near plane is at %.4g, behind the eye. Near and far are distances, and positive "
+                                 "whichever way the camera looks.", given.near);
+    } else {
+        fr_say(&advice->message, "The projection has %s, and the geometry's bounds lie from %.4g to %.4g ahead.",
+               fr_phrase_of_planes(given).chars, distances[0], distances[1]);
+        const bool meant = fr_intent_has_near(&setup->intent) || setup->intent.far_distance != 0;
+        if (meant && fr_symptoms_on_paper(&attempt->trial->subject, setup) & FR_WRONG_PLANES) {
+            fr_say(&advice->message, " Those are not the planes that you meant.");
+        } else if (lens->perspective && given.near < 1e-5 * distances[0]) {
+            fr_say(&advice->message, " So close a near plane leaves no depth precision out there.");
+        }
+    }
+    fr_say(&advice->fix, "Build the projection with %s.", fr_phrase_of_planes(planes).chars);
+}
+
+bool fr_repair_planes(const fr_attempt *attempt) {
+    fr_setup *setup = attempt->setup;
+    const fr_lens lens = fr_setup_lens(setup);
+    if (!lens.known || lens.forward != fr_setup_forward(setup)) {
+        return false;
+    }
+    const fr_planes given = fr_setup_planes(setup);
+    fr_planes planes = fr_planes_around(&attempt->trial->subject, setup, &lens, given);
+    if (lens.slope == 0 || (lens.perspective && given.near < 0)) {
+        const bool range_reversed = setup->viewport.max_depth < setup->viewport.min_depth;
+        planes.reversed = (fr_setup_test_sense(setup) < 0) != range_reversed;
+    }
+    // An orthographic volume that is wholly behind the eye has not been put there by a choice of planes.
+    const bool behind = !lens.perspective && planes.near < 0 && given.near >= 0 && !fr_intent_has_near(&setup->intent);
+    if (behind || !(planes.far > planes.near) || (planes.near == given.near && planes.far == given.far)) {
+        return false;
+    }
+    if (attempt->advice) {
+        advise_planes(attempt, &lens, given, planes);
+    }
+    fr_lens_set_planes(&lens, fr_setup_lowest_z(setup), planes, &setup->matrices[PROJECTION]);
+    return true;
+}
+
+bool fr_repair_depth_range(const fr_attempt *attempt) {
+    fr_viewport *viewport = &attempt->setup->viewport;
+    const float from = viewport->min_depth;
+    const float to = viewport->max_depth;
+    viewport->min_depth = 0;
+    viewport->max_depth = 1;
+    fr_advice *advice = attempt->advice;
+    if (advice) {
+        fr_say(&advice->message, "The viewport's depth range is %g to %g, ", from, to);
+        if (from == to) {
+            fr_say(&advice->message, "so every pixel gets the depth %g, and the test cannot tell near from far.", from);
+        } else if (!(fminf(from, to) >= 0 && fmaxf(from, to) <= 1)) {
+            fr_say(&advice->message, "but it is a part of the depth buffer's 0 to 1, and not the planes or NDC.");
+        } else {
+            fr_say(&advice->message, from > to ? "which reverses depth." : "where the depth test rejects it.");
+        }
+        fr_say(&advice->fix, "Use ");
+        fr_say_depth_range(&advice->fix, attempt->setup);
+        fr_say(&advice->fix, ".");
+    }
+    return from != 0 || to != 1;
+}
+
+static void advise_depth_test(const fr_attempt *attempt, const fr_setup *before) {
+    const fr_setup *after = attempt->setup;
+    fr_advice *advice = attempt->advice;
+    const char *test = fr_name_of_compare(before->depth_compare);
+    const double sense = fr_setup_test_sense(before);
+    const bool new_test = after->depth_compare != before->depth_compare;
+    const bool new_clear = after->clear_depth != before->clear_depth;
+    if (!new_test) {
+        fr_say(&advice->message, "Depth is cleared to %g, so the test \"%s\" rejects all that is %s that.",
+               before->clear_depth, test, sense > 0 ? "above" : "below");
+    } else if (sense != 0) {
+        fr_say(&advice->message, "Depth %s with distance here, but the test is \"%s\" against a clear of %g, so %s.",
+               sense > 0 ? "falls" : "grows", test, before->clear_depth,
+               new_clear ? "the farthest surface wins" : "nothing passes");
+    } else if (before->depth_compare == FR_COMPARE_NEVER || before->depth_compare == FR_COMPARE_EQUAL) {
+        fr_say(&advice->message, "The depth test is \"%s\", which nothing passes in a cleared buffer.", test);
+    } else {
+        fr_say(&advice->message, "The depth test is \"%s\", so hidden surfaces that come later cover the nearer ones.",
+               test);
+    }
+    fr_say(&advice->fix, "Use ");
+    if (new_test) {
+        fr_say_depth_compare(&advice->fix, after);
+        fr_say(&advice->fix, new_clear ? " and " : "");
+    }
+    if (new_clear) {
+        fr_say_clear_depth(&advice->fix, after);
+    }
+    fr_say(&advice->fix, ".");
+}
+
+bool fr_repair_depth_test(const fr_attempt *attempt) {
+    fr_setup *setup = attempt->setup;
+    const fr_setup before = *setup;
+    double sense = fr_setup_depth_sense(setup);
+    if (sense == 0) { // the projection does not say, so the usual one is taken unless test and clear agree
+        sense = fr_setup_test_sense(setup) < 0 && setup->clear_depth < 1 ? -1 : 1;
+    }
+    const bool or_equal = before.depth_compare == FR_COMPARE_LESS_EQUAL || before.depth_compare == FR_COMPARE_GREATER_EQUAL;
+    if (sense > 0) {
+        setup->depth_compare = or_equal ? FR_COMPARE_LESS_EQUAL : FR_COMPARE_LESS;
+    } else {
+        setup->depth_compare = or_equal ? FR_COMPARE_GREATER_EQUAL : FR_COMPARE_GREATER;
+    }
+    setup->clear_depth = sense > 0 ? 1 : 0;
+    if (setup->depth_compare == before.depth_compare && setup->clear_depth == before.clear_depth) {
+        return false;
+    }
+    if (attempt->advice) {
+        advise_depth_test(attempt, &before);
+    }
+    return true;
+}

@@ -1,0 +1,83 @@
+// A draw's matrices and state, with every default filled in: all that a repair can change.
+#ifndef FRUSTA_EXPLAIN_SETUP_H
+#define FRUSTA_EXPLAIN_SETUP_H
+
+#include "explain/lens.h"
+#include "frusta/explain.h"
+
+typedef enum fr_role {
+    MODEL,
+    VIEW,
+    PROJECTION,
+    ROLE_COUNT,
+} fr_role;
+
+// Which numbers stand in for vertices that are not finite. The two guesses lie on opposite sides of the others.
+typedef enum fr_vertex_set {
+    FR_VERTICES_GIVEN,
+    FR_VERTICES_GUESSED,
+    FR_VERTICES_GUESSED_AGAIN,
+    FR_VERTEX_SETS,
+} fr_vertex_set;
+
+typedef struct fr_setup {
+    fr_convention convention;
+    fr_dmat4 matrices[ROLE_COUNT];
+    fr_dmat4 rounding; // of the projection's entries
+    fr_matrix_order order;
+    fr_vertex_set vertices;
+    uint32_t width, height;
+    bool sized; // the viewport's shape is the user's, and not a default
+    fr_viewport viewport;
+    fr_rect scissor;
+    fr_cull_mode cull;
+    fr_winding front_face;
+    fr_compare depth_compare;
+    float clear_depth;
+    fr_intent intent;
+} fr_setup;
+
+// A rectangle of the window, or of NDC.
+typedef struct fr_area {
+    double min[2], max[2];
+} fr_area;
+
+extern const char *const fr_role_names[ROLE_COUNT];
+extern const fr_role fr_order_roles[FR_ORDER_PVM + 1][ROLE_COUNT];
+
+fr_status fr_setup_from(const fr_explain_desc *desc, fr_setup *setup, fr_error *error);
+
+fr_dmat4 fr_setup_to_clip(const fr_setup *setup);
+// The identity is not a known lens: it passes on clip coordinates that were worked out elsewhere.
+fr_lens fr_setup_lens(const fr_setup *setup);
+fr_planes fr_setup_planes(const fr_setup *setup);
+fr_vertex_trace fr_setup_trace(const fr_setup *setup, fr_vec3 vertex);
+
+// Signs, each 1 or -1.
+double fr_setup_forward(const fr_setup *setup); // of view z ahead of the camera
+double fr_setup_view_up(const fr_setup *setup); // of view y above its axis
+double fr_setup_ndc_up(const fr_setup *setup);  // of NDC y at the top of the picture, through this viewport
+// Whether the stored depth grows with distance, and whether the test lets the lesser depth win. 0 for neither.
+double fr_setup_depth_sense(const fr_setup *setup);
+double fr_setup_test_sense(const fr_setup *setup);
+// Whether the near plane is at the high end of clip z.
+bool fr_setup_is_reversed(const fr_setup *setup);
+
+static inline double fr_setup_lowest_z(const fr_setup *setup) {
+    return setup->convention.clip_depth == FR_CLIP_MINUS_W_TO_W ? -1 : 0;
+}
+
+static inline bool fr_intent_has_near(const fr_intent *intent) {
+    return intent->near_distance != 0 || intent->near_is_zero;
+}
+
+// The planes that a point of clip space lies outside, by the signs of its own x, y and z.
+uint32_t fr_clip_outside(const double clip[4], double lowest_z);
+
+fr_area fr_setup_target_area(const fr_setup *setup);
+fr_area fr_setup_viewport_area(const fr_setup *setup);
+fr_area fr_setup_scissor_area(const fr_setup *setup);
+fr_area fr_area_overlap(fr_area a, fr_area b);
+bool fr_area_is_empty(fr_area area);
+
+#endif

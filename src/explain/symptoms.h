@@ -1,0 +1,61 @@
+// The signs that a draw is wrong. A draw that has none gets no finding, and a repair works if it leaves none.
+#ifndef FRUSTA_EXPLAIN_SYMPTOMS_H
+#define FRUSTA_EXPLAIN_SYMPTOMS_H
+
+#include "explain/trial.h"
+
+typedef enum fr_symptom {
+    // These hide the others.
+    FR_BROKEN_NUMBERS = 1 << 0,
+    FR_MODEL_TRANSPOSED = 1 << 1,
+    FR_VIEW_TRANSPOSED = 1 << 2,
+    FR_PROJECTION_TRANSPOSED = 1 << 3,
+    FR_ANY_TRANSPOSED = 7 << 1,
+    FR_OUT_OF_ORDER = 1 << 4,
+    FR_GRAVE_SYMPTOMS = (1 << 5) - 1,
+
+    FR_LOOKS_BACKWARDS = 1 << 5,
+    FR_VIEW_MIRRORS = 1 << 6,
+    FR_X_NEGATED = 1 << 7,
+    FR_UPSIDE_DOWN = 1 << 8,
+    FR_STRETCHED = 1 << 9,
+    FR_NO_NEAR_PLANE = 1 << 10,
+    FR_DEPTH_BACKWARDS = 1 << 11,
+    FR_CLEAR_BLOCKS = 1 << 12,
+    FR_BAD_DEPTH_RANGE = 1 << 13,
+    FR_BAD_VIEWPORT = 1 << 14,
+    FR_BAD_SCISSOR = 1 << 15,
+
+    // Against the intent, or for the planes what the numbers show of it.
+    FR_WRONG_PLANES = 1 << 16,
+    FR_WRONG_FIELD = 1 << 17,
+    FR_WRONG_CAMERA = 1 << 18,
+
+    // These need the geometry.
+    FR_INVISIBLE = 1 << 19,
+    FR_INSIDE_OUT = 1 << 20,
+    FR_HIDDEN_SHOWS = 1 << 21,
+    FR_CLEAR_CUTS = 1 << 22,
+    FR_NO_PRECISION = 1 << 23,
+    FR_PINHOLE = 1 << 24,
+} fr_symptom;
+
+// Those that the numbers show, which cost next to nothing to find.
+uint32_t fr_symptoms_on_paper(const fr_subject *subject, const fr_setup *setup);
+uint32_t fr_symptoms_drawn(fr_trial *trial, const fr_setup *setup, const fr_survey *survey);
+
+// Not finite, or flattening everything so far that no triangle has an area.
+bool fr_matrix_is_broken(const fr_setup *setup, fr_role role);
+bool fr_matrix_looks_transposed(const fr_setup *setup, fr_role role);
+bool fr_view_mirrors(const fr_setup *setup);
+// The projection's aspect over the viewport's.
+double fr_stretch_of(const fr_setup *setup, const fr_lens *lens);
+
+typedef struct fr_viewpoint {
+    fr_dvec3 eye, forward;
+} fr_viewpoint;
+
+// Where the view matrix puts the camera. False if it is no view matrix.
+bool fr_viewpoint_of(const fr_setup *setup, fr_viewpoint *viewpoint);
+
+#endif
