@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
-.PHONY: all demo gallery test lint format bench bench-further bench-math bench-shader bench-viewer install clean
+.PHONY: all demo gallery test lint format bench bench-explain bench-further bench-math bench-shader bench-viewer install clean
 .NOTPARALLEL:
 
 all:
@@ -59,6 +59,11 @@ bench-viewer:
 	@scripts/install-packages build test
 	$(BUILD) --target frusta-cli frusta-view
 	/usr/bin/python3 bench/viewer.py $(DIR)/bin/frusta
+
+bench-explain:
+	@scripts/install-packages build
+	$(BUILD) --target bench-explain
+	$(DIR)/bin/bench-explain
 
 bench-shader:
 	@scripts/install-packages build

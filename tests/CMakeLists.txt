@@ -27,6 +27,6 @@ function(frusta_add_test name)
     set_tests_properties(${name} PROPERTIES LABELS "${TEST_LABELS}" SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(suite support headers base math batch raster scene render io conformance cli gltf viewer docs examples scripts)
+foreach(suite support headers base math batch raster scene render explain io conformance cli gltf viewer docs examples scripts)
     add_subdirectory(${suite})
 endforeach()

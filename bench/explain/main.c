@@ -81,8 +81,15 @@ static double time_case(fr_context *context, const fr_vec3 *corners, size_t inde
         .viewport = fr_viewport_full(api, width, height),
         .scissor = {0, 0, width, height},
     };
-    d.desc = (fr_explain_desc){api, &d.model, &d.view, &d.projection, .vertices = corners, .vertex_count = CORNERS,
-                               .viewport = &d.viewport, .scissor = &d.scissor, .cull = FR_CULL_BACK};
+    d.desc = (fr_explain_desc){api,
+                               &d.model,
+                               &d.view,
+                               &d.projection,
+                               .vertices = corners,
+                               .vertex_count = CORNERS,
+                               .viewport = &d.viewport,
+                               .scissor = &d.scissor,
+                               .cull = FR_CULL_BACK};
     cases[index].spoil(&d);
     double slowest = 0;
     uint32_t findings = 0;

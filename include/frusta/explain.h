@@ -74,7 +74,8 @@ typedef struct fr_explain_desc {
     const fr_intent *intent;
 
     fr_vertex_trace *traces; // filled in, if given: one for each vertex
-    // Filled in, if given. The left half shows the geometry and the frustum from outside, and the right half the target.
+    // Filled in, if given. The left half shows the geometry and the frustum from outside, and the right half the
+    // target.
     const fr_image *picture;
     uint64_t reserved[24];
 } fr_explain_desc;

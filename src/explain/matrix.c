@@ -78,7 +78,8 @@ bool fr_dmat4_is_camera(const fr_dmat4 *matrix) {
     const double w_squared = fr_dvec3_dot(w, w);
     // Depth grows about as fast as w, or in a reversed projection hardly at all.
     return w_squared > 0 && fr_dvec3_length(fr_dvec3_cross(z, w)) < 0.005 * w_squared &&
-           fr_dvec3_dot(z, z) < 100 * w_squared && fr_dvec3_dot(fr_dmat4_row(matrix, X), fr_dmat4_row(matrix, X)) > 1e-4 * w_squared;
+           fr_dvec3_dot(z, z) < 100 * w_squared &&
+           fr_dvec3_dot(fr_dmat4_row(matrix, X), fr_dmat4_row(matrix, X)) > 1e-4 * w_squared;
 }
 
 bool fr_dmat4_is_near(const fr_dmat4 *a, const fr_dmat4 *b) {

@@ -102,13 +102,15 @@ static bool find_frustum(const fr_setup *setup, const space *where, fr_dvec3 mid
         reach = i ? reach : 1.5 * (fr_dvec3_length(fr_dvec3_sub(middle, start)) + radius);
         const double length = far[W] * near[W] > 0 ? fr_dvec3_length(away) / fabs(far[W]) : INFINITY;
         found->corners[i] = start;
-        found->corners[4 + i] = fr_dvec3_add_scaled(start, fr_dvec3_normalize(away), copysign(fmin(length, reach), near[W]));
+        found->corners[4 + i] =
+            fr_dvec3_add_scaled(start, fr_dvec3_normalize(away), copysign(fmin(length, reach), near[W]));
         if (!(fr_dvec3_length(found->corners[4 + i]) < 1e30)) {
             return false;
         }
     }
     const double eye_w = ENTRY(from_clip, W, Z);
-    found->eye = fr_dvec3_divide((fr_dvec3){ENTRY(from_clip, X, Z), ENTRY(from_clip, Y, Z), ENTRY(from_clip, Z, Z)}, eye_w);
+    found->eye =
+        fr_dvec3_divide((fr_dvec3){ENTRY(from_clip, X, Z), ENTRY(from_clip, Y, Z), ENTRY(from_clip, Z, Z)}, eye_w);
     found->has_eye = fr_dvec3_length(fr_dvec3_sub(found->eye, found->corners[0])) < 100 * reach;
     return true;
 }
@@ -131,8 +133,8 @@ static fr_geometry *make_lines(fr_trial *trial, const frustum *shape, const uint
 // From the camera's right, a little above and behind.
 static fr_basis outside_axes(const frustum *shape) {
     const fr_dvec3 *corners = shape->corners;
-    const fr_dvec3 ahead = fr_dvec3_normalize(
-        fr_dvec3_sub(fr_dvec3_add(corners[4], corners[6]), fr_dvec3_add(corners[0], corners[2])));
+    const fr_dvec3 ahead =
+        fr_dvec3_normalize(fr_dvec3_sub(fr_dvec3_add(corners[4], corners[6]), fr_dvec3_add(corners[0], corners[2])));
     const fr_dvec3 up = fr_dvec3_normalize(fr_dvec3_sub(corners[0], corners[3]));
     const fr_dvec3 toward = fr_dvec3_add_scaled(fr_dvec3_add_scaled(fr_dvec3_cross(up, ahead), ahead, 0.55), up, -0.45);
     return fr_basis_looking(toward, up);
@@ -148,7 +150,8 @@ static fr_dmat4 framing(fr_basis axes, const fr_dvec3 *points, size_t count, dou
     }
     const fr_dvec3 size = fr_dvec3_sub(max, min);
     const double height = fmax(fmax(size.y, size.x / aspect), 1e-30) / (1 - (2 * MARGIN));
-    fr_dmat4 to_clip = fr_basis_world_to_local(axes, fr_basis_to_world(axes, fr_dvec3_scale(fr_dvec3_add(min, max), 0.5)));
+    fr_dmat4 to_clip =
+        fr_basis_world_to_local(axes, fr_basis_to_world(axes, fr_dvec3_scale(fr_dvec3_add(min, max), 0.5)));
     fr_dmat4_scale_row(&to_clip, X, 2 / (height * aspect));
     fr_dmat4_scale_row(&to_clip, Y, 2 / height);
     fr_dmat4_scale_row(&to_clip, Z, -0.5 / fmax(size.z, height));
@@ -157,7 +160,8 @@ static fr_dmat4 framing(fr_basis axes, const fr_dvec3 *points, size_t count, dou
 }
 
 static void draw_outside(fr_trial *trial, const fr_setup *setup, const fr_image *half) {
-    static const uint32_t edges[] = {1, 2, 2, 3, 3, 0, 5, 6, 6, 7, 7, 4, 0, 4, 1, 5, 2, 6, 3, 7, 8, 0, 8, 1, 8, 2, 8, 3};
+    static const uint32_t edges[] = {1, 2, 2, 3, 3, 0, 5, 6, 6, 7, 7, 4, 0, 4,
+                                     1, 5, 2, 6, 3, 7, 8, 0, 8, 1, 8, 2, 8, 3};
     static const uint32_t top_edges[] = {0, 1, 4, 5};
     const space where = space_of(setup);
     fr_dvec3 points[17];
@@ -188,8 +192,8 @@ static void draw_outside(fr_trial *trial, const fr_setup *setup, const fr_image 
         {sides, .instances = &lines, .shader = &flat_shader, .uniforms = &frustum_color, .line_width = 1.5F},
         {top, .instances = &lines, .shader = &flat_shader, .uniforms = &top_color, .line_width = 3},
     };
-    const fr_pass pass = {fr_convention_webgpu(), half, .samples = 4, .clear_color = paper, .draws = draws,
-                          .draw_count = framed ? 4 : 2};
+    const fr_pass pass = {fr_convention_webgpu(), half,           .samples = 4,
+                          .clear_color = paper,   .draws = draws, .draw_count = framed ? 4 : 2};
     fr_trial_run(trial, &pass);
     fr_geometry_destroy(sides);
     fr_geometry_destroy(top);
@@ -199,7 +203,8 @@ static void draw_outside(fr_trial *trial, const fr_setup *setup, const fr_image 
 
 static fr_image part_of(const fr_image *image, uint32_t x, uint32_t y, uint32_t width, uint32_t height) {
     const size_t row_bytes = image->row_bytes ? image->row_bytes : 4 * (size_t)image->width;
-    return (fr_image){(char *)image->pixels + (y * row_bytes) + (4 * (size_t)x), width, height, image->format, row_bytes};
+    return (fr_image){(char *)image->pixels + (y * row_bytes) + (4 * (size_t)x), width, height, image->format,
+                      row_bytes};
 }
 
 static fr_setup scaled(const fr_setup *setup, double scale) {
@@ -227,7 +232,8 @@ static void draw_target(fr_trial *trial, const fr_setup *setup, const fr_image *
 
     const space where = space_of(setup);
     const fr_dvec3 ahead = fr_dmat4_row(&where.to_clip, fr_dmat4_is_affine(&where.to_clip) ? Z : W);
-    const look style = {fr_mat4_from(where.from_model), fr_vec3_from(fr_dvec3_normalize(ahead)), front_color, back_color};
+    const look style = {fr_mat4_from(where.from_model), fr_vec3_from(fr_dvec3_normalize(ahead)), front_color,
+                        back_color};
     fr_job job;
     if (!fr_job_for(trial, &small, &job)) {
         job.pass = (fr_pass){.convention = setup->convention};

@@ -130,8 +130,8 @@ static bool try_plan(const search *s, plan chosen, int bound, outcome *result) {
         return false;
     }
     const fr_survey survey = fr_survey_of(&s->trial->subject, &setup);
-    *result = (outcome){chosen, on_paper | fr_symptoms_drawn(s->trial, &setup, &survey),
-                        cost_of(s, chosen, &setup, &survey)};
+    *result =
+        (outcome){chosen, on_paper | fr_symptoms_drawn(s->trial, &setup, &survey), cost_of(s, chosen, &setup, &survey)};
     return true;
 }
 
@@ -232,7 +232,8 @@ static void list(search *s, plan chosen, uint64_t pixels) {
             fr_setup setup;
             (void)carry_out(s, chosen, &setup, i, advice);
             s->repair_of[findings->count] = i;
-            findings->items[findings->count++] = (fr_finding){repairs[i].code, advice->message.chars, advice->fix.chars, pixels};
+            findings->items[findings->count++] =
+                (fr_finding){repairs[i].code, advice->message.chars, advice->fix.chars, pixels};
         }
         together |= 1U << finding_of_repair(s, i);
     }
@@ -293,7 +294,8 @@ static void tell_all_apart(search *s) {
     tell_apart(s, "view-not-inverted", "handedness",
                "see which puts the camera where you meant, or give the intent's eye and target.");
     tell_apart(s, "depth-range", "near-far", "compare the planes above with those that your code passes.");
-    tell_apart(s, "depth-test", "near-far", "if depth is reversed on purpose, the test and the projection must both be.");
+    tell_apart(s, "depth-test", "near-far",
+               "if depth is reversed on purpose, the test and the projection must both be.");
 }
 
 // The stand-in may not draw, but a number that is not finite is a mistake whatever else is wrong.

@@ -5,9 +5,9 @@
 #include <inttypes.h>
 
 static void say_outside(fr_text *text, const fr_subject *subject, const fr_setup *setup) {
-    static const char *const places[] = {"left of the view",      "right of the view",    "below the view",
-                                         "above the view",        "before the near plane", "beyond the far plane",
-                                         "behind the eye (w <= 0)", "not finite"};
+    static const char *const places[] = {
+        "left of the view",      "right of the view",    "below the view",          "above the view",
+        "before the near plane", "beyond the far plane", "behind the eye (w <= 0)", "not finite"};
     uint32_t counts[FR_COUNT_OF(places)] = {0};
     for (uint32_t i = 0; i < subject->point_count; i++) {
         const uint32_t outside = fr_setup_trace(setup, subject->points[FR_VERTICES_GIVEN][i]).outside;
@@ -40,7 +40,8 @@ const char *fr_say_loss(fr_text *text, fr_trial *trial, const fr_setup *setup) {
     const bool covers = fr_trial_count(trial, &bare) > 0;
     if (!covers && (survey.outside_any & FR_OUTSIDE_NON_FINITE || !survey.inside)) {
         const bool broken = survey.outside_any & FR_OUTSIDE_NON_FINITE;
-        fr_say(text, "Nothing is drawn: %s.", broken ? "the vertices reach no place" : "every triangle is clipped away");
+        fr_say(text, "Nothing is drawn: %s.",
+               broken ? "the vertices reach no place" : "every triangle is clipped away");
         say_outside(text, subject, setup);
         return broken ? "transform" : "clip";
     }
@@ -51,8 +52,9 @@ const char *fr_say_loss(fr_text *text, fr_trial *trial, const fr_setup *setup) {
         return "viewport";
     }
     if (!in_viewport) {
-        fr_say(text, "Nothing is drawn: the geometry is in view, but too small or too nearly edge on to cover a pixel's "
-                     "centre. It spans %.3g by %.3g pixels.",
+        fr_say(text,
+               "Nothing is drawn: the geometry is in view, but too small or too nearly edge on to cover a pixel's "
+               "centre. It spans %.3g by %.3g pixels.",
                fmax(survey.ndc.max[X] - survey.ndc.min[X], 0) * setup->viewport.width / 2,
                fmax(survey.ndc.max[Y] - survey.ndc.min[Y], 0) * fabsf(setup->viewport.height) / 2);
         return "raster";
@@ -62,7 +64,8 @@ const char *fr_say_loss(fr_text *text, fr_trial *trial, const fr_setup *setup) {
     bare.scissor = setup->scissor;
     const uint64_t in_scissor = facing ? fr_trial_count(trial, &bare) : 0;
     const uint64_t reaching = in_scissor ? in_scissor : facing ? facing : in_viewport;
-    fr_say(text, "Nothing is drawn: the geometry covers %s, but %s.", fr_phrase_of_count(reaching, "pixel", "pixels").chars,
+    fr_say(text, "Nothing is drawn: the geometry covers %s, but %s.",
+           fr_phrase_of_count(reaching, "pixel", "pixels").chars,
            in_scissor ? "all fail the depth test"
            : facing   ? "the scissor cuts all of it away"
                       : "it is culled");

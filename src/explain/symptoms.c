@@ -10,7 +10,7 @@
 #define STRETCH_ALLOWANCE 0.025
 #define CALIBRATED_STRETCH_ALLOWANCE 0.06 // an off-centre lens may be a real one, whose pixels are not quite square
 
-#define PRECISE 2e-5 // relative rounding, at which a near plane is hardly ever round by chance
+#define PRECISE 2e-5         // relative rounding, at which a near plane is hardly ever round by chance
 #define INSIDE_OUT_SHARE 0.9 // an open surface may rightly turn much of its back to the camera
 #define HIDDEN_SHARE 0.05
 #define LEAST_NEAR_SHARE 1e-6 // of the distance to the geometry, where a step of 24-bit depth is 6% of that distance
@@ -111,8 +111,8 @@ static uint32_t direction_symptoms(const fr_setup *setup, const fr_lens *lens) {
         return 0;
     }
     const bool mirrors = fr_view_mirrors(setup);
-    const bool upside_down = lens->scale[Y] * fr_setup_view_up(setup) * fr_setup_ndc_up(setup) < 0 &&
-                             !counts_from_top_left(setup, lens);
+    const bool upside_down =
+        lens->scale[Y] * fr_setup_view_up(setup) * fr_setup_ndc_up(setup) < 0 && !counts_from_top_left(setup, lens);
     // The flip that the projection lacks may have been put in the view.
     const bool flipped_by_view =
         mirrors && upside_down && ENTRY(setup->matrices[VIEW], Y, Y) * fr_setup_view_up(setup) < 0;
@@ -208,7 +208,8 @@ static bool misses_field(const fr_setup *setup, const fr_lens *lens) {
     const double rounding = relative_rounding(setup, Y);
     const bool as_radians = fabs((scale * fabs(fr_tan(setup->intent.fov_y * 90 / FR_PI))) - 1) < rounding + 1e-3;
     const bool loose = fr_lens_is_off_center(lens) && !as_radians;
-    return fabs((scale * fr_tan(setup->intent.fov_y / 2)) - 1) > rounding + (loose ? OFF_CENTER_FIELD_ALLOWANCE : FIELD_ALLOWANCE);
+    return fabs((scale * fr_tan(setup->intent.fov_y / 2)) - 1) >
+           rounding + (loose ? OFF_CENTER_FIELD_ALLOWANCE : FIELD_ALLOWANCE);
 }
 
 bool fr_viewpoint_of(const fr_setup *setup, fr_viewpoint *viewpoint) {

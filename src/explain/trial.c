@@ -210,8 +210,8 @@ static double hidden_share(fr_trial *trial, fr_image image, fr_job *job) {
 
 fr_probe fr_trial_probe(fr_trial *trial, const fr_setup *setup, const fr_survey *survey) {
     const fr_area viewport = fr_setup_viewport_area(setup);
-    const fr_area open = fr_area_overlap(fr_area_overlap(viewport, fr_setup_target_area(setup)),
-                                         fr_setup_scissor_area(setup));
+    const fr_area open =
+        fr_area_overlap(fr_area_overlap(viewport, fr_setup_target_area(setup)), fr_setup_scissor_area(setup));
     fr_job job;
     if (survey->outside_all || fr_area_is_empty(open) || !fr_job_for(trial, setup, &job)) {
         return (fr_probe){0};

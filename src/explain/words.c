@@ -152,7 +152,7 @@ void fr_say_depth_range(fr_text *text, const fr_setup *setup) {
 
 void fr_say_viewport(fr_text *text, const fr_setup *setup) {
     static const char *const around[][2] = {
-        {"glViewport(", ")"},      {"D3D11_VIEWPORT{", ", 0, 1}"}, {"new Viewport(", ")"},
+        {"glViewport(", ")"},       {"D3D11_VIEWPORT{", ", 0, 1}"}, {"new Viewport(", ")"},
         {"VkViewport{", ", 0, 1}"}, {"setViewport(", ", 0, 1)"},    {"the viewport (", ")"},
     };
     const char *const *words = around[fr_api_of(setup)];

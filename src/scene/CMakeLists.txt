@@ -3,5 +3,4 @@ target_sources(frusta PRIVATE blocks.c building.c facets.c fan.c soup.c normals.
 target_sources(frusta PRIVATE camera_2d.c environment.c environment/blur.c environment/cube.c environment/resize.c)
 target_sources(frusta PRIVATE bounds.c corner_groups.c deform.c keys.c pose.c rig.c tangents.c)
 frusta_add_kernels(scene kernels/facets.c)
-target_sources(frusta PRIVATE bounds.c deform.c keys.c pose.c rig.c tangents.c)
 target_sources(frusta PRIVATE triangles.c)

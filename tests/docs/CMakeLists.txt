@@ -12,3 +12,4 @@ endfunction()
 
 frusta_add_page_test(conventions frusta/math.h)
 frusta_add_page_test(pipeline frusta/raster.h)
+frusta_add_page_test(explain frusta/explain.h)

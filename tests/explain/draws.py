@@ -321,7 +321,12 @@ def depth_test(rng, draw):
     test, clear = ("less", 1) if draw.lens.reversed else ("greater", 0)
     draw.state |= pick(
         rng,
-        [{"depth_test": test}, {"depth_clear": clear}, {"depth_test": test, "depth_clear": clear}, {"depth_test": "never"}],
+        [
+            {"depth_test": test},
+            {"depth_clear": clear},
+            {"depth_test": test, "depth_clear": clear},
+            {"depth_test": "never"},
+        ],
     )
 
 

@@ -92,7 +92,10 @@ def test_a_port_with_every_fault_at_once(ask):
         (scene("opengl", perspective(-1), (0, 0, 0.1), cull="front", **CUBE), []),  # a sky box
         (scene("opengl", perspective(-1, near=1e-7), depth_test="less_equal"), ["near-far"]),
         (scene("opengl", perspective(-1), scissor=[0, 0, 600, 40]), ["scissor"]),
-        (scene("opengl", perspective(-1), view=None, model=translation([0, 0, 3]).tolist(), cull="back"), ["handedness"]),
+        (
+            scene("opengl", perspective(-1), view=None, model=translation([0, 0, 3]).tolist(), cull="back"),
+            ["handedness"],
+        ),
     ],
 )
 def test_unusual_draws(ask, draw, expected):
@@ -142,7 +145,13 @@ def test_the_trace_follows_the_formulas(ask, tmp_path, seed):
         y + (1 + y_sign * ndc[:, 1]) * (height - ends) / 2,
         (ndc[:, 2] - lowest) / (1 - lowest),
     ]
-    for name, expected in {"world": world[:, :3], "view": view[:, :3], "clip": clip, "ndc": ndc, "window": window}.items():
+    for name, expected in {
+        "world": world[:, :3],
+        "view": view[:, :3],
+        "clip": clip,
+        "ndc": ndc,
+        "window": window,
+    }.items():
         error = np.abs([vertex[name] for vertex in vertices] - expected).max(axis=0)
         assert (error < 1e-5 * np.maximum(np.abs(expected).max(axis=0), draw.radius * 10)).all(), name
 

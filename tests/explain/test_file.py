@@ -94,7 +94,8 @@ def test_a_wild_viewport_is_a_mistake_and_no_error(tmp_path, viewport):
 
 
 @pytest.mark.parametrize(
-    "arguments", [[], ["a.json", "b.json"], ["a.json", "--to", "vulkan"], ["a.json", "-o", "a.json"], ["--matrix", "1", "a"]]
+    "arguments",
+    [[], ["a.json", "b.json"], ["a.json", "--to", "vulkan"], ["a.json", "-o", "a.json"], ["--matrix", "1", "a"]],
 )
 def test_bad_usage(arguments):
     run(*arguments, status=2)

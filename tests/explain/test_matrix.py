@@ -34,12 +34,20 @@ def ask(matrix, *flags):
 )
 def test_a_perspective_however_it_is_pasted(paste, layout):
     text = run("--matrix", paste(lens_for("opengl").matrix()))
-    for words in (f"Read by {layout}", "50 degrees high", "aspect         1.5", "right-handed", "near 0.5, far 40 (opengl)"):
+    for words in (
+        f"Read by {layout}",
+        "50 degrees high",
+        "aspect         1.5",
+        "right-handed",
+        "near 0.5, far 40 (opengl)",
+    ):
         assert words in text
 
 
 @pytest.mark.parametrize("name", PRESETS)
-@pytest.mark.parametrize("fields", [{}, {"reversed": True}, {"far": math.inf}, {"radians": 0, "height": 4, "shift": (0.2, 0.1)}])
+@pytest.mark.parametrize(
+    "fields", [{}, {"reversed": True}, {"far": math.inf}, {"radians": 0, "height": 4, "shift": (0.2, 0.1)}]
+)
 def test_a_projection_is_read_back(name, fields):
     lens = lens_for(name, **fields)
     report = ask(lens.matrix())
@@ -67,7 +75,9 @@ def test_a_given_layout_is_kept():
     assert ask(lens_for("opengl").matrix(), "--layout", "columns")["kind"] == "other"
 
 
-@pytest.mark.parametrize(("source", "target"), list(itertools.product(PRESETS, ["opengl", "direct3d-lh", "vulkan", "opencv"])))
+@pytest.mark.parametrize(
+    ("source", "target"), list(itertools.product(PRESETS, ["opengl", "direct3d-lh", "vulkan", "opencv"]))
+)
 def test_conversion_gives_the_target_s_own_matrix(source, target):
     converted = ask(lens_for(source).matrix(), "--from", source, "--to", target)["converted"]
     assert converted == pytest.approx(lens_for(target).matrix().flatten().tolist(), abs=1e-6)

@@ -19,7 +19,8 @@ typedef struct stroke_corner {
 static void fill(const fr_image *image, uint32_t left, uint32_t top, uint32_t right, uint32_t bottom, uint8_t grey) {
     for (uint32_t y = top; y < bottom && y < image->height; y++) {
         for (uint32_t x = left; x < right && x < image->width; x++) {
-            memcpy((uint8_t *)image->pixels + (4 * (((size_t)y * image->width) + x)), (uint8_t[]){grey, grey, grey, 255}, 4);
+            memcpy((uint8_t *)image->pixels + (4 * (((size_t)y * image->width) + x)),
+                   (uint8_t[]){grey, grey, grey, 255}, 4);
         }
     }
 }
@@ -41,7 +42,8 @@ void cli_write_captions(const fr_image *band, const fr_explanation *explanation)
     if (explanation->lost_at) {
         (void)snprintf(seen, sizeof seen, "The camera sees nothing. Lost at: %s", explanation->lost_at);
     } else {
-        (void)snprintf(seen, sizeof seen, "The camera sees %" PRIu64 " pixels. Back faces are red", explanation->pixels);
+        (void)snprintf(seen, sizeof seen, "The camera sees %" PRIu64 " pixels. Back faces are red",
+                       explanation->pixels);
     }
     fill(band, 0, 0, band->width, band->height, 28);
     write_text(band, LEFT_MARGIN, outside);

@@ -28,12 +28,10 @@ static const cli_kind layout = {cli_parse_word, "rows or columns",
                                 .words = (const cli_word[]){{"rows", CLI_BY_ROWS}, {"columns", CLI_BY_COLUMNS}, {0}}};
 static const cli_kind side = {cli_parse_word, "row or column",
                               .words = (const cli_word[]){{"row", FR_ROW_VECTORS}, {"column", FR_COLUMN_VECTORS}, {0}}};
-static const cli_kind use = {cli_parse_word, "model, view, pose or projection",
-                             .words = (const cli_word[]){{"model", CLI_AS_MODEL},
-                                                         {"view", CLI_AS_VIEW},
-                                                         {"pose", CLI_AS_POSE},
-                                                         {"projection", CLI_AS_PROJECTION},
-                                                         {0}}};
+static const cli_kind use = {
+    cli_parse_word, "model, view, pose or projection",
+    .words = (const cli_word[]){
+        {"model", CLI_AS_MODEL}, {"view", CLI_AS_VIEW}, {"pose", CLI_AS_POSE}, {"projection", CLI_AS_PROJECTION}, {0}}};
 
 #define FIELD(name) offsetof(settings, name)
 static const cli_option options[] = {
@@ -43,7 +41,8 @@ static const cli_option options[] = {
     {.help = "One matrix"},
     {"matrix", "NUMBERS", &numbers, FIELD(pasted.text), .help = "16 numbers, as a debugger, NumPy or GLM prints them"},
     {"layout", "rows|columns", &layout, FIELD(pasted.layout), .help = "their order (default: whichever makes sense)"},
-    {"vectors", "row|column", &side, FIELD(pasted.vectors), .help = "which it multiplies (default: column, or as --from)"},
+    {"vectors", "row|column", &side, FIELD(pasted.vectors),
+     .help = "which it multiplies (default: column, or as --from)"},
     {"to", "PRESET", &preset, FIELD(pasted.to), .help = "convert it to this convention"},
     {"from", "PRESET", &preset, FIELD(pasted.from), .help = "from this one (default: the likeliest)"},
     {"as", "USE", &use, FIELD(pasted.use), .help = "as a model, view, pose or projection (default: by its form)"},
@@ -55,7 +54,8 @@ static const cli_syntax syntax = {
         "       frusta explain --matrix \"16 numbers\" [--from PRESET] [--to PRESET]\n\n"
         "Says why a draw shows nothing, or the wrong thing; or what a matrix is. - reads standard input.\n\n"
         "A draw needs \"convention\", and \"vertices\" or \"mesh\". It may have model, view, projection, vectors,\n"
-        "layout, order, indices, viewport, target, scissor, depth_range, cull, front_face, depth_test, depth_clear and\n"
+        "layout, order, indices, viewport, target, scissor, depth_range, cull, front_face, depth_test, depth_clear "
+        "and\n"
         "intent (near, far, fov_degrees, eye, target):\n\n"
         "  {\"convention\": \"xna\", \"cull\": \"back\", \"vertices\": [[0, 1, 0], [-1, 0, 0], [1, 0, 0]]}\n\n"
         "The presets are opengl, direct3d, direct3d-lh, xna, vulkan, vulkan-flipped, webgpu, opencv and textbook.\n",
@@ -130,7 +130,8 @@ static cli_exit explain_file(const settings *chosen, const char *file) {
 
 static bool names_a_picture(const char *file) {
     const char *dot = strrchr(file, '.');
-    return dot && (!strcasecmp(dot, ".png") || !strcasecmp(dot, ".jpg") || !strcasecmp(dot, ".jpeg") || !strcasecmp(dot, ".webp"));
+    return dot && (!strcasecmp(dot, ".png") || !strcasecmp(dot, ".jpg") || !strcasecmp(dot, ".jpeg") ||
+                   !strcasecmp(dot, ".webp"));
 }
 
 cli_exit cli_explain(int argc, char **argv) {
@@ -150,7 +151,8 @@ cli_exit cli_explain(int argc, char **argv) {
         return CLI_FAIL(CLI_BAD_USAGE, "--from, --to, --layout, --vectors and --as need --matrix");
     }
     if (arguments.file_count != 1) {
-        return CLI_FAIL(CLI_BAD_USAGE, "explain needs one draw's file, or --matrix; 'frusta explain --help' has examples");
+        return CLI_FAIL(CLI_BAD_USAGE,
+                        "explain needs one draw's file, or --matrix; 'frusta explain --help' has examples");
     }
     if (chosen.picture && !names_a_picture(chosen.picture)) {
         return CLI_FAIL(CLI_BAD_USAGE, "-o %s: must end in .png, .jpg or .webp", chosen.picture);

@@ -30,9 +30,9 @@ static json_t *field_of(const json_t *object, const char *name) {
 // ---- Names ----------------------------------------------------------------------------------------------------------
 
 static const char *const draw_fields[] = {
-    "version",  "comment", "convention", "vectors",    "layout",     "model",       "view",
-    "projection", "order", "vertices",   "indices",    "mesh",       "viewport",    "target",
-    "scissor",  "depth_range", "cull",   "front_face", "depth_test", "depth_clear", "intent", NULL,
+    "version", "comment",    "convention", "vectors",     "layout",   "model",  "view",    "projection",
+    "order",   "vertices",   "indices",    "mesh",        "viewport", "target", "scissor", "depth_range",
+    "cull",    "front_face", "depth_test", "depth_clear", "intent",   NULL,
 };
 static const char *const intent_fields[] = {"near", "far", "fov_degrees", "eye", "target", "comment", NULL};
 
@@ -69,7 +69,7 @@ static cli_exit check_field(const reader *from, const char *owner, const char *n
             return CLI_OK;
         }
         const bool starts = strlen(name) >= 3 && strncmp(name, *known, strlen(name)) == 0;
-        const size_t distance = starts ? 2 : edit_distance(name, *known);
+        const size_t distance = starts ? 1 : edit_distance(name, *known);
         nearest = distance < least ? *known : nearest;
         least = distance < least ? distance : least;
         join(list, sizeof list, *known);
@@ -121,8 +121,8 @@ static cli_exit read_choice(const reader *from, const char *name, const cli_word
     return read_word(from, name, field_of(from->root, name), words, chosen);
 }
 
-static cli_exit read_numbers(const reader *from, const char *name, const json_t *list, size_t count, const char *meaning,
-                             double *numbers) {
+static cli_exit read_numbers(const reader *from, const char *name, const json_t *list, size_t count,
+                             const char *meaning, double *numbers) {
     if (!json_is_array(list)) {
         return REFUSE(from, "%s: must be a list of %zu numbers: %s", name, count, meaning);
     }
@@ -323,7 +323,8 @@ static cli_exit read_geometry(const reader *from) {
         CLI_TRY(json_string_length(mesh) ? read_mesh(from, json_string_value(mesh))
                                          : REFUSE(from, "mesh: must be %s", "a file's path"));
     } else {
-        CLI_TRY(vertices ? read_vertices(from, vertices) : REFUSE(from, "vertices: %s", "missing; give them or a mesh"));
+        CLI_TRY(vertices ? read_vertices(from, vertices)
+                         : REFUSE(from, "vertices: %s", "missing; give them or a mesh"));
         CLI_TRY(indices ? read_indices(from, indices) : CLI_OK);
     }
     from->draw->desc.vertices = from->draw->vertices;
@@ -376,15 +377,27 @@ static cli_exit read_viewport(const reader *from) {
 
 static cli_exit read_state(const reader *from) {
     static const cli_word culls[] = {{"none", FR_CULL_NONE}, {"back", FR_CULL_BACK}, {"front", FR_CULL_FRONT}, {0}};
-    static const cli_word windings[] = {{"cw", FR_CLOCKWISE}, {"clockwise", FR_CLOCKWISE},
-        {"ccw", FR_COUNTER_CLOCKWISE}, {"counter_clockwise", FR_COUNTER_CLOCKWISE}, {0}};
+    static const cli_word windings[] = {{"cw", FR_CLOCKWISE},
+                                        {"clockwise", FR_CLOCKWISE},
+                                        {"ccw", FR_COUNTER_CLOCKWISE},
+                                        {"counter_clockwise", FR_COUNTER_CLOCKWISE},
+                                        {0}};
     static const cli_word tests[] = {
-        {"less", FR_COMPARE_LESS}, {"less_equal", FR_COMPARE_LESS_EQUAL}, {"lequal", FR_COMPARE_LESS_EQUAL},
-        {"less_or_equal", FR_COMPARE_LESS_EQUAL}, {"greater", FR_COMPARE_GREATER},
-        {"greater_equal", FR_COMPARE_GREATER_EQUAL}, {"gequal", FR_COMPARE_GREATER_EQUAL},
-        {"greater_or_equal", FR_COMPARE_GREATER_EQUAL}, {"equal", FR_COMPARE_EQUAL},
-        {"not_equal", FR_COMPARE_NOT_EQUAL}, {"never", FR_COMPARE_NEVER}, {"always", FR_COMPARE_ALWAYS},
-        {"off", FR_COMPARE_ALWAYS}, {"none", FR_COMPARE_ALWAYS}, {0},
+        {"less", FR_COMPARE_LESS},
+        {"less_equal", FR_COMPARE_LESS_EQUAL},
+        {"lequal", FR_COMPARE_LESS_EQUAL},
+        {"less_or_equal", FR_COMPARE_LESS_EQUAL},
+        {"greater", FR_COMPARE_GREATER},
+        {"greater_equal", FR_COMPARE_GREATER_EQUAL},
+        {"gequal", FR_COMPARE_GREATER_EQUAL},
+        {"greater_or_equal", FR_COMPARE_GREATER_EQUAL},
+        {"equal", FR_COMPARE_EQUAL},
+        {"not_equal", FR_COMPARE_NOT_EQUAL},
+        {"never", FR_COMPARE_NEVER},
+        {"always", FR_COMPARE_ALWAYS},
+        {"off", FR_COMPARE_ALWAYS},
+        {"none", FR_COMPARE_ALWAYS},
+        {0},
     };
     cli_draw *draw = from->draw;
     uint32_t cull = 0;

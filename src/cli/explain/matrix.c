@@ -216,7 +216,8 @@ static void print_transform(fr_mat4 matrix) {
     }
     const fr_vec3 size = parts.scale;
     if (fabsf(fabsf(size.x) - 1) + fabsf(size.y - 1) + fabsf(size.z - 1) < 0.02F) {
-        print_vector("  If it is a view matrix, the eye is at ", fr_mat4_origin(fr_mat4_inverse_precise(matrix, NULL)), "");
+        print_vector("  If it is a view matrix, the eye is at ", fr_mat4_origin(fr_mat4_inverse_precise(matrix, NULL)),
+                     "");
     }
 }
 
@@ -227,8 +228,8 @@ static void print_depth(const fr_matrix_facts *facts, fr_clip_depth range) {
         printf("does not fit\n");
         return;
     }
-    printf("near %.5g, ", tidy(depth->near_distance));
-    printf(isinf(depth->far_distance) ? "far infinite" : "far %.5g", depth->far_distance);
+    printf("near %.4g, ", tidy(depth->near_distance));
+    printf(isinf(depth->far_distance) ? "far infinite" : "far %.4g", depth->far_distance);
     printf("%s", depth->reversed ? ", reversed" : "");
     bool any = false;
     for (size_t i = 0; fr_convention_preset_name(i); i++) {
@@ -243,7 +244,8 @@ static void print_depth(const fr_matrix_facts *facts, fr_clip_depth range) {
 
 static void print_lens(const fr_matrix_facts *facts) {
     if (facts->kind == FR_MATRIX_PERSPECTIVE) {
-        printf("  field of view  %.4g degrees high, %.4g wide\n", fov_degrees(facts->height), fov_degrees(facts->width));
+        printf("  field of view  %.4g degrees high, %.4g wide\n", fov_degrees(facts->height),
+               fov_degrees(facts->width));
     } else {
         printf("  size           %.5g wide, %.5g high\n", facts->width, facts->height);
     }
@@ -279,7 +281,8 @@ static void print_kind(const reading *read) {
         const float *m = inverse.m;
         printf("A perspective projection times a view, and perhaps a model:\n");
         print_vector("  eye            ", fr_vec3_scale((fr_vec3){m[8], m[9], m[10]}, 1 / m[11]), "");
-        print_vector("  looks along    ", fr_vec3_normalize((fr_vec3){read->matrix.m[3], read->matrix.m[7], read->matrix.m[11]}), "");
+        print_vector("  looks along    ",
+                     fr_vec3_normalize((fr_vec3){read->matrix.m[3], read->matrix.m[7], read->matrix.m[11]}), "");
     } else if (read->facts.kind == FR_MATRIX_NON_FINITE) {
         printf("It has a number that is not finite, so nothing that it transforms is drawn.\n");
     } else {
@@ -320,11 +323,11 @@ static json_t *transform_json(fr_mat4 matrix) {
 }
 
 static json_t *with_depth(json_t *ranges, const char *range, const fr_depth_reading *depth) {
-    return depth->fits ? cli_json_appended(ranges, json_pack("{s:s, s:o, s:o, s:b}", "range", range, "near",
-                                                             cli_json_real(depth->near_distance), "far",
-                                                             cli_json_real(depth->far_distance), "reversed",
-                                                             depth->reversed))
-                       : ranges;
+    return depth->fits
+               ? cli_json_appended(ranges, json_pack("{s:s, s:o, s:o, s:b}", "range", range, "near",
+                                                     cli_json_real(depth->near_distance), "far",
+                                                     cli_json_real(depth->far_distance), "reversed", depth->reversed))
+               : ranges;
 }
 
 static json_t *lens_json(const fr_matrix_facts *facts) {

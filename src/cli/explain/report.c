@@ -34,9 +34,10 @@ static bool is_alternative(const fr_explanation *explanation, uint32_t index) {
 static void print_finding(const fr_explanation *explanation, uint32_t index) {
     const fr_finding *finding = &explanation->findings[index];
     printf("\n");
-    print_wrapped(finding->message,
-                  printf("%" PRIu32 ". %s%s: ", index + 1, is_alternative(explanation, index) ? "Or " : "", finding->code),
-                  INDENT);
+    print_wrapped(
+        finding->message,
+        printf("%" PRIu32 ". %s%s: ", index + 1, is_alternative(explanation, index) ? "Or " : "", finding->code),
+        INDENT);
     print_wrapped(finding->fix, printf("%*sFix: ", INDENT, ""), INDENT);
     printf("%*sWith that", INDENT, "");
     for (uint32_t other = 0; other < explanation->finding_count; other++) {
@@ -51,7 +52,8 @@ static void print_point(const double *numbers, int count, bool last) {
     int width = 0;
     for (int i = 0; i < count; i++) {
         const char *gap = i ? " " : "  ";
-        width += isnan(numbers[i]) ? printf("%sNaN", gap) : printf("%s%.4g", gap, (round(numbers[i] * 1e6) / 1e6) + 0.0);
+        width +=
+            isnan(numbers[i]) ? printf("%sNaN", gap) : printf("%s%.4g", gap, (round(numbers[i] * 1e6) / 1e6) + 0.0);
     }
     printf("%*s", last || width > 31 ? 0 : 31 - width, "");
 }

@@ -16,8 +16,7 @@ static void advise_clip_depth(const fr_attempt *attempt, const fr_setup *before)
     if (attempt->variant > 0 && api_from_zero) {
         fr_say(&advice->message, "The projection gives depths from -1 to 1, but %s clips all below 0.", api);
         fr_say(&advice->fix, "Build it with %s%s, or end the vertex shader with z = (z + w) / 2.",
-               fr_name_of_projection(after),
-               fr_api_of(after) == FR_API_VULKAN ? " (GLM_FORCE_DEPTH_ZERO_TO_ONE)" : "");
+               fr_name_of_projection(after), fr_api_of(after) == FR_API_VULKAN ? " (GLM_FORCE_DEPTH_ZERO_TO_ONE)" : "");
     } else if (attempt->variant > 0) {
         fr_say(&advice->message, "The projection is for -1 to 1 already, and its depth is stretched to that again.");
         fr_say(&advice->fix, "Remove the z = 2 * z - w that follows the projection.");
@@ -26,8 +25,10 @@ static void advise_clip_depth(const fr_attempt *attempt, const fr_setup *before)
                                  "to 1 already, and the remap for OpenGL's -1 to 1 is applied on top.");
         fr_say(&advice->fix, "Remove the z = z * 0.5 + w * 0.5 that follows the projection.");
     } else {
-        fr_say(&advice->message, "The projection gives depths from 0 to 1, but %s takes -1 to 1, so depth is squeezed "
-                                 "into 0.5 to 1.", api);
+        fr_say(&advice->message,
+               "The projection gives depths from 0 to 1, but %s takes -1 to 1, so depth is squeezed "
+               "into 0.5 to 1.",
+               api);
         fr_say(&advice->fix, "Build it with %s, or end the vertex shader with z = 2 * z - w%s.",
                fr_name_of_projection(after),
                fr_api_of(after) == FR_API_OPENGL ? ", or call glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE)" : "");
@@ -121,8 +122,10 @@ static void advise_planes(const fr_attempt *attempt, const fr_lens *lens, fr_pla
     if (lens->slope == 0) {
         fr_say(&advice->message, "The projection gives every distance the same depth, as a near plane of 0 does.");
     } else if (lens->perspective && given.near < 0) {
-        fr_say(&advice->message, "The near plane is at %.4g, behind the eye. Near and far are distances, and positive "
-                                 "whichever way the camera looks.", given.near);
+        fr_say(&advice->message,
+               "The near plane is at %.4g, behind the eye. Near and far are distances, and positive "
+               "whichever way the camera looks.",
+               given.near);
     } else {
         fr_say(&advice->message, "The projection has %s, and the geometry's bounds lie from %.4g to %.4g ahead.",
                fr_phrase_of_planes(given).chars, distances[0], distances[1]);
@@ -221,7 +224,8 @@ bool fr_repair_depth_test(const fr_attempt *attempt) {
     if (sense == 0) { // the projection does not say, so the usual one is taken unless test and clear agree
         sense = fr_setup_test_sense(setup) < 0 && setup->clear_depth < 1 ? -1 : 1;
     }
-    const bool or_equal = before.depth_compare == FR_COMPARE_LESS_EQUAL || before.depth_compare == FR_COMPARE_GREATER_EQUAL;
+    const bool or_equal =
+        before.depth_compare == FR_COMPARE_LESS_EQUAL || before.depth_compare == FR_COMPARE_GREATER_EQUAL;
     if (sense > 0) {
         setup->depth_compare = or_equal ? FR_COMPARE_LESS_EQUAL : FR_COMPARE_LESS;
     } else {

@@ -18,7 +18,9 @@ typedef enum slip {
 // The tangent that a builder takes when it is meant to take that of half these degrees.
 static double tangent_with(slip mistake, double degrees) {
     const double radians = degrees * FR_PI / 180;
-    return fr_tan(mistake == DEGREES_AS_RADIANS ? degrees / 2 : mistake == CONVERTED_TWICE ? radians * FR_PI / 360 : radians);
+    return fr_tan(mistake == DEGREES_AS_RADIANS ? degrees / 2
+                  : mistake == CONVERTED_TWICE  ? radians * FR_PI / 360
+                                                : radians);
 }
 
 // How far the lens is from what the mistake gives, in units of what its rounding allows.
@@ -155,7 +157,8 @@ bool fr_repair_projection_y(const fr_attempt *attempt) {
         fr_say(&advice->fix, "Negate the y that the projection gives: %s.",
                lens.known && lens.center[Y] == 0 ? "projection[1][1] *= -1" : "clip.y = -clip.y in the shader");
         if (fr_api_of(setup) == FR_API_VULKAN) {
-            fr_say(&advice->fix, " Or %s the viewport, but not both.", setup->viewport.height < 0 ? "stop flipping" : "flip");
+            fr_say(&advice->fix, " Or %s the viewport, but not both.",
+                   setup->viewport.height < 0 ? "stop flipping" : "flip");
         }
     }
     fr_dmat4_scale_row(&setup->matrices[PROJECTION], Y, -1);

@@ -83,7 +83,8 @@ bool fr_repair_order(const fr_attempt *attempt) {
         fr_say(&advice->message, "The matrices are multiplied in the %s order. In ",
                before.order == FR_ORDER_PVM ? "reverse" : "wrong");
         fr_say_product(&advice->message, &before);
-        fr_say(&advice->message, " the one next to the vertex acts first, so it meets the %s, then the %s, then the %s.",
+        fr_say(&advice->message,
+               " the one next to the vertex acts first, so it meets the %s, then the %s, then the %s.",
                fr_role_names[roles[0]], fr_role_names[roles[1]], fr_role_names[roles[2]]);
         fr_say(&advice->fix, "Write ");
         fr_say_product(&advice->fix, setup);
@@ -136,7 +137,8 @@ static void advise_view_axes(const fr_attempt *attempt) {
                                                            : "lacks the mirror that this convention's has",
                attempt->variant >> Y & 1 ? "upside down" : "mirrored left to right");
     } else if (fr_dmat4_is_near(&setup->matrices[VIEW], &fr_dmat4_identity)) {
-        fr_say(&advice->message, "The geometry is placed for a camera that looks along %s, but this one looks along %s.",
+        fr_say(&advice->message,
+               "The geometry is placed for a camera that looks along %s, but this one looks along %s.",
                name_of_forward(-forward), name_of_forward(forward));
         fr_say(&advice->fix, "Negate the geometry's %s after the model matrix, or give it a view built with %s.",
                axes[attempt->variant], fr_name_of_look_at(setup));
@@ -182,7 +184,8 @@ static void advise_projection_hand(const fr_attempt *attempt, const fr_lens *len
     fr_say(&advice->message, "The projection is for a camera that looks along %s, but this one looks along %s",
            name_of_forward(-forward), name_of_forward(forward));
     if (lens->perspective) {
-        fr_say(&advice->message, ": it sets w to %sz, which is negative for all that is ahead.", forward > 0 ? "-" : "+");
+        fr_say(&advice->message, ": it sets w to %sz, which is negative for all that is ahead.",
+               forward > 0 ? "-" : "+");
     } else {
         fr_say(&advice->message, ", so its volume lies on the wrong side of the eye.");
     }
@@ -195,7 +198,8 @@ bool fr_repair_projection_hand(const fr_attempt *attempt) {
     fr_dmat4 *projection = &setup->matrices[PROJECTION];
     const fr_lens lens = fr_setup_lens(setup);
     const bool backwards = lens.perspective && lens.forward != fr_setup_forward(setup);
-    const bool fits[] = {[X] = lens.scale[X] < 0, [Z] = backwards || (lens.known && !lens.perspective), [W] = backwards};
+    const bool fits[] = {
+        [X] = lens.scale[X] < 0, [Z] = backwards || (lens.known && !lens.perspective), [W] = backwards};
     if (!fits[attempt->variant]) {
         return false;
     }

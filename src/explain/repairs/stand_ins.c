@@ -24,8 +24,9 @@ static void stand_in_for_projection(const fr_subject *subject, fr_setup *setup) 
     const bool perspective = ENTRY(given, W, W) != 1;
     const double aspect = usable_or(fabs((double)setup->viewport.width / setup->viewport.height), 1);
     const double field = setup->intent.fov_y != 0 ? setup->intent.fov_y : FR_PI / 3;
-    const double y_size = usable_or(fabs(ENTRY(given, X, X)) * aspect,
-        1 / (perspective ? fr_tan(field / 2) : usable_or(reach_from_axis(subject, setup), 1)));
+    const double y_size =
+        usable_or(fabs(ENTRY(given, X, X)) * aspect,
+                  1 / (perspective ? fr_tan(field / 2) : usable_or(reach_from_axis(subject, setup), 1)));
 
     fr_dmat4 *p = &setup->matrices[PROJECTION];
     *p = (fr_dmat4){0};
@@ -38,7 +39,8 @@ static void stand_in_for_projection(const fr_subject *subject, fr_setup *setup) 
     ENTRY(*p, Z, Z) = ENTRY(given, Z, Z);
     ENTRY(*p, Z, W) = ENTRY(given, Z, W);
     if (!fr_dmat4_is_finite(p) || (ENTRY(*p, Z, Z) == 0 && ENTRY(*p, Z, W) == 0)) {
-        const fr_lens lens = {.known = true, .perspective = perspective, .w_scale = 1, .forward = fr_setup_forward(setup)};
+        const fr_lens lens = {
+            .known = true, .perspective = perspective, .w_scale = 1, .forward = fr_setup_forward(setup)};
         const fr_planes none = {INFINITY, -INFINITY, fr_setup_test_sense(setup) < 0};
         fr_lens_set_planes(&lens, fr_setup_lowest_z(setup), fr_planes_around(subject, setup, &lens, none), p);
     }
@@ -54,8 +56,8 @@ static fr_dmat4 staging(const fr_subject *subject, const fr_setup *setup, const 
         lens = (fr_lens){.forward = 1, .scale = {1, 1}};
         planes = (fr_planes){0, 1, false};
     }
-    const double distance = lens.perspective ? fmin(20 * planes.near, (planes.near + planes.far) / 2)
-                                             : (planes.near + planes.far) / 2;
+    const double distance =
+        lens.perspective ? fmin(20 * planes.near, (planes.near + planes.far) / 2) : (planes.near + planes.far) / 2;
     const double w = lens.perspective ? distance : 1;
     const double room = fmin(w / fabs(lens.scale[Y]), distance - planes.near);
     const double scale = room / usable_or(fr_dvec3_length(fr_dvec3_sub(max, min)), 1);
@@ -135,7 +137,8 @@ bool fr_repair_non_finite(const fr_attempt *attempt) {
         }
     }
     if (broken_vertices && advice) {
-        fr_say(&advice->message, "%s NaN or infinite, starting with vertex %" PRIu32 ", and no triangle is drawn with one. ",
+        fr_say(&advice->message,
+               "%s NaN or infinite, starting with vertex %" PRIu32 ", and no triangle is drawn with one. ",
                fr_phrase_of_count(subject->broken_count, "vertex is", "vertices are").chars, subject->first_broken);
         fr_say(&advice->fix, "Look for a division by zero where the vertices are made, or a wrong stride. ");
     }

@@ -36,11 +36,12 @@ bool fr_repair_viewport(const fr_attempt *attempt) {
     const bool negative = (fr_setup_ndc_up(setup) > 0) != (setup->convention.viewport_y == FR_Y_UP);
     if (attempt->variant == FR_VIEWPORT_MOVED) {
         viewport->x = fmaxf(fminf(viewport->x, (float)setup->width - viewport->width), 0);
-        const float bottom = fmaxf(fminf((float)fr_setup_viewport_area(&before).min[Y],
-                                         (float)setup->height - fabsf(viewport->height)), 0);
+        const float bottom = fmaxf(
+            fminf((float)fr_setup_viewport_area(&before).min[Y], (float)setup->height - fabsf(viewport->height)), 0);
         viewport->y = negative ? bottom - viewport->height : bottom;
     } else {
-        *viewport = (fr_viewport){0, 0, (float)setup->width, (float)setup->height, viewport->min_depth, viewport->max_depth};
+        *viewport =
+            (fr_viewport){0, 0, (float)setup->width, (float)setup->height, viewport->min_depth, viewport->max_depth};
         if (negative != (attempt->variant == FR_VIEWPORT_FILLING_FLIPPED)) {
             flip(viewport);
         }
@@ -53,7 +54,8 @@ bool fr_repair_viewport(const fr_attempt *attempt) {
     const bool tiny = fminf(before.viewport.width, fabsf(before.viewport.height)) <= 4;
     const bool allowed = viewport->height > 0 || fr_api_of(setup) == FR_API_VULKAN;
     const fr_viewport was = before.viewport;
-    const bool changed = was.x != viewport->x || was.y != viewport->y || was.width != viewport->width || was.height != viewport->height;
+    const bool changed =
+        was.x != viewport->x || was.y != viewport->y || was.width != viewport->width || was.height != viewport->height;
     return changed && (symptoms & (FR_BAD_VIEWPORT | FR_STRETCHED) || tiny) && allowed;
 }
 
