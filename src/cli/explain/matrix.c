@@ -191,6 +191,17 @@ static void print_vector(const char *label, fr_vec3 v, const char *after) {
     printf("%s%.5g, %.5g, %.5g%s\n", label, tidy(v.x), tidy(v.y), tidy(v.z), after);
 }
 
+// A mirror along y or z is plainer as that, than as one along x and a half turn.
+static fr_decomposition parts_of(fr_mat4 matrix) {
+    const float *m = matrix.m;
+    fr_decomposition parts = fr_mat4_decompose(matrix, NULL);
+    if (parts.scale.x < 0 && m[1] == 0 && m[2] == 0 && m[4] == 0 && m[6] == 0 && m[8] == 0 && m[9] == 0) {
+        parts.scale = (fr_vec3){m[0], m[5], m[10]};
+        parts.rotation = (fr_quat){0, 0, 0, 1};
+    }
+    return parts;
+}
+
 static bool is_sheared(fr_mat4 matrix) {
     const float *m = matrix.m;
     const fr_vec3 x = fr_vec3_normalize((fr_vec3){m[0], m[1], m[2]});
@@ -201,7 +212,7 @@ static bool is_sheared(fr_mat4 matrix) {
 }
 
 static void print_transform(fr_mat4 matrix) {
-    const fr_decomposition parts = fr_mat4_decompose(matrix, NULL);
+    const fr_decomposition parts = parts_of(matrix);
     const fr_axis_angle turn = fr_quat_to_axis_angle(parts.rotation);
     print_vector("  translation    ", parts.translation, "");
     printf("  rotation       %.4g degrees", tidy(turn.angle) * DEGREES);
@@ -210,12 +221,13 @@ static void print_transform(fr_mat4 matrix) {
     } else {
         printf("\n");
     }
-    print_vector("  scale          ", parts.scale, parts.scale.x < 0 ? " (a mirror, which reverses winding)" : "");
+    print_vector("  scale          ", parts.scale,
+                 fr_mat4_determinant(matrix) < 0 ? " (a mirror, which reverses winding)" : "");
     if (is_sheared(matrix)) {
         printf("  It shears too, which those leave out.\n");
     }
     const fr_vec3 size = parts.scale;
-    if (fabsf(fabsf(size.x) - 1) + fabsf(size.y - 1) + fabsf(size.z - 1) < 0.02F) {
+    if (fabsf(fabsf(size.x) - 1) + fabsf(fabsf(size.y) - 1) + fabsf(fabsf(size.z) - 1) < 0.02F) {
         print_vector("  If it is a view matrix, the eye is at ", fr_mat4_origin(fr_mat4_inverse_precise(matrix, NULL)),
                      "");
     }
@@ -315,7 +327,7 @@ static json_t *vector_json(fr_vec3 v) {
 }
 
 static json_t *transform_json(fr_mat4 matrix) {
-    const fr_decomposition parts = fr_mat4_decompose(matrix, NULL);
+    const fr_decomposition parts = parts_of(matrix);
     const fr_axis_angle turn = fr_quat_to_axis_angle(parts.rotation);
     return json_pack("{s:o, s:{s:o, s:o}, s:o, s:b}", "translation", vector_json(parts.translation), "rotation", "axis",
                      vector_json(turn.axis), "degrees", cli_json_real(turn.angle * DEGREES), "scale",
