@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
-.PHONY: all demo gallery test lint format bench bench-further bench-math bench-python bench-shader bench-viewer bench-vulkan install clean
+.PHONY: all demo gallery test lint format bench bench-explain bench-further bench-math bench-python bench-shader bench-viewer bench-vulkan install clean
 .NOTPARALLEL:
 
 all:
@@ -71,6 +71,11 @@ bench-vulkan:
 	$(BUILD)
 	FRUSTA_TEST_DATA="$(abspath $(FRUSTA_TEST_DATA))" ctest --preset $(PRESET) --label-regex vulkan --verbose; \
 		checked=$$?; /usr/bin/python3 bench/vulkan.py $(DIR)/bin/frusta $(WORKLOADS) && exit $$checked
+
+bench-explain:
+	@scripts/install-packages build
+	$(BUILD) --target bench-explain
+	$(DIR)/bin/bench-explain
 
 bench-shader:
 	@scripts/install-packages build

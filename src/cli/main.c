@@ -13,6 +13,7 @@ static const struct command {
     {"info", cli_info, "say what a model holds"},
     {"devices", cli_devices, "list what --device can choose"},
     {"view", cli_run_viewer, "look around models in a window"},
+    {"explain", cli_explain, "say why a draw shows nothing, or what a matrix is"},
     {0},
 };
 
@@ -25,6 +26,7 @@ static void print_help(void) {
            "  frusta render part.stl\n"
            "  frusta info scan.ply --json\n"
            "  frusta view toy.obj\n"
+           "  frusta explain draw.json\n"
            "  frusta render --help\n"
            "  frusta --version\n");
 }

@@ -22,6 +22,7 @@ typedef struct cli_syntax {
     const cli_option *options;
     size_t option_count;
     const char *const *file_list; // the field of a flag that can stand in for the files, or NULL
+    bool files_optional;
 } cli_syntax;
 
 typedef struct cli_arguments {
@@ -31,7 +32,7 @@ typedef struct cli_arguments {
     bool helped;                         // the help was asked for and printed, so there is nothing more to do
 } cli_arguments;
 
-// Fills in the fields of `settings` whose flags are given. A command needs at least one file.
+// Fills in the fields of `settings` whose flags are given. A command needs a file, unless they are optional.
 cli_exit cli_parse(const cli_syntax *syntax, int argc, char **argv, void *settings, cli_arguments *arguments);
 
 #endif
