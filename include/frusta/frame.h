@@ -40,13 +40,6 @@ typedef enum fr_normal_space {
     FR_NORMAL_SPACE_WORLD,
 } fr_normal_space;
 
-// An id is 1 + an index. Whatever has no material, or came from no file, takes the index after the last.
-typedef enum fr_ids_by {
-    FR_IDS_BY_OBJECT = 0,
-    FR_IDS_BY_FILE,
-    FR_IDS_BY_MATERIAL,
-} fr_ids_by;
-
 #define FR_MAX_SHADOWS 8 // lights; any more cast none, with a warning
 
 typedef struct fr_shadow_desc {

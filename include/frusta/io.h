@@ -37,9 +37,9 @@ FR_API fr_status fr_image_load(fr_context *context, const char *path, fr_image *
 
 typedef enum fr_image_file {
     FR_IMAGE_FILE_BY_EXTENSION = 0, // .png, .jpg, .jpeg, .webp, .exr, .npy or .raw, in either case
-    FR_IMAGE_FILE_PNG,              // of RGBA8 pixels
+    FR_IMAGE_FILE_PNG,              // of RGBA8 pixels; or 16-bit grey, of R32F depths or R32U ids
     FR_IMAGE_FILE_JPEG,             // of RGBA8 pixels, all of them opaque
-    FR_IMAGE_FILE_NPY,              // of FR_FORMAT_R32F: NumPy's float32, height x width
+    FR_IMAGE_FILE_NPY,              // of R32F or R32U: NumPy's float32 or uint32, height x width
     FR_IMAGE_FILE_RAW,              // the bare rows, top first
     FR_IMAGE_FILE_WEBP,             // of RGBA8 pixels, without loss
     FR_IMAGE_FILE_EXR, // of RGBA16F or RGBA32F, whose colour it multiplies by alpha; or of R32F, as the channel Z
@@ -51,6 +51,12 @@ typedef struct fr_save_group fr_save_group;
 typedef struct fr_save_desc {
     fr_image_file file;
     fr_save_group *group; // the file waits, under a hidden name, for fr_save_group_commit; default: it appears at once
+    // A PNG holds a depth times this, rounded, and at least 1 unless it is 0; default 1000. It refuses a depth or an id
+    // past 65535 with FR_ERROR_LIMIT, and likewise depths that would all round to 0.
+    double depth_scale;
+    // The image is fr_render_desc's `normals`, and only x, y and z are saved: as floats, or in a PNG as RGB bytes from
+    // 0 for -1 to 255 for 1, and black for a miss.
+    bool normals;
     uint64_t reserved[16];
 } fr_save_desc;
 
@@ -65,6 +71,50 @@ FR_API fr_status fr_save_group_create(fr_context *context, fr_save_group **group
 FR_API fr_status fr_save_group_commit(fr_save_group *group, fr_error *error);
 // Deletes the files that are still waiting.
 FR_API void fr_save_group_destroy(fr_save_group *group);
+
+// ---- Cameras --------------------------------------------------------------------------------------------------------
+
+// A camera, and the picture that it takes.
+typedef struct fr_shot {
+    fr_camera camera;
+    uint32_t width, height;
+    const char *name; // optional; never NULL in a list that was loaded
+    uint64_t reserved[4];
+} fr_shot;
+
+// Fill one in over your own shots to save them, or let fr_shot_list_load allocate them.
+typedef struct fr_shot_list {
+    fr_shot *shots;
+    uint32_t count;
+    fr_dvec3 up; // for fr_render_desc; default: the scene's
+    uint64_t reserved[8];
+} fr_shot_list;
+
+typedef struct fr_shot_load_desc {
+    // Of every picture, with the intrinsics stretched to suit. Default: each camera's own, or 1024 by 1024 where a NeRF
+    // file has only a field of view.
+    uint32_t width, height;
+    uint64_t reserved[16];
+} fr_shot_load_desc;
+
+// Reads what fr_shot_list_save wrote, a NeRF transforms.json, or a COLMAP text model: its folder or a file in it. Shots
+// come in the file's order, and those of NeRF and COLMAP as camera-to-world poses in OpenGL's axes. Lens distortion is
+// refused with FR_ERROR_UNSUPPORTED. `desc` may be NULL.
+FR_API fr_status fr_shot_list_load(fr_context *context, const char *path, const fr_shot_load_desc *desc,
+                                   fr_shot_list *list, fr_error *error);
+// Frees a list that was loaded, and zeroes it. A zeroed list is left as it is.
+FR_API void fr_shot_list_destroy(fr_context *context, fr_shot_list *list);
+
+typedef struct fr_shot_save_desc {
+    fr_ids_by ids_by;     // for the file's table of the scene's names
+    fr_save_group *group; // as in fr_save_desc
+    uint64_t reserved[16];
+} fr_shot_save_desc;
+
+// Writes JSON as fr_image_save writes an image. Once loaded, its cameras take the same pictures to the byte. `desc` may
+// be NULL.
+FR_API fr_status fr_shot_list_save(fr_context *context, const fr_scene *scene, const fr_shot_list *list,
+                                   const char *path, const fr_shot_save_desc *desc, fr_error *error);
 
 #ifdef __cplusplus
 }

@@ -84,17 +84,6 @@ static bool list_batches(fr_frame *frame, const fr_render_desc *desc) {
     return true;
 }
 
-static uint32_t id_of(const fr_scene *scene, fr_ids_by by, uint32_t object, const fr_mesh *mesh) {
-    if (by == FR_IDS_BY_MATERIAL) {
-        return 1 + (mesh->material ? mesh->material->index : (uint32_t)scene->materials.count);
-    }
-    if (by == FR_IDS_BY_FILE) {
-        const uint32_t file = scene->objects.items[object].file;
-        return file ? file : 1 + (uint32_t)scene->files.count;
-    }
-    return scene->objects.items[object].id ? scene->objects.items[object].id : 1 + object;
-}
-
 // Gives each batch its run of items, and each item its object and its id.
 static void deal_items(fr_frame *frame, fr_ids_by ids_by) {
     fr_frame_batch *batches = frame->unsorted_batches.items;
@@ -111,7 +100,7 @@ static void deal_items(fr_frame *frame, fr_ids_by ids_by) {
             fr_frame_batch *batch = &batches[*next++];
             fr_frame_item *item = &frame->items.items[batch->first_item + batch->item_count++];
             item->object = object;
-            item->id = id_of(frame->scene, ids_by, object, batch->mesh);
+            item->id = fr_scene_id_of(frame->scene, ids_by, object, batch->mesh);
         }
     }
 }

@@ -1,9 +1,6 @@
 // Why a frame showed nothing, judged from where the primitives lie against the view.
 #include "frame/frame.h"
 
-#include "base/context.h"
-#include "base/error.h"
-
 // Where a vertex is, in bits. A triangle whose corners share one is wholly there.
 enum {
     BEHIND = 1,
@@ -73,7 +70,7 @@ static void judge_mesh(const fr_frame *frame, const fr_frame_batch *batch, const
     }
 }
 
-static const char *likely_cause(const fr_frame *frame) {
+const char *fr_frame_why_empty(const fr_frame *frame) {
     const fr_scene *scene = frame->scene;
     if (frame->items.count == 0) {
         return scene->objects.count ? "every object is hidden" : "the scene is empty";
@@ -104,10 +101,4 @@ static const char *likely_cause(const fr_frame *frame) {
         return "the model is too small to cover a sample, is seen edge-on, or is just outside the view";
     }
     return counts[OUT_OF_VIEW] ? "the model is outside the field of view" : "the model is behind the camera";
-}
-
-void fr_frame_warn_empty(const fr_frame *frame) {
-    if (frame->scene->context->on_warning) {
-        fr_warn(frame->scene->context, "nothing is visible: %s", likely_cause(frame));
-    }
 }

@@ -125,8 +125,8 @@ typedef struct fr_frame {
 fr_status fr_frame_plan(fr_frame *frame, const fr_scene *scene, const fr_render_desc *desc, fr_error *error);
 void fr_frame_release(const fr_context *context, fr_frame *frame);
 
-// Warns that the frame showed nothing, with the likely cause.
-void fr_frame_warn_empty(const fr_frame *frame);
+// The likely cause of its showing nothing.
+const char *fr_frame_why_empty(const fr_frame *frame);
 
 #define FR_FRAME_SLOTS 2 // frames that may be begun at once
 

@@ -1,19 +1,15 @@
-// Saving images, alone or in groups.
+// Which files hold which images.
 #include "frusta/io.h"
 
 #include "base/error.h"
 #include "base/image.h"
 #include "base/memory.h"
 #include "io/image/formats.h"
-#include "io/output_file.h"
+#include "io/save.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
-
-struct fr_save_group {
-    fr_context *context;
-    FR_ARRAY(fr_staged_file) waiting;
-};
 
 static fr_image_encoder *const encoders[] = {
     [FR_IMAGE_FILE_PNG] = fr_png_encode, [FR_IMAGE_FILE_JPEG] = fr_jpeg_encode, [FR_IMAGE_FILE_NPY] = fr_npy_encode,
@@ -62,19 +58,36 @@ static const char *misfit_of(fr_image_file file, fr_format format) {
     case FR_FORMAT_RGBA32F:
         return file == FR_IMAGE_FILE_EXR ? NULL : "a picture of floats is saved as .exr or raw";
     case FR_FORMAT_R32F:
-        return file == FR_IMAGE_FILE_NPY || file == FR_IMAGE_FILE_EXR
+        return file == FR_IMAGE_FILE_NPY || file == FR_IMAGE_FILE_EXR || file == FR_IMAGE_FILE_PNG
                    ? NULL
-                   : "an image of floats is saved as .exr, .npy or raw";
+                   : "an image of floats is saved as .exr, .npy, .png or raw";
+    case FR_FORMAT_R32U:
+        return file == FR_IMAGE_FILE_NPY || file == FR_IMAGE_FILE_PNG ? NULL
+                                                                      : "an image of ids is saved as .npy, .png or raw";
     default:
-        return "an image that is neither RGBA nor R32F is saved only as raw";
+        return "an image that is not RGBA, R32F or R32U is saved only as raw";
     }
 }
 
-static fr_status check_file_holds(fr_image_file file, const fr_image *image, const char *path, fr_error *error) {
+static const char *misfit_of_normals(fr_image_file file, fr_format format) {
+    if (format != FR_FORMAT_RGBA32F) {
+        return "normals must be FR_FORMAT_RGBA32F";
+    }
+    return file == FR_IMAGE_FILE_JPEG || file == FR_IMAGE_FILE_WEBP ? "normals are saved as .npy, .exr, .png or raw"
+                                                                    : NULL;
+}
+
+static fr_status check_file_holds(const fr_save_desc *desc, const fr_image *image, const char *path, fr_error *error) {
+    const fr_image_file file = desc->file;
     if ((unsigned)file >= FR_COUNT_OF(encoders)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "desc.file is not an fr_image_file");
     }
-    const char *misfit = file == FR_IMAGE_FILE_RAW ? NULL : misfit_of(file, image->format);
+    if (!(desc->depth_scale >= 0) || isinf(desc->depth_scale)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "desc.depth_scale must be finite and not negative");
+    }
+    const char *misfit = desc->normals               ? misfit_of_normals(file, image->format)
+                         : file == FR_IMAGE_FILE_RAW ? NULL
+                                                     : misfit_of(file, image->format);
     if (misfit) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s: %s", path, misfit);
     }
@@ -84,22 +97,21 @@ static fr_status check_file_holds(fr_image_file file, const fr_image *image, con
     return FR_OK;
 }
 
-static fr_status write_staged(fr_context *context, const fr_image *image, const char *path, fr_image_encoder *encode,
-                              fr_staged_file *staged, fr_error *error) {
-    fr_output_file output;
-    FR_TRY(fr_output_file_open(context, path, &output, error));
-    const fr_status encoded = encode(context, image, &output, error);
-    const fr_status closed = fr_output_file_close(&output, encoded == FR_OK ? error : NULL);
-    *staged = output.staged;
-    return encoded == FR_OK ? closed : encoded;
-}
+typedef struct content {
+    const fr_image *image;
+    fr_save_desc desc; // with its file chosen
+} content;
 
-static fr_status keep_waiting(fr_save_group *group, fr_staged_file *staged, fr_error *error) {
-    if (staged->path && !FR_PUSH(group->context, group->waiting, *staged)) {
-        return FR_OUT_OF_MEMORY(error);
+static fr_status encode(fr_context *context, const void *user, fr_output_file *file, fr_error *error) {
+    const fr_image *image = ((const content *)user)->image;
+    const fr_save_desc *desc = &((const content *)user)->desc;
+    if (desc->normals) {
+        return fr_normals_encode(context, image, desc->file, file, error);
     }
-    *staged = (fr_staged_file){0};
-    return FR_OK;
+    if (desc->file == FR_IMAGE_FILE_PNG && !fr_format_has_bytes(image->format)) {
+        return fr_png_encode_words(context, image, desc->depth_scale, file, error);
+    }
+    return encoders[desc->file](context, image, file, error);
 }
 
 fr_status fr_image_save(fr_context *context, const fr_image *image, const char *path, const fr_save_desc *desc,
@@ -109,54 +121,11 @@ fr_status fr_image_save(fr_context *context, const fr_image *image, const char *
     if (*path == '\0') {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "path is empty");
     }
-    fr_save_group *group = desc ? desc->group : NULL;
-    if (group && group->context != context) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "desc.group belongs to another context");
-    }
     FR_TRY(fr_image_check(image, "image", error));
-    fr_image_file file = desc ? desc->file : FR_IMAGE_FILE_BY_EXTENSION;
-    if (file == FR_IMAGE_FILE_BY_EXTENSION) {
-        FR_TRY(choose_by_extension(path, &file, error));
+    content what = {image, desc ? *desc : (fr_save_desc){0}};
+    if (what.desc.file == FR_IMAGE_FILE_BY_EXTENSION) {
+        FR_TRY(choose_by_extension(path, &what.desc.file, error));
     }
-    FR_TRY(check_file_holds(file, image, path, error));
-
-    fr_staged_file staged = {0};
-    fr_status status = write_staged(context, image, path, encoders[file], &staged, error);
-    if (status == FR_OK) {
-        status = group ? keep_waiting(group, &staged, error) : fr_staged_file_commit(context, &staged, error);
-    }
-    fr_staged_file_discard(context, &staged);
-    return status;
-}
-
-fr_status fr_save_group_create(fr_context *context, fr_save_group **group, fr_error *error) {
-    FR_REQUIRE(error, context);
-    FR_REQUIRE(error, group);
-    *group = fr_alloc_copy(context, &(fr_save_group){.context = context}, 1, sizeof **group);
-    return *group ? FR_OK : FR_OUT_OF_MEMORY(error);
-}
-
-static void discard_waiting(fr_save_group *group) {
-    for (size_t i = 0; i < group->waiting.count; i++) {
-        fr_staged_file_discard(group->context, &group->waiting.items[i]);
-    }
-    group->waiting.count = 0;
-}
-
-fr_status fr_save_group_commit(fr_save_group *group, fr_error *error) {
-    FR_REQUIRE(error, group);
-    fr_status status = FR_OK;
-    for (size_t i = 0; i < group->waiting.count && status == FR_OK; i++) {
-        status = fr_staged_file_commit(group->context, &group->waiting.items[i], error);
-    }
-    discard_waiting(group);
-    return status;
-}
-
-void fr_save_group_destroy(fr_save_group *group) {
-    if (group) {
-        discard_waiting(group);
-        fr_free(group->context, group->waiting.items);
-        fr_free(group->context, group);
-    }
+    FR_TRY(check_file_holds(&what.desc, image, path, error));
+    return fr_save_file(context, path, what.desc.group, encode, &what, error);
 }

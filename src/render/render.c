@@ -3,10 +3,13 @@
 #include "base/error.h"
 #include "base/os.h"
 #include "render/devices.h"
+#include "render/repair.h"
 
 // A frame between its two halves.
 typedef struct begun_frame {
     fr_frame frame;
+    fr_camera camera;
+    fr_culling culling;
     fr_render_stats stats;
     fr_render_stats *wanted_stats;
 } begun_frame;
@@ -64,6 +67,8 @@ fr_status fr_render_begin(fr_renderer *renderer, const fr_scene *scene, const fr
     begun->stats =
         (fr_render_stats){.prepare_seconds = fr_os_seconds() - start, .triangles = begun->frame.triangle_count};
     begun->wanted_stats = desc->stats;
+    begun->camera = desc->camera;
+    begun->culling = desc->culling;
     FR_TRY(renderer->backend->begin(renderer->backend, slot, &begun->frame, &begun->stats, error));
     renderer->begun_count++;
     return FR_OK;
@@ -81,7 +86,7 @@ fr_status fr_render_finish(fr_renderer *renderer, fr_error *error) {
     fr_backend *backend = renderer->backend;
     FR_TRY(backend->finish ? backend->finish(backend, slot, &begun->stats, error) : FR_OK);
     if (!begun->stats.hit) {
-        fr_frame_warn_empty(&begun->frame);
+        fr_warn_of_empty_frame(&begun->frame, &begun->camera, begun->culling, backend, slot);
     }
     if (begun->wanted_stats) {
         *begun->wanted_stats = begun->stats;

@@ -107,6 +107,17 @@ void fr_camera_set_place(fr_camera *camera, fr_camera_place place, fr_camera_axe
     camera->eye = camera->target = camera->up = (fr_dvec3){0};
 }
 
+// The picture's edges stay where they are, and those are half a pixel from the outer centres.
+void fr_camera_resize(fr_camera *camera, uint32_t width, uint32_t height, uint32_t new_width, uint32_t new_height) {
+    if (fr_camera_has_intrinsics(camera) && (new_width != width || new_height != height)) {
+        const double x = (double)new_width / width;
+        const double y = (double)new_height / height;
+        const fr_pinhole k = camera->intrinsics;
+        camera->intrinsics =
+            (fr_pinhole){k.fx * x, k.fy * y, (k.cx + 0.5) * x - 0.5, (k.cy + 0.5) * y - 0.5, k.skew * x};
+    }
+}
+
 static fr_pinhole centered_pinhole(double fov_y, uint32_t width, uint32_t height) {
     const double focal_length = height / 2.0 / fr_tan(fov_y / 2);
     return (fr_pinhole){.fx = focal_length, .fy = focal_length, .cx = (width - 1) / 2.0, .cy = (height - 1) / 2.0};

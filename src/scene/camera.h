@@ -22,6 +22,8 @@ typedef struct fr_camera_place {
 fr_camera_place fr_camera_locate(const fr_camera *camera, fr_dvec3 default_up);
 // Gives it a camera-to-world pose in these axes.
 void fr_camera_set_place(fr_camera *camera, fr_camera_place place, fr_camera_axes axes);
+// Makes its intrinsics, if it has any, those of its picture stretched to a new size.
+void fr_camera_resize(fr_camera *camera, uint32_t width, uint32_t height, uint32_t new_width, uint32_t new_height);
 // As fr_camera_calibrate.
 fr_status fr_camera_settle(const fr_camera *camera, fr_dvec3 default_up, uint32_t width, uint32_t height,
                            fr_camera *settled, fr_error *error);

@@ -79,8 +79,8 @@ static void *take(fr_soup_attribute *attribute) {
     return values;
 }
 
-// Moves the arrays of a soup that uses all its vertices into a mesh of the scene.
-static bool add_whole(fr_scene *scene, fr_soup *soup, fr_part *part) {
+// Moves the arrays of a soup that uses all its vertices into a mesh of the scene. `first_face` is added to its faces.
+static bool add_whole(fr_scene *scene, fr_soup *soup, uint32_t first_face, fr_part *part) {
     if (!fr_complete_tangents(scene->context, soup, part->material)) {
         return false;
     }
@@ -97,8 +97,11 @@ static bool add_whole(fr_scene *scene, fr_soup *soup, fr_part *part) {
         .tangents = take(&attributes[FR_TANGENT]),
         .colors = take(&attributes[FR_COLOR]),
         .sources = take(&attributes[FR_SOURCE]),
+        .faces = soup->faces,
+        .first_face = (uint32_t)(first_face + part->face_offset),
         .material = part->material,
     };
+    soup->faces = NULL;
     attributes[FR_POSITION].indices = NULL;
     if (!finish_mesh(scene->context, &mesh)) {
         fr_mesh_release(scene->context, &mesh);
@@ -179,6 +182,22 @@ static uint32_t pick_vertices(const separator *self, const uint32_t *primitives,
     return picked;
 }
 
+// A run of single primitives needs only its first number. False when there is no memory.
+static bool pick_faces(const fr_context *context, const uint32_t *faces, const uint32_t *primitives, size_t count,
+                       uint32_t **picked, uint32_t *first) {
+    bool is_run = primitives[count - 1] - primitives[0] == count - 1;
+    for (size_t i = 1; faces && is_run && i < count; i++) {
+        is_run = faces[primitives[i]] == faces[primitives[0]] + i;
+    }
+    if (is_run) {
+        *first = faces ? faces[primitives[0]] : primitives[0];
+        return true;
+    }
+    *picked = faces ? fr_gather(context, faces, sizeof *faces, primitives, count)
+                    : fr_alloc_copy(context, primitives, count, sizeof *primitives);
+    return *picked != NULL;
+}
+
 static bool add_part(fr_scene *scene, const separator *self, const uint32_t *primitives, size_t count, fr_part *part) {
     const fr_context *context = scene->context;
     const fr_soup *whole = self->soup;
@@ -189,7 +208,8 @@ static bool add_part(fr_scene *scene, const separator *self, const uint32_t *pri
         return false;
     }
     positions->count = pick_vertices(self, primitives, count, positions->indices);
-    bool added = true;
+    uint32_t first_face = 0;
+    bool added = pick_faces(context, whole->faces, primitives, count, &piece.faces, &first_face);
     for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT && added; kind++) {
         const void *values = whole->attributes[kind].values;
         if (values) {
@@ -198,7 +218,7 @@ static bool add_part(fr_scene *scene, const separator *self, const uint32_t *pri
             added = picked != NULL;
         }
     }
-    added = added && add_whole(scene, &piece, part);
+    added = added && add_whole(scene, &piece, first_face, part);
     fr_soup_release(context, &piece);
     return added;
 }
@@ -233,5 +253,5 @@ bool fr_separate_parts(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t pa
     if (!soup->parts && !find_if_all_used(scene->context, soup, &is_whole)) {
         return false;
     }
-    return is_whole ? add_whole(scene, soup, parts) : add_parts(scene, soup, parts, part_count);
+    return is_whole ? add_whole(scene, soup, 0, parts) : add_parts(scene, soup, parts, part_count);
 }

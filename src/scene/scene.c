@@ -178,3 +178,14 @@ const char *fr_scene_material_name(const fr_scene *scene, uint32_t index) {
 const char *fr_scene_file_name(const fr_scene *scene, uint32_t index) {
     return scene && index < scene->files.count ? scene->files.items[index] : NULL;
 }
+
+uint32_t fr_scene_id_of(const fr_scene *scene, fr_ids_by by, uint32_t object, const fr_mesh *mesh) {
+    if (by == FR_IDS_BY_MATERIAL) {
+        return 1 + (mesh->material ? mesh->material->index : (uint32_t)scene->materials.count);
+    }
+    if (by == FR_IDS_BY_FILE) {
+        const uint32_t file = scene->objects.items[object].file;
+        return file ? file : 1 + (uint32_t)scene->files.count;
+    }
+    return scene->objects.items[object].id ? scene->objects.items[object].id : 1 + object;
+}

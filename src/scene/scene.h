@@ -46,7 +46,7 @@ struct fr_mesh {
     fr_vec4 *colors;           // or NULL
     uint32_t *sources;         // of a mesh that is deformed: each vertex's place in its fr_deformer's arrays
     uint32_t *faces;           // each primitive's face, or NULL if they count up from 0: see fr_mesh_face
-    uint32_t first_face;       // added to those
+    uint32_t first_face;       // added to those, modulo 2^32
     uint32_t revision;         // counts the times that an animation has moved the vertices
     const fr_material *material;
     fr_vec3 bounds_min, bounds_max;
@@ -116,6 +116,9 @@ void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark);
 // These take over the pixels, or the mesh's arrays, even when they fail, and zero their argument.
 fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_image **added, fr_error *error);
 fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error);
+
+// What an image of ids shows for one mesh of an object.
+uint32_t fr_scene_id_of(const fr_scene *scene, fr_ids_by by, uint32_t object, const fr_mesh *mesh);
 
 // A copy of a name, or "" for NULL. NULL when there is no memory.
 char *fr_copy_name(const fr_context *context, const char *name);

@@ -18,6 +18,7 @@ void fr_soup_release(const fr_context *context, fr_soup *soup) {
     }
     fr_free(context, soup->smoothing);
     fr_free(context, soup->parts);
+    fr_free(context, soup->faces);
     *soup = (fr_soup){.primitive = soup->primitive};
 }
 
@@ -113,16 +114,20 @@ static void move_item(uint32_t *array, size_t words_each, size_t from, size_t to
     }
 }
 
-// Returns how many primitives went.
-static size_t drop_non_finite(const fr_context *context, fr_soup *soup) {
+// Adds to `left_out` the primitives that went. False when there is no memory.
+static bool drop_non_finite(const fr_context *context, fr_soup *soup, size_t *left_out) {
     const fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
     finiteness test = {.positions = positions->values};
     fr_for_blocks(context, positions->count, test_positions, &test);
     if (!test.violated) {
-        return 0;
+        return true;
     }
     const size_t each = fr_corners_each(soup->primitive);
     const size_t count = fr_primitive_count(soup);
+    soup->faces = soup->faces ? soup->faces : fr_indices_in_order(context, count);
+    if (!soup->faces) {
+        return false;
+    }
     size_t kept = 0;
     for (size_t primitive = 0; primitive < count; primitive++) {
         bool finite = true;
@@ -134,10 +139,12 @@ static size_t drop_non_finite(const fr_context *context, fr_soup *soup) {
         }
         move_item(soup->smoothing, 1, primitive, kept);
         move_item(soup->parts, 1, primitive, kept);
+        move_item(soup->faces, 1, primitive, kept);
         kept += finite;
     }
     soup->corner_count = kept * each;
-    return count - kept;
+    *left_out += count - kept;
+    return true;
 }
 
 // ---- The steps ------------------------------------------------------------------------------------------------------
@@ -152,7 +159,9 @@ static bool make_meshes(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t p
             return false;
         }
     }
-    *left_out += drop_non_finite(context, soup);
+    if (!drop_non_finite(context, soup, left_out)) {
+        return false;
+    }
     return soup->corner_count == 0 || (fr_make_vertices(context, soup) && fr_complete_normals(context, soup) &&
                                        fr_separate_parts(scene, soup, parts, part_count));
 }

@@ -39,11 +39,13 @@ typedef struct fr_soup {
     fr_soup_attribute attributes[FR_ATTRIBUTE_COUNT];
     uint32_t *smoothing; // one a triangle; default: FR_SMOOTH_BY_ANGLE
     uint32_t *parts;     // one a primitive; default: part 0
+    uint32_t *faces;     // one a primitive: the file's face that it is, or is part of; default: its own index
 } fr_soup;
 
 // The primitives that go into one mesh.
 typedef struct fr_part {
     const fr_material *material;
+    int64_t face_offset; // added to the soup's numbers
     const fr_mesh *mesh; // the result; stays NULL if the part has no primitives
 } fr_part;
 

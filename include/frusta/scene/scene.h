@@ -26,6 +26,13 @@ typedef struct fr_scene_summary {
     uint64_t reserved[16];
 } fr_scene_summary;
 
+// An id is 1 + an index. Whatever has no material, or came from no file, takes the index after the last.
+typedef enum fr_ids_by {
+    FR_IDS_BY_OBJECT = 0,
+    FR_IDS_BY_FILE,
+    FR_IDS_BY_MATERIAL,
+} fr_ids_by;
+
 FR_API fr_scene_summary fr_scene_summarize(const fr_scene *scene);
 // In the order added. "" for one with no name, and NULL past the last.
 FR_API const char *fr_scene_object_name(const fr_scene *scene, uint32_t index);

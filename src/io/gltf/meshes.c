@@ -308,8 +308,8 @@ static bool add_deformed(reader *self, const json_t *targets, fr_deformer made, 
     return !deformer->mesh || fr_deformer_keep_rest(gltf->context, deformer) || FR_GLTF_OUT_OF_MEMORY(gltf);
 }
 
-bool fr_gltf_add_mesh(fr_gltf *gltf, const json_t *primitive, uint32_t node, uint32_t skin, const fr_mesh **added,
-                      size_t *left_out) {
+bool fr_gltf_add_mesh(fr_gltf *gltf, const json_t *primitive, uint32_t node, uint32_t skin, uint32_t faces[3],
+                      const fr_mesh **added, size_t *left_out) {
     reader self = {gltf, primitive, fr_gltf_object(gltf, primitive, "attributes")};
     const json_t *targets = fr_gltf_array_of_objects(gltf, primitive, "targets");
     const uint32_t index = fr_gltf_index(gltf, primitive, "material", gltf->materials);
@@ -318,6 +318,8 @@ bool fr_gltf_add_mesh(fr_gltf *gltf, const json_t *primitive, uint32_t node, uin
     if (fr_gltf_require(gltf, primitive, "attributes") && !json_object_get(self.attributes, "POSITION")) {
         fr_gltf_warn(gltf, "POSITION", primitive, "has no POSITION, so it is left out");
     } else if (read_corners(&self) && self.soup.corner_count > 0 && read_vertices(&self, material)) {
+        part.face_offset = faces[self.soup.primitive];
+        faces[self.soup.primitive] += (uint32_t)fr_primitive_count(&self.soup);
         const bool deforms = json_array_size(targets) > 0 || skin != FR_NO_INDEX;
         (void)(deforms ? add_deformed(&self, targets, (fr_deformer){.node = node, .skin = skin}, &part, left_out)
                        : add_soup(&self, &part, left_out));

@@ -5,8 +5,9 @@
 #include "io/gltf/document.h"
 
 // The mesh is morphed by the weights of `node`, and skinned unless `skin` is FR_NO_INDEX. `*added` stays NULL if there
-// is nothing to draw. Adds to `left_out` the primitives that have a corner that is not finite.
-bool fr_gltf_add_mesh(fr_gltf *gltf, const json_t *primitive, uint32_t node, uint32_t skin, const fr_mesh **added,
-                      size_t *left_out);
+// is nothing to draw. Adds to `left_out` the primitives that have a corner that is not finite. `faces` counts those of
+// each fr_primitive so far in the glTF mesh, whose numbers run on from one of its "primitives" to the next.
+bool fr_gltf_add_mesh(fr_gltf *gltf, const json_t *primitive, uint32_t node, uint32_t skin, uint32_t faces[3],
+                      const fr_mesh **added, size_t *left_out);
 
 #endif

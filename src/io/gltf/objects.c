@@ -32,9 +32,11 @@ static bool has_joints(const json_t *primitives) {
 
 static bool make_meshes(placer *self, const json_t *primitives, const fr_attachment *at, mesh_run *run) {
     *run = (mesh_run){.is_made = true, .first = self->meshes.count};
+    uint32_t faces[3] = {0};
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         const fr_mesh *mesh = NULL;
-        if (!fr_gltf_add_mesh(self->gltf, json_array_get(primitives, i), at->node, at->skin, &mesh, &self->left_out) ||
+        if (!fr_gltf_add_mesh(self->gltf, json_array_get(primitives, i), at->node, at->skin, faces, &mesh,
+                              &self->left_out) ||
             (mesh && !FR_GLTF_PUSH(self->gltf, self->meshes, mesh))) {
             return false;
         }

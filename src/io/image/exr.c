@@ -154,8 +154,8 @@ fr_status fr_exr_decode(fr_context *context, const uint8_t *bytes, size_t size, 
 
 // ---- Writing --------------------------------------------------------------------------------------------------------
 
-// Into planes of A, B, G and R, as a file lists its channels by name.
-static void split_channels(const fr_image *image, float *planes) {
+// Into planes of A, B, G and R, or the last `count` of those, as a file lists its channels by name.
+static void split_channels(const fr_image *image, size_t count, float *planes) {
     const size_t area = (size_t)image->width * image->height;
     for (size_t y = 0; y < image->height; y++) {
         const void *row = fr_image_row(image, y);
@@ -165,31 +165,32 @@ static void split_channels(const fr_image *image, float *planes) {
             continue;
         }
         for (size_t x = 0; x < image->width; x++) {
-            for (size_t plane = 0; plane < 4; plane++) {
-                const size_t at = 4 * x + 3 - plane;
+            for (size_t plane = 0; plane < count; plane++) {
+                const size_t at = 4 * x + count - 1 - plane;
                 const float value = image->format == FR_FORMAT_RGBA16F ? fr_half_value(((const uint16_t *)row)[at])
                                                                        : ((const float *)row)[at];
-                to[plane * area + x] = plane == 0 ? value : value * to[x];
+                to[plane * area + x] = plane == 0 || count < 4 ? value : value * to[x];
             }
         }
     }
 }
 
-fr_status fr_exr_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
-    const bool depth = image->format == FR_FORMAT_R32F;
-    const int count = depth ? 1 : 4;
+// `names` has a letter for each channel.
+static fr_status write_channels(fr_context *context, const fr_image *image, const char *names, fr_output_file *file,
+                                fr_error *error) {
+    const int count = (int)strlen(names);
     const size_t area = (size_t)image->width * image->height;
     float *planes = fr_alloc(context, area * count, sizeof *planes);
     if (!planes) {
         return FR_OUT_OF_MEMORY(error);
     }
-    split_channels(image, planes);
+    split_channels(image, count, planes);
     EXRChannelInfo channels[4] = {0};
     unsigned char *starts[4];
     int given_types[4];
     int stored_types[4];
     for (int i = 0; i < count; i++) {
-        channels[i].name[0] = (depth ? "Z" : "ABGR")[i];
+        channels[i].name[0] = names[i];
         starts[i] = (unsigned char *)(planes + i * area);
         given_types[i] = TINYEXR_PIXELTYPE_FLOAT;
         stored_types[i] = image->format == FR_FORMAT_RGBA16F ? TINYEXR_PIXELTYPE_HALF : TINYEXR_PIXELTYPE_FLOAT;
@@ -207,4 +208,13 @@ fr_status fr_exr_encode(fr_context *context, const fr_image *image, fr_output_fi
     free(bytes);
     fr_free(context, planes);
     return status;
+}
+
+fr_status fr_exr_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
+    return write_channels(context, image, image->format == FR_FORMAT_R32F ? "Z" : "ABGR", file, error);
+}
+
+fr_status fr_exr_encode_without_alpha(fr_context *context, const fr_image *image, fr_output_file *file,
+                                      fr_error *error) {
+    return write_channels(context, image, "BGR", file, error);
 }

@@ -2,7 +2,7 @@
 #ifndef FRUSTA_IO_IMAGE_FORMATS_H
 #define FRUSTA_IO_IMAGE_FORMATS_H
 
-#include "frusta/base.h"
+#include "frusta/io.h"
 #include "io/output_file.h"
 
 #define FR_PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
@@ -15,5 +15,25 @@ fr_image_decoder fr_png_decode, fr_jpeg_decode, fr_webp_decode, fr_radiance_deco
 // The image is valid, and of a kind that the format holds.
 typedef fr_status fr_image_encoder(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error);
 fr_image_encoder fr_png_encode, fr_jpeg_encode, fr_webp_encode, fr_exr_encode, fr_npy_encode, fr_raw_encode;
+fr_image_encoder fr_exr_encode_without_alpha;
+
+// Of depths or ids, if they fit.
+fr_status fr_png_encode_words(fr_context *context, const fr_image *image, double depth_scale, fr_output_file *file,
+                              fr_error *error);
+fr_status fr_normals_encode(fr_context *context, const fr_image *image, fr_image_file kind, fr_output_file *file,
+                            fr_error *error);
+
+// Pixels just as a file has them.
+typedef struct fr_samples {
+    const uint8_t *bytes;
+    uint32_t width, height;
+    uint32_t channels, bytes_each;
+    size_t row_bytes; // default: no padding
+} fr_samples;
+
+fr_status fr_png_write(fr_context *context, const fr_samples *samples, fr_output_file *file, fr_error *error);
+// `type` is 'f' or 'u', of four bytes. One channel makes an array of two dimensions.
+fr_status fr_npy_write_header(char type, uint32_t height, uint32_t width, uint32_t channels, fr_output_file *file,
+                              fr_error *error);
 
 #endif

@@ -10,13 +10,21 @@
 #define PREFIX_BYTES 10  // the magic string, the version, and the length of the text that follows
 #define TEXT_BYTES (HEADER_BYTES - PREFIX_BYTES)
 
-fr_status fr_npy_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
+fr_status fr_npy_write_header(char type, uint32_t height, uint32_t width, uint32_t channels, fr_output_file *file,
+                              fr_error *error) {
     char header[HEADER_BYTES] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, TEXT_BYTES, 0};
     char *text = header + PREFIX_BYTES;
-    const int length = snprintf(text, TEXT_BYTES, "{'descr': '%cf4', 'fortran_order': False, 'shape': (%u, %u), }",
-                                __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', image->height, image->width);
+    int length = snprintf(text, TEXT_BYTES, "{'descr': '%c%c4', 'fortran_order': False, 'shape': (%u, %u",
+                          __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', type, height, width);
+    length += channels > 1 ? snprintf(text + length, TEXT_BYTES - length, ", %u", channels) : 0;
+    length += snprintf(text + length, TEXT_BYTES - length, "), }");
     memset(text + length, ' ', TEXT_BYTES - length);
     text[TEXT_BYTES - 1] = '\n';
-    FR_TRY(fr_output_file_write(file, header, sizeof header, error));
+    return fr_output_file_write(file, header, sizeof header, error);
+}
+
+fr_status fr_npy_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
+    const char type = image->format == FR_FORMAT_R32U ? 'u' : 'f';
+    FR_TRY(fr_npy_write_header(type, image->height, image->width, 1, file, error));
     return fr_raw_encode(context, image, file, error);
 }

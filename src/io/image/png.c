@@ -103,7 +103,8 @@ fr_status fr_png_decode(fr_context *context, const uint8_t *bytes, size_t size, 
 #define ROWS_PER_JOB 64
 
 typedef struct filtering {
-    const fr_image *image;
+    const fr_samples *samples;
+    size_t stride;
     uint8_t *lines; // each is a filter's number, then a row
     size_t line_bytes;
 } filtering;
@@ -118,16 +119,16 @@ static void subtract_pixels(uint8_t *restrict difference, const uint8_t *row, co
 static void filter_rows(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const filtering *job = user;
-    const size_t end = FR_MIN((index + 1) * ROWS_PER_JOB, job->image->height);
+    const size_t end = FR_MIN((index + 1) * ROWS_PER_JOB, job->samples->height);
     for (size_t y = index * ROWS_PER_JOB; y < end; y++) {
         uint8_t *line = job->lines + y * job->line_bytes;
+        const uint8_t *row = job->samples->bytes + y * job->stride;
         if (y == 0) {
             line[0] = PNG_FILTER_VALUE_NONE;
-            memcpy(line + 1, job->image->pixels, job->line_bytes - 1);
+            memcpy(line + 1, row, job->line_bytes - 1);
         } else {
             line[0] = PNG_FILTER_VALUE_UP;
-            subtract_pixels(line + 1, fr_image_row(job->image, y), fr_image_row(job->image, y - 1),
-                            job->line_bytes - 1);
+            subtract_pixels(line + 1, row, row - job->stride, job->line_bytes - 1);
         }
     }
 }
@@ -144,32 +145,39 @@ static fr_status write_chunk(fr_output_file *file, const char type[4], const voi
     return fr_output_file_write(file, crc, sizeof crc, error);
 }
 
-// Always RGBA: leaving out an opaque picture's alpha saves little, and would let the frames of one run differ in shape.
-static fr_status write_chunks(const fr_image *image, const void *compressed, size_t size, fr_output_file *file,
+static fr_status write_chunks(const fr_samples *samples, const void *compressed, size_t size, fr_output_file *file,
                               fr_error *error) {
-    uint8_t header[13] = {[8] = 8, [9] = PNG_COLOR_TYPE_RGBA}; // 8 bits a sample, not interlaced
-    png_save_uint_32(header, image->width);
-    png_save_uint_32(header + 4, image->height);
+    static const uint8_t types[] = {[1] = PNG_COLOR_TYPE_GRAY, [3] = PNG_COLOR_TYPE_RGB, [4] = PNG_COLOR_TYPE_RGBA};
+    uint8_t header[13] = {[8] = (uint8_t)(8 * samples->bytes_each), [9] = types[samples->channels]}; // not interlaced
+    png_save_uint_32(header, samples->width);
+    png_save_uint_32(header + 4, samples->height);
     FR_TRY(fr_output_file_write(file, FR_PNG_SIGNATURE, strlen(FR_PNG_SIGNATURE), error));
     FR_TRY(write_chunk(file, "IHDR", header, sizeof header, error));
     FR_TRY(write_chunk(file, "IDAT", compressed, size, error));
     return write_chunk(file, "IEND", "", 0, error);
 }
 
-fr_status fr_png_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
-    filtering job = {.image = image, .line_bytes = 1 + (size_t)image->width * fr_pixel_bytes(image->format)};
-    const size_t filtered_size = job.line_bytes * image->height;
+fr_status fr_png_write(fr_context *context, const fr_samples *samples, fr_output_file *file, fr_error *error) {
+    const size_t row_bytes = (size_t)samples->width * samples->channels * samples->bytes_each;
+    filtering job = {samples, samples->row_bytes ? samples->row_bytes : row_bytes, .line_bytes = 1 + row_bytes};
+    const size_t filtered_size = job.line_bytes * samples->height;
     const size_t capacity = libdeflate_zlib_compress_bound(NULL, filtered_size);
     job.lines = fr_alloc(context, filtered_size + capacity, 1);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
     fr_status status = job.lines && compressor ? FR_OK : FR_OUT_OF_MEMORY(error);
     if (status == FR_OK) {
-        fr_parallel_for(context, fr_divide_up(image->height, ROWS_PER_JOB), filter_rows, &job);
+        fr_parallel_for(context, fr_divide_up(samples->height, ROWS_PER_JOB), filter_rows, &job);
         uint8_t *compressed = job.lines + filtered_size;
         const size_t size = libdeflate_zlib_compress(compressor, job.lines, filtered_size, compressed, capacity);
-        status = write_chunks(image, compressed, size, file, error);
+        status = write_chunks(samples, compressed, size, file, error);
     }
     libdeflate_free_compressor(compressor);
     fr_free(context, job.lines);
     return status;
+}
+
+// Always RGBA: leaving out an opaque picture's alpha saves little, and would let the frames of one run differ in shape.
+fr_status fr_png_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
+    const fr_samples samples = {image->pixels, image->width, image->height, 4, 1, image->row_bytes};
+    return fr_png_write(context, &samples, file, error);
 }

@@ -47,7 +47,9 @@ static fr_status add_meshes(assembly *self, fr_primitive primitive, fr_error *er
     fr_part *parts = self->parts + primitive * model->parts.count;
     for (size_t i = 0; i < model->parts.count; i++) {
         const uint32_t material = model->parts.items[i].material;
-        parts[i] = (fr_part){.material = material == FR_NO_INDEX ? NULL : self->materials[material]};
+        const fr_model_object *object = &model->objects.items[model->parts.items[i].object];
+        parts[i] = (fr_part){.material = material == FR_NO_INDEX ? NULL : self->materials[material],
+                             .face_offset = -(int64_t)object->faces_before[primitive]};
     }
     fr_soup *soup = &model->geometries[primitive];
     return fr_scene_add_soup(self->scene, soup, parts, model->parts.count, &self->left_out, error);
@@ -65,7 +67,7 @@ static fr_status add_objects(const assembly *self, fr_error *error) {
         }
         const uint32_t object = model->parts.items[part].object;
         if (desc.mesh_count > 0 && (part + 1 == part_count || model->parts.items[part + 1].object != object)) {
-            desc.name = model->object_names.items[object];
+            desc.name = model->objects.items[object].name;
             FR_TRY(fr_scene_add_object(self->scene, &desc, error));
             desc.mesh_count = 0;
         }

@@ -7,12 +7,11 @@ void fr_model_release(fr_model *model) {
     for (size_t i = 0; i < FR_PRIMITIVE_KINDS; i++) {
         fr_soup_release(context, &model->geometries[i]);
     }
-    for (size_t i = 0; i < model->object_names.count; i++) {
-        fr_free(context, model->object_names.items[i]);
+    for (size_t i = 0; i < model->objects.count; i++) {
+        fr_free(context, model->objects.items[i].name);
     }
     fr_free(context, model->precise_positions);
-    fr_free(context, model->continues);
-    fr_free(context, model->object_names.items);
+    fr_free(context, model->objects.items);
     fr_free(context, model->parts.items);
     fr_free(context, model->materials.items);
     fr_names_release(context, &model->material_names);
@@ -28,17 +27,20 @@ fr_status fr_model_check_count(const fr_model *model, uint64_t count, const char
     return FR_OK;
 }
 
-bool fr_model_start_object(fr_model *model, fr_span name) {
-    char *copy = fr_span_copy(model->context, name);
-    if (!copy || !FR_PUSH(model->context, model->object_names, copy)) {
-        fr_free(model->context, copy);
+bool fr_model_start_object(fr_model *model, fr_span name, const size_t *faces_before) {
+    fr_model_object object = {fr_span_copy(model->context, name)};
+    if (faces_before) {
+        memcpy(object.faces_before, faces_before, sizeof object.faces_before);
+    }
+    if (!object.name || !FR_PUSH(model->context, model->objects, object)) {
+        fr_free(model->context, object.name);
         return false;
     }
     return true;
 }
 
 bool fr_model_start_part(fr_model *model, uint32_t material) {
-    return FR_PUSH(model->context, model->parts, (fr_model_part){(uint32_t)model->object_names.count - 1, material});
+    return FR_PUSH(model->context, model->parts, (fr_model_part){(uint32_t)model->objects.count - 1, material});
 }
 
 uint32_t fr_model_material_named(fr_model *model, fr_span name) {

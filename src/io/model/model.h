@@ -25,6 +25,11 @@ typedef struct fr_model_material {
     bool names_emission_map;             // even if it was not found
 } fr_model_material;
 
+typedef struct fr_model_object {
+    char *name;
+    size_t faces_before[FR_PRIMITIVE_KINDS]; // in the file, since each object numbers its own
+} fr_model_object;
+
 // Becomes one mesh for each kind of primitive in it.
 typedef struct fr_model_part {
     uint32_t object;   // never below the previous part's
@@ -38,15 +43,14 @@ typedef struct fr_model {
     bool is_z_up;
 
     // By fr_primitive. The triangles hold all the values, even if they have no corners. Lines and points have only
-    // indices and parts, and share the attributes that have a value for each position.
+    // indices, parts and faces, and share the attributes that have a value for each position. A polygon is a fan round
+    // its first corner, and faces are numbered through the whole file.
     fr_soup geometries[FR_PRIMITIVE_KINDS];
     fr_dvec3 *precise_positions; // in place of the positions' values, until the origin is chosen
     bool has_integer_colors;     // red, green and blue are sRGB, on the file's own scale
-    // A polygon is a fan round its first corner. For each triangle, whether it continues the one before; or NULL.
-    bool *continues;
-    size_t short_faces; // left out for having under three corners
+    size_t short_faces;          // left out for having under three corners
 
-    FR_ARRAY(char *) object_names;
+    FR_ARRAY(fr_model_object) objects;
     FR_ARRAY(fr_model_part) parts;
     fr_names material_names;
     FR_ARRAY(fr_model_material) materials; // one for each name
@@ -75,7 +79,8 @@ fr_status fr_read_text_stl(fr_model *model, const fr_input_file *file, fr_error 
 // Refuses a count of corners or values past FR_MAX_CORNERS.
 fr_status fr_model_check_count(const fr_model *model, uint64_t count, const char *of_what, fr_error *error);
 
-bool fr_model_start_object(fr_model *model, fr_span name);
+// `faces_before` may be NULL for none.
+bool fr_model_start_object(fr_model *model, fr_span name, const size_t *faces_before);
 // A new part of the latest object.
 bool fr_model_start_part(fr_model *model, uint32_t material);
 // The material with this name, added undefined if it is new. FR_NO_INDEX when there is no memory.

@@ -12,7 +12,7 @@
 typedef struct chunk {
     fr_obj_counts start, end; // after the first pass, `end` holds the chunk's own counts
     FR_ARRAY(fr_obj_setting) settings;
-    bool has_polygons;
+    bool has_uneven_faces[FR_PRIMITIVE_KINDS]; // ones that are not exactly one primitive
     size_t short_faces;
     fr_vec4 *colors; // of its own positions, if any has one
     fr_fault fault;
@@ -55,13 +55,15 @@ static const char *count_element(chunk *self, fr_primitive primitive, const char
     at = fr_obj_count_arguments(at, &corners);
     const size_t each = fr_corners_each(primitive);
     self->end.primitives[primitive] += corners < each ? 0 : corners - each + 1;
-    self->has_polygons |= primitive == FR_TRIANGLES && corners > 3;
+    self->end.faces[primitive] += primitive == FR_POINTS ? corners : 1;
+    self->has_uneven_faces[primitive] |= primitive != FR_POINTS && corners != each;
     return at;
 }
 
 static bool note_setting(const fr_context *context, chunk *self, fr_obj_statement statement, const char **at) {
     fr_obj_setting setting = {statement, fr_obj_name(*at, at), {0}};
     memcpy(setting.primitives_before, self->end.primitives, sizeof setting.primitives_before);
+    memcpy(setting.faces_before, self->end.faces, sizeof setting.faces_before);
     return FR_PUSH(context, self->settings, setting) || FR_FAULT_OUT_OF_MEMORY(&self->fault);
 }
 
@@ -247,7 +249,7 @@ static inline bool read_corner(parser *self, const char **at, corner *read) {
     return ok;
 }
 
-static inline bool store_primitive(parser *self, fr_primitive primitive, const corner *corners, bool continues) {
+static inline bool store_primitive(parser *self, fr_primitive primitive, const corner *corners) {
     const size_t index = self->next.primitives[primitive]++;
     if (index >= self->chunk->end.primitives[primitive]) {
         return changed_meanwhile(self);
@@ -259,8 +261,8 @@ static inline bool store_primitive(parser *self, fr_primitive primitive, const c
             indices[index * each + i] = corners[i].indices[kind];
         }
     }
-    if (primitive == FR_TRIANGLES && self->model->continues) {
-        self->model->continues[index] = continues;
+    if (self->model->geometries[primitive].faces) {
+        self->model->geometries[primitive].faces[index] = (uint32_t)self->next.faces[primitive];
     }
     return true;
 }
@@ -276,7 +278,7 @@ __attribute__((always_inline)) static inline bool read_element(parser *self, fr_
             corners[each - 2] = corners[each - 1];
         }
         if (!read_corner(self, &at, &corners[FR_MIN(count, each - 1)]) ||
-            (count + 1 >= each && !store_primitive(self, primitive, corners, count >= each))) {
+            (count + 1 >= each && !store_primitive(self, primitive, corners))) {
             return false;
         }
     }
@@ -284,6 +286,7 @@ __attribute__((always_inline)) static inline bool read_element(parser *self, fr_
     if (count < each && *at == '\0') {
         return FR_EXPECTED(&self->chunk->fault, at, "another corner");
     }
+    self->next.faces[primitive] += primitive == FR_POINTS ? count : 1;
     self->chunk->short_faces += primitive == FR_TRIANGLES && count < each;
     return true;
 }
@@ -349,7 +352,8 @@ static const char *read_plain_triangles(parser *self, const char *line) {
     const fr_soup_attribute positions = *fr_model_attribute(self->model, FR_POSITION);
     const fr_soup_attribute normals = *fr_model_attribute(self->model, FR_NORMAL);
     const fr_soup_attribute uvs = *fr_model_attribute(self->model, FR_UV);
-    bool *continues = self->model->continues;
+    uint32_t *faces = self->model->geometries[FR_TRIANGLES].faces;
+    const size_t face_offset = self->next.faces[FR_TRIANGLES] - self->next.primitives[FR_TRIANGLES];
     const size_t end = self->chunk->end.primitives[FR_TRIANGLES];
     size_t next = self->next.primitives[FR_TRIANGLES];
     for (; next < end && line[0] == 'f'; next++) {
@@ -364,17 +368,18 @@ static const char *read_plain_triangles(parser *self, const char *line) {
         if (!plain || !fr_is_line_end(*fields.at)) {
             break;
         }
-        if (continues) {
-            continues[next] = false;
+        if (faces) {
+            faces[next] = (uint32_t)(next + face_offset);
         }
         line = fr_past_line_end(fields.at);
     }
     self->next.primitives[FR_TRIANGLES] = next;
+    self->next.faces[FR_TRIANGLES] = next + face_offset;
     return line;
 }
 
 static const char *read_plain_lines(parser *self, const char *line) {
-    if (line[0] == 'f' && !self->chunk->has_polygons) {
+    if (line[0] == 'f' && !self->chunk->has_uneven_faces[FR_TRIANGLES]) {
         return read_plain_triangles(self, line);
     }
     return line[0] == 'v' && line[1] == ' ' && !self->chunk->colors ? read_plain_positions(self, line) : line;
@@ -410,8 +415,10 @@ static fr_obj_counts place_chunks(const reader *self) {
         }
         for (size_t primitive = 0; primitive < FR_PRIMITIVE_KINDS; primitive++) {
             total.primitives[primitive] += next->end.primitives[primitive];
+            total.faces[primitive] += next->end.faces[primitive];
             for (size_t i = 0; i < next->settings.count; i++) {
                 next->settings.items[i].primitives_before[primitive] += next->start.primitives[primitive];
+                next->settings.items[i].faces_before[primitive] += next->start.faces[primitive];
             }
         }
         next->end = total;
@@ -427,6 +434,7 @@ static fr_status set_counts(fr_model *model, const fr_obj_counts *total, fr_erro
     for (fr_primitive primitive = FR_TRIANGLES; primitive <= FR_POINTS; primitive++) {
         model->geometries[primitive].corner_count = total->primitives[primitive] * fr_corners_each(primitive);
         FR_TRY(fr_model_check_count(model, model->geometries[primitive].corner_count, "corners", error));
+        FR_TRY(fr_model_check_count(model, total->faces[primitive], "faces", error));
     }
     return FR_OK;
 }
@@ -450,10 +458,12 @@ static bool allocate(const reader *self) {
             ok = ok && attribute->values && attribute->indices;
         }
     }
-    for (size_t i = 0; i < self->texts.count && ok && !model->continues; i++) {
-        if (self->chunks[i].has_polygons) {
-            model->continues = fr_alloc(context, corner_count / 3, sizeof(bool));
-            ok = model->continues != NULL;
+    for (fr_soup *soup = model->geometries; soup < model->geometries + FR_PRIMITIVE_KINDS; soup++) {
+        for (size_t i = 0; i < self->texts.count && ok && !soup->faces; i++) {
+            if (self->chunks[i].has_uneven_faces[soup->primitive]) {
+                soup->faces = fr_alloc(context, fr_primitive_count(soup), sizeof(uint32_t));
+                ok = soup->faces != NULL;
+            }
         }
     }
     return ok;

@@ -11,13 +11,14 @@
 typedef struct fr_obj_counts {
     size_t values[FR_OBJ_INDEXED_KINDS];
     size_t primitives[FR_PRIMITIVE_KINDS];
+    size_t faces[FR_PRIMITIVE_KINDS]; // an "f" or an "l" is one, however many corners it has, and so is each point
 } fr_obj_counts;
 
 // A statement that bears on what follows it, perhaps in other chunks.
 typedef struct fr_obj_setting {
     fr_obj_statement statement;
     fr_span argument;
-    size_t primitives_before[FR_PRIMITIVE_KINDS];
+    size_t primitives_before[FR_PRIMITIVE_KINDS], faces_before[FR_PRIMITIVE_KINDS];
 } fr_obj_setting;
 
 // Sorts the primitives into objects, parts and smoothing groups, and reads the material libraries.

@@ -5,6 +5,7 @@
 typedef struct state {
     fr_model *model;
     fr_span object, material;
+    const size_t *faces_before_object;
     bool has_object; // in the model, which waits for its first primitive
     uint32_t smoothing;
     size_t done[FR_PRIMITIVE_KINDS]; // the primitives that have their part
@@ -30,7 +31,7 @@ static uint32_t current_part(state *self) {
     const bool has_material = fr_span_size(self->material) > 0;
     const uint32_t material = has_material ? fr_model_material_named(model, self->material) : FR_NO_INDEX;
     if ((has_material && material == FR_NO_INDEX) ||
-        (!self->has_object && !fr_model_start_object(model, self->object))) {
+        (!self->has_object && !fr_model_start_object(model, self->object, self->faces_before_object))) {
         return FR_NO_INDEX;
     }
     self->has_object = true;
@@ -41,7 +42,7 @@ static uint32_t current_part(state *self) {
         }
     }
     uint32_t *part = &self->latest_parts.items[slot];
-    if (*part == FR_NO_INDEX || model->parts.items[*part].object + 1 != model->object_names.count) {
+    if (*part == FR_NO_INDEX || model->parts.items[*part].object + 1 != model->objects.count) {
         *part = fr_model_start_part(model, material) ? (uint32_t)model->parts.count - 1 : FR_NO_INDEX;
     }
     return *part;
@@ -70,6 +71,7 @@ static bool catch_up(state *self, const size_t ends[FR_PRIMITIVE_KINDS]) {
 static void apply(state *self, const fr_obj_setting *setting) {
     if (setting->statement == FR_OBJ_OBJECT) {
         self->object = setting->argument;
+        self->faces_before_object = setting->faces_before;
         self->has_object = false;
     } else if (setting->statement == FR_OBJ_MATERIAL) {
         self->material = setting->argument;

@@ -374,8 +374,8 @@ static bool store_face(const reader *self, fr_ply_block *block, size_t index, co
     }
     const double texture = face->values[FR_PLY_TEXTURE_NUMBER];
     for (size_t i = first; i < first + count; i++) {
-        if (self->model->continues) {
-            self->model->continues[i] = i > first;
+        if (triangles->faces) {
+            triangles->faces[i] = (uint32_t)index;
         }
         if (triangles->parts) {
             // The last part has no texture.
@@ -441,7 +441,7 @@ PER_ENCODING void read_faces(const reader *self, fr_ply_block *block, fr_ply_enc
     const fr_ply_element *element = block->element;
     const fr_soup *triangles = &self->model->geometries[FR_TRIANGLES];
     const bool has_more_than_corners =
-        self->model->continues || triangles->parts || self->face_colors.values || triangles->attributes[FR_UV].indices;
+        triangles->faces || triangles->parts || self->face_colors.values || triangles->attributes[FR_UV].indices;
     triangle_writer to = {
         .indices = triangles->attributes[FR_POSITION].indices,
         .next = block->first_triangle,
@@ -564,9 +564,9 @@ static bool allocate_triangles(reader *self, const fr_ply_element *faces, bool h
     const size_t corner_count = triangles->corner_count;
     triangles->attributes[FR_POSITION].indices = fr_alloc_to_fill(context, corner_count, sizeof(uint32_t));
     bool ok = triangles->attributes[FR_POSITION].indices != NULL;
-    if (ok && has_polygons) {
-        model->continues = fr_alloc(context, corner_count / 3, sizeof(bool));
-        ok = model->continues != NULL;
+    if (ok && (has_polygons || model->short_faces > 0)) {
+        triangles->faces = fr_alloc(context, corner_count / 3, sizeof(uint32_t));
+        ok = triangles->faces != NULL;
     }
     if (ok && fr_ply_has(faces, FR_PLY_CORNER_UVS, 1)) {
         fr_soup_attribute *uvs = &triangles->attributes[FR_UV];
@@ -655,7 +655,7 @@ static bool add_textured_part(fr_model *model, fr_span name) {
 static bool add_parts(const reader *self) {
     const fr_spans *textures = &self->header.textures;
     const size_t count = self->model->geometries[FR_TRIANGLES].parts ? textures->count : FR_MIN(textures->count, 1);
-    bool ok = fr_model_start_object(self->model, fr_span_of(""));
+    bool ok = fr_model_start_object(self->model, fr_span_of(""), NULL);
     for (size_t i = 0; i < count && ok; i++) {
         ok = add_textured_part(self->model, textures->items[i]);
     }

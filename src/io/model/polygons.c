@@ -93,15 +93,16 @@ static void cut_block(void *user, fr_block block) {
     cutter *self = user;
     const fr_soup *soup = &self->model->geometries[FR_TRIANGLES];
     const fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
-    const bool *continues = self->model->continues;
+    const uint32_t *faces = soup->faces;
     const size_t triangle_count = fr_primitive_count(soup);
     workspace room = {0};
     for (size_t first = block.begin; first < block.end; first++) {
-        if (continues[first]) {
+        if (first > 0 && faces[first] == faces[first - 1]) {
             continue;
         }
         fan polygon = {positions->values, positions->indices + 3 * first, first, 1};
-        while (first + polygon.triangle_count < triangle_count && continues[first + polygon.triangle_count]) {
+        while (first + polygon.triangle_count < triangle_count &&
+               faces[first + polygon.triangle_count] == faces[first]) {
             polygon.triangle_count++;
         }
         fr_dvec3 normal;
@@ -116,7 +117,7 @@ static void cut_block(void *user, fr_block block) {
 
 bool fr_model_triangulate(fr_model *model) {
     cutter self = {.model = model};
-    if (model->continues) {
+    if (model->geometries[FR_TRIANGLES].faces) {
         fr_for_blocks(model->context, fr_primitive_count(&model->geometries[FR_TRIANGLES]), cut_block, &self);
     }
     if (self.gave_up) {

@@ -13,8 +13,9 @@ static fr_status set_corner_count(fr_model *model, uint64_t count, fr_error *err
     return FR_OK;
 }
 
-static bool start_solid(fr_model *model, fr_span name) {
-    return fr_model_start_object(model, name) && fr_model_start_part(model, FR_NO_INDEX);
+static bool start_solid(fr_model *model, fr_span name, size_t facets_before) {
+    return fr_model_start_object(model, name, (const size_t[FR_PRIMITIVE_KINDS]){[FR_TRIANGLES] = facets_before}) &&
+           fr_model_start_part(model, FR_NO_INDEX);
 }
 
 // ---- Binary ---------------------------------------------------------------------------------------------------------
@@ -50,7 +51,7 @@ fr_status fr_read_binary_stl(fr_model *model, const fr_input_file *file, fr_erro
     FR_TRY(set_corner_count(model, 3 * count, error));
     facet_copy job = {file->bytes + FR_STL_HEADER_BYTES, fr_alloc(model->context, 3 * count, sizeof(fr_vec3))};
     fr_model_attribute(model, FR_POSITION)->values = job.corners;
-    if (!job.corners || !start_solid(model, fr_span_of(""))) {
+    if (!job.corners || !start_solid(model, fr_span_of(""), 0)) {
         return FR_OUT_OF_MEMORY(error);
     }
     fr_for_blocks(model->context, count, copy_facets, &job);
@@ -195,7 +196,7 @@ static bool collect_solids(const reader *self) {
         for (size_t i = 0; i < source->solids.count; i++) {
             const solid *next = &source->solids.items[i];
             if (!end_solid(self->model, &begin, (source->first_corner + next->first_corner) / 3) ||
-                !start_solid(self->model, next->name)) {
+                !start_solid(self->model, next->name, begin)) {
                 return false;
             }
         }

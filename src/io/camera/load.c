@@ -1,0 +1,68 @@
+// Tells the kinds of camera file apart.
+#include "io/camera/json.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+static bool is_part_of_colmap_model(const char *name) {
+    static const char *const parts[] = {"cameras.txt", "images.txt", "points3D.txt",
+                                        "cameras.bin", "images.bin", "points3D.bin"};
+    bool found = false;
+    for (size_t i = 0; i < FR_COUNT_OF(parts); i++) {
+        found |= strcmp(name, parts[i]) == 0;
+    }
+    return found;
+}
+
+static fr_status read_file(fr_shot_reader *reader, const char *path, const fr_input_file *file, fr_error *error) {
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    reader->name = file->name;
+    if (*fr_span_trim(fr_text_of(file)).begin == '{') {
+        return fr_read_json_cameras(reader, file, error);
+    }
+    if (is_part_of_colmap_model(name)) {
+        return fr_read_colmap(reader, (fr_span){path, name}, error);
+    }
+    return FR_FAIL(error, FR_ERROR_UNSUPPORTED,
+                   "%s: %s; cameras come from a JSON object in UTF-8, as a NeRF transforms.json is, or from a folder "
+                   "with COLMAP's cameras.txt and images.txt",
+                   file->name, file->size ? "is not a camera file" : "is empty");
+}
+
+static fr_status read_path(fr_shot_reader *reader, const char *path, fr_error *error) {
+    struct stat found;
+    if (strcmp(path, "-") != 0 && stat(path, &found) == 0 && S_ISDIR(found.st_mode)) {
+        char folder[PATH_MAX + 1];
+        (void)snprintf(folder, sizeof folder, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
+        return fr_read_colmap(reader, fr_span_of(folder), error);
+    }
+    fr_input_file file;
+    FR_TRY(fr_input_file_open(reader->context, path, &file, error));
+    const fr_status status = read_file(reader, path, &file, error);
+    fr_input_file_close(reader->context, &file);
+    return status;
+}
+
+fr_status fr_shot_list_load(fr_context *context, const char *path, const fr_shot_load_desc *desc, fr_shot_list *list,
+                            fr_error *error) {
+    FR_REQUIRE(error, list);
+    *list = (fr_shot_list){0};
+    FR_REQUIRE(error, context);
+    FR_REQUIRE(error, path);
+    fr_shot_reader reader = {context, path, desc ? desc->width : 0, desc ? desc->height : 0};
+    fr_error cause;
+    if ((reader.width || reader.height) && fr_picture_size_check(reader.width, reader.height, &cause) != FR_OK) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "desc: %s", cause.message);
+    }
+    fr_status status = read_path(&reader, path, error);
+    if (status == FR_OK && reader.shots.count == 0) {
+        status = FR_FAIL(error, FR_ERROR_DAMAGED, "%s: has no pictures, so there are no cameras to draw", reader.name);
+    }
+    *list = (fr_shot_list){reader.shots.items, (uint32_t)reader.shots.count, reader.up};
+    if (status != FR_OK) {
+        fr_shot_list_destroy(context, list);
+    }
+    return status;
+}

@@ -1,0 +1,14 @@
+// Saving any file, alone or in a group.
+#ifndef FRUSTA_IO_SAVE_H
+#define FRUSTA_IO_SAVE_H
+
+#include "frusta/io.h"
+#include "io/output_file.h"
+
+typedef fr_status fr_file_writer(fr_context *context, const void *content, fr_output_file *file, fr_error *error);
+
+// `group` may be NULL.
+fr_status fr_save_file(fr_context *context, const char *path, fr_save_group *group, fr_file_writer *write,
+                       const void *content, fr_error *error);
+
+#endif

@@ -1,0 +1,136 @@
+#include "render/repair.h"
+
+#include "base/context.h"
+#include "base/error.h"
+#include "scene/camera.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define TRIAL_SIDE 256 // pixels, at most
+#define FAR_AWAY 20    // diagonals of the scene
+#define ADVICE_BYTES 400
+
+// A repair is a set of these.
+enum {
+    OTHER_AXES = 1,
+    INVERSE = 2,
+    FROM_MILLIMETRES = 4,
+    FROM_METRES = 8,
+};
+#define REPAIR_COUNT (FROM_METRES + FROM_MILLIMETRES) // no repair has both
+
+typedef struct trial {
+    const fr_frame *empty;
+    fr_scene_summary scene;
+    fr_camera camera; // as given, but with its axes named and a lens that suits `ids`
+    fr_culling culling;
+    fr_backend *backend;
+    uint32_t slot;
+    fr_image ids;
+    fr_frame frame;
+} trial;
+
+static fr_camera repaired(fr_camera camera, unsigned repair) {
+    if (repair & OTHER_AXES) {
+        camera.axes = camera.axes == FR_AXES_OPENCV ? FR_AXES_OPENGL : FR_AXES_OPENCV;
+    }
+    if (repair & INVERSE) {
+        camera.pose_kind =
+            camera.pose_kind == FR_POSE_CAMERA_TO_WORLD ? FR_POSE_WORLD_TO_CAMERA : FR_POSE_CAMERA_TO_WORLD;
+    }
+    for (int row = 0; row < 3; row++) {
+        camera.pose[row][3] *= repair & FROM_MILLIMETRES ? 0.001 : repair & FROM_METRES ? 1000 : 1;
+    }
+    return camera;
+}
+
+static double distance_to_scene(const trial *self, fr_dvec3 eye) {
+    const fr_dvec3 nearest = fr_dvec3_min(fr_dvec3_max(eye, self->scene.bounds_min), self->scene.bounds_max);
+    return fr_dvec3_length(fr_dvec3_sub(eye, nearest));
+}
+
+// Lower is likelier, and 0 is out of the question. Dividing takes nearly any camera into a model at the origin, where
+// it cannot help seeing something, so that counts for little, and only if the camera was far away.
+static unsigned rank_of(const trial *self, unsigned repair) {
+    const unsigned rank = 2 * (unsigned)__builtin_popcount(repair);
+    const fr_camera camera = repaired(self->camera, repair);
+    if (!(repair & FROM_MILLIMETRES) || distance_to_scene(self, fr_camera_locate(&camera, self->scene.up).eye) > 0) {
+        return rank;
+    }
+    const double diagonal = fr_dvec3_length(fr_dvec3_sub(self->scene.bounds_max, self->scene.bounds_min));
+    return distance_to_scene(self, self->empty->view.eye) > FAR_AWAY * diagonal ? rank + 3 : 0;
+}
+
+static bool shows_scene(trial *self, unsigned repair) {
+    const fr_render_desc desc = {.camera = repaired(self->camera, repair), .ids = &self->ids, .culling = self->culling};
+    fr_backend *backend = self->backend;
+    fr_render_stats stats = {0};
+    if (fr_frame_plan(&self->frame, self->empty->scene, &desc, NULL) != FR_OK ||
+        backend->begin(backend, self->slot, &self->frame, &stats, NULL) != FR_OK ||
+        (backend->finish && backend->finish(backend, self->slot, &stats, NULL) != FR_OK)) {
+        return false;
+    }
+    // Points are as large from any distance, so a cloud that is much too far away still makes a speck.
+    const uint32_t *ids = self->ids.pixels;
+    const size_t area = (size_t)self->ids.width * self->ids.height;
+    size_t shown = 0;
+    for (size_t i = 0; stats.hit && i < area; i++) {
+        shown += ids[i] != 0;
+    }
+    return shown > (repair & FROM_METRES ? area / 1000 : 0);
+}
+
+static void append(char advice[ADVICE_BYTES], const char *joint, const char *text) {
+    const size_t length = strlen(advice);
+    (void)snprintf(advice + length, ADVICE_BYTES - length, "%s%s", joint, text);
+}
+
+static void describe(const fr_camera *camera, unsigned repair, char advice[ADVICE_BYTES]) {
+    const char *const changes[] = {
+        camera->axes == FR_AXES_OPENCV ? "the other axes (opengl)" : "the other axes (opencv)",
+        camera->pose_kind == FR_POSE_CAMERA_TO_WORLD ? "the inverse pose (world-to-camera)"
+                                                     : "the inverse pose (camera-to-world)",
+        "the pose's translation divided by 1000, from millimetres to metres",
+        "the pose's translation times 1000, from metres to millimetres",
+    };
+    const char *joint = *advice ? ", or with " : "; it shows with ";
+    for (size_t i = 0; i < FR_COUNT_OF(changes); i++) {
+        if (repair >> i & 1) {
+            append(advice, joint, changes[i]);
+            joint = " and ";
+        }
+    }
+}
+
+// Names every repair of the best rank that has one that works.
+static void find_repairs(trial *self, char advice[ADVICE_BYTES]) {
+    for (unsigned rank = 2; rank <= 9 && !*advice; rank++) {
+        for (unsigned repair = 1; repair < REPAIR_COUNT; repair++) {
+            if (rank_of(self, repair) == rank && shows_scene(self, repair)) {
+                describe(&self->camera, repair, advice);
+            }
+        }
+    }
+}
+
+void fr_warn_of_empty_frame(const fr_frame *frame, const fr_camera *camera, fr_culling culling, fr_backend *backend,
+                            uint32_t slot) {
+    fr_context *context = frame->scene->context;
+    if (!context->on_warning) {
+        return;
+    }
+    char advice[ADVICE_BYTES] = "";
+    trial self = {frame, fr_scene_summarize(frame->scene), *camera, culling, backend, slot};
+    const uint32_t step = (uint32_t)fr_divide_up(FR_MAX(frame->width, frame->height), TRIAL_SIDE);
+    if (camera->pose_kind != FR_POSE_LOOK_AT && frame->items.count > 0 &&
+        fr_image_create(context, FR_MAX(frame->width / step, 1), FR_MAX(frame->height / step, 1), FR_FORMAT_R32U,
+                        &self.ids, NULL) == FR_OK) {
+        self.camera.axes = fr_camera_axes_of(&self.camera);
+        fr_camera_resize(&self.camera, frame->width, frame->height, self.ids.width, self.ids.height);
+        find_repairs(&self, advice);
+    }
+    fr_image_destroy(context, &self.ids);
+    fr_frame_release(context, &self.frame);
+    fr_warn(context, "nothing is visible: %s%s", fr_frame_why_empty(frame), advice);
+}
