@@ -42,7 +42,7 @@ typedef enum fr_image_file {
     FR_IMAGE_FILE_NPY,              // of R32F or R32U: NumPy's float32 or uint32, height x width
     FR_IMAGE_FILE_RAW,              // the bare rows, top first
     FR_IMAGE_FILE_WEBP,             // of RGBA8 pixels, without loss
-    FR_IMAGE_FILE_EXR, // of RGBA16F or RGBA32F, whose colour it multiplies by alpha; or of R32F, as the channel Z
+    FR_IMAGE_FILE_EXR, // of RGBA16F or RGBA32F, whose colour it multiplies by alpha; or of R32F, as the channel Y
 } fr_image_file;
 
 // Files that must appear together or not at all. One thread at a time may use it.

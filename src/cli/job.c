@@ -1,8 +1,10 @@
 #include "job.h"
 
+#include "calibrated.h"
 #include "collisions.h"
 #include "writer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct begun_frame {
@@ -14,8 +16,10 @@ typedef struct job {
     cli_station *station;
     cli_render_settings settings;
     cli_clip clip;
+    uint32_t posed_frame;
     fr_camera camera; // before the turntable turns it
     fr_dvec3 turntable_axis;
+    fr_shot *shots; // of every frame, if --camera-out needs them and no file gave them
     cli_writer writer;
     // Frames take the sets of images in turn.
     uint32_t set_count, begun_count, finished_count;
@@ -34,6 +38,7 @@ cli_exit cli_station_open(cli_station *station, const cli_render_settings *setti
                           size_t load_budget) {
     *station = (cli_station){.models = {.thread_count = thread_count,
                                         .strict = settings->strict,
+                                        .has_pose_flag = cli_has_pose(settings),
                                         .panorama = settings->environment,
                                         .confine = settings->confine,
                                         .load_budget = load_budget}};
@@ -60,11 +65,13 @@ void cli_station_close(cli_station *station) {
     *station = (cli_station){0};
 }
 
-static cli_exit equip(cli_station *station, const cli_render_settings *settings, uint32_t side) {
-    if (!station->has_images[side]) {
-        cli_images_destroy(&station->images[side], station->models.context); // what a failure left
-        CLI_TRY(cli_images_create(&station->images[side], station->models.context, settings));
-        station->has_images[side] = true;
+static cli_exit equip(cli_station *station, const cli_render_settings *settings, cli_size size, uint32_t side) {
+    cli_size *made = &station->image_sizes[side];
+    if (made->width != size.width || made->height != size.height) {
+        *made = (cli_size){0};
+        cli_images_destroy(&station->images[side], station->models.context);
+        CLI_TRY(cli_images_create(&station->images[side], station->models.context, &settings->outputs, size));
+        *made = size;
     }
     return station->renderer ? CLI_OK : open_renderer(station, settings);
 }
@@ -83,17 +90,25 @@ void cli_totals_add(cli_totals *sum, const cli_totals *part) {
 
 // ---- One frame ------------------------------------------------------------------------------------------------------
 
-static fr_camera camera_of_frame(const job *self, uint32_t frame) {
-    const double angle = cli_radians(360.0 * frame / cli_frame_count(&self->settings));
-    const bool turns = frame > 0 && self->settings.turntable_frames > 0;
-    return turns ? fr_camera_turn(&self->camera, self->turntable_axis, angle) : self->camera;
+static fr_shot shot_of_frame(const job *self, uint32_t frame) {
+    const cli_render_settings *settings = &self->settings;
+    if (settings->camera_file) {
+        return settings->shots.shots[frame];
+    }
+    const double angle = cli_radians(360.0 * frame / cli_frame_count(settings));
+    const bool turns = frame > 0 && settings->turntable_frames > 0;
+    fr_shot shot = {turns ? fr_camera_turn(&self->camera, self->turntable_axis, angle) : self->camera,
+                    settings->size.width, settings->size.height};
+    cli_apply_calibration(settings, &shot.camera);
+    return shot;
 }
 
 // An animation may move a file's own camera.
 static cli_exit pose_frame(job *self, uint32_t frame) {
-    if (frame == 0 || self->clip.frame_count == 1) {
+    if (frame == self->posed_frame || self->clip.frame_count == 1) {
         return CLI_OK;
     }
+    self->posed_frame = frame;
     fr_scene *scene = self->station->models.scene;
     const double start = cli_seconds();
     CLI_TRY(cli_clip_pose(&self->clip, scene, frame));
@@ -104,11 +119,11 @@ static cli_exit pose_frame(job *self, uint32_t frame) {
 static cli_exit begin_frame(job *self, uint32_t frame) {
     cli_station *station = self->station;
     const uint32_t side = self->begun_count % self->set_count;
-    CLI_TRY(equip(station, &self->settings, side));
     CLI_TRY(pose_frame(self, frame));
+    const fr_shot shot = shot_of_frame(self, frame);
+    CLI_TRY(equip(station, &self->settings, (cli_size){shot.width, shot.height}, side));
     self->begun[side] = (begun_frame){frame, {.frames = 1}};
-    fr_render_desc desc =
-        cli_describe_picture(&self->settings, &station->models, camera_of_frame(self, frame), &station->images[side]);
+    fr_render_desc desc = cli_describe_picture(&self->settings, &station->models, shot.camera, &station->images[side]);
     desc.stats = &self->begun[side].spent.drawing;
     fr_error error;
     CLI_TRY(cli_check(fr_render_begin(station->renderer, station->models.scene, &desc, &error), &error));
@@ -119,8 +134,13 @@ static cli_exit begin_frame(job *self, uint32_t frame) {
 static cli_exit finish_frame(job *self) {
     cli_station *station = self->station;
     const uint32_t side = self->finished_count++ % self->set_count;
+    char subject[32];
+    (void)snprintf(subject, sizeof subject, "frame %u: ", self->begun[side].frame);
+    station->models.subject = self->settings.camera_file ? subject : NULL;
     fr_error error;
-    CLI_TRY(cli_check(fr_render_finish(station->renderer, &error), &error));
+    const fr_status status = fr_render_finish(station->renderer, &error);
+    station->models.subject = NULL;
+    CLI_TRY(cli_check(status, &error));
     cli_totals_add(&station->totals, &self->begun[side].spent);
     CLI_TRY(cli_models_check_warnings(&station->models));
     return cli_writer_save(&self->writer, &station->images[side], self->begun[side].frame);
@@ -151,11 +171,30 @@ static cli_exit draw_frames(job *self) {
             continue;
         }
         cli_progress(&work);
-        CLI_TRY(begin_frame(self, frame));
+        CLI_TRY(cli_has_images(&self->settings.outputs) ? begin_frame(self, frame)
+                                                        : cli_writer_save(&self->writer, NULL, frame));
         CLI_TRY(self->begun_count - self->finished_count > ahead ? finish_frame(self) : CLI_OK);
     }
     CLI_TRY(self->begun_count > self->finished_count ? finish_frame(self) : CLI_OK);
     cli_progress_clear();
+    return CLI_OK;
+}
+
+// All at the start, so that the file is whole whichever frames are skipped.
+static cli_exit list_shots(job *self, fr_shot_list *list) {
+    const cli_render_settings *settings = &self->settings;
+    *list = (fr_shot_list){settings->shots.shots, cli_frame_count(settings), self->turntable_axis};
+    if (settings->camera_file || !settings->outputs.patterns[CLI_CAMERAS]) {
+        return CLI_OK;
+    }
+    list->shots = self->shots = calloc(list->count, sizeof(fr_shot));
+    if (!list->shots) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    for (uint32_t frame = 0; frame < list->count; frame++) {
+        CLI_TRY(settings->camera ? pose_frame(self, frame) : CLI_OK);
+        list->shots[frame] = shot_of_frame(self, frame);
+    }
     return CLI_OK;
 }
 
@@ -208,7 +247,8 @@ static cli_exit read_scene(job *self, cli_outcome *outcome) {
 }
 
 static cli_exit run(job *self, cli_outcome *outcome) {
-    const bool model_counts_frames = self->settings.fps.given && !self->settings.turntable_frames;
+    const bool model_counts_frames =
+        self->settings.fps.given && !self->settings.turntable_frames && !self->settings.camera_file;
     outcome->skipped = !model_counts_frames && is_all_done(self);
     if (!outcome->skipped) {
         CLI_TRY(read_scene(self, outcome));
@@ -220,11 +260,15 @@ static cli_exit run(job *self, cli_outcome *outcome) {
     }
     cli_station *station = self->station;
     const double start = cli_seconds();
-    CLI_TRY(cli_place_camera(&self->settings, &self->clip, station->models.scene, &self->camera));
+    CLI_TRY(self->settings.camera_file
+                ? CLI_OK
+                : cli_place_camera(&self->settings, &self->clip, station->models.scene, &self->camera));
     self->turntable_axis = cli_world_up(&self->settings, station->models.scene);
+    fr_shot_list shots;
+    CLI_TRY(list_shots(self, &shots));
     station->totals.framing_seconds += cli_seconds() - start;
 
-    cli_exit status = cli_writer_start(&self->writer, &self->settings, station->models.context);
+    cli_exit status = cli_writer_start(&self->writer, &self->settings, &station->models, shots);
     status = cli_writer_finish(&self->writer, status == CLI_OK ? draw_frames(self) : status);
     if (self->begun_count > self->finished_count) {
         (void)fr_render_finish(station->renderer, NULL); // which a failure left
@@ -244,6 +288,7 @@ void cli_job_run(cli_station *station, const cli_render_settings *settings, cli_
     cli_transcribe(&outcome->transcript);
     outcome->status = run(&self, outcome);
     cli_transcribe(NULL);
+    free(self.shots);
 }
 
 void cli_outcome_release(cli_outcome *outcome) {

@@ -18,7 +18,7 @@ typedef struct cli_station {
     fr_renderer *renderer;
     bool keeps_renderer; // a device is slow to open, and to compile its pipelines
     cli_images images[CLI_IMAGE_SETS];
-    bool has_images[CLI_IMAGE_SETS];
+    cli_size image_sizes[CLI_IMAGE_SETS]; // zero until they are made
     cli_totals totals;
 } cli_station;
 

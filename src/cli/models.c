@@ -3,9 +3,16 @@
 #include "frusta/io.h"
 #include "text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+static void spell_repairs_as_flags(char *message, size_t capacity) {
+    cli_spell_as_flag(message, capacity, "axes (open", "axes (--axes open");
+    cli_spell_as_flag(message, capacity, "pose (world-to-camera", "pose (--world-to-camera");
+    cli_spell_as_flag(message, capacity, "pose (camera-to-world", "pose (--camera-to-world");
+}
 
 // Prints each warning once, however many frames repeat it.
 static void on_warning(void *user, const char *message) {
@@ -13,9 +20,16 @@ static void on_warning(void *user, const char *message) {
     if (models->muted) {
         return;
     }
+    fr_error spelled;
+    if (models->has_pose_flag && cli_starts_with(message, "nothing is visible")) {
+        (void)snprintf(spelled.message, sizeof spelled.message, "%s", message);
+        spell_repairs_as_flags(spelled.message, sizeof spelled.message);
+        message = spelled.message;
+    }
     char *text = cli_text(message, CLI_FOR_JSON);
     if (!json_object_get(models->warnings, text)) {
-        cli_say(CLI_WARNING "%s%s", message, models->strict ? " (an error under --strict)" : "");
+        cli_say(CLI_WARNING "%s%s%s", models->subject ? models->subject : "", message,
+                models->strict ? " (an error under --strict)" : "");
         (void)json_object_set_new(models->warnings, text, json_null());
     }
     free(text);

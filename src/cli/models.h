@@ -11,6 +11,7 @@
 typedef struct cli_models {
     uint32_t thread_count; // 0 for the default
     bool strict;
+    bool has_pose_flag;   // so a repair to the pose can be named by its flag
     const char *panorama; // the environment's path, or NULL
     const char *confine;  // the folder that holds all that the models may name, or NULL
     size_t load_budget;   // the bytes that reading the files may allocate, with one thread; 0 for any number
@@ -18,8 +19,9 @@ typedef struct cli_models {
     fr_context *context;
     fr_scene *scene;
     fr_environment *environment;
-    json_t *warnings;   // an ordered set, as the keys of an object
-    json_t *references; // the same, of the paths of the files that the models name
+    json_t *warnings;    // an ordered set, as the keys of an object
+    json_t *references;  // the same, of the paths of the files that the models name
+    const char *subject; // what a warning is about, if the scene does not say enough; or NULL
     bool warned;
     bool muted; // warnings are dropped
     size_t budget_left;

@@ -9,6 +9,8 @@
 
 #define NULL_DEVICE "/dev/null"
 #define ONE_OF(file) (1U << (file))
+#define ID_FILES (ONE_OF(FR_IMAGE_FILE_NPY) | ONE_OF(FR_IMAGE_FILE_PNG) | ONE_OF(FR_IMAGE_FILE_RAW))
+#define FLOAT_FILES (ID_FILES | ONE_OF(FR_IMAGE_FILE_EXR))
 
 // Both the values of --format and the extensions.
 const cli_word cli_file_formats[] = {
@@ -27,9 +29,11 @@ static const struct channel {
                    ONE_OF(FR_IMAGE_FILE_PNG) | ONE_OF(FR_IMAGE_FILE_JPEG) | ONE_OF(FR_IMAGE_FILE_WEBP) |
                        ONE_OF(FR_IMAGE_FILE_EXR) | ONE_OF(FR_IMAGE_FILE_RAW),
                    "png, jpg, webp, exr or raw"},
-    [CLI_DEPTH] = {"--depth", FR_FORMAT_R32F, FR_IMAGE_FILE_NPY,
-                   ONE_OF(FR_IMAGE_FILE_NPY) | ONE_OF(FR_IMAGE_FILE_EXR) | ONE_OF(FR_IMAGE_FILE_RAW),
-                   "npy, exr or raw"},
+    [CLI_DEPTH] = {"--depth", FR_FORMAT_R32F, FR_IMAGE_FILE_NPY, FLOAT_FILES, "npy, exr, png or raw"},
+    [CLI_NORMALS] = {"--normals", FR_FORMAT_RGBA32F, FR_IMAGE_FILE_NPY, FLOAT_FILES, "npy, exr, png or raw"},
+    [CLI_IDS] = {"--ids", FR_FORMAT_R32U, FR_IMAGE_FILE_NPY, ID_FILES, "npy, png or raw"},
+    [CLI_FACE_IDS] = {"--face-ids", FR_FORMAT_R32U, FR_IMAGE_FILE_NPY, ID_FILES, "npy, png or raw"},
+    [CLI_CAMERAS] = {"--camera-out"},
 };
 
 fr_format cli_output_pixel_format(const cli_outputs *outputs, cli_channel channel) {
@@ -39,6 +43,14 @@ fr_format cli_output_pixel_format(const cli_outputs *outputs, cli_channel channe
 
 const char *cli_output_flag(cli_channel channel) {
     return channels[channel].flag;
+}
+
+bool cli_has_images(const cli_outputs *outputs) {
+    bool any = false;
+    for (cli_channel channel = 0; channel < CLI_IMAGE_COUNT; channel++) {
+        any |= outputs->patterns[channel] != NULL;
+    }
+    return any;
 }
 
 // ---- Paths ----------------------------------------------------------------------------------------------------------
@@ -161,8 +173,10 @@ cli_exit cli_outputs_settle(cli_outputs *outputs, uint32_t job_count, uint32_t f
     bool format_used = false;
     for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
         if (outputs->patterns[channel]) {
-            CLI_TRY(choose_file(outputs, channel));
-            CLI_TRY(check_pattern(channels[channel].flag, outputs->patterns[channel], job_count, frame_count));
+            const bool is_image = channel < CLI_IMAGE_COUNT;
+            CLI_TRY(is_image ? choose_file(outputs, channel) : CLI_OK);
+            CLI_TRY(check_pattern(channels[channel].flag, outputs->patterns[channel], job_count,
+                                  is_image ? frame_count : 1));
             format_used |= outputs->files[channel] == outputs->format;
         }
     }

@@ -10,8 +10,14 @@
 typedef enum cli_channel {
     CLI_COLOR,
     CLI_DEPTH,
+    CLI_NORMALS,
+    CLI_IDS,
+    CLI_FACE_IDS,
+    CLI_CAMERAS, // one file of every frame's, unless its path numbers them
     CLI_CHANNEL_COUNT,
 } cli_channel;
+
+#define CLI_IMAGE_COUNT CLI_CAMERAS // the channels before it are images
 
 #define CLI_NAME_MARK "{name}"
 #define CLI_FRAME_MARK "{frame}"
@@ -33,6 +39,9 @@ cli_exit cli_outputs_settle(cli_outputs *outputs, uint32_t job_count, uint32_t f
 cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32_t frame, char path[PATH_MAX]);
 const char *cli_output_flag(cli_channel channel);
 fr_format cli_output_pixel_format(const cli_outputs *outputs, cli_channel channel);
+
+// False if only --camera-out is asked for.
+bool cli_has_images(const cli_outputs *outputs);
 
 bool cli_output_is_standard(const char *pattern);
 // Whether it is one that takes frame after frame, and in which nothing is left half done: standard output or /dev/null.

@@ -1,5 +1,8 @@
 #include "picture.h"
 
+#include "calibrated.h"
+#include "text.h"
+
 #include <math.h>
 
 double cli_radians(double degrees) {
@@ -21,10 +24,13 @@ static fr_status place_2d_camera(const cli_render_settings *settings, const fr_s
 
 cli_exit cli_place_camera(const cli_render_settings *settings, const cli_clip *clip, fr_scene *scene,
                           fr_camera *camera) {
+    if (cli_has_pose(settings)) {
+        return cli_posed_camera(settings, camera);
+    }
     if (settings->camera) {
         return cli_file_camera(settings, scene, camera);
     }
-    const fr_framing_desc framing = {
+    fr_framing_desc framing = {
         .view = settings->view.view,
         .azimuth = cli_radians(settings->view.azimuth_degrees),
         .elevation = cli_radians(settings->view.elevation_degrees),
@@ -39,6 +45,7 @@ cli_exit cli_place_camera(const cli_render_settings *settings, const cli_clip *c
         .margin = settings->margin.value,
         .turntable = settings->turntable_frames > 0,
     };
+    CLI_TRY(cli_frame_within_intrinsics(settings, &framing));
     fr_error error;
     CLI_TRY(settings->camera_2d.given ? cli_check(place_2d_camera(settings, scene, camera, &error), &error)
                                       : cli_clip_frame(clip, scene, &framing, camera));
@@ -66,6 +73,11 @@ fr_render_desc cli_describe_picture(const cli_render_settings *settings, const c
         .camera = camera,
         .color = image_if_wanted(images, CLI_COLOR),
         .depth = image_if_wanted(images, CLI_DEPTH),
+        .normals = image_if_wanted(images, CLI_NORMALS),
+        .ids = image_if_wanted(images, CLI_IDS),
+        .face_ids = image_if_wanted(images, CLI_FACE_IDS),
+        .normal_space = (fr_normal_space)settings->normal_space,
+        .ids_by = (fr_ids_by)settings->ids_by,
         .shading = (fr_shading)settings->shading,
         .culling = (fr_culling)settings->culling,
         .samples = settings->samples,
@@ -86,13 +98,13 @@ fr_render_desc cli_describe_picture(const cli_render_settings *settings, const c
     };
 }
 
-cli_exit cli_images_create(cli_images *images, fr_context *context, const cli_render_settings *settings) {
-    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
-        if (settings->outputs.patterns[channel]) {
+cli_exit cli_images_create(cli_images *images, fr_context *context, const cli_outputs *outputs, cli_size size) {
+    for (cli_channel channel = 0; channel < CLI_IMAGE_COUNT; channel++) {
+        if (outputs->patterns[channel]) {
             fr_error error;
-            const fr_status status = fr_image_create(context, settings->size.width, settings->size.height,
-                                                     cli_output_pixel_format(&settings->outputs, channel),
-                                                     &images->channels[channel], &error);
+            const fr_status status =
+                fr_image_create(context, size.width, size.height, cli_output_pixel_format(outputs, channel),
+                                &images->channels[channel], &error);
             CLI_TRY(cli_check(status, &error));
         }
     }
@@ -100,7 +112,31 @@ cli_exit cli_images_create(cli_images *images, fr_context *context, const cli_re
 }
 
 void cli_images_destroy(cli_images *images, fr_context *context) {
-    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
+    for (cli_channel channel = 0; channel < CLI_IMAGE_COUNT; channel++) {
         fr_image_destroy(context, &images->channels[channel]);
     }
+}
+
+static fr_status save_cameras(const cli_render_settings *settings, const cli_frame_files *what, const char *path,
+                              fr_error *error) {
+    const fr_shot_save_desc desc = {.ids_by = (fr_ids_by)settings->ids_by, .group = what->group};
+    return fr_shot_list_save(what->context, what->scene, &what->shots, path, &desc, error);
+}
+
+cli_exit cli_save_output(const cli_render_settings *settings, const cli_frame_files *what, cli_channel channel,
+                         const char *path) {
+    const fr_save_desc desc = {
+        .file = settings->outputs.files[channel],
+        .group = what->group,
+        .depth_scale = settings->depth_scale.value,
+        .normals = channel == CLI_NORMALS,
+    };
+    fr_error error;
+    const fr_status status = channel == CLI_CAMERAS
+                                 ? save_cameras(settings, what, path, &error)
+                                 : fr_image_save(what->context, &what->images->channels[channel], path, &desc, &error);
+    if (status != FR_OK) {
+        cli_spell_as_flag(error.message, sizeof error.message, "a depth_scale of", "--depth-scale");
+    }
+    return cli_check(status, &error);
 }

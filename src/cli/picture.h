@@ -8,7 +8,7 @@
 #include "render_settings.h"
 
 typedef struct cli_images {
-    fr_image channels[CLI_CHANNEL_COUNT]; // zeroed for the outputs not asked for
+    fr_image channels[CLI_IMAGE_COUNT]; // zeroed for the outputs not asked for
 } cli_images;
 
 double cli_radians(double degrees);
@@ -23,7 +23,19 @@ fr_render_desc cli_describe_picture(const cli_render_settings *settings, const c
                                     const cli_images *images);
 
 // Takes a zeroed struct. Destroy it even on failure.
-cli_exit cli_images_create(cli_images *images, fr_context *context, const cli_render_settings *settings);
+cli_exit cli_images_create(cli_images *images, fr_context *context, const cli_outputs *outputs, cli_size size);
 void cli_images_destroy(cli_images *images, fr_context *context);
+
+// What a frame's files are made from, and the group that they join.
+typedef struct cli_frame_files {
+    fr_context *context;
+    fr_save_group *group;
+    const cli_images *images;
+    const fr_scene *scene;
+    fr_shot_list shots; // for --camera-out
+} cli_frame_files;
+
+cli_exit cli_save_output(const cli_render_settings *settings, const cli_frame_files *what, cli_channel channel,
+                         const char *path);
 
 #endif

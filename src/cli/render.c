@@ -1,6 +1,7 @@
 // frusta render
 #include "commands.h"
 
+#include "calibrated.h"
 #include "each.h"
 #include "file_list.h"
 
@@ -17,6 +18,9 @@ static const cli_render_command command = {
                 "  frusta render toy.obj --environment park.hdr --sky --exposure 1 -o toy.webp\n"
                 "  frusta render fox.glb --animation Run --fps 30 -o 'run-{frame}.png'\n"
                 "  frusta render toy.obj --turntable 36 -o 'toy-{frame}.png'\n"
+                "  frusta render part.ply --size 640x480 --intrinsics 600,600,319.5,239.5 \\\n"
+                "      --world-to-camera 1,0,0,0,0,1,0,0,0,0,1,2 --depth depth.png --ids ids.png\n"
+                "  frusta render scan.ply --cameras sparse/0 --normals 'normals-{frame}.npy'\n"
                 "  find parts -name '*.stl' | frusta render --each --files-from - -o 'thumbs/{name}.png' \\\n"
                 "      --size 256x256 --skip-existing --report report.jsonl\n"
                 "  frusta render toy.obj --turntable 120 --size 1280x720 -o - --format raw |\n"
@@ -61,10 +65,16 @@ static cli_exit render_one_scene(cli_station *station, const cli_render_settings
 
 static cli_exit run(cli_render_settings *settings, cli_station *station, cli_report *report) {
     const double start = cli_seconds();
-    const char *const other_inputs[] = {settings->environment, settings->file_list};
+    const cli_outputs given_outputs = settings->outputs;
+    const char *const other_inputs[] = {settings->environment, settings->file_list, settings->camera_file};
     CLI_TRY(cli_check_input_paths(&settings->arguments, other_inputs, sizeof other_inputs / sizeof other_inputs[0]));
     CLI_TRY(cli_render_settings_settle_outputs(settings, cli_frame_count(settings)));
     CLI_TRY(cli_station_open(station, settings, settings->thread_count, 0));
+    CLI_TRY(cli_read_cameras(settings, station->models.context));
+    if (settings->camera_file) {
+        settings->outputs = given_outputs; // the default path depends on the count of frames
+        CLI_TRY(cli_render_settings_settle_outputs(settings, cli_frame_count(settings)));
+    }
     station->totals.read_seconds = cli_seconds() - start;
     CLI_TRY(cli_report_open(report, settings->outputs.report, settings->each));
     const cli_exit status =
@@ -87,6 +97,7 @@ cli_exit cli_render(int argc, char **argv) {
     cli_exit status = settings.file_list ? cli_file_list_read(&list, settings.file_list, &settings.arguments) : CLI_OK;
     status = status == CLI_OK ? run(&settings, &station, &report) : status;
     const cli_exit closed = cli_report_close(&report);
+    fr_shot_list_destroy(station.models.context, &settings.shots);
     cli_station_close(&station);
     cli_file_list_release(&list);
     return status == CLI_OK ? closed : status;

@@ -1,5 +1,6 @@
 #include "render_settings.h"
 
+#include "calibrated.h"
 #include "collisions.h"
 #include "frusta/render.h"
 
@@ -38,6 +39,17 @@ static const cli_kind
     far_plane  = {cli_parse_number, "a finite distance above 0", .low = DBL_MIN, .high = DBL_MAX},
     camera_2d  = {cli_parse_camera_2d, "X,Y,ZOOM or X,Y,ZOOM,DEGREES, with the zoom from 1e-30 to 1e30",
                   .low = 1e-30, .high = 1e30},
+    intrinsics = {cli_parse_intrinsics, "FX,FY,CX,CY[,SKEW], with FX and FY above 0 and no lens distortion",
+                  .low = DBL_MIN, .high = DBL_MAX},
+    matrix     = {cli_parse_matrix, .expected = "12 or 16 finite numbers, row by row"},
+    axes       = {cli_parse_word, "opencv or opengl",
+                  .words = WORDS({"opencv", FR_AXES_OPENCV}, {"opengl", FR_AXES_OPENGL})},
+    scale      = {cli_parse_number, "a finite number above 0", .low = DBL_MIN, .high = DBL_MAX},
+    space      = {cli_parse_word, "camera or world",
+                  .words = WORDS({"camera", FR_NORMAL_SPACE_CAMERA}, {"world", FR_NORMAL_SPACE_WORLD})},
+    ids_by     = {cli_parse_word, "object, file or material",
+                  .words = WORDS({"object", FR_IDS_BY_OBJECT}, {"file", FR_IDS_BY_FILE},
+                                 {"material", FR_IDS_BY_MATERIAL})},
     frames     = {cli_parse_count, "a whole number from 1 to " TEXT_OF(CLI_MAX_FRAMES),
                   .low = 1, .high = CLI_MAX_FRAMES},
     choice     = {cli_parse_path, .expected = "a name, or an index from 0"},
@@ -74,7 +86,14 @@ static const cli_option options[] = {
     {"output", "PATH", &path, AT(outputs.patterns[CLI_COLOR]),
      .help = ".png, .jpg, .webp or linear .exr (default: NAME.png)", .letter = 'o'},
     {"depth", "PATH", &path, AT(outputs.patterns[CLI_DEPTH]),
-     .help = "distance along the camera's axis, as .npy or .exr"},
+     .help = "distance along the camera's axis: .npy, .exr or 16-bit .png"},
+    {"depth-scale", "FACTOR", &scale, AT(depth_scale), .help = "what a .png holds the depth times (default: 1000)"},
+    {"normals", "PATH", &path, AT(outputs.patterns[CLI_NORMALS]), .help = "unit normals: .npy, .exr or .png"},
+    {"normal-space", "NAME", &space, AT(normal_space), .help = "camera (default), in its --axes, or world"},
+    {"ids", "PATH", &path, AT(outputs.patterns[CLI_IDS]), .help = "1 + the object's index: .npy or 16-bit .png"},
+    {"ids-by", "NAME", &ids_by, AT(ids_by), .help = "object (default), file or material"},
+    {"face-ids", "PATH", &path, AT(outputs.patterns[CLI_FACE_IDS]), .help = "1 + the face's index in its mesh"},
+    {"camera-out", "PATH", &path, AT(outputs.patterns[CLI_CAMERAS]), .help = "JSON: the cameras, and each id's name"},
     {"format", "EXTENSION", &format, AT(outputs.format), .help = "of an output that has none; raw is bare pixels"},
 
     {.help = "Camera"},
@@ -92,6 +111,13 @@ static const cli_option options[] = {
     {"camera-2d", "X,Y,ZOOM", &camera_2d, AT(camera_2d),
      .help = "+Y is down, ZOOM is pixels a unit; ,DEGREES turns it"},
     {"turntable", "N", &frames, AT(turntable_frames), .help = "N frames, once around counter-clockwise"},
+
+    {.help = "Calibrated camera (M is 12 or 16 numbers, row by row, for column vectors)"},
+    {"intrinsics", "K", &intrinsics, AT(intrinsics), .help = "OpenCV's FX,FY,CX,CY[,SKEW]: centres at integers"},
+    {"camera-to-world", "M", &matrix, AT(camera_to_world), .help = "the camera's pose"},
+    {"world-to-camera", "M", &matrix, AT(world_to_camera), .help = "or its inverse, such as OpenCV's [R|t]"},
+    {"axes", "opencv|opengl", &axes, AT(axes), .help = "default: opencv with --intrinsics, else opengl"},
+    {"cameras", "PATH", &list, AT(camera_file), .help = "a frame each: NeRF, COLMAP or --camera-out's"},
 
     {.help = "Animation"},
     {"animation", "NAME|INDEX", &choice, AT(animation), .help = "default: the first, for the next two flags"},
@@ -195,7 +221,7 @@ static cli_exit check_lens(const cli_render_settings *settings) {
     }
     const cli_number near_distance = settings->near_distance;
     if (near_distance.given && near_distance.value == 0 && !settings->ortho_height.given &&
-        !settings->camera_2d.given && !settings->camera) {
+        !settings->camera_2d.given && !settings->camera && !settings->camera_file) {
         return CLI_FAIL(CLI_BAD_USAGE, "--near must be above 0, unless the camera is --ortho");
     }
     if (settings->far_distance.given && near_distance.value >= settings->far_distance.value) {
@@ -207,11 +233,16 @@ static cli_exit check_lens(const cli_render_settings *settings) {
 
 cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, char **argv,
                                    cli_render_settings *settings) {
-    *settings = (cli_render_settings){.size = command->default_size};
+    *settings = (cli_render_settings){0};
     const cli_syntax syntax = {command->introduction, command->examples, options, OPTION_COUNT, &settings->file_list};
     CLI_TRY(cli_parse(&syntax, argc, argv, settings, &settings->arguments));
     if (settings->arguments.helped) {
         return CLI_OK;
+    }
+    settings->has_size = settings->size.width > 0;
+    settings->size = settings->has_size ? settings->size : command->default_size;
+    if (!command->runs_batches && (settings->intrinsics.count || cli_has_pose(settings) || settings->camera_file)) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--intrinsics, a pose and --cameras are for 'frusta render'");
     }
     if (!command->runs_batches &&
         (settings->each || settings->file_list || settings->skip_existing || settings->outputs.report)) {
@@ -222,7 +253,8 @@ cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, 
     }
     CLI_TRY(check_whole_camera(settings));
     CLI_TRY(check_pose(settings));
-    return check_lens(settings);
+    CLI_TRY(check_lens(settings));
+    return cli_check_calibration(settings);
 }
 
 cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint32_t frame_count) {
@@ -231,7 +263,7 @@ cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint3
     if (settings->background.transparent && settings->outputs.files[CLI_COLOR] == FR_IMAGE_FILE_JPEG) {
         return CLI_FAIL(CLI_BAD_USAGE, "--background transparent: JPEG has no transparency; write a PNG");
     }
-    const char *const other_inputs[] = {settings->environment, settings->file_list};
+    const char *const other_inputs[] = {settings->environment, settings->file_list, settings->camera_file};
     return cli_check_collisions(&(cli_file_plan){
         .outputs = &settings->outputs,
         .models = &settings->arguments,

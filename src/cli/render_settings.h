@@ -14,7 +14,12 @@ typedef struct cli_render_settings {
     cli_arguments arguments;
     cli_outputs outputs;
 
+    cli_number depth_scale;
+    uint32_t normal_space; // fr_normal_space
+    uint32_t ids_by;       // fr_ids_by
+
     cli_size size;
+    bool has_size; // or else it is the command's default
     cli_vector eye, target, up;
     cli_view view;
     cli_number margin, fov_degrees, near_distance, far_distance;
@@ -22,6 +27,11 @@ typedef struct cli_render_settings {
     cli_camera_2d camera_2d;
     const char *camera; // a name or an index, as is the animation
     uint32_t turntable_frames;
+
+    cli_numbers intrinsics, camera_to_world, world_to_camera;
+    uint32_t axes; // fr_camera_axes
+    const char *camera_file;
+    fr_shot_list shots; // what is in that, once it has been read
 
     const char *animation;
     cli_number time, fps;
@@ -75,7 +85,8 @@ static inline bool cli_uses_device(const cli_render_settings *settings) {
 static inline uint32_t cli_frame_count(const cli_render_settings *settings) {
     // Until the model says how many, --fps is taken to make several.
     const uint32_t of_clip = settings->clip_frames ? settings->clip_frames : settings->fps.given ? 2 : 1;
-    return settings->turntable_frames ? settings->turntable_frames : of_clip;
+    const uint32_t of_cameras = settings->camera_file ? settings->shots.count : settings->turntable_frames;
+    return of_cameras ? of_cameras : of_clip;
 }
 
 #endif

@@ -14,6 +14,9 @@ typedef enum cli_text_use {
 char *cli_text(const char *bytes, cli_text_use use);
 json_t *cli_json_text(const char *bytes);
 
+// Replaces a phrase of the library's, if the message has it, by the flag that it means here.
+void cli_spell_as_flag(char *message, size_t capacity, const char *phrase, const char *flag);
+
 bool cli_starts_with(const char *text, const char *start);
 
 #endif

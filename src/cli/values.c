@@ -119,3 +119,30 @@ bool cli_parse_camera_2d(const cli_kind *kind, const char *text, void *field) {
     *(cli_camera_2d *)field = (cli_camera_2d){true, numbers[0], numbers[1], numbers[2], numbers[3]};
     return numbers[2] >= kind->low && numbers[2] <= kind->high;
 }
+
+// As they are typed, or as NumPy, OpenCV and JSON print them.
+static bool read_list(const char *text, cli_numbers *list) {
+    static const char between[] = ",;[] \t\r\n";
+    *list = (cli_numbers){0};
+    for (text += strspn(text, between); *text && list->count < 16; text += strspn(text, between)) {
+        char *end = NULL;
+        const double value = list->values[list->count++] = strtod(text, &end);
+        if (end == text || !isfinite(value) || !strchr(between, *end) || (end[0] == ',' && end[1] == ',')) {
+            return false;
+        }
+        text = end;
+    }
+    return *text == '\0';
+}
+
+bool cli_parse_matrix(const cli_kind *kind, const char *text, void *field) {
+    (void)kind;
+    cli_numbers *list = field;
+    return read_list(text, list) && (list->count == 12 || list->count == 16);
+}
+
+bool cli_parse_intrinsics(const cli_kind *kind, const char *text, void *field) {
+    cli_numbers *list = field;
+    return read_list(text, list) && (list->count == 4 || list->count == 5) &&
+           fmin(list->values[0], list->values[1]) >= kind->low && fmax(list->values[0], list->values[1]) <= kind->high;
+}

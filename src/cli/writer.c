@@ -11,6 +11,13 @@ static cli_exit save_outputs(cli_writer *self, bool streams) {
         if (!pattern || cli_output_is_stream(pattern) != streams) {
             continue;
         }
+        cli_frame_files what = {self->context, self->files, self->images, self->scene, self->shots};
+        if (channel == CLI_CAMERAS && strstr(pattern, CLI_FRAME_MARK)) {
+            what.shots.shots += self->frame;
+            what.shots.count = 1;
+        } else if (channel == CLI_CAMERAS && self->has_saved) {
+            continue;
+        }
         if (!streams && !self->holds_interrupts) {
             cli_interrupt_hold();
             self->holds_interrupts = true;
@@ -23,9 +30,7 @@ static cli_exit save_outputs(cli_writer *self, bool streams) {
         if (strstr(pattern, CLI_NAME_MARK)) {
             cli_make_folders(path);
         }
-        const fr_save_desc desc = {.file = outputs->files[channel], .group = self->files};
-        fr_error error;
-        CLI_TRY(cli_check(fr_image_save(self->context, &self->images->channels[channel], path, &desc, &error), &error));
+        CLI_TRY(cli_save_output(self->settings, &what, channel, path));
     }
     return CLI_OK;
 }
@@ -52,6 +57,7 @@ static cli_exit commit(cli_writer *self, uint32_t frame_count) {
 static cli_exit save_frame(cli_writer *self) {
     CLI_TRY(save_outputs(self, false));
     CLI_TRY(save_outputs(self, true)); // last, because a stream cannot be taken back
+    self->has_saved = true;
     return self->settings->strict ? CLI_OK : commit(self, self->frame + 1);
 }
 
@@ -75,19 +81,23 @@ static cli_exit wait_for_frame(cli_writer *self) {
 // Bare pixels go out fastest from the cache that they were drawn in.
 static bool needs_encoding(const cli_outputs *outputs) {
     bool any = false;
-    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
+    for (cli_channel channel = 0; channel < CLI_IMAGE_COUNT; channel++) {
         const fr_image_file file = outputs->files[channel];
         any |= outputs->patterns[channel] && file != FR_IMAGE_FILE_RAW && file != FR_IMAGE_FILE_NPY;
     }
     return any;
 }
 
-cli_exit cli_writer_start(cli_writer *writer, const cli_render_settings *settings, fr_context *context) {
+cli_exit cli_writer_start(cli_writer *writer, const cli_render_settings *settings, const cli_models *models,
+                          fr_shot_list shots) {
+    fr_context *context = models->context;
     const fr_context_desc desc = {.thread_count = fr_context_thread_count(context)};
     *writer = (cli_writer){
         .settings = settings,
         .overlaps = desc.thread_count > 1 && cli_frame_count(settings) > 1 && needs_encoding(&settings->outputs),
         .context = context,
+        .scene = models->scene,
+        .shots = shots,
         .transcript = cli_current_transcript(),
     };
     fr_error error;

@@ -13,6 +13,9 @@ typedef struct cli_writer {
     fr_context *context;
     fr_save_group *files;
     bool holds_interrupts;
+    const fr_scene *scene;
+    fr_shot_list shots; // of every frame, for --camera-out
+    bool has_saved;     // any frame
 
     // The frame being saved.
     const cli_images *images;
@@ -27,7 +30,8 @@ typedef struct cli_writer {
 } cli_writer;
 
 // Finish it even on failure.
-cli_exit cli_writer_start(cli_writer *writer, const cli_render_settings *settings, fr_context *context);
+cli_exit cli_writer_start(cli_writer *writer, const cli_render_settings *settings, const cli_models *models,
+                          fr_shot_list shots);
 // If the writer overlaps, the images are in use until the next call, which also returns this frame's failure.
 cli_exit cli_writer_save(cli_writer *writer, const cli_images *images, uint32_t frame);
 // Takes the job's status so far, and returns its last. A failed job's waiting files are deleted.

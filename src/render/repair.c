@@ -9,6 +9,7 @@
 
 #define TRIAL_SIDE 256 // pixels, at most
 #define FAR_AWAY 20    // diagonals of the scene
+#define WORST_RANK 9
 #define ADVICE_BYTES 400
 
 // A repair is a set of these.
@@ -62,14 +63,14 @@ static unsigned rank_of(const trial *self, unsigned repair) {
     return distance_to_scene(self, self->empty->view.eye) > FAR_AWAY * diagonal ? rank + 3 : 0;
 }
 
-static bool shows_scene(trial *self, unsigned repair) {
+static size_t pixels_shown(trial *self, unsigned repair) {
     const fr_render_desc desc = {.camera = repaired(self->camera, repair), .ids = &self->ids, .culling = self->culling};
     fr_backend *backend = self->backend;
     fr_render_stats stats = {0};
     if (fr_frame_plan(&self->frame, self->empty->scene, &desc, NULL) != FR_OK ||
         backend->begin(backend, self->slot, &self->frame, &stats, NULL) != FR_OK ||
         (backend->finish && backend->finish(backend, self->slot, &stats, NULL) != FR_OK)) {
-        return false;
+        return 0;
     }
     // Points are as large from any distance, so a cloud that is much too far away still makes a speck.
     const uint32_t *ids = self->ids.pixels;
@@ -78,7 +79,7 @@ static bool shows_scene(trial *self, unsigned repair) {
     for (size_t i = 0; stats.hit && i < area; i++) {
         shown += ids[i] != 0;
     }
-    return shown > (repair & FROM_METRES ? area / 1000 : 0);
+    return repair & FROM_METRES && shown <= area / 1000 ? 0 : shown;
 }
 
 static void append(char advice[ADVICE_BYTES], const char *joint, const char *text) {
@@ -103,13 +104,19 @@ static void describe(const fr_camera *camera, unsigned repair, char advice[ADVIC
     }
 }
 
-// Names every repair of the best rank that has one that works.
+// Names those of the best rank that has one that works. One that shows much less than another does so by luck.
 static void find_repairs(trial *self, char advice[ADVICE_BYTES]) {
-    for (unsigned rank = 2; rank <= 9 && !*advice; rank++) {
+    size_t shown[REPAIR_COUNT] = {0};
+    size_t most = 0;
+    for (unsigned rank = 1; rank <= WORST_RANK && most == 0; rank++) {
         for (unsigned repair = 1; repair < REPAIR_COUNT; repair++) {
-            if (rank_of(self, repair) == rank && shows_scene(self, repair)) {
-                describe(&self->camera, repair, advice);
-            }
+            shown[repair] = rank_of(self, repair) == rank ? pixels_shown(self, repair) : 0;
+            most = FR_MAX(most, shown[repair]);
+        }
+    }
+    for (unsigned repair = 1; repair < REPAIR_COUNT; repair++) {
+        if (shown[repair] > most / 10) {
+            describe(&self->camera, repair, advice);
         }
     }
 }

@@ -49,17 +49,21 @@ static cli_exit save_images(stage *set, cli_images *images, fr_save_group **grou
     if (!names_an_output(&set->settings.outputs)) {
         CLI_TRY(skip_taken_numbers(set, &settings.outputs));
     }
-    CLI_TRY(cli_images_create(images, context, &settings));
-    const fr_render_desc desc = cli_describe_picture(&settings, &set->models, rig_camera(&set->rig), images);
+    CLI_TRY(cli_images_create(images, context, &settings.outputs, settings.size));
+    fr_shot shot = {rig_camera(&set->rig), settings.size.width, settings.size.height};
+    shot.camera.axes = (fr_camera_axes)settings.axes;
+    const fr_render_desc desc = cli_describe_picture(&settings, &set->models, shot.camera, images);
     fr_error error;
-    CLI_TRY(cli_check(fr_render(set->renderer, set->models.scene, &desc, &error), &error));
+    if (cli_has_images(&settings.outputs)) {
+        CLI_TRY(cli_check(fr_render(set->renderer, set->models.scene, &desc, &error), &error));
+    }
     CLI_TRY(cli_check(fr_save_group_create(context, group, &error), &error));
+    const cli_frame_files what = {context, *group, images, set->models.scene, {&shot, 1, desc.up}};
     char path[PATH_MAX] = "";
     for (cli_channel channel = CLI_CHANNEL_COUNT; channel-- > 0;) { // the picture last, for the notice to name
         if (settings.outputs.patterns[channel]) {
             CLI_TRY(cli_output_path(&settings.outputs, channel, set->saved_count, path));
-            const fr_save_desc how = {.file = settings.outputs.files[channel], .group = *group};
-            CLI_TRY(cli_check(fr_image_save(context, &images->channels[channel], path, &how, &error), &error));
+            CLI_TRY(cli_save_output(&settings, &what, channel, path));
         }
     }
     CLI_TRY(cli_check(fr_save_group_commit(*group, &error), &error));

@@ -140,7 +140,7 @@ def test_exr_is_linear_premultiplied_and_unbounded_and_holds_depth_exactly(box):
     np.testing.assert_allclose(linear(f"{view} --exposure 8")[..., :3], 256 * linear(view)[..., :3], rtol=2e-3)
     quietly(f"render {view} --depth depth.exr")
     [(name, distances)] = read_exr(Path("depth.exr").read_bytes()).items()
-    assert name == "Z"
+    assert name == "Y"
     assert (distances == depth(view)).all()
 
 

@@ -63,7 +63,7 @@ def test_a_bad_value_is_named(flag, value):
         ("-o a.png/b", "the extension must be"),
         ("-o a.npy", "the extension must be png"),
         ("--depth a.jpg", "--depth a.jpg: the extension must be npy"),
-        ("--depth - --format png", "--format must be npy"),
+        ("--depth - --format jpg", "--format must be npy"),
         ("-o a.png --format raw", "--format"),
         ("-o a.jpg --background transparent", "JPEG has no transparency"),
         (f"-o {'a' * 5000}.png", "longer than"),

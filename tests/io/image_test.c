@@ -540,7 +540,7 @@ TEST(a_format_that_would_lose_something_is_refused) {
     const fr_image floats = noise_image(FR_FORMAT_R32F, 0);
     assert_fails(fr_image_save(context, &picture, "a.jpg", NULL, &error), FR_ERROR_ARGUMENT, "transparent");
     assert_fails(fr_image_save(context, &picture, "a.npy", NULL, &error), FR_ERROR_ARGUMENT, "JPEG, WebP or raw");
-    assert_fails(fr_image_save(context, &floats, "a.png", NULL, &error), FR_ERROR_ARGUMENT, ".npy or raw");
+    assert_fails(fr_image_save(context, &floats, "a.jpg", NULL, &error), FR_ERROR_ARGUMENT, ".png or raw");
     assert_fails(fr_image_save(context, &picture, "a.exr", NULL, &error), FR_ERROR_ARGUMENT, "a picture of bytes");
     static uint32_t wide[FR_MAX_IMAGE_SIZE];
     assert_fails(fr_image_save(context, &(fr_image){wide, FR_MAX_IMAGE_SIZE, 1}, "a.webp", NULL, &error),

@@ -233,8 +233,8 @@ static bool join(fr_span folder, const char *name, char path[PATH_MAX]) {
 }
 
 static fr_status read_model(reader *self, const char *cameras, const char *images, fr_error *error) {
-    FR_TRY(fr_input_file_open_regular(self->shots->context, cameras, &self->cameras, error));
-    FR_TRY(fr_input_file_open_regular(self->shots->context, images, &self->images, error));
+    FR_TRY(fr_input_file_open(self->shots->context, cameras, &self->cameras, error));
+    FR_TRY(fr_input_file_open(self->shots->context, images, &self->images, error));
     fr_fault fault = {0};
     return read_lenses(self, &fault) ? read_images(self, error) : fr_fault_report(&self->cameras, &fault, error);
 }

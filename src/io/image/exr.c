@@ -210,8 +210,9 @@ static fr_status write_channels(fr_context *context, const fr_image *image, cons
     return status;
 }
 
+// Depth belongs in Z, but OpenCV 4.6 reads a lone Z as zeros and says nothing. Every reader takes Y.
 fr_status fr_exr_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
-    return write_channels(context, image, image->format == FR_FORMAT_R32F ? "Z" : "ABGR", file, error);
+    return write_channels(context, image, image->format == FR_FORMAT_R32F ? "Y" : "ABGR", file, error);
 }
 
 fr_status fr_exr_encode_without_alpha(fr_context *context, const fr_image *image, fr_output_file *file,

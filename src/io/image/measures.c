@@ -55,7 +55,7 @@ static fr_status check_fits(const fr_image *image, double scale, const char *nam
     if (stored >= UINT16_MAX + 0.5 || (greatest > 0 && stored < 0.5)) {
         return FR_FAIL(error, FR_ERROR_LIMIT,
                        "%s: the greatest depth, %g, times %g is too %s for a 16-bit PNG, which holds 1 to 65535; "
-                       "use a depth-scale of %g, or write .npy or .exr",
+                       "use a depth_scale of %g, or write .npy or .exr",
                        name, greatest, scale, stored < 1 ? "small" : "large", scale_that_fits(greatest));
     }
     return FR_OK;

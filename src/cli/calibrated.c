@@ -1,0 +1,156 @@
+#include "calibrated.h"
+
+#include "picture.h"
+#include "text.h"
+
+#include <math.h>
+#include <string.h>
+
+#define LAST_ROW_TOLERANCE 1e-6 // a matrix that was inverted in floats has rounding there
+
+// ---- Flags together -------------------------------------------------------------------------------------------------
+
+// The parts of a camera that a flag decides.
+enum {
+    PLACE = 1,
+    LENS = 2,
+};
+
+static cli_exit check_rivals(const cli_render_settings *settings) {
+    const struct {
+        const char *name;
+        unsigned parts;
+        bool given;
+    } flags[] = {
+        {"cameras", PLACE | LENS, settings->camera_file != NULL},
+        {"camera-to-world", PLACE, settings->camera_to_world.count > 0},
+        {"world-to-camera", PLACE, settings->world_to_camera.count > 0},
+        {"intrinsics", LENS, settings->intrinsics.count > 0},
+        {"camera", PLACE | LENS, settings->camera != NULL},
+        {"camera-2d", PLACE | LENS, settings->camera_2d.given},
+        {"eye", PLACE, settings->eye.given},
+        {"target", PLACE, settings->target.given},
+        {"view", PLACE, settings->view.given},
+        {"margin", PLACE, settings->margin.given},
+        {"turntable", PLACE, settings->turntable_frames > 0},
+        {"fov", LENS, settings->fov_degrees.given},
+        {"ortho", LENS, settings->ortho_height.given},
+    };
+    const size_t calibrated_count = 4; // the first so many
+    for (size_t i = 0; i < calibrated_count; i++) {
+        for (size_t j = i + 1; flags[i].given && j < sizeof flags / sizeof flags[0]; j++) {
+            if (flags[j].given && flags[i].parts & flags[j].parts) {
+                return CLI_FAIL(CLI_BAD_USAGE, "--%s and --%s both %s; give one of them", flags[i].name, flags[j].name,
+                                flags[i].parts & flags[j].parts & PLACE ? "place the camera" : "choose the lens");
+            }
+        }
+    }
+    return CLI_OK;
+}
+
+cli_exit cli_check_calibration(const cli_render_settings *settings) {
+    CLI_TRY(check_rivals(settings));
+    if (!cli_has_pose(settings)) {
+        return CLI_OK;
+    }
+    if (settings->ortho_height.given && settings->ortho_height.value == 0) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--ortho auto frames the model, which a pose does not; give a height");
+    }
+    fr_camera camera;
+    return cli_posed_camera(settings, &camera);
+}
+
+// ---- One camera -----------------------------------------------------------------------------------------------------
+
+static fr_pinhole intrinsics_of(const cli_render_settings *settings) {
+    const double *k = settings->intrinsics.values;
+    return (fr_pinhole){k[0], k[1], k[2], k[3], k[4]};
+}
+
+void cli_apply_calibration(const cli_render_settings *settings, fr_camera *camera) {
+    camera->axes = (fr_camera_axes)settings->axes;
+    camera->intrinsics = intrinsics_of(settings);
+    camera->fov_y = settings->intrinsics.count ? 0 : camera->fov_y;
+}
+
+cli_exit cli_posed_camera(const cli_render_settings *settings, fr_camera *camera) {
+    const bool to_world = settings->camera_to_world.count > 0;
+    const char *flag = to_world ? "--camera-to-world" : "--world-to-camera";
+    const cli_numbers *matrix = to_world ? &settings->camera_to_world : &settings->world_to_camera;
+    const double *last = matrix->values + 12;
+    if (matrix->count == 16 && fabs(last[0]) + fabs(last[1]) + fabs(last[2]) + fabs(last[3] - 1) > LAST_ROW_TOLERANCE) {
+        return CLI_FAIL(CLI_BAD_USAGE, "%s is not rigid: its last row is %g,%g,%g,%g, and not 0,0,0,1%s", flag, last[0],
+                        last[1], last[2], last[3], last[3] == 1 ? " (is it transposed?)" : "");
+    }
+    *camera = (fr_camera){.pose_kind = to_world ? FR_POSE_CAMERA_TO_WORLD : FR_POSE_WORLD_TO_CAMERA};
+    memcpy(camera->pose, matrix->values, sizeof camera->pose);
+    fr_error error;
+    if (fr_camera_calibrate(NULL, camera, 1, 1, &(fr_camera){0}, &error) != FR_OK) {
+        const char *field = "camera.pose";
+        const size_t skipped = cli_starts_with(error.message, field) ? strlen(field) : 0;
+        return CLI_FAIL(CLI_BAD_USAGE, "%s%s%s", flag, skipped ? "" : ": ", error.message + skipped);
+    }
+    camera->fov_y = cli_radians(settings->fov_degrees.value);
+    camera->ortho_height = settings->ortho_height.value;
+    camera->near_distance = settings->near_distance.value;
+    camera->far_distance = settings->far_distance.value;
+    cli_apply_calibration(settings, camera);
+    return CLI_OK;
+}
+
+cli_exit cli_frame_within_intrinsics(const cli_render_settings *settings, fr_framing_desc *framing) {
+    if (!settings->intrinsics.count || settings->eye.given) {
+        return CLI_OK;
+    }
+    const fr_pinhole k = intrinsics_of(settings);
+    const double across = fmin(k.cx + 0.5, settings->size.width - 0.5 - k.cx);
+    double upward = fmin(k.cy + 0.5, settings->size.height - 0.5 - k.cy) / k.fy;
+    if (!(across > 0 && upward > 0)) {
+        return CLI_FAIL(CLI_BAD_USAGE,
+                        "--intrinsics: the principal point is outside the %ux%u picture, so the model cannot be "
+                        "framed; give --size, or --eye or a pose",
+                        settings->size.width, settings->size.height);
+    }
+    upward = k.skew != 0 ? fmin(upward, across / 2 / fabs(k.skew)) : upward;
+    // Through a float, so that the last bit of a C library's arctangent does not reach the picture.
+    framing->fov_y = (float)(2 * atan(upward));
+    framing->aspect = (across - fabs(k.skew) * upward) / k.fx / upward;
+    return CLI_OK;
+}
+
+// ---- A file of them -------------------------------------------------------------------------------------------------
+
+// The file's format says what its poses' axes are. The flag chooses those of the normals, and of --camera-out.
+static fr_status change_axes(fr_shot *shot, fr_camera_axes axes, fr_error *error) {
+    fr_camera *camera = &shot->camera;
+    const fr_status status = fr_camera_calibrate(NULL, camera, shot->width, shot->height, camera, error);
+    for (int row = 0; axes && axes != camera->axes && row < 3; row++) {
+        camera->pose[row][1] *= -1;
+        camera->pose[row][2] *= -1;
+    }
+    camera->axes = axes ? axes : camera->axes;
+    return status;
+}
+
+cli_exit cli_read_cameras(cli_render_settings *settings, fr_context *context) {
+    if (!settings->camera_file) {
+        return CLI_OK;
+    }
+    const cli_size size = settings->has_size ? settings->size : (cli_size){0};
+    fr_shot_list *list = &settings->shots;
+    fr_error error;
+    if (fr_shot_list_load(context, settings->camera_file, &(fr_shot_load_desc){size.width, size.height}, list,
+                          &error) != FR_OK) {
+        return CLI_FAIL(CLI_FAILED, "%s", error.message);
+    }
+    for (uint32_t i = 0; i < list->count; i++) {
+        fr_camera *camera = &list->shots[i].camera;
+        camera->near_distance = settings->near_distance.given ? settings->near_distance.value : camera->near_distance;
+        camera->far_distance = settings->far_distance.given ? settings->far_distance.value : camera->far_distance;
+        CLI_TRY(cli_check(change_axes(&list->shots[i], (fr_camera_axes)settings->axes, &error), &error));
+    }
+    if (!settings->up.given && (list->up.x != 0 || list->up.y != 0 || list->up.z != 0)) {
+        settings->up = (cli_vector){.given = true, .value = list->up};
+    }
+    return CLI_OK;
+}

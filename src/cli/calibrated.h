@@ -1,0 +1,25 @@
+// Calibrated cameras: --intrinsics, the two poses, --axes and --cameras.
+#ifndef FRUSTA_CLI_CALIBRATED_H
+#define FRUSTA_CLI_CALIBRATED_H
+
+#include "render_settings.h"
+
+// Refuses what these flags cannot go with, and a pose that is not rigid.
+cli_exit cli_check_calibration(const cli_render_settings *settings);
+
+static inline bool cli_has_pose(const cli_render_settings *settings) {
+    return settings->camera_to_world.count || settings->world_to_camera.count;
+}
+
+// The whole camera, if there is a pose.
+cli_exit cli_posed_camera(const cli_render_settings *settings, fr_camera *camera);
+
+// Without a pose, a camera is framed with the widest centred lens that sees no more than --intrinsics do...
+cli_exit cli_frame_within_intrinsics(const cli_render_settings *settings, fr_framing_desc *framing);
+// ...and then takes them, and the axes.
+void cli_apply_calibration(const cli_render_settings *settings, fr_camera *camera);
+
+// Reads --cameras, if given, into `settings->shots`, with the changes that the other flags make.
+cli_exit cli_read_cameras(cli_render_settings *settings, fr_context *context);
+
+#endif
