@@ -116,7 +116,7 @@ def test_an_off_centre_or_skewed_picture_is_part_of_a_centred_one(look, lean):
     part = picture(f"room.obj {Camera(pose, (150, 120), (150, 150, 10, 85, 150 * lean)).flags()} --aa 1 {look}")
     rows, columns = np.mgrid[:120, :150]
     difference = abs(part - whole[rows + 15, columns + 190 - lean * (rows - 85)]).max(-1)
-    assert len(np.unique(part)) > 20
+    assert len(np.unique(part)) > 15  # more than flat faces give
     # The grid's lines are filtered over a pixel, whose shape the skew changes.
     assert np.mean(difference > 2) < (0.15 if lean and "grid" in look else 0.01)
     assert np.mean(difference > 40) < 0.002

@@ -84,6 +84,7 @@ static const char *count_plain_triangles(chunk *self, const char *line, const ch
         line = fr_past_line_end(corners.at);
     }
     self->end.primitives[FR_TRIANGLES] += count;
+    self->end.faces[FR_TRIANGLES] += count;
     return line;
 }
 
@@ -94,7 +95,7 @@ static void count_chunk(void *user, size_t index, uint32_t worker) {
     chunk self = {0};
     bool ok = true;
     for (const char *line = text.begin; ok && line < text.end;) {
-        line = self.has_polygons ? line : count_plain_triangles(&self, line, text.end);
+        line = self.has_uneven_faces[FR_TRIANGLES] ? line : count_plain_triangles(&self, line, text.end);
         if (line >= text.end) {
             break;
         }
