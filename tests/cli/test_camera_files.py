@@ -76,6 +76,7 @@ def test_a_size_stretches_the_picture_about_its_corner():
         ({"transform_matrix": POSES[0].ravel().tolist()}, "rows of four numbers"),
         ({"camera_angle_x": 40}, "below pi radians"),
         ({"camera_angle_x": "1"}, "camera_angle_x must be a number"),
+        ({"fl_y": None}, "fl_y must be a number"),
         ({"fl_x": 500}, "no w and h"),
         ({"w": 10}, "h is missing"),
         ({"w": 10.5, "h": 10}, "whole number"),

@@ -6,7 +6,7 @@
 
 fr_status fr_json_number(const json_t *object, const char *key, double *value, fr_error *error) {
     const json_t *member = json_object_get(object, key);
-    if (member && !json_is_null(member) && !json_is_number(member)) {
+    if (member && !json_is_number(member)) {
         return FR_FAIL(error, FR_ERROR_DAMAGED, "%s must be a number", key);
     }
     *value = json_is_number(member) ? json_number_value(member) : *value;

@@ -10,7 +10,7 @@
 
 // The messages of all these give only the member and the cause.
 
-// Leaves `*value` as it is if the member is missing or null.
+// Leaves `*value` as it is if the member is missing.
 fr_status fr_json_number(const json_t *object, const char *key, double *value, fr_error *error);
 // Three or four rows of four numbers, of a rigid transform.
 fr_status fr_json_pose(const json_t *object, const char *key, double pose[3][4], fr_error *error);

@@ -91,7 +91,9 @@ static bool has_focal_length(const json_t *object, focal_keys keys) {
 static fr_status read_focal_length(lens from, focal_keys keys, double side, double *pixels, fr_error *error) {
     const json_t *holder = has_focal_length(from.frame, keys) ? from.frame : from.root;
     if (!has_focal_length(holder, keys)) {
-        return FR_OK;
+        // To take the other axis's for one that is null would be a guess.
+        const bool is_null = json_object_get(from.frame, keys.pixels) || json_object_get(from.root, keys.pixels);
+        return is_null ? FR_FAIL(error, FR_ERROR_DAMAGED, "%s must be a number", keys.pixels) : FR_OK;
     }
     const char *key = has(holder, keys.pixels) ? keys.pixels : has(holder, keys.radians) ? keys.radians : keys.degrees;
     double value = 0;
