@@ -3,12 +3,14 @@
 // for each lane. Outcomes are announced in the order of the inputs.
 #include "each.h"
 
+#include "interrupt.h"
 #include "text.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define LARGE_FILE_BYTES ((off_t)16 << 20)
 #define LANE_LOAD_BUDGET ((size_t)128 << 20) // a file that needs more turns out to be large
@@ -128,6 +130,9 @@ static void *run_lane(void *argument) {
     for (uint32_t job = 0; take_job(self, &job);) {
         cli_outcome outcome;
         run_job(self, is_open ? &own : NULL, job, &outcome);
+        while (cli_interrupt_pending()) {
+            (void)pause(); // the job was cut short, not bad, and the last lane to clean up ends the program
+        }
         finish_job(self, job, &outcome);
     }
     (void)pthread_mutex_lock(&self->lock);

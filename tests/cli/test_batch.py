@@ -198,7 +198,7 @@ def test_a_killed_batch_resumes(how):
         wait_for_files("out/*.png", 20)
         process.send_signal(how)
     assert process.returncode == -how
-    assert [line["input"] for line in report()] == names[: len(report())]
+    assert [(line["input"], line["status"]) for line in report()] == [(name, "ok") for name in names[: len(report())]]
     assert all(Path(path).exists() for line in report() for path in line["outputs"])
     assert how == signal.SIGKILL or not list(Path().glob("out/.*"))
     done = {path.stem: path.stat().st_ino for path in Path("out").glob("*.npy")}
