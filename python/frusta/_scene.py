@@ -34,8 +34,10 @@ class Scene:
         self._context = context(self._threads)
         self._contents = Contents(self._context)
         desc = _abi.fr_renderer_desc(device=_values.text("device", device))
+        self._process = None if device == "cpu" else os.getpid()  # a driver's threads and memory do not survive a fork
+        destroy = functools.partial(_destroy_renderer, self._process)
         with self._contents.guard:
-            self._renderer = Handle(c.fr_renderer_create, c.fr_renderer_destroy, self._context, byref(desc))
+            self._renderer = Handle(c.fr_renderer_create, destroy, self._context, byref(desc))
 
     def add(
         self,
@@ -112,6 +114,8 @@ class Scene:
         The default camera is `Camera.auto()`. The keywords are the flags of `frusta render`. A colour is "#RRGGBB" or
         three integers, and `background` may be "transparent".
         """
+        if self._process and self._process != os.getpid():
+            raise RuntimeError("a scene on a Vulkan device cannot be drawn after a fork: make it in this process")
         cameras = gather(camera)
         transparent = isinstance(background, str) and background == "transparent"
         desc = _abi.fr_render_desc()
@@ -171,6 +175,11 @@ def load(
     scene = Scene(threads=threads, device=device)
     scene.add(source, faces, normals=normals, colors=colors, id=id, pose=pose, scale=scale)
     return scene
+
+
+def _destroy_renderer(process: int | None, renderer: object) -> None:
+    if process in (None, os.getpid()):
+        c.fr_renderer_destroy(renderer)
 
 
 def _environment(threads: int, path: FilePath) -> Handle:

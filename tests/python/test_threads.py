@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from solids import ALL, FACES, SIZE, VERTICES, K, assert_same, rigid, write_obj
+from solids import ALL, FACES, SIZE, VERTICES, K, assert_matches, assert_same, ray_cast, rigid, write_obj
 
 import frusta
 from frusta import Camera
@@ -77,3 +77,23 @@ def test_a_child_can_use_a_scene_that_another_thread_was_drawing():
         finally:
             done.set()
         drawing.result()
+
+
+@pytest.mark.skipif(os.environ.get("FRUSTA_HAS_VULKAN") == "0", reason="built without Vulkan")
+def test_a_vulkan_scene_draws_in_its_own_process_alone():
+    scenes = [frusta.load(VERTICES, FACES, device="vulkan")]
+    camera = Camera.opencv(K, np.eye(4), SIZE)
+
+    def draw():
+        for seed in range(2):
+            scenes[0].models[0].pose, scenes[0].models[0].id = rigid(seed), 5 + seed
+            out = scenes[0].render(camera, ALL[1:])
+            assert_matches(out, ray_cast({5 + seed: VERTICES}, rigid(seed)))
+
+    def refuse():
+        with pytest.raises(RuntimeError, match="fork"):
+            scenes.pop().render(camera)
+
+    draw()
+    succeed_in_a_fork(refuse)
+    draw()
