@@ -37,6 +37,7 @@ WORDS = {
     "FR_IDS_BY_": _numbered("object file material", 0),
     "FR_CULL_": _numbered("none back front", 0),
     "FR_COMPARE_": _numbered("never less equal less_equal greater not_equal greater_equal always", 1),
+    "FR_ORDER_": _numbered("mvp mpv vmp vpm pmv pvm", 0),
 }
 
 
@@ -97,6 +98,25 @@ fr_convention = _struct(
 fr_viewport = _struct(
     "fr_viewport", x=c_float, y=c_float, width=c_float, height=c_float, min_depth=c_float, max_depth=c_float)
 fr_rect = _struct("fr_rect", x=c_int32, y=c_int32, width=c_uint32, height=c_uint32)
+fr_intent = _struct(
+    "fr_intent", near_distance=c_double, far_distance=c_double, near_is_zero=c_bool, fov_y=c_double,
+    eye=POINTER(fr_vec3), target=POINTER(fr_vec3), reserved=c_uint64 * 8)
+fr_vertex_trace = _struct(
+    "fr_vertex_trace", world=c_double * 4, view=c_double * 4, clip=c_double * 4, ndc=dvec3, window=dvec3,
+    outside=c_uint32, reserved=c_uint32 * 7)
+fr_explain_desc = _struct(
+    "fr_explain_desc", convention=fr_convention, model=pointer, view=pointer, projection=pointer, order=enum,
+    vertices=pointer, indices=pointer, vertex_count=c_uint32, index_count=c_uint32, width=c_uint32, height=c_uint32,
+    viewport=POINTER(fr_viewport), scissor=POINTER(fr_rect), any_aspect=c_bool,
+    cull=enum, front_face=enum, depth_compare=enum,
+    clear_depth=POINTER(c_float), intent=POINTER(fr_intent), traces=pointer, picture=POINTER(fr_image),
+    reserved=c_uint64 * 24)
+fr_finding = _struct(
+    "fr_finding", code=c_char_p, message=c_char_p, fix=c_char_p, pixels_after=c_uint64, needs=c_uint32,
+    reserved=c_uint64 * 8)
+fr_explanation = _struct(
+    "fr_explanation", pixels=c_uint64, lost_at=c_char_p, summary=c_char_p, findings=POINTER(fr_finding),
+    finding_count=c_uint32, width=c_uint32, height=c_uint32, reserved=c_uint64 * 16)
 # fmt: on
 
 # Each function's result, and then its parameters. One that returns an enum returns an fr_status.
@@ -124,4 +144,6 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "fr_render": (enum, pointer, pointer, pointer, pointer),
     "fr_convention_from_name": (fr_convention, c_char_p, pointer),
     "fr_viewport_full": (fr_viewport, fr_convention, c_uint32, c_uint32),
+    "fr_explain": (enum, pointer, pointer, pointer, pointer),
+    "fr_explanation_destroy": (None, pointer),
 }
