@@ -23,9 +23,13 @@ static const VkMemoryPropertyFlags wishes[][2] = {
     [FR_VK_FOR_READING] = {VISIBLE | CACHED, VISIBLE},
 };
 
+static double mebibytes(VkDeviceSize size) {
+    return (double)size / (1 << 20);
+}
+
 static bool refuse_size(fr_vk_device *device, VkResult result, VkDeviceSize size, const char *what) {
     char task[128];
-    (void)snprintf(task, sizeof task, "allocate %.0f MiB for %s", (double)size / (1 << 20), what);
+    (void)snprintf(task, sizeof task, "allocate %.0f MiB for %s", mebibytes(size), what);
     (void)fr_vk_check(device, result, task);
     return false;
 }
@@ -210,6 +214,16 @@ static bool check_image(fr_vk_device *device, const VkImageCreateInfo *info, con
     if (info->extent.width > largest.width || info->extent.height > largest.height) {
         return FR_VK_FAIL(device, FR_ERROR_LIMIT, "%s of %ux%u is too large for %s, which allows %ux%u", what,
                           info->extent.width, info->extent.height, name, largest.width, largest.height);
+    }
+    const VkDeviceSize texel =
+        info->format == VK_FORMAT_R16G16B16A16_SFLOAT                                                  ? 8
+        : info->format == VK_FORMAT_R32G32B32A32_SFLOAT || info->format == VK_FORMAT_R32G32B32A32_UINT ? 16
+                                                                                                       : 4;
+    const VkDeviceSize size = texel * info->extent.width * info->extent.height * info->arrayLayers * info->samples;
+    if (size > most.maxResourceSize) {
+        return FR_VK_FAIL(device, FR_ERROR_LIMIT, "%s of %ux%u is too large for %s: it needs %.0f MiB of at most %.0f",
+                          what, info->extent.width, info->extent.height, name, mebibytes(size),
+                          mebibytes(most.maxResourceSize));
     }
     return (most.sampleCounts & info->samples) ||
            FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, "%s cannot give %s %d samples", name, what, (int)info->samples);

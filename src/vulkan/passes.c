@@ -68,28 +68,38 @@ static bool fit_shadow_maps(fr_vk_gpu *gpu, uint32_t face_count) {
     return true;
 }
 
-// Makes what the colour passes draw into and read. A set cannot be written once it is bound, so this comes first.
-static bool prepare_color(fr_vk_gpu *gpu) {
+// Makes what the colour passes draw into and read.
+static bool prepare_color(fr_vk_gpu *gpu, VkSampler sampler) {
     const fr_frame *frame = gpu->frame;
     const fr_vk_slot *slot = gpu->slot;
     fr_vk_device *device = &gpu->device;
     fr_vk_target *targets = gpu->targets;
-    VkSampler sampler =
-        fr_vk_sampler_for(device, &gpu->layouts, &(fr_material_map){.wrap_u = FR_WRAP_CLAMP, .wrap_v = FR_WRAP_CLAMP});
-    if (!sampler || !fit(gpu, &targets[FR_VK_SCENE_COLOR], SCENE_FORMAT, frame->samples, COLOR_TARGET | SAMPLED) ||
+    if (!fit(gpu, &targets[FR_VK_SCENE_COLOR], SCENE_FORMAT, frame->samples, COLOR_TARGET | SAMPLED) ||
         !fit(gpu, &targets[FR_VK_SCENE_DEPTH], FR_VK_DEPTH_FORMAT, frame->samples, DEPTH_TARGET) ||
         (frame->overlay.count && !fit(gpu, &targets[FR_VK_COMPOSITE], SCENE_FORMAT, 1, COLOR_TARGET | SAMPLED))) {
         return false;
     }
     const fr_vk_environment *environment = &gpu->environment;
-    fr_vk_write_texture(device, slot->frame_set, FR_VK_BINDING_BLURRED, 0, &environment->blurred, sampler);
     fr_vk_write_texture(device, slot->sky_set, 0, 0,
                         environment->sky.handle ? &environment->sky : &environment->blurred, sampler);
     fr_vk_write_texture(device, slot->scene_set, 0, 0, &targets[FR_VK_SCENE_COLOR].image, sampler);
     if (frame->overlay.count) {
         fr_vk_write_texture(device, slot->composite_set, 0, 0, &targets[FR_VK_COMPOSITE].image, sampler);
     }
-    return fit_shadow_maps(gpu, 1) && fit_shadow_maps(gpu, 6);
+    return true;
+}
+
+// A set cannot be written once it is bound, so this comes first. Even a frame with no colour renews the frame's set,
+// which might name textures that are gone.
+static bool prepare_sets(fr_vk_gpu *gpu) {
+    const fr_material_map clamped = {.wrap_u = FR_WRAP_CLAMP, .wrap_v = FR_WRAP_CLAMP};
+    VkSampler sampler = fr_vk_sampler_for(&gpu->device, &gpu->layouts, &clamped);
+    if (!sampler) {
+        return false;
+    }
+    fr_vk_write_texture(&gpu->device, gpu->slot->frame_set, FR_VK_BINDING_BLURRED, 0, &gpu->environment.blurred,
+                        sampler);
+    return (!gpu->frame->color || prepare_color(gpu, sampler)) && fit_shadow_maps(gpu, 1) && fit_shadow_maps(gpu, 6);
 }
 
 // ---- Passes ---------------------------------------------------------------------------------------------------------
@@ -259,7 +269,7 @@ bool fr_vk_record_passes(fr_vk_gpu *gpu) {
     const fr_vk_functions *vk = &gpu->device.vk;
     const fr_frame *frame = gpu->frame;
     fr_vk_slot *slot = gpu->slot;
-    if (frame->color && !prepare_color(gpu)) {
+    if (!prepare_sets(gpu)) {
         return false;
     }
     vk->CmdResetQueryPool(slot->commands, slot->queries, 0, FR_VK_QUERIES);

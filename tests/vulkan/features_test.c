@@ -69,6 +69,22 @@ TEST(simple_shadings_culling_and_planes) {
           .default_color = FR_RGB(0x4080ff), .normal_space = FR_NORMAL_SPACE_WORLD, .ids_by = FR_IDS_BY_MATERIAL);
 }
 
+TEST(an_off_centre_camera_with_depth_alone) {
+    fr_render_desc desc = room.frames[1];
+    desc.camera.intrinsics = (fr_pinhole){.fx = 330, .fy = 290, .cx = 100, .cy = 105, .skew = 20};
+    assert_alike(room.set->scene, desc, FR_FORMAT_RGBA8_SRGB, "off centre");
+
+    shot all = shot_create(WIDTH, HEIGHT, FR_FORMAT_RGBA8_SRGB);
+    shot alone = shot_create(WIDTH, HEIGHT, FR_FORMAT_RGBA8_SRGB);
+    const fr_render_desc aimed = shot_aim(&all, desc);
+    assert_ok(fr_render(pair.gpu, room.set->scene, &aimed, &error));
+    desc.depth = &alone.depth;
+    assert_ok(fr_render(pair.gpu, room.set->scene, &desc, &error));
+    assert_memory_equal(alone.depth.pixels, all.depth.pixels, HEIGHT * all.depth.row_bytes);
+    shot_free(&all);
+    shot_free(&alone);
+}
+
 TEST(lines_points_and_wireframes) {
     uint64_t seed = 1;
     fr_vec3 places[120];

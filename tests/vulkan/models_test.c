@@ -9,6 +9,7 @@
 
 #define SIZE 256
 
+static const char *data;
 static glob_t models;
 
 static bool draws_alike(fr_context *context, twins pair, const char *path, const char *name) {
@@ -38,7 +39,7 @@ TEST(every_model_looks_as_it_does_on_the_cpu) {
     int different = 0;
     for (size_t i = 0; i < models.gl_pathc; i++) {
         const char *path = models.gl_pathv[i];
-        different += !draws_alike(context, pair, path, path + strlen(getenv("FRUSTA_TEST_DATA")));
+        different += !draws_alike(context, pair, path, path + strlen(data));
     }
     twins_destroy(pair);
     fr_context_destroy(context);
@@ -46,7 +47,7 @@ TEST(every_model_looks_as_it_does_on_the_cpu) {
 }
 
 int main(void) {
-    const char *data = getenv("FRUSTA_TEST_DATA");
+    data = getenv("FRUSTA_TEST_DATA");
     char pattern[4096];
     (void)snprintf(pattern, sizeof pattern, "%s/{*/*,*/*/*}/*.{gltf,glb,obj,ply,stl}", data ? data : "");
     if (!data || glob(pattern, GLOB_BRACE, NULL, &models) != 0) {

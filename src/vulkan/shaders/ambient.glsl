@@ -15,7 +15,8 @@ vec3 from_environment(vec3 direction, float roughness) {
 // A rough lobe leans from the mirror's direction towards the normal.
 vec3 mirrored_light(vec3 normal, vec3 to_eye, float roughness, float key) {
     const vec3 axis = mix(reflect(-to_eye, normal), normal, roughness * roughness * roughness);
-    return HAS(FR_VK_ENVIRONMENT) ? from_environment(axis, roughness) : vec3(studio_specular(unit(axis), roughness, key));
+    return HAS(FR_VK_ENVIRONMENT) ? from_environment(axis, roughness)
+                                  : vec3(studio_specular(unit(axis), roughness, key));
 }
 
 // ---- What is reflected ----------------------------------------------------------------------------------------------

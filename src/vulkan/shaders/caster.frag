@@ -6,7 +6,8 @@
 void main() {
     locate();
 #ifdef CUBE
-    gl_FragDepth = min(distance(here.position, frame.shadows[surface.shadow].source) / frame.shadows[surface.shadow].range, 1);
+    const float range = frame.shadows[surface.shadow].range;
+    gl_FragDepth = min(distance(here.position, frame.shadows[surface.shadow].source) / range, 1);
 #endif
     test_alpha(base_color().a);
 }

@@ -49,7 +49,7 @@ vec4 mapped(vec4 light) {
     } else if (finish.tone_map == FR_VK_TONE_MAP_NEUTRAL) {
         shown = neutral(shown);
     }
-    return vec4(shown, 1) * light.a + finish.background * (1 - light.a);
+    return vec4(min(shown, FR_BRIGHTEST), 1) * light.a + finish.background * (1 - light.a);
 }
 
 vec3 srgb_of(vec3 linear) {

@@ -1,6 +1,6 @@
 // The studio's light, as formulas. `key` is the share of its first panel that is not in shadow.
 
-// A mirror shows the walls brightest just above a sharp horizon. At a roughness of 1 it shows what a matte surface does.
+// A mirror shows the walls brightest just above a sharp horizon. Roughness spreads that.
 float studio_walls(vec3 direction, float roughness) {
     const float side = clamp(direction.y / mix(0.04, 1, roughness), -1, 1);
     const float contrast = mix(2 - 1.5 * abs(direction.y), 1, roughness);

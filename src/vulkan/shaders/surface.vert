@@ -86,7 +86,7 @@ void pass_on_signs(uint vertex) {
     uint bits = vertex * 0x9e3779b9U;
     bits = (bits ^ bits >> 16) * 0x85ebca6bU;
     for (int i = 0; i < 2; i++) {
-        v_signs[i] = 2 * vec4(uvec4(bits >> 24 + 4 * i) >> uvec4(0, 1, 2, 3) & 1U) - 1;
+        v_signs[i] = 2 * vec4(uvec4(bits >> (24 + 4 * i)) >> uvec4(0, 1, 2, 3) & 1U) - 1;
     }
 }
 
@@ -205,7 +205,10 @@ void main() {
         if (HAS(FR_VK_MULTISAMPLED)) {
             pass_on_signs(number);
         }
-        gl_Position = HAS(FR_VK_CASTING) ? frame.shadows[surface.shadow].view_to_clip[surface.face] * vec4(v_position, 1)
-                                         : clip_of(v.position);
+        if (HAS(FR_VK_CASTING)) {
+            gl_Position = frame.shadows[surface.shadow].view_to_clip[surface.face] * vec4(v_position, 1);
+        } else {
+            gl_Position = clip_of(v.position);
+        }
     }
 }
