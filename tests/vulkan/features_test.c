@@ -153,6 +153,7 @@ int main(void) {
         cmocka_unit_test(materials_lights_shadows_and_scenery),    cmocka_unit_test(every_format_of_colour),
         cmocka_unit_test(simple_shadings_culling_and_planes),      cmocka_unit_test(lines_points_and_wireframes),
         cmocka_unit_test(the_front_wins_where_two_faces_coincide), cmocka_unit_test(every_wrap_and_filter),
+        cmocka_unit_test(an_off_centre_camera_with_depth_alone),
     };
     const int without = status_without_device();
     if (without) {
