@@ -69,7 +69,8 @@ typedef struct fr_explain_desc {
     fr_cull_mode cull;
     fr_winding front_face;    // default: the convention's
     fr_compare depth_compare; // default: less, or greater if the convention's depth is reversed
-    const float *clear_depth; // default: 1, or 0 if the convention's depth is reversed
+    bool has_clear_depth;     // default: 1, or 0 if the convention's depth is reversed
+    float clear_depth;
 
     const fr_intent *intent;
 

@@ -48,7 +48,8 @@ typedef struct fr_device_info {
 typedef void fr_device_callback(void *user, const fr_device_info *info);
 
 // Tells of the CPU, and then of each Vulkan device. Where there is no such device, it fails with the cause.
-FR_API fr_status fr_list_devices(fr_context *context, fr_device_callback *on_device, void *user, fr_error *error);
+FR_API fr_status fr_context_list_devices(fr_context *context, fr_device_callback *on_device, void *user,
+                                         fr_error *error);
 
 #ifdef __cplusplus
 }

@@ -109,8 +109,8 @@ fr_explain_desc = _struct(
     vertices=pointer, indices=pointer, vertex_count=c_uint32, index_count=c_uint32, width=c_uint32, height=c_uint32,
     viewport=POINTER(fr_viewport), scissor=POINTER(fr_rect), any_aspect=c_bool,
     cull=enum, front_face=enum, depth_compare=enum,
-    clear_depth=POINTER(c_float), intent=POINTER(fr_intent), traces=pointer, picture=POINTER(fr_image),
-    reserved=c_uint64 * 24)
+    has_clear_depth=c_bool, clear_depth=c_float, intent=POINTER(fr_intent), traces=pointer,
+    picture=POINTER(fr_image), reserved=c_uint64 * 24)
 fr_finding = _struct(
     "fr_finding", code=c_char_p, message=c_char_p, fix=c_char_p, pixels_after=c_uint64, needs=c_uint32,
     reserved=c_uint64 * 8)

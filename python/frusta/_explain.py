@@ -1,7 +1,7 @@
 """Why a draw shows nothing, or the wrong thing."""
 
 from collections.abc import Mapping, Sequence
-from ctypes import POINTER, Structure, byref, c_float, pointer
+from ctypes import POINTER, Structure, byref, pointer
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -92,7 +92,7 @@ def explain(
     desc.cull = choice("cull", cull, WORDS["FR_CULL_"])
     desc.front_face = choice("front_face", front_face, WINDINGS)
     desc.depth_compare = choice("depth_test", depth_test, WORDS["FR_COMPARE_"])
-    desc.clear_depth = pointer(c_float(depth_clear))
+    desc.has_clear_depth, desc.clear_depth = True, depth_clear
     if intent is not None:
         desc.intent = pointer(_intent(intent))
     picture = np.empty((*PICTURE_SIZE[::-1], 4), np.uint8)

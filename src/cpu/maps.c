@@ -38,29 +38,20 @@ static uint32_t maps_alike(const fr_material_desc *material, const fr_material_m
         const bool placed = a->second_uvs == b->second_uvs && a->uv_rotation == b->uv_rotation &&
                             a->uv_scale.x == b->uv_scale.x && a->uv_scale.y == b->uv_scale.y &&
                             a->uv_offset.x == b->uv_offset.x && a->uv_offset.y == b->uv_offset.y;
-        const bool filtered = a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v && a->mipmaps == b->mipmaps &&
-                              a->nearest_magnified == b->nearest_magnified &&
-                              a->nearest_minified == b->nearest_minified;
+        const bool filtered = a->address_u == b->address_u && a->address_v == b->address_v && a->mip == b->mip &&
+                              a->magnify == b->magnify && a->minify == b->minify;
         alike |= (uint32_t)(placed && filtered) << kind;
     }
     return alike;
 }
 
 static fr_bound_map bind_map(fr_cpu_assets *assets, const fr_material_desc *material, fr_map_kind kind) {
-    static const fr_address_mode addresses[] = {
-        [FR_WRAP_REPEAT] = FR_ADDRESS_REPEAT, [FR_WRAP_CLAMP] = FR_ADDRESS_CLAMP, [FR_WRAP_MIRROR] = FR_ADDRESS_MIRROR};
-    static const fr_mip_filter mips[] = {
-        [FR_MIPMAPS_BLENDED] = FR_MIP_LINEAR, [FR_MIPMAPS_NEAREST] = FR_MIP_NEAREST, [FR_MIPMAPS_NONE] = FR_MIP_NONE};
     const fr_material_map *map = &material->maps[kind];
     const fr_vec2 scale = map->uv_scale;
     const fr_vec2 offset = map->uv_offset;
     return (fr_bound_map){
         .texture = texture_of(assets, map->image, fr_use_of_map(material, kind)),
-        .sampler = {.address_u = addresses[map->wrap_u],
-                    .address_v = addresses[map->wrap_v],
-                    .magnify = map->nearest_magnified ? FR_FILTER_NEAREST : FR_FILTER_LINEAR,
-                    .minify = map->nearest_minified ? FR_FILTER_NEAREST : FR_FILTER_LINEAR,
-                    .mip = mips[map->mipmaps]},
+        .sampler = {map->address_u, map->address_v, map->magnify, map->minify, map->mip},
         .alike = maps_alike(material, map),
         .transformed = scale.x != 1 || scale.y != 1 || offset.x != 0 || offset.y != 0 || map->uv_rotation != 0,
         .transform = fr_uv_transform_of(map),

@@ -55,7 +55,7 @@ static fr_status check_state(const fr_explain_desc *desc, fr_error *error) {
     REFUSE_IF((unsigned)desc->cull > FR_CULL_FRONT, "cull is not an fr_cull_mode");
     REFUSE_IF((unsigned)desc->front_face > FR_CLOCKWISE, "front_face is not an fr_winding");
     REFUSE_IF((unsigned)desc->depth_compare > FR_COMPARE_ALWAYS, "depth_compare is not an fr_compare");
-    REFUSE_IF(desc->clear_depth && isnan(*desc->clear_depth), "clear_depth is NaN");
+    REFUSE_IF(desc->has_clear_depth && isnan(desc->clear_depth), "clear_depth is NaN");
     REFUSE_IF(!desc->width != !desc->height, "width and height must be given together");
     REFUSE_IF(desc->width > FR_MAX_IMAGE_SIZE || desc->height > FR_MAX_IMAGE_SIZE,
               "width and height must be at most %d", FR_MAX_IMAGE_SIZE);
@@ -85,7 +85,7 @@ fr_status fr_setup_from(const fr_explain_desc *desc, fr_setup *setup, fr_error *
         .front_face = desc->front_face ? desc->front_face : (fr_winding)desc->convention.front_face,
         .depth_compare = desc->depth_compare ? desc->depth_compare : nearer,
         // The APIs clamp it.
-        .clear_depth = desc->clear_depth ? fminf(fmaxf(*desc->clear_depth, 0), 1) : (float)!reversed,
+        .clear_depth = desc->has_clear_depth ? fminf(fmaxf(desc->clear_depth, 0), 1) : (float)!reversed,
         .intent = desc->intent ? *desc->intent : (fr_intent){0},
     };
     const fr_mat4 *const matrices[ROLE_COUNT] = {desc->model, desc->view, desc->projection};
@@ -120,11 +120,11 @@ fr_planes fr_setup_planes(const fr_setup *setup) {
 }
 
 double fr_setup_forward(const fr_setup *setup) {
-    return setup->convention.view_axes == FR_VIEW_MINUS_Z_Y_UP ? -1 : 1;
+    return setup->convention.view_axes == FR_VIEW_AXES_MINUS_Z_Y_UP ? -1 : 1;
 }
 
 double fr_setup_view_up(const fr_setup *setup) {
-    return setup->convention.view_axes == FR_VIEW_PLUS_Z_Y_DOWN ? -1 : 1;
+    return setup->convention.view_axes == FR_VIEW_AXES_PLUS_Z_Y_DOWN ? -1 : 1;
 }
 
 double fr_setup_ndc_up(const fr_setup *setup) {

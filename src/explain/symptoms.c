@@ -76,7 +76,7 @@ static uint32_t form_symptoms(const fr_subject *subject, const fr_setup *setup) 
 
 bool fr_view_mirrors(const fr_setup *setup) {
     const fr_dmat4 *view = &setup->matrices[VIEW];
-    const bool left_handed_view = setup->convention.view_axes == FR_VIEW_PLUS_Z_Y_UP;
+    const bool left_handed_view = setup->convention.view_axes == FR_VIEW_AXES_PLUS_Z_Y_UP;
     const bool should_mirror = left_handed_view != (setup->convention.world == FR_LEFT_HANDED);
     // One that only moves the world takes the world's axes to be the camera's, whatever the convention.
     const bool only_moves = ENTRY(*view, X, X) == 1 && ENTRY(*view, Y, Y) == 1 && ENTRY(*view, Z, Z) == 1;

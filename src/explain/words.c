@@ -68,7 +68,7 @@ const char *fr_name_of_compare(fr_compare compare) {
 // By what a user is least likely to have changed in a preset.
 fr_api fr_api_of(const fr_setup *setup) {
     const fr_convention convention = setup->convention;
-    if (convention.pixel_center == FR_PIXEL_CENTER_ENDS || convention.view_axes == FR_VIEW_PLUS_Z_Y_DOWN) {
+    if (convention.pixel_center == FR_PIXEL_CENTER_ENDS || convention.view_axes == FR_VIEW_AXES_PLUS_Z_Y_DOWN) {
         return FR_API_OWN;
     }
     if (convention.window_y == FR_Y_UP) {

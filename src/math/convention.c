@@ -8,7 +8,7 @@
 fr_convention fr_convention_opengl(void) {
     return (fr_convention){
         .world = FR_RIGHT_HANDED,
-        .view_axes = FR_VIEW_MINUS_Z_Y_UP,
+        .view_axes = FR_VIEW_AXES_MINUS_Z_Y_UP,
         .clip_depth = FR_CLIP_MINUS_W_TO_W,
         .ndc_y = FR_Y_UP,
         .window_y = FR_Y_UP,
@@ -39,7 +39,7 @@ fr_convention fr_convention_direct3d(void) {
 fr_convention fr_convention_direct3d_lh(void) {
     fr_convention convention = fr_convention_direct3d();
     convention.world = FR_LEFT_HANDED;
-    convention.view_axes = FR_VIEW_PLUS_Z_Y_UP;
+    convention.view_axes = FR_VIEW_AXES_PLUS_Z_Y_UP;
     convention.vectors = FR_ROW_VECTORS;
     return convention;
 }
@@ -67,14 +67,14 @@ fr_convention fr_convention_vulkan_flipped(void) {
 
 fr_convention fr_convention_opencv(void) {
     fr_convention convention = fr_convention_vulkan();
-    convention.view_axes = FR_VIEW_PLUS_Z_Y_DOWN;
+    convention.view_axes = FR_VIEW_AXES_PLUS_Z_Y_DOWN;
     convention.pixel_center = FR_PIXEL_CENTER_INTEGER;
     return convention;
 }
 
 fr_convention fr_convention_textbook(void) {
     fr_convention convention = fr_convention_opengl();
-    convention.view_axes = FR_VIEW_PLUS_Z_Y_UP; // left-handed in a right-handed world, so the view matrix mirrors
+    convention.view_axes = FR_VIEW_AXES_PLUS_Z_Y_UP; // left-handed in a right-handed world, so the view matrix mirrors
     convention.window_y = FR_Y_DOWN;
     convention.pixel_center = FR_PIXEL_CENTER_ENDS;
     convention.provoking_vertex = FR_PROVOKING_FIRST;
@@ -133,7 +133,7 @@ fr_status fr_convention_check(fr_convention convention, fr_error *error) {
         uint8_t value, last;
     } choices[] = {
         {"world", "fr_handedness", convention.world, FR_LEFT_HANDED},
-        {"view_axes", "fr_view_axes", convention.view_axes, FR_VIEW_PLUS_Z_Y_DOWN},
+        {"view_axes", "fr_view_axes", convention.view_axes, FR_VIEW_AXES_PLUS_Z_Y_DOWN},
         {"clip_depth", "fr_clip_depth", convention.clip_depth, FR_CLIP_MINUS_W_TO_W},
         {"ndc_y", "fr_y_direction", convention.ndc_y, FR_Y_DOWN},
         {"window_y", "fr_y_direction", convention.window_y, FR_Y_DOWN},

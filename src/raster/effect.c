@@ -107,7 +107,7 @@ static void plan_fog(const fr_effect_fog *fog, fr_convention convention, const f
         uniforms->fog_plane[3] = 1;
         return;
     }
-    const double ahead = convention.view_axes == FR_VIEW_MINUS_Z_Y_UP ? -1 : 1;
+    const double ahead = convention.view_axes == FR_VIEW_AXES_MINUS_Z_Y_UP ? -1 : 1;
     for (size_t i = 0; i < 4; i++) {
         const double distance = ahead * axis_of(model_to_view, i).z - (i == 3 ? fog->start : 0);
         uniforms->fog_plane[i] = (float)(distance / ((double)fog->end - fog->start));

@@ -27,7 +27,7 @@ fr_status fr_backend_create(fr_context *context, const char *device, fr_backend 
     return fr_vulkan_backend_create(context, (uint32_t)strtoul(number, NULL, 10), backend, error);
 }
 
-fr_status fr_list_devices(fr_context *context, fr_device_callback *on_device, void *user, fr_error *error) {
+fr_status fr_context_list_devices(fr_context *context, fr_device_callback *on_device, void *user, fr_error *error) {
     FR_REQUIRE(error, context);
     FR_REQUIRE(error, on_device);
     on_device(user, &(fr_device_info){.device = "cpu", .name = "Frusta's own rasterizer", .kind = "software"});

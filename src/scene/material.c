@@ -81,10 +81,13 @@ static const char *map_fault(const fr_scene *scene, const fr_material_map *map, 
     if (map->image && (kind >= FR_MAP_KINDS || !FR_SCENE_HOLDS(scene->images, map->image))) {
         return kind >= FR_MAP_KINDS ? "image is set, but that is not an fr_map_kind" : "image belongs to another scene";
     }
-    if ((unsigned)map->wrap_u > FR_WRAP_MIRROR || (unsigned)map->wrap_v > FR_WRAP_MIRROR) {
-        return "wrap_u or wrap_v is not an fr_wrap";
+    if ((unsigned)map->address_u > FR_ADDRESS_MIRROR || (unsigned)map->address_v > FR_ADDRESS_MIRROR) {
+        return "address_u or address_v is not repeat, clamp or mirror";
     }
-    return (unsigned)map->mipmaps > FR_MIPMAPS_NONE                     ? "mipmaps is not an fr_mipmaps"
+    if ((unsigned)map->magnify > FR_FILTER_NEAREST || (unsigned)map->minify > FR_FILTER_NEAREST) {
+        return "magnify or minify is not an fr_filter";
+    }
+    return (unsigned)map->mip > FR_MIP_NONE                             ? "mip is not an fr_mip_filter"
            : !isfinite(map->uv_scale.x) || !isfinite(map->uv_scale.y)   ? "uv_scale is not finite"
            : !isfinite(map->uv_offset.x) || !isfinite(map->uv_offset.y) ? "uv_offset is not finite"
            : !isfinite(map->uv_rotation)                                ? "uv_rotation is not finite"

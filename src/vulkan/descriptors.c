@@ -71,21 +71,19 @@ void fr_vk_layouts_release(fr_vk_device *device, fr_vk_layouts *layouts) {
 }
 
 VkSampler fr_vk_sampler_for(fr_vk_device *device, fr_vk_layouts *layouts, const fr_material_map *map) {
-    static const VkSamplerAddressMode addresses[] = {[FR_WRAP_REPEAT] = VK_SAMPLER_ADDRESS_MODE_REPEAT,
-                                                     [FR_WRAP_CLAMP] = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                                     [FR_WRAP_MIRROR] = VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
-    VkSampler *sampler =
-        &layouts->samplers[map->wrap_u][map->wrap_v][map->mipmaps][map->nearest_magnified][map->nearest_minified];
+    static const VkSamplerAddressMode addresses[] = {[FR_ADDRESS_REPEAT] = VK_SAMPLER_ADDRESS_MODE_REPEAT,
+                                                     [FR_ADDRESS_CLAMP] = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                                     [FR_ADDRESS_MIRROR] = VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
+    VkSampler *sampler = &layouts->samplers[map->address_u][map->address_v][map->mip][map->magnify][map->minify];
     const VkSamplerCreateInfo info = {
         VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-        .magFilter = map->nearest_magnified ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
-        .minFilter = map->nearest_minified ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
-        .mipmapMode =
-            map->mipmaps == FR_MIPMAPS_BLENDED ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-        .addressModeU = addresses[map->wrap_u],
-        .addressModeV = addresses[map->wrap_v],
+        .magFilter = map->magnify == FR_FILTER_NEAREST ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
+        .minFilter = map->minify == FR_FILTER_NEAREST ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
+        .mipmapMode = map->mip == FR_MIP_LINEAR ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .addressModeU = addresses[map->address_u],
+        .addressModeV = addresses[map->address_v],
         // A quarter still rounds to the largest level, and still counts as minifying.
-        .maxLod = map->mipmaps == FR_MIPMAPS_NONE ? 0.25F : VK_LOD_CLAMP_NONE,
+        .maxLod = map->mip == FR_MIP_NONE ? 0.25F : VK_LOD_CLAMP_NONE,
     };
     return *sampler || FR_VK_CREATE(device, Sampler, &info, sampler, "make a sampler") ? *sampler : VK_NULL_HANDLE;
 }

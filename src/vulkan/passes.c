@@ -92,7 +92,7 @@ static bool prepare_color(fr_vk_gpu *gpu, VkSampler sampler) {
 // A set cannot be written once it is bound, so this comes first. Even a frame with no colour renews the frame's set,
 // which might name textures that are gone.
 static bool prepare_sets(fr_vk_gpu *gpu) {
-    const fr_material_map clamped = {.wrap_u = FR_WRAP_CLAMP, .wrap_v = FR_WRAP_CLAMP};
+    const fr_material_map clamped = {.address_u = FR_ADDRESS_CLAMP, .address_v = FR_ADDRESS_CLAMP};
     VkSampler sampler = fr_vk_sampler_for(&gpu->device, &gpu->layouts, &clamped);
     if (!sampler) {
         return false;

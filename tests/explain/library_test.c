@@ -29,7 +29,8 @@ TEST(reversed_depth_sets_the_default_test_and_clear) {
     assert_null(right->lost_at);
     assert_int_equal(right->finding_count, 0);
 
-    desc.clear_depth = &(float){1};
+    desc.has_clear_depth = true;
+    desc.clear_depth = 1;
     fr_explanation *wrong = explained(*state, desc);
     assert_string_equal(wrong->lost_at, "depth");
     assert_string_equal(wrong->findings[0].code, "depth-test");

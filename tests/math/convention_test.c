@@ -8,8 +8,8 @@ TEST(presets_make_their_apis_choices) {
         const fr_convention c = p->get();
         assert_ok(fr_convention_check(c, &error));
         assert_int_equal(c.world == FR_RIGHT_HANDED, p->world_hand > 0);
-        assert_int_equal(c.view_axes == FR_VIEW_MINUS_Z_Y_UP, p->forward_z < 0);
-        assert_int_equal(c.view_axes == FR_VIEW_PLUS_Z_Y_DOWN, p->upward_y < 0);
+        assert_int_equal(c.view_axes == FR_VIEW_AXES_MINUS_Z_Y_UP, p->forward_z < 0);
+        assert_int_equal(c.view_axes == FR_VIEW_AXES_PLUS_Z_Y_DOWN, p->upward_y < 0);
         assert_int_equal(c.clip_depth == FR_CLIP_MINUS_W_TO_W, p->least_depth < 0);
         assert_int_equal(c.ndc_y == FR_Y_UP, p->ndc_up > 0);
         assert_int_equal(c.viewport_y == FR_Y_UP, p->viewport_up > 0);

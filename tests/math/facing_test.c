@@ -9,7 +9,7 @@ static const fr_vec3 somewhere = {4, -5, 6};
 static fr_convention convention_for(int i) {
     fr_convention convention = fr_convention_opengl();
     convention.world = (uint8_t)(FR_RIGHT_HANDED + i % 2);
-    convention.view_axes = (uint8_t)(FR_VIEW_MINUS_Z_Y_UP + i % 3);
+    convention.view_axes = (uint8_t)(FR_VIEW_AXES_MINUS_Z_Y_UP + i % 3);
     return convention;
 }
 

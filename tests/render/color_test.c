@@ -268,7 +268,7 @@ TEST(a_mask_is_opaque_from_its_cutoff_up_in_colour_and_in_depth) {
         const fr_material_desc stencil = {
             .alpha_mode = FR_ALPHA_MASK,
             .alpha_cutoff = 0.4F,
-            .maps[FR_MAP_COLOR] = {stage_add_image(set, 4, 1, texels), .nearest_magnified = true}};
+            .maps[FR_MAP_COLOR] = {stage_add_image(set, 4, 1, texels), .magnify = FR_FILTER_NEAREST}};
         stage_add_card(set, 8, (prop_desc){.material = &stencil});
         picture shot = picture_render(set, (fr_render_desc){facing, .shading = shading, .transparent_background = true},
                                       SIDE, SIDE);

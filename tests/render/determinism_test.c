@@ -35,7 +35,7 @@ static stage *create_scene(fr_context_desc desc) {
     stage_add(set, shape_sphere((fr_dvec3){0.5, 0, 0}, 0.6, 48), (prop_desc){.computed_normals = true});
     stage_add(set, shape_cube(8, &seed),
               (prop_desc){&mirrored, .color = &(fr_vec3){1, 0.6F, 0.3F}, .texture = &noise,
-                          .map = {.wrap_u = FR_WRAP_CLAMP, .wrap_v = FR_WRAP_CLAMP}});
+                          .map = {.address_u = FR_ADDRESS_CLAMP, .address_v = FR_ADDRESS_CLAMP}});
     return set;
 }
 

@@ -94,8 +94,9 @@ TEST(a_wrong_material_is_refused) {
     assert_material_refused("ior must be 1 or more", .ior = 0.5F);
     assert_material_refused("maps[2].image belongs to another scene", .maps[2].image = image);
     assert_material_refused("maps[23].image is set, but that is not an fr_map_kind", .maps[23].image = image);
-    assert_material_refused("maps[1].wrap_u or wrap_v", .maps[1].wrap_v = (fr_wrap)3);
-    assert_material_refused("maps[1].mipmaps", .maps[1].mipmaps = (fr_mipmaps)3);
+    assert_material_refused("maps[1].address_u or address_v", .maps[1].address_v = (fr_address_mode)3);
+    assert_material_refused("maps[1].magnify or minify", .maps[1].minify = (fr_filter)2);
+    assert_material_refused("maps[1].mip ", .maps[1].mip = (fr_mip_filter)3);
     assert_material_refused("maps[1].uv_scale", .maps[1].uv_scale.x = NAN);
     assert_material_refused("maps[1].uv_offset", .maps[1].uv_offset.y = NAN);
     assert_material_refused("maps[1].uv_rotation", .maps[1].uv_rotation = INFINITY);

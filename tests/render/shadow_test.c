@@ -273,9 +273,9 @@ static void build_canopy(stage *set, const trial *t) {
             texels[row * LATTICE_CELLS + column] = (rgba){255, 255, 255, bar ? 255 : 0};
         }
     }
-    const fr_material_desc lattice = {
-        .alpha_mode = FR_ALPHA_MASK,
-        .maps[FR_MAP_COLOR] = {stage_add_image(set, LATTICE_CELLS, LATTICE_CELLS, texels), .nearest_magnified = true}};
+    const fr_material_desc lattice = {.alpha_mode = FR_ALPHA_MASK,
+                                      .maps[FR_MAP_COLOR] = {stage_add_image(set, LATTICE_CELLS, LATTICE_CELLS, texels),
+                                                             .magnify = FR_FILTER_NEAREST}};
     const fr_material_desc panes[] = {{.transparency = 0.3F}, {.transparency = 0.7F}, {.transmission = 1}};
     place(set, t, level_square(), (fr_dvec3){0}, (fr_dvec3){3, 1, 3}, NULL);
     place(set, t, level_square(), (fr_dvec3){-0.3, 3, 0}, (fr_dvec3){0.5, 1, 0.5}, &lattice);

@@ -48,7 +48,7 @@ TEST(a_texel_for_a_pixel_returns_the_bytes) {
     for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++) {
         const fr_image noise = create_noise(sizes[i][0], sizes[i][1], 0);
         for (int variant = 0; variant < 4; variant++) {
-            const prop_desc look = {.texture = &noise, .map = {.wrap_u = variant & 1, .wrap_v = variant & 1}};
+            const prop_desc look = {.texture = &noise, .map = {.address_u = variant & 1, .address_v = variant & 1}};
             picture shot = render_flat(look, noise.width, noise.height, variant & 2 ? 4 : 1);
             picture expected = shot;
             expected.color = noise.pixels;
@@ -66,7 +66,7 @@ TEST(magnified_textures_are_bilinear_and_perspective_correct) {
     const fr_image odd = create_noise(3, 5, 100);
     const fr_material_map shifted = {.uv_scale = {1.5F, -1.25F}, .uv_offset = {-0.3F, 1.1F}};
     fr_material_map clamped = shifted;
-    clamped.wrap_u = clamped.wrap_v = FR_WRAP_CLAMP;
+    clamped.address_u = clamped.address_v = FR_ADDRESS_CLAMP;
     const prop_desc looks[] = {
         {.texture = &square},
         {.texture = &odd, .map = shifted},
@@ -172,7 +172,7 @@ TEST(coordinates_past_any_integer_stay_inside_the_texture) {
     const float extremes[] = {1e-30F, 3e9F, -1e20F, 3e38F};
     for (size_t i = 0; i < 4 * sizeof extremes / sizeof extremes[0]; i++) {
         const fr_vec2 extreme = {extremes[i / 4], -extremes[i / 4]};
-        prop_desc look = {.texture = &plain, .map = {.wrap_u = i & 1, .wrap_v = i & 1}};
+        prop_desc look = {.texture = &plain, .map = {.address_u = i & 1, .address_v = i & 1}};
         *(i & 2 ? &look.map.uv_scale : &look.map.uv_offset) = extreme;
         picture shot = render_flat(look, 8, 8, 1);
         assert_int_equal(picture_count_color(&shot, 0x0a141e), 8 * 8);

@@ -246,8 +246,8 @@ static fr_dvec3 sample_bilinear(const fr_image *image, const fr_material_map *ma
     for (int corner = 0; corner < 4; corner++) {
         const double column = floor(x) + (corner & 1);
         const double row = floor(y) + (corner >> 1);
-        const size_t index = texel_index(row, image->height, map->wrap_v == FR_WRAP_CLAMP) * image->width +
-                             texel_index(column, image->width, map->wrap_u == FR_WRAP_CLAMP);
+        const size_t index = texel_index(row, image->height, map->address_v == FR_ADDRESS_CLAMP) * image->width +
+                             texel_index(column, image->width, map->address_u == FR_ADDRESS_CLAMP);
         const uint8_t *texel = (const uint8_t *)image->pixels + 4 * index;
         const fr_dvec3 linear = {srgb_decode(texel[0]), srgb_decode(texel[1]), srgb_decode(texel[2])};
         sum = fr_dvec3_add_scaled(sum, linear, (1 - fabs(x - column)) * (1 - fabs(y - row)));

@@ -23,7 +23,7 @@ static void add_exhibits(stage *set, const fr_scene_image *noise) {
     };
     for (int kind = 0; kind <= FR_MAP_TRANSMISSION; kind++) {
         materials[0].maps[kind] =
-            (fr_material_map){noise, .uv_offset.x = 0.1F * (float)kind, .wrap_u = (fr_wrap)(kind % 3)};
+            (fr_material_map){noise, .uv_offset.x = 0.1F * (float)kind, .address_u = (fr_address_mode)(kind % 3)};
     }
     for (int i = 0; i < 6; i++) {
         const fr_mat4 transform = {.m = {[0] = i == 1 ? -0.5F : 0.5F, [5] = 0.5F, [10] = 0.5F, [15] = 1}};

@@ -15,7 +15,8 @@ TEST(vulkan_is_refused_and_the_cpu_is_listed) {
     assert_fails(fr_renderer_create(context, &(fr_renderer_desc){.device = "vulkan"}, &renderer, &error),
                  FR_ERROR_UNSUPPORTED, "no Vulkan back end");
     assert_null(renderer);
-    assert_fails(fr_list_devices(context, count_device, &count, &error), FR_ERROR_UNSUPPORTED, "no Vulkan back end");
+    assert_fails(fr_context_list_devices(context, count_device, &count, &error), FR_ERROR_UNSUPPORTED,
+                 "no Vulkan back end");
     assert_int_equal(count, 1);
     fr_context_destroy(context);
 }

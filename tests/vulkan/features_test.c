@@ -139,8 +139,14 @@ TEST(every_wrap_and_filter) {
     for (int i = 0; i < 6; i++) {
         shape strip = {0};
         shape_add_grid(&strip, (grid_desc){.corner = {i - 3, 0, 2}, .across = {1, 0, 0}, .upward = {0, 0, -9}});
-        const fr_material_map map = {
-            noise, {1.7F, 5}, 0.1F, {-0.3F, -2}, (fr_wrap)(i % 3), (fr_wrap)(i / 2), (fr_mipmaps)(i % 3), i == 3};
+        const fr_material_map map = {noise,
+                                     {1.7F, 5},
+                                     0.1F,
+                                     {-0.3F, -2},
+                                     (fr_address_mode)(i % 3),
+                                     (fr_address_mode)(i / 2),
+                                     .magnify = (fr_filter)(i == 3),
+                                     .mip = (fr_mip_filter)(i % 3)};
         add_mesh(scene, mesh_of(&strip), &(fr_material_desc){.maps[FR_MAP_COLOR] = map});
         shape_free(&strip);
     }

@@ -139,7 +139,7 @@ int status_without_device(void) {
     fr_context *context = NULL;
     fr_error error;
     const bool found = fr_context_create(NULL, &context, &error) == FR_OK &&
-                       fr_list_devices(context, say_if_preferred, NULL, &error) == FR_OK;
+                       fr_context_list_devices(context, say_if_preferred, NULL, &error) == FR_OK;
     fr_context_destroy(context);
     if (found) {
         return 0;

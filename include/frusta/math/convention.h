@@ -15,9 +15,9 @@ typedef enum fr_handedness {
 
 // Where the camera looks, and which way is up, in view space. X is always to the right.
 typedef enum fr_view_axes {
-    FR_VIEW_MINUS_Z_Y_UP = 1,
-    FR_VIEW_PLUS_Z_Y_UP,
-    FR_VIEW_PLUS_Z_Y_DOWN,
+    FR_VIEW_AXES_MINUS_Z_Y_UP = 1,
+    FR_VIEW_AXES_PLUS_Z_Y_UP,
+    FR_VIEW_AXES_PLUS_Z_Y_DOWN,
 } fr_view_axes;
 
 typedef enum fr_clip_depth {

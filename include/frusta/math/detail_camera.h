@@ -20,8 +20,8 @@ FR_API FR_DETAIL_RARE fr_mat4 fr_detail_orthographic(fr_convention convention, f
 FR_DETAIL_INLINE bool fr_detail_is_valid(fr_convention convention) {
     // Of the first ten fields, which count from 1.
     static const uint8_t greatest[16] = {
-        FR_LEFT_HANDED, FR_VIEW_PLUS_Z_Y_DOWN, FR_CLIP_MINUS_W_TO_W, FR_Y_DOWN,      FR_Y_DOWN,
-        FR_Y_DOWN,      FR_CLOCKWISE,          FR_PIXEL_CENTER_ENDS, FR_ROW_VECTORS, FR_PROVOKING_LAST};
+        FR_LEFT_HANDED, FR_VIEW_AXES_PLUS_Z_Y_DOWN, FR_CLIP_MINUS_W_TO_W, FR_Y_DOWN,        FR_Y_DOWN, FR_Y_DOWN,
+        FR_CLOCKWISE,   FR_PIXEL_CENTER_ENDS,       FR_ROW_VECTORS,       FR_PROVOKING_LAST};
 #if defined(FR_DETAIL_VECTORS) && defined(__SSE2__)
     typedef uint8_t bytes __attribute__((vector_size(16)));
     typedef char chars __attribute__((vector_size(16)));
@@ -59,8 +59,8 @@ typedef struct fr_detail_signs {
 static inline fr_detail_signs fr_detail_signs_of(fr_convention convention) {
     const double least_z = convention.clip_depth == FR_CLIP_MINUS_W_TO_W ? -1 : 0;
     const fr_detail_signs signs = {
-        convention.view_axes == FR_VIEW_MINUS_Z_Y_UP ? -1.0 : 1.0,
-        convention.view_axes == FR_VIEW_PLUS_Z_Y_DOWN ? -1.0 : 1.0,
+        convention.view_axes == FR_VIEW_AXES_MINUS_Z_Y_UP ? -1.0 : 1.0,
+        convention.view_axes == FR_VIEW_AXES_PLUS_Z_Y_DOWN ? -1.0 : 1.0,
         convention.ndc_y == FR_Y_UP ? 1.0 : -1.0,
         convention.reversed_depth ? 1 : least_z,
         convention.reversed_depth ? least_z : 1,

@@ -234,8 +234,8 @@ static inline fr_vec3 fr_vec3_direction(fr_convention convention, fr_direction d
     const int right = (direction == FR_DIRECTION_RIGHT) - (direction == FR_DIRECTION_LEFT);
     const int up = (direction == FR_DIRECTION_UP) - (direction == FR_DIRECTION_DOWN);
     const int forward = (direction == FR_DIRECTION_FORWARD) - (direction == FR_DIRECTION_BACKWARD);
-    return fr_vec3_make((float)right, (float)(convention.view_axes == FR_VIEW_PLUS_Z_Y_DOWN ? -up : up),
-                        (float)(convention.view_axes == FR_VIEW_MINUS_Z_Y_UP ? -forward : forward));
+    return fr_vec3_make((float)right, (float)(convention.view_axes == FR_VIEW_AXES_PLUS_Z_Y_DOWN ? -up : up),
+                        (float)(convention.view_axes == FR_VIEW_AXES_MINUS_Z_Y_UP ? -forward : forward));
 }
 
 #ifdef __cplusplus

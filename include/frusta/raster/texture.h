@@ -2,6 +2,7 @@
 #ifndef FRUSTA_PUBLIC_RASTER_TEXTURE_H
 #define FRUSTA_PUBLIC_RASTER_TEXTURE_H
 
+#include "frusta/base/filter.h"
 #include "frusta/raster/shader.h"
 #include "frusta/raster/state.h"
 
@@ -31,24 +32,6 @@ FR_API void fr_texture_destroy(fr_texture *texture);
 FR_API fr_image fr_texture_target(fr_texture *texture, uint32_t face);
 // Makes the mipmaps again, and the joins between edges.
 FR_API void fr_texture_update(fr_texture *texture);
-
-typedef enum fr_address_mode {
-    FR_ADDRESS_REPEAT = 0,
-    FR_ADDRESS_CLAMP,
-    FR_ADDRESS_MIRROR,
-    FR_ADDRESS_BORDER,
-} fr_address_mode;
-
-typedef enum fr_filter {
-    FR_FILTER_LINEAR = 0,
-    FR_FILTER_NEAREST,
-} fr_filter;
-
-typedef enum fr_mip_filter {
-    FR_MIP_LINEAR = 0,
-    FR_MIP_NEAREST,
-    FR_MIP_NONE, // the largest level alone
-} fr_mip_filter;
 
 #define FR_MAX_ANISOTROPY 16
 

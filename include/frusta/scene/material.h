@@ -2,6 +2,7 @@
 #ifndef FRUSTA_PUBLIC_SCENE_MATERIAL_H
 #define FRUSTA_PUBLIC_SCENE_MATERIAL_H
 
+#include "frusta/base/filter.h"
 #include "frusta/scene/scene.h"
 
 #ifdef __cplusplus
@@ -41,18 +42,6 @@ typedef enum fr_map_kind {
 
 #define FR_MAX_MAPS 24 // with room for more kinds
 
-typedef enum fr_wrap {
-    FR_WRAP_REPEAT = 0,
-    FR_WRAP_CLAMP,
-    FR_WRAP_MIRROR,
-} fr_wrap;
-
-typedef enum fr_mipmaps {
-    FR_MIPMAPS_BLENDED = 0,
-    FR_MIPMAPS_NEAREST,
-    FR_MIPMAPS_NONE,
-} fr_mipmaps;
-
 // Texture coordinate (0, 0) is the image's top left corner, and (1, 1) its bottom right.
 typedef struct fr_material_map {
     const fr_scene_image *image; // default: no map
@@ -60,9 +49,9 @@ typedef struct fr_material_map {
     fr_vec2 uv_scale; // (0, 0) means (1, 1)
     float uv_rotation;
     fr_vec2 uv_offset;
-    fr_wrap wrap_u, wrap_v;
-    fr_mipmaps mipmaps;
-    bool nearest_magnified, nearest_minified; // default: texels are blended
+    fr_address_mode address_u, address_v; // any but FR_ADDRESS_BORDER
+    fr_filter magnify, minify;
+    fr_mip_filter mip;
     bool second_uvs;
     float fading; // of a normal or occlusion map: 1 - its strength
     uint32_t reserved[4];

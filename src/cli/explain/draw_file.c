@@ -415,8 +415,8 @@ static cli_exit read_state(const reader *from) {
     if (clear && (!cli_json_number(clear, &depth) || isnan(depth))) {
         return REFUSE(from, "depth_clear: must be %s", "a number");
     }
-    draw->clear_depth = narrowed(depth);
-    draw->desc.clear_depth = &draw->clear_depth;
+    draw->desc.has_clear_depth = true;
+    draw->desc.clear_depth = narrowed(depth);
 
     const json_t *target = field_of(from->root, "target");
     const json_t *scissor = field_of(from->root, "scissor");

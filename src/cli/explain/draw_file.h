@@ -15,7 +15,6 @@ typedef struct cli_draw {
     uint32_t *indices;
     fr_viewport viewport;
     fr_rect scissor;
-    float clear_depth;
     fr_intent intent;
     fr_vec3 eye, target;
 } cli_draw;

@@ -127,8 +127,9 @@ static double fov_degrees(double size) {
 
 // Whether the preset's builders make a projection that points these ways.
 static bool points_as(const fr_matrix_facts *facts, fr_convention preset) {
-    const bool negates_y = (preset.ndc_y == FR_Y_DOWN) != (preset.view_axes == FR_VIEW_PLUS_Z_Y_DOWN);
-    return facts->looks_along_plus_z == (preset.view_axes != FR_VIEW_MINUS_Z_Y_UP) && facts->negates_y == negates_y;
+    const bool negates_y = (preset.ndc_y == FR_Y_DOWN) != (preset.view_axes == FR_VIEW_AXES_PLUS_Z_Y_DOWN);
+    return facts->looks_along_plus_z == (preset.view_axes != FR_VIEW_AXES_MINUS_Z_Y_UP) &&
+           facts->negates_y == negates_y;
 }
 
 static const fr_depth_reading *depth_in(const fr_matrix_facts *facts, fr_convention preset) {

@@ -36,12 +36,12 @@ uint32_t fr_gltf_image_of(fr_gltf *gltf, const json_t *info) {
     return image;
 }
 
-static fr_wrap read_wrap(fr_gltf *gltf, const json_t *sampler, const char *key) {
+static fr_address_mode read_wrap(fr_gltf *gltf, const json_t *sampler, const char *key) {
     const uint64_t code = fr_gltf_whole(gltf, sampler, key, REPEAT);
     if (code != REPEAT && code != CLAMP_TO_EDGE && code != MIRRORED_REPEAT) {
         (void)FR_GLTF_DAMAGED(gltf, sampler, key, "is %llu, which glTF does not define", (unsigned long long)code);
     }
-    return code == CLAMP_TO_EDGE ? FR_WRAP_CLAMP : code == MIRRORED_REPEAT ? FR_WRAP_MIRROR : FR_WRAP_REPEAT;
+    return code == CLAMP_TO_EDGE ? FR_ADDRESS_CLAMP : code == MIRRORED_REPEAT ? FR_ADDRESS_MIRROR : FR_ADDRESS_REPEAT;
 }
 
 static uint64_t read_filter(fr_gltf *gltf, const json_t *sampler, const char *key) {
@@ -52,20 +52,19 @@ static uint64_t read_filter(fr_gltf *gltf, const json_t *sampler, const char *ke
     return code;
 }
 
-static bool takes_nearest_texel(uint64_t filter) {
-    return filter == NEAREST || filter == NEAREST_MIPMAP_NEAREST || filter == NEAREST_MIPMAP_LINEAR;
+static fr_filter filter_of_texels(uint64_t code) {
+    const bool nearest = code == NEAREST || code == NEAREST_MIPMAP_NEAREST || code == NEAREST_MIPMAP_LINEAR;
+    return nearest ? FR_FILTER_NEAREST : FR_FILTER_LINEAR;
 }
 
 uint32_t fr_gltf_read_map(fr_gltf *gltf, const json_t *info, fr_material_map *map) {
     const json_t *sampler = fr_gltf_follow(gltf, texture_of(gltf, info), "sampler", gltf->samplers);
-    map->wrap_u = read_wrap(gltf, sampler, "wrapS");
-    map->wrap_v = read_wrap(gltf, sampler, "wrapT");
-    map->nearest_magnified = takes_nearest_texel(read_filter(gltf, sampler, "magFilter"));
+    map->address_u = read_wrap(gltf, sampler, "wrapS");
+    map->address_v = read_wrap(gltf, sampler, "wrapT");
+    map->magnify = filter_of_texels(read_filter(gltf, sampler, "magFilter"));
     const uint64_t minified = read_filter(gltf, sampler, "minFilter");
-    map->nearest_minified = takes_nearest_texel(minified);
-    map->mipmaps = minified <= LINEAR                  ? FR_MIPMAPS_NONE
-                   : minified <= LINEAR_MIPMAP_NEAREST ? FR_MIPMAPS_NEAREST
-                                                       : FR_MIPMAPS_BLENDED;
+    map->minify = filter_of_texels(minified);
+    map->mip = minified <= LINEAR ? FR_MIP_NONE : minified <= LINEAR_MIPMAP_NEAREST ? FR_MIP_NEAREST : FR_MIP_LINEAR;
 
     const json_t *transform = fr_gltf_extension(gltf, info, "KHR_texture_transform");
     double offset[2] = {0, 0};

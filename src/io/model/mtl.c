@@ -113,7 +113,7 @@ static bool takes_one_word(fr_span option) {
 static void take_word_option(fr_span option, fr_span value, fr_material_map *map) {
     double strength = 1;
     if (fr_span_is(option, "-clamp")) {
-        map->wrap_u = map->wrap_v = fr_span_is(value, "on") ? FR_WRAP_CLAMP : FR_WRAP_REPEAT;
+        map->address_u = map->address_v = fr_span_is(value, "on") ? FR_ADDRESS_CLAMP : FR_ADDRESS_REPEAT;
     } else if (fr_span_is(option, "-bm") && fr_parse_number(value.begin, &strength) && fabs(strength) < 1e30) {
         map->fading = (float)(1 - strength);
     }

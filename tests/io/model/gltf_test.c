@@ -100,8 +100,8 @@ TEST(each_texture_becomes_its_kind_of_map) {
         }
         const bool is_normal = kind == FR_MAP_NORMAL || kind == FR_MAP_CLEARCOAT_NORMAL;
         assert_true(maps[kind].fading == (is_normal ? -1 : kind == FR_MAP_OCCLUSION ? 0.75F : 0));
-        assert_true(maps[kind].mipmaps == FR_MIPMAPS_NEAREST && !maps[kind].nearest_minified);
-        assert_true(maps[kind].wrap_u == FR_WRAP_REPEAT && maps[kind].wrap_v == FR_WRAP_MIRROR);
+        assert_true(maps[kind].mip == FR_MIP_NEAREST && maps[kind].minify == FR_FILTER_LINEAR);
+        assert_true(maps[kind].address_u == FR_ADDRESS_REPEAT && maps[kind].address_v == FR_ADDRESS_MIRROR);
         assert_int_equal(the.scene->meshes.items[0]->tangents != NULL, is_normal);
     }
 }

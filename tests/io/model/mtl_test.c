@@ -62,7 +62,7 @@ TEST(a_map_takes_options_and_a_name_with_blanks) {
     write_texture("2 tone.png", 20);
     material = load_material("map_Kd -bm 1 -o 0.25 0.125 -clamp on -mm 0 1 -s 3 0.5 1 2 tone.png");
     assert_int_equal(red_of(material), 20);
-    assert_true(material->desc.maps[FR_MAP_COLOR].wrap_v == FR_WRAP_CLAMP);
+    assert_true(material->desc.maps[FR_MAP_COLOR].address_v == FR_ADDRESS_CLAMP);
     assert_near(material->desc.maps[FR_MAP_COLOR].uv_offset.x, 0.25, 0);
     assert_near(0.75 * material->desc.maps[FR_MAP_COLOR].uv_scale.y + material->desc.maps[FR_MAP_COLOR].uv_offset.y,
                 0.75, 0);

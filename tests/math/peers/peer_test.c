@@ -108,7 +108,7 @@ TEST(euler_angles_agree) {
 static fr_convention convention_of(peer_camera camera) {
     fr_convention convention = fr_convention_opengl();
     convention.world = (uint8_t)camera.hand;
-    convention.view_axes = camera.hand == FR_RIGHT_HANDED ? FR_VIEW_MINUS_Z_Y_UP : FR_VIEW_PLUS_Z_Y_UP;
+    convention.view_axes = camera.hand == FR_RIGHT_HANDED ? FR_VIEW_AXES_MINUS_Z_Y_UP : FR_VIEW_AXES_PLUS_Z_Y_UP;
     convention.clip_depth = (uint8_t)camera.depth;
     return convention;
 }
