@@ -2,12 +2,13 @@
 #ifndef FRUSTA_BASE_ERROR_H
 #define FRUSTA_BASE_ERROR_H
 
+#include "base/export.h"
 #include "frusta/base.h"
 
 #define FR_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 // Control characters become '?', so that a name taken from a file cannot break the line or drive the terminal.
-void fr_error_set(fr_error *error, fr_status status, const char *format, ...) FR_PRINTF(3);
+FR_FOR_IO void fr_error_set(fr_error *error, fr_status status, const char *format, ...) FR_PRINTF(3);
 
 // Fills in `error` and has the value `status`. A macro, so that compilers and analysers see that it is not FR_OK.
 #define FR_FAIL(error, status, ...) (fr_error_set(error, status, __VA_ARGS__), (fr_status)(status))
@@ -31,6 +32,6 @@ void fr_error_set(fr_error *error, fr_status status, const char *format, ...) FR
     } while (0)
 
 // Tells the context's callback. Not from inside a parallel job: warnings come on the caller's thread, in a fixed order.
-void fr_warn(const fr_context *context, const char *format, ...) FR_PRINTF(2);
+FR_FOR_IO void fr_warn(const fr_context *context, const char *format, ...) FR_PRINTF(2);
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef FRUSTA_BASE_IMAGE_H
 #define FRUSTA_BASE_IMAGE_H
 
+#include "base/export.h"
 #include "frusta/base.h"
 
 static inline size_t fr_pixel_bytes(fr_format format) {
@@ -16,9 +17,9 @@ static inline bool fr_format_is_srgb(fr_format format) {
 }
 
 // `field` is what the message calls the image.
-fr_status fr_image_check(const fr_image *image, const char *field, fr_error *error);
+FR_FOR_IO fr_status fr_image_check(const fr_image *image, const char *field, fr_error *error);
 // The size and the format alone.
-fr_status fr_image_check_shape(const fr_image *image, const char *field, fr_error *error);
+FR_FOR_IO fr_status fr_image_check_shape(const fr_image *image, const char *field, fr_error *error);
 // The targets of a pass or a frame: at least one, of one size, with 1 or 4 samples (or 0, for the default).
 fr_status fr_targets_check(const fr_image *color, const fr_image *depth, uint32_t samples, fr_error *error);
 

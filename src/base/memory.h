@@ -2,6 +2,7 @@
 #ifndef FRUSTA_BASE_MEMORY_H
 #define FRUSTA_BASE_MEMORY_H
 
+#include "base/export.h"
 #include "frusta/base.h"
 
 #define FR_ALIGNMENT 64 // a cache line, and the widest vector
@@ -15,13 +16,13 @@ static inline size_t fr_divide_up(size_t count, size_t group) {
 }
 
 // Room for `count` items, aligned to FR_ALIGNMENT. NULL means failure, never a count of zero.
-void *fr_alloc(const fr_context *context, size_t count, size_t item_size);
+FR_FOR_IO void *fr_alloc(const fr_context *context, size_t count, size_t item_size);
 // The same, for an array that all threads are about to fill. Side by side, they would all wait for each new huge page
 // in turn, so here each brings in pages of its own.
-void *fr_alloc_to_fill(const fr_context *context, size_t count, size_t item_size);
-void *fr_alloc_zeroed(const fr_context *context, size_t count, size_t item_size);
-void *fr_alloc_copy(const fr_context *context, const void *items, size_t count, size_t item_size);
-void fr_free(const fr_context *context, void *memory);
+FR_FOR_IO void *fr_alloc_to_fill(const fr_context *context, size_t count, size_t item_size);
+FR_FOR_IO void *fr_alloc_zeroed(const fr_context *context, size_t count, size_t item_size);
+FR_FOR_IO void *fr_alloc_copy(const fr_context *context, const void *items, size_t count, size_t item_size);
+FR_FOR_IO void fr_free(const fr_context *context, void *memory);
 
 // A growing array. Zeroed, it is empty; free its `items` with fr_free.
 #define FR_ARRAY(type)                                                                                                 \
@@ -39,7 +40,7 @@ void fr_free(const fr_context *context, void *memory);
     (FR_RESERVE(context, array, (array).count + 1) && ((array).items[(array).count++] = (__VA_ARGS__), true))
 
 // The slow half of FR_RESERVE.
-bool fr_grow(const fr_context *context, void *address_of_items, size_t count, size_t *capacity, size_t needed,
-             size_t item_size);
+FR_FOR_IO bool fr_grow(const fr_context *context, void *address_of_items, size_t count, size_t *capacity, size_t needed,
+                       size_t item_size);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef FRUSTA_BASE_PARALLEL_H
 #define FRUSTA_BASE_PARALLEL_H
 
+#include "base/export.h"
 #include "frusta/base.h"
 
 // `worker` is below the context's thread count, and no two jobs of one fr_parallel_for run at once with the same one.
@@ -11,7 +12,7 @@ typedef void fr_job(void *user, size_t index, uint32_t worker);
 // and works alone if the threads are busy (a nested call, or another caller's) or could not be started.
 //
 // So that results never depend on the thread count, split the work by its size alone.
-void fr_parallel_for(const fr_context *context, size_t count, fr_job *job, void *user);
+FR_FOR_IO void fr_parallel_for(const fr_context *context, size_t count, fr_job *job, void *user);
 
 // The threads start at the first call that can use them.
 struct fr_pool *fr_pool_create(const fr_context *context);

@@ -3,17 +3,19 @@
 #ifndef FRUSTA_MATH_SCALAR_H
 #define FRUSTA_MATH_SCALAR_H
 
+#include "base/export.h"
+
 #define FR_PI 3.14159265358979323846
 
 // Past 2^40 radians, where doubles lie a seventieth of a degree apart, the angle may be off by half that step.
 double fr_sin(double angle);
 double fr_cos(double angle);
-double fr_tan(double angle);
+FR_FOR_IO double fr_tan(double angle);
 
 double fr_log2(double x);
 double fr_exp2(double x);
 
 // The decoding curve of IEC 61966-2-1, for finite values. Within three units in the last place, and exact at 0 and 1.
-double fr_srgb_to_linear(double encoded);
+FR_FOR_IO double fr_srgb_to_linear(double encoded);
 
 #endif

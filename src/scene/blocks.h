@@ -2,6 +2,7 @@
 #ifndef FRUSTA_SCENE_BLOCKS_H
 #define FRUSTA_SCENE_BLOCKS_H
 
+#include "base/export.h"
 #include "base/memory.h"
 
 #define FR_BLOCK_SIZE 16384
@@ -17,6 +18,6 @@ static inline size_t fr_block_count(size_t item_count) {
 
 typedef void fr_block_job(void *user, fr_block block);
 
-void fr_for_blocks(const fr_context *context, size_t item_count, fr_block_job *job, void *user);
+FR_FOR_IO void fr_for_blocks(const fr_context *context, size_t item_count, fr_block_job *job, void *user);
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef FRUSTA_SCENE_CAMERA_H
 #define FRUSTA_SCENE_CAMERA_H
 
+#include "base/export.h"
 #include "frusta/scene.h"
 #include "math/double.h"
 
@@ -19,22 +20,23 @@ typedef struct fr_camera_place {
 } fr_camera_place;
 
 // Of a camera that has passed its check.
-fr_camera_place fr_camera_locate(const fr_camera *camera, fr_dvec3 default_up);
+FR_FOR_IO fr_camera_place fr_camera_locate(const fr_camera *camera, fr_dvec3 default_up);
 // Gives it a camera-to-world pose in these axes.
-void fr_camera_set_place(fr_camera *camera, fr_camera_place place, fr_camera_axes axes);
+FR_FOR_IO void fr_camera_set_place(fr_camera *camera, fr_camera_place place, fr_camera_axes axes);
 // Makes its intrinsics, if it has any, those of its picture stretched to a new size.
-void fr_camera_resize(fr_camera *camera, uint32_t width, uint32_t height, uint32_t new_width, uint32_t new_height);
+FR_FOR_IO void fr_camera_resize(fr_camera *camera, uint32_t width, uint32_t height, uint32_t new_width,
+                                uint32_t new_height);
 // As fr_camera_calibrate.
 fr_status fr_camera_settle(const fr_camera *camera, fr_dvec3 default_up, uint32_t width, uint32_t height,
                            fr_camera *settled, fr_error *error);
 // Whether it is rigid. `name` is what the message calls it.
-fr_status fr_pose_check(const double pose[3][4], const char *name, fr_error *error);
+FR_FOR_IO fr_status fr_pose_check(const double pose[3][4], const char *name, fr_error *error);
 
 // Whether a picture can be taken with it. A zero stands for its field's default, and passes.
-fr_status fr_camera_check(const fr_camera *camera, fr_error *error);
+FR_FOR_IO fr_status fr_camera_check(const fr_camera *camera, fr_error *error);
 
 // The two halves of that check which a framing's fields share. A message calls the field `owner` + its name.
-fr_status fr_camera_check_finite(fr_dvec3 value, const char *owner, const char *name, fr_error *error);
+FR_FOR_IO fr_status fr_camera_check_finite(fr_dvec3 value, const char *owner, const char *name, fr_error *error);
 fr_status fr_camera_check_lens(double fov_y, double ortho_height, const char *owner, fr_error *error);
 
 // `v` turned counter-clockwise about a unit `axis`. Quarter turns about the world's axes are exact.

@@ -2,6 +2,7 @@
 #ifndef FRUSTA_SCENE_RIG_H
 #define FRUSTA_SCENE_RIG_H
 
+#include "base/export.h"
 #include "math/double.h"
 #include "scene/soup.h"
 
@@ -12,7 +13,7 @@ typedef struct fr_node_parts {
     double scale[3];
 } fr_node_parts;
 
-fr_dmat4 fr_node_parts_to_matrix(const fr_node_parts *parts);
+FR_FOR_IO fr_dmat4 fr_node_parts_to_matrix(const fr_node_parts *parts);
 
 typedef struct fr_node {
     uint32_t parent; // or FR_NO_INDEX
@@ -124,19 +125,19 @@ struct fr_rig {
     bool is_posed;
 };
 
-void fr_rig_release(const fr_context *context, fr_rig *rig);
+FR_FOR_IO void fr_rig_release(const fr_context *context, fr_rig *rig);
 
 // Copies the mesh's vertices as they are now. False when there is no memory.
-bool fr_deformer_keep_rest(const fr_context *context, fr_deformer *deformer);
+FR_FOR_IO bool fr_deformer_keep_rest(const fr_context *context, fr_deformer *deformer);
 void fr_deformer_apply(const fr_context *context, const fr_rig *rig, const fr_deformer *deformer);
 
 // Sets the `posed` values of the channel's node.
 void fr_channel_apply(fr_rig *rig, const fr_channel *channel, double seconds);
 
 // At rest if `animation` is NULL. An object that it would put past the range of a float shrinks to a point.
-void fr_rig_pose(fr_scene *scene, fr_rig *rig, const fr_animation *animation, double seconds);
+FR_FOR_IO void fr_rig_pose(fr_scene *scene, fr_rig *rig, const fr_animation *animation, double seconds);
 
 // Whether a float can hold each of its numbers.
-bool fr_transform_is_usable(const fr_dmat4 *transform);
+FR_FOR_IO bool fr_transform_is_usable(const fr_dmat4 *transform);
 
 #endif

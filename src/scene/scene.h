@@ -2,6 +2,7 @@
 #ifndef FRUSTA_SCENE_SCENE_H
 #define FRUSTA_SCENE_SCENE_H
 
+#include "base/export.h"
 #include "base/memory.h"
 #include "frusta/scene.h"
 
@@ -109,19 +110,20 @@ typedef struct fr_scene_mark {
     size_t images, materials, meshes, objects, lights, cameras, rigs;
 } fr_scene_mark;
 
-fr_scene_mark fr_scene_get_mark(const fr_scene *scene);
+FR_FOR_IO fr_scene_mark fr_scene_get_mark(const fr_scene *scene);
 // Frees what was added since `mark`. Only for undoing a call that failed: a renderer must not have seen any of it.
-void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark);
+FR_FOR_IO void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark);
 
 // These take over the pixels, or the mesh's arrays, even when they fail, and zero their argument.
-fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_image **added, fr_error *error);
+FR_FOR_IO fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_image **added,
+                                         fr_error *error);
 fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error);
 
 // What an image of ids shows for one mesh of an object.
-uint32_t fr_scene_id_of(const fr_scene *scene, fr_ids_by by, uint32_t object, const fr_mesh *mesh);
+FR_FOR_IO uint32_t fr_scene_id_of(const fr_scene *scene, fr_ids_by by, uint32_t object, const fr_mesh *mesh);
 
 // A copy of a name, or "" for NULL. NULL when there is no memory.
-char *fr_copy_name(const fr_context *context, const char *name);
+FR_FOR_IO char *fr_copy_name(const fr_context *context, const char *name);
 
 // Frees the arrays, and zeroes the mesh.
 void fr_mesh_release(const fr_context *context, fr_mesh *mesh);

@@ -2,6 +2,7 @@
 #ifndef FRUSTA_SCENE_SOUP_H
 #define FRUSTA_SCENE_SOUP_H
 
+#include "base/export.h"
 #include "scene/scene.h"
 
 // Of corners, and of an attribute's values. Splitting adds at most a vertex a corner, so indices still fit 32 bits.
@@ -51,18 +52,18 @@ typedef struct fr_part {
 
 // Adds a mesh for each part. Normals are computed before the parts are separated, so their borders show no seam.
 // Releases the soup, even on failure. Adds to `left_out` the primitives that have a corner that is not finite.
-fr_status fr_scene_add_soup(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t part_count, size_t *left_out,
-                            fr_error *error);
+FR_FOR_IO fr_status fr_scene_add_soup(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t part_count,
+                                      size_t *left_out, fr_error *error);
 
-void fr_soup_release(const fr_context *context, fr_soup *soup);
+FR_FOR_IO void fr_soup_release(const fr_context *context, fr_soup *soup);
 
 // Indices that take `count` values in order. NULL when there is no memory.
-uint32_t *fr_indices_in_order(const fr_context *context, size_t count);
+FR_FOR_IO uint32_t *fr_indices_in_order(const fr_context *context, size_t count);
 // `count` of the attribute's values, picked by `indices`, with zeros for FR_NO_INDEX. NULL when there is no memory.
 void *fr_gather(const fr_context *context, const void *values, size_t value_size, const uint32_t *indices,
                 size_t count);
 // Replaces the values of a soup whose attributes share one index by `count` of them. False when there is no memory.
-bool fr_soup_pick_vertices(const fr_context *context, fr_soup *soup, const uint32_t *picks, uint32_t count);
+FR_FOR_IO bool fr_soup_pick_vertices(const fr_context *context, fr_soup *soup, const uint32_t *picks, uint32_t count);
 
 static inline size_t fr_primitive_count(const fr_soup *soup) {
     return soup->corner_count / fr_corners_each(soup->primitive);
