@@ -26,7 +26,7 @@ extern "C" {
 typedef enum fr_status {
     FR_OK = 0,
     FR_ERROR_ARGUMENT,    // the caller passed something impossible
-    FR_ERROR_MEMORY,      // the allocator refused
+    FR_ERROR_MEMORY,      // the allocator refused, or fr_limits' `memory` did
     FR_ERROR_LIMIT,       // the input is past a stated limit
     FR_ERROR_FILE,        // a file could not be read or written
     FR_ERROR_DAMAGED,     // a file breaks the rules of its format
@@ -52,16 +52,31 @@ typedef struct fr_allocator {
 // Called on the thread that called the library, with one line of text.
 typedef void fr_warning_callback(void *user, const char *message);
 
+// What files may ask for. Past one, a load fails with FR_ERROR_LIMIT, and the message names the field.
+typedef struct fr_limits {
+    uint64_t file_size;    // bytes in any one file, or from a pipe; default 16 GiB
+    uint64_t triangles;    // in a scene as drawn, counting lines and points too; default 1,000,000,000
+    uint64_t objects;      // in a scene after instancing, each once for every mesh that it has; default 4,000,000
+    uint64_t nesting;      // levels in a tree of nodes, or in JSON; default 100,000
+    uint64_t texture_size; // pixels a side in an image file; default FR_MAX_IMAGE_SIZE, to which larger are reduced
+    uint64_t expansion;    // times its size that a file's geometry may unpack to, past the first 128 MiB; default 1024
+    // Bytes that the context holds at once, for any call: past it, the status is FR_ERROR_MEMORY. Default: 7/8 of what
+    // the machine, the container and the process's own limits allow.
+    uint64_t memory;
+    uint64_t reserved[9];
+} fr_limits;
+
 typedef struct fr_context_desc {
     uint32_t thread_count;  // default: the CPUs that affinity and the container's quota allow
     const char *isa;        // "portable", "avx2" or "avx512"; default: $FRUSTA_ISA, or else the best that the CPU has
     fr_allocator allocator; // default: the C library's
     fr_warning_callback *on_warning; // default: warnings are dropped
     void *warning_user;
+    fr_limits limits;
     uint64_t reserved[16];
 } fr_context_desc;
 
-// Owns the allocator and the worker threads, and must outlive everything made from it. Several threads may use one
+// Owns the allocator, the limits and the threads, and must outlive everything made from it. Several threads may use one
 // context at once, and a child process may go on using it after `fork`.
 typedef struct fr_context fr_context;
 
@@ -72,6 +87,7 @@ FR_API fr_status fr_context_create(const fr_context_desc *desc, fr_context **con
 FR_API void fr_context_destroy(fr_context *context);
 FR_API uint32_t fr_context_thread_count(const fr_context *context);
 FR_API const char *fr_context_isa(const fr_context *context);
+FR_API fr_limits fr_context_limits(const fr_context *context); // with every default filled in
 
 // ---- Images ---------------------------------------------------------------------------------------------------------
 

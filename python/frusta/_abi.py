@@ -50,9 +50,12 @@ dvec3 = c_double * 3
 
 fr_error = _struct("fr_error", status=enum, message=c_char * 1020)
 fr_warning_callback = ctypes.CFUNCTYPE(None, pointer, c_char_p)
+fr_limits = _struct(
+    "fr_limits", file_size=c_uint64, triangles=c_uint64, objects=c_uint64, nesting=c_uint64, texture_size=c_uint64,
+    expansion=c_uint64, memory=c_uint64, reserved=c_uint64 * 9)
 fr_context_desc = _struct(
     "fr_context_desc", thread_count=c_uint32, isa=c_char_p, allocator=pointer * 3, on_warning=fr_warning_callback,
-    warning_user=pointer, reserved=c_uint64 * 16)
+    warning_user=pointer, limits=fr_limits, reserved=c_uint64 * 16)
 fr_image = _struct("fr_image", pixels=pointer, width=c_uint32, height=c_uint32, format=enum, row_bytes=c_size_t)
 fr_vec3 = _struct("fr_vec3", x=c_float, y=c_float, z=c_float)
 

@@ -1,6 +1,7 @@
 #include "base/context.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/os.h"
 #include "base/parallel.h"
@@ -42,13 +43,15 @@ fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, f
         .allocator = allocator,
         .on_warning = desc->on_warning,
         .warning_user = desc->warning_user,
+        .limits = fr_limits_settle(desc->limits),
         .isa = isa,
         .thread_count = desc->thread_count ? desc->thread_count : FR_MIN(fr_os_cpu_count(), FR_MAX_THREADS),
     };
     made->pool = fr_pool_create(made);
     if (!made->pool) {
-        fr_free(made, made);
-        return FR_OUT_OF_MEMORY(error);
+        const fr_status status = fr_name_memory_limit(made, FR_OUT_OF_MEMORY(error), error);
+        allocator.release(allocator.user, made);
+        return status;
     }
     *context = made;
     return FR_OK;
@@ -57,7 +60,7 @@ fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, f
 void fr_context_destroy(fr_context *context) {
     if (context) {
         fr_pool_destroy(context);
-        fr_free(context, context);
+        context->allocator.release(context->allocator.user, context);
     }
 }
 
@@ -67,4 +70,8 @@ uint32_t fr_context_thread_count(const fr_context *context) {
 
 const char *fr_context_isa(const fr_context *context) {
     return fr_isa_name(context->isa);
+}
+
+fr_limits fr_context_limits(const fr_context *context) {
+    return context->limits;
 }

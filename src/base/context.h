@@ -10,10 +10,13 @@ struct fr_context {
     fr_allocator allocator;
     fr_warning_callback *on_warning;
     void *warning_user;
+    fr_limits limits; // with every default filled in
     fr_isa isa;
     uint32_t thread_count; // counting the caller's
     struct fr_pool *pool;
     _Atomic uint64_t last_serial;
+    _Atomic uint64_t held_bytes;
+    atomic_bool limit_refused; // it was `limits.memory`, not the allocator, that last said no
 };
 
 // A number that this context never gives again. An address can be reused, so it cannot key a cache.

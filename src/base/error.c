@@ -10,6 +10,8 @@ __attribute__((format(printf, 2, 0))) static void format_line(fr_error *line, co
     for (char *c = line->message; *c != '\0'; c++) {
         if ((unsigned char)*c < ' ' || *c == '\x7f') {
             *c = '?';
+        } else if (c[0] == '\xc2' && ((unsigned char)c[1] & 0xe0) == 0x80) { // U+0080 to U+009F, such as CSI
+            c[0] = c[1] = '?';
         }
     }
 }

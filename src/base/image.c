@@ -1,6 +1,7 @@
 #include "base/image.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 
 fr_status fr_image_check_shape(const fr_image *image, const char *field, fr_error *error) {
@@ -70,7 +71,7 @@ fr_status fr_image_create(fr_context *context, uint32_t width, uint32_t height, 
     FR_TRY(fr_image_check_shape(&made, "image", error));
     made.pixels = fr_alloc(context, height, made.row_bytes);
     if (!made.pixels) {
-        return FR_OUT_OF_MEMORY(error);
+        return fr_name_memory_limit(context, FR_OUT_OF_MEMORY(error), error);
     }
     *image = made;
     return FR_OK;

@@ -6,12 +6,81 @@
 
 #include <string.h>
 
+#ifdef __has_feature
+#define HAS_ADDRESS_SANITIZER __has_feature(address_sanitizer)
+#else
+#define HAS_ADDRESS_SANITIZER 0
+#endif
+#if HAS_ADDRESS_SANITIZER || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
+// An allocator's `release` is not told the size, so that is kept before each block.
+#define HEADER_BYTES FR_ALIGNMENT
+
+// The counts are not part of what `const` promises.
+static fr_context *counts_of(const fr_context *context) {
+    return (fr_context *)context;
+}
+
+static bool take(const fr_context *context, uint64_t size) {
+    uint64_t held = atomic_load_explicit(&context->held_bytes, memory_order_relaxed);
+    do {
+        if (size > context->limits.memory - held) {
+            counts_of(context)->limit_refused = true;
+            return false;
+        }
+    } while (!atomic_compare_exchange_weak_explicit(&counts_of(context)->held_bytes, &held, held + size,
+                                                    memory_order_relaxed, memory_order_relaxed));
+    return true;
+}
+
+void fr_memory_give_back(const fr_context *context, uint64_t size) {
+    atomic_fetch_sub_explicit(&counts_of(context)->held_bytes, size, memory_order_relaxed);
+}
+
+static void note_system_refusal(const fr_context *context, uint64_t size) {
+    counts_of(context)->limit_refused = false;
+    fr_memory_give_back(context, size);
+}
+
+// Some libraries abort when they are refused, so the system is asked first. Pages that are never touched cost nothing.
+bool fr_memory_reserve(const fr_context *context, uint64_t size) {
+    if (!take(context, size)) {
+        return false;
+    }
+    if (size < 16 * FR_HUGE_PAGE_BYTES) {
+        return true;
+    }
+    void *trial = size <= PTRDIFF_MAX ? fr_os_allocate(size, FR_ALIGNMENT) : NULL;
+    if (!trial) {
+        note_system_refusal(context, size);
+        return false;
+    }
+    fr_os_release(trial);
+    return true;
+}
+
 void *fr_alloc(const fr_context *context, size_t count, size_t item_size) {
     size_t size = 0;
-    if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX) {
+    if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX - HEADER_BYTES) {
         return NULL;
     }
-    return context->allocator.allocate(context->allocator.user, size ? size : 1, FR_ALIGNMENT);
+    size = HEADER_BYTES + FR_MAX(size, 1);
+    if (!take(context, size)) {
+        return NULL;
+    }
+    char *block = context->allocator.allocate(context->allocator.user, size, FR_ALIGNMENT);
+    if (!block) {
+        note_system_refusal(context, size);
+        return NULL;
+    }
+    memcpy(block, &size, sizeof size);
+    ASAN_POISON_MEMORY_REGION(block, HEADER_BYTES);
+    return block + HEADER_BYTES;
 }
 
 typedef struct paging {
@@ -50,7 +119,12 @@ void *fr_alloc_copy(const fr_context *context, const void *items, size_t count, 
 
 void fr_free(const fr_context *context, void *memory) {
     if (memory) {
-        context->allocator.release(context->allocator.user, memory);
+        char *block = (char *)memory - HEADER_BYTES;
+        ASAN_UNPOISON_MEMORY_REGION(block, HEADER_BYTES);
+        size_t size = 0;
+        memcpy(&size, block, sizeof size);
+        context->allocator.release(context->allocator.user, block);
+        fr_memory_give_back(context, size);
     }
 }
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -52,43 +53,85 @@ static void read_numbers(const char *root, const char *group, const char *name, 
     (void)fclose(file);
 }
 
-static uint32_t tighter_quota(uint32_t quota, long long time, long long period) {
-    if (time <= 0 || period <= 0) {
-        return quota;
-    }
-    const long long cpus = (time - 1) / period + 1;
-    return cpus < (quota ? quota : UINT32_MAX) ? (uint32_t)cpus : quota;
+// One group's quota, or 0 if it has none.
+typedef uint64_t quota_reader(const char *mount, const char *group, bool version_2);
+
+static uint64_t read_cpu_quota(const char *mount, const char *group, bool version_2) {
+    long long time[2];
+    long long period[2];
+    read_numbers(mount, group, version_2 ? "cpu.max" : "cpu.cfs_quota_us", time);
+    read_numbers(mount, group, "cpu.cfs_period_us", period);
+    const long long each = version_2 ? time[1] : period[0];
+    const long long cpus = time[0] > 0 && each > 0 ? (time[0] - 1) / each + 1 : 0;
+    return cpus < UINT32_MAX ? (uint64_t)cpus : 0;
 }
 
-uint32_t fr_os_cpu_quota(const char *membership, const char *root) {
+static uint64_t read_memory_quota(const char *mount, const char *group, bool version_2) {
+    long long bytes[2];
+    read_numbers(mount, group, version_2 ? "memory.max" : "memory.limit_in_bytes", bytes);
+    return bytes[0] > 0 ? (uint64_t)bytes[0] : 0;
+}
+
+static uint64_t tighter_quota(uint64_t a, uint64_t b) {
+    return a == 0 || (b != 0 && b < a) ? b : a;
+}
+
+static bool lists_controller(const char *line, const char *group, const char *controller) {
+    const size_t length = strlen(controller);
+    for (const char *at = strstr(line, controller); at && at < group; at = strstr(at + 1, controller)) {
+        if (at > line && strchr(":,", at[-1]) && strchr(":,", at[length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint64_t tightest_quota(const char *membership, const char *root, const char *controller, quota_reader *read) {
     FILE *file = fopen(membership, "re");
     if (!file) {
         return 0;
     }
-    uint32_t quota = 0;
+    uint64_t quota = 0;
     char line[PATH_MAX];
     // Each line is "ID:CONTROLLERS:/PATH". Version 2 lists no controllers.
     while (fgets(line, sizeof line, file)) {
         line[strcspn(line, "\n")] = '\0';
         char *group = strchr(line, '/');
         const bool version_2 = strncmp(line, "0::", 3) == 0;
-        if (!group || !(version_2 || strstr(line, ":cpu,") || strstr(line, ":cpu:") || strstr(line, ",cpu:"))) {
+        if (!group || !(version_2 || lists_controller(line, group, controller))) {
             continue;
         }
         char mount[PATH_MAX];
-        (void)snprintf(mount, sizeof mount, "%s%s", root, version_2 ? "" : "/cpu");
+        (void)snprintf(mount, sizeof mount, "%s/%s", root, version_2 ? "." : controller);
         // An ancestor's quota binds too, and inside a container only the topmost may be mounted.
         for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
             *end = '\0';
-            long long time[2];
-            long long period[2];
-            read_numbers(mount, group, version_2 ? "cpu.max" : "cpu.cfs_quota_us", time);
-            read_numbers(mount, group, "cpu.cfs_period_us", period);
-            quota = tighter_quota(quota, time[0], version_2 ? time[1] : period[0]);
+            quota = tighter_quota(quota, read(mount, group, version_2));
         }
     }
     (void)fclose(file);
     return quota;
+}
+
+uint32_t fr_os_cpu_quota(const char *membership, const char *root) {
+    return (uint32_t)tightest_quota(membership, root, "cpu", read_cpu_quota);
+}
+
+uint64_t fr_os_memory_quota(const char *membership, const char *root) {
+    return tightest_quota(membership, root, "memory", read_memory_quota);
+}
+
+uint64_t fr_os_memory_bytes(void) {
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    uint64_t bytes = pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : UINT64_MAX;
+    const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+    for (size_t i = 0; i < sizeof resources / sizeof resources[0]; i++) {
+        struct rlimit limit;
+        if (getrlimit(resources[i], &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+            bytes = tighter_quota(bytes, limit.rlim_cur);
+        }
+    }
+    return tighter_quota(bytes, fr_os_memory_quota("/proc/self/cgroup", "/sys/fs/cgroup"));
 }
 
 uint32_t fr_os_cpu_count(void) {

@@ -18,6 +18,11 @@ uint32_t fr_os_cpu_count(void);
 // of its /proc/PID/cgroup, and `root` is where the groups are mounted.
 uint32_t fr_os_cpu_quota(const char *membership, const char *root);
 
+// The least of the machine's memory, the container's limit, and the process's limits on address space and data.
+uint64_t fr_os_memory_bytes(void);
+// The bytes that a process's control groups allow, or 0 if they set no limit. The paths are as for the CPUs.
+uint64_t fr_os_memory_quota(const char *membership, const char *root);
+
 double fr_os_seconds(void); // monotonic
 int64_t fr_os_process_id(void);
 

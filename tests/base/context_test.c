@@ -5,6 +5,7 @@
 #include "support/test.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static fr_context *create_metered(meter *counts) {
     fr_context *context = NULL;
@@ -127,6 +128,39 @@ TEST(images_are_made_within_their_limits) {
     destroy_metered(context, &counts);
 }
 
+TEST(memory_is_counted_while_it_is_held_and_the_limit_is_named) {
+    meter counts = {0};
+    fr_context *context = NULL;
+    const fr_context_desc desc = {.allocator = metered_allocator(&counts), .thread_count = 1, .limits.memory = 1000000};
+    assert_ok(fr_context_create(&desc, &context, &error));
+    fr_image images[2];
+    for (int round = 0; round < 3; round++) {
+        assert_ok(fr_image_create(context, 400, 400, FR_FORMAT_R32F, &images[0], &error));
+        assert_fails(fr_image_create(context, 400, 400, FR_FORMAT_R32F, &images[1], &error), FR_ERROR_MEMORY,
+                     "the limit is 1000000 bytes; raise limits.memory");
+        assert_false(fr_memory_reserve(context, 400000));
+        fr_image_destroy(context, &images[0]);
+        assert_true(fr_memory_reserve(context, 400000));
+        assert_null(fr_alloc(context, 640000, 1));
+        fr_memory_give_back(context, 400000);
+    }
+    meter_refuse(&counts, 1);
+    fr_error refusal;
+    assert_int_equal(fr_image_create(context, 3, 3, FR_FORMAT_R32F, &images[0], &refusal), FR_ERROR_MEMORY);
+    assert_string_equal(refusal.message, "out of memory");
+    destroy_metered(context, &counts);
+}
+
+TEST(a_limit_of_zero_is_its_default) {
+    fr_context *context = NULL;
+    assert_ok(fr_context_create(&(fr_context_desc){.limits.objects = 7}, &context, &error));
+    const fr_limits limits = fr_context_limits(context);
+    assert_true(limits.file_size == 17179869184 && limits.triangles == 1000000000 && limits.objects == 7);
+    assert_true(limits.nesting == 100000 && limits.texture_size == 16384 && limits.expansion == 1024);
+    assert_in_range(limits.memory, 1 << 20, (uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    fr_context_destroy(context);
+}
+
 static void keep_warning(void *user, const char *message) {
     fr_error *kept = user;
     (void)snprintf(kept->message, sizeof kept->message, "%s", message);
@@ -138,6 +172,8 @@ TEST(a_message_is_one_bounded_line) {
     fr_error_set(&report, FR_ERROR_DAMAGED, "line %d: %s", 7, report.message);
     assert_int_equal(report.status, FR_ERROR_DAMAGED);
     assert_string_equal(report.message, "line 7: a?b?[0m \xc3\xa9");
+    fr_error_set(&report, FR_ERROR_FILE, "%s", "\xc2\x9bm \xc2\x80 \xc2\xa0 \xc3\x9b \xc2");
+    assert_string_equal(report.message, "??m ?? \xc2\xa0 \xc3\x9b \xc2");
     fr_error_set(&report, FR_ERROR_LIMIT, "%5000d", 1);
     assert_int_equal(strlen(report.message), sizeof report.message - 1);
 
@@ -158,6 +194,8 @@ int main(void) {
         cmocka_unit_test(a_size_that_overflows_never_reaches_the_allocator),
         cmocka_unit_test(an_array_keeps_its_items_when_it_grows_or_cannot),
         cmocka_unit_test(images_are_made_within_their_limits),
+        cmocka_unit_test(memory_is_counted_while_it_is_held_and_the_limit_is_named),
+        cmocka_unit_test(a_limit_of_zero_is_its_default),
         cmocka_unit_test(a_message_is_one_bounded_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-// Reading the CPU quota from control groups that the test lays out in a folder.
+// Reading the quotas of CPUs and memory from control groups that the test lays out in a folder.
 #include "base/os.h"
 #include "support/test.h"
 
@@ -33,7 +33,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 // `files` ends with a zeroed one. The file "self" lists the process's groups.
-static uint32_t quota_of(const file *files) {
+static uint64_t quota_of(bool of_memory, const file *files) {
     char root[] = "/tmp/frusta-quota-XXXXXX";
     assert_non_null(mkdtemp(root));
     for (; files->path; files++) {
@@ -41,12 +41,13 @@ static uint32_t quota_of(const file *files) {
     }
     char membership[sizeof root + 8];
     (void)snprintf(membership, sizeof membership, "%s/self", root);
-    const uint32_t quota = fr_os_cpu_quota(membership, root);
+    const uint64_t quota = of_memory ? fr_os_memory_quota(membership, root) : fr_os_cpu_quota(membership, root);
     assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
     return quota;
 }
 
-#define QUOTA_OF(...) quota_of((const file[]){__VA_ARGS__, {0}})
+#define QUOTA_OF(...) quota_of(false, (const file[]){__VA_ARGS__, {0}})
+#define MEMORY_OF(...) quota_of(true, (const file[]){__VA_ARGS__, {0}})
 
 TEST(a_quota_is_rounded_up_to_whole_cpus) {
     assert_int_equal(QUOTA_OF({"self", "0::/\n"}, {"cpu.max", "200000 100000\n"}), 2);
@@ -86,6 +87,16 @@ TEST(no_limit_and_nonsense_mean_no_quota) {
         QUOTA_OF({"self", "4:cpu:/\n"}, {"cpu/cpu.cfs_quota_us", "-1\n"}, {"cpu/cpu.cfs_period_us", "100000\n"}), 0);
 }
 
+TEST(memory_is_bound_by_the_tightest_group_of_either_version) {
+    assert_int_equal(MEMORY_OF({"self", "0::/a/b\n"}, {"a/b/memory.max", "max\n"}, {"a/memory.max", "8589934592\n"},
+                               {"memory.max", "9000000000\n"}),
+                     8589934592);
+    assert_int_equal(MEMORY_OF({"self", "4:cpu:/memory\n3:memory:/job\n"}, {"memory/memory/memory.limit_in_bytes", "1"},
+                               {"memory/job/memory.limit_in_bytes", "2147483648\n"}),
+                     2147483648);
+    assert_int_equal(MEMORY_OF({"self", "0::/\n"}, {"memory.max", "max\n"}), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_quota_is_rounded_up_to_whole_cpus),
@@ -93,6 +104,7 @@ int main(void) {
         cmocka_unit_test(a_container_may_see_only_the_top_of_its_path),
         cmocka_unit_test(version_1_keeps_the_two_numbers_in_two_files),
         cmocka_unit_test(no_limit_and_nonsense_mean_no_quota),
+        cmocka_unit_test(memory_is_bound_by_the_tightest_group_of_either_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,64 @@
+#include "base/limits.h"
+
+#include "base/context.h"
+#include "base/error.h"
+#include "base/os.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define MEMORY_REMEDY "; raise limits.memory"
+
+static const struct rule {
+    const char *field;
+    size_t offset;
+    uint64_t otherwise;
+    const char *unit;
+} rules[] = {
+    [FR_LIMIT_FILE_SIZE] = {"file_size", offsetof(fr_limits, file_size), (uint64_t)16 << 30, "bytes in one file"},
+    [FR_LIMIT_TRIANGLES] = {"triangles", offsetof(fr_limits, triangles), 1000000000, "triangles, lines and points"},
+    [FR_LIMIT_OBJECTS] = {"objects", offsetof(fr_limits, objects), 4000000, "objects"},
+    [FR_LIMIT_NESTING] = {"nesting", offsetof(fr_limits, nesting), 100000, "levels of nesting"},
+    [FR_LIMIT_TEXTURE_SIZE] = {"texture_size", offsetof(fr_limits, texture_size), FR_MAX_IMAGE_SIZE, "pixels a side"},
+    [FR_LIMIT_EXPANSION] = {"expansion", offsetof(fr_limits, expansion), 1024, "times the file's size, unpacked"},
+};
+
+static uint64_t value_of(const fr_limits *limits, const struct rule *rule) {
+    uint64_t value = 0;
+    memcpy(&value, (const char *)limits + rule->offset, sizeof value);
+    return value;
+}
+
+fr_limits fr_limits_settle(fr_limits given) {
+    for (const struct rule *rule = rules; rule <= &rules[FR_LIMIT_EXPANSION]; rule++) {
+        if (value_of(&given, rule) == 0) {
+            memcpy((char *)&given + rule->offset, &rule->otherwise, sizeof rule->otherwise);
+        }
+    }
+    // The rest is for code, stacks and the codecs' own blocks, so that we refuse before the system kills the process.
+    given.memory = given.memory ? given.memory : fr_os_memory_bytes() / 8 * 7;
+    return given;
+}
+
+fr_status fr_check_limit(const fr_context *context, fr_limit limit, uint64_t amount, const char *subject,
+                         fr_error *error) {
+    const struct rule *rule = &rules[limit];
+    const uint64_t most = value_of(&context->limits, rule);
+    if (amount <= most) {
+        return FR_OK;
+    }
+    // A reader stops counting once it is past, so `amount` may be short of the whole.
+    return FR_FAIL(error, FR_ERROR_LIMIT,
+                   "%.700s%sat least %" PRIu64 " %s, and the limit is %" PRIu64 "; raise limits.%s",
+                   subject ? subject : "", subject ? ": " : "", amount, rule->unit, most, rule->field);
+}
+
+fr_status fr_name_memory_limit(const fr_context *context, fr_status status, fr_error *error) {
+    if (status == FR_ERROR_MEMORY && error && context->limit_refused && !strstr(error->message, MEMORY_REMEDY)) {
+        const uint64_t most = context->limits.memory;
+        const bool in_mebibytes = most >> 20 >= 10;
+        fr_error_set(error, status, "%.900s: the limit is %" PRIu64 " %s" MEMORY_REMEDY, error->message,
+                     in_mebibytes ? most >> 20 : most, in_mebibytes ? "MiB" : "bytes");
+    }
+    return status;
+}
