@@ -1,11 +1,11 @@
 // The pictures that genuine XNA 4.0 drew, drawn again under the `xna` preset.
 #include "frusta/io.h"
+#include "support/data.h"
 #include "xna_scene.h"
 
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     SCENE_COUNT = 30,
@@ -20,11 +20,6 @@ enum {
 typedef uint8_t pixel[4];
 
 static const pixel background = {100, 149, 237, 255};
-
-static const char *data_folder(void) {
-    const char *named = getenv("FRUSTA_TEST_DATA");
-    return named ? named : "../shared/data";
-}
 
 // The greatest difference in a channel, or 255 if only one of the two was covered.
 static int difference(const pixel a, const pixel b) {
@@ -156,9 +151,8 @@ TEST(every_other_preset_fails) {
 }
 
 int main(void) {
-    if (access(data_folder(), F_OK) != 0 && !getenv("CI")) {
-        printf("Skipped: there is no %s\n", data_folder());
-        return 77;
+    if (skips_without_data()) {
+        return EXIT_SKIPPED;
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scene_has_the_recorded_coverage_and_colors),

@@ -1,10 +1,10 @@
 // XNA's arithmetic against the answers recorded from XNA 4.0 itself, bit for bit.
 #include "math/xna_bits.h"
+#include "support/data.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 // ---- The records ----------------------------------------------------------------------------------------------------
 
@@ -28,11 +28,6 @@ typedef struct record {
     uint32_t result[16];
     size_t input_count, result_count;
 } record;
-
-static const char *data_folder(void) {
-    const char *named = getenv("FRUSTA_TEST_DATA");
-    return named ? named : "../shared/data";
-}
 
 static void append_words(const char *text, uint32_t *words, size_t *count, size_t capacity) {
     for (char *end = NULL;; text = end) {
@@ -131,9 +126,8 @@ TEST(every_sphere_has_the_recorded_bits) {
 }
 
 int main(void) {
-    if (access(data_folder(), F_OK) != 0 && !getenv("CI")) {
-        printf("Skipped: there is no %s\n", data_folder());
-        return 77;
+    if (skips_without_data()) {
+        return EXIT_SKIPPED;
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_matrix_case_has_the_recorded_bits),

@@ -79,7 +79,7 @@ def test_warnings_point_at_the_caller_and_a_batch_gives_each_once():
         scene.render([AWAY, CAMERA, AWAY])
     assert [warning.filename for warning in caught] == [__file__] * 2
     assert "left out 1" in str(caught[0].message)
-    assert str(caught[1].message) == "nothing is visible: the model is behind the camera"
+    assert str(caught[1].message).startswith("nothing is visible: the model is behind the camera; it shows with")
 
 
 def test_a_warning_can_be_made_an_error():

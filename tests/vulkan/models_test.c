@@ -1,5 +1,6 @@
 // Every model of the test data, as `frusta render` frames it.
 #include "frusta/io.h"
+#include "support/data.h"
 #include "support/test.h"
 #include "vulkan/twins.h"
 
@@ -8,9 +9,6 @@
 #include <stdlib.h>
 
 #define SIZE 256
-
-static const char *data;
-static glob_t models;
 
 static bool draws_alike(fr_context *context, twins pair, const char *path, const char *name) {
     fr_scene *scene = NULL;
@@ -33,30 +31,29 @@ static bool draws_alike(fr_context *context, twins pair, const char *path, const
 }
 
 TEST(every_model_looks_as_it_does_on_the_cpu) {
+    char pattern[4096];
+    (void)snprintf(pattern, sizeof pattern, "%s/{*/*,*/*/*}/*.{gltf,glb,obj,ply,stl}", data_folder());
+    glob_t models;
+    assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &models), 0);
     fr_context *context = NULL;
     assert_ok(fr_context_create(NULL, &context, &error));
     const twins pair = twins_create(context);
     int different = 0;
     for (size_t i = 0; i < models.gl_pathc; i++) {
         const char *path = models.gl_pathv[i];
-        different += !draws_alike(context, pair, path, path + strlen(data));
+        different += !draws_alike(context, pair, path, path + strlen(data_folder()));
     }
+    globfree(&models);
     twins_destroy(pair);
     fr_context_destroy(context);
     assert_int_equal(different, 0);
 }
 
 int main(void) {
-    data = getenv("FRUSTA_TEST_DATA");
-    char pattern[4096];
-    (void)snprintf(pattern, sizeof pattern, "%s/{*/*,*/*/*}/*.{gltf,glb,obj,ply,stl}", data ? data : "");
-    if (!data || glob(pattern, GLOB_BRACE, NULL, &models) != 0) {
-        printf("$FRUSTA_TEST_DATA has no models\n");
-        return 77;
+    if (skips_without_data()) {
+        return EXIT_SKIPPED;
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_model_looks_as_it_does_on_the_cpu)};
     const int without = status_without_device();
-    const int status = without ? without : cmocka_run_group_tests(tests, NULL, NULL);
-    globfree(&models);
-    return status;
+    return without ? without : cmocka_run_group_tests(tests, NULL, NULL);
 }
