@@ -17,6 +17,13 @@ HIDDEN_FROM = {
 PROGRAMS = ["cli", "viewer", "examples"]
 # ...and the viewer those of the program whose flags it shares.
 BORROWS_FROM = {"viewer": "cli"}
+# These alone call the operating system, so that a port rewrites nothing else.
+SYSTEM_SOURCES = ["src/base/os.c", "src/base/os_files.c", "src/cli/os.c"]
+# POSIX's headers, those of ISO C through which it offers clocks, locales and signals, and particular systems' own.
+SYSTEM_HEADER = re.compile(
+    r"(arpa|asm|linux|mach|net|netinet|sys)/.*|(aio|dirent|dlfcn|fcntl|fnmatch|ftw|glob|grp|langinfo|locale|malloc"
+    r"|mqueue|netdb|poll|pthread|pwd|sched|semaphore|signal|spawn|syslog|termios|threads|time|unistd|utime|windows)\.h"
+)
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 
@@ -68,6 +75,13 @@ def objection(root: Path, file: Path, header: Path) -> str | None:
     return None
 
 
+def system_includes(root: Path, file: Path) -> Iterator[tuple[int, str]]:
+    ours = {number for number, _ in includes(root, file)}
+    for number, line in enumerate((root / file).read_text(encoding="utf-8").splitlines(), 1):
+        if number not in ours and (match := INCLUDE.match(line)) and SYSTEM_HEADER.fullmatch(match[2]):
+            yield number, match[2]
+
+
 def violations(root: Path) -> Iterator[str]:
     for path in sorted(path for folder in ("include", "src", "examples") for path in (root / folder).rglob("*.[ch]")):
         file = path.relative_to(root)
@@ -77,6 +91,9 @@ def violations(root: Path) -> Iterator[str]:
         for line, header in includes(root, file):
             if reason := objection(root, file, header):
                 yield f"{file}:{line}: includes {header}, but {reason}"
+        if str(file) not in SYSTEM_SOURCES and layer_of(file) != "examples":
+            for line, name in system_includes(root, file):
+                yield f"{file}:{line}: includes {name}, but system calls belong in {' or '.join(SYSTEM_SOURCES)}"
 
 
 if __name__ == "__main__":

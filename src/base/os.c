@@ -1,7 +1,7 @@
 #include "base/os.h"
 
 #include <dlfcn.h>
-#include <limits.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -153,6 +153,8 @@ int64_t fr_os_process_id(void) {
     return getpid();
 }
 
+_Static_assert(sizeof(pthread_t) <= sizeof(fr_os_thread), "the storage must hold a thread");
+
 // The thread starts with the asynchronous signals blocked, so that the host program's handlers run on its own threads.
 bool fr_os_thread_start(fr_os_thread *thread, void *(*run)(void *), void *argument) {
     sigset_t blocked;
@@ -163,43 +165,56 @@ bool fr_os_thread_start(fr_os_thread *thread, void *(*run)(void *), void *argume
         (void)sigdelset(&blocked, faults[i]);
     }
     (void)pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-    const bool started = pthread_create(thread, NULL, run, argument) == 0;
+    const bool started = pthread_create((pthread_t *)thread, NULL, run, argument) == 0;
     (void)pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
 }
 
 void fr_os_thread_join(fr_os_thread thread) {
-    (void)pthread_join(thread, NULL);
+    pthread_t joined;
+    memcpy(&joined, &thread, sizeof joined);
+    (void)pthread_join(joined, NULL);
 }
 
 void fr_os_thread_yield(void) {
     (void)sched_yield();
 }
 
+typedef struct monitor_parts {
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+} monitor_parts;
+
+_Static_assert(sizeof(monitor_parts) <= sizeof(fr_os_monitor), "the storage must hold a monitor");
+
+static monitor_parts *parts_of(fr_os_monitor *monitor) {
+    return (monitor_parts *)monitor;
+}
+
 void fr_os_monitor_init(fr_os_monitor *monitor) {
-    (void)pthread_mutex_init(&monitor->mutex, NULL);
-    (void)pthread_cond_init(&monitor->changed, NULL);
+    (void)pthread_mutex_init(&parts_of(monitor)->mutex, NULL);
+    (void)pthread_cond_init(&parts_of(monitor)->changed, NULL);
 }
 
 void fr_os_monitor_destroy(fr_os_monitor *monitor) {
-    (void)pthread_cond_destroy(&monitor->changed);
-    (void)pthread_mutex_destroy(&monitor->mutex);
+    (void)pthread_cond_destroy(&parts_of(monitor)->changed);
+    (void)pthread_mutex_destroy(&parts_of(monitor)->mutex);
 }
 
 void fr_os_monitor_enter(fr_os_monitor *monitor) {
-    (void)pthread_mutex_lock(&monitor->mutex);
+    (void)pthread_mutex_lock(&parts_of(monitor)->mutex);
 }
 
 void fr_os_monitor_leave(fr_os_monitor *monitor) {
-    (void)pthread_mutex_unlock(&monitor->mutex);
+    (void)pthread_mutex_unlock(&parts_of(monitor)->mutex);
 }
 
 void fr_os_monitor_wait(fr_os_monitor *monitor) {
-    (void)pthread_cond_wait(&monitor->changed, &monitor->mutex);
+    (void)pthread_cond_wait(&parts_of(monitor)->changed, &parts_of(monitor)->mutex);
 }
 
 void fr_os_monitor_wake_all(fr_os_monitor *monitor) {
-    (void)pthread_cond_broadcast(&monitor->changed);
+    (void)pthread_cond_broadcast(&parts_of(monitor)->changed);
 }
 
 void *fr_os_library_open(const char *name, const char **cause) {

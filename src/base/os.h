@@ -1,8 +1,10 @@
-// Everything that libfrusta asks of the operating system.
+// Everything that the libraries ask of the operating system. A port rewrites os.c and os_files.c, and nothing here.
 #ifndef FRUSTA_BASE_OS_H
 #define FRUSTA_BASE_OS_H
 
-#include <pthread.h>
+#include "base/export.h"
+
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -24,7 +26,7 @@ uint64_t fr_os_memory_bytes(void);
 uint64_t fr_os_memory_quota(const char *membership, const char *root);
 
 double fr_os_seconds(void); // monotonic
-int64_t fr_os_process_id(void);
+FR_FOR_IO int64_t fr_os_process_id(void);
 
 // A shared library, or NULL and a `cause` that lasts until this thread's next call.
 void *fr_os_library_open(const char *name, const char **cause);
@@ -32,15 +34,19 @@ typedef void fr_os_function(void);
 fr_os_function *fr_os_library_function(void *library, const char *name); // or NULL
 void fr_os_library_close(void *library);                                 // which may be NULL
 
-typedef pthread_t fr_os_thread;
+// ---- Threads --------------------------------------------------------------------------------------------------------
+
+typedef struct fr_os_thread {
+    uint64_t storage;
+} fr_os_thread;
+
 bool fr_os_thread_start(fr_os_thread *thread, void *(*run)(void *), void *argument);
 void fr_os_thread_join(fr_os_thread thread);
 void fr_os_thread_yield(void);
 
 // A mutex with one condition variable.
 typedef struct fr_os_monitor {
-    pthread_mutex_t mutex;
-    pthread_cond_t changed;
+    uint64_t storage[16];
 } fr_os_monitor;
 
 void fr_os_monitor_init(fr_os_monitor *monitor);
@@ -49,5 +55,59 @@ void fr_os_monitor_enter(fr_os_monitor *monitor);
 void fr_os_monitor_leave(fr_os_monitor *monitor);
 void fr_os_monitor_wait(fr_os_monitor *monitor);
 void fr_os_monitor_wake_all(fr_os_monitor *monitor);
+
+// ---- Files, for libfrusta-io alone ----------------------------------------------------------------------------------
+// A call that fails returns false, NULL or -1, and leaves the cause in errno.
+
+#define FR_OS_STANDARD_INPUT 0
+#define FR_OS_STANDARD_OUTPUT 1
+
+typedef enum fr_os_kind {
+    FR_OS_NOTHING, // or nothing that this process may see
+    FR_OS_REGULAR,
+    FR_OS_FOLDER,
+    FR_OS_SPECIAL, // a device or a pipe
+} fr_os_kind;
+
+fr_os_kind fr_os_kind_at(const char *path);
+// Absolute, and through no link.
+bool fr_os_resolve(const char *path, char resolved[PATH_MAX]);
+// In no particular order. A folder that cannot be read has no entries.
+void fr_os_list_folder(const char *path, void (*visit)(void *user, const char *name), void *user);
+
+// These give a descriptor to read from. Only the first waits for a pipe's writer.
+int fr_os_open(const char *path);
+int fr_os_open_at_once(const char *path);
+// Step by step from `folder`, refusing any link on the way. It cuts `below` at its slashes.
+int fr_os_open_below(const char *folder, char *below);
+
+// The size is 0 unless the file is regular.
+bool fr_os_measure(int descriptor, bool *is_regular, size_t *size);
+// The count of bytes read, which is 0 at the end.
+ptrdiff_t fr_os_read(int descriptor, void *bytes, size_t capacity);
+// For reading, with `padding` zeros after the content.
+void *fr_os_map(int descriptor, size_t size, size_t padding);
+void fr_os_unmap(void *memory, size_t padded_size);
+
+// Where the bytes that are written to a path end up.
+typedef struct fr_os_target {
+    char path[PATH_MAX]; // past any links, even to a file that does not exist yet
+    fr_os_kind kind;
+    uint32_t permissions;
+} fr_os_target;
+
+// Fails for a regular file that this process may not write.
+bool fr_os_find_target(const char *path, fr_os_target *target);
+// These give a descriptor to write to. The last two make a file that is to replace the target, with its permissions.
+int fr_os_open_in_place(const fr_os_target *target);
+int fr_os_create(const char *path, const fr_os_target *target); // EEXIST if the name is taken
+// The file vanishes with the process, until it is named. Not every file system has such files.
+int fr_os_create_unnamed(const fr_os_target *target);
+bool fr_os_name(int descriptor, const char *path); // EEXIST if the name is taken
+
+bool fr_os_write_all(int descriptor, const void *bytes, size_t size);
+bool fr_os_close(int descriptor);
+// In one step, so that `path` is never missing.
+bool fr_os_replace(const char *path, const char *replacement);
 
 #endif

@@ -5,40 +5,37 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // ---- Files ----------------------------------------------------------------------------------------------------------
 
 // What tells one file from another, however their paths are spelled: the nearest thing on the path that exists, and the
 // rest of the path.
 typedef struct identity {
-    struct stat status;
+    cli_file_facts facts;
     const char *rest;
 } identity;
 
-static identity identify(const char *path, int descriptor_of_dash) {
-    identity file = {.rest = path + strlen(path)};
-    bool found = (strcmp(path, "-") == 0 ? fstat(descriptor_of_dash, &file.status) : stat(path, &file.status)) == 0;
-    while (!found && file.rest > path) {
-        const char *slash = memrchr(path, '/', file.rest - 1 - path);
-        file.rest = slash ? slash + 1 : path;
+static identity identify(const char *path, FILE *dash) {
+    identity file = {strcmp(path, "-") == 0 ? cli_os_look_at_open(dash) : cli_os_look_at(path), path + strlen(path)};
+    while (file.facts.kind == CLI_NO_FILE && file.rest > path) {
+        do {
+            file.rest--;
+        } while (file.rest > path && file.rest[-1] != '/');
         char folder[PATH_MAX];
         (void)snprintf(folder, sizeof folder, "%.*s.", (int)(file.rest - path), path);
-        found = stat(folder, &file.status) == 0;
+        file.facts = cli_os_look_at(folder);
     }
     return file;
 }
 
 static bool same_file(const identity *a, const identity *b) {
-    return a->status.st_dev == b->status.st_dev && a->status.st_ino == b->status.st_ino &&
-           strcmp(a->rest, b->rest) == 0;
+    return a->facts.volume == b->facts.volume && a->facts.number == b->facts.number && strcmp(a->rest, b->rest) == 0;
 }
 
 // Fibonacci hashing. Never 0.
 static uint32_t hash_of(const identity *file) {
     const uint64_t golden = 0x9e3779b97f4a7c15;
-    uint64_t hash = file->status.st_ino * golden;
+    uint64_t hash = file->facts.number * golden;
     for (const char *byte = file->rest; *byte; byte++) {
         hash = (hash ^ (unsigned char)*byte) * golden;
     }
@@ -103,8 +100,8 @@ static cli_exit refuse(const cli_file_plan *plan, file_use use, const char *path
 static cli_exit claim(table *self, file_use use, uint32_t frame) {
     char path[PATH_MAX];
     CLI_TRY(find_path(self->plan, use, frame, path));
-    const identity file = identify(path, is_input(use) ? STDIN_FILENO : STDOUT_FILENO);
-    if (is_input(use) ? !S_ISREG(file.status.st_mode) : strcmp(path, "/dev/null") == 0) {
+    const identity file = identify(path, is_input(use) ? stdin : stdout);
+    if (is_input(use) ? file.facts.kind != CLI_REGULAR_FILE : strcmp(path, "/dev/null") == 0) {
         return CLI_OK;
     }
     use.hash = hash_of(&file);
@@ -114,7 +111,7 @@ static cli_exit claim(table *self, file_use use, uint32_t frame) {
         if (earlier.hash == use.hash) {
             char earlier_path[PATH_MAX];
             CLI_TRY(find_path(self->plan, earlier, 0, earlier_path));
-            const identity other = identify(earlier_path, is_input(earlier) ? STDIN_FILENO : STDOUT_FILENO);
+            const identity other = identify(earlier_path, is_input(earlier) ? stdin : stdout);
             if (same_file(&file, &other)) {
                 return is_input(use) ? CLI_OK : refuse(self->plan, use, path, earlier, earlier_path);
             }

@@ -4,38 +4,27 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <locale.h>
 #include <math.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #define LONG_WORK_SECONDS 0.5
 #define PROGRESS_INTERVAL_SECONDS 0.1
 #define FULL_BAR "===================="
 #define ERASE_LINE "\r\x1b[K"
 
-static locale_t utf8;
 static _Thread_local cli_transcript *own_transcript;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // over the terminal and the transcripts
-static double progress_shown_at;                         // 0 while the line is not on the terminal
+static cli_monitor lock;         // over the terminal and the transcripts
+static double progress_shown_at; // 0 while the line is not on the terminal
 static cli_listener *current_listener;
 static void *listener_user;
 
 void cli_console_open(void) {
-    // Text is UTF-8 whatever the environment says, and numbers keep their decimal point. For this thread alone: in a
-    // process whose locale is UTF-8, Xlib encodes a window's title in a way that tools such as xdotool cannot search.
-    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    (void)uselocale(utf8);
-    // A closed pipe or a file size limit is then a failed write, which is reported and cleaned up after.
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
+    cli_os_start();
+    cli_monitor_init(&lock);
 }
 
 void cli_listen(cli_listener *listener, void *user) {
@@ -44,7 +33,7 @@ void cli_listen(cli_listener *listener, void *user) {
 }
 
 void cli_transcribe(cli_transcript *transcript) {
-    (void)uselocale(utf8);
+    cli_os_use_utf8();
     own_transcript = transcript;
 }
 
@@ -76,7 +65,7 @@ void cli_say(const char *format, ...) {
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     char *text = cli_text(line, CLI_FOR_TERMINAL);
-    (void)pthread_mutex_lock(&lock);
+    cli_monitor_enter(&lock);
     if (own_transcript) {
         (void)json_array_append_new(own_transcript->lines,
                                     json_pack("[Io]", (json_int_t)own_transcript->input, cli_json_text(line)));
@@ -85,7 +74,7 @@ void cli_say(const char *format, ...) {
         erase_progress();
         (void)fprintf(stderr, "frusta: %s\n", text ? text : "out of memory");
     }
-    (void)pthread_mutex_unlock(&lock);
+    cli_monitor_leave(&lock);
     if (current_listener && text) {
         current_listener(listener_user, text);
     }
@@ -106,12 +95,6 @@ cli_exit cli_flush_output(void) {
     return CLI_OK;
 }
 
-double cli_seconds(void) {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static void print_progress(const cli_work *work, double seconds_left) {
     const int width = (int)strlen(FULL_BAR);
     const int filled = (int)((double)width * work->done / work->total);
@@ -126,19 +109,19 @@ void cli_progress(const cli_work *work) {
     if (work->done == 0 || work->done == work->total || elapsed < LONG_WORK_SECONDS || is_silent()) {
         return;
     }
-    (void)pthread_mutex_lock(&lock);
-    if (now - progress_shown_at >= PROGRESS_INTERVAL_SECONDS && isatty(STDERR_FILENO)) {
+    cli_monitor_enter(&lock);
+    if (now - progress_shown_at >= PROGRESS_INTERVAL_SECONDS && cli_os_is_terminal(stderr)) {
         const uint32_t timed = work->done > work->skipped ? work->done - work->skipped : work->done;
         print_progress(work, elapsed * (work->total - work->done) / timed);
         progress_shown_at = now;
     }
-    (void)pthread_mutex_unlock(&lock);
+    cli_monitor_leave(&lock);
 }
 
 void cli_progress_clear(void) {
     if (!is_silent()) {
-        (void)pthread_mutex_lock(&lock);
+        cli_monitor_enter(&lock);
         erase_progress();
-        (void)pthread_mutex_unlock(&lock);
+        cli_monitor_leave(&lock);
     }
 }

@@ -3,6 +3,7 @@
 #define FRUSTA_CLI_CONSOLE_H
 
 #include "frusta/base.h"
+#include "os.h"
 
 #include <jansson.h>
 
@@ -56,8 +57,6 @@ cli_exit cli_check(fr_status status, const fr_error *error);
 
 // Fails if anything printed on standard output did not arrive.
 cli_exit cli_flush_output(void);
-
-double cli_seconds(void); // monotonic
 
 typedef struct cli_work {
     const char *unit;

@@ -6,13 +6,10 @@
 #include "interrupt.h"
 #include "text.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#define LARGE_FILE_BYTES ((off_t)16 << 20)
+#define LARGE_FILE_BYTES ((uint64_t)16 << 20)
 #define LANE_LOAD_BUDGET ((size_t)128 << 20) // a file that needs more turns out to be large
 #define DEVICE_LANES 4                       // each opens the device for itself, and a driver allows only so many
 #define WINDOW 1024                          // how far the lanes may run ahead of an unfinished job
@@ -26,11 +23,10 @@ typedef struct batch {
     const cli_render_settings *settings;
     bool has_lanes;
 
-    pthread_mutex_t wide_lock;
+    cli_monitor wide_lock;
     cli_station *wide;
 
-    pthread_mutex_t lock; // over the rest
-    pthread_cond_t window_moved;
+    cli_monitor lock; // over the rest; it wakes those who wait for the window to move
     uint32_t started, announced, failed;
     slot *slots; // job i's is i % WINDOW
     cli_work work;
@@ -67,38 +63,38 @@ static void announce_finished(batch *self) {
         cli_outcome_release(&next->outcome);
         next->finished = false;
     }
-    (void)pthread_cond_broadcast(&self->window_moved);
+    cli_monitor_wake_all(&self->lock);
 }
 
 static void finish_job(batch *self, uint32_t job, const cli_outcome *outcome) {
-    (void)pthread_mutex_lock(&self->lock);
+    cli_monitor_enter(&self->lock);
     self->slots[job % WINDOW] = (slot){true, *outcome};
     self->work.done++;
     self->work.skipped += outcome->skipped;
     announce_finished(self);
     cli_progress(&self->work);
-    (void)pthread_mutex_unlock(&self->lock);
+    cli_monitor_leave(&self->lock);
 }
 
 // ---- Lanes ----------------------------------------------------------------------------------------------------------
 
 static bool take_job(batch *self, uint32_t *job) {
-    (void)pthread_mutex_lock(&self->lock);
+    cli_monitor_enter(&self->lock);
     while (self->started - self->announced == WINDOW) {
-        (void)pthread_cond_wait(&self->window_moved, &self->lock);
+        cli_monitor_wait(&self->lock);
     }
     const bool any = self->started < self->work.total && !self->report_failed;
     *job = self->started;
     self->started += any;
-    (void)pthread_mutex_unlock(&self->lock);
+    cli_monitor_leave(&self->lock);
     return any;
 }
 
 // A pipe is not: its size is unknown, and it cannot be read again.
 static bool looks_small(const char *path) {
-    struct stat file;
+    const cli_file_facts file = cli_os_look_at(path);
     return strcmp(path, "-") != 0 &&
-           (stat(path, &file) != 0 || (S_ISREG(file.st_mode) && file.st_size < LARGE_FILE_BYTES));
+           (file.kind == CLI_NO_FILE || (file.kind == CLI_REGULAR_FILE && file.size < LARGE_FILE_BYTES));
 }
 
 // `own` is NULL for a lane with no station.
@@ -114,10 +110,10 @@ static void run_job(batch *self, cli_station *own, uint32_t job, cli_outcome *ou
         }
         cli_outcome_release(outcome);
     }
-    (void)pthread_mutex_lock(&self->wide_lock);
+    cli_monitor_enter(&self->wide_lock);
     cli_job_run(self->wide, &settings, outcome);
     cli_station_clear(self->wide);
-    (void)pthread_mutex_unlock(&self->wide_lock);
+    cli_monitor_leave(&self->wide_lock);
 }
 
 static void *run_lane(void *argument) {
@@ -131,13 +127,14 @@ static void *run_lane(void *argument) {
         cli_outcome outcome;
         run_job(self, is_open ? &own : NULL, job, &outcome);
         while (cli_interrupt_pending()) {
-            (void)pause(); // the job was cut short, not bad, and the last lane to clean up ends the program
+            // The job was cut short, not bad, and the last lane to clean up ends the program.
+            cli_os_wait_for_interrupt();
         }
         finish_job(self, job, &outcome);
     }
-    (void)pthread_mutex_lock(&self->lock);
+    cli_monitor_enter(&self->lock);
     cli_totals_add(&self->lane_totals, &own.totals);
-    (void)pthread_mutex_unlock(&self->lock);
+    cli_monitor_leave(&self->lock);
     cli_station_close(&own);
     return NULL;
 }
@@ -153,15 +150,19 @@ static bool suits_lanes(const cli_render_settings *settings) {
 }
 
 static void run_lanes(batch *self, uint32_t lane_count) {
-    pthread_t threads[FR_MAX_THREADS];
+    cli_monitor_init(&self->wide_lock);
+    cli_monitor_init(&self->lock);
+    cli_thread threads[FR_MAX_THREADS];
     uint32_t thread_count = 0;
-    while (thread_count + 1 < lane_count && pthread_create(&threads[thread_count], NULL, run_lane, self) == 0) {
+    while (thread_count + 1 < lane_count && cli_thread_start(&threads[thread_count], run_lane, self)) {
         thread_count++;
     }
     (void)run_lane(self);
     while (thread_count > 0) {
-        (void)pthread_join(threads[--thread_count], NULL);
+        cli_thread_join(threads[--thread_count]);
     }
+    cli_monitor_destroy(&self->lock);
+    cli_monitor_destroy(&self->wide_lock);
 }
 
 cli_exit cli_render_each(cli_station *station, const cli_render_settings *settings, cli_report *report) {
@@ -170,10 +171,7 @@ cli_exit cli_render_each(cli_station *station, const cli_render_settings *settin
     batch self = {
         .settings = settings,
         .has_lanes = file_count >= 2 * thread_count && suits_lanes(settings), // fewer would leave lanes idle
-        .wide_lock = PTHREAD_MUTEX_INITIALIZER,
         .wide = station,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .window_moved = PTHREAD_COND_INITIALIZER,
         .slots = calloc(WINDOW, sizeof(slot)),
         .work = {.unit = "file", .total = file_count, .start_seconds = cli_seconds()},
         .report = report,

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t"
@@ -25,7 +24,7 @@ static bool read_all(FILE *file, char **text, size_t *size) {
 
 // Takes off what editors, spreadsheets and file managers put around a path, unless a file has that very name.
 static char *path_in_line(char *line) {
-    if (access(line, F_OK) == 0) {
+    if (cli_os_look_at(line).kind != CLI_NO_FILE) {
         return line;
     }
     line += cli_starts_with(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static void spell_repairs_as_flags(char *message, size_t capacity) {
     cli_spell_as_flag(message, capacity, "axes (open", "axes (--axes open");
@@ -49,13 +48,12 @@ static void *allocate_within_budget(void *user, size_t size, size_t alignment) {
         return NULL;
     }
     models->budget_left -= models->budget_left == SIZE_MAX ? 0 : size;
-    void *memory = NULL;
-    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+    return cli_os_allocate(size, alignment);
 }
 
 static void release(void *user, void *memory) {
     (void)user;
-    free(memory);
+    cli_os_release(memory);
 }
 
 cli_exit cli_check_input_paths(const cli_arguments *arguments, const char *const *others, size_t other_count) {
@@ -102,8 +100,7 @@ static cli_exit load_environment(cli_models *models) {
 
 cli_exit cli_models_start(cli_models *models) {
     models->budget_left = SIZE_MAX;
-    struct stat folder;
-    if (models->confine && (stat(models->confine, &folder) != 0 || !S_ISDIR(folder.st_mode))) {
+    if (models->confine && cli_os_look_at(models->confine).kind != CLI_FOLDER) {
         return CLI_FAIL(CLI_BAD_USAGE, "--confine %s: no such folder", models->confine);
     }
     models->warnings = json_object();

@@ -4,8 +4,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define NULL_DEVICE "/dev/null"
 #define ONE_OF(file) (1U << (file))
@@ -111,7 +109,7 @@ static cli_exit check_pattern(const char *flag, const char *pattern, uint32_t jo
         return CLI_FAIL(CLI_BAD_USAGE, "%s %s: the path needs " CLI_FRAME_MARK " in it, as there are several frames",
                         flag, pattern);
     }
-    if (cli_output_is_standard(pattern) && isatty(STDOUT_FILENO)) {
+    if (cli_output_is_standard(pattern) && cli_os_is_terminal(stdout)) {
         return CLI_FAIL(CLI_BAD_USAGE, "%s %s: standard output is a terminal; send it to a file or a program", flag,
                         pattern);
     }
@@ -119,13 +117,17 @@ static cli_exit check_pattern(const char *flag, const char *pattern, uint32_t jo
 }
 
 // An empty file is what a power cut can leave of a new one.
+static bool has_content(const char *path) {
+    const cli_file_facts file = cli_os_look_at(path);
+    return file.kind == CLI_REGULAR_FILE && file.size > 0;
+}
+
 bool cli_outputs_exist(const cli_outputs *outputs, uint32_t frame) {
     for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
         const char *pattern = outputs->patterns[channel];
         char path[PATH_MAX];
-        struct stat file;
         if (pattern && (cli_output_is_stream(pattern) || cli_output_path(outputs, channel, frame, path) != CLI_OK ||
-                        stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)) {
+                        !has_content(path))) {
             return false;
         }
     }
@@ -136,8 +138,8 @@ void cli_make_folders(const char *path) {
     for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
         char folder[PATH_MAX];
         (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        if (access(folder, F_OK) != 0) {
-            (void)mkdir(folder, ACCESSPERMS);
+        if (cli_os_look_at(folder).kind == CLI_NO_FILE) {
+            cli_os_make_folder(folder);
         }
     }
 }

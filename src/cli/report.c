@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // ---- Lines ----------------------------------------------------------------------------------------------------------
 
@@ -64,11 +63,11 @@ static cli_exit write_line(const cli_report *report, const json_t *value) {
     }
     const size_t length = strlen(text) + 1;
     text[length - 1] = '\n';
-    const off_t start = ftello(report->file);
+    const long start = ftell(report->file);
     const cli_exit status = fwrite(text, 1, length, report->file) == length ? CLI_OK : fail_to_write(report);
     free(text);
     if (status != CLI_OK && report->file != stdout && start >= 0) {
-        (void)!ftruncate(fileno(report->file), start);
+        cli_os_cut(report->file, start);
     }
     return status;
 }

@@ -20,7 +20,7 @@ char *cli_text(const char *bytes, cli_text_use use) {
         const size_t length = mbrtowc(&character, bytes, end - bytes, &(mbstate_t){0});
         const bool valid = length <= (size_t)(end - bytes) && character <= LAST_CODE_POINT;
         const bool kept = valid && !(use == CLI_FOR_TERMINAL && iswcntrl(character));
-        next = kept ? mempcpy(next, bytes, length) : stpcpy(next, REPLACEMENT);
+        next = kept ? (char *)memcpy(next, bytes, length) + length : stpcpy(next, REPLACEMENT);
         bytes += valid ? length : 1;
     }
     *next = '\0';

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 #define VIEWER_NAME "frusta-view"
 
@@ -12,13 +11,13 @@ cli_exit cli_run_viewer(int argc, char **argv) {
     (void)argc;
     // Beside this program rather than on the PATH, where another version could be.
     char path[PATH_MAX + sizeof VIEWER_NAME] = "";
-    char *slash = readlink("/proc/self/exe", path, PATH_MAX) > 0 ? strrchr(path, '/') : NULL;
+    char *slash = cli_os_own_path(path) ? strrchr(path, '/') : NULL;
     if (!slash) {
         return CLI_FAIL(CLI_FAILED, "view: cannot find this program's folder; run " VIEWER_NAME " itself");
     }
     memcpy(slash + 1, VIEWER_NAME, sizeof VIEWER_NAME);
     argv[0] = path;
-    execv(path, argv);
+    cli_os_become(argv);
     if (errno == ENOENT) {
         return CLI_FAIL(CLI_FAILED,
                         "view: %s is missing; it is built only if SDL2 and stb are installed "

@@ -72,7 +72,7 @@ static void *save_and_time(void *argument) {
 
 static cli_exit wait_for_frame(cli_writer *self) {
     if (self->running) {
-        (void)pthread_join(self->thread, NULL);
+        cli_thread_join(self->thread);
         self->running = false;
     }
     return self->status;
@@ -109,7 +109,7 @@ cli_exit cli_writer_save(cli_writer *writer, const cli_images *images, uint32_t 
     CLI_TRY(wait_for_frame(writer));
     writer->images = images;
     writer->frame = frame;
-    writer->running = writer->overlaps && pthread_create(&writer->thread, NULL, save_and_time, writer) == 0;
+    writer->running = writer->overlaps && cli_thread_start(&writer->thread, save_and_time, writer);
     if (writer->running) {
         return CLI_OK;
     }

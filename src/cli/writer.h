@@ -4,8 +4,6 @@
 
 #include "picture.h"
 
-#include <pthread.h>
-
 typedef struct cli_writer {
     const cli_render_settings *settings;
     // If it overlaps the drawing it has a context of its own, since a context's threads serve one caller at a time.
@@ -21,7 +19,7 @@ typedef struct cli_writer {
     const cli_images *images;
     uint32_t frame;
     cli_transcript *transcript;
-    pthread_t thread;
+    cli_thread thread;
     bool running;
 
     cli_exit status;

@@ -22,7 +22,7 @@ frusta_set_options(frusta-io)
 target_include_directories(frusta-io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(frusta-io PUBLIC frusta PRIVATE PkgConfig::FRUSTA_CODECS ${FRUSTA_TINYEXR})
 target_sources(frusta-io PRIVATE
-    image_file.c image_save.c input_file.c output_file.c save.c
+    image_file.c image_save.c input_file.c output_file.c save.c ../base/os_files.c
     image/exr.c image/jpeg.c image/measures.c image/npy.c image/png.c image/radiance.c image/raw.c image/webp.c)
 
 add_subdirectory(camera)

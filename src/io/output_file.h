@@ -1,4 +1,4 @@
-// Writing a file so that it appears whole or not at all. Everything that saving asks of the operating system is here.
+// Writing a file so that it appears whole or not at all.
 #ifndef FRUSTA_IO_OUTPUT_FILE_H
 #define FRUSTA_IO_OUTPUT_FILE_H
 
@@ -14,14 +14,15 @@ typedef struct fr_output_file {
     const char *name; // for messages
     int descriptor;
     bool borrowed;         // standard output stays open
+    bool unnamed;          // until it is whole, so that not even a kill leaves a part behind
     fr_staged_file staged; // zeroed for a device or a pipe, which is written in place
 } fr_output_file;
 
 // The path "-" is standard output, which costs no allocation.
 fr_status fr_output_file_open(fr_context *context, const char *path, fr_output_file *file, fr_error *error);
 fr_status fr_output_file_write(fr_output_file *file, const void *bytes, size_t size, fr_error *error);
-// Leaves `staged` for the caller to commit or discard, also when it fails.
-fr_status fr_output_file_close(fr_output_file *file, fr_error *error);
+// Takes the writing's status, and returns the file's. Leaves `staged` to commit or discard, also when it fails.
+fr_status fr_output_file_close(fr_context *context, fr_output_file *file, fr_status written, fr_error *error);
 
 // Both leave `file` zeroed, and no temporary file.
 fr_status fr_staged_file_commit(const fr_context *context, fr_staged_file *file, fr_error *error);

@@ -13,9 +13,9 @@ static fr_status write_staged(fr_context *context, const char *path, fr_file_wri
     fr_output_file output;
     FR_TRY(fr_output_file_open(context, path, &output, error));
     const fr_status written = write(context, content, &output, error);
-    const fr_status closed = fr_output_file_close(&output, written == FR_OK ? error : NULL);
+    const fr_status status = fr_output_file_close(context, &output, written, error);
     *staged = output.staged;
-    return written == FR_OK ? closed : written;
+    return status;
 }
 
 static fr_status keep_waiting(fr_save_group *group, fr_staged_file *staged, fr_error *error) {

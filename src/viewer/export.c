@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PLAIN_IN_A_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:"
 #define LONGEST_NAME_SHOWN 200
@@ -36,7 +35,7 @@ cli_exit export_check_outputs(const cli_render_settings *settings) {
 static cli_exit skip_taken_numbers(stage *set, const cli_outputs *outputs) {
     for (char path[PATH_MAX];; set->saved_count++) {
         CLI_TRY(cli_output_path(outputs, CLI_COLOR, set->saved_count, path));
-        if (access(path, F_OK) != 0) {
+        if (cli_os_look_at(path).kind == CLI_NO_FILE) {
             return CLI_OK;
         }
     }

@@ -3,13 +3,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MIXING_PRIME 0x100000001b3 // FNV's
 
 cli_exit files_add(file_list *files, const char *path) {
     char *copy = strdup(path);
-    char **paths = copy ? reallocarray(files->paths, files->count + 1, sizeof *paths) : NULL;
+    char **paths = copy ? realloc(files->paths, ((size_t)files->count + 1) * sizeof *paths) : NULL;
     if (!paths) {
         free(copy);
         return CLI_FAIL(CLI_FAILED, "out of memory");
@@ -29,8 +28,7 @@ void files_clear(file_list *files) {
 
 bool files_can_be_read_again(const file_list *files) {
     for (uint32_t i = 0; i < files->count; i++) {
-        struct stat file;
-        if (strcmp(files->paths[i], "-") == 0 || (stat(files->paths[i], &file) == 0 && S_ISFIFO(file.st_mode))) {
+        if (strcmp(files->paths[i], "-") == 0 || cli_os_look_at(files->paths[i]).kind == CLI_PIPE) {
             return false;
         }
     }
@@ -40,9 +38,8 @@ bool files_can_be_read_again(const file_list *files) {
 static uint64_t stamp_of(const file_list *files) {
     uint64_t stamp = 0;
     for (uint32_t i = 0; i < files->count; i++) {
-        struct stat file = {0}; // and stays so for one that is missing
-        (void)stat(files->paths[i], &file);
-        const uint64_t facts[] = {file.st_ino, file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
+        const cli_file_facts file = cli_os_look_at(files->paths[i]);
+        const uint64_t facts[] = {file.number, file.size, file.changed_nanoseconds};
         for (size_t fact = 0; fact < sizeof facts / sizeof facts[0]; fact++) {
             stamp = (stamp ^ facts[fact]) * MIXING_PRIME;
         }

@@ -11,6 +11,8 @@ LAWFUL_TREE = {
     "include/frusta/math.h": '#include "frusta/base.h"',
     "include/frusta/render.h": '#include "frusta/math.h"',
     "src/base/memory.h": '#include "frusta/base.h"',
+    "src/base/os.c": "#include <unistd.h>",
+    "src/cli/os.c": "#include <sys/stat.h>",
     "src/raster/draw.h": '#include "base/memory.h"',
     "src/scene/scene.h": '#include "frusta/math.h"',
     "src/cpu/shade.h": '#include "raster/draw.h"',
@@ -58,6 +60,22 @@ def test_a_forbidden_include_is_named(tmp_path, file, header, reason):
     [line] = result.stderr.splitlines()
     assert line.startswith(f"{file}:2: ")
     assert line.endswith(reason)
+
+
+@pytest.mark.parametrize(
+    ("file", "header"),
+    [
+        ("src/io/new.c", "<unistd.h>"),
+        ("src/io/os.c", '"fcntl.h"'),
+        ("src/base/os.h", "<pthread.h>"),
+        ("src/viewer/new.c", "<sys/stat.h>"),
+        ("include/frusta/scene.h", "<time.h>"),
+    ],
+)
+def test_the_operating_system_stays_in_its_files(tmp_path, file, header):
+    result = check(tmp_path, LAWFUL_TREE | {file: f"#include {header}"})
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"{file}:2: includes {header[1:-1]}, but system calls belong in src/base/os.c")
 
 
 def test_a_hidden_layer_is_found_through_another_header(tmp_path):

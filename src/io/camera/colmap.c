@@ -2,12 +2,12 @@
 // OpenCV's axes, and the picture's corner is (0, 0).
 #include "io/camera/list.h"
 
+#include "base/os.h"
 #include "scene/camera.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define MAX_PARAMETERS 12
 #define UNIT_TOLERANCE 1e-3 // of a quaternion's length
@@ -247,7 +247,7 @@ fr_status fr_read_colmap(fr_shot_reader *shots, fr_span folder, fr_error *error)
         !join(folder, "cameras.bin", binary)) {
         return FR_FAIL(error, FR_ERROR_FILE, "%.200s: the path is too long", shots->name);
     }
-    if (access(cameras, F_OK) != 0 && access(binary, F_OK) == 0) {
+    if (fr_os_kind_at(cameras) == FR_OS_NOTHING && fr_os_kind_at(binary) != FR_OS_NOTHING) {
         return FR_FAIL(error, FR_ERROR_UNSUPPORTED,
                        "%s: is a binary COLMAP model; make a text one with colmap model_converter --output_type TXT",
                        shots->name);

@@ -1,9 +1,10 @@
 // Tells the kinds of camera file apart.
 #include "io/camera/json.h"
 
+#include "base/os.h"
+
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 static bool is_part_of_colmap_model(const char *name) {
     static const char *const parts[] = {"cameras.txt", "images.txt", "points3D.txt",
@@ -32,8 +33,7 @@ static fr_status read_file(fr_shot_reader *reader, const char *path, const fr_in
 }
 
 static fr_status read_path(fr_shot_reader *reader, const char *path, fr_error *error) {
-    struct stat found;
-    if (strcmp(path, "-") != 0 && stat(path, &found) == 0 && S_ISDIR(found.st_mode)) {
+    if (strcmp(path, "-") != 0 && fr_os_kind_at(path) == FR_OS_FOLDER) {
         char folder[PATH_MAX + 1];
         (void)snprintf(folder, sizeof folder, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
         return fr_read_colmap(reader, fr_span_of(folder), error);

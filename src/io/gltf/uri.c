@@ -20,7 +20,8 @@ static int hex_digit(char c) {
 static size_t undo_percents(const char *from, char *to) {
     const char *start = to;
     for (const char *percent = strchr(from, '%'); percent; percent = strchr(from, '%')) {
-        to = mempcpy(to, from, (size_t)(percent - from));
+        memcpy(to, from, (size_t)(percent - from));
+        to += percent - from;
         const bool is_escape = hex_digit(percent[1]) >= 0 && hex_digit(percent[2]) >= 0;
         *to++ = (char)(is_escape ? 16 * hex_digit(percent[1]) + hex_digit(percent[2]) : '%');
         from = percent + (is_escape ? 3 : 1);

@@ -1,7 +1,6 @@
 #include "io/model/find_file.h"
 
-#include <dirent.h>
-#include <sys/stat.h>
+#include "base/os.h"
 
 static bool is_slash(char c) {
     return c == '/' || c == '\\';
@@ -15,8 +14,7 @@ static const char *find_slash(fr_span span) {
 }
 
 static bool is_usable(fr_references *references, const fr_path *path) {
-    struct stat about;
-    if (!fr_references_allow(references, path) || stat(path->text, &about) != 0 || !S_ISREG(about.st_mode)) {
+    if (!fr_references_allow(references, path) || fr_os_kind_at(path->text) != FR_OS_REGULAR) {
         return false;
     }
     fr_references_found(references, path);
@@ -42,26 +40,28 @@ static bool differ_only_in_case(const char *entry, fr_span name) {
     return *entry == '\0';
 }
 
+typedef struct search {
+    fr_span name;
+    fr_path match; // empty until there is one
+} search;
+
+// Of several, the first in byte order, since a folder's own order is arbitrary.
+static void consider(void *user, const char *entry) {
+    search *self = user;
+    if (differ_only_in_case(entry, self->name) && (!*self->match.text || strcmp(entry, self->match.text) < 0)) {
+        (void)set_tail(&self->match, 0, fr_span_of(entry));
+    }
+}
+
 // Appends to a folder's path the entry that has this name, in its own case if there is one.
 static bool enter(fr_path *path, fr_span name) {
     const size_t length = strlen(path->text);
-    struct stat about;
-    if (!set_tail(path, length, name) || stat(path->text, &about) == 0) {
-        return path->text[length] != '\0';
+    if (set_tail(path, length, name) && fr_os_kind_at(path->text) == FR_OS_NOTHING) {
+        path->text[length] = '\0';
+        search in_any_case = {.name = name};
+        fr_os_list_folder(length ? path->text : ".", consider, &in_any_case);
+        (void)set_tail(path, length, fr_span_of(in_any_case.match.text));
     }
-    path->text[length] = '\0';
-    DIR *folder = opendir(length ? path->text : ".");
-    if (!folder) {
-        return false;
-    }
-    // Of several, the first in byte order, since a folder's own order is arbitrary.
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (differ_only_in_case(entry->d_name, name) &&
-            (path->text[length] == '\0' || strcmp(entry->d_name, path->text + length) < 0)) {
-            (void)set_tail(path, length, fr_span_of(entry->d_name));
-        }
-    }
-    (void)closedir(folder);
     return path->text[length] != '\0';
 }
 

@@ -1,20 +1,14 @@
 #include "io/model/references.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "base/os.h"
 
-#define FOR_READING (O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)
-#define FOR_PASSING (O_PATH | O_CLOEXEC | O_DIRECTORY)
+#include <errno.h>
 
 fr_status fr_references_start(fr_references *references, fr_context *context, const fr_load_desc *desc,
                               fr_error *error) {
     *references = (fr_references){.context = context, .desc = desc ? *desc : (fr_load_desc){0}};
     const char *folder = references->desc.confine;
-    struct stat about;
-    if (folder && !(realpath(folder, references->root.text) && stat(folder, &about) == 0 && S_ISDIR(about.st_mode))) {
+    if (folder && !(fr_os_resolve(folder, references->root.text) && fr_os_kind_at(folder) == FR_OS_FOLDER)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "desc.confine: \"%s\" is not a folder", folder);
     }
     return FR_OK;
@@ -33,10 +27,10 @@ static char *below_root(const fr_references *references, fr_path *resolved) {
 // A path that leads nowhere is judged by as much of it as exists, so that a refusal does not tell which files there
 // are.
 static bool resolve_what_exists(fr_path path, fr_path *resolved) {
-    while (!realpath(path.text, resolved->text)) {
+    while (!fr_os_resolve(path.text, resolved->text)) {
         char *slash = strrchr(path.text, '/');
         if (!slash || slash == path.text) {
-            return realpath(slash ? "/" : ".", resolved->text) != NULL;
+            return fr_os_resolve(slash ? "/" : ".", resolved->text);
         }
         *slash = '\0';
     }
@@ -73,7 +67,7 @@ bool fr_references_give_up(fr_references *references, const char *referrer, fr_s
 // Step by step from the root and through no link, since one may have been put in the way after the path was resolved.
 static int open_confined(const fr_references *references, const char *path) {
     fr_path resolved;
-    if (!realpath(path, resolved.text)) {
+    if (!fr_os_resolve(path, resolved.text)) {
         return -1;
     }
     char *rest = below_root(references, &resolved);
@@ -81,17 +75,10 @@ static int open_confined(const fr_references *references, const char *path) {
         errno = EACCES;
         return -1;
     }
-    int descriptor = open(references->root.text, FOR_PASSING);
-    while (rest && descriptor >= 0) {
-        const char *name = strsep(&rest, "/");
-        const int folder = descriptor;
-        descriptor = openat(folder, name, (rest ? FOR_PASSING : FOR_READING) | O_NOFOLLOW);
-        (void)close(folder);
-    }
-    return descriptor;
+    return fr_os_open_below(references->root.text, rest);
 }
 
 fr_status fr_references_open(const fr_references *references, const char *path, fr_input_file *file, fr_error *error) {
-    const int descriptor = references->desc.confine ? open_confined(references, path) : open(path, FOR_READING);
+    const int descriptor = references->desc.confine ? open_confined(references, path) : fr_os_open_at_once(path);
     return fr_input_file_adopt(references->context, descriptor, path, file, error);
 }

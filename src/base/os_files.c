@@ -1,0 +1,210 @@
+// The files' part of base/os.h, on Linux. It is built into libfrusta-io.
+#include "base/os.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define FOR_READING (O_RDONLY | O_CLOEXEC | O_NOCTTY)
+#define FOR_PASSING (O_PATH | O_CLOEXEC | O_DIRECTORY)
+#define MAX_LINKS 40 // as in Linux's own path lookup
+
+// ---- Paths ----------------------------------------------------------------------------------------------------------
+
+static fr_os_kind kind_of(const struct stat *about) {
+    return S_ISREG(about->st_mode) ? FR_OS_REGULAR : S_ISDIR(about->st_mode) ? FR_OS_FOLDER : FR_OS_SPECIAL;
+}
+
+fr_os_kind fr_os_kind_at(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 ? kind_of(&about) : FR_OS_NOTHING;
+}
+
+bool fr_os_resolve(const char *path, char resolved[PATH_MAX]) {
+    return realpath(path, resolved) != NULL;
+}
+
+void fr_os_list_folder(const char *path, void (*visit)(void *user, const char *name), void *user) {
+    DIR *folder = opendir(path);
+    if (folder) {
+        for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+            visit(user, entry->d_name);
+        }
+        (void)closedir(folder);
+    }
+}
+
+// ---- Reading --------------------------------------------------------------------------------------------------------
+
+int fr_os_open(const char *path) {
+    return open(path, FOR_READING);
+}
+
+int fr_os_open_at_once(const char *path) {
+    return open(path, FOR_READING | O_NONBLOCK);
+}
+
+int fr_os_open_below(const char *folder, char *below) {
+    int descriptor = open(folder, FOR_PASSING);
+    while (below && descriptor >= 0) {
+        const char *name = strsep(&below, "/");
+        const int parent = descriptor;
+        descriptor = openat(parent, name, (below ? FOR_PASSING : FOR_READING | O_NONBLOCK) | O_NOFOLLOW);
+        (void)close(parent);
+    }
+    return descriptor;
+}
+
+bool fr_os_measure(int descriptor, bool *is_regular, size_t *size) {
+    struct stat about;
+    if (fstat(descriptor, &about) != 0) {
+        return false;
+    }
+    *is_regular = S_ISREG(about.st_mode);
+    *size = *is_regular ? (size_t)about.st_size : 0;
+    return true;
+}
+
+// Whether the call that has just failed is worth making again. A parent may have left a standard stream non-blocking.
+static bool wait_to_retry(int descriptor, short event) {
+    if (errno != EAGAIN) {
+        return errno == EINTR;
+    }
+    (void)poll(&(struct pollfd){.fd = descriptor, .events = event}, 1, -1);
+    return true;
+}
+
+ptrdiff_t fr_os_read(int descriptor, void *bytes, size_t capacity) {
+    for (;;) {
+        const ssize_t got = read(descriptor, bytes, capacity);
+        if (got >= 0 || !wait_to_retry(descriptor, POLLIN)) {
+            return got;
+        }
+    }
+}
+
+// The file is mapped over the start of a larger block of zeros, which supplies the padding.
+void *fr_os_map(int descriptor, size_t size, size_t padding) {
+    void *memory = mmap(NULL, size + padding, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+        return NULL;
+    }
+    if (mmap(memory, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, descriptor, 0) == MAP_FAILED) {
+        fr_os_unmap(memory, size + padding);
+        return NULL;
+    }
+    return memory;
+}
+
+void fr_os_unmap(void *memory, size_t padded_size) {
+    (void)munmap(memory, padded_size);
+}
+
+// ---- Writing --------------------------------------------------------------------------------------------------------
+
+// With its last slash.
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+// Such a link stands for a file that someone holds open, and who would never see one renamed into its place.
+static bool names_open_descriptor(const char *path) {
+    return strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 || strncmp(path, "/proc/", strlen("/proc/")) == 0;
+}
+
+// Not realpath, which fails at a link to a file that does not exist yet.
+bool fr_os_find_target(const char *path, fr_os_target *target) {
+    int length = snprintf(target->path, PATH_MAX, "%s", path);
+    for (int links = 0; links <= MAX_LINKS && length < PATH_MAX; links++) {
+        struct stat about;
+        if (lstat(target->path, &about) != 0) {
+            target->kind = FR_OS_NOTHING;
+            return errno == ENOENT;
+        }
+        if (!S_ISLNK(about.st_mode) || names_open_descriptor(target->path)) {
+            target->kind = kind_of(&about);
+            target->permissions = about.st_mode & ACCESSPERMS;
+            // A rename asks only for the folder's permission, but the earlier file's own should count.
+            return target->kind != FR_OS_REGULAR || faccessat(AT_FDCWD, target->path, W_OK, AT_EACCESS) == 0;
+        }
+        char next[PATH_MAX];
+        const ssize_t next_length = readlink(target->path, next, sizeof next);
+        if (next_length < 0) {
+            return false;
+        }
+        const int kept = next[0] == '/' ? 0 : folder_length(target->path);
+        length = kept + snprintf(target->path + kept, PATH_MAX - kept, "%.*s", (int)next_length, next);
+    }
+    errno = length < PATH_MAX ? ELOOP : ENAMETOOLONG;
+    return false;
+}
+
+int fr_os_open_in_place(const fr_os_target *target) {
+    return open(target->path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+}
+
+// Not mkstemp: its files ignore the umask, which cannot be read without changing it under other threads.
+static int create_like(const char *path, int flags, const fr_os_target *target) {
+    const int descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, DEFFILEMODE);
+    if (descriptor >= 0 && target->kind == FR_OS_REGULAR) {
+        (void)fchmod(descriptor, target->permissions);
+    }
+    return descriptor;
+}
+
+int fr_os_create(const char *path, const fr_os_target *target) {
+    return create_like(path, O_CREAT | O_EXCL, target);
+}
+
+typedef struct descriptor_path {
+    char text[32];
+} descriptor_path;
+
+static descriptor_path path_of(int descriptor) {
+    descriptor_path path;
+    (void)snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", descriptor);
+    return path;
+}
+
+int fr_os_create_unnamed(const fr_os_target *target) {
+    char folder[PATH_MAX + 1];
+    (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(target->path), target->path);
+    const int descriptor = create_like(folder, O_TMPFILE, target);
+    if (descriptor >= 0 && access(path_of(descriptor).text, F_OK) != 0) { // without /proc it could never be named
+        (void)close(descriptor);
+        return -1;
+    }
+    return descriptor;
+}
+
+bool fr_os_name(int descriptor, const char *path) {
+    return linkat(AT_FDCWD, path_of(descriptor).text, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool fr_os_write_all(int descriptor, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
+        if (written >= 0) {
+            done += (size_t)written;
+        } else if (!wait_to_retry(descriptor, POLLOUT)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool fr_os_close(int descriptor) {
+    return close(descriptor) == 0;
+}
+
+bool fr_os_replace(const char *path, const char *replacement) {
+    return rename(replacement, path) == 0;
+}

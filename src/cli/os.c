@@ -1,0 +1,157 @@
+#include "os.h"
+
+#include <locale.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+// ---- The process ----------------------------------------------------------------------------------------------------
+
+static locale_t utf8;
+
+void cli_os_start(void) {
+    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    cli_os_use_utf8();
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+// For a thread alone: in a process whose locale is UTF-8, Xlib encodes a window's title in a way that tools such as
+// xdotool cannot search.
+void cli_os_use_utf8(void) {
+    (void)uselocale(utf8);
+}
+
+double cli_seconds(void) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void *cli_os_allocate(size_t size, size_t alignment) {
+    void *memory = NULL;
+    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+}
+
+void cli_os_release(void *memory) {
+    free(memory);
+}
+
+bool cli_os_own_path(char path[PATH_MAX]) {
+    return realpath("/proc/self/exe", path) != NULL;
+}
+
+void cli_os_become(char **argv) {
+    (void)execv(argv[0], argv);
+}
+
+void cli_os_catch_interrupts(void (*handler)(int number)) {
+    const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
+        struct sigaction earlier;
+        if (sigaction(numbers[i], NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL) { // nohup must still work
+            (void)sigaction(numbers[i], &(struct sigaction){.sa_handler = handler}, NULL);
+        }
+    }
+}
+
+void cli_os_end_by(int number) {
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+void cli_os_wait_for_interrupt(void) {
+    (void)pause();
+}
+
+// ---- Files ----------------------------------------------------------------------------------------------------------
+
+static cli_file_facts facts_of(const struct stat *about) {
+    return (cli_file_facts){
+        .kind = S_ISREG(about->st_mode)    ? CLI_REGULAR_FILE
+                : S_ISDIR(about->st_mode)  ? CLI_FOLDER
+                : S_ISFIFO(about->st_mode) ? CLI_PIPE
+                                           : CLI_DEVICE,
+        .size = (uint64_t)about->st_size,
+        .volume = about->st_dev,
+        .number = about->st_ino,
+        .changed_nanoseconds = (uint64_t)about->st_ctim.tv_sec * 1000000000 + (uint64_t)about->st_ctim.tv_nsec,
+    };
+}
+
+cli_file_facts cli_os_look_at(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 ? facts_of(&about) : (cli_file_facts){0};
+}
+
+cli_file_facts cli_os_look_at_open(FILE *file) {
+    struct stat about;
+    return fstat(fileno(file), &about) == 0 ? facts_of(&about) : (cli_file_facts){0};
+}
+
+bool cli_os_is_terminal(FILE *file) {
+    return isatty(fileno(file));
+}
+
+void cli_os_make_folder(const char *path) {
+    (void)mkdir(path, ACCESSPERMS);
+}
+
+void cli_os_cut(FILE *file, long size) {
+    (void)!ftruncate(fileno(file), size);
+}
+
+// ---- Threads --------------------------------------------------------------------------------------------------------
+
+_Static_assert(sizeof(pthread_t) <= sizeof(cli_thread), "the storage must hold a thread");
+
+bool cli_thread_start(cli_thread *thread, void *(*run)(void *), void *argument) {
+    return pthread_create((pthread_t *)thread, NULL, run, argument) == 0;
+}
+
+void cli_thread_join(cli_thread thread) {
+    pthread_t joined;
+    memcpy(&joined, &thread, sizeof joined);
+    (void)pthread_join(joined, NULL);
+}
+
+typedef struct monitor_parts {
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+} monitor_parts;
+
+_Static_assert(sizeof(monitor_parts) <= sizeof(cli_monitor), "the storage must hold a monitor");
+
+static monitor_parts *parts_of(cli_monitor *monitor) {
+    return (monitor_parts *)monitor;
+}
+
+void cli_monitor_init(cli_monitor *monitor) {
+    (void)pthread_mutex_init(&parts_of(monitor)->mutex, NULL);
+    (void)pthread_cond_init(&parts_of(monitor)->changed, NULL);
+}
+
+void cli_monitor_destroy(cli_monitor *monitor) {
+    (void)pthread_cond_destroy(&parts_of(monitor)->changed);
+    (void)pthread_mutex_destroy(&parts_of(monitor)->mutex);
+}
+
+void cli_monitor_enter(cli_monitor *monitor) {
+    (void)pthread_mutex_lock(&parts_of(monitor)->mutex);
+}
+
+void cli_monitor_leave(cli_monitor *monitor) {
+    (void)pthread_mutex_unlock(&parts_of(monitor)->mutex);
+}
+
+void cli_monitor_wait(cli_monitor *monitor) {
+    (void)pthread_cond_wait(&parts_of(monitor)->changed, &parts_of(monitor)->mutex);
+}
+
+void cli_monitor_wake_all(cli_monitor *monitor) {
+    (void)pthread_cond_broadcast(&parts_of(monitor)->changed);
+}

@@ -1,0 +1,79 @@
+// Everything that the programs ask of the operating system. A port rewrites os.c, and nothing here.
+#ifndef FRUSTA_CLI_OS_H
+#define FRUSTA_CLI_OS_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+// ---- The process ----------------------------------------------------------------------------------------------------
+
+// Comes first in a program. A closed pipe or a file size limit is from then on a failed write.
+void cli_os_start(void);
+// Makes this thread's text UTF-8 whatever the environment says. Numbers keep their decimal point.
+void cli_os_use_utf8(void);
+
+double cli_seconds(void); // monotonic
+
+void *cli_os_allocate(size_t size, size_t alignment);
+void cli_os_release(void *memory);
+
+bool cli_os_own_path(char path[PATH_MAX]);
+// Runs the program at argv[0] in this one's place. It returns only on failure, with the cause in errno.
+void cli_os_become(char **argv);
+
+// Has `handler` called for Ctrl-C and its like, but not for those that the parent chose to ignore.
+void cli_os_catch_interrupts(void (*handler)(int number));
+// As if that signal had not been caught.
+void cli_os_end_by(int number);
+void cli_os_wait_for_interrupt(void);
+
+// ---- Files ----------------------------------------------------------------------------------------------------------
+
+typedef enum cli_file_kind {
+    CLI_NO_FILE, // or none that this process may see
+    CLI_REGULAR_FILE,
+    CLI_FOLDER,
+    CLI_PIPE,
+    CLI_DEVICE,
+} cli_file_kind;
+
+// Zeroed if there is no file.
+typedef struct cli_file_facts {
+    cli_file_kind kind;
+    uint64_t size;
+    uint64_t volume, number; // together they tell it from every other file
+    uint64_t changed_nanoseconds;
+} cli_file_facts;
+
+cli_file_facts cli_os_look_at(const char *path);
+cli_file_facts cli_os_look_at_open(FILE *file);
+bool cli_os_is_terminal(FILE *file);
+
+// Neither says whether it worked.
+void cli_os_make_folder(const char *path);
+void cli_os_cut(FILE *file, long size);
+
+// ---- Threads --------------------------------------------------------------------------------------------------------
+
+typedef struct cli_thread {
+    uint64_t storage;
+} cli_thread;
+
+bool cli_thread_start(cli_thread *thread, void *(*run)(void *), void *argument);
+void cli_thread_join(cli_thread thread);
+
+// A mutex with one condition variable.
+typedef struct cli_monitor {
+    uint64_t storage[16];
+} cli_monitor;
+
+void cli_monitor_init(cli_monitor *monitor);
+void cli_monitor_destroy(cli_monitor *monitor);
+void cli_monitor_enter(cli_monitor *monitor);
+void cli_monitor_leave(cli_monitor *monitor);
+void cli_monitor_wait(cli_monitor *monitor);
+void cli_monitor_wake_all(cli_monitor *monitor);
+
+#endif
