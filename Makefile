@@ -10,6 +10,7 @@ DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
 .PHONY: all demo gallery test lint format bench bench-explain bench-further bench-math bench-python bench-shader bench-viewer bench-vulkan install clean
+.PHONY: api deb test-fetch
 .NOTPARALLEL:
 
 all:
@@ -84,6 +85,18 @@ bench-shader:
 
 install: all
 	cmake --install $(DIR) --prefix "$(PREFIX)"
+
+deb: all
+	cd $(DIR) && cpack
+
+api:
+	@scripts/install-packages build test
+	$(BUILD) --target frusta-io-shared frusta-usage
+	/usr/bin/python3 scripts/check_api.py $(DIR) --record
+
+test-fetch:
+	@scripts/install-packages build test
+	/usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/packages/fetch_content.py
 
 clean:
 	rm -rf build

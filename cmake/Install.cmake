@@ -1,7 +1,39 @@
-# What `cmake --install` installs: the headers, and whichever of these was built.
-foreach(target frusta frusta-io frusta-cli frusta-view)
-    if(TARGET ${target})
-        install(TARGETS ${target})
+# What `cmake --install` installs, of whatever was built. No file holds the prefix, so the tree may be moved.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS ${FRUSTA_LIBRARIES} EXPORT Frusta INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/frusta TYPE INCLUDE)
+set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/frusta)
+install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
+foreach(program frusta-cli frusta-view)
+    if(TARGET ${program})
+        install(TARGETS ${program})
     endif()
 endforeach()
-install(DIRECTORY include/frusta TYPE INCLUDE)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Frusta)
+install(EXPORT Frusta NAMESPACE Frusta:: FILE FrustaTargets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(packaging/FrustaConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES packaging/FrustaConfig.cmake ${PROJECT_BINARY_DIR}/packaging/FrustaConfigVersion.cmake
+    DESTINATION ${package_folder})
+
+function(frusta_install_pkg_config name)
+    configure_file(packaging/${name}.pc.in packaging/${name}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/packaging/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+string(REGEX REPLACE "/$" "" pc_to_prefix ${pc_to_prefix})
+file(RELATIVE_PATH prefix_to_libraries ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH prefix_to_headers ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flags)
+frusta_install_pkg_config(frusta)
+if(TARGET frusta-io)
+    get_target_property(codec_flags frusta-io FRUSTA_STATIC_FLAGS)
+    list(JOIN codec_flags " " codec_flags)
+    frusta_install_pkg_config(frusta-io)
+endif()
+
+if(TARGET frusta-cli)
+    add_subdirectory(packaging)
+endif()

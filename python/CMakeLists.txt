@@ -8,3 +8,4 @@ add_library(frusta-python MODULE EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/em
 set_target_properties(frusta-python PROPERTIES OUTPUT_NAME frusta SKIP_BUILD_RPATH ON)
 target_link_libraries(frusta-python PRIVATE -Wl,--whole-archive frusta-io frusta -Wl,--no-whole-archive)
 target_link_options(frusta-python PRIVATE -Wl,--no-undefined) # or it would fail only when imported
+frusta_export(frusta-python ${FRUSTA_CORE_HEADERS} ${FRUSTA_IO_HEADERS})

@@ -23,7 +23,8 @@ typedef struct settings {
 
 static const cli_kind path = {cli_parse_path, "a path"};
 static const cli_kind numbers = {cli_parse_path, "16 numbers"};
-static const cli_kind preset = {cli_parse_path, "a preset, such as opengl or vulkan"};
+static const cli_kind preset = {
+    cli_parse_path, "opengl, direct3d, direct3d-lh, xna, vulkan, vulkan-flipped, webgpu, opencv or textbook"};
 static const cli_kind layout = {cli_parse_word, "rows or columns",
                                 .words = (const cli_word[]){{"rows", CLI_BY_ROWS}, {"columns", CLI_BY_COLUMNS}, {0}}};
 static const cli_kind side = {cli_parse_word, "row or column",

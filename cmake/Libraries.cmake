@@ -1,0 +1,39 @@
+# The shared libraries, and the names under which users link either kind.
+set(FRUSTA_LIBRARIES "")
+file(GENERATE OUTPUT empty.c CONTENT "#include \"frusta/base.h\"\n")
+
+# Adds ARCHIVE-shared, made of that static library's objects, and the names Frusta::NAME and Frusta::NAME-static.
+function(frusta_add_shared archive name)
+    set(shared ${archive}-shared)
+    add_library(${shared} SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+    target_include_directories(${shared} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    # By its path, or libfrusta.a would follow libfrusta-io.a and be copied into that library too.
+    target_link_libraries(${shared} PRIVATE -Wl,--whole-archive $<TARGET_FILE:${archive}> -Wl,--no-whole-archive)
+    add_dependencies(${shared} ${archive})
+    if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # whose runtime is in the program
+        target_link_options(${shared} PRIVATE LINKER:--no-undefined)
+    endif()
+    set_target_properties(${shared} PROPERTIES
+        OUTPUT_NAME ${archive} VERSION ${PROJECT_VERSION} SOVERSION ${FRUSTA_ABI} EXPORT_NAME ${name})
+    set_target_properties(${archive} PROPERTIES EXPORT_NAME ${name}-static)
+
+    add_library(Frusta::${name}-static ALIAS ${archive})
+    if(BUILD_SHARED_LIBS)
+        add_library(Frusta::${name} ALIAS ${shared})
+    else()
+        add_library(Frusta::${name} ALIAS ${archive})
+    endif()
+    set(FRUSTA_LIBRARIES ${FRUSTA_LIBRARIES} ${archive} ${shared} PARENT_SCOPE)
+endfunction()
+
+frusta_add_shared(frusta frusta)
+frusta_export(frusta-shared FOR_IO ${FRUSTA_CORE_HEADERS})
+target_link_libraries(frusta-shared PUBLIC m PRIVATE Threads::Threads ${CMAKE_DL_LIBS}) # the inline math calls libm
+
+if(TARGET frusta-io)
+    frusta_add_shared(frusta-io io)
+    frusta_export(frusta-io-shared ${FRUSTA_IO_HEADERS})
+    get_target_property(codecs frusta-io FRUSTA_CODECS)
+    target_link_libraries(frusta-io-shared PUBLIC frusta-shared PRIVATE "$<BUILD_INTERFACE:${codecs}>")
+    set_property(TARGET frusta-io-shared APPEND PROPERTY INSTALL_RPATH $ORIGIN) # a program's path serves only itself
+endif()

@@ -1,0 +1,20 @@
+# A user's project, in C alone. It takes Frusta from FRUSTA_URL if that is given, or else finds it installed.
+cmake_minimum_required(VERSION 3.21)
+project(Consumer LANGUAGES C)
+
+if(FRUSTA_URL)
+    include(FetchContent)
+    FetchContent_Declare(Frusta GIT_REPOSITORY ${FRUSTA_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(Frusta)
+else()
+    find_package(Frusta 0.1 REQUIRED COMPONENTS ${FRUSTA_COMPONENTS})
+endif()
+
+foreach(kind "" -static)
+    add_executable(core${kind} core.c)
+    target_link_libraries(core${kind} PRIVATE Frusta::frusta${kind})
+    if(TARGET Frusta::io)
+        add_executable(render${kind} render_model.c)
+        target_link_libraries(render${kind} PRIVATE Frusta::io${kind})
+    endif()
+endforeach()
