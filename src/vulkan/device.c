@@ -5,8 +5,10 @@
 #include "vulkan/backend.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define LOADER "libvulkan.so.1"
+#define DEPTH_CLIP VK_EXT_DEPTH_CLIP_ENABLE_EXTENSION_NAME
 #define MAX_QUEUE_FAMILIES 32
 
 bool fr_vk_check(fr_vk_device *device, VkResult result, const char *task) {
@@ -178,19 +180,51 @@ static void read_limits(fr_vk_device *device) {
     device->largest_allocation = FR_MIN(FR_MIN(of_1_1.maxMemoryAllocationSize, of_1_3.maxBufferSize), UINT32_MAX);
 }
 
+// Leaves `feature` off if the device lacks its extension.
+static bool query_depth_clip(fr_vk_device *device, VkPhysicalDeviceDepthClipEnableFeaturesEXT *feature) {
+    const PFN_vkEnumerateDeviceExtensionProperties list = device->vk.EnumerateDeviceExtensionProperties;
+    uint32_t count = 0;
+    if (!fr_vk_check(device, list(device->physical, NULL, &count, NULL), "list its extensions")) {
+        return false;
+    }
+    VkExtensionProperties *extensions = fr_alloc(device->context, FR_MAX(count, 1), sizeof *extensions);
+    const bool listed = FR_VK_ALLOCATED(device, extensions) &&
+                        fr_vk_check(device, list(device->physical, NULL, &count, extensions), "list its extensions");
+    for (uint32_t i = 0; listed && i < count; i++) {
+        if (strcmp(extensions[i].extensionName, DEPTH_CLIP) == 0) {
+            VkPhysicalDeviceFeatures2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, feature};
+            device->vk.GetPhysicalDeviceFeatures2(device->physical, &all);
+        }
+    }
+    fr_free(device->context, extensions);
+    return listed;
+}
+
 static bool create_device(fr_vk_device *device, const candidate *c) {
     device->physical = c->physical;
     device->queue_family = c->queue_family;
     read_limits(device);
+    VkPhysicalDeviceDepthClipEnableFeaturesEXT clip = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_ENABLE_FEATURES_EXT};
+    if (!query_depth_clip(device, &clip)) {
+        return false;
+    }
+    device->clips_while_clamping = clip.depthClipEnable;
     const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueFamilyIndex = c->queue_family, .queueCount = 1,
                                            .pQueuePriorities = &(float){1}};
     const VkPhysicalDeviceVulkan12Features newer = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                                    clip.depthClipEnable ? &clip : NULL,
                                                     .bufferDeviceAddress = VK_TRUE};
     const VkPhysicalDeviceFeatures features = {
         .imageCubeArray = VK_TRUE, .depthClamp = VK_TRUE, .fullDrawIndexUint32 = c->has_full_indices};
-    const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &newer, .queueCreateInfoCount = 1,
-                                     .pQueueCreateInfos = &queue, .pEnabledFeatures = &features};
+    const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                     &newer,
+                                     .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queue,
+                                     .enabledExtensionCount = clip.depthClipEnable,
+                                     .ppEnabledExtensionNames = &(const char *){DEPTH_CLIP},
+                                     .pEnabledFeatures = &features};
     VkDevice handle = NULL;
     if (!fr_vk_check(device, device->vk.CreateDevice(c->physical, &info, NULL, &handle), "open the device")) {
         return false;

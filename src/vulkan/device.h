@@ -20,6 +20,7 @@ typedef struct fr_vk_device {
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     VkDeviceSize largest_allocation;
+    VkBool32 clips_while_clamping; // depth, by VK_EXT_depth_clip_enable
     VkDevice handle;
     uint32_t queue_family;
     VkQueue queue;

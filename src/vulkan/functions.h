@@ -7,10 +7,10 @@
 
 // clang-format off
 #define FR_VK_INSTANCE_FUNCTIONS(X) \
-    X(CreateDevice) X(DestroyInstance) X(EnumeratePhysicalDevices) X(GetDeviceProcAddr) \
+    X(CreateDevice) X(DestroyInstance) X(EnumeratePhysicalDevices) X(EnumerateDeviceExtensionProperties) \
     X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceImageFormatProperties) \
     X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2) \
-    X(GetPhysicalDeviceQueueFamilyProperties)
+    X(GetPhysicalDeviceQueueFamilyProperties) X(GetDeviceProcAddr)
 
 #define FR_VK_DEVICE_FUNCTIONS(X) \
     X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(QueueSubmit) \

@@ -131,8 +131,13 @@ static VkPipeline add_fixed_state(fr_vk_device *device, const fr_vk_pipeline_key
         VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
     info.pViewportState = &(VkPipelineViewportStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
                                                                .viewportCount = 1, .scissorCount = 1};
+    // A depth that its bias takes past 0 or 1 is undefined unless it is clamped, which by itself turns clipping off.
+    const VkPipelineRasterizationDepthClipStateCreateInfoEXT clipping = {
+        VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_DEPTH_CLIP_STATE_CREATE_INFO_EXT,
+        .depthClipEnable = !key->clamps_depth};
     info.pRasterizationState = &(VkPipelineRasterizationStateCreateInfo){
-        VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .depthClampEnable = key->clamps_depth,
+        VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, device->clips_while_clamping ? &clipping : NULL,
+        .depthClampEnable = key->clamps_depth || device->clips_while_clamping,
         .depthBiasEnable = key->program < FR_VK_SKY, .lineWidth = 1};
     info.pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
         VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = key->pass.samples};

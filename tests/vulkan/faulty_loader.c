@@ -2,9 +2,11 @@
 //
 //   NAME:N:RESULT   the Nth call of that function, or of `any` that is wrapped here, gives that VkResult
 //   no-cube-arrays  the device lacks that feature
+//   no-extensions   it lists none
 //   small           its framebuffers are at most 64 pixels a side
 //   gpu, old-gpu    a discrete GPU is listed last, with Vulkan 1.3 or 1.1; it cannot be opened
 //   no-barriers     pipeline barriers are dropped, which validation must notice
+//   trace           the calls that can be made to fail, uploads and extensions are named on standard error
 #include "frusta/base.h"
 #include "vulkan/functions.h"
 
@@ -23,6 +25,12 @@ static const char *fault(void) {
 
 static bool is(const char *name) {
     return strcmp(fault(), name) == 0;
+}
+
+static void trace(const char *word) {
+    if (is("trace")) {
+        (void)fprintf(stderr, "%s\n", word);
+    }
 }
 
 // Calls are counted from when the variable last changed.
@@ -46,6 +54,7 @@ static VkResult result_for(const char *name) {
 
 #define FAILING(name, parameters, arguments)                                                                           \
     static VkResult name parameters {                                                                                  \
+        trace(#name);                                                                                                  \
         const VkResult result = result_for(#name);                                                                     \
         return result == VK_SUCCESS ? real.name arguments : result; /* NOLINT(bugprone-macro-parentheses) */           \
     }
@@ -64,6 +73,18 @@ FAILING_MAKER(CreateSampler, VkSamplerCreateInfo, VkSampler)
 FAILING_MAKER(CreateShaderModule, VkShaderModuleCreateInfo, VkShaderModule)
 FAILING(QueueSubmit, (VkQueue q, uint32_t n, const VkSubmitInfo *s, VkFence f), (q, n, s, f))
 FAILING(WaitForFences, (VkDevice d, uint32_t n, const VkFence *f, VkBool32 all, uint64_t t), (d, n, f, all, t))
+
+static void CmdCopyBuffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
+                          const VkBufferCopy *regions) {
+    trace("CmdCopyBuffer");
+    real.CmdCopyBuffer(commands, from, to, count, regions);
+}
+
+static void CmdCopyBufferToImage(VkCommandBuffer commands, VkBuffer from, VkImage to, VkImageLayout layout,
+                                 uint32_t count, const VkBufferImageCopy *regions) {
+    trace("CmdCopyBufferToImage");
+    real.CmdCopyBufferToImage(commands, from, to, layout, count, regions);
+}
 
 static void CmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
                                VkDependencyFlags flags, uint32_t count, const VkMemoryBarrier *barriers,
@@ -91,6 +112,22 @@ static VkResult EnumeratePhysicalDevices(VkInstance instance, uint32_t *count, V
         *count = 2;
     }
     return result;
+}
+
+static VkResult EnumerateDeviceExtensionProperties(VkPhysicalDevice device, const char *layer, uint32_t *count,
+                                                   VkExtensionProperties *extensions) {
+    const VkResult result = real.EnumerateDeviceExtensionProperties(device, layer, count, extensions);
+    *count = is("no-extensions") ? 0 : *count;
+    return result;
+}
+
+static VkResult CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                             const VkAllocationCallbacks *allocator, VkDevice *device) {
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
+        trace(info->ppEnabledExtensionNames[i]);
+    }
+    return is("no-extensions") && info->enabledExtensionCount ? VK_ERROR_EXTENSION_NOT_PRESENT
+                                                              : real.CreateDevice(physical, info, allocator, device);
 }
 
 static void GetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties) {
@@ -145,6 +182,8 @@ static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *name) {
     WRAP(CreateShaderModule)
     WRAP(QueueSubmit)
     WRAP(WaitForFences)
+    WRAP(CmdCopyBuffer)
+    WRAP(CmdCopyBufferToImage)
     WRAP(CmdPipelineBarrier)
     return found;
 }
@@ -157,6 +196,8 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name) 
     memcpy(&find, &symbol, sizeof find);
     const PFN_vkVoidFunction found = find(instance, name);
     WRAP(GetDeviceProcAddr)
+    WRAP(CreateDevice)
+    WRAP(EnumerateDeviceExtensionProperties)
     WRAP(EnumeratePhysicalDevices)
     WRAP(GetPhysicalDeviceProperties)
     WRAP(GetPhysicalDeviceProperties2)

@@ -32,7 +32,7 @@ static bool draws_alike(fr_context *context, twins pair, const char *path, const
 
 TEST(every_model_looks_as_it_does_on_the_cpu) {
     char pattern[4096];
-    (void)snprintf(pattern, sizeof pattern, "%s/{*/*,*/*/*}/*.{gltf,glb,obj,ply,stl}", data_folder());
+    (void)snprintf(pattern, sizeof pattern, "%s/{*/*,*/*/*}/*.{gltf,glb,obj,ply,stl,STL}", data_folder());
     glob_t models;
     assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &models), 0);
     fr_context *context = NULL;

@@ -83,6 +83,28 @@ def test_each_file_of_a_batch_is_its_own():
     assert_same_pictures(5)
 
 
+def test_a_model_is_uploaded_once_and_each_frame_is_drawn_before_the_last_is_read():
+    Image.new("RGB", (4, 4), "red").save("a.png")
+    Path("a.mtl").write_text("newmtl a\nmap_Kd a.png\n")
+    Path("a.obj").write_text("mtllib a.mtl\nusemtl a\nvt 0 0\n" + TRIANGLE.format(-1).replace("1 2 3", "1/1 2/1 3/1"))
+    flags = ["--device", "vulkan", "--turntable", "3", "-o", "/dev/null"]
+    calls = frusta("render", "a.obj", *SMALL, *flags, FRUSTA_FAULT="trace").stderr.split()
+    first = calls.index("QueueSubmit")
+    assert {"CmdCopyBuffer", "CmdCopyBufferToImage"} <= set(calls[:first])
+    later = [call for call in calls[first:] if call.startswith(("Cmd", "Queue", "Wait"))]
+    assert later == ["QueueSubmit", *["QueueSubmit", "WaitForFences"] * 2, "WaitForFences"]
+
+
+@pytest.mark.parametrize("fault", ["trace", "no-extensions"])
+def test_both_planes_clip_whether_or_not_depth_can_be_clamped_too(fault):
+    Path("a.obj").write_text(TRIANGLE.format(-1))
+    flags = "--size 64x64 --eye 0.5,0.5,1 --target 0.5,0.5,0 --ortho 1 --near 1.25 --far 1.75 --device vulkan"
+    done = frusta("render", "a.obj", *flags.split(), "--depth", "d.npy", FRUSTA_FAULT=fault)
+    assert ("VK_EXT_depth_clip_enable" in done.stderr) == (fault == "trace")
+    y = 1 - (np.arange(64) + 0.5) / 64
+    np.testing.assert_allclose(np.load("d.npy")[:, 0], np.where(abs(y - 0.5) < 0.25, 1 + y, 0), rtol=1e-4)
+
+
 def test_the_validation_layer_is_watching():
     done = frusta("render", "a.obj", *SMALL, "--device", "vulkan:0", FRUSTA_FAULT="no-barriers")
     assert "SYNC-HAZARD" in done.stdout
