@@ -26,12 +26,13 @@ LAYOUTS: dict[str, tuple[tuple[int, ...], type, int]] = {
 class Canvas:
     """A stack of pictures for each output. C draws straight into them, but for normals, which have a fourth channel."""
 
-    def __init__(self, outputs: str | Iterable[str], size: tuple[int, int], count: int, desc: Structure) -> None:
+    def __init__(
+        self, outputs: str | Iterable[str], size: tuple[int, int], count: int, at_once: int, desc: Structure
+    ) -> None:
         width, height = size
         self.arrays: dict[str, Array] = {}
-        self._images: list[
-            tuple[Structure, int, int]
-        ] = []  # each with its first picture's address, and the step to the next
+        # Each with its first picture's address, the step to the next, and how many there are to take turns.
+        self._images: list[tuple[Structure, int, int, int]] = []
         for name in (outputs,) if isinstance(outputs, str) else dict.fromkeys(outputs):
             channels, dtype, pixel_format = _values.choice("an output", name, LAYOUTS)
             stack: Array = np.empty((count, height, width, *channels), dtype)
@@ -39,21 +40,19 @@ class Canvas:
             image = _abi.fr_image(None, width, height, pixel_format)
             setattr(desc, name, addressof(image))
             if name == "normals":
-                self._normals = np.empty((height, width, 4), np.float32)
-                self._images.append((image, self._normals.ctypes.data, 0))
-            else:
-                self._images.append((image, stack.ctypes.data, stack.strides[0]))
+                stack = self._normals = np.empty((at_once, height, width, 4), np.float32)
+            self._images.append((image, stack.ctypes.data, stack.strides[0], len(stack)))
         if not self.arrays:
             raise ValueError(f"outputs is empty; choose from {', '.join(map(repr, LAYOUTS))}")
 
     def aim(self, index: int) -> None:
-        for image, address, step in self._images:
-            image.pixels = address + index * step
+        for image, address, step, turns in self._images:
+            image.pixels = address + index % turns * step
 
     def keep(self, index: int) -> None:
         if "normals" in self.arrays:
             for channel in range(3):  # faster than one copy, whose inner loop would be three long
-                self.arrays["normals"][index, ..., channel] = self._normals[..., channel]
+                self.arrays["normals"][index, ..., channel] = self._normals[index % len(self._normals), ..., channel]
 
 
 class Frame:

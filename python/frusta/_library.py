@@ -27,7 +27,11 @@ class FrustaWarning(UserWarning):
 
 
 def failure(error: ctypes.Structure) -> Exception:
-    kinds: dict[int, type[Exception]] = {_abi.FR_ERROR_MEMORY: MemoryError, _abi.FR_ERROR_FILE: OSError}
+    kinds: dict[int, type[Exception]] = {
+        _abi.FR_ERROR_MEMORY: MemoryError,
+        _abi.FR_ERROR_FILE: OSError,
+        _abi.FR_ERROR_DEVICE: RuntimeError,
+    }
     return kinds.get(error.status, ValueError)(error.message.decode(errors="replace"))
 
 

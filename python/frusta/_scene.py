@@ -3,7 +3,7 @@
 import functools
 import os
 from collections.abc import Iterable, Sequence
-from ctypes import addressof, byref, pointer
+from ctypes import Structure, addressof, byref, pointer
 from pathlib import Path
 from typing import Literal, NoReturn
 
@@ -132,21 +132,37 @@ class Scene:
         desc.shadows = addressof(DEFAULT_SHADOWS) if shadows else None
         desc.transparent_background, desc.exposure, desc.wireframe = transparent, exposure, wireframe
         desc.sky, desc.grid, desc.gizmo = sky, grid, gizmo
-        canvas = Canvas(outputs, cameras.size, len(cameras._shots), desc)
+        ahead = 1 if self._process else 0  # a device draws a frame while the last is read back
+        canvas = Canvas(outputs, cameras.size, len(cameras._shots), 1 + ahead, desc)
 
-        scene = self._contents.scene
-        settled = []
         with self._contents.guard:
             if environment is not None:
                 surroundings = _environment(self._threads, environment)
                 desc.environment = surroundings._as_parameter_
-            for index, shot in enumerate(cameras._shots):
-                settled.append(shot.settle(scene))
-                desc.camera, desc.up = settled[-1], shot.camera.up
-                canvas.aim(index)
-                call(c.fr_render, self._renderer, scene, byref(desc))
-                canvas.keep(index)
+            settled = self._draw(cameras, desc, canvas, ahead)
         return Frame(canvas.arrays, settled, cameras._is_batch)
+
+    def _draw(self, cameras: Camera, desc: Structure, canvas: Canvas, ahead: int) -> list[Structure]:
+        """Returns each frame's camera. `ahead` frames are begun before the one before them is finished."""
+        scene, shots = self._contents.scene, cameras._shots
+        settled = []
+        try:
+            for index in range(len(shots) + ahead):
+                if index < len(shots):
+                    settled.append(shots[index].settle(scene))
+                    desc.camera, desc.up = settled[-1], shots[index].camera.up
+                    canvas.aim(index)
+                    call(c.fr_render_begin, self._renderer, scene, byref(desc))
+                if index >= ahead:
+                    call(c.fr_render_finish, self._renderer)
+                    canvas.keep(index - ahead)
+        except BaseException as error:
+            for _ in range(1 + ahead):  # or the next call would finish them, into arrays that are gone
+                c.fr_render_finish(self._renderer, None)
+            if cameras._is_batch and isinstance(error, ValueError) and str(error).startswith("camera"):
+                error.args = (str(error).replace("camera", f"camera[{index}]", 1),)
+            raise
+        return settled
 
     def __repr__(self) -> str:
         with self._contents.guard:

@@ -53,6 +53,7 @@ AWAY = Camera.opencv(K, rigid(1, (0, 0, -9)), SIZE)
         (lambda s: s.render(CAMERA).save("no/picture.png"), OSError, "no/picture.png"),
         (lambda s: s.render(Camera.opencv(K, rigid(1)[:3] * 2, SIZE)), ValueError, "rotation"),
         (lambda s: s.render(Camera.look_at((1, 2, 3), (1, 2, 3))), ValueError, "eye"),
+        (lambda s: s.render(Camera.opencv(K, [rigid(1)[:3], np.eye(3, 4) * 2], SIZE)), ValueError, r"camera\[1\].pose"),
         (lambda s: s.render(Camera.auto(size=SIZE, ortho="auto")).K, AttributeError, "orthographic"),
         (lambda s: Camera.opencv(K.T, rigid(1), SIZE), ValueError, r"must be \[\[fx, skew, cx\]"),
         (lambda s: Camera.opencv(K, rigid(1).T, SIZE), ValueError, "transposed"),
