@@ -92,8 +92,7 @@ cli_exit cli_posed_camera(const cli_render_settings *settings, fr_camera *camera
     }
     camera->fov_y = cli_radians(settings->fov_degrees.value);
     camera->ortho_height = settings->ortho_height.value;
-    camera->near_distance = settings->near_distance.value;
-    camera->far_distance = settings->far_distance.value;
+    cli_apply_planes(settings, camera);
     cli_apply_calibration(settings, camera);
     return CLI_OK;
 }
@@ -145,8 +144,7 @@ cli_exit cli_read_cameras(cli_render_settings *settings, fr_context *context) {
     }
     for (uint32_t i = 0; i < list->count; i++) {
         fr_camera *camera = &list->shots[i].camera;
-        camera->near_distance = settings->near_distance.given ? settings->near_distance.value : camera->near_distance;
-        camera->far_distance = settings->far_distance.given ? settings->far_distance.value : camera->far_distance;
+        cli_apply_planes(settings, camera);
         CLI_TRY(cli_check(change_axes(&list->shots[i], (fr_camera_axes)settings->axes, &error), &error));
     }
     if (!settings->up.given && (list->up.x != 0 || list->up.y != 0 || list->up.z != 0)) {

@@ -58,8 +58,7 @@ cli_exit cli_file_camera(const cli_render_settings *settings, const fr_scene *sc
         return refuse_choice(scene, cli_camera_name, "camera", wanted);
     }
     *camera = fr_scene_camera(scene, index).camera;
-    camera->near_distance = settings->near_distance.given ? settings->near_distance.value : camera->near_distance;
-    camera->far_distance = settings->far_distance.given ? settings->far_distance.value : camera->far_distance;
+    cli_apply_planes(settings, camera);
     return CLI_OK;
 }
 

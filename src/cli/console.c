@@ -88,6 +88,17 @@ cli_exit cli_check(fr_status status, const fr_error *error) {
     return CLI_FAIL(status == FR_ERROR_ARGUMENT ? CLI_BAD_USAGE : CLI_FAILED, "%s", error->message);
 }
 
+cli_exit cli_print_json(json_t *root, size_t flags) {
+    char *text = json_dumps(root, JSON_INDENT(2) | JSON_ENSURE_ASCII | flags);
+    json_decref(root);
+    if (!text) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    printf("%s\n", text);
+    free(text);
+    return CLI_OK;
+}
+
 cli_exit cli_flush_output(void) {
     if (fflush(stdout) != 0 || ferror(stdout)) {
         return CLI_FAIL(CLI_FAILED, "standard output: cannot write: %s", strerror(errno));

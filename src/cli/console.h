@@ -55,6 +55,9 @@ void cli_say(const char *format, ...) CLI_PRINTF(1);
 // Reports a library call's failure, if it failed. Its arguments come from flags, so a bad one is bad usage.
 cli_exit cli_check(fr_status status, const fr_error *error);
 
+// On standard output. Takes `root` over, and NULL is a lack of memory. `flags` are for json_dumps.
+cli_exit cli_print_json(json_t *root, size_t flags);
+
 // Fails if anything printed on standard output did not arrive.
 cli_exit cli_flush_output(void);
 

@@ -110,18 +110,10 @@ static void print_text(const fr_scene *scene) {
 // ---- JSON -----------------------------------------------------------------------------------------------------------
 // Jansson passes a NULL from a failed allocation on through each call, so one check at the end is enough.
 
-static json_t *appended(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) != 0) {
-        json_decref(array);
-        return NULL;
-    }
-    return array;
-}
-
 static json_t *named_things(const fr_scene *scene, name_getter *name_of) {
     json_t *things = json_array();
     for (uint32_t i = 0; name_of(scene, i); i++) {
-        things = appended(things, json_pack("{s:o}", "name", cli_json_text(name_of(scene, i))));
+        things = cli_json_appended(things, json_pack("{s:o}", "name", cli_json_text(name_of(scene, i))));
     }
     return things;
 }
@@ -129,7 +121,7 @@ static json_t *named_things(const fr_scene *scene, name_getter *name_of) {
 static json_t *keys_of(json_t *object) {
     json_t *keys = json_array();
     for (void *entry = json_object_iter(object); entry; entry = json_object_iter_next(object, entry)) {
-        keys = appended(keys, json_string(json_object_iter_key(entry)));
+        keys = cli_json_appended(keys, json_string(json_object_iter_key(entry)));
     }
     return keys;
 }
@@ -148,7 +140,7 @@ static json_t *cameras(const fr_scene *scene) {
     for (uint32_t i = 0; i < fr_scene_camera_count(scene); i++) {
         const fr_camera_info info = fr_scene_camera(scene, i);
         // clang-format off
-        all = appended(all, json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}",
+        all = cli_json_appended(all, json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}",
             "name", cli_json_text(cli_camera_name(scene, i)),
             "node", cli_json_text(info.node_name),
             "eye", vector(info.camera.eye),
@@ -168,7 +160,8 @@ static json_t *animations(const fr_scene *scene) {
     json_t *all = json_array();
     for (uint32_t i = 0; i < fr_scene_animation_count(scene); i++) {
         const fr_animation_info info = fr_scene_animation(scene, i);
-        all = appended(all, json_pack("{s:o, s:f}", "name", cli_json_text(info.name), "duration", info.duration));
+        all = cli_json_appended(all,
+                                json_pack("{s:o, s:f}", "name", cli_json_text(info.name), "duration", info.duration));
     }
     return all;
 }
@@ -191,14 +184,7 @@ static cli_exit print_json(const cli_models *models) {
         "animations", animations(models->scene),
         "warnings", keys_of(models->warnings));
     // clang-format on
-    char *text = json_dumps(report, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-    json_decref(report);
-    if (!text) {
-        return CLI_FAIL(CLI_FAILED, "out of memory");
-    }
-    printf("%s\n", text);
-    free(text);
-    return CLI_OK;
+    return cli_print_json(report, 0);
 }
 
 cli_exit cli_info(int argc, char **argv) {

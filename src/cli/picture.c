@@ -49,8 +49,7 @@ cli_exit cli_place_camera(const cli_render_settings *settings, const cli_clip *c
     fr_error error;
     CLI_TRY(settings->camera_2d.given ? cli_check(place_2d_camera(settings, scene, camera, &error), &error)
                                       : cli_clip_frame(clip, scene, &framing, camera));
-    camera->near_distance = settings->near_distance.value;
-    camera->far_distance = settings->far_distance.value;
+    cli_apply_planes(settings, camera);
     return CLI_OK;
 }
 

@@ -82,6 +82,12 @@ static inline bool cli_uses_device(const cli_render_settings *settings) {
     return settings->device && strcmp(settings->device, "cpu") != 0;
 }
 
+// --near and --far, where they are given, replace the camera's own.
+static inline void cli_apply_planes(const cli_render_settings *settings, fr_camera *camera) {
+    camera->near_distance = settings->near_distance.given ? settings->near_distance.value : camera->near_distance;
+    camera->far_distance = settings->far_distance.given ? settings->far_distance.value : camera->far_distance;
+}
+
 static inline uint32_t cli_frame_count(const cli_render_settings *settings) {
     // Until the model says how many, --fps is taken to make several.
     const uint32_t of_clip = settings->clip_frames ? settings->clip_frames : settings->fps.given ? 2 : 1;

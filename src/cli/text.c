@@ -38,6 +38,14 @@ bool cli_starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+json_t *cli_json_appended(json_t *array, json_t *item) {
+    if (json_array_append_new(array, item) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
 void cli_spell_as_flag(char *message, size_t capacity, const char *phrase, const char *flag) {
     const size_t added = strlen(flag);
     const size_t removed = strlen(phrase);

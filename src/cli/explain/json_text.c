@@ -89,14 +89,6 @@ json_t *cli_json_real(double number) {
     return isfinite(number) ? json_real(number + 0.0) : json_null();
 }
 
-json_t *cli_json_appended(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) != 0) {
-        json_decref(array);
-        return NULL;
-    }
-    return array;
-}
-
 json_t *cli_json_reals(const double *numbers, size_t count) {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++) {
@@ -105,14 +97,6 @@ json_t *cli_json_reals(const double *numbers, size_t count) {
     return array;
 }
 
-cli_exit cli_json_print(json_t *root) {
-    // The matrices are floats, so further digits would be noise.
-    char *text = json_dumps(root, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(8));
-    json_decref(root);
-    if (!text) {
-        return CLI_FAIL(CLI_FAILED, "out of memory");
-    }
-    printf("%s\n", text);
-    free(text);
-    return CLI_OK;
+cli_exit cli_json_print_floats(json_t *root) {
+    return cli_print_json(root, JSON_REAL_PRECISION(8)); // the matrices are floats, so further digits would be noise
 }

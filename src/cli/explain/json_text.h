@@ -3,6 +3,7 @@
 #define FRUSTA_CLI_EXPLAIN_JSON_TEXT_H
 
 #include "../console.h"
+#include "../text.h"
 
 #include <jansson.h>
 
@@ -15,9 +16,7 @@ bool cli_json_number(const json_t *value, double *number);
 // A number that is not finite is null.
 json_t *cli_json_real(double number);
 json_t *cli_json_reals(const double *numbers, size_t count);
-// Takes both over. NULL, as for any failure in Jansson, if either is.
-json_t *cli_json_appended(json_t *array, json_t *item);
 // Takes it over.
-cli_exit cli_json_print(json_t *root);
+cli_exit cli_json_print_floats(json_t *root);
 
 #endif

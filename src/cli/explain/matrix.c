@@ -376,7 +376,7 @@ static cli_exit print_json(const reading *read, const conversion *done) {
     if (failed) {
         json_decref(report);
     }
-    return cli_json_print(failed ? NULL : report);
+    return cli_json_print_floats(failed ? NULL : report);
 }
 
 static cli_exit find_preset(const char *flag, const char *name, fr_convention *preset) {
