@@ -94,6 +94,30 @@ def test_faults_stay_with_their_files_and_in_order(strict):
     assert report()[1]["bounds"] == json.loads(quietly(f"info {names[1]} --json"))["bounds"]
 
 
+def test_one_slow_file_holds_up_no_other_and_memory_does_not_grow_with_the_files():
+    """The first file is a pipe, which is never fed. Each of those unpacks to a MiB."""
+    model = Path(textured("red", (512, 512))).read_text()
+    os.mkfifo("slow.obj")
+    environment = os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0"}
+    peaks = []
+    for count in (12, 100):
+        names = ["slow.obj", *(write(f"{i}.obj", model) for i in range(count))]
+        line = f"{EACH} {listed(names)} --depth {count}/{{name}}.npy"
+        with subprocess.Popen(command(line), env=environment) as process:
+            try:
+                wait_for_files(f"{count}/*.npy", count)
+                peaks.append(int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]))
+            finally:
+                process.kill()
+    assert peaks[1] - peaks[0] < 16 * 1024  # KiB
+
+
+def test_many_views_read_the_model_once():
+    name = boxes(1)[0]
+    flags = "--size 24x16 --turntable 3 -o -"
+    assert quietly(f"render - {flags}", input=Path(name).read_bytes()) == quietly(f"render {name} {flags}")
+
+
 def test_a_line_that_names_no_file_gets_its_name():
     names = boxes(6)
     said = run(f"{EACH} {' '.join(names)} --eye 0,0,9 --target 0,0,0 --far 1").stderr.decode().splitlines()

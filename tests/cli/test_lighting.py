@@ -173,6 +173,8 @@ def test_the_2d_camera_is_behind_the_plane(face, shows):
         "--camera-2d 0,0,1,2,3",
         "--camera-2d 0,0,1 --eye 1,2,3",
         "--camera-2d 0,0,1 --ortho 2",
+        "--camera-2d 0,0,1 --camera 0",
+        "--camera-2d 0,0,1 --turntable 2",
         "--depth a.webp",
     ],
 )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import re
 from pathlib import Path
 
@@ -95,11 +96,12 @@ def test_an_input_is_never_overwritten():
 def test_a_bad_model_is_named(name):
     fails(f"{name} absent.obj", 1, "absent.obj", "No such file")
     fails(f"{name} {write('bad.obj', SQUARE + 'f 1 2 9')}", 1, "bad.obj: line 5")
-    fails(f"{name} 'new\nline\udcff\x9b.obj'", 1, "line\ufffd\ufffd.obj")
+    fails(f"{name} 'new\nline\udcff\x9b.obj'", 1, "new?line\ufffd??.obj")
 
 
-def test_a_bad_instruction_set_is_named(box):
-    fails(f"render {box}", 2, "FRUSTA_ISA", "mmx", env=os.environ | {"FRUSTA_ISA": "mmx"})
+@pytest.mark.parametrize("name", ["mmx", "neon" if platform.machine() == "x86_64" else "avx2"])
+def test_an_instruction_set_that_the_cpu_lacks_is_named(box, name):
+    fails(f"render {box}", 2, "FRUSTA_ISA", name, env=os.environ | {"FRUSTA_ISA": name})
 
 
 def test_version():

@@ -1,5 +1,6 @@
 """Containers, accessors, primitives and the tree of nodes."""
 
+import io
 import os
 import subprocess
 from pathlib import Path
@@ -183,3 +184,21 @@ def test_a_nan_vertex_costs_only_its_triangles():
     result = run(f"info {square(positions=[*SQUARE[:3], [np.nan, 0, 0]]).save()}")
     assert b"triangles  1\n" in result.stdout
     assert result.stderr.count(b"\n") == result.stderr.count(b"NaN") == 1
+
+
+@pytest.mark.parametrize("normals", [False, True])
+@pytest.mark.parametrize("morphs", [False, True])
+@pytest.mark.parametrize(
+    ("mode", "indices", "face"),
+    [(4, [4, 0, 1, 0, 0, 0, 0, 1, 2], 3), (5, [4, 0, 0, 0, 1, 2], 4), (6, [0, 4, 1, 2], 2)],
+)
+def test_triangles_that_are_left_out_keep_their_numbers(normals, morphs, mode, indices, face):
+    """Only each primitive's last triangle has an area and no NaN."""
+    document = Document()
+    members = {"NORMAL": [[0, 0, 1]] * 5} if normals else {}
+    members |= {"targets": [{"POSITION": document.accessor(np.zeros((5, 3)))}]} if morphs else {}
+    points = np.array([*SQUARE, [np.nan, 0, 0]])
+    halves = [document.primitive(side * points, indices, mode=mode, **members) for side in (1, -1)]
+    document.add("nodes", mesh=document.add("meshes", primitives=halves))
+    faces = np.load(io.BytesIO(run(f"render {document.save()} {FRONT} --face-ids -").stdout))
+    assert (faces[-1, -1], faces[0, 0]) == (face, 2 * face)

@@ -41,8 +41,8 @@ static bool is_perspective(fr_span model) {
 static fr_status check_projection(lens from, fr_error *error) {
     const fr_span model = fr_json_text(holder_of(from, "camera_model"), "camera_model");
     if (!is_perspective(model)) {
-        return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "the camera_model %.*s has lens distortion; " FR_UNDISTORT,
-                       FR_SHOW(model));
+        return FR_FAIL(error, FR_ERROR_UNSUPPORTED,
+                       "the camera_model \"%.*s\" is unknown, or has lens distortion; " FR_UNDISTORT, FR_SHOW(model));
     }
     static const char *const others[] = {"is_fisheye", "ftheta_p0", "latlong", "equirectangular"};
     for (size_t i = 0; i < FR_COUNT_OF(others); i++) {
