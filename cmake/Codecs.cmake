@@ -18,8 +18,11 @@ function(frusta_link_codec library)
     foreach(flag IN LISTS CODEC_FLAGS)
         target_link_libraries(frusta-io INTERFACE $<INSTALL_INTERFACE:${flag}>)
     endforeach()
+    # The shared library links files, whose order CMake keeps: Draco's archive has a copy of stb that must come last.
     if(CODEC_FILE)
-        set(library ${CODEC_FILE}) # or the shared library's installed target would name the imported one
+        set(library ${CODEC_FILE})
+    elseif(TARGET ${library})
+        get_target_property(library ${library} INTERFACE_LINK_LIBRARIES)
     endif()
     set_property(TARGET frusta-io APPEND PROPERTY FRUSTA_CODECS ${library})
     set_property(TARGET frusta-io APPEND PROPERTY FRUSTA_STATIC_FLAGS ${CODEC_STATIC_FLAGS})

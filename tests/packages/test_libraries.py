@@ -71,6 +71,10 @@ def test_the_core_needs_no_codec_and_the_program_no_library_of_ours(prefix):
     assert not ours_needed(prefix / "bin/frusta")
 
 
+def test_the_shared_library_uses_the_codecs_that_the_program_does(prefix):
+    assert needed(libraries_of(prefix) / "libfrusta-io.so") - SHARED >= needed(prefix / "bin/frusta") - {"libm.so.6"}
+
+
 def test_the_public_symbols_are_those_of_the_headers_from_c_and_from_cxx(prefix, tmp_path):
     core, io = (exports_of(libraries_of(prefix) / name) for name in ("libfrusta.so", "libfrusta-io.so"))
     release = run("pkg-config", "--modversion", libraries_of(prefix) / "pkgconfig/frusta.pc").strip()
