@@ -14,7 +14,9 @@ def deb(tmp_path_factory):
         pytest.skip("no dpkg-shlibdeps")
     folder = tmp_path_factory.mktemp("deb")
     cpack = Path(shutil.which(CMAKE)).with_name("cpack")
-    run(cpack, "--config", Path(os.environ["FRUSTA_BUILD"], "CPackConfig.cmake").resolve(), "-B", folder, cwd=folder)
+    config = Path(os.environ["FRUSTA_BUILD"], "CPackConfig.cmake").resolve()
+    # For Makefiles CPack would first run make, in a folder that other tests are using. For Ninja it runs nothing.
+    run(cpack, "--config", config, "-D", "CPACK_CMAKE_GENERATOR=Ninja", "-B", folder, cwd=folder)
     (package,) = folder.glob("*.deb")
     return package
 

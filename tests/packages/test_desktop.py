@@ -73,7 +73,7 @@ def fish_completes(prefix, line):
 def zsh_completes(prefix, line):
     """Types the line and a tab into an interactive zsh, whose compadd reports what it is given."""
     setup = f"""
-        fpath=({prefix}/share/zsh/*(/) $fpath); autoload -U compinit; compinit -D -u
+        fpath=({prefix}/share/zsh/*(/) $fpath); autoload -U compinit; compinit -C -d {prefix.parent}/zcompdump
         compadd() {{
             local -a found
             if [[ ${{@[1,(i)(-|--)]}} != *-(O|A|D)\\ * ]]; then builtin compadd -A found "$@"; fi

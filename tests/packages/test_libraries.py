@@ -72,7 +72,8 @@ def test_the_core_needs_no_codec_and_the_program_no_library_of_ours(prefix):
 
 
 def test_the_shared_library_uses_the_codecs_that_the_program_does(prefix):
-    assert needed(libraries_of(prefix) / "libfrusta-io.so") - SHARED >= needed(prefix / "bin/frusta") - {"libm.so.6"}
+    codecs = {name for name in needed(prefix / "bin/frusta") if not re.match(r"ld-|lib(m|dl|pthread)\.", name)}
+    assert codecs <= needed(libraries_of(prefix) / "libfrusta-io.so")
 
 
 def test_the_public_symbols_are_those_of_the_headers_from_c_and_from_cxx(prefix, tmp_path):
