@@ -59,7 +59,7 @@ typedef struct fr_limits {
     uint64_t objects;      // in a scene after instancing, each once for every mesh that it has; default 4,000,000
     uint64_t nesting;      // levels in a tree of nodes, or in JSON; default 100,000
     uint64_t texture_size; // pixels a side in an image file; default FR_MAX_IMAGE_SIZE, to which larger are reduced
-    uint64_t expansion;    // times its size that a file's geometry may unpack to, past the first 128 MiB; default 1024
+    uint64_t expansion;    // times its size that a model may unpack to, past a free amount; default 1024
     // Bytes that the context holds at once, for any call: past it, the status is FR_ERROR_MEMORY. Default: 7/8 of what
     // the machine, the container and the process's own limits allow.
     uint64_t memory;

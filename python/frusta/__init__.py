@@ -9,11 +9,12 @@ from ._camera import Camera
 from ._explain import Explanation, Finding, explain
 from ._frame import Frame
 from ._library import FrustaWarning
+from ._limits import Limits
 from ._model import Model
 from ._scene import Scene, load
 
 __version__ = "0.1.0"
-__all__ = ["Camera", "Explanation", "Finding", "Frame", "FrustaWarning", "Model", "Scene", "explain", "load"]
+__all__ = ["Camera", "Explanation", "Finding", "Frame", "FrustaWarning", "Limits", "Model", "Scene", "explain", "load"]
 
 # So that help() and tracebacks name what is public.
 for _name in __all__:

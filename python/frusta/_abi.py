@@ -71,6 +71,8 @@ fr_object_desc = _struct(
     "fr_object_desc", name=c_char_p, meshes=POINTER(pointer), mesh_count=c_uint32, transform=pointer, origin=dvec3,
     reserved=c_uint64 * 16)
 fr_placement_desc = _struct("fr_placement_desc", transform=pointer, id=c_uint32, hidden=c_bool, reserved=c_uint64 * 16)
+fr_load_desc = _struct(
+    "fr_load_desc", confine=c_char_p, on_reference=pointer, reference_user=pointer, reserved=c_uint64 * 13)
 fr_environment_desc = _struct("fr_environment_desc", panorama=POINTER(fr_image), reserved=c_uint64 * 16)
 
 fr_pinhole = _struct("fr_pinhole", fx=c_double, fy=c_double, cx=c_double, cy=c_double, skew=c_double)

@@ -101,7 +101,7 @@ def explain(
     made = POINTER(_abi.fr_explanation)()
     try:
         with Guard():
-            call(c.fr_explain, context(0), byref(desc), byref(made))
+            call(c.fr_explain, context(0, None), byref(desc), byref(made))
         return _copy_out(made.contents, traces, picture)
     finally:
         c.fr_explanation_destroy(made)

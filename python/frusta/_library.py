@@ -12,6 +12,7 @@ from pathlib import Path
 from types import FrameType
 
 from . import _abi
+from ._limits import Limits
 
 _FOLDER = Path(__file__).parent
 
@@ -75,10 +76,11 @@ def _warn_caller(messages: list[bytes]) -> None:
 
 
 @functools.cache
-def context(threads: int) -> ctypes.c_void_p:
-    """Scenes share their worker threads, which last as long as the process. 0 asks for the default number."""
+def context(threads: int, limits: Limits | None) -> ctypes.c_void_p:
+    """Scenes with the same limits share worker threads, which last as long as the process. 0 asks for the default."""
     made = ctypes.c_void_p()
-    desc = _abi.fr_context_desc(thread_count=threads, on_warning=_on_warning)
+    given = {name: int(value) for name, value in vars(limits or Limits()).items() if value}
+    desc = _abi.fr_context_desc(thread_count=threads, on_warning=_on_warning, limits=_abi.fr_limits(**given))
     call(c.fr_context_create, ctypes.byref(desc), ctypes.byref(made))
     return made
 

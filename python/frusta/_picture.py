@@ -21,7 +21,7 @@ def save(rgba: Array, path: FilePath) -> None:
     pixels = _values.array("color", rgba, (-1, -1, 4), dtype=np.uint8)
     image = _abi.fr_image(pixels.ctypes.data, pixels.shape[1], pixels.shape[0], _abi.FR_FORMAT_RGBA8_SRGB)
     with Guard():
-        call(c.fr_image_save, context(0), byref(image), _values.path(path), None)
+        call(c.fr_image_save, context(0, None), byref(image), _values.path(path), None)
 
 
 def png(rgba: Array) -> bytes:

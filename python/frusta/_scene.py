@@ -15,6 +15,7 @@ from ._abi import WORDS
 from ._camera import Camera, gather
 from ._frame import Canvas, Frame, Output
 from ._library import Handle, c, call, context
+from ._limits import Limits
 from ._mesh import add_mesh
 from ._model import Contents, Model, checked_placement
 from ._values import Color, FilePath, choice
@@ -29,9 +30,12 @@ class Scene:
     `threads` is by default the number of CPUs that the process may use. `device` is "cpu", "vulkan" or "vulkan:N".
     """
 
-    def __init__(self, *, threads: int | None = None, device: str = "cpu") -> None:
+    def __init__(self, *, threads: int | None = None, device: str = "cpu", limits: Limits | None = None) -> None:
         self._threads = 0 if threads is None else _values.integer("threads", threads, 1, _abi.FR_MAX_THREADS)
-        self._context = context(self._threads)
+        if not isinstance(limits, Limits | None):
+            raise TypeError(f"limits must be a frusta.Limits, not {limits!r}")
+        self._limits = limits
+        self._context = context(self._threads, limits)
         self._contents = Contents(self._context)
         desc = _abi.fr_renderer_desc(device=_values.text("device", device))
         self._process = None if device == "cpu" else os.getpid()  # a driver's threads and memory do not survive a fork
@@ -49,10 +53,12 @@ class Scene:
         id: int | None = None,
         pose: ArrayLike | None = None,
         scale: ArrayLike = 1,
+        confine: FilePath | None = None,
     ) -> Model:
         """Adds a glTF, OBJ, STL or PLY file; or N x 3 vertices, with F x 3 faces, F x 2 lines, or alone as points.
 
         `normals` and `colors` have a row for each vertex. Colours are sRGB: integers to 255, or floats to 1.
+        `confine` is a folder that must hold every file that the model names.
         """
         placement = checked_placement(id, pose, scale)
         contents = self._contents
@@ -61,7 +67,8 @@ class Scene:
             if not isinstance(source, str | bytes | os.PathLike):
                 add_mesh(contents.scene, source, faces, normals, colors)
             elif faces is None and normals is None and colors is None:
-                call(c.fr_scene_load, contents.scene, _values.existing_path(os.fsdecode(source)), None)
+                desc = _abi.fr_load_desc(None if confine is None else _values.path(confine))
+                call(c.fr_scene_load, contents.scene, _values.existing_path(os.fsdecode(source)), byref(desc))
             else:
                 raise TypeError("faces, normals and colors go with an array of vertices, and not with a file")
             return contents.make_model(first, placement)
@@ -137,7 +144,7 @@ class Scene:
 
         with self._contents.guard:
             if environment is not None:
-                surroundings = _environment(self._threads, environment)
+                surroundings = _environment(self._threads, self._limits, environment)
                 desc.environment = surroundings._as_parameter_
             settled = self._draw(cameras, desc, canvas, ahead)
         return Frame(canvas.arrays, settled, cameras._is_batch)
@@ -184,12 +191,14 @@ def load(
     id: int | None = None,
     pose: ArrayLike | None = None,
     scale: ArrayLike = 1,
+    confine: FilePath | None = None,
     threads: int | None = None,
     device: str = "cpu",
+    limits: Limits | None = None,
 ) -> Scene:
     """A new `Scene` of one model, given as to `Scene.add`."""
-    scene = Scene(threads=threads, device=device)
-    scene.add(source, faces, normals=normals, colors=colors, id=id, pose=pose, scale=scale)
+    scene = Scene(threads=threads, device=device, limits=limits)
+    scene.add(source, faces, normals=normals, colors=colors, id=id, pose=pose, scale=scale, confine=confine)
     return scene
 
 
@@ -198,14 +207,15 @@ def _destroy_renderer(process: int | None, renderer: object) -> None:
         c.fr_renderer_destroy(renderer)
 
 
-def _environment(threads: int, path: FilePath) -> Handle:
+def _environment(threads: int, limits: Limits | None, path: FilePath) -> Handle:
     file = Path(path).stat()
-    return _load_environment(threads, _values.path(path), (file.st_dev, file.st_ino, file.st_size, file.st_mtime_ns))
+    version = file.st_dev, file.st_ino, file.st_size, file.st_mtime_ns
+    return _load_environment(threads, limits, _values.path(path), version)
 
 
 @functools.lru_cache(maxsize=4)  # blurring a panorama takes far longer than a frame
-def _load_environment(threads: int, path: bytes, _version: object) -> Handle:
-    owner = context(threads)
+def _load_environment(threads: int, limits: Limits | None, path: bytes, _version: object) -> Handle:
+    owner = context(threads, limits)
     panorama = _abi.fr_image()
     call(c.fr_image_load, owner, path, byref(panorama))
     try:

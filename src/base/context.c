@@ -49,7 +49,7 @@ fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, f
     };
     made->pool = fr_pool_create(made);
     if (!made->pool) {
-        const fr_status status = fr_name_memory_limit(made, FR_OUT_OF_MEMORY(error), error);
+        const fr_status status = FR_OUT_OF_MEMORY_IN(made, error);
         allocator.release(allocator.user, made);
         return status;
     }

@@ -71,7 +71,7 @@ fr_status fr_image_create(fr_context *context, uint32_t width, uint32_t height, 
     FR_TRY(fr_image_check_shape(&made, "image", error));
     made.pixels = fr_alloc(context, height, made.row_bytes);
     if (!made.pixels) {
-        return fr_name_memory_limit(context, FR_OUT_OF_MEMORY(error), error);
+        return FR_OUT_OF_MEMORY_IN(context, error);
     }
     *image = made;
     return FR_OK;

@@ -2,7 +2,7 @@
 #ifndef FRUSTA_BASE_LIMITS_H
 #define FRUSTA_BASE_LIMITS_H
 
-#include "frusta/base.h"
+#include "base/error.h"
 
 typedef enum fr_limit {
     FR_LIMIT_FILE_SIZE,
@@ -16,11 +16,14 @@ typedef enum fr_limit {
 fr_limits fr_limits_settle(fr_limits given);
 
 // FR_ERROR_LIMIT if `amount` is past the limit. The message starts with `subject`, unless that is NULL.
-fr_status fr_check_limit(const fr_context *context, fr_limit limit, uint64_t amount, const char *subject,
-                         fr_error *error);
+FR_FOR_IO fr_status fr_check_limit(const fr_context *context, fr_limit limit, uint64_t amount, const char *subject,
+                                   fr_error *error);
 
 // Returns `status`. If that is FR_ERROR_MEMORY and `limits.memory` was the cause, the message goes on to say so. For a
 // public call's last step.
-fr_status fr_name_memory_limit(const fr_context *context, fr_status status, fr_error *error);
+FR_FOR_IO fr_status fr_name_memory_limit(const fr_context *context, fr_status status, fr_error *error);
+
+#define FR_OUT_OF_MEMORY_IN(context, error)                                                                            \
+    (fr_name_memory_limit(context, FR_OUT_OF_MEMORY(error), error), FR_ERROR_MEMORY)
 
 #endif

@@ -25,7 +25,7 @@ uint64_t fr_os_memory_bytes(void);
 // The bytes that a process's control groups allow, or 0 if they set no limit. The paths are as for the CPUs.
 uint64_t fr_os_memory_quota(const char *membership, const char *root);
 
-double fr_os_seconds(void); // monotonic
+FR_FOR_IO double fr_os_seconds(void); // monotonic
 FR_FOR_IO int64_t fr_os_process_id(void);
 
 // A shared library, or NULL and a `cause` that lasts until this thread's next call.
@@ -70,6 +70,7 @@ typedef enum fr_os_kind {
 } fr_os_kind;
 
 fr_os_kind fr_os_kind_at(const char *path);
+bool fr_os_is_link(const char *path);
 // Absolute, and through no link.
 bool fr_os_resolve(const char *path, char resolved[PATH_MAX]);
 // In no particular order. A folder that cannot be read has no entries.

@@ -27,6 +27,11 @@ fr_os_kind fr_os_kind_at(const char *path) {
     return stat(path, &about) == 0 ? kind_of(&about) : FR_OS_NOTHING;
 }
 
+bool fr_os_is_link(const char *path) {
+    struct stat about;
+    return lstat(path, &about) == 0 && S_ISLNK(about.st_mode);
+}
+
 bool fr_os_resolve(const char *path, char resolved[PATH_MAX]) {
     return realpath(path, resolved) != NULL;
 }

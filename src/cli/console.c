@@ -1,5 +1,6 @@
 #include "console.h"
 
+#include "limit_flags.h"
 #include "text.h"
 
 #include <errno.h>
@@ -64,6 +65,7 @@ void cli_say(const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    cli_spell_limit(line, sizeof line);
     char *text = cli_text(line, CLI_FOR_TERMINAL);
     cli_monitor_enter(&lock);
     if (own_transcript) {

@@ -4,6 +4,7 @@
 #include "each.h"
 
 #include "interrupt.h"
+#include "limit_flags.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -22,6 +23,7 @@ typedef struct slot {
 typedef struct batch {
     const cli_render_settings *settings;
     bool has_lanes;
+    uint64_t lane_memory; // together they have half the limit, and a job that needs more than its share is large
 
     cli_monitor wide_lock;
     cli_station *wide;
@@ -97,6 +99,12 @@ static bool looks_small(const char *path) {
            (file.kind == CLI_NO_FILE || (file.kind == CLI_REGULAR_FILE && file.size < LARGE_FILE_BYTES));
 }
 
+static bool outgrew_its_lane(const cli_outcome *outcome) {
+    const json_t *lines = outcome->transcript.lines;
+    const char *last = json_string_value(json_array_get(json_array_get(lines, json_array_size(lines) - 1), 1));
+    return outcome->status != CLI_OK && last && cli_blames_memory_limit(last);
+}
+
 // `own` is NULL for a lane with no station.
 static void run_job(batch *self, cli_station *own, uint32_t job, cli_outcome *outcome) {
     cli_render_settings settings = *self->settings;
@@ -105,10 +113,11 @@ static void run_job(batch *self, cli_station *own, uint32_t job, cli_outcome *ou
     if (own && looks_small(settings.arguments.files[0])) {
         own->models.over_budget = false;
         cli_job_run(own, &settings, outcome);
-        if (!own->models.over_budget) {
+        if (!own->models.over_budget && !outgrew_its_lane(outcome)) {
             return;
         }
         cli_outcome_release(outcome);
+        cli_station_clear(own);
     }
     cli_monitor_enter(&self->wide_lock);
     cli_job_run(self->wide, &settings, outcome);
@@ -121,7 +130,9 @@ static void *run_lane(void *argument) {
     // The wide station has said all that opening one can say, and can do this one's work if it fails.
     cli_transcribe(&(cli_transcript){.silent = true});
     cli_station own = {0};
-    const bool is_open = self->has_lanes && cli_station_open(&own, self->settings, 1, LANE_LOAD_BUDGET) == CLI_OK;
+    cli_render_settings share = *self->settings;
+    share.limits.memory = self->lane_memory;
+    const bool is_open = self->has_lanes && cli_station_open(&own, &share, 1, LANE_LOAD_BUDGET) == CLI_OK;
     cli_transcribe(NULL);
     for (uint32_t job = 0; take_job(self, &job);) {
         cli_outcome outcome;
@@ -180,6 +191,7 @@ cli_exit cli_render_each(cli_station *station, const cli_render_settings *settin
         return CLI_FAIL(CLI_FAILED, "out of memory");
     }
     const uint32_t lane_count = cli_uses_device(settings) && thread_count > DEVICE_LANES ? DEVICE_LANES : thread_count;
+    self.lane_memory = fr_context_limits(station->models.context).memory / 2 / lane_count + 1;
     run_lanes(&self, self.has_lanes ? lane_count : 1);
     free(self.slots);
     cli_progress_clear();

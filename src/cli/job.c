@@ -41,6 +41,7 @@ cli_exit cli_station_open(cli_station *station, const cli_render_settings *setti
                                         .has_pose_flag = cli_has_pose(settings),
                                         .panorama = settings->environment,
                                         .confine = settings->confine,
+                                        .limits = settings->limits,
                                         .load_budget = load_budget}};
     CLI_TRY(cli_models_start(&station->models));
     station->keeps_renderer = cli_uses_device(settings);

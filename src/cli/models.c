@@ -113,6 +113,7 @@ cli_exit cli_models_start(cli_models *models) {
         .allocator = models->load_budget ? (fr_allocator){allocate_within_budget, release, models} : (fr_allocator){0},
         .on_warning = on_warning,
         .warning_user = models,
+        .limits = models->limits,
     };
     fr_error error;
     if (fr_context_create(&desc, &models->context, &error) != FR_OK) { // short of memory, FRUSTA_ISA is the cause

@@ -14,7 +14,8 @@ typedef struct cli_models {
     bool has_pose_flag;   // so a repair to the pose can be named by its flag
     const char *panorama; // the environment's path, or NULL
     const char *confine;  // the folder that holds all that the models may name, or NULL
-    size_t load_budget;   // the bytes that reading the files may allocate, with one thread; 0 for any number
+    fr_limits limits;
+    size_t load_budget; // the bytes that reading the files may allocate, with one thread; 0 for any number
 
     fr_context *context;
     fr_scene *scene;

@@ -3,6 +3,7 @@
 #include "calibrated.h"
 #include "collisions.h"
 #include "frusta/render.h"
+#include "limit_flags.h"
 
 #include <float.h>
 #include <math.h>
@@ -146,6 +147,8 @@ static const cli_option options[] = {
     {"files-from", "LIST", &list, AT(file_list), .help = "more files, one a line; - is standard input"},
     {"skip-existing", NULL, &cli_switch, AT(skip_existing), .help = "resume: leave out what is already written"},
     {"report", "PATH", &path, AT(outputs.report), .help = "a line of JSON for each file"},
+
+    CLI_LIMIT_OPTIONS(AT(limits)),
 
     {.help = "Running"},
     {"device", "NAME", &device, AT(device), .help = "cpu (default), vulkan, or one that 'frusta devices' lists"},

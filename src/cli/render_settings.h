@@ -53,6 +53,7 @@ typedef struct cli_render_settings {
 
     const char *device;
     const char *confine;
+    fr_limits limits;
     uint32_t thread_count;
     bool stats, strict;
 } cli_render_settings;

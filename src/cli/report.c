@@ -57,7 +57,7 @@ static cli_exit fail_to_write(const cli_report *report) {
 
 // In one write, so that a kill leaves whole lines. The part of one that a full disk leaves is cut off.
 static cli_exit write_line(const cli_report *report, const json_t *value) {
-    char *text = json_dumps(value, 0);
+    char *text = json_dumps(value, JSON_ENSURE_ASCII);
     if (!text) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
     }

@@ -8,6 +8,11 @@
 #define REPLACEMENT "\xef\xbf\xbd"
 #define LAST_CODE_POINT 0x10ffff // glibc decodes past it
 
+// Unicode's embeddings, overrides and isolates, which can turn the rest of a line round.
+static bool reorders(wchar_t character) {
+    return (character >= 0x202a && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+}
+
 char *cli_text(const char *bytes, cli_text_use use) {
     const char *end = bytes + strlen(bytes);
     char *text = malloc((end - bytes) * strlen(REPLACEMENT) + 1);
@@ -19,7 +24,7 @@ char *cli_text(const char *bytes, cli_text_use use) {
         wchar_t character = 0;
         const size_t length = mbrtowc(&character, bytes, end - bytes, &(mbstate_t){0});
         const bool valid = length <= (size_t)(end - bytes) && character <= LAST_CODE_POINT;
-        const bool kept = valid && !(use == CLI_FOR_TERMINAL && iswcntrl(character));
+        const bool kept = valid && !(use == CLI_FOR_TERMINAL && (iswcntrl(character) || reorders(character)));
         next = kept ? (char *)memcpy(next, bytes, length) + length : stpcpy(next, REPLACEMENT);
         bytes += valid ? length : 1;
     }

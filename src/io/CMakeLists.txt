@@ -24,8 +24,9 @@ target_link_libraries(frusta-io PUBLIC frusta)
 frusta_link_codec(PkgConfig::FRUSTA_CODECS FLAGS ${FRUSTA_CODECS_LDFLAGS} STATIC_FLAGS ${FRUSTA_CODECS_STATIC_LDFLAGS})
 frusta_link_codec(${FRUSTA_TINYEXR} FILE ${FRUSTA_TINYEXR})
 target_sources(frusta-io PRIVATE
-    image_file.c image_save.c input_file.c output_file.c save.c ../base/os_files.c
-    image/exr.c image/jpeg.c image/measures.c image/npy.c image/png.c image/radiance.c image/raw.c image/webp.c)
+    image_file.c image_save.c input_file.c json.c output_file.c save.c ../base/os_files.c
+    image/decoded.c image/exr.c image/jpeg.c image/measures.c image/npy.c image/png.c image/radiance.c
+    image/raw.c image/webp.c)
 
 add_subdirectory(camera)
 add_subdirectory(gltf)

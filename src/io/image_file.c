@@ -2,6 +2,7 @@
 #include "io/image_file.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "io/image/formats.h"
 #include "io/input_file.h"
@@ -14,13 +15,13 @@ static const struct signature {
     size_t offset;
     const char *bytes;
     fr_image_decoder *decode;
-    bool floats;
+    fr_image_measurer *measure; // NULL for those of floats, which cannot be textures
 } signatures[] = {
-    {"a PNG image", 0, FR_PNG_SIGNATURE, fr_png_decode},
-    {"a JPEG image", 0, "\xff\xd8\xff", fr_jpeg_decode},
-    {"a WebP image", 8, "WEBP", fr_webp_decode},
-    {"a Radiance image", 0, "#?R", fr_radiance_decode, true},
-    {"an OpenEXR image", 0, "v/1\x01", fr_exr_decode, true},
+    {"a PNG image", 0, FR_PNG_SIGNATURE, fr_png_decode, fr_png_measure},
+    {"a JPEG image", 0, "\xff\xd8\xff", fr_jpeg_decode, fr_jpeg_measure},
+    {"a WebP image", 8, "WEBP", fr_webp_decode, fr_webp_measure},
+    {"a Radiance image", 0, "#?R", fr_radiance_decode},
+    {"an OpenEXR image", 0, "v/1\x01", fr_exr_decode},
     {"a GIF image", 0, "GIF8", NULL},
     {"a BMP image", 0, "BM", NULL},
     {"a TIFF image", 0, "II*", NULL},
@@ -47,11 +48,12 @@ static fr_status decode(fr_context *context, const void *bytes, size_t size, con
     if (!format) {
         return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: not %s", name, wanted);
     }
-    if (!format->decode || (format->floats && !floats)) {
+    if (!format->decode || (!format->measure && !floats)) {
         return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: %s, not %s", name, format->name, wanted);
     }
     fr_error cause;
-    if (format->decode(context, bytes, size, image, &cause) != FR_OK) {
+    if (format->decode(context, bytes, size, image, &cause) != FR_OK ||
+        fr_decoded_image_fit(context, image, &cause) != FR_OK) {
         fr_image_destroy(context, image);
         return FR_FAIL(error, cause.status, "%s: %s", name, cause.message);
     }
@@ -63,14 +65,19 @@ fr_status fr_image_decode(fr_context *context, const void *bytes, size_t size, c
     return decode(context, bytes, size, name, false, image, error);
 }
 
+fr_image fr_image_measure(const void *bytes, size_t size) {
+    const struct signature *format = identify(bytes, size);
+    return format && format->measure ? format->measure(bytes, size) : (fr_image){0};
+}
+
 fr_status fr_image_load(fr_context *context, const char *path, fr_image *image, fr_error *error) {
     FR_REQUIRE(error, context);
     FR_REQUIRE(error, path);
     FR_REQUIRE(error, image);
     *image = (fr_image){0};
     fr_input_file file;
-    FR_TRY(fr_input_file_open(context, path, &file, error));
+    FR_TRY(fr_name_memory_limit(context, fr_input_file_open(context, path, &file, error), error));
     const fr_status status = decode(context, file.bytes, file.size, file.name, true, image, error);
     fr_input_file_close(context, &file);
-    return status;
+    return fr_name_memory_limit(context, status, error);
 }

@@ -9,4 +9,7 @@
 fr_status fr_image_decode(fr_context *context, const void *bytes, size_t size, const char *name, fr_image *image,
                           fr_error *error);
 
+// The width and height that such a file's header claims, or zeros if it cannot be read that far.
+fr_image fr_image_measure(const void *bytes, size_t size);
+
 #endif

@@ -1,6 +1,7 @@
 #include "io/input_file.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/os.h"
 
@@ -25,10 +26,11 @@ static bool try_map(int descriptor, size_t size, fr_input_file *file) {
     return true;
 }
 
-static fr_status read_to_end(fr_context *context, int descriptor, fr_input_file *file, fr_error *error) {
+static fr_status read_to_end(fr_context *context, int descriptor, size_t expected, fr_input_file *file,
+                             fr_error *error) {
     FR_ARRAY(char) content = {0};
     for (;;) {
-        if (!FR_RESERVE(context, content, content.count + LEAST_MAPPED_BYTES / 2)) {
+        if (!FR_RESERVE(context, content, FR_MAX(content.count, expected) + LEAST_MAPPED_BYTES / 2) || !content.items) {
             fr_free(context, content.items);
             return FR_OUT_OF_MEMORY(error);
         }
@@ -43,6 +45,10 @@ static fr_status read_to_end(fr_context *context, int descriptor, fr_input_file 
             return status;
         }
         content.count += (size_t)got;
+        if (fr_check_limit(context, FR_LIMIT_FILE_SIZE, content.count, file->name, error) != FR_OK) {
+            fr_free(context, content.items);
+            return FR_ERROR_LIMIT;
+        }
     }
     memset(content.items + content.count, 0, FR_INPUT_PADDING);
     file->bytes = file->memory = content.items;
@@ -62,8 +68,11 @@ static fr_status read_and_close(fr_context *context, int descriptor, bool must_b
         status = fail_with_errno(file, error);
     } else if (must_be_regular && !is_regular) {
         status = FR_FAIL(error, FR_ERROR_FILE, "%s: not a regular file", file->name);
-    } else if (size < LEAST_MAPPED_BYTES || !try_map(descriptor, size, file)) {
-        status = read_to_end(context, descriptor, file, error);
+    } else {
+        status = fr_check_limit(context, FR_LIMIT_FILE_SIZE, size, file->name, error);
+        if (status == FR_OK && (size < LEAST_MAPPED_BYTES || !try_map(descriptor, size, file))) {
+            status = read_to_end(context, descriptor, size, file, error);
+        }
     }
     (void)fr_os_close(descriptor);
     return status;
@@ -72,7 +81,7 @@ static fr_status read_and_close(fr_context *context, int descriptor, bool must_b
 fr_status fr_input_file_open(fr_context *context, const char *path, fr_input_file *file, fr_error *error) {
     const bool is_standard_input = strcmp(path, "-") == 0;
     *file = (fr_input_file){.name = is_standard_input ? "standard input" : path};
-    return is_standard_input ? read_to_end(context, FR_OS_STANDARD_INPUT, file, error)
+    return is_standard_input ? read_to_end(context, FR_OS_STANDARD_INPUT, 0, file, error)
                              : read_and_close(context, fr_os_open(path), false, file, error);
 }
 

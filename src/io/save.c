@@ -1,6 +1,7 @@
 #include "io/save.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 
 struct fr_save_group {
@@ -40,14 +41,14 @@ fr_status fr_save_file(fr_context *context, const char *path, fr_save_group *gro
         status = group ? keep_waiting(group, &staged, error) : fr_staged_file_commit(context, &staged, error);
     }
     fr_staged_file_discard(context, &staged);
-    return status;
+    return fr_name_memory_limit(context, status, error);
 }
 
 fr_status fr_save_group_create(fr_context *context, fr_save_group **group, fr_error *error) {
     FR_REQUIRE(error, context);
     FR_REQUIRE(error, group);
     *group = fr_alloc_copy(context, &(fr_save_group){.context = context}, 1, sizeof **group);
-    return *group ? FR_OK : FR_OUT_OF_MEMORY(error);
+    return *group ? FR_OK : FR_OUT_OF_MEMORY_IN(context, error);
 }
 
 static void discard_waiting(fr_save_group *group) {

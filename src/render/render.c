@@ -1,6 +1,7 @@
 #include "frusta/render.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/os.h"
 #include "render/devices.h"
 #include "render/repair.h"
@@ -28,13 +29,13 @@ fr_status fr_renderer_create(fr_context *context, const fr_renderer_desc *desc, 
     FR_REQUIRE(error, context);
     fr_renderer *made = fr_alloc(context, 1, sizeof *made);
     if (!made) {
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(context, error);
     }
     *made = (fr_renderer){.context = context};
     const fr_status status = fr_backend_create(context, desc ? desc->device : NULL, &made->backend, error);
     if (status != FR_OK) {
         fr_free(context, made);
-        return status;
+        return fr_name_memory_limit(context, status, error);
     }
     *renderer = made;
     return FR_OK;
@@ -63,13 +64,14 @@ fr_status fr_render_begin(fr_renderer *renderer, const fr_scene *scene, const fr
     const uint32_t slot = (renderer->oldest + renderer->begun_count) % FR_FRAME_SLOTS;
     begun_frame *begun = &renderer->slots[slot];
     const double start = fr_os_seconds();
-    FR_TRY(fr_frame_plan(&begun->frame, scene, desc, error));
+    FR_TRY(fr_name_memory_limit(scene->context, fr_frame_plan(&begun->frame, scene, desc, error), error));
     begun->stats =
         (fr_render_stats){.prepare_seconds = fr_os_seconds() - start, .triangles = begun->frame.triangle_count};
     begun->wanted_stats = desc->stats;
     begun->camera = desc->camera;
     begun->culling = desc->culling;
-    FR_TRY(renderer->backend->begin(renderer->backend, slot, &begun->frame, &begun->stats, error));
+    const fr_status status = renderer->backend->begin(renderer->backend, slot, &begun->frame, &begun->stats, error);
+    FR_TRY(fr_name_memory_limit(scene->context, status, error));
     renderer->begun_count++;
     return FR_OK;
 }

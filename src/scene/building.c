@@ -1,5 +1,6 @@
 // The public calls that add meshes and objects: each checks its descriptor, and copies what it names.
 #include "base/error.h"
+#include "base/limits.h"
 #include "scene/bounds.h"
 #include "scene/soup.h"
 
@@ -75,7 +76,7 @@ fr_status fr_scene_add_mesh(fr_scene *scene, const fr_mesh_desc *desc, const fr_
     fr_soup soup;
     if (!copy_geometry(scene->context, desc, &soup)) {
         fr_soup_release(scene->context, &soup);
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(scene->context, error);
     }
     fr_part part = {.material = desc->material};
     size_t left_out = 0;
@@ -133,7 +134,7 @@ fr_status fr_scene_add_object(fr_scene *scene, const fr_object_desc *desc, fr_er
     if (!object.name || !object.meshes || !FR_PUSH(scene->context, scene->objects, object)) {
         fr_free(scene->context, object.name);
         fr_free(scene->context, object.meshes);
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(scene->context, error);
     }
     fr_object_measure(scene->context, &scene->objects.items[scene->objects.count - 1]);
     return FR_OK;

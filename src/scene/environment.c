@@ -2,6 +2,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "scene/environment/panorama.h"
 
@@ -86,7 +87,7 @@ fr_status fr_environment_create(fr_context *context, const fr_environment_desc *
     const fr_status status = made ? make_cubes(made, desc->panorama, error) : FR_OUT_OF_MEMORY(error);
     if (status != FR_OK) {
         fr_environment_destroy(made);
-        return status;
+        return fr_name_memory_limit(context, status, error);
     }
     *environment = made;
     return FR_OK;

@@ -1,6 +1,7 @@
 // Placing a camera so that the scene fills the picture. Each side of the frustum is a plane of known direction, so the
 // tightest frustum is the one whose sides are pushed in until they touch the scene's convex hull.
 #include "base/error.h"
+#include "base/limits.h"
 #include "math/scalar.h"
 #include "scene/bounds.h"
 #include "scene/camera.h"
@@ -279,7 +280,7 @@ fr_status fr_camera_framing(const fr_scene *scene, const fr_framing_desc *desc, 
     }
     f.hull = hull_of(scene, &f);
     if (!f.hull) {
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(scene->context, error);
     }
     const fr_status status = make_camera(&f, camera, error);
     fr_hull_destroy(f.hull);
@@ -320,7 +321,7 @@ static fr_status frame_poses(fr_scene *scene, const fr_framing_desc *desc, uint3
         (void)fr_scene_pose(scene, animation, seconds[i], NULL);
         outlined = extend_outline(scene, &f);
     }
-    const fr_status status = outlined ? make_camera(&f, camera, error) : FR_OUT_OF_MEMORY(error);
+    const fr_status status = outlined ? make_camera(&f, camera, error) : FR_OUT_OF_MEMORY_IN(scene->context, error);
     fr_free(scene->context, f.outline.items);
     return status;
 }

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/limits.h"
 #include "math/double.h"
 #include "math/scalar.h"
 #include "scene/scene.h"
@@ -35,5 +36,5 @@ fr_status fr_scene_add_light(fr_scene *scene, const fr_light_desc *desc, fr_erro
     }
     const fr_dvec3 direction = fr_dvec3_from(light.direction);
     light.direction = fr_dvec3_is_zero(direction) ? (fr_vec3){0, 0, -1} : fr_vec3_from(fr_dvec3_normalize(direction));
-    return FR_PUSH(scene->context, scene->lights, light) ? FR_OK : FR_OUT_OF_MEMORY(error);
+    return FR_PUSH(scene->context, scene->lights, light) ? FR_OK : FR_OUT_OF_MEMORY_IN(scene->context, error);
 }

@@ -1,6 +1,7 @@
 // The public calls that add images and materials.
 #include "base/error.h"
 #include "base/image.h"
+#include "base/limits.h"
 #include "math/double.h"
 #include "math/scalar.h"
 #include "scene/scene.h"
@@ -126,7 +127,7 @@ static fr_status premultiply_in_linear_light(fr_context *context, fr_scene_image
     }
     uint8_t(*converted)[256] = fr_alloc_zeroed(context, 256, sizeof *converted); // by alpha, then by colour
     if (!converted) {
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(context, error);
     }
     for (int alpha = 1; alpha < 256; alpha++) {
         for (int code = 0; code < 256; code++) {
@@ -168,7 +169,7 @@ fr_status fr_scene_add_material(fr_scene *scene, const fr_material_desc *desc, c
     if (!material.name || !kept || !FR_PUSH(scene->context, scene->materials, kept)) {
         fr_free(scene->context, material.name);
         fr_free(scene->context, kept);
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(scene->context, error);
     }
     *added = kept;
     return FR_OK;

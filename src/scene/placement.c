@@ -3,6 +3,7 @@
 #include "scene/placement.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "scene/bounds.h"
 #include "scene/rig.h"
 
@@ -134,7 +135,7 @@ fr_status fr_scene_place_objects(fr_scene *scene, uint32_t first, uint32_t count
     }
     FR_TRY(check_transform(scene, first, count, &given, error));
     if (!list_placements(scene, (size_t)first + count, 0)) {
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(scene->context, error);
     }
     for (uint32_t i = first; i < first + count; i++) {
         scene->objects.items[i].id = wanted.id;
@@ -179,7 +180,7 @@ fr_status fr_scene_instance_objects(fr_scene *scene, uint32_t first, uint32_t co
     }
     if (!added) {
         fr_scene_roll_back(scene, mark);
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(scene->context, error);
     }
     return FR_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "scene/bounds.h"
 #include "scene/rig.h"
 
@@ -17,7 +18,7 @@ fr_status fr_scene_create(fr_context *context, fr_scene **scene, fr_error *error
                             .up = {0, 1, 0},
                             .posed_animation = FR_REST_POSE};
     *scene = fr_alloc_copy(context, &empty, 1, sizeof empty);
-    return *scene ? FR_OK : FR_OUT_OF_MEMORY(error);
+    return *scene ? FR_OK : FR_OUT_OF_MEMORY_IN(context, error);
 }
 
 void fr_scene_destroy(fr_scene *scene) {

@@ -100,7 +100,8 @@ struct fr_scene {
     FR_ARRAY(fr_placement) placements; // of the objects, up to the last that was placed or instanced
     FR_ARRAY(fr_light_desc) lights;    // with every default filled in, and directions of unit length
     FR_ARRAY(fr_placed_camera) cameras;
-    FR_ARRAY(fr_rig *) rigs; // one for each file that has animations
+    FR_ARRAY(fr_rig *) rigs;                    // one for each file that has animations
+    uint64_t loaded_primitives, loaded_objects; // what its files count for against the limits
     uint32_t posed_animation;
     double posed_seconds;
 };

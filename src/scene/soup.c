@@ -2,6 +2,7 @@
 #include "scene/soup.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "math/double.h"
 #include "scene/blocks.h"
 #include "scene/normals.h"
@@ -170,5 +171,5 @@ fr_status fr_scene_add_soup(fr_scene *scene, fr_soup *soup, fr_part *parts, size
                             fr_error *error) {
     const bool made = soup->corner_count == 0 || make_meshes(scene, soup, parts, part_count, left_out);
     fr_soup_release(scene->context, soup);
-    return made ? FR_OK : FR_OUT_OF_MEMORY(error);
+    return made ? FR_OK : FR_OUT_OF_MEMORY_IN(scene->context, error);
 }

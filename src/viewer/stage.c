@@ -111,7 +111,8 @@ cli_exit stage_open(stage *self) {
     self->models = (cli_models){.thread_count = settings->thread_count,
                                 .strict = settings->strict,
                                 .panorama = settings->environment,
-                                .confine = settings->confine};
+                                .confine = settings->confine,
+                                .limits = settings->limits};
     CLI_TRY(cli_models_open(&self->models, &settings->arguments));
     CLI_TRY(player_start(&self->player, settings, self->models.scene));
     self->turning = settings->turntable_frames > 0;

@@ -113,6 +113,8 @@ def test_what_resolves_inside_is_read(naming, stem):
 def test_a_refusal_does_not_tell_whether_the_file_exists():
     fails(f"info {obj_texture('../../outside/absent')} --confine jail", 1, "is outside jail")
     assert b"cannot find" in run(f"info {obj_texture('../shared/absent')} --confine jail").stderr
+    Path("outside/other.png").unlink()
+    fails(f"info {obj_texture('link')} --confine jail", 1, "is outside jail")
 
 
 def test_the_folder():

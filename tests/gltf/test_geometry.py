@@ -174,7 +174,7 @@ def test_neither_distance_nor_scale_changes_the_picture(parent):
     assert (abs(picture(f"{document.save()} --size 64x64") - near).max(-1) > 1).sum() <= 2
 
 
-def test_a_tree_may_be_of_any_depth():
+def test_a_tree_may_be_deep():
     document = square()
     document["nodes"] += [{"children": [i], "translation": [1, 0, 0]} for i in range(30000)]
     assert bounds(document.save())[:, 0].tolist() == [29999, 30001]

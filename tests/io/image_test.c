@@ -222,7 +222,7 @@ TEST(damaged_png) {
     png = make_png(kind, 16384, 16384);
     assert_fails(decode(&png, &image, &error), FR_ERROR_DAMAGED, "too short for the size");
     png = make_png(kind, 16385, 1);
-    assert_fails(decode(&png, &image, &error), FR_ERROR_LIMIT, "16385x1");
+    assert_fails(decode(&png, &image, &error), FR_ERROR_LIMIT, "16385 pixels a side, and the limit is 16384");
 }
 
 // ---- Reading JPEG ---------------------------------------------------------------------------------------------------
@@ -384,7 +384,7 @@ TEST(radiance_with_and_without_runs_whole_and_damaged) {
     file hdr = make_radiance("-Y 16000 +X 16000", true);
     assert_fails(load(&hdr, &image, &error), FR_ERROR_DAMAGED, "too short for the size");
     hdr = make_radiance("-Y 1 +X 20000", true);
-    assert_fails(load(&hdr, &image, &error), FR_ERROR_LIMIT, "20000x1");
+    assert_fails(load(&hdr, &image, &error), FR_ERROR_LIMIT, "20000 pixels a side");
     hdr = make_radiance("+X 19 +Y 11", true);
     assert_fails(load(&hdr, &image, &error), FR_ERROR_DAMAGED, "-Y HEIGHT +X WIDTH");
 }
@@ -465,7 +465,7 @@ TEST(exr_in_rows_of_either_order_or_in_tiles_whole_and_damaged) {
     file exr = make_exr((exr_kind){.claimed_side = 16000});
     assert_fails(load(&exr, &image, &error), FR_ERROR_DAMAGED, "too short for the size");
     exr = make_exr((exr_kind){.claimed_side = 100000});
-    assert_fails(load(&exr, &image, &error), FR_ERROR_LIMIT, "100000x100000");
+    assert_fails(load(&exr, &image, &error), FR_ERROR_LIMIT, "100000 pixels a side");
     exr = make_exr((exr_kind){.compression = 8, .claimed_side = 3}); // DWAA
     assert_fails(load(&exr, &image, &error), FR_ERROR_UNSUPPORTED, "RLE, ZIP or PIZ");
 }

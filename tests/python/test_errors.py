@@ -61,6 +61,8 @@ AWAY = Camera.opencv(K, rigid(1, (0, 0, -9)), SIZE)
         (lambda s: Camera.auto(size=512), TypeError, "width, height"),
         (lambda s: Camera.auto(fov=0), ValueError, "fov is 0"),
         (lambda s: frusta.Scene(device="abacus"), ValueError, "abacus"),
+        (lambda s: frusta.Limits(memory=0), ValueError, "memory is 0"),
+        (lambda s: frusta.Scene(limits={"memory": 1}), TypeError, "must be a frusta.Limits"),
         (copy.deepcopy, TypeError, "cannot be pickled"),
     ],
 )
@@ -72,6 +74,21 @@ def test_an_error_names_its_cause_and_changes_nothing(attempt, kind, words):
         attempt(scene)
     assert len(scene.models) == 1
     np.testing.assert_array_equal(scene.render(CAMERA).color, before)
+
+
+def test_limits_and_confinement():
+    Path("in").mkdir()
+    Path("out.mtl").write_text("")
+    Path("in/m.obj").write_text("mtllib ../out.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    scene = frusta.load("in/m.obj", limits=frusta.Limits(triangles=2, memory=20 << 20), confine=".")
+    with pytest.raises(OSError, match="is outside in"):
+        scene.add("in/m.obj", confine="in")
+    scene.add("in/m.obj")
+    with pytest.raises(ValueError, match=r"the limit is 2; raise limits\.triangles"):
+        scene.add("in/m.obj")
+    with pytest.raises(MemoryError, match=r"the limit is 20 MiB; raise limits\.memory"):
+        scene.add(np.zeros((2_000_000, 3), np.float32))
+    assert len(scene.models) == 2
 
 
 def test_warnings_point_at_the_caller_and_a_batch_gives_each_once():

@@ -2,6 +2,7 @@
 #include "../commands.h"
 
 #include "../interrupt.h"
+#include "../limit_flags.h"
 #include "captions.h"
 #include "draw_file.h"
 #include "frusta/io.h"
@@ -19,6 +20,7 @@ typedef struct settings {
     bool json;
     const char *picture;
     cli_pasted pasted;
+    fr_limits limits;
 } settings;
 
 static const cli_kind path = {cli_parse_path, "a path"};
@@ -36,6 +38,7 @@ static const cli_kind use = {
 
 #define FIELD(name) offsetof(settings, name)
 static const cli_option options[] = {
+    CLI_LIMIT_OPTIONS(FIELD(limits)),
     {.help = "Options"},
     {"json", NULL, &cli_switch, FIELD(json), .help = "print one JSON object"},
     {"output", "PATH", &path, FIELD(picture), "draw the frustum from outside, beside what the camera sees", 'o'},
@@ -107,7 +110,7 @@ static cli_exit explain(const settings *chosen, const char *file, cli_draw *draw
 }
 
 static cli_exit explain_file(const settings *chosen, const char *file) {
-    cli_draw draw = {0};
+    cli_draw draw = {.models.limits = chosen->limits};
     fr_image picture = {0};
     fr_error error;
     cli_exit status = cli_draw_open(&draw, file);

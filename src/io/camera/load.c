@@ -1,4 +1,5 @@
 // Tells the kinds of camera file apart.
+#include "base/limits.h"
 #include "io/camera/json.h"
 
 #include "base/os.h"
@@ -64,5 +65,5 @@ fr_status fr_shot_list_load(fr_context *context, const char *path, const fr_shot
     if (status != FR_OK) {
         fr_shot_list_destroy(context, list);
     }
-    return status;
+    return fr_name_memory_limit(context, status, error);
 }

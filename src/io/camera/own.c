@@ -173,7 +173,7 @@ static json_t *describe_frame(const fr_shot *shot, const fr_camera *camera) {
 // Takes over `value`. Jansson writes 17 digits, which are enough to give back the same double.
 static fr_status write_value(fr_output_file *file, json_t *value, size_t flags, size_t cut, const char *after,
                              fr_error *error) {
-    char *text = json_dumps(value, flags);
+    char *text = json_dumps(value, flags | JSON_ENSURE_ASCII);
     json_decref(value);
     const fr_status status =
         text ? fr_output_file_write(file, text, strlen(text) - cut, error) : FR_OUT_OF_MEMORY(error);

@@ -2,6 +2,8 @@
 
 #include "scene/blocks.h"
 
+#define SPARSE_WORK 8 // each use of an accessor goes through all its replacements, however few elements it needs
+
 // ---- Components -----------------------------------------------------------------------------------------------------
 
 static size_t size_of(fr_component_type type) {
@@ -99,6 +101,9 @@ static bool open_sparse(fr_gltf *gltf, const json_t *sparse, fr_accessor *self) 
     }
     self->sparse_places = locate(gltf, places, self->sparse_count, size_of(self->place_type), NULL);
     self->sparse_elements = locate(gltf, values, self->sparse_count, self->width * size_of(self->type), NULL);
+    if (!fr_gltf_spend(gltf, self->json, self->sparse_count, SPARSE_WORK)) {
+        return false;
+    }
     for (uint32_t i = 0, least = 0; self->sparse_places && i < self->sparse_count; i++) {
         const uint32_t place = bits_at(self->sparse_places, self->place_type, i);
         if (place < least || place >= self->count) {

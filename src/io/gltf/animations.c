@@ -74,6 +74,7 @@ static bool read_channel(fr_gltf *gltf, const json_t *json, const json_t *sample
     if (!read_times(gltf, sampler, channel) || !read_values(gltf, sampler, channel)) {
         return false;
     }
+    gltf->is_morphed[channel->node] |= channel->path == FR_PATH_WEIGHTS;
     animation->duration = fmax(animation->duration, channel->times[channel->key_count - 1]);
     return true;
 }

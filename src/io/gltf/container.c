@@ -1,5 +1,6 @@
 // From a file's bytes to JSON that is glTF 2.0 and requires nothing that we lack.
 #include "io/gltf/document.h"
+#include "io/json.h"
 #include "io/model/format.h"
 
 #define GLB_HEADER_BYTES 12
@@ -68,10 +69,16 @@ static bool follows_decimal_comma(fr_span text, const char *at) {
 
 static bool parse_json(fr_gltf *gltf, const fr_input_file *file, fr_bytes json) {
     const fr_span text = fr_text_of(&(fr_input_file){.bytes = (const char *)json.data, .size = json.size});
+    if (fr_json_admit(gltf->context, text, gltf->name, &gltf->root_bytes, &gltf->error) != FR_OK) {
+        return false;
+    }
     json_error_t fault;
     gltf->root = json_loadb(text.begin, fr_span_size(text), JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
     if (gltf->root) {
         return true;
+    }
+    if (fr_json_ran_out_of_memory(&fault)) {
+        return FR_GLTF_OUT_OF_MEMORY(gltf);
     }
     const char *at = text.begin + FR_MIN((size_t)fault.position, fr_span_size(text));
     const bool is_cut = json_error_code(&fault) == json_error_premature_end_of_input;

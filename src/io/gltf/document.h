@@ -6,6 +6,7 @@
 #ifndef FRUSTA_IO_GLTF_DOCUMENT_H
 #define FRUSTA_IO_GLTF_DOCUMENT_H
 
+#include "io/model/budget.h"
 #include "io/model/names.h"
 #include "io/model/references.h"
 #include "scene/rig.h"
@@ -22,6 +23,7 @@ typedef struct fr_gltf_blob {
     fr_bytes bytes;
     void *decoded;
     fr_input_file file;
+    uint32_t file_number; // 1 + its number among the references, or 0 if it is no file
 } fr_gltf_blob;
 
 typedef struct fr_gltf_material {
@@ -30,15 +32,22 @@ typedef struct fr_gltf_material {
     const fr_material *added;
 } fr_gltf_material;
 
+// What every node that has a mesh needs to know of it.
+typedef struct fr_gltf_mesh {
+    size_t target_count;
+    bool has_joints, is_studied;
+} fr_gltf_mesh;
+
 typedef struct fr_gltf {
     fr_scene *scene;
     fr_context *context;
     const char *name;
     fr_references *references;
+    fr_budget *budget;
     fr_error error;
-    uint64_t allowance; // the bytes that may still be unpacked
 
     json_t *root;
+    uint64_t root_bytes; // reserved for it
     fr_bytes binary_chunk;
     // The arrays of the root, each holding only objects, or NULL.
     json_t *accessors, *animations, *buffers, *views, *cameras, *images, *lights, *materials, *meshes, *nodes,
@@ -47,7 +56,9 @@ typedef struct fr_gltf {
     // One for each item of those arrays. Buffers and views are read when they are first needed.
     fr_gltf_blob *buffer_blobs, *view_blobs;
     fr_gltf_material *material_uses;
-    bool *is_shown; // each node
+    fr_gltf_mesh *mesh_facts;
+    bool *is_shown;   // each node
+    bool *is_morphed; // each node: whether an animation sets its weights
 
     fr_names warned_of;
     fr_rig rig; // its nodes and skins are numbered as the file's
@@ -69,11 +80,12 @@ void fr_gltf_set_error(fr_gltf *gltf, fr_status status, const json_t *parent, co
 // Only the first warning on each topic is given.
 void fr_gltf_warn(fr_gltf *gltf, const char *topic, const json_t *place, const char *format, ...) FR_PRINTF(4);
 
-// Compression, zero-filled accessors and reuse let a few bytes ask for any amount. These refuse, blaming `asker`, what
-// is out of all proportion to the bytes read.
+// Passes on what the budget said. Always false.
+bool fr_gltf_refuse(fr_gltf *gltf, const json_t *asker, const fr_error *cause);
+// These two take from the budget for geometry, and blame `asker` if it runs out. Work that a few bytes can ask for
+// again and again is paid for too, at about a byte a nanosecond.
 bool fr_gltf_spend(fr_gltf *gltf, const json_t *asker, uint64_t count, size_t item_size);
 void *fr_gltf_alloc(fr_gltf *gltf, const json_t *asker, uint64_t count, size_t item_size);
-void fr_gltf_earn(fr_gltf *gltf, size_t bytes_read);
 // Zeroed room for something about each item of a JSON array.
 void *fr_gltf_alloc_each(fr_gltf *gltf, const json_t *array, size_t item_size);
 
@@ -108,12 +120,16 @@ void fr_gltf_blob_release(fr_context *context, fr_gltf_blob *blob);
 // The view that the required member "bufferView" names. `stride` may be NULL, and gets 0 if the view gives none.
 bool fr_gltf_view(fr_gltf *gltf, const json_t *parent, fr_bytes *bytes, size_t *stride);
 
+// Whether a node with a mesh needs a copy of its own.
+bool fr_gltf_node_deforms(fr_gltf *gltf, size_t node);
+
 // ---- The steps of reading, in order ---------------------------------------------------------------------------------
 
 bool fr_gltf_parse(fr_gltf *gltf, const fr_input_file *file);
 bool fr_gltf_read_nodes(fr_gltf *gltf);
 bool fr_gltf_read_skins(fr_gltf *gltf);
 bool fr_gltf_read_animations(fr_gltf *gltf);
+bool fr_gltf_survey(fr_gltf *gltf);
 bool fr_gltf_add_materials(fr_gltf *gltf);
 bool fr_gltf_add_objects(fr_gltf *gltf);
 bool fr_gltf_add_lights(fr_gltf *gltf);

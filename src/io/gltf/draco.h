@@ -25,8 +25,19 @@ typedef struct fr_draco_mesh {
     const fr_draco_attribute *attributes;
 } fr_draco_mesh;
 
+// What the next step of decoding will take, going by the counts that the data claims.
+typedef struct fr_draco_demand {
+    uint64_t primitives;
+    uint64_t unpacked_bytes;
+    uint64_t held_bytes; // at most, from the C++ library, until the mesh is destroyed
+} fr_draco_demand;
+
+// Asked before the connectivity is decoded, and again before the attributes are. A failure ends the decoding.
+typedef fr_status fr_draco_gate(void *user, const fr_draco_demand *demand, fr_error *error);
+
 // Writes only the cause in `error`.
-fr_status fr_draco_decode(const uint8_t *bytes, size_t size, fr_draco_mesh **mesh, fr_error *error);
+fr_status fr_draco_decode(const uint8_t *bytes, size_t size, fr_draco_gate *admit, void *user, fr_draco_mesh **mesh,
+                          fr_error *error);
 void fr_draco_destroy(fr_draco_mesh *mesh);
 
 #ifdef __cplusplus

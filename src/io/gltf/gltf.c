@@ -3,14 +3,13 @@
 
 #include "io/gltf/document.h"
 
-// What any file may unpack to, however small it is.
-#define LEAST_ALLOWANCE ((uint64_t)128 << 20)
-
 static bool make_tables(fr_gltf *gltf) {
     gltf->buffer_blobs = fr_gltf_alloc_each(gltf, gltf->buffers, sizeof(fr_gltf_blob));
     gltf->view_blobs = fr_gltf_alloc_each(gltf, gltf->views, sizeof(fr_gltf_blob));
     gltf->material_uses = fr_gltf_alloc_each(gltf, gltf->materials, sizeof(fr_gltf_material));
+    gltf->mesh_facts = fr_gltf_alloc_each(gltf, gltf->meshes, sizeof(fr_gltf_mesh));
     gltf->is_shown = fr_gltf_alloc_each(gltf, gltf->nodes, sizeof(bool));
+    gltf->is_morphed = fr_gltf_alloc_each(gltf, gltf->nodes, sizeof(bool));
     return fr_gltf_ok(gltf);
 }
 
@@ -52,23 +51,23 @@ static void release(fr_gltf *gltf) {
     release_blobs(gltf->context, gltf->buffer_blobs, gltf->buffers);
     release_blobs(gltf->context, gltf->view_blobs, gltf->views);
     fr_free(gltf->context, gltf->material_uses);
+    fr_free(gltf->context, gltf->mesh_facts);
     fr_free(gltf->context, gltf->is_shown);
+    fr_free(gltf->context, gltf->is_morphed);
     fr_names_release(gltf->context, &gltf->warned_of);
     fr_rig_release(gltf->context, &gltf->rig);
     json_decref(gltf->root);
+    fr_memory_give_back(gltf->context, gltf->root_bytes);
 }
 
-fr_status fr_read_gltf(fr_scene *scene, fr_references *references, const fr_input_file *file, fr_error *error) {
-    fr_gltf gltf = {.scene = scene,
-                    .context = scene->context,
-                    .name = file->name,
-                    .references = references,
-                    .allowance = LEAST_ALLOWANCE};
-    fr_gltf_earn(&gltf, file->size);
+fr_status fr_read_gltf(fr_scene *scene, fr_references *references, fr_budget *budget, const fr_input_file *file,
+                       fr_error *error) {
+    fr_gltf gltf = {
+        .scene = scene, .context = scene->context, .name = file->name, .references = references, .budget = budget};
     const bool read = fr_gltf_parse(&gltf, file) && make_tables(&gltf) && fr_gltf_read_nodes(&gltf) &&
-                      fr_gltf_read_skins(&gltf) && fr_gltf_read_animations(&gltf) && fr_gltf_add_materials(&gltf) &&
-                      fr_gltf_add_objects(&gltf) && fr_gltf_add_lights(&gltf) && fr_gltf_add_cameras(&gltf) &&
-                      pose_at_rest(&gltf) && keep_rig(&gltf);
+                      fr_gltf_read_skins(&gltf) && fr_gltf_read_animations(&gltf) && fr_gltf_survey(&gltf) &&
+                      fr_gltf_add_materials(&gltf) && fr_gltf_add_objects(&gltf) && fr_gltf_add_lights(&gltf) &&
+                      fr_gltf_add_cameras(&gltf) && pose_at_rest(&gltf) && keep_rig(&gltf);
     release(&gltf);
     if (!read && error) {
         *error = gltf.error;

@@ -5,8 +5,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-// A file may unpack to this many times its size.
-#define MOST_EXPANSION 1024
+// Each searches the whole tree for its place.
+#define MOST_WARNINGS 50
+#define MOST_TOPIC_BYTES 600
 
 // ---- Places ---------------------------------------------------------------------------------------------------------
 
@@ -71,11 +72,19 @@ void fr_gltf_set_error(fr_gltf *gltf, fr_status status, const json_t *parent, co
 
 void fr_gltf_warn(fr_gltf *gltf, const char *topic, const json_t *place, const char *format, ...) {
     const size_t known = gltf->warned_of.strings.count;
-    const uint32_t number = fr_names_add(gltf->context, &gltf->warned_of, fr_span_of(topic));
+    if (known > MOST_WARNINGS) {
+        return;
+    }
+    const fr_span name = {topic, topic + strnlen(topic, MOST_TOPIC_BYTES)};
+    const uint32_t number = fr_names_add(gltf->context, &gltf->warned_of, name);
     if (number == FR_NO_INDEX) {
         (void)FR_GLTF_OUT_OF_MEMORY(gltf);
     }
     if (number != known || !fr_gltf_ok(gltf)) {
+        return;
+    }
+    if (known == MOST_WARNINGS) {
+        fr_warn(gltf->context, "%s: has over %d warnings; going on without the rest", gltf->name, MOST_WARNINGS);
         return;
     }
     char cause[600];
@@ -89,18 +98,15 @@ void fr_gltf_warn(fr_gltf *gltf, const char *topic, const json_t *place, const c
 
 // ---- Memory ---------------------------------------------------------------------------------------------------------
 
-void fr_gltf_earn(fr_gltf *gltf, size_t bytes_read) {
-    gltf->allowance += (uint64_t)bytes_read * MOST_EXPANSION;
+bool fr_gltf_refuse(fr_gltf *gltf, const json_t *asker, const fr_error *cause) {
+    return FR_GLTF_FAIL(gltf, cause->status, asker, NULL, "%.500s", cause->message);
 }
 
 bool fr_gltf_spend(fr_gltf *gltf, const json_t *asker, uint64_t count, size_t item_size) {
-    if (count > gltf->allowance / item_size) {
-        return FR_GLTF_FAIL(gltf, FR_ERROR_LIMIT, asker, NULL,
-                            "a count of %llu would unpack the file to over %d times its size",
-                            (unsigned long long)count, MOST_EXPANSION);
-    }
-    gltf->allowance -= count * item_size;
-    return fr_gltf_ok(gltf);
+    fr_error cause;
+    return fr_budget_unpack(gltf->budget, FR_FOR_GEOMETRY, fr_capped_product(count, item_size), &cause) == FR_OK
+               ? fr_gltf_ok(gltf)
+               : fr_gltf_refuse(gltf, asker, &cause);
 }
 
 void *fr_gltf_alloc(fr_gltf *gltf, const json_t *asker, uint64_t count, size_t item_size) {

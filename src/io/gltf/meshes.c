@@ -6,24 +6,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    POINTS,
-    LINES,
-    LINE_LOOP,
-    LINE_STRIP,
-    TRIANGLES,
-    TRIANGLE_STRIP,
-    TRIANGLE_FAN
-};
-
-// What a vertex costs besides its attributes, once it has been split, given a normal and copied for deforming.
-#define VERTEX_OVERHEAD 32
+// What the budget pays for work that allocates little.
+#define DRACO_BYTE_WORK 16
+#define TARGET_WORK 64
+#define MORPH_WORK 4 // for each vertex and target, even an empty one
+#define SKIN_WORK 32 // for each vertex and set of four joints
 
 typedef struct reader {
     fr_gltf *gltf;
     const json_t *primitive, *attributes;
     const json_t *draco_ids; // of the attributes that are in `draco`
     fr_draco_mesh *draco;
+    uint64_t draco_bytes; // reserved for it
     uint32_t vertex_count;
     uint32_t *used; // the selection's places
     fr_selection selection;
@@ -31,6 +25,20 @@ typedef struct reader {
 } reader;
 
 // ---- Attributes -----------------------------------------------------------------------------------------------------
+
+#ifdef FR_HAS_DRACO
+static fr_status admit_draco(void *user, const fr_draco_demand *demand, fr_error *cause) {
+    reader *self = user;
+    fr_budget trial = *self->gltf->budget;
+    FR_TRY(fr_budget_draw(&trial, demand->primitives, 0, cause));
+    FR_TRY(fr_budget_unpack(self->gltf->budget, FR_FOR_GEOMETRY, demand->unpacked_bytes, cause));
+    if (!fr_memory_reserve(self->gltf->context, demand->held_bytes)) {
+        return FR_OUT_OF_MEMORY(cause);
+    }
+    self->draco_bytes += demand->held_bytes;
+    return FR_OK;
+}
+#endif
 
 static bool unpack_draco(reader *self) {
 #ifdef FR_HAS_DRACO
@@ -40,8 +48,11 @@ static bool unpack_draco(reader *self) {
     fr_bytes packed;
     fr_error cause;
     if (packing && fr_gltf_require(gltf, packing, "attributes") && fr_gltf_view(gltf, packing, &packed, NULL) &&
-        fr_draco_decode(packed.data, packed.size, &self->draco, &cause) != FR_OK) {
-        return FR_GLTF_FAIL(gltf, cause.status, packing, NULL, "Draco cannot decode it: %.200s", cause.message);
+        fr_gltf_spend(gltf, packing, packed.size, DRACO_BYTE_WORK) &&
+        fr_draco_decode(packed.data, packed.size, admit_draco, self, &self->draco, &cause) != FR_OK) {
+        return cause.status == FR_ERROR_DAMAGED
+                   ? FR_GLTF_DAMAGED(gltf, packing, NULL, "Draco cannot decode it: %.200s", cause.message)
+                   : fr_gltf_refuse(gltf, packing, &cause);
     }
 #endif
     return fr_gltf_ok(self->gltf);
@@ -141,12 +152,12 @@ static bool read_indices(reader *self) {
 
 // Which of a strip's, loop's or fan's `count` vertices is at a corner of the list that it stands for.
 static size_t vertex_at_corner(uint64_t mode, size_t corner, size_t count) {
-    if (mode == LINE_LOOP || mode == LINE_STRIP) {
+    if (mode == FR_GLTF_LINE_LOOP || mode == FR_GLTF_LINE_STRIP) {
         return (corner + 1) / 2 % count;
     }
     const size_t triangle = corner / 3;
     const size_t turn = corner % 3;
-    if (mode == TRIANGLE_FAN) {
+    if (mode == FR_GLTF_TRIANGLE_FAN) {
         return turn == 2 ? 0 : triangle + turn + 1;
     }
     return triangle + (triangle % 2 ? (3 - turn) % 3 : turn);
@@ -154,14 +165,14 @@ static size_t vertex_at_corner(uint64_t mode, size_t corner, size_t count) {
 
 static bool make_list(reader *self, uint64_t mode) {
     fr_soup *soup = &self->soup;
-    soup->primitive = mode == POINTS ? FR_POINTS : mode < TRIANGLES ? FR_LINES : FR_TRIANGLES;
+    soup->primitive = mode == FR_GLTF_POINTS ? FR_POINTS : mode < FR_GLTF_TRIANGLES ? FR_LINES : FR_TRIANGLES;
     const size_t each = fr_corners_each(soup->primitive);
     const size_t count = soup->corner_count;
-    if (mode == POINTS || mode == LINES || mode == TRIANGLES) {
+    if (mode == FR_GLTF_POINTS || mode == FR_GLTF_LINES || mode == FR_GLTF_TRIANGLES) {
         return count % each == 0 || FR_GLTF_DAMAGED(self->gltf, self->primitive, NULL,
                                                     "has %zu corners, which is not a multiple of %zu", count, each);
     }
-    soup->corner_count = count < each ? 0 : each * (mode == LINE_LOOP ? count : count + 1 - each);
+    soup->corner_count = count < each ? 0 : each * (mode == FR_GLTF_LINE_LOOP ? count : count + 1 - each);
     if (soup->corner_count > FR_MAX_CORNERS) {
         return FR_GLTF_FAIL(self->gltf, FR_ERROR_LIMIT, self->primitive, NULL, "has over %u corners", FR_MAX_CORNERS);
     }
@@ -206,8 +217,8 @@ static bool select_vertices(reader *self) {
 }
 
 static bool read_corners(reader *self) {
-    const uint64_t mode = fr_gltf_whole(self->gltf, self->primitive, "mode", TRIANGLES);
-    if (mode > TRIANGLE_FAN) {
+    const uint64_t mode = fr_gltf_whole(self->gltf, self->primitive, "mode", FR_GLTF_TRIANGLES);
+    if (mode > FR_GLTF_TRIANGLE_FAN) {
         return FR_GLTF_DAMAGED(self->gltf, self->primitive, "mode", "is %llu, but must be from 0 to 6",
                                (unsigned long long)mode);
     }
@@ -216,9 +227,9 @@ static bool read_corners(reader *self) {
         return false;
     }
     self->vertex_count = positions.count;
-    const bool is_list_already = self->draco && self->draco->corner_count > 0 && mode > TRIANGLES;
-    return read_indices(self) && make_list(self, is_list_already ? TRIANGLES : mode) && select_vertices(self) &&
-           fr_gltf_spend(self->gltf, positions.json, self->selection.count, VERTEX_OVERHEAD);
+    const bool is_list_already = self->draco && self->draco->corner_count > 0 && mode > FR_GLTF_TRIANGLES;
+    return read_indices(self) && make_list(self, is_list_already ? FR_GLTF_TRIANGLES : mode) && select_vertices(self) &&
+           fr_gltf_spend(self->gltf, positions.json, self->selection.count, FR_GLTF_VERTEX_BYTES);
 }
 
 // ---- Deforming ------------------------------------------------------------------------------------------------------
@@ -267,9 +278,15 @@ static bool prepare_to_deform(reader *self, fr_deformer *deformer) {
     fr_soup *soup = &self->soup;
     fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
     deformer->is_flat = soup->primitive == FR_TRIANGLES && !soup->attributes[FR_NORMAL].values;
+    const size_t work = MORPH_WORK * deformer->targets.count + SKIN_WORK * deformer->influences.count;
+    const bool is_unshared = deformer->is_flat && positions->indices;
+    if (!fr_gltf_spend(self->gltf, self->primitive, is_unshared ? soup->corner_count : positions->count,
+                       work + (is_unshared ? FR_GLTF_VERTEX_BYTES : 0))) {
+        return false;
+    }
     soup->attributes[FR_SOURCE].values = fr_indices_in_order(context, positions->count);
     bool ready = soup->attributes[FR_SOURCE].values != NULL;
-    if (ready && deformer->is_flat && positions->indices) {
+    if (ready && is_unshared) {
         ready = fr_soup_pick_vertices(context, soup, positions->indices, (uint32_t)soup->corner_count);
         fr_free(context, positions->indices);
         positions->indices = NULL;
@@ -315,6 +332,9 @@ bool fr_gltf_add_mesh(fr_gltf *gltf, const json_t *primitive, uint32_t node, uin
     const uint32_t index = fr_gltf_index(gltf, primitive, "material", gltf->materials);
     const fr_gltf_material *material = index == FR_NO_INDEX ? NULL : &gltf->material_uses[index];
     fr_part part = {.material = material ? material->added : NULL};
+    if (!fr_gltf_spend(gltf, primitive, FR_GLTF_PRIMITIVE_BYTES + TARGET_WORK * json_array_size(targets), 1)) {
+        return false;
+    }
     if (fr_gltf_require(gltf, primitive, "attributes") && !json_object_get(self.attributes, "POSITION")) {
         fr_gltf_warn(gltf, "POSITION", primitive, "has no POSITION, so it is left out");
     } else if (read_corners(&self) && self.soup.corner_count > 0 && read_vertices(&self, material)) {
@@ -329,6 +349,7 @@ bool fr_gltf_add_mesh(fr_gltf *gltf, const json_t *primitive, uint32_t node, uin
     fr_free(gltf->context, self.used);
 #ifdef FR_HAS_DRACO
     fr_draco_destroy(self.draco);
+    fr_memory_give_back(gltf->context, self.draco_bytes);
 #endif
     return fr_gltf_ok(gltf);
 }

@@ -1,4 +1,5 @@
-// The tree of nodes, and the skins that hang on it. Nothing here recurses, so a tree may be of any depth.
+// The tree of nodes, and the skins that hang on it. Nothing here recurses, so depth costs no stack.
+#include "base/limits.h"
 #include "io/gltf/accessors.h"
 
 // How far rounding may have moved the last row of a matrix from 0, 0, 0, 1.
@@ -32,22 +33,36 @@ static bool read_transform(fr_gltf *gltf, const json_t *json, fr_node *node) {
     return fr_gltf_ok(gltf);
 }
 
-// ---- Morph weights --------------------------------------------------------------------------------------------------
+// ---- Meshes ---------------------------------------------------------------------------------------------------------
 
-static size_t count_targets(fr_gltf *gltf, const json_t *mesh) {
+static fr_gltf_mesh study_mesh(fr_gltf *gltf, const json_t *mesh) {
     const json_t *primitives = fr_gltf_array_of_objects(gltf, mesh, "primitives");
-    size_t count = 0;
+    fr_gltf_mesh facts = {0};
     for (size_t i = 0; i < json_array_size(primitives); i++) {
-        const size_t own = json_array_size(fr_gltf_array(gltf, json_array_get(primitives, i), "targets"));
-        count = FR_MAX(count, own);
+        const json_t *primitive = json_array_get(primitives, i);
+        const size_t target_count = json_array_size(fr_gltf_array(gltf, primitive, "targets"));
+        facts.target_count = FR_MAX(facts.target_count, target_count);
+        facts.has_joints |= json_object_get(json_object_get(primitive, "attributes"), "JOINTS_0") != NULL;
     }
-    return count;
+    facts.is_studied = true;
+    return facts;
+}
+
+bool fr_gltf_node_deforms(fr_gltf *gltf, size_t node) {
+    const json_t *json = json_array_get(gltf->nodes, node);
+    const fr_gltf_mesh *mesh = &gltf->mesh_facts[fr_gltf_index(gltf, json, "mesh", gltf->meshes)];
+    return gltf->is_morphed[node] || json_object_get(json, "weights") ||
+           (mesh->has_joints && fr_gltf_index(gltf, json, "skin", gltf->skins) != FR_NO_INDEX);
 }
 
 static bool read_weights(fr_gltf *gltf, const json_t *json, fr_node *node) {
-    const json_t *mesh = fr_gltf_follow(gltf, json, "mesh", gltf->meshes);
+    const uint32_t index = fr_gltf_index(gltf, json, "mesh", gltf->meshes);
+    const json_t *mesh = json_array_get(gltf->meshes, index);
+    if (mesh && !gltf->mesh_facts[index].is_studied) {
+        gltf->mesh_facts[index] = study_mesh(gltf, mesh);
+    }
     node->first_weight = gltf->rig.weights.count;
-    node->weight_count = count_targets(gltf, mesh);
+    node->weight_count = mesh ? gltf->mesh_facts[index].target_count : 0;
     if (node->weight_count == 0) {
         return fr_gltf_ok(gltf);
     }
@@ -101,6 +116,19 @@ static bool order_nodes(fr_gltf *gltf) {
         }
     }
     return rig->order.count == rig->nodes.count;
+}
+
+// Breadth first, the last node is among the deepest.
+static bool check_nesting(fr_gltf *gltf) {
+    const fr_rig *rig = &gltf->rig;
+    uint64_t depth = 0;
+    for (uint32_t node = rig->order.count ? rig->order.items[rig->order.count - 1] : FR_NO_INDEX; node != FR_NO_INDEX;
+         node = rig->nodes.items[node].parent) {
+        depth++;
+    }
+    fr_error cause;
+    return fr_check_limit(gltf->context, FR_LIMIT_NESTING, depth, NULL, &cause) == FR_OK ||
+           fr_gltf_refuse(gltf, gltf->nodes, &cause);
 }
 
 static bool refuse_cycle(fr_gltf *gltf) {
@@ -162,7 +190,7 @@ bool fr_gltf_read_nodes(fr_gltf *gltf) {
             return false;
         }
     }
-    return order_nodes(gltf) ? choose_scene(gltf) : refuse_cycle(gltf);
+    return order_nodes(gltf) ? check_nesting(gltf) && choose_scene(gltf) : refuse_cycle(gltf);
 }
 
 // ---- Skins ----------------------------------------------------------------------------------------------------------

@@ -2,33 +2,21 @@
 #include "io/gltf/accessors.h"
 #include "io/gltf/meshes.h"
 
-// What an object costs besides its name and its list of meshes.
-#define OBJECT_BYTES (sizeof(fr_object) + sizeof(fr_attachment) + sizeof(fr_dmat4) + 2 * FR_ALIGNMENT)
-
 // The scene's meshes for one glTF mesh.
 typedef struct mesh_run {
     bool is_made;
     size_t first, count;
+    uint64_t primitives;
 } mesh_run;
 
 typedef struct placer {
     fr_gltf *gltf;
     FR_ARRAY(const fr_mesh *) meshes;
     mesh_run *shared; // for each glTF mesh, as nodes that do not deform it have it
-    bool *is_morphed; // each node: whether an animation sets its weights
     size_t left_out;
 } placer;
 
 // ---- Meshes ---------------------------------------------------------------------------------------------------------
-
-static bool has_joints(const json_t *primitives) {
-    for (size_t i = 0; i < json_array_size(primitives); i++) {
-        if (json_object_get(json_object_get(json_array_get(primitives, i), "attributes"), "JOINTS_0")) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static bool make_meshes(placer *self, const json_t *primitives, const fr_attachment *at, mesh_run *run) {
     *run = (mesh_run){.is_made = true, .first = self->meshes.count};
@@ -40,6 +28,7 @@ static bool make_meshes(placer *self, const json_t *primitives, const fr_attachm
             (mesh && !FR_GLTF_PUSH(self->gltf, self->meshes, mesh))) {
             return false;
         }
+        run->primitives += mesh ? mesh->primitive_count : 0;
     }
     run->count = self->meshes.count - run->first;
     return true;
@@ -55,7 +44,7 @@ enum {
 };
 
 static bool add_instances(fr_gltf *gltf, const json_t *attributes, float *const values[PARTS], size_t count) {
-    if (!fr_gltf_spend(gltf, attributes, count, OBJECT_BYTES)) {
+    if (!fr_gltf_spend(gltf, attributes, count, FR_GLTF_INSTANCE_BYTES)) {
         return false;
     }
     for (size_t i = 0; i < count && fr_gltf_ok(gltf); i++) {
@@ -109,19 +98,28 @@ static bool add_object(fr_gltf *gltf, const json_t *node, const fr_object_desc *
            FR_GLTF_PUSH(gltf, gltf->rig.objects, at);
 }
 
+// A primitive that is drawn counts as a byte unpacked, so that a tiny file cannot ask for a long frame.
+static bool pay_to_draw(fr_gltf *gltf, const json_t *node, const mesh_run *run, uint64_t copies) {
+    const uint64_t primitives = fr_capped_product(run->primitives, copies);
+    fr_error cause;
+    return fr_budget_draw(gltf->budget, primitives, fr_capped_product(run->count, copies), &cause) == FR_OK
+               ? fr_gltf_spend(gltf, node, primitives, 1)
+               : fr_gltf_refuse(gltf, node, &cause);
+}
+
 static bool add_node(placer *self, uint32_t node, uint32_t mesh) {
     fr_gltf *gltf = self->gltf;
     const json_t *json = json_array_get(gltf->nodes, node);
     const json_t *mesh_json = json_array_get(gltf->meshes, mesh);
     const json_t *primitives = fr_gltf_array(gltf, mesh_json, "primitives");
     fr_attachment at = {.node = node, .skin = fr_gltf_index(gltf, json, "skin", gltf->skins), .instance = FR_NO_INDEX};
-    at.skin = at.skin != FR_NO_INDEX && has_joints(primitives) ? at.skin : FR_NO_INDEX;
+    at.skin = gltf->mesh_facts[mesh].has_joints ? at.skin : FR_NO_INDEX;
     mesh_run own = {0};
-    const bool deforms = at.skin != FR_NO_INDEX || self->is_morphed[node] || json_object_get(json, "weights");
-    mesh_run *run = deforms ? &own : &self->shared[mesh];
+    mesh_run *run = fr_gltf_node_deforms(gltf, node) ? &own : &self->shared[mesh];
     const size_t first_instance = gltf->rig.instances.count;
     if (!fr_gltf_require(gltf, mesh_json, "primitives") || !(run->is_made || make_meshes(self, primitives, &at, run)) ||
-        !read_instances(gltf, json) || run->count == 0) {
+        !read_instances(gltf, json) || run->count == 0 ||
+        !pay_to_draw(gltf, json, run, FR_MAX(gltf->rig.instances.count - first_instance, 1))) {
         return fr_gltf_ok(gltf);
     }
     const char *name = fr_gltf_string(gltf, json, "name");
@@ -135,19 +133,8 @@ static bool add_node(placer *self, uint32_t node, uint32_t mesh) {
     return at.instance == FR_NO_INDEX ? add_object(gltf, json, &desc, at) : fr_gltf_ok(gltf);
 }
 
-static void find_morphed_nodes(const placer *self) {
-    const fr_rig *rig = &self->gltf->rig;
-    for (size_t a = 0; a < rig->animations.count; a++) {
-        for (size_t i = 0; i < rig->animations.items[a].channels.count; i++) {
-            const fr_channel *channel = &rig->animations.items[a].channels.items[i];
-            self->is_morphed[channel->node] |= channel->path == FR_PATH_WEIGHTS;
-        }
-    }
-}
-
 static bool add_nodes(placer *self) {
     fr_gltf *gltf = self->gltf;
-    find_morphed_nodes(self);
     for (uint32_t node = 0; node < gltf->rig.nodes.count; node++) {
         const uint32_t mesh = fr_gltf_index(gltf, json_array_get(gltf->nodes, node), "mesh", gltf->meshes);
         if (gltf->is_shown[node] && mesh != FR_NO_INDEX && !add_node(self, node, mesh)) {
@@ -170,11 +157,9 @@ bool fr_gltf_add_objects(fr_gltf *gltf) {
     placer self = {
         .gltf = gltf,
         .shared = fr_gltf_alloc_each(gltf, gltf->meshes, sizeof(mesh_run)),
-        .is_morphed = fr_gltf_alloc_each(gltf, gltf->nodes, sizeof(bool)),
     };
-    const bool added = self.shared && self.is_morphed && add_nodes(&self);
+    const bool added = self.shared && add_nodes(&self);
     fr_free(gltf->context, self.meshes.items);
     fr_free(gltf->context, self.shared);
-    fr_free(gltf->context, self.is_morphed);
     return added;
 }

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "io/image_file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 // OpenGL's codes.
@@ -84,6 +85,7 @@ uint32_t fr_gltf_read_map(fr_gltf *gltf, const json_t *info, fr_material_map *ma
 typedef struct decoding {
     fr_context *context;
     uint32_t index;
+    uint32_t original; // the first image with the same bytes, which alone is decoded
     fr_gltf_blob blob;
     fr_image image;
     fr_error error;
@@ -92,7 +94,7 @@ typedef struct decoding {
 static void decode_image(void *user, size_t index, uint32_t worker) {
     (void)worker;
     decoding *job = (decoding *)user + index;
-    if (job->error.status == FR_OK) {
+    if (job->error.status == FR_OK && job->original == job->index) {
         const char *name = job->blob.file.name ? job->blob.file.name : "its data";
         (void)fr_image_decode(job->context, job->blob.bytes.data, job->blob.bytes.size, name, &job->image, &job->error);
     }
@@ -122,38 +124,88 @@ static void find_bytes(fr_gltf *gltf, decoding *job) {
     }
 }
 
-// An image that cannot be read costs the model only that image.
-static void add_image(fr_gltf *gltf, decoding *job, fr_gltf_image *image) {
-    if (job->error.status == FR_OK) {
-        (void)fr_scene_adopt_image(gltf->scene, &job->image, &image->added, &job->error);
+typedef struct image_list {
+    FR_ARRAY(decoding) jobs;
+    fr_names sources;
+    FR_ARRAY(uint32_t) originals; // for each source
+} image_list;
+
+// Exporters repeat an image for each material that has it.
+static bool find_original(fr_gltf *gltf, image_list *list, decoding *job) {
+    const fr_gltf_blob *blob = &job->blob;
+    char source[64];
+    (void)snprintf(source, sizeof source, "%u %p %zu", blob->file_number,
+                   blob->file_number ? NULL : (const void *)blob->bytes.data, blob->bytes.size);
+    const uint32_t number = fr_names_add(gltf->context, &list->sources, fr_span_of(source));
+    if (number == FR_NO_INDEX) {
+        return FR_GLTF_OUT_OF_MEMORY(gltf);
     }
-    if (job->error.status == FR_ERROR_MEMORY) {
-        (void)FR_GLTF_OUT_OF_MEMORY(gltf);
-    } else if (job->error.status != FR_OK && gltf->references->refusal.status == FR_OK) {
-        fr_gltf_warn(gltf, job->error.message, json_array_get(gltf->images, job->index),
-                     "%.500s; going on without this texture", job->error.message);
+    if (number == list->originals.count) {
+        return FR_GLTF_PUSH(gltf, list->originals, job->index);
+    }
+    job->original = list->originals.items[number];
+    fr_gltf_blob_release(gltf->context, &job->blob);
+    return true;
+}
+
+// All of them, before any is decoded.
+static bool pay_for_images(fr_gltf *gltf, const image_list *list) {
+    fr_error cause;
+    for (size_t i = 0; i < list->jobs.count; i++) {
+        const decoding *job = &list->jobs.items[i];
+        const fr_image shape = fr_image_measure(job->blob.bytes.data, job->blob.bytes.size);
+        if (fr_budget_image(gltf->budget, shape.width, shape.height, &cause) != FR_OK) {
+            return fr_gltf_refuse(gltf, json_array_get(gltf->images, job->index), &cause);
+        }
+    }
+    return fr_budget_foresee(gltf->budget, gltf->budget->unpacked[FR_FOR_IMAGES], &cause) == FR_OK ||
+           fr_gltf_refuse(gltf, NULL, &cause);
+}
+
+// An image that cannot be read costs the model only that image.
+static void add_image(fr_gltf *gltf, decoding *job, fr_gltf_image *images) {
+    const json_t *json = json_array_get(gltf->images, job->index);
+    if (job->original != job->index) {
+        images[job->index].added = images[job->original].added;
+    } else if (job->error.status == FR_OK) {
+        (void)fr_scene_adopt_image(gltf->scene, &job->image, &images[job->index].added, &job->error);
+    }
+    if (job->error.status == FR_ERROR_MEMORY || job->error.status == FR_ERROR_LIMIT) {
+        (void)fr_gltf_refuse(gltf, json, &job->error);
+    } else if (job->error.status != FR_OK) {
+        fr_gltf_warn(gltf, job->error.message, json, "%.500s; going on without this texture", job->error.message);
     }
 }
 
+static bool may_go_on(fr_gltf *gltf) {
+    const fr_error *refusal = &gltf->references->refusal;
+    return refusal->status == FR_OK ? fr_gltf_ok(gltf) : fr_gltf_refuse(gltf, NULL, refusal);
+}
+
 bool fr_gltf_add_images(fr_gltf *gltf, fr_gltf_image *images) {
-    FR_ARRAY(decoding) jobs = {0};
-    for (uint32_t i = 0; i < json_array_size(gltf->images) && fr_gltf_ok(gltf); i++) {
-        if (images[i].is_used && FR_GLTF_PUSH(gltf, jobs, (decoding){gltf->context, i})) {
-            find_bytes(gltf, &jobs.items[jobs.count - 1]);
+    image_list list = {0};
+    for (uint32_t i = 0; i < json_array_size(gltf->images) && may_go_on(gltf); i++) {
+        if (images[i].is_used && FR_GLTF_PUSH(gltf, list.jobs, (decoding){gltf->context, i, i})) {
+            decoding *job = &list.jobs.items[list.jobs.count - 1];
+            find_bytes(gltf, job);
+            (void)(job->error.status == FR_OK && find_original(gltf, &list, job));
         }
     }
-    if (fr_gltf_ok(gltf) && jobs.count > 0) {
-        qsort(jobs.items, jobs.count, sizeof(decoding), compare_sizes);
-        fr_parallel_for(gltf->context, jobs.count, decode_image, jobs.items);
-        qsort(jobs.items, jobs.count, sizeof(decoding), compare_indices);
+    decoding *jobs = list.jobs.items;
+    if (may_go_on(gltf) && list.jobs.count > 0 && pay_for_images(gltf, &list)) {
+        qsort(jobs, list.jobs.count, sizeof(decoding), compare_sizes);
+        fr_parallel_for(gltf->context, list.jobs.count, decode_image, jobs);
+        qsort(jobs, list.jobs.count, sizeof(decoding), compare_indices);
     }
-    for (size_t i = 0; i < jobs.count; i++) {
+    for (size_t i = 0; i < list.jobs.count; i++) {
         if (fr_gltf_ok(gltf)) {
-            add_image(gltf, &jobs.items[i], &images[jobs.items[i].index]);
+            add_image(gltf, &jobs[i], images);
         }
-        fr_gltf_blob_release(gltf->context, &jobs.items[i].blob);
-        fr_image_destroy(gltf->context, &jobs.items[i].image);
+        fr_gltf_blob_release(gltf->context, &jobs[i].blob);
+        fr_image_destroy(gltf->context, &jobs[i].image);
     }
-    fr_free(gltf->context, jobs.items);
+    fr_free(gltf->context, jobs);
+    fr_free(gltf->context, list.originals.items);
+    fr_names_release(gltf->context, &list.sources);
     return fr_gltf_ok(gltf);
 }

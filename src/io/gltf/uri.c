@@ -86,7 +86,12 @@ static fr_status open_file(fr_gltf *gltf, const char *uri, fr_gltf_blob *blob, f
     blob->file.name = uri;
     FR_TRY(status);
     blob->bytes = (fr_bytes){(const uint8_t *)blob->file.bytes, blob->file.size};
-    fr_gltf_earn(gltf, blob->file.size);
+    bool is_new = false;
+    blob->file_number = 1 + fr_references_number(gltf->references, path.text, &is_new);
+    if (blob->file_number == 0) {
+        return FR_OUT_OF_MEMORY(cause);
+    }
+    gltf->budget->bytes_read += is_new ? blob->file.size : 0;
     return fr_check_not_pointer(&blob->file, cause);
 }
 

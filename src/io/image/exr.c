@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/half.h"
 #include "base/image.h"
+#include "base/limits.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -13,6 +14,7 @@
 // ---- Reading --------------------------------------------------------------------------------------------------------
 
 #define MAX_COMPRESSION_RATIO 1032 // deflate's; the other methods reach less
+#define MOST_ROWS_A_CHUNK 32
 #define ABSENT (-1)
 
 static fr_status reading_status(int code, const char *const *message, fr_error *error) {
@@ -62,7 +64,6 @@ static uint32_t extent(int first, int last) {
 
 // tinyexr allocates whatever the header claims, and aborts if it cannot.
 static fr_status check_claims(const EXRHeader *header, const fr_image *shape, size_t size, fr_error *error) {
-    FR_TRY(fr_image_check_shape(shape, "image", error));
     uint64_t width = shape->width;
     uint64_t height = shape->height;
     if (header->tiled) {
@@ -75,10 +76,24 @@ static fr_status check_claims(const EXRHeader *header, const fr_image *shape, si
         height = fr_divide_up(height, header->tile_size_y);
     }
     const uint64_t chunks = header->tiled ? width * height : (uint64_t)FR_MAX(header->chunk_count, 0);
-    const uint64_t least_bytes = (uint64_t)shape->width * shape->height * header->num_channels * sizeof(uint16_t);
-    return least_bytes / MAX_COMPRESSION_RATIO > size || chunks > size / sizeof(uint64_t)
+    const double least_bytes = (double)shape->width * shape->height * header->num_channels * sizeof(uint16_t);
+    return least_bytes / MAX_COMPRESSION_RATIO > (double)size || chunks > size / sizeof(uint64_t)
                ? FR_FAIL(error, FR_ERROR_DAMAGED, "damaged OpenEXR image: the file is too short for the size it claims")
                : FR_OK;
+}
+
+// A plane of floats for every channel, in whole tiles at every level, and room to unpack a chunk twice over.
+static uint64_t own_bytes_to_read(const EXRHeader *header, const fr_image *shape) {
+    const uint32_t chunk_width = header->tiled ? (uint32_t)header->tile_size_x : shape->width;
+    const uint32_t chunk_height = header->tiled ? (uint32_t)header->tile_size_y : MOST_ROWS_A_CHUNK;
+    double across = (double)fr_divide_up(shape->width, FR_MAX(chunk_width, 1));
+    double down = (double)fr_divide_up(shape->height, chunk_height);
+    if (header->tiled && header->tile_level_mode != TINYEXR_TILE_ONE_LEVEL) {
+        across = 2 * across + 32 - __builtin_clz(shape->width | 1);
+        down = 2 * down + 32 - __builtin_clz(shape->height | 1);
+    }
+    const double bytes = (across * down + 2) * chunk_width * chunk_height * header->num_channels * sizeof(float);
+    return (uint64_t)FR_MIN(bytes, 0x1p63);
 }
 
 // A tile's planes are `stride` wide.
@@ -126,15 +141,24 @@ static fr_status read_pixels(fr_context *context, const uint8_t *bytes, size_t s
     const fr_image shape = {.width = extent(window.min_x, window.max_x),
                             .height = extent(window.min_y, window.max_y),
                             .format = chosen[1] == ABSENT ? FR_FORMAT_R32F : FR_FORMAT_RGBA32F};
+    FR_TRY(fr_check_limit(context, FR_LIMIT_TEXTURE_SIZE, FR_MAX(shape.width, shape.height), NULL, error));
     FR_TRY(check_claims(header, &shape, size, error));
-    FR_TRY(fr_image_create(context, shape.width, shape.height, shape.format, image, error));
+    FR_TRY(fr_decoded_image_create(context, shape.width, shape.height, shape.format, image, error));
+    const uint64_t own_bytes = own_bytes_to_read(header, &shape);
+    if (!fr_memory_reserve(context, own_bytes)) {
+        return FR_OUT_OF_MEMORY(error);
+    }
     header->line_order = 0; // it tells only how rows are stored, but tinyexr would turn the picture over
     EXRImage decoded = {.num_channels = header->num_channels}; // or else a failure would not free them
     const char *message = NULL;
-    FR_TRY(reading_status(LoadEXRImageFromMemory(&decoded, header, bytes, size, &message), &message, error));
-    copy_pixels(header, &decoded, chosen, image);
-    FreeEXRImage(&decoded);
-    return FR_OK;
+    const fr_status status =
+        reading_status(LoadEXRImageFromMemory(&decoded, header, bytes, size, &message), &message, error);
+    if (status == FR_OK) {
+        copy_pixels(header, &decoded, chosen, image);
+        FreeEXRImage(&decoded);
+    }
+    fr_memory_give_back(context, own_bytes);
+    return status;
 }
 
 fr_status fr_exr_decode(fr_context *context, const uint8_t *bytes, size_t size, fr_image *image, fr_error *error) {
@@ -181,7 +205,10 @@ static fr_status write_channels(fr_context *context, const fr_image *image, cons
     const int count = (int)strlen(names);
     const size_t area = (size_t)image->width * image->height;
     float *planes = fr_alloc(context, area * count, sizeof *planes);
-    if (!planes) {
+    // tinyexr holds the packed chunks and then the whole file, and aborts if it cannot.
+    const size_t own_bytes = 2 * area * count * sizeof *planes;
+    if (!planes || !fr_memory_reserve(context, own_bytes)) {
+        fr_free(context, planes);
         return FR_OUT_OF_MEMORY(error);
     }
     split_channels(image, count, planes);
@@ -206,6 +233,7 @@ static fr_status write_channels(fr_context *context, const fr_image *image, cons
     const size_t size = SaveEXRImageToMemory(&planar, &header, &bytes, NULL);
     const fr_status status = size && bytes ? fr_output_file_write(file, bytes, size, error) : FR_OUT_OF_MEMORY(error);
     free(bytes);
+    fr_memory_give_back(context, own_bytes);
     fr_free(context, planes);
     return status;
 }

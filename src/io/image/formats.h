@@ -12,6 +12,16 @@ typedef fr_status fr_image_decoder(fr_context *context, const uint8_t *bytes, si
                                    fr_error *error);
 fr_image_decoder fr_png_decode, fr_jpeg_decode, fr_webp_decode, fr_radiance_decode, fr_exr_decode;
 
+// As fr_image_measure.
+typedef fr_image fr_image_measurer(const uint8_t *bytes, size_t size);
+fr_image_measurer fr_png_measure, fr_jpeg_measure, fr_webp_measure;
+
+// For a decoder: as fr_image_create, but as large as `limits.texture_size` allows.
+fr_status fr_decoded_image_create(fr_context *context, uint32_t width, uint32_t height, fr_format format,
+                                  fr_image *image, fr_error *error);
+// Replaces an image past FR_MAX_IMAGE_SIZE by the means of its blocks of pixels.
+fr_status fr_decoded_image_fit(fr_context *context, fr_image *image, fr_error *error);
+
 // The image is valid, and of a kind that the format holds.
 typedef fr_status fr_image_encoder(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error);
 fr_image_encoder fr_png_encode, fr_jpeg_encode, fr_webp_encode, fr_exr_encode, fr_npy_encode, fr_raw_encode;

@@ -3,10 +3,12 @@
 
 #include "base/error.h"
 #include "base/image.h"
+#include "base/memory.h"
 
 #include <limits.h>
 #include <setjmp.h>
 #include <stdio.h> // jpeglib.h needs FILE
+#include <string.h>
 
 #include <jpeglib.h>
 
@@ -67,22 +69,47 @@ static struct jpeg_error_mgr *guard_init(guard *self, fr_error *error) {
 
 // ---- Reading --------------------------------------------------------------------------------------------------------
 
-#define MAX_SCANS 500 // encoders write about ten; each passes over the whole image, and can be a few bytes long
+#define MAX_SCANS 100 // encoders write about ten; each passes over the whole image, and can be a few bytes long
 
-static void limit_scans(j_common_ptr codec) {
-    if (((j_decompress_ptr)codec)->input_scan_number > MAX_SCANS) {
-        fr_error *error = ((guard *)codec->err)->error;
-        give_up(codec, FR_FAIL(error, FR_ERROR_LIMIT, "the JPEG has more than the limit of %d scans", MAX_SCANS));
+// Counts the markers that start one, up to the end of the image. Coded data never holds a marker.
+static size_t count_scans(const uint8_t *at, const uint8_t *end) {
+    size_t count = 1; // the header's
+    while ((at = memchr(at, 0xff, (size_t)(end - at))) && end - at > 3 && at[1] != JPEG_EOI) {
+        const bool has_length = at[1] >= 0xc0 && at[1] < 0xff && (at[1] < JPEG_RST0 || at[1] > JPEG_EOI);
+        count += at[1] == 0xda;
+        at += has_length ? FR_MIN(2 + (at[2] << 8 | at[3]), end - at) : 1;
     }
+    return count;
 }
 
-// Huffman coding spends at least a bit on each block.
-static bool could_fit(const struct jpeg_decompress_struct *codec, size_t size) {
+static size_t count_blocks(const struct jpeg_decompress_struct *codec) {
     size_t blocks = 0;
     for (int i = 0; i < codec->num_components; i++) {
         blocks += (size_t)codec->comp_info[i].width_in_blocks * codec->comp_info[i].height_in_blocks;
     }
-    return codec->arith_code || blocks / CHAR_BIT <= size;
+    return blocks;
+}
+
+// For a file of several scans, libjpeg holds all the coefficients.
+static fr_status admit_scans(const fr_context *context, struct jpeg_decompress_struct *codec, uint64_t *reserved,
+                             fr_error *error) {
+    if (!jpeg_has_multiple_scans(codec)) {
+        return FR_OK;
+    }
+    const uint8_t *rest = codec->src->next_input_byte;
+    if (count_scans(rest, rest + codec->src->bytes_in_buffer) > MAX_SCANS) {
+        return FR_FAIL(error, FR_ERROR_LIMIT, "the JPEG has more than the limit of %d scans", MAX_SCANS);
+    }
+    if (!fr_memory_reserve(context, count_blocks(codec) * sizeof(JBLOCK))) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    *reserved = count_blocks(codec) * sizeof(JBLOCK);
+    return FR_OK;
+}
+
+// Huffman coding spends at least a bit on each block.
+static bool could_fit(const struct jpeg_decompress_struct *codec, size_t size) {
+    return codec->arith_code || count_blocks(codec) / CHAR_BIT <= size;
 }
 
 // Adobe's files store the light that an ink leaves, and others the ink itself.
@@ -97,22 +124,21 @@ static void inks_to_rgba(uint8_t *row, uint32_t width, bool adobe) {
 }
 
 static fr_status read_image(fr_context *context, struct jpeg_decompress_struct *codec, const uint8_t *bytes,
-                            size_t size, fr_image *image) {
+                            size_t size, fr_image *image, uint64_t *reserved) {
     guard *failures = (guard *)codec->err;
     if (setjmp(failures->escape)) {
         return failures->status;
     }
-    struct jpeg_progress_mgr progress = {.progress_monitor = limit_scans};
     jpeg_create_decompress(codec);
-    codec->progress = &progress;
     jpeg_mem_src(codec, bytes, size);
     jpeg_read_header(codec, TRUE);
     if (!could_fit(codec, size)) {
         return FR_FAIL(failures->error, FR_ERROR_DAMAGED,
                        "damaged JPEG: the file is too short for the size that it claims");
     }
-    FR_TRY(fr_image_create(context, codec->image_width, codec->image_height, FR_FORMAT_RGBA8_SRGB, image,
-                           failures->error));
+    FR_TRY(fr_decoded_image_create(context, codec->image_width, codec->image_height, FR_FORMAT_RGBA8_SRGB, image,
+                                   failures->error));
+    FR_TRY(admit_scans(context, codec, reserved, failures->error));
     const bool inks = codec->out_color_space == JCS_CMYK;
     codec->out_color_space = inks ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg_start_decompress(codec);
@@ -129,9 +155,29 @@ static fr_status read_image(fr_context *context, struct jpeg_decompress_struct *
 fr_status fr_jpeg_decode(fr_context *context, const uint8_t *bytes, size_t size, fr_image *image, fr_error *error) {
     guard failures;
     struct jpeg_decompress_struct codec = {.err = guard_init(&failures, error)};
-    const fr_status status = read_image(context, &codec, bytes, size, image);
+    uint64_t reserved = 0;
+    const fr_status status = read_image(context, &codec, bytes, size, image, &reserved);
     jpeg_destroy_decompress(&codec);
+    fr_memory_give_back(context, reserved);
     return status;
+}
+
+static fr_image read_shape(struct jpeg_decompress_struct *codec, const uint8_t *bytes, size_t size) {
+    if (setjmp(((guard *)codec->err)->escape)) {
+        return (fr_image){0};
+    }
+    jpeg_create_decompress(codec);
+    jpeg_mem_src(codec, bytes, size);
+    jpeg_read_header(codec, TRUE);
+    return (fr_image){.width = codec->image_width, .height = codec->image_height};
+}
+
+fr_image fr_jpeg_measure(const uint8_t *bytes, size_t size) {
+    guard failures;
+    struct jpeg_decompress_struct codec = {.err = guard_init(&failures, NULL)};
+    const fr_image shape = read_shape(&codec, bytes, size);
+    jpeg_destroy_decompress(&codec);
+    return shape;
 }
 
 // ---- Writing --------------------------------------------------------------------------------------------------------

@@ -61,7 +61,7 @@ static fr_status read_image(const reader *self, png_struct *png, png_info *info,
     if (setjmp(png_jmpbuf(png))) {
         return self->out_of_memory ? FR_OUT_OF_MEMORY(self->error) : FR_ERROR_DAMAGED;
     }
-    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // fr_image_create has the limit
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // the context has the limit
     // Skips text, gamma and profiles: the bytes are taken as they are, as on a GPU.
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     (void)png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON); // the chunks' CRCs cover the same bytes
@@ -70,8 +70,8 @@ static fr_status read_image(const reader *self, png_struct *png, png_info *info,
     if (png_get_rowbytes(png, info) / MAX_DEFLATE_RATIO > self->size / height) {
         png_error(png, "the file is too short for the size that it claims");
     }
-    FR_TRY(fr_image_create(self->context, png_get_image_width(png, info), height, FR_FORMAT_RGBA8_SRGB, image,
-                           self->error));
+    FR_TRY(fr_decoded_image_create(self->context, png_get_image_width(png, info), height, FR_FORMAT_RGBA8_SRGB, image,
+                                   self->error));
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
@@ -86,7 +86,21 @@ static fr_status read_image(const reader *self, png_struct *png, png_info *info,
     return FR_OK;
 }
 
+// libpng would skip an unknown chunk before the header, which the specification does not allow.
+static bool starts_with_header(const uint8_t *bytes, size_t size) {
+    return size >= 24 && memcmp(bytes + 12, "IHDR", 4) == 0;
+}
+
+fr_image fr_png_measure(const uint8_t *bytes, size_t size) {
+    return starts_with_header(bytes, size)
+               ? (fr_image){.width = png_get_uint_32(bytes + 16), .height = png_get_uint_32(bytes + 20)}
+               : (fr_image){0};
+}
+
 fr_status fr_png_decode(fr_context *context, const uint8_t *bytes, size_t size, fr_image *image, fr_error *error) {
+    if (size >= 24 && !starts_with_header(bytes, size)) {
+        return FR_FAIL(error, FR_ERROR_DAMAGED, "damaged PNG at byte 12: the first chunk is not IHDR");
+    }
     reader self = {.context = context, .bytes = bytes, .size = size, .error = error};
     png_struct *png =
         png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &self, on_error, on_warning, &self, allocate, release);

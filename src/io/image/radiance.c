@@ -2,7 +2,7 @@
 #include "io/image/formats.h"
 
 #include "base/error.h"
-#include "base/image.h"
+#include "base/limits.h"
 #include "base/memory.h"
 
 #include <stb_image.h>
@@ -36,8 +36,7 @@ static int is_at_end(void *user) {
 
 static const stbi_io_callbacks callbacks = {.read = read_bytes, .eof = is_at_end};
 
-static fr_status take_pixels(fr_context *context, const reader *self, const float *pixels, const fr_image *shape,
-                             fr_image *image, fr_error *error) {
+static fr_status take_pixels(const reader *self, const float *pixels, const fr_image *image, fr_error *error) {
     if (self->cut_short) {
         return FR_FAIL(error, FR_ERROR_DAMAGED, "damaged Radiance image: the file is cut short");
     }
@@ -48,7 +47,6 @@ static fr_status take_pixels(fr_context *context, const reader *self, const floa
                    ? FR_FAIL(error, FR_ERROR_LIMIT, "a Radiance image must have under 2^27 pixels")
                    : FR_FAIL(error, FR_ERROR_DAMAGED, "damaged Radiance image: its rows cannot be decoded");
     }
-    FR_TRY(fr_image_create(context, shape->width, shape->height, shape->format, image, error));
     memcpy(image->pixels, pixels, image->row_bytes * image->height);
     return FR_OK;
 }
@@ -62,14 +60,19 @@ fr_status fr_radiance_decode(fr_context *context, const uint8_t *bytes, size_t s
         return FR_FAIL(error, FR_ERROR_DAMAGED,
                        "damaged Radiance header: it must have FORMAT=32-bit_rle_rgbe, and then -Y HEIGHT +X WIDTH");
     }
-    const fr_image shape = {.width = width, .height = height, .format = FR_FORMAT_RGBA32F};
-    FR_TRY(fr_image_check_shape(&shape, "image", error));
+    FR_TRY(fr_check_limit(context, FR_LIMIT_TEXTURE_SIZE, FR_MAX(width, height), NULL, error));
     if ((size_t)width * height / LONGEST_RUN * 2 * PIXEL_BYTES > size) {
         return FR_FAIL(error, FR_ERROR_DAMAGED, "damaged Radiance image: the file is too short for the size it claims");
     }
+    FR_TRY(fr_decoded_image_create(context, width, height, FR_FORMAT_RGBA32F, image, error));
+    const size_t own_bytes = image->row_bytes * image->height;
+    if (!fr_memory_reserve(context, own_bytes)) {
+        return FR_OUT_OF_MEMORY(error);
+    }
     self = (reader){.bytes = bytes, .size = size};
     float *pixels = stbi_loadf_from_callbacks(&callbacks, &self, &width, &height, &channels, 4);
-    const fr_status status = take_pixels(context, &self, pixels, &shape, image, error);
+    const fr_status status = take_pixels(&self, pixels, image, error);
     stbi_image_free(pixels);
+    fr_memory_give_back(context, own_bytes);
     return status;
 }

@@ -3,10 +3,12 @@
 
 #include "base/error.h"
 #include "base/image.h"
+#include "base/memory.h"
 
 #include <webp/decode.h>
 #include <webp/encode.h>
 
+#define LOSSY 1  // as WebPBitstreamFeatures has it
 #define EFFORT 1 // of 9; more takes several times as long, to save a tenth
 
 static fr_status decoding_status(VP8StatusCode code, fr_error *error) {
@@ -32,11 +34,25 @@ fr_status fr_webp_decode(fr_context *context, const uint8_t *bytes, size_t size,
     if (config.input.has_animation) {
         return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "an animated WebP cannot be read");
     }
-    FR_TRY(fr_image_create(context, config.input.width, config.input.height, FR_FORMAT_RGBA8_SRGB, image, error));
+    FR_TRY(
+        fr_decoded_image_create(context, config.input.width, config.input.height, FR_FORMAT_RGBA8_SRGB, image, error));
     config.output.colorspace = MODE_RGBA;
     config.output.is_external_memory = true;
     config.output.u.RGBA = (WebPRGBABuffer){image->pixels, (int)image->row_bytes, image->row_bytes * image->height};
-    return decoding_status(WebPDecode(bytes, size, &config), error);
+    // Without loss, as alpha always is, the library first decodes the whole image into a buffer of its own.
+    const uint64_t own_bytes = config.input.format == LOSSY && !config.input.has_alpha ? 0 : config.output.u.RGBA.size;
+    if (!fr_memory_reserve(context, own_bytes)) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    const fr_status status = decoding_status(WebPDecode(bytes, size, &config), error);
+    fr_memory_give_back(context, own_bytes);
+    return status;
+}
+
+fr_image fr_webp_measure(const uint8_t *bytes, size_t size) {
+    int width = 0;
+    int height = 0;
+    return WebPGetInfo(bytes, size, &width, &height) ? (fr_image){.width = width, .height = height} : (fr_image){0};
 }
 
 fr_status fr_webp_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {

@@ -100,12 +100,46 @@ static fr_status assemble(assembly *self, fr_error *error) {
     return add_objects(self, error);
 }
 
+// A part counts once, whatever kinds of primitive it has. Some readers make parts that stay empty.
+static bool count_used_parts(const fr_model *model, uint64_t *count) {
+    bool *is_used = fr_alloc_zeroed(model->context, model->parts.count, sizeof(bool));
+    if (!is_used) {
+        return false;
+    }
+    for (const fr_soup *soup = model->geometries; soup < model->geometries + FR_PRIMITIVE_KINDS; soup++) {
+        const size_t primitive_count = FR_MIN(fr_primitive_count(soup), soup->parts ? SIZE_MAX : 1);
+        for (size_t i = 0; i < primitive_count; i++) {
+            is_used[soup->parts ? soup->parts[i] : 0] = true;
+        }
+    }
+    for (size_t i = 0; i < model->parts.count; i++) {
+        *count += is_used[i];
+    }
+    fr_free(model->context, is_used);
+    return true;
+}
+
+static fr_status pay_to_draw(const fr_model *model, fr_error *error) {
+    uint64_t primitives = 0;
+    for (size_t i = 0; i < FR_PRIMITIVE_KINDS; i++) {
+        primitives += fr_primitive_count(&model->geometries[i]);
+    }
+    uint64_t objects = 0;
+    if (!count_used_parts(model, &objects)) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    fr_error cause;
+    return fr_budget_draw(model->budget, primitives, objects, &cause) == FR_OK ? FR_OK
+                                                                               : fr_model_refuse(model, &cause, error);
+}
+
 fr_status fr_model_add_to_scene(fr_model *model, fr_scene *scene, fr_error *error) {
     const fr_soup *geometries = model->geometries;
     if (geometries[FR_TRIANGLES].corner_count + geometries[FR_LINES].corner_count == 0 &&
         geometries[FR_POINTS].corner_count == 0) {
         return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: no geometry: it has no triangles, lines or points", model->name);
     }
+    FR_TRY(pay_to_draw(model, error));
     const size_t most_meshes = FR_PRIMITIVE_KINDS * model->parts.count;
     assembly self = {
         .model = model,

@@ -7,7 +7,11 @@
 #include <math.h>
 
 #define END UINT32_MAX
-#define STEPS_A_CORNER 2048
+
+// In a ring that outgrows the cache, going to a corner that is not near the last one costs this many steps.
+#define CACHED_CORNERS 32768
+#define NEAR 8
+#define FAR_STEPS 32
 
 typedef struct clipper {
     fr_ring_corner *corners;
@@ -15,7 +19,7 @@ typedef struct clipper {
     uint32_t queue_front, queue_back;
     uint32_t side; // of the grid, in cells
     double min_x, min_y, cells_per_x, cells_per_y;
-    int64_t steps_left;
+    int64_t steps_left, far_steps;
 } clipper;
 
 // Positive for a left turn.
@@ -73,8 +77,9 @@ static bool spoils(const clipper *self, const fr_ring_corner *p, const fr_ring_c
 // Drops clipped corners from the cell as it meets them.
 static bool cell_spoils(clipper *self, uint32_t cell, const fr_ring_corner *const ear[3]) {
     self->steps_left--;
-    for (uint32_t *link = &self->corners[cell].first_in_cell; *link != END; self->steps_left--) {
+    for (uint32_t *link = &self->corners[cell].first_in_cell; *link != END;) {
         fr_ring_corner *corner = &self->corners[*link];
+        self->steps_left -= *link - corner->next_in_cell <= NEAR ? 1 : self->far_steps;
         if (corner->is_clipped) {
             *link = corner->next_in_cell;
         } else if (spoils(self, corner, ear)) {
@@ -151,12 +156,13 @@ static uint32_t choose_corner(clipper *self, uint32_t any) {
     return ear == END ? any : ear;
 }
 
-bool fr_clip_ears(fr_ring_corner *corners, uint32_t count, uint32_t *triangles) {
+bool fr_clip_ears(fr_ring_corner *corners, uint32_t count, uint32_t steps_a_corner, uint32_t *triangles) {
     for (uint32_t i = 0; i < count; i++) {
         corners[i] = (fr_ring_corner){corners[i].x, corners[i].y, .previous = (i ? i : count) - 1,
                                       .next = i + 1 < count ? i + 1 : 0};
     }
-    clipper self = {corners, count, .queue_front = END, .steps_left = (int64_t)count * STEPS_A_CORNER};
+    clipper self = {corners, count, .queue_front = END, .steps_left = (int64_t)count * steps_a_corner,
+                    .far_steps = count > CACHED_CORNERS ? FAR_STEPS : 1};
     build_grid(&self);
     uint32_t any = 0;
     for (uint32_t left = count; left >= 3; left--) {

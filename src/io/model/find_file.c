@@ -2,6 +2,10 @@
 
 #include "base/os.h"
 
+// A load that has read so many entries of folders no longer looks for a name in other cases.
+#define MOST_ENTRIES 4000000
+#define ENTRIES_A_FOLDER 32 // what opening one counts for
+
 static bool is_slash(char c) {
     return c == '/' || c == '\\';
 }
@@ -43,23 +47,31 @@ static bool differ_only_in_case(const char *entry, fr_span name) {
 typedef struct search {
     fr_span name;
     fr_path match; // empty until there is one
+    uint64_t entries;
 } search;
 
 // Of several, the first in byte order, since a folder's own order is arbitrary.
 static void consider(void *user, const char *entry) {
     search *self = user;
+    self->entries++;
     if (differ_only_in_case(entry, self->name) && (!*self->match.text || strcmp(entry, self->match.text) < 0)) {
         (void)set_tail(&self->match, 0, fr_span_of(entry));
     }
 }
 
 // Appends to a folder's path the entry that has this name, in its own case if there is one.
-static bool enter(fr_path *path, fr_span name) {
+static bool enter(fr_references *references, fr_path *path, fr_span name) {
     const size_t length = strlen(path->text);
-    if (set_tail(path, length, name) && fr_os_kind_at(path->text) == FR_OS_NOTHING) {
+    if (!set_tail(path, length, name) || !fr_references_step(references, path)) {
+        return false;
+    }
+    if (fr_os_kind_at(path->text) == FR_OS_NOTHING) {
         path->text[length] = '\0';
         search in_any_case = {.name = name};
-        fr_os_list_folder(length ? path->text : ".", consider, &in_any_case);
+        if (references->entries < MOST_ENTRIES) {
+            fr_os_list_folder(length ? path->text : ".", consider, &in_any_case);
+            references->entries += ENTRIES_A_FOLDER + in_any_case.entries;
+        }
         (void)set_tail(path, length, fr_span_of(in_any_case.match.text));
     }
     return path->text[length] != '\0';
@@ -70,17 +82,18 @@ static bool find_below(fr_references *references, fr_span folder, fr_span name, 
     const char *slash = find_slash(name);
     for (; found && slash < name.end; name.begin = slash + 1, slash = find_slash(name)) {
         if (slash > name.begin) {
-            found = enter(path, (fr_span){name.begin, slash}) && set_tail(path, strlen(path->text), fr_span_of("/"));
+            found = enter(references, path, (fr_span){name.begin, slash}) &&
+                    set_tail(path, strlen(path->text), fr_span_of("/"));
         }
     }
-    return found && enter(path, name) && is_usable(references, path);
+    return found && enter(references, path, name) && is_usable(references, path);
 }
 
 bool fr_find_file(fr_references *references, const char *beside, fr_span name, fr_path *found) {
     if (fr_span_size(name) >= 2 && name.begin[0] == '"' && name.end[-1] == '"') {
         name = (fr_span){name.begin + 1, name.end - 1};
     }
-    if (fr_span_size(name) == 0 || fr_span_size(name) >= sizeof found->text) {
+    if (fr_span_size(name) == 0 || fr_span_size(name) >= sizeof found->text || references->refusal.status != FR_OK) {
         return false;
     }
     const char *last_slash = strrchr(beside, '/');

@@ -1,14 +1,16 @@
+#include "base/limits.h"
 #include "frusta/io.h"
 #include "io/gltf/gltf.h"
 #include "io/model/format.h"
 
 // Closes the file as soon as it has been read.
-static fr_status load_soups(fr_scene *scene, fr_references *references, fr_input_file *file, bool *is_z_up,
-                            fr_error *error) {
+static fr_status load_soups(fr_scene *scene, fr_references *references, fr_budget *budget, fr_input_file *file,
+                            bool *is_z_up, fr_error *error) {
     fr_model model = {
         .context = scene->context,
         .name = file->name,
         .references = references,
+        .budget = budget,
         .geometries = {{.primitive = FR_TRIANGLES}, {.primitive = FR_LINES}, {.primitive = FR_POINTS}},
     };
     fr_model_reader *reader = NULL;
@@ -39,24 +41,33 @@ fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_desc *d
     FR_REQUIRE(error, scene);
     FR_REQUIRE(error, path);
     fr_references references;
-    FR_TRY(fr_references_start(&references, scene->context, desc, error));
+    FR_TRY(fr_references_start(&references, scene->context, path, desc, error));
     const fr_scene_mark mark = fr_scene_get_mark(scene);
     bool is_z_up = false;
     fr_input_file file;
     fr_status status = fr_input_file_open(scene->context, path, &file, error);
+    fr_budget budget = {scene->context, scene->loaded_primitives, scene->loaded_objects, .bytes_read = file.size};
     if (status == FR_OK) {
-        status = fr_is_gltf(&file) ? fr_read_gltf(scene, &references, &file, error)
-                                   : load_soups(scene, &references, &file, &is_z_up, error);
+        status = fr_is_gltf(&file) ? fr_read_gltf(scene, &references, &budget, &file, error)
+                                   : load_soups(scene, &references, &budget, &file, &is_z_up, error);
         fr_input_file_close(scene->context, &file);
     }
     status = status == FR_OK ? note_file(scene, mark, path, error) : status;
     if (references.refusal.status != FR_OK) {
         status = FR_FAIL(error, references.refusal.status, "%s", references.refusal.message);
     }
+    fr_references_release(&references);
     if (status != FR_OK) {
         fr_scene_roll_back(scene, mark);
-    } else if (scene->files.count == 1) {
+        return status == FR_ERROR_MEMORY
+                   ? fr_name_memory_limit(scene->context,
+                                          FR_FAIL(error, FR_ERROR_MEMORY, "%s: out of memory", file.name), error)
+                   : status;
+    }
+    scene->loaded_primitives = budget.primitives;
+    scene->loaded_objects = budget.objects;
+    if (scene->files.count == 1) {
         scene->up = is_z_up ? (fr_dvec3){0, 0, 1} : (fr_dvec3){0, 1, 0};
     }
-    return status == FR_ERROR_MEMORY ? FR_FAIL(error, FR_ERROR_MEMORY, "%s: out of memory", file.name) : status;
+    return FR_OK;
 }

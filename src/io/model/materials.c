@@ -4,6 +4,8 @@
 #include "io/image_file.h"
 #include "io/model/model.h"
 
+#include <stdio.h>
+
 enum {
     RED,
     GREEN,
@@ -13,8 +15,10 @@ enum {
 
 typedef struct texture {
     fr_image image; // the scene owns the pixels once it is `added`
+    fr_image shape; // that its header claims
     fr_error error;
     const fr_scene_image *added;
+    bool is_judged, holds_normals;
 } texture;
 
 // An image made of one texture with a channel from another. Either may be NULL, for white.
@@ -30,8 +34,38 @@ typedef struct builder {
     fr_scene *scene;
     texture *textures;
     FR_ARRAY(packing) packings;
+    fr_names packing_keys; // numbered alike
     fr_error *error;
 } builder;
+
+static texture measure_texture(const builder *self, size_t index) {
+    texture result = {0};
+    fr_input_file file;
+    if (fr_references_open(self->model->references, self->model->textures.strings.items[index], &file, &result.error) ==
+        FR_OK) {
+        self->model->budget->bytes_read += file.size;
+        result.shape = fr_image_measure(file.bytes, file.size);
+        fr_input_file_close(self->model->context, &file);
+    }
+    return result;
+}
+
+// All of them, before any is decoded.
+static fr_status pay_for_textures(const builder *self) {
+    const fr_model *model = self->model;
+    for (size_t i = 0; i < model->textures.strings.count; i++) {
+        self->textures[i] = measure_texture(self, i);
+    }
+    fr_error cause;
+    for (size_t i = 0; i < model->textures.strings.count; i++) {
+        const fr_image *shape = &self->textures[i].shape;
+        if (fr_budget_image(model->budget, shape->width, shape->height, &cause) != FR_OK) {
+            return FR_FAIL(self->error, cause.status, "%.700s: %.300s", model->textures.strings.items[i],
+                           cause.message);
+        }
+    }
+    return fr_budget_foresee(model->budget, model->budget->unpacked[FR_FOR_IMAGES], self->error);
+}
 
 static void decode_texture(void *user, size_t index, uint32_t worker) {
     (void)worker;
@@ -39,7 +73,8 @@ static void decode_texture(void *user, size_t index, uint32_t worker) {
     fr_context *context = self->model->context;
     texture *result = &self->textures[index];
     fr_input_file file;
-    if (fr_references_open(self->model->references, self->model->textures.strings.items[index], &file,
+    if (result->error.status == FR_OK &&
+        fr_references_open(self->model->references, self->model->textures.strings.items[index], &file,
                            &result->error) == FR_OK) {
         (void)fr_image_decode(context, file.bytes, file.size, file.name, &result->image, &result->error);
         fr_input_file_close(context, &file);
@@ -81,31 +116,34 @@ static fr_alpha_mode alpha_mode_for(const fr_image *image) {
 }
 
 // Many programs write a normal map as a bump map. Heights are grey, and normals mostly point along blue.
-static bool holds_normals(const fr_image *image) {
+static bool holds_normals(texture *source) {
+    if (source->is_judged) {
+        return source->holds_normals;
+    }
+    const fr_image *image = &source->image;
     const uint8_t *pixels = image->pixels;
     size_t bluish = 0;
     for (size_t i = 0; i < pixel_count(image); i++, pixels += 4) {
         bluish += pixels[BLUE] > pixels[RED] + 32 && pixels[BLUE] > pixels[GREEN] + 32;
     }
-    return 2 * bluish > pixel_count(image);
+    source->is_judged = true;
+    return source->holds_normals = 2 * bluish > pixel_count(image);
 }
 
 // ---- Packing --------------------------------------------------------------------------------------------------------
 
-static const uint8_t *pixel_under(const texture *source, const fr_image *packed, size_t x, size_t y) {
-    static const uint8_t white[] = {255, 255, 255, 255};
-    if (!source) {
-        return white;
-    }
-    const fr_image *from = &source->image;
-    const size_t column = (2 * x + 1) * from->width / (2 * (size_t)packed->width);
-    const size_t row = (2 * y + 1) * from->height / (2 * (size_t)packed->height);
-    return (const uint8_t *)from->pixels + 4 * (row * from->width + column);
+static size_t place_under(size_t place, size_t count, size_t count_under) {
+    return count == count_under ? place : count_under == 1 ? 0 : (2 * place + 1) * count_under / (2 * count);
+}
+
+static const uint8_t *row_under(const fr_image *from, const fr_image *packed, size_t y) {
+    return (const uint8_t *)from->pixels + 4 * place_under(y, packed->height, from->height) * from->width;
 }
 
 static fr_status make_packing(const builder *self, packing *wanted) {
+    const fr_image white = {&(uint32_t){UINT32_MAX}, 1, 1};
     const fr_image *donor = &wanted->donor->image;
-    const fr_image *base = wanted->base ? &wanted->base->image : donor;
+    const fr_image *base = wanted->base ? &wanted->base->image : &white;
     // An opacity map with no alpha of its own is grey.
     const int from = wanted->channel == ALPHA && count_between(donor, ALPHA, 0, 254) == 0 ? GREEN : wanted->channel;
     fr_image packed;
@@ -113,45 +151,81 @@ static fr_status make_packing(const builder *self, packing *wanted) {
                            FR_FORMAT_RGBA8_SRGB, &packed, self->error));
     uint8_t *pixel = packed.pixels;
     for (size_t y = 0; y < packed.height; y++) {
+        const uint8_t *base_row = row_under(base, &packed, y);
+        const uint8_t *donor_row = row_under(donor, &packed, y);
         for (size_t x = 0; x < packed.width; x++, pixel += 4) {
-            memcpy(pixel, pixel_under(wanted->base, &packed, x, y), 4);
-            pixel[wanted->channel] = pixel_under(wanted->donor, &packed, x, y)[from];
+            memcpy(pixel, base_row + 4 * place_under(x, packed.width, base->width), 4);
+            pixel[wanted->channel] = donor_row[4 * place_under(x, packed.width, donor->width) + from];
         }
     }
     wanted->alpha_mode = wanted->channel == ALPHA ? alpha_mode_for(&packed) : FR_ALPHA_AUTO;
     return fr_scene_adopt_image(self->scene, &packed, &wanted->added, self->error);
 }
 
-// A texture that is its own donor has the channel already.
+// Lists it if it is new, and pays for it then. A texture that is its own donor has the channel already.
+static fr_status find_packing(builder *self, const texture *base, const texture *donor, int channel, packing **found) {
+    char key[64];
+    (void)snprintf(key, sizeof key, "%p %p %d", (const void *)base, (const void *)donor, channel);
+    const uint32_t number = fr_names_add(self->scene->context, &self->packing_keys, fr_span_of(key));
+    const bool is_new = number == self->packings.count;
+    if (number == FR_NO_INDEX ||
+        (is_new && !FR_PUSH(self->scene->context, self->packings, (packing){base, donor, channel}))) {
+        return FR_OUT_OF_MEMORY(self->error);
+    }
+    *found = &self->packings.items[number];
+    const fr_image *under = base ? &base->image : &donor->image;
+    fr_error cause;
+    if (is_new && base != donor &&
+        fr_budget_image(self->model->budget, FR_MAX(under->width, donor->image.width),
+                        FR_MAX(under->height, donor->image.height), &cause) != FR_OK) {
+        return fr_model_refuse(self->model, &cause, self->error);
+    }
+    return FR_OK;
+}
+
 static fr_status add_packed(builder *self, texture *base, const texture *donor, int channel, fr_material_map *map,
                             fr_alpha_mode *alpha_mode) {
-    packing wanted = {base, donor, channel};
-    for (size_t i = 0; i < self->packings.count && !wanted.added; i++) {
-        const packing *made = &self->packings.items[i];
-        wanted = made->base == base && made->donor == donor && made->channel == channel ? *made : wanted;
+    *alpha_mode = FR_ALPHA_AUTO;
+    if (!donor) {
+        return add_as_it_is(self, base, map);
     }
-    if (!wanted.added && (!donor || donor == base)) {
+    packing *wanted = NULL;
+    FR_TRY(find_packing(self, base, donor, channel, &wanted));
+    if (!wanted->added && donor == base) {
         FR_TRY(add_as_it_is(self, base, map));
-        wanted.added = map->image;
-        wanted.alpha_mode = donor && channel == ALPHA ? alpha_mode_for(&base->image) : FR_ALPHA_AUTO;
-    } else if (!wanted.added) {
-        FR_TRY(make_packing(self, &wanted));
+        wanted->added = map->image;
+        wanted->alpha_mode = channel == ALPHA ? alpha_mode_for(&base->image) : FR_ALPHA_AUTO;
+    } else if (!wanted->added) {
+        FR_TRY(make_packing(self, wanted));
     }
-    map->image = wanted.added;
-    *alpha_mode = wanted.alpha_mode;
-    return !donor || FR_PUSH(self->scene->context, self->packings, wanted) ? FR_OK : FR_OUT_OF_MEMORY(self->error);
+    map->image = wanted->added;
+    *alpha_mode = wanted->alpha_mode;
+    return FR_OK;
 }
 
 // ---- Materials ------------------------------------------------------------------------------------------------------
 
+static texture *texture_for(const builder *self, const fr_model_material *material, fr_texture_role role) {
+    const uint32_t index = material->textures[role];
+    return index != FR_NO_INDEX && self->textures[index].image.pixels ? &self->textures[index] : NULL;
+}
+
+// A few textures make many pairs, so all are paid for before any is made.
+static fr_status list_packings(builder *self, const fr_model_material *material) {
+    const texture *opacity = texture_for(self, material, FR_OPACITY_TEXTURE);
+    const texture *metal = texture_for(self, material, FR_METAL_TEXTURE);
+    packing *found = NULL;
+    FR_TRY(opacity ? find_packing(self, texture_for(self, material, FR_COLOR_TEXTURE), opacity, ALPHA, &found) : FR_OK);
+    return metal ? find_packing(self, texture_for(self, material, FR_ROUGHNESS_TEXTURE), metal, BLUE, &found) : FR_OK;
+}
+
 static fr_status add_material(builder *self, const fr_model_material *material, const char *name,
                               const fr_material **added) {
     texture *of[FR_TEXTURE_ROLES];
-    for (size_t role = 0; role < FR_TEXTURE_ROLES; role++) {
-        const uint32_t index = material->textures[role];
-        of[role] = index != FR_NO_INDEX && self->textures[index].image.pixels ? &self->textures[index] : NULL;
+    for (fr_texture_role role = 0; role < FR_TEXTURE_ROLES; role++) {
+        of[role] = texture_for(self, material, role);
     }
-    if (!of[FR_NORMAL_TEXTURE] && of[FR_BUMP_TEXTURE] && holds_normals(&of[FR_BUMP_TEXTURE]->image)) {
+    if (!of[FR_NORMAL_TEXTURE] && of[FR_BUMP_TEXTURE] && holds_normals(of[FR_BUMP_TEXTURE])) {
         of[FR_NORMAL_TEXTURE] = of[FR_BUMP_TEXTURE];
     }
     fr_material_desc desc = material->desc;
@@ -182,13 +256,18 @@ static fr_status add_materials(builder *self, const fr_material **added) {
     // A texture that cannot be read costs the model only that texture.
     for (size_t i = 0; i < model->textures.strings.count; i++) {
         const fr_error *fault = &self->textures[i].error;
-        if (fault->status == FR_ERROR_MEMORY) {
-            return FR_OUT_OF_MEMORY(self->error);
+        if (fault->status == FR_ERROR_MEMORY || fault->status == FR_ERROR_LIMIT) {
+            return FR_FAIL(self->error, fault->status, "%s", fault->message);
         }
         if (fault->status != FR_OK) {
             fr_warn(model->context, "%s; going on without this texture", fault->message);
         }
     }
+    const uint64_t decoded = model->budget->unpacked[FR_FOR_IMAGES];
+    for (size_t i = 0; i < model->materials.count; i++) {
+        FR_TRY(list_packings(self, &model->materials.items[i]));
+    }
+    FR_TRY(fr_budget_foresee(model->budget, model->budget->unpacked[FR_FOR_IMAGES] - decoded, self->error));
     for (size_t i = 0; i < model->materials.count; i++) {
         added[i] = NULL;
         if (model->materials.items[i].is_defined) {
@@ -204,14 +283,18 @@ fr_status fr_model_add_materials(fr_model *model, fr_scene *scene, const fr_mate
     if (!self.textures) {
         return FR_OUT_OF_MEMORY(error);
     }
-    fr_parallel_for(model->context, texture_count, decode_texture, &self);
-    const fr_status status = add_materials(&self, added);
+    fr_status status = pay_for_textures(&self);
+    if (status == FR_OK) {
+        fr_parallel_for(model->context, texture_count, decode_texture, &self);
+        status = add_materials(&self, added);
+    }
     for (size_t i = 0; i < texture_count; i++) {
         if (!self.textures[i].added) {
             fr_image_destroy(model->context, &self.textures[i].image);
         }
     }
     fr_free(model->context, self.packings.items);
+    fr_names_release(model->context, &self.packing_keys);
     fr_free(model->context, self.textures);
     return status;
 }

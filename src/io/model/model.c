@@ -13,6 +13,7 @@ void fr_model_release(fr_model *model) {
     fr_free(context, model->precise_positions);
     fr_free(context, model->objects.items);
     fr_free(context, model->parts.items);
+    fr_free(context, model->texture_of_file.items);
     fr_free(context, model->materials.items);
     fr_names_release(context, &model->material_names);
     fr_names_release(context, &model->textures);
@@ -25,6 +26,10 @@ fr_status fr_model_check_count(const fr_model *model, uint64_t count, const char
                        (unsigned long long)count, of_what, FR_MAX_CORNERS);
     }
     return FR_OK;
+}
+
+fr_status fr_model_refuse(const fr_model *model, const fr_error *cause, fr_error *error) {
+    return FR_FAIL(error, cause->status, "%.700s: %.300s", model->name, cause->message);
 }
 
 bool fr_model_start_object(fr_model *model, fr_span name, const size_t *faces_before) {
@@ -75,7 +80,19 @@ bool fr_model_find_texture(fr_model *model, const char *referrer, fr_span name, 
         (referrer == model->name || !fr_find_file(model->references, model->name, name, &path))) {
         return fr_model_warn_missing(model, referrer, "texture", name);
     }
-    *texture = fr_names_add(model->context, &model->textures, fr_span_of(path.text));
+    const uint32_t file = fr_references_number(model->references, path.text, &(bool){false});
+    if (file == FR_NO_INDEX) {
+        return false;
+    }
+    while (model->texture_of_file.count <= file) {
+        if (!FR_PUSH(model->context, model->texture_of_file, FR_NO_INDEX)) {
+            return false;
+        }
+    }
+    if (model->texture_of_file.items[file] == FR_NO_INDEX) {
+        model->texture_of_file.items[file] = fr_names_add(model->context, &model->textures, fr_span_of(path.text));
+    }
+    *texture = model->texture_of_file.items[file];
     return *texture != FR_NO_INDEX;
 }
 

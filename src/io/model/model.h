@@ -2,6 +2,7 @@
 #ifndef FRUSTA_IO_MODEL_MODEL_H
 #define FRUSTA_IO_MODEL_MODEL_H
 
+#include "io/model/budget.h"
 #include "io/model/names.h"
 #include "io/model/references.h"
 
@@ -40,6 +41,7 @@ typedef struct fr_model {
     fr_context *context;
     const char *name; // the file's path, or "standard input"
     fr_references *references;
+    fr_budget *budget;
     bool is_z_up;
 
     // By fr_primitive. The triangles hold all the values, even if they have no corners. Lines and points have only
@@ -54,7 +56,8 @@ typedef struct fr_model {
     FR_ARRAY(fr_model_part) parts;
     fr_names material_names;
     FR_ARRAY(fr_model_material) materials; // one for each name
-    fr_names textures;                     // paths of files that exist
+    fr_names textures;                     // paths of files that exist, one for each file
+    FR_ARRAY(uint32_t) texture_of_file;    // by its number among the references; or FR_NO_INDEX
     fr_names missing_files;                // already warned of
 } fr_model;
 
@@ -78,6 +81,9 @@ fr_status fr_read_text_stl(fr_model *model, const fr_input_file *file, fr_error 
 
 // Refuses a count of corners or values past FR_MAX_CORNERS.
 fr_status fr_model_check_count(const fr_model *model, uint64_t count, const char *of_what, fr_error *error);
+
+// Passes on what the budget said.
+fr_status fr_model_refuse(const fr_model *model, const fr_error *cause, fr_error *error);
 
 // `faces_before` may be NULL for none.
 bool fr_model_start_object(fr_model *model, fr_span name, const size_t *faces_before);

@@ -14,7 +14,7 @@ typedef struct reader {
     double dissolve, transparency; // `d` and `Tr`, or NaN
     double exponent, illumination; // `Ns` and `illum`, or NaN
     fr_vec3 specular;              // `Ks`
-    bool warned_of_transparency;
+    bool warned_of_transparency, warned_of_color;
     fr_fault fault;
 } reader;
 
@@ -42,8 +42,11 @@ static bool read_share(reader *self, const char *at, float *share) {
 static bool read_color(reader *self, const char *at, double most, fr_vec3 *color) {
     const fr_span first = next_word(at);
     if (fr_span_is(first, "spectral") || fr_span_is(first, "xyz")) {
-        fr_warn(self->model->context, "%s: line %zu: a colour given as \"%.*s\" is not read; going on with white",
-                self->file->name, fr_line_number(self->file, at), FR_SHOW(first));
+        if (!self->warned_of_color) {
+            fr_warn(self->model->context, "%s: line %zu: a colour given as \"%.*s\" is not read; going on with white",
+                    self->file->name, fr_line_number(self->file, at), FR_SHOW(first));
+        }
+        self->warned_of_color = true;
         *color = (fr_vec3){1, 1, 1};
         return true;
     }

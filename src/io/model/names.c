@@ -1,16 +1,19 @@
 #include "io/model/names.h"
 
+#include "base/os.h"
+
 // The slot that holds the name, or the empty one where it would go.
 static uint32_t *slot_for(const fr_names *names, fr_span name) {
-    uint64_t hash = 0xcbf29ce484222325U; // FNV-1a
+    uint64_t hash = names->seed;
     for (const char *c = name.begin; c < name.end; c++) {
-        hash = (hash ^ (unsigned char)*c) * 0x100000001b3U;
+        hash = (hash ^ (unsigned char)*c) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
     }
     const size_t size = fr_span_size(name);
-    for (size_t probe = hash ^ hash >> 32;; probe++) {
+    for (size_t probe = hash;; probe++) {
         uint32_t *slot = &names->slots[probe & (names->slot_count - 1)];
         const char *held = *slot ? names->strings.items[*slot - 1] : NULL;
-        if (!held || (strlen(held) == size && memcmp(held, name.begin, size) == 0)) {
+        if (!held || (strnlen(held, size + 1) == size && memcmp(held, name.begin, size) == 0)) {
             return slot;
         }
     }
@@ -25,6 +28,7 @@ static bool double_slots(const fr_context *context, fr_names *names) {
     fr_free(context, names->slots);
     names->slots = slots;
     names->slot_count = slot_count;
+    names->seed = (uint64_t)(fr_os_seconds() * 1e9) * 0xbf58476d1ce4e5b9U;
     for (uint32_t i = 0; i < names->strings.count; i++) {
         *slot_for(names, fr_span_of(names->strings.items[i])) = i + 1;
     }

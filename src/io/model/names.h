@@ -10,6 +10,7 @@ typedef struct fr_names {
     FR_ARRAY(char *) strings;
     uint32_t *slots; // 1 + a string's number, or 0
     size_t slot_count;
+    uint64_t seed; // unknown to whoever wrote the file, who so cannot make its names collide
 } fr_names;
 
 // The name's number, or FR_NO_INDEX.

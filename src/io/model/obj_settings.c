@@ -5,12 +5,12 @@
 typedef struct state {
     fr_model *model;
     fr_span object, material;
+    uint32_t material_number; // or FR_NO_INDEX until a primitive has it
     const size_t *faces_before_object;
     bool has_object; // in the model, which waits for its first primitive
     uint32_t smoothing;
     size_t done[FR_PRIMITIVE_KINDS]; // the primitives that have their part
     FR_ARRAY(uint32_t) latest_parts; // of no material, and then of each
-    fr_names libraries;              // those read
     bool names_library, lacks_library, has_free_form;
 } state;
 
@@ -29,7 +29,10 @@ static uint32_t parse_smoothing(fr_span argument) {
 static uint32_t current_part(state *self) {
     fr_model *model = self->model;
     const bool has_material = fr_span_size(self->material) > 0;
-    const uint32_t material = has_material ? fr_model_material_named(model, self->material) : FR_NO_INDEX;
+    if (has_material && self->material_number == FR_NO_INDEX) {
+        self->material_number = fr_model_material_named(model, self->material);
+    }
+    const uint32_t material = self->material_number;
     if ((has_material && material == FR_NO_INDEX) ||
         (!self->has_object && !fr_model_start_object(model, self->object, self->faces_before_object))) {
         return FR_NO_INDEX;
@@ -75,6 +78,7 @@ static void apply(state *self, const fr_obj_setting *setting) {
         self->has_object = false;
     } else if (setting->statement == FR_OBJ_MATERIAL) {
         self->material = setting->argument;
+        self->material_number = FR_NO_INDEX;
     } else if (setting->statement == FR_OBJ_SMOOTHING) {
         self->smoothing = parse_smoothing(setting->argument);
     } else if (setting->statement == FR_OBJ_FREE_FORM) {
@@ -118,22 +122,23 @@ static bool sort_primitives(state *self, const fr_obj_setting *settings, size_t 
 
 static fr_status read_library(state *self, const fr_path *path, fr_error *error) {
     fr_context *context = self->model->context;
-    const size_t known = self->libraries.strings.count;
-    const uint32_t number = fr_names_add(context, &self->libraries, fr_span_of(path->text));
-    if (number != known) {
+    bool is_new = false;
+    const uint32_t number = fr_references_number(self->model->references, path->text, &is_new);
+    if (!is_new) {
         return number == FR_NO_INDEX ? FR_OUT_OF_MEMORY(error) : FR_OK;
     }
     fr_input_file file;
     fr_error problem;
     fr_status status = fr_references_open(self->model->references, path->text, &file, &problem);
-    if (status == FR_ERROR_MEMORY) {
-        return FR_OUT_OF_MEMORY(error);
+    if (status == FR_ERROR_MEMORY || status == FR_ERROR_LIMIT) {
+        return FR_FAIL(error, status, "%s", problem.message);
     }
     if (status != FR_OK) {
         self->lacks_library = true;
         fr_warn(context, "%s; going on without it", problem.message);
         return FR_OK;
     }
+    self->model->budget->bytes_read += file.size;
     status = fr_read_mtl(self->model, &file, error);
     fr_input_file_close(context, &file);
     return status;
@@ -159,7 +164,8 @@ static fr_status read_libraries(state *self, fr_span names, fr_error *error) {
     fr_model *model = self->model;
     fr_path path;
     self->names_library |= fr_span_size(names) > 0;
-    for (fr_span name; names.begin < names.end; names.begin = fr_obj_skip_gap(name.end)) {
+    for (fr_span name; names.begin < names.end && model->references->refusal.status == FR_OK;
+         names.begin = fr_obj_skip_gap(name.end)) {
         if (find_first_library(model, names, &name, &path)) {
             FR_TRY(read_library(self, &path, error));
             continue;
@@ -190,7 +196,7 @@ static void warn_of_undefined(const fr_model *model) {
 }
 
 fr_status fr_obj_apply_settings(fr_model *model, const fr_obj_setting *settings, size_t count, fr_error *error) {
-    state self = {.model = model, .object = fr_span_of(""), .material = fr_span_of("")};
+    state self = {.model = model, .object = fr_span_of(""), .material = fr_span_of(""), .material_number = FR_NO_INDEX};
     fr_status status = sort_primitives(&self, settings, count) ? FR_OK : FR_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < count && status == FR_OK; i++) {
         if (settings[i].statement == FR_OBJ_LIBRARY) {
@@ -201,6 +207,5 @@ fr_status fr_obj_apply_settings(fr_model *model, const fr_obj_setting *settings,
         warn_of_undefined(model);
     }
     fr_free(model->context, self.latest_parts.items);
-    fr_names_release(model->context, &self.libraries);
     return status;
 }

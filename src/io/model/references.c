@@ -4,14 +4,30 @@
 
 #include <errno.h>
 
-fr_status fr_references_start(fr_references *references, fr_context *context, const fr_load_desc *desc,
-                              fr_error *error) {
-    *references = (fr_references){.context = context, .desc = desc ? *desc : (fr_load_desc){0}};
+#define MOST_STEPS 1000000
+#define BYTES_A_STEP 32 // of a path, since a longer one takes longer
+
+fr_status fr_references_start(fr_references *references, fr_context *context, const char *model,
+                              const fr_load_desc *desc, fr_error *error) {
+    *references = (fr_references){.context = context, .model = model, .desc = desc ? *desc : (fr_load_desc){0}};
     const char *folder = references->desc.confine;
     if (folder && !(fr_os_resolve(folder, references->root.text) && fr_os_kind_at(folder) == FR_OS_FOLDER)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "desc.confine: \"%s\" is not a folder", folder);
     }
     return FR_OK;
+}
+
+void fr_references_release(fr_references *references) {
+    fr_names_release(references->context, &references->files);
+}
+
+uint32_t fr_references_number(fr_references *references, const char *path, bool *is_new) {
+    fr_path resolved;
+    const size_t known = references->files.strings.count;
+    const uint32_t number = fr_names_add(references->context, &references->files,
+                                         fr_span_of(fr_os_resolve(path, resolved.text) ? resolved.text : path));
+    *is_new = number == known;
+    return number;
 }
 
 // The rest of a resolved path, or NULL if it is outside.
@@ -24,10 +40,22 @@ static char *below_root(const fr_references *references, fr_path *resolved) {
 
 // ---- Searching ------------------------------------------------------------------------------------------------------
 
-// A path that leads nowhere is judged by as much of it as exists, so that a refusal does not tell which files there
-// are.
-static bool resolve_what_exists(fr_path path, fr_path *resolved) {
+bool fr_references_step(fr_references *references, const fr_path *path) {
+    references->steps += 1 + strlen(path->text) / BYTES_A_STEP;
+    if (references->steps > MOST_STEPS && references->refusal.status == FR_OK) {
+        (void)FR_FAIL(&references->refusal, FR_ERROR_LIMIT,
+                      "%s: names more files, or by longer paths, than there is time to look for", references->model);
+    }
+    return references->steps <= MOST_STEPS;
+}
+
+// So that a refusal does not tell which files there are, a path that leads nowhere is judged by as much of it as
+// exists, and a link that leads nowhere is taken to lead out.
+static bool resolve_what_exists(fr_references *references, fr_path path, fr_path *resolved) {
     while (!fr_os_resolve(path.text, resolved->text)) {
+        if (!fr_references_step(references, &path) || fr_os_is_link(path.text)) {
+            return false;
+        }
         char *slash = strrchr(path.text, '/');
         if (!slash || slash == path.text) {
             return fr_os_resolve(slash ? "/" : ".", resolved->text);
@@ -39,8 +67,8 @@ static bool resolve_what_exists(fr_path path, fr_path *resolved) {
 
 bool fr_references_allow(fr_references *references, const fr_path *path) {
     fr_path resolved;
-    const bool allowed =
-        !references->desc.confine || (resolve_what_exists(*path, &resolved) && below_root(references, &resolved));
+    const bool allowed = !references->desc.confine ||
+                         (resolve_what_exists(references, *path, &resolved) && below_root(references, &resolved));
     references->led_outside |= !allowed;
     return allowed;
 }
@@ -53,7 +81,7 @@ void fr_references_found(fr_references *references, const fr_path *path) {
 }
 
 bool fr_references_give_up(fr_references *references, const char *referrer, fr_span name) {
-    const bool refused = references->led_outside;
+    const bool refused = references->led_outside || references->refusal.status != FR_OK;
     references->led_outside = false;
     if (refused && references->refusal.status == FR_OK) {
         (void)FR_FAIL(&references->refusal, FR_ERROR_FILE, "%s: \"%.*s\" is outside %s, to which reading is confined",

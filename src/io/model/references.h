@@ -3,7 +3,7 @@
 #define FRUSTA_IO_MODEL_REFERENCES_H
 
 #include "frusta/io.h"
-#include "io/model/text.h"
+#include "io/model/names.h"
 
 #include <limits.h>
 
@@ -13,15 +13,28 @@ typedef struct fr_path {
 
 typedef struct fr_references {
     fr_context *context;
+    const char *model; // its path
     fr_load_desc desc;
     fr_path root;     // `desc.confine`, resolved
     bool led_outside; // in the search that is going on
     fr_error refusal; // the first, which fails the load
+    fr_names files;   // their resolved paths
+    uint64_t steps;   // that searches have taken besides the first
+    uint64_t entries; // of folders, that they have read
 } fr_references;
 
-// `desc` may be NULL. There is nothing to release.
-fr_status fr_references_start(fr_references *references, fr_context *context, const fr_load_desc *desc,
-                              fr_error *error);
+// `desc` may be NULL. On failure there is nothing to release.
+fr_status fr_references_start(fr_references *references, fr_context *context, const char *model,
+                              const fr_load_desc *desc, fr_error *error);
+
+void fr_references_release(fr_references *references);
+
+// Numbers a path that a search found. Every way of spelling one file's gets the same. FR_NO_INDEX when there is no
+// memory.
+uint32_t fr_references_number(fr_references *references, const char *path, bool *is_new);
+
+// Counts a look at a path that may lead nowhere. False once there have been too many, which fails the load.
+bool fr_references_step(fr_references *references, const fr_path *path);
 
 // A search asks about each path that it tries, and ends with one of the other two calls.
 bool fr_references_allow(fr_references *references, const fr_path *path);

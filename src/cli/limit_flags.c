@@ -1,0 +1,52 @@
+#include "limit_flags.h"
+
+#include "text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool parse_limit(const char *text, uint64_t thousand, uint64_t *limit) {
+    static const char multiples[] = "KMGT";
+    char *end = NULL;
+    errno = 0;
+    *limit = strtoull(text, &end, 10);
+    const char *multiple = *end ? strchr(multiples, toupper((unsigned char)*end)) : NULL;
+    bool fits = errno == 0;
+    for (const char *step = multiples; multiple && step <= multiple; step++) {
+        fits = fits && !__builtin_mul_overflow(*limit, thousand, limit);
+    }
+    return fits && isdigit((unsigned char)*text) && end[multiple != NULL] == '\0' && *limit > 0;
+}
+
+static bool parse_bytes(const cli_kind *kind, const char *text, void *field) {
+    (void)kind;
+    return parse_limit(text, 1024, field);
+}
+
+static bool parse_count(const cli_kind *kind, const char *text, void *field) {
+    (void)kind;
+    return parse_limit(text, 1000, field);
+}
+
+const cli_kind cli_limit_bytes = {parse_bytes, .expected = "a whole number of bytes above 0, such as 500M or 2G"};
+const cli_kind cli_limit_count = {parse_count, .expected = "a whole number above 0, such as 20000 or 50M"};
+
+// Only the end is looked at, since a name from a file may say anything.
+void cli_spell_limit(char *message, size_t capacity) {
+    char *remedy = strrchr(message, ';');
+    if (!remedy || !cli_starts_with(remedy, "; raise limits.")) {
+        return;
+    }
+    const char *field = remedy + strlen("; raise limits.");
+    if (field[strspn(field, "abcdefghijklmnopqrstuvwxyz_")] == '\0') {
+        cli_spell_as_flag(remedy, capacity - (size_t)(remedy - message), "limits.", "--max-");
+        cli_spell_as_flag(remedy, capacity - (size_t)(remedy - message), "_", "-");
+    }
+}
+
+bool cli_blames_memory_limit(const char *message) {
+    const char *remedy = strrchr(message, ';');
+    return remedy && strcmp(remedy, "; raise --max-memory") == 0;
+}

@@ -1,0 +1,164 @@
+// mistreat KIND PATH [VICTIM...]
+//
+// Reads PATH, a "model", an "image" or "cameras", with each VICTIM cut short, and then with each allocation refused.
+// KIND "picture" goes on to draw the model and save it. Each try must give an error or a sound result, and leave no
+// block, reservation or descriptor behind. Prints how many tries there were of each sort.
+#include "base/context.h"
+#include "frusta/render.h"
+#include "io/model/fixture.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define LARGEST_SMALL_FILE 4096 // which is cut at every length
+#define SEEDED_CUTS 24
+#define SIDE 8
+
+static const char *kind, *path;
+static char **victims;
+
+static fr_status save_all(const fr_image images[4], const fr_camera *camera, fr_error *error) {
+    static const struct {
+        size_t image;
+        const char *path;
+    } files[] = {{0, "c.png"}, {0, "c.jpg"}, {0, "c.webp"}, {0, "c.raw"}, {1, "d.png"}, {1, "d.exr"},
+                 {1, "d.npy"}, {2, "i.png"}, {3, "n.png"},  {3, "n.npy"}, {3, "n.exr"}};
+    fr_save_group *group = NULL;
+    fr_status status = fr_save_group_create(the.context, &group, error);
+    for (size_t i = 0; i < FR_COUNT_OF(files) && status == FR_OK; i++) {
+        const fr_save_desc desc = {.group = group, .depth_scale = 10, .normals = files[i].image == 3};
+        status = fr_image_save(the.context, &images[files[i].image], files[i].path, &desc, error);
+    }
+    const fr_shot_list list = {&(fr_shot){*camera, SIDE, SIDE}, 1};
+    if (status == FR_OK) {
+        status =
+            fr_shot_list_save(the.context, the.scene, &list, "c.json", &(fr_shot_save_desc){.group = group}, error);
+    }
+    fr_save_group_destroy(group);
+    return status;
+}
+
+static fr_status draw_and_save(fr_error *error) {
+    static const fr_format formats[] = {FR_FORMAT_RGBA8_SRGB, FR_FORMAT_R32F, FR_FORMAT_R32U, FR_FORMAT_RGBA32F};
+    fr_image images[4] = {0};
+    fr_render_desc desc = {.color = &images[0], .depth = &images[1], .ids = &images[2], .normals = &images[3]};
+    fr_renderer *renderer = NULL;
+    fr_status status = fr_camera_framing(the.scene, NULL, &desc.camera, error);
+    for (size_t i = 0; i < 4 && status == FR_OK; i++) {
+        status = fr_image_create(the.context, SIDE, SIDE, formats[i], &images[i], error);
+    }
+    status = status == FR_OK ? fr_renderer_create(the.context, NULL, &renderer, error) : status;
+    status = status == FR_OK ? fr_render(renderer, the.scene, &desc, error) : status;
+    status = status == FR_OK ? save_all(images, &desc.camera, error) : status;
+    fr_renderer_destroy(renderer);
+    for (size_t i = 0; i < 4; i++) {
+        fr_image_destroy(the.context, &images[i]);
+    }
+    return status;
+}
+
+static fr_status use_model(fr_error *error) {
+    fr_status status = try_load(path, error);
+    assert_true(status == FR_OK || summary().meshes + summary().materials + summary().images == 0);
+    status = status == FR_OK && strcmp(kind, "picture") == 0 ? draw_and_save(error) : status;
+    fr_scene_destroy(the.scene);
+    the.scene = NULL;
+    return status;
+}
+
+static fr_status use_image(fr_error *error) {
+    fr_image image;
+    const fr_status status = fr_image_load(the.context, path, &image, error);
+    assert_int_equal(image.pixels && image.width > 0 && image.height > 0, status == FR_OK);
+    fr_image_destroy(the.context, &image);
+    return status;
+}
+
+static fr_status use_cameras(fr_error *error) {
+    fr_shot_list list;
+    const fr_status status = fr_shot_list_load(the.context, path, NULL, &list, error);
+    assert_int_equal(list.shots && list.count > 0, status == FR_OK);
+    fr_shot_list_destroy(the.context, &list);
+    return status;
+}
+
+static int lowest_free_descriptor(void) {
+    const int descriptor = dup(STDOUT_FILENO);
+    assert_int_equal(close(descriptor), 0);
+    return descriptor;
+}
+
+static fr_status use(void) {
+    const long blocks = the.memory.live_blocks;
+    const uint64_t bytes = the.context->held_bytes;
+    const int descriptor = lowest_free_descriptor();
+    fr_error error = {0};
+    const fr_status status = strcmp(kind, "image") == 0     ? use_image(&error)
+                             : strcmp(kind, "cameras") == 0 ? use_cameras(&error)
+                                                            : use_model(&error);
+    assert_true(status == FR_OK || (error.status == status && error.message[0] != '\0'));
+    assert_int_equal(the.memory.live_blocks, blocks);
+    assert_int_equal(the.context->held_bytes, bytes);
+    assert_int_equal(lowest_free_descriptor(), descriptor);
+    return status;
+}
+
+static void cut(const char *victim) {
+    static char whole[1 << 22];
+    FILE *file = fopen(victim, "rb");
+    const size_t size = file ? fread(whole, 1, sizeof whole, file) : 0;
+    assert_true(file && fclose(file) == 0 && size < sizeof whole);
+    const size_t count = size <= LARGEST_SMALL_FILE ? size : SEEDED_CUTS;
+    uint64_t seed = size;
+    for (size_t i = 0; i < count; i++) {
+        const size_t step = size / count;
+        const size_t length = (count - 1 - i) * step + random_bits(&seed) % step;
+        assert_int_equal(truncate(victim, (off_t)length), 0);
+        const fr_status status = use();
+        assert_true(status == FR_OK || status == FR_ERROR_DAMAGED || status == FR_ERROR_UNSUPPORTED);
+    }
+    write_bytes(victim, whole, size);
+    printf("cuts %zu\n", count);
+}
+
+TEST(cut_short) {
+    assert_int_equal(use(), FR_OK);
+    assert_int_equal(the.warning_count, 0);
+    for (char **victim = victims; *victim; victim++) {
+        cut(*victim);
+    }
+}
+
+TEST(short_of_memory) {
+    for (long nth = 1;; nth++) {
+        meter_refuse(&the.memory, nth);
+        const fr_status status = use();
+        const bool refused = meter_relent(&the.memory);
+        assert_int_equal(status, refused ? FR_ERROR_MEMORY : FR_OK);
+        if (!refused) {
+            printf("refusals %ld\n", nth - 1);
+            return;
+        }
+    }
+}
+
+static void count_warning(void *user, const char *message) {
+    (void)user, (void)message;
+    the.warning_count++;
+}
+
+int main(int argc, char **argv) {
+    // With one thread the allocations come in one order, so none is passed over.
+    const fr_context_desc desc = {
+        .thread_count = 1, .allocator = metered_allocator(&the.memory), .on_warning = count_warning};
+    if (argc < 3 || fr_context_create(&desc, &the.context, NULL) != FR_OK) {
+        return 2;
+    }
+    kind = argv[1];
+    path = argv[2];
+    victims = argv + 3;
+    const struct CMUnitTest tests[] = {cmocka_unit_test(cut_short), cmocka_unit_test(short_of_memory)};
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    fr_context_destroy(the.context);
+    return failures;
+}
