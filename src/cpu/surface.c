@@ -3,7 +3,7 @@
 #include "frame/maps.h"
 
 static uint8_t count_uvs(const fr_mesh *mesh, uint32_t kinds) {
-    for (uint32_t rest = kinds; rest && mesh->second_uvs; rest &= rest - 1) {
+    for (uint32_t rest = kinds; rest && mesh->material && mesh->second_uvs; rest &= rest - 1) {
         if (mesh->material->desc.maps[__builtin_ctz(rest)].second_uvs) {
             return 4;
         }

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from solids import program, rigid
 
 import frusta
-from solids import program, rigid
 
 TRIANGLE = np.array([[0, 0.8, 0], [-0.8, -0.6, 0], [0.8, -0.6, 0]])
 MODEL = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, -3], [0, 0, 0, 1]])

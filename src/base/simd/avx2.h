@@ -113,7 +113,7 @@ FR_INLINE float vf_smallest(vfloat v) {
 }
 
 // AVX2's gather instruction is avoided: on AMD, and on Intel with the Downfall fix, it is slower than what stands in
-// for it here and in vf_lookup64.
+// for it here.
 FR_INLINE vint vi_gather(const int32_t *table, vint index) {
     uint32_t places[FR_LANES];
     memcpy(places, &index, sizeof places);
@@ -146,8 +146,9 @@ FR_INLINE vfloat vf_lookup32(const float table[32], vint index) {
     return _mm256_blendv_ps(vf_lookup16(table, index), vf_lookup16(table + 16, index), (vfloat)((vuint)index << 27));
 }
 
+// Eight loads are faster than eight permutes.
 FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
-    return _mm256_blendv_ps(vf_lookup32(table, index), vf_lookup32(table + 32, index), (vfloat)((vuint)index << 26));
+    return (vfloat)vi_gather((const int32_t *)table, index & 63);
 }
 
 // Lane i of the result is the lane of `v` that nibble i of `order` names.

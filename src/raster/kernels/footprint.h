@@ -24,7 +24,7 @@ typedef struct fr_quad {
     vint corner;               // in every lane: the window's y + 1 above its x + 1, in 16 bits each
     uint32_t fitting;          // a bit for each lane that reads inside it; there is a window if all do
     int32_t window, pitch;     // the number of its first texel, and the step to the next row
-    intptr_t ahead;             // what to add to a texel's number for the pixels that will be shaded soon
+    intptr_t ahead;            // what to add to a texel's number for the pixels that will be shaded soon
 } fr_quad;
 
 typedef struct fr_footprint {

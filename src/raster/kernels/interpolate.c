@@ -31,14 +31,23 @@ FR_INLINE void measure_areas(barycentrics *b) {
     b->areas[2] = vf_determinant(b->x[0], b->y[1], b->x[1], b->y[0]);
 }
 
-FR_INLINE barycentrics locate(const fragment_lanes *f, const fr_lanes position[2], fr_mixture mixture) {
+typedef struct corner_places {
+    vfloat x[3], y[3];
+} corner_places;
+
+FR_INLINE corner_places places_of(const fr_lanes position[2], vint triangles, fr_mixture mixture) {
+    corner_places places;
+    fr_at_corners_of(mixture, position[0], triangles, places.x);
+    fr_at_corners_of(mixture, position[1], triangles, places.y);
+    return places;
+}
+
+FR_INLINE barycentrics locate(const fragment_lanes *f, const corner_places *corners) {
     barycentrics b;
-    fr_at_corners_of(mixture, position[0], f->triangles, b.x);
-    fr_at_corners_of(mixture, position[1], f->triangles, b.y);
     FR_UNROLL
     for (int i = 0; i < 3; i++) {
-        b.x[i] -= f->point[0];
-        b.y[i] -= f->point[1];
+        b.x[i] = corners->x[i] - f->point[0];
+        b.y[i] = corners->y[i] - f->point[1];
     }
     measure_areas(&b);
     return b;
@@ -72,23 +81,40 @@ typedef struct corner_weights {
     vfloat at[2], slopes[2][2];
 } corner_weights;
 
-// Each corner's area counts in proportion to its `scale`, which for perspective is 1 / w.
-FR_INLINE void weigh_corners(const barycentrics *b, const vfloat scale[3], bool with_slopes, corner_weights *w) {
+// The change of the scaled areas for a step of one subpixel along x and y. It is the same all over a triangle.
+typedef struct area_slopes {
+    vfloat of_corners[2][2], total[2];
+} area_slopes;
+
+FR_INLINE area_slopes slopes_of(const corner_places *c, const vfloat scale[3]) {
+    const vfloat unscaled[2][3] = {{c->y[1] - c->y[2], c->y[2] - c->y[0], c->y[0] - c->y[1]},
+                                   {c->x[2] - c->x[1], c->x[0] - c->x[2], c->x[1] - c->x[0]}};
+    area_slopes slopes;
+    FR_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        slopes.total[axis] = vf_dot3(unscaled[axis], scale);
+        slopes.of_corners[axis][0] = unscaled[axis][1] * scale[1];
+        slopes.of_corners[axis][1] = unscaled[axis][2] * scale[2];
+    }
+    return slopes;
+}
+
+// Each corner's area counts in proportion to its `scale`, which for perspective is 1 / w. `slopes` may be NULL.
+FR_INLINE void weigh_corners(const barycentrics *b, const vfloat scale[3], const area_slopes *slopes,
+                             corner_weights *w) {
     const vfloat inverse_total = 1 / vf_dot3(b->areas, scale);
     const vfloat at[2] = {b->areas[1] * scale[1] * inverse_total, b->areas[2] * scale[2] * inverse_total};
     w->at[0] = at[0];
     w->at[1] = at[1];
-    if (with_slopes) {
-        const vfloat area_slopes[2][3] = {{b->y[1] - b->y[2], b->y[2] - b->y[0], b->y[0] - b->y[1]},
-                                          {b->x[2] - b->x[1], b->x[0] - b->x[2], b->x[1] - b->x[0]}};
+    if (!slopes) {
+        return;
+    }
+    FR_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
         FR_UNROLL
-        for (int axis = 0; axis < 2; axis++) {
-            const vfloat total_slope = vf_dot3(area_slopes[axis], scale);
-            FR_UNROLL
-            for (int i = 0; i < 2; i++) {
-                const vfloat slope = area_slopes[axis][i + 1] * scale[i + 1];
-                w->slopes[axis][i] = vf_fma(-at[i], total_slope, slope) * (inverse_total * FR_SUBPIXELS);
-            }
+        for (int i = 0; i < 2; i++) {
+            w->slopes[axis][i] =
+                vf_fma(-at[i], slopes->total[axis], slopes->of_corners[axis][i]) * (inverse_total * FR_SUBPIXELS);
         }
     }
 }
@@ -176,20 +202,68 @@ FR_INLINE vint triangles_numbered(const fr_patch *patch, vint numbers) {
                            vf_lookup64(table + 64, numbers));
 }
 
-FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, uint32_t lane, fr_mixture mixture) {
+// What the lanes of every vector have in common: the tile, and perhaps the triangle.
+typedef struct common {
+    vint origin[2];
+    vint triangles;
+    vfloat inverse_w[3];
+    corner_places snapped;
+    area_slopes slopes;
+} common;
+
+FR_INLINE common find_common(const fr_tile *tile, const fr_patch *patch) {
+    common all;
+    all.origin[0] = vi_splat(tile->column * FR_TILE_SIZE);
+    all.origin[1] = vi_splat(tile->row * FR_TILE_SIZE);
+    all.triangles = vi_splat(patch->triangles[tile->fragments[0] & 0xff]);
+    fr_at_corners_of(FR_ONE_TRIANGLE, patch->inverse_w, all.triangles, all.inverse_w);
+    all.snapped = places_of(patch->position, all.triangles, FR_ONE_TRIANGLE);
+    all.slopes = slopes_of(&all.snapped, all.inverse_w);
+    return all;
+}
+
+FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, const common *all, uint32_t lane,
+                                        fr_mixture mixture) {
     const vint fragments = vi_load(tile->fragments + lane);
-    const vfloat pixel[2] = {vi_to_float((fragments >> FR_FRAGMENT_X & 0xff) + tile->column * FR_TILE_SIZE),
-                             vi_to_float((fragments >> FR_FRAGMENT_Y & 0xff) + tile->row * FR_TILE_SIZE)};
+    const vfloat pixel[2] = {vi_to_float((fragments >> FR_FRAGMENT_X & 0xff) + all->origin[0]),
+                             vi_to_float((fragments >> FR_FRAGMENT_Y & 0xff) + all->origin[1])};
     vf_store(tile->pixels.x + lane, pixel[0]);
     vf_store(tile->pixels.y + lane, pixel[1]);
-    fragment_lanes f;
-    f.triangles = mixture == FR_ONE_TRIANGLE ? vi_splat(patch->triangles[tile->fragments[0] & 0xff])
-                                             : triangles_numbered(patch, fragments & 0xff);
-    f.samples = fragments >> FR_FRAGMENT_SAMPLES;
-    f.point[0] = pixel[0] * FR_SUBPIXELS;
-    f.point[1] = pixel[1] * FR_SUBPIXELS;
-    fr_at_corners_of(mixture, patch->inverse_w, f.triangles, f.inverse_w);
+    fragment_lanes f = {
+        all->triangles,
+        fragments >> FR_FRAGMENT_SAMPLES,
+        {pixel[0] * FR_SUBPIXELS, pixel[1] * FR_SUBPIXELS},
+        {all->inverse_w[0], all->inverse_w[1], all->inverse_w[2]},
+    };
+    if (mixture != FR_ONE_TRIANGLE) {
+        f.triangles = triangles_numbered(patch, fragments & 0xff);
+        fr_at_corners_of(mixture, patch->inverse_w, f.triangles, f.inverse_w);
+    }
     return f;
+}
+
+// From the snapped corners, as a GPU does it: a covered sample is inside that triangle, however thin. Returns the area.
+FR_INLINE vfloat weigh_fragments(const fr_shader *shader, const fr_patch *patch, const common *all,
+                                 const fragment_lanes *f, bool multisampled, corner_weights *smooth,
+                                 corner_weights *linear, fr_mixture mixture) {
+    const corner_places corners =
+        mixture == FR_ONE_TRIANGLE ? all->snapped : places_of(patch->position, f->triangles, mixture);
+    barycentrics b = locate(f, &corners);
+    if (multisampled) {
+        limit_extrapolation(f, &b);
+    }
+    if (shader->derivative_count > 0) {
+        const area_slopes slopes = mixture == FR_ONE_TRIANGLE ? all->slopes : slopes_of(&corners, f->inverse_w);
+        weigh_corners(&b, f->inverse_w, &slopes, smooth);
+    } else {
+        weigh_corners(&b, f->inverse_w, NULL, smooth);
+    }
+    if (shader->screen_linear_count) {
+        const vfloat evenly[3] = {vf_splat(1), vf_splat(1), vf_splat(1)};
+        const area_slopes slopes = slopes_of(&corners, evenly);
+        weigh_corners(&b, evenly, &slopes, linear);
+    }
+    return sum3(b.areas);
 }
 
 FR_INLINE void interpolate(fr_tile *restrict tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count,
@@ -198,29 +272,21 @@ FR_INLINE void interpolate(fr_tile *restrict tile, const fr_draw_plan *draw, con
     const bool with_depth = shader.reads_depth || shader.writes_depth;
     const bool multisampled = tile->plan->samples > 1;
     const float front_sign = draw->as_quads ? 0 : draw->front_sign;
+    const common all = find_common(tile, patch);
     placed_batch batch;
     batch.vector_count = (uint32_t)fr_divide_up(count, FR_LANES);
     for (uint32_t v = 0; v < batch.vector_count; v++) {
-        const fragment_lanes f = load_fragments(tile, patch, v * FR_LANES, mixture);
+        const fragment_lanes f = load_fragments(tile, patch, &all, v * FR_LANES, mixture);
         batch.triangles[v] = f.triangles;
         vfloat area = {0};
         if (with_depth) {
-            const barycentrics exact = locate(&f, patch->exact, mixture);
+            const corner_places corners = places_of(patch->exact, f.triangles, mixture);
+            const barycentrics exact = locate(&f, &corners);
             interpolate_depth(tile, patch, &f, &exact, v * FR_LANES, mixture);
             area = sum3(exact.areas);
         }
-        // From the snapped corners, as a GPU does it: a covered sample is inside that triangle, however thin.
         if (shader.varying_count || !with_depth) {
-            barycentrics snapped = locate(&f, patch->position, mixture);
-            if (multisampled) {
-                limit_extrapolation(&f, &snapped);
-            }
-            weigh_corners(&snapped, f.inverse_w, shader.derivative_count > 0, &batch.smooth[v]);
-            if (shader.screen_linear_count) {
-                const vfloat evenly[3] = {vf_splat(1), vf_splat(1), vf_splat(1)};
-                weigh_corners(&snapped, evenly, true, &batch.linear[v]);
-            }
-            area = sum3(snapped.areas);
+            area = weigh_fragments(&shader, patch, &all, &f, multisampled, &batch.smooth[v], &batch.linear[v], mixture);
         }
         const vmask back = vf_less(area * front_sign, vf_splat(0));
         vf_store(tile->pixels.facing + v * FR_LANES, vf_select(back, vf_splat(-1), vf_splat(1)));

@@ -89,25 +89,25 @@ FR_INLINE void fetch_quad(const int32_t *words, const fr_quad *quad, vint texels
 }
 
 // It may be outside the texture, where a pointer may not go.
-FR_INLINE void prefetch_texel(const int32_t *words, intptr_t texel) {
-    __builtin_prefetch(
-        (const void *)((uintptr_t)words + (uintptr_t)texel * sizeof *words)); // NOLINT(performance-no-int-to-ptr)
+FR_INLINE void prefetch_texel(uintptr_t words, intptr_t texel) {
+    __builtin_prefetch((const void *)(words + (uintptr_t)texel * sizeof(int32_t))); // NOLINT(performance-no-int-to-ptr)
 }
 
 // No processor foresees a slanted walk through a texture. A block's diagonal reads each of its rows, however it lies.
 FR_INLINE void prefetch_quad(const int32_t *words, const fr_quad *quad) {
+    const uintptr_t ahead = (uintptr_t)words + (uintptr_t)quad->ahead * sizeof *words;
     if (FR_HAS_WINDOWS && quad->fitting) {
         FR_UNROLL
         for (intptr_t row = 0; row < FR_WINDOW; row++) {
-            prefetch_texel(words, (intptr_t)quad->window + quad->ahead + row * quad->pitch);
+            prefetch_texel(ahead, (intptr_t)quad->window + row * quad->pitch);
         }
         return;
     }
     FR_UNROLL
     for (int column = 0; column < 4; column++) {
         const int lane = 5 * column % FR_LANES;
-        prefetch_texel(words, (intptr_t)quad->rows[0][lane] + quad->ahead);
-        prefetch_texel(words, (intptr_t)quad->rows[1][lane] + quad->ahead);
+        prefetch_texel(ahead, quad->rows[0][lane]);
+        prefetch_texel(ahead, quad->rows[1][lane]);
     }
 }
 

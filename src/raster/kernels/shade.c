@@ -78,8 +78,10 @@ FR_INLINE void scatter_colors(fr_tile *tile, uint32_t index, uint32_t end, int c
         vfloat *color = tile->colors[span.sample][span.block];
         FR_UNROLL
         for (int channel = 0; channel < channels; channel++) {
-            color[channel] = fr_unpack_output(tile, offsetof(fr_tile, pixels.color), first + channel * FR_BATCH,
-                                              span.lanes, color[channel]);
+            color[channel] = span.lanes == FR_ALL_LANES
+                                 ? vf_load(tile->pixels.color[channel] + first)
+                                 : fr_unpack_output(tile, offsetof(fr_tile, pixels.color), first + channel * FR_BATCH,
+                                                    span.lanes, color[channel]);
         }
         first += __builtin_popcount(span.lanes);
     }

@@ -161,14 +161,15 @@ FR_INLINE void store_blocks(const fr_tile *tile, fr_window window, const vint cl
     for (size_t block = 0; block < BLOCKS; block++) {
         const fr_cell *cells = &tile->cells[block * samples];
         const bool undivided = !tile->painted && fr_undivided_pixels(cells, samples) == FR_ALL_LANES;
-        if (undivided && !vm_to_bits(has_owner(cells))) {
-            fr_write_block(window, block, cleared);
-            continue;
+        const uint32_t owned = vm_to_bits(has_owner(cells));
+        vint words[4] = {cleared[0], cleared[1], cleared[2], cleared[3]};
+        if (undivided && owned == FR_ALL_LANES && !unpremultiply) {
+            fr_encode_pixels(format, tile->colors[0][block], words);
+        } else if (!undivided || owned) {
+            encode(undivided || samples == 1 ? mean_color(tile, block, &clear, format, 1)
+                                             : mean_color(tile, block, &clear, format, samples),
+                   format, unpremultiply, words);
         }
-        vint words[4] = {0};
-        encode(undivided || samples == 1 ? mean_color(tile, block, &clear, format, 1)
-                                         : mean_color(tile, block, &clear, format, samples),
-               format, unpremultiply, words);
         fr_write_block(window, block, words);
     }
 }
