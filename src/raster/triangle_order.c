@@ -12,7 +12,7 @@
 
 #define AXIS_BITS 10
 #define CODE_BITS (3 * AXIS_BITS)
-#define DIGIT_BITS 10
+#define DIGIT_BITS (CODE_BITS / 3)
 #define DIGITS (1U << DIGIT_BITS)
 #define BOUNDS_SAMPLES 4096
 #define BATCH 256
@@ -122,27 +122,32 @@ static void scatter_by_top_digit(void *user, size_t run, uint32_t worker) {
     }
 }
 
+// Two digits are enough to sort a run, if they are the top ones of the range that its codes lie in.
 static void sort_run(void *user, size_t run, uint32_t worker) {
     const sorter *s = user;
     const size_t first = run * FR_TRIANGLE_RUN;
     const size_t count = run_end(s, run) - first;
-    uint64_t *from = s->keys + first;
-    uint64_t *to = s->scratch + (size_t)worker * FR_TRIANGLE_RUN;
-    for (int shift = 32; shift < 32 + CODE_BITS; shift += DIGIT_BITS) {
-        uint32_t places[DIGITS] = {0};
-        for (size_t i = 0; i < count; i++) {
-            places[from[i] >> shift & (DIGITS - 1)]++;
-        }
-        counts_to_places(&places, 1);
-        for (size_t i = 0; i < count; i++) {
-            to[places[from[i] >> shift & (DIGITS - 1)]++] = from[i];
-        }
-        uint64_t *sorted = to;
-        to = from;
-        from = sorted;
-    }
+    const uint64_t *keys = s->keys + first;
+    const int top_shift = 32 + CODE_BITS - DIGIT_BITS;
+    const uint64_t least = keys[0] >> top_shift << top_shift;
+    const uint64_t top_range = (keys[count - 1] - least) >> top_shift;
+    const int shift = 32 + (top_range ? 64 - __builtin_clzll(top_range) : 0);
+
+    uint32_t places[2][DIGITS] = {{0}};
     for (size_t i = 0; i < count; i++) {
-        s->order[first + i] = (uint32_t)from[i];
+        const uint64_t digits = (keys[i] - least) >> shift;
+        places[0][digits % DIGITS]++;
+        places[1][digits / DIGITS]++;
+    }
+    counts_to_places(&places[0], 1);
+    counts_to_places(&places[1], 1);
+    uint64_t *half_sorted = s->scratch + (size_t)worker * FR_TRIANGLE_RUN;
+    for (size_t i = 0; i < count; i++) {
+        half_sorted[places[0][((keys[i] - least) >> shift) % DIGITS]++] = keys[i] - least;
+    }
+    uint32_t *order = s->order + first;
+    for (size_t i = 0; i < count; i++) {
+        order[places[1][(half_sorted[i] >> shift) / DIGITS]++] = (uint32_t)half_sorted[i];
     }
 }
 

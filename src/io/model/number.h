@@ -51,7 +51,7 @@ static inline const char *fr_parse_number(const char *at, double *value) {
         {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15},
         {-1e0, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7, -1e8, -1e9, -1e10, -1e11, -1e12, -1e13, -1e14, -1e15},
     };
-    const bool negative = *at == '-';
+    const ptrdiff_t negative = *at == '-';
     const char *end = at + negative;
     uint64_t digits = 0;
     for (; fr_is_digit(*end); end++) {

@@ -109,7 +109,8 @@ typedef struct fr_ply_block {
     const fr_ply_element *element;
     const char *start;
     size_t first_record, record_count;
-    size_t stride; // if the records are binary, and each list has the same length in all of them; otherwise 0
+    size_t stride;         // if the records are binary, and each list has the same length in all of them; otherwise 0
+    bool all_start_with_3; // if the records are text: so a face that starts with its corners is a triangle
     size_t first_triangle, triangle_count;
     size_t short_faces;
     bool has_polygons;
@@ -122,6 +123,20 @@ typedef FR_ARRAY(fr_ply_block) fr_ply_blocks;
 // Cuts the known elements into blocks. Success proves that the file has all the records that the header claims.
 fr_status fr_ply_find_blocks(const fr_context *context, const fr_input_file *file, const fr_ply_header *header,
                              fr_ply_blocks *blocks, fr_error *error);
+
+typedef struct fr_ply_reader {
+    fr_model *model;
+    const fr_input_file *file;
+    fr_ply_header header;
+    fr_ply_blocks blocks;
+    const fr_ply_element *elements[FR_PLY_UNKNOWN]; // by kind; NULL if there is none
+    fr_soup_attribute face_colors;
+} fr_ply_reader;
+
+// Each leaves what goes wrong in the block's `fault`. The last takes edges too.
+void fr_ply_count_triangles(const fr_ply_reader *self, fr_ply_block *block);
+void fr_ply_read_faces(const fr_ply_reader *self, fr_ply_block *block);
+void fr_ply_read_vertices(const fr_ply_reader *self, fr_ply_block *block);
 
 static inline double fr_ply_decode(const char *at, fr_ply_type type, fr_ply_encoding encoding) {
     union {

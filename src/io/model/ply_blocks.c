@@ -5,6 +5,11 @@
 // Few enough that a block stays in the cache while each of its properties is taken from it.
 #define RECORDS_A_BLOCK 4096
 
+typedef struct chunk_lines {
+    size_t left;
+    bool all_start_with_3;
+} chunk_lines;
+
 typedef struct finder {
     const fr_context *context;
     const fr_input_file *file;
@@ -14,7 +19,7 @@ typedef struct finder {
 
     // Of text, in which a record is a line that is not empty.
     fr_spans chunks;
-    size_t *lines_left; // in each chunk
+    chunk_lines *lines; // of each chunk
     size_t chunk;       // the one that `at` is in
 } finder;
 
@@ -81,20 +86,59 @@ static fr_status pass_binary(finder *self, fr_ply_block *block, size_t wanted, f
 
 // ---- Text -----------------------------------------------------------------------------------------------------------
 
+static size_t sum_of_bytes(fr_window bytes) {
+    size_t sum = 0;
+    for (int i = 0; i < FR_WINDOW; i++) {
+        sum += bytes[i];
+    }
+    return sum;
+}
+
+// Counts the lines that start in whole windows, and returns where those end; or counts none if a line is indented.
+static const char *count_in_windows(fr_span text, chunk_lines *lines) {
+    fr_window indented = {0};
+    fr_window not_3 = {0};
+    size_t count = 0;
+    const char *at = text.begin;
+    while (text.end - at >= FR_WINDOW) {
+        fr_window counts = {0};
+        for (size_t left = FR_MIN((size_t)(text.end - at) / FR_WINDOW, UINT8_MAX); left > 0; left--, at += FR_WINDOW) {
+            fr_read_ahead(at);
+            const fr_window before = fr_window_at(at - 1);
+            const fr_window first = fr_window_at(at);
+            const fr_window starts =
+                (fr_window)(((before == '\n') | (before == '\r') | (before == 0)) & ~(first == '\n'));
+            counts -= starts;
+            indented |= starts & (fr_window)(first <= ' ');
+            not_3 |= starts & ~(fr_window)((first == '3') & (fr_window_at(at + 1) == ' '));
+        }
+        count += sum_of_bytes(counts);
+    }
+    if (fr_top_bits(indented)) {
+        *lines = (chunk_lines){0, true};
+        return text.begin;
+    }
+    *lines = (chunk_lines){count, !fr_top_bits(not_3)};
+    return at;
+}
+
 static void count_lines(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const finder *self = user;
     const fr_span text = self->chunks.items[index];
-    size_t count = 0;
-    for (const char *line = text.begin; line < text.end; line = fr_next_line(line)) {
-        fr_read_ahead(line);
-        count += !fr_is_line_end(*fr_skip_blanks(line));
+    chunk_lines lines;
+    const char *line = count_in_windows(text, &lines);
+    for (line = fr_is_line_end(line[-1]) ? line : fr_next_line(line); line < text.end; line = fr_next_line(line)) {
+        if (!fr_is_line_end(*fr_skip_blanks(line))) {
+            lines.left++;
+            lines.all_start_with_3 &= line[0] == '3' && line[1] == ' ';
+        }
     }
-    self->lines_left[index] = count;
+    self->lines[index] = lines;
 }
 
 static bool has_lines_left(finder *self) {
-    while (self->chunk < self->chunks.count && self->lines_left[self->chunk] == 0) {
+    while (self->chunk < self->chunks.count && self->lines[self->chunk].left == 0) {
         self->at = self->chunks.items[self->chunk++].end;
     }
     return self->chunk < self->chunks.count;
@@ -104,8 +148,9 @@ static fr_status pass_text(finder *self, fr_ply_block *block, size_t wanted, fr_
     if (!has_lines_left(self)) {
         return cut_short(self, block->element, block->first_record, error);
     }
-    size_t *left = &self->lines_left[self->chunk];
+    size_t *left = &self->lines[self->chunk].left;
     block->start = self->at;
+    block->all_start_with_3 = self->lines[self->chunk].all_start_with_3;
     block->record_count = FR_MIN(wanted, *left);
     *left -= block->record_count;
     for (size_t passed = 0; *left > 0 && passed < block->record_count && self->at < self->header->body.end;) {
@@ -148,13 +193,13 @@ fr_status fr_ply_find_blocks(const fr_context *context, const fr_input_file *fil
                              fr_ply_blocks *blocks, fr_error *error) {
     finder self = {context, file, header, blocks, .at = header->body.begin};
     if (header->encoding != FR_PLY_TEXT || fr_text_split(context, header->body, NULL, &self.chunks)) {
-        self.lines_left = fr_alloc(context, self.chunks.count, sizeof(size_t));
+        self.lines = fr_alloc(context, self.chunks.count, sizeof(chunk_lines));
     }
-    if (self.lines_left) {
+    if (self.lines) {
         fr_parallel_for(context, self.chunks.count, count_lines, &self);
     }
-    const fr_status status = self.lines_left ? pass_elements(&self, error) : FR_OUT_OF_MEMORY(error);
-    fr_free(context, self.lines_left);
+    const fr_status status = self.lines ? pass_elements(&self, error) : FR_OUT_OF_MEMORY(error);
+    fr_free(context, self.lines);
     fr_free(context, self.chunks.items);
     return status;
 }
