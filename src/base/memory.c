@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/parallel.h"
 
+#include <stdalign.h>
 #include <string.h>
 
 #ifdef __has_feature
@@ -18,7 +19,13 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #endif
 
-// An allocator's `release` is not told the size, so that is kept before each block.
+// An allocator's `release` is not told the size, so that is kept just before each block. The room for it is also the
+// room to align the block, which the C library does more slowly and with more waste.
+typedef struct header {
+    alignas(16) size_t size; // of all that the allocator gave
+    size_t offset;           // of the block in that
+} header;
+
 #define HEADER_BYTES FR_ALIGNMENT
 
 // The counts are not part of what `const` promises.
@@ -73,14 +80,17 @@ void *fr_alloc(const fr_context *context, size_t count, size_t item_size) {
     if (!take(context, size)) {
         return NULL;
     }
-    char *block = context->allocator.allocate(context->allocator.user, size, FR_ALIGNMENT);
-    if (!block) {
+    char *given = context->allocator.allocate(context->allocator.user, size, alignof(header));
+    if (!given) {
         note_system_refusal(context, size);
         return NULL;
     }
-    memcpy(block, &size, sizeof size);
-    ASAN_POISON_MEMORY_REGION(block, HEADER_BYTES);
-    return block + HEADER_BYTES;
+    const header kept = {size, FR_ALIGNMENT - (uintptr_t)given % FR_ALIGNMENT};
+    char *block = given + kept.offset;
+    memcpy(block - sizeof kept, &kept, sizeof kept);
+    ASAN_POISON_MEMORY_REGION(given, kept.offset);
+    ASAN_POISON_MEMORY_REGION(block + (size - HEADER_BYTES), HEADER_BYTES - kept.offset);
+    return block;
 }
 
 typedef struct paging {
@@ -119,12 +129,13 @@ void *fr_alloc_copy(const fr_context *context, const void *items, size_t count, 
 
 void fr_free(const fr_context *context, void *memory) {
     if (memory) {
-        char *block = (char *)memory - HEADER_BYTES;
-        ASAN_UNPOISON_MEMORY_REGION(block, HEADER_BYTES);
-        size_t size = 0;
-        memcpy(&size, block, sizeof size);
-        context->allocator.release(context->allocator.user, block);
-        fr_memory_give_back(context, size);
+        header kept;
+        ASAN_UNPOISON_MEMORY_REGION((char *)memory - sizeof kept, sizeof kept);
+        memcpy(&kept, (char *)memory - sizeof kept, sizeof kept);
+        char *given = (char *)memory - kept.offset;
+        ASAN_UNPOISON_MEMORY_REGION(given, kept.size);
+        context->allocator.release(context->allocator.user, given);
+        fr_memory_give_back(context, kept.size);
     }
 }
 

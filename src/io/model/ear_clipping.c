@@ -7,11 +7,12 @@
 #include <math.h>
 
 #define END UINT32_MAX
+#define STEPS_A_CORNER 2048
 
 // In a ring that outgrows the cache, going to a corner that is not near the last one costs this many steps.
 #define CACHED_CORNERS 32768
 #define NEAR 8
-#define FAR_STEPS 32
+#define FAR_STEPS 96
 
 typedef struct clipper {
     fr_ring_corner *corners;
@@ -156,12 +157,12 @@ static uint32_t choose_corner(clipper *self, uint32_t any) {
     return ear == END ? any : ear;
 }
 
-bool fr_clip_ears(fr_ring_corner *corners, uint32_t count, uint32_t steps_a_corner, uint32_t *triangles) {
+bool fr_clip_ears(fr_ring_corner *corners, uint32_t count, uint32_t *triangles) {
     for (uint32_t i = 0; i < count; i++) {
         corners[i] = (fr_ring_corner){corners[i].x, corners[i].y, .previous = (i ? i : count) - 1,
                                       .next = i + 1 < count ? i + 1 : 0};
     }
-    clipper self = {corners, count, .queue_front = END, .steps_left = (int64_t)count * steps_a_corner,
+    clipper self = {corners, count, .queue_front = END, .steps_left = (int64_t)count * STEPS_A_CORNER,
                     .far_steps = count > CACHED_CORNERS ? FAR_STEPS : 1};
     build_grid(&self);
     uint32_t any = 0;

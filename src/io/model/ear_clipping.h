@@ -14,7 +14,7 @@ typedef struct fr_ring_corner {
 
 // The `count` corners, at least three, run counter-clockwise. The outline may touch itself, as where a cut leads to a
 // hole. Writes `count` - 2 triangles as numbers of corners, always, but returns false if the outline was too tangled
-// to finish in `steps_a_corner`, and then they may stray outside it.
-bool fr_clip_ears(fr_ring_corner *corners, uint32_t count, uint32_t steps_a_corner, uint32_t *triangles);
+// to finish in time proportional to `count`, and then they may stray outside it.
+bool fr_clip_ears(fr_ring_corner *corners, uint32_t count, uint32_t *triangles);
 
 #endif

@@ -7,15 +7,8 @@
 
 #include <stdatomic.h>
 
-// A file's large polygons share about a second's worth of steps, within these bounds for each corner.
-#define STEPS_A_FILE 250000000
-#define LEAST_STEPS_A_CORNER 128
-#define MOST_STEPS_A_CORNER 2048
-#define LARGE_POLYGON 16 // triangles
-
 typedef struct cutter {
     const fr_model *model;
-    uint32_t steps_a_corner;
     atomic_bool out_of_memory, gave_up;
 } cutter;
 
@@ -77,7 +70,7 @@ static void cut_again(cutter *self, const fan *polygon, fr_dvec3 normal, workspa
     for (size_t i = 0; i < corner_count; i++) {
         room->ring.items[i] = project(position_at(polygon, fr_place_in_fan(i)), normal);
     }
-    if (!fr_clip_ears(room->ring.items, (uint32_t)corner_count, self->steps_a_corner, room->triangles.items)) {
+    if (!fr_clip_ears(room->ring.items, (uint32_t)corner_count, room->triangles.items)) {
         self->gave_up = true;
     }
     for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
@@ -122,19 +115,9 @@ static void cut_block(void *user, fr_block block) {
     fr_free(self->model->context, room.outline.items);
 }
 
-static uint32_t share_steps(const fr_soup *soup) {
-    const size_t triangle_count = fr_primitive_count(soup);
-    size_t in_large_polygons = 1; // roughly
-    for (size_t i = LARGE_POLYGON; i < triangle_count; i += LARGE_POLYGON) {
-        in_large_polygons += soup->faces[i] == soup->faces[i - LARGE_POLYGON] ? LARGE_POLYGON : 0;
-    }
-    return (uint32_t)FR_MAX(FR_MIN(STEPS_A_FILE / in_large_polygons, MOST_STEPS_A_CORNER), LEAST_STEPS_A_CORNER);
-}
-
 bool fr_model_triangulate(fr_model *model) {
     cutter self = {.model = model};
     if (model->geometries[FR_TRIANGLES].faces) {
-        self.steps_a_corner = share_steps(&model->geometries[FR_TRIANGLES]);
         fr_for_blocks(model->context, fr_primitive_count(&model->geometries[FR_TRIANGLES]), cut_block, &self);
     }
     if (self.gave_up) {
