@@ -103,7 +103,7 @@ def accessor_of_zeros_with_ballast():
 @refused("--max-expansion")
 def shared_accessor():
     document = Document()
-    document.add("nodes", mesh=document.add("meshes", primitives=[long_strip(document, 200_000)] * 2000))
+    document.add("nodes", mesh=document.add("meshes", primitives=[long_strip(document, 1_000_000)] * 50))
     return packed(document)
 
 
@@ -127,7 +127,7 @@ def shared_sparse_accessor():
     sparse = {"count": 60_000, "indices": {"bufferView": places, "componentType": 5123}}
     position = zeros(document, 60_000, component=5121)
     document["accessors"][position]["sparse"] = sparse | {"values": {"bufferView": document.view(bytes(180_000))}}
-    document.add("nodes", mesh=document.add("meshes", primitives=[document.primitive(position)] * 5000))
+    document.add("nodes", mesh=document.add("meshes", primitives=[document.primitive(position)] * 2000))
     return packed(document)
 
 

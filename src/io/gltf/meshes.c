@@ -299,6 +299,9 @@ static bool prepare_to_deform(reader *self, fr_deformer *deformer) {
 static bool add_soup(reader *self, fr_part *part, size_t *left_out) {
     fr_soup *soup = &self->soup;
     if (soup->primitive == FR_TRIANGLES && !soup->attributes[FR_NORMAL].values) {
+        if (!fr_gltf_spend(self->gltf, self->primitive, fr_primitive_count(soup), FR_GLTF_FLAT_BYTES)) {
+            return false;
+        }
         soup->smoothing = fr_gltf_alloc(self->gltf, self->primitive, fr_primitive_count(soup), sizeof(uint32_t));
         if (!soup->smoothing) {
             return false;

@@ -16,7 +16,8 @@ enum {
 
 // What things cost the budget besides their arrays. A vertex is split, given a normal and copied for deforming.
 #define FR_GLTF_VERTEX_BYTES 32
-#define FR_GLTF_PRIMITIVE_BYTES 1024
+#define FR_GLTF_FLAT_BYTES 48 // a triangle whose normal must be computed
+#define FR_GLTF_PRIMITIVE_BYTES 4096
 #define FR_GLTF_INSTANCE_BYTES (sizeof(fr_object) + sizeof(fr_attachment) + sizeof(fr_dmat4) + 4 * FR_ALIGNMENT)
 
 // The mesh is morphed by the weights of `node`, and skinned unless `skin` is FR_NO_INDEX. `*added` stays NULL if there

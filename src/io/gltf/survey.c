@@ -30,6 +30,7 @@ static void add_primitive(fr_gltf *gltf, const json_t *primitive, demand *mesh) 
     const uint64_t vertices = count > 0 && (!has_indices || corners >= positions.count / 2) ? positions.count : 0;
     const uint64_t listed = has_indices || !is_list ? count * each : 0;
     mesh->primitives += count;
+    mesh->bytes += each == 3 && !json_object_get(attributes, "NORMAL") ? count * FR_GLTF_FLAT_BYTES : 0;
     mesh->bytes += listed * sizeof(uint32_t) + vertices * (sizeof(fr_vec3) + FR_GLTF_VERTEX_BYTES);
 }
 
