@@ -65,13 +65,40 @@ FR_INLINE vfloat vf_select(vmask mask, vfloat if_true, vfloat if_false) {
 
 // ---- Arithmetic -----------------------------------------------------------------------------------------------------
 
-// a * b + c, rounded once.
-FR_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
+FR_INLINE vfloat vf_fma_by_lane(vfloat a, vfloat b, vfloat c) {
     for (int i = 0; i < FR_LANES; i++) {
         a[i] = fmaf(a[i], b[i], c[i]);
     }
     return a;
 }
+
+// a * b + c, rounded once.
+#if defined(FP_FAST_FMAF)
+FR_INLINE vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
+    return vf_fma_by_lane(a, b, c);
+}
+#else
+// Without the instruction, fmaf is very slow. In double the product is exact, and rounding the sum twice can mislead
+// only if the first rounding lands halfway between two floats. Among subnormals, halfway has another pattern.
+static __attribute__((noinline, const, unused)) vfloat vf_fma(vfloat a, vfloat b, vfloat c) {
+    typedef double vdouble __attribute__((vector_size(8 * FR_LANES)));
+    typedef uint64_t vwide __attribute__((vector_size(8 * FR_LANES)));
+    const vdouble sum =
+        __builtin_convertvector(a, vdouble) * __builtin_convertvector(b, vdouble) + __builtin_convertvector(c, vdouble);
+    const vfloat rounded = __builtin_convertvector(sum, vfloat);
+    const vuint dropped_bits = __builtin_convertvector((vwide)sum, vuint) & 0x1fffffff;
+    const vint size = (vint)vf_abs(rounded);
+    const vmask doubtful = (dropped_bits == 0x10000000) | ((size > 0) & (size <= 0x00800000));
+    uint64_t pairs[FR_LANES / 2];
+    memcpy(pairs, &doubtful, sizeof pairs);
+    uint64_t any = 0;
+    FR_UNROLL
+    for (int i = 0; i < FR_LANES / 2; i++) {
+        any |= pairs[i];
+    }
+    return __builtin_expect(any != 0, 0) ? vf_fma_by_lane(a, b, c) : rounded;
+}
+#endif
 
 FR_INLINE vfloat vf_sqrt(vfloat v) {
     for (int i = 0; i < FR_LANES; i++) {
