@@ -10,7 +10,7 @@ DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
 .PHONY: all demo gallery test lint format bench bench-explain bench-further bench-math bench-python bench-shader bench-viewer bench-vulkan install clean
-.PHONY: api deb test-fetch
+.PHONY: api deb test-fetch test-ports test-threads
 .NOTPARALLEL:
 
 all:
@@ -29,6 +29,18 @@ test:
 	@scripts/install-packages build test
 	$(BUILD)
 	ctest --preset $(PRESET) --parallel $(JOBS)
+
+test-ports:
+	@scripts/install-packages build test ports
+	$(MAKE) all PRESET=arm64
+	ctest --preset arm64 --parallel $(JOBS)
+	$(BUILD) --target tests-no-avx
+	ctest --preset $(PRESET) --parallel $(JOBS) --build-config no-avx --label-regex no-avx
+
+test-threads:
+	@scripts/install-packages build test sanitize
+	$(MAKE) all PRESET=threads
+	ctest --preset threads --parallel $(JOBS)
 
 lint:
 	@scripts/install-packages build test lint

@@ -9,6 +9,10 @@ function(frusta_set_options target)
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
     # The same input gives the same bytes only if a multiply and an add fuse where the source says, and nowhere else.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        # GCC 12.2 crashes when it vectorizes a loop that takes the least or greatest with these.
+        target_compile_options(${target} PRIVATE -fno-builtin-fmin -fno-builtin-fmax -fno-builtin-fminf -fno-builtin-fmaxf)
+    endif()
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"

@@ -1,10 +1,16 @@
 # Not every machine has AVX-512. A portable build at 16 lanes runs the kernels at its width anywhere.
 set(FRUSTA_PORTABLE_LANES 4 CACHE STRING "Lanes in the portable kernels: 4, 8 or 16")
+option(FRUSTA_PORTABLE_ONLY "Build no kernels but the portable ones" OFF)
 
 # src/base/isa.c asks the CPU for the same features.
 set(FRUSTA_ISAS portable)
 set(FRUSTA_FLAGS_portable -DFR_LANES=${FRUSTA_PORTABLE_LANES} -Wno-psabi)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+if(FRUSTA_PORTABLE_ONLY)
+    add_compile_definitions(FR_PORTABLE_ONLY)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+    list(APPEND FRUSTA_ISAS neon)
+    set(FRUSTA_FLAGS_neon -DFR_BUILD_NEON)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     list(APPEND FRUSTA_ISAS avx2 avx512)
     set(FRUSTA_FLAGS_avx2 -DFR_BUILD_AVX2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
     set(FRUSTA_FLAGS_avx512 -DFR_BUILD_AVX512 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt

@@ -68,7 +68,7 @@ typedef struct fr_limits {
 
 typedef struct fr_context_desc {
     uint32_t thread_count;  // default: the CPUs that affinity and the container's quota allow
-    const char *isa;        // "portable", "avx2" or "avx512"; default: $FRUSTA_ISA, or else the best that the CPU has
+    const char *isa;        // "portable", "avx2", "avx512" or "neon"; default: $FRUSTA_ISA, or else the CPU's best
     fr_allocator allocator; // default: the C library's
     fr_warning_callback *on_warning; // default: warnings are dropped
     void *warning_user;

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const names[FR_ISA_COUNT] = {"portable", "avx2", "avx512"};
+static const char *const names[FR_ISA_COUNT] = {"portable", "avx2", "avx512", "neon"};
 
 // The features here are those that cmake/Kernels.cmake turns on.
 static fr_isa best_isa(void) {
-#if defined(__x86_64__)
+#if defined(FR_HAS_AVX_KERNELS)
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")) {
         const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
@@ -17,7 +17,15 @@ static fr_isa best_isa(void) {
         return avx512 ? FR_ISA_AVX512 : FR_ISA_AVX2;
     }
 #endif
+#if defined(FR_HAS_NEON_KERNELS)
+    return FR_ISA_NEON; // every 64-bit Arm has it
+#else
     return FR_ISA_PORTABLE;
+#endif
+}
+
+static bool includes(fr_isa best, fr_isa isa) {
+    return isa == best || isa == FR_ISA_PORTABLE || (isa == FR_ISA_AVX2 && best == FR_ISA_AVX512);
 }
 
 fr_status fr_isa_choose(const char *name, fr_isa *isa, fr_error *error) {
@@ -30,7 +38,7 @@ fr_status fr_isa_choose(const char *name, fr_isa *isa, fr_error *error) {
     }
     for (fr_isa candidate = FR_ISA_PORTABLE; candidate < FR_ISA_COUNT; candidate++) {
         if (strcmp(name, names[candidate]) == 0) {
-            if (candidate > best) {
+            if (!includes(best, candidate)) {
                 return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s is %s, which this CPU lacks; its best is %s", source,
                                name, names[best]);
             }
@@ -38,7 +46,7 @@ fr_status fr_isa_choose(const char *name, fr_isa *isa, fr_error *error) {
             return FR_OK;
         }
     }
-    return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is '%s', but must be portable, avx2 or avx512", source, name);
+    return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is '%s', but must be portable, avx2, avx512 or neon", source, name);
 }
 
 const char *fr_isa_name(fr_isa isa) {

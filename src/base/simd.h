@@ -16,6 +16,9 @@
 #elif defined(FR_BUILD_AVX2)
 #define FR_LANES 8
 #define FR_PER_ISA(name) name##_avx2
+#elif defined(FR_BUILD_NEON)
+#define FR_LANES 4
+#define FR_PER_ISA(name) name##_neon
 #else
 #define FR_PER_ISA(name) name##_portable
 #endif
@@ -78,6 +81,8 @@ FR_INLINE vfloat vf_abs(vfloat v) {
 #include "base/simd/avx512.h"
 #elif defined(FR_BUILD_AVX2)
 #include "base/simd/avx2.h"
+#elif defined(FR_BUILD_NEON)
+#include "base/simd/neon.h"
 #else
 #include "base/simd/portable.h"
 #endif

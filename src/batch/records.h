@@ -10,6 +10,8 @@
 #include "batch/records/avx512.h"
 #elif defined(FR_BUILD_AVX2)
 #include "batch/records/avx2.h"
+#elif defined(FR_BUILD_NEON)
+#include "batch/records/neon.h"
 #else
 #include "batch/records/portable.h"
 #endif

@@ -51,6 +51,17 @@ TEST(the_descriptor_overrides_the_environments_instruction_set) {
     fr_context_destroy(context);
 }
 
+TEST(another_architectures_instruction_set_is_refused) {
+    fr_context *context = NULL;
+#if defined(__aarch64__)
+    assert_fails(fr_context_create(&(fr_context_desc){.isa = "avx2"}, &context, &error), FR_ERROR_UNSUPPORTED,
+                 "avx2, which this CPU lacks; its best is neon");
+#else
+    assert_fails(fr_context_create(&(fr_context_desc){.isa = "neon"}, &context, &error), FR_ERROR_UNSUPPORTED,
+                 "neon, which this CPU lacks");
+#endif
+}
+
 TEST(creation_leaks_nothing_when_an_allocation_fails) {
     meter counts = {0};
     destroy_metered(create_metered(&counts), &counts);
@@ -189,6 +200,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_descriptor_is_refused_by_name),
         cmocka_unit_test(the_descriptor_overrides_the_environments_instruction_set),
+        cmocka_unit_test(another_architectures_instruction_set_is_refused),
         cmocka_unit_test(creation_leaks_nothing_when_an_allocation_fails),
         cmocka_unit_test(blocks_are_aligned_and_zeroed_at_any_size),
         cmocka_unit_test(a_size_that_overflows_never_reaches_the_allocator),

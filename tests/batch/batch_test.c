@@ -1,5 +1,6 @@
 // Every call on every instruction set that the CPU has, against its formula in double and its single call.
 #include "frusta/batch.h"
+#include "support/isas.h"
 #include "support/test.h"
 
 #include <float.h>
@@ -44,7 +45,6 @@ static void hash_arrays(trial *t) {
 
 // Gives each instruction set the same inputs, and expects the same bytes from them all.
 static void run_trials(void (*check)(trial *)) {
-    static const char *const isas[] = {"portable", "avx2", "avx512"};
     const size_t size = (size_t)(2 * ARRAY_COUNT + 1) * ARRAY_BYTES;
     trial t = {.memory = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)};
     assert_true(t.memory != MAP_FAILED);
@@ -52,7 +52,7 @@ static void run_trials(void (*check)(trial *)) {
         assert_int_equal(mprotect(room(&t, i), ARRAY_BYTES, PROT_READ | PROT_WRITE), 0);
     }
     uint64_t portable_hash = 0;
-    for (size_t isa = 0; isa < 3; isa++) {
+    for (size_t isa = 0; isa < ISA_COUNT; isa++) {
         fr_context *context = NULL;
         const fr_status status =
             fr_context_create(&(fr_context_desc){.thread_count = 1, .isa = isas[isa]}, &context, NULL);

@@ -7,7 +7,7 @@ frusta_add_test(math-camera SOURCES camera_test.c ${math_sources} ${PROJECT_SOUR
 set_target_properties(test-math-camera PROPERTIES LINK_LIBRARIES "PkgConfig::CMOCKA;m")
 target_include_directories(test-math-camera PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
-foreach(subject inline vector matrix quaternion euler transform facing)
+foreach(subject determinism inline vector matrix quaternion euler transform facing)
     frusta_add_test(math-${subject} SOURCES ${subject}_test.c)
 endforeach()
 # Again, with the inline functions as a compiler without vector types gets them.

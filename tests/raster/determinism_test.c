@@ -3,6 +3,7 @@
 
 #include "base/image.h"
 #include "base/memory.h"
+#include "support/isas.h"
 #include "support/shape.h"
 
 #include <inttypes.h>
@@ -273,11 +274,11 @@ static uint64_t hash_frames(const rig *r) {
 }
 
 TEST(every_instruction_set_and_thread_count_gives_the_pinned_hash) {
-    const char *const isas[] = {"portable", "avx2", "avx512"};
     const uint32_t thread_counts[] = {1, 2, 7};
     bool all_agree = true;
-    for (int i = 0; i < 3 * 3; i++) {
-        const fr_context_desc desc = {.isa = isas[i / 3], .thread_count = thread_counts[i % 3]};
+    for (int i = 0; i < (pins_only_once() ? 1 : ISA_COUNT * 3); i++) {
+        const fr_context_desc each = {.isa = isas[i / 3], .thread_count = thread_counts[i % 3]};
+        const fr_context_desc desc = pins_only_once() ? (fr_context_desc){.thread_count = 3} : each;
         rig r;
         const fr_status status = fr_context_create(&desc, &r.context, NULL);
         if (status == FR_ERROR_UNSUPPORTED && i >= 3) {
@@ -287,8 +288,8 @@ TEST(every_instruction_set_and_thread_count_gives_the_pinned_hash) {
         assert_int_equal(status, FR_OK);
         assert_ok(fr_rasterizer_create(r.context, &r.rasterizer, &error));
         const uint64_t hash = hash_frames(&r);
+        print_message("%s on %u threads: 0x%016" PRIx64 "\n", fr_context_isa(r.context), desc.thread_count, hash);
         rig_close(&r);
-        print_message("%s on %u threads: 0x%016" PRIx64 "\n", desc.isa, desc.thread_count, hash);
         all_agree &= hash == PINNED_HASH;
     }
     assert_true(all_agree);

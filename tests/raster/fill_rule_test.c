@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include "raster/rasterizer.h"
+#include "support/isas.h"
 #include "support/shape.h"
 
 #include <stdlib.h>
@@ -98,10 +99,9 @@ static void check_scatter(uint32_t triangles, double size, double step, uint32_t
     }
     assert_in_range(covered, 40, PIXELS - 40);
 
-    const char *const names[] = {"portable", "avx2", "avx512"};
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < ISA_COUNT; i++) {
         rig r;
-        if (!rig_open(&r, names[i])) {
+        if (!rig_open(&r, isas[i])) {
             continue;
         }
         const fr_instance instance = pixel_instance(WIDTH, HEIGHT);

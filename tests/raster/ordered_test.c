@@ -2,6 +2,7 @@
 // time.
 #include "rig.h"
 
+#include "support/isas.h"
 #include "support/ray_cast.h"
 #include "support/shape.h"
 
@@ -275,9 +276,11 @@ static void check_script(uint64_t seed, fr_format format, uint32_t samples, uint
     static float colors[2][4 * PIXELS];
     static uint32_t depths[2][PIXELS];
     memset(colors, 0, sizeof colors);
-    const char *const names[] = {"portable", "avx2", "avx512"};
     rig r;
-    for (size_t i = 0; i < 3 && rig_open(&r, names[i]); i++) {
+    for (size_t i = 0; i < ISA_COUNT; i++) {
+        if (!rig_open(&r, isas[i])) {
+            continue;
+        }
         const fr_pass pass = {.color = &(fr_image){colors[i > 0], WIDTH, HEIGHT, format, 0},
                               .depth = &(fr_image){depths[i > 0], WIDTH, HEIGHT, FR_FORMAT_D24S8, 0},
                               .samples = samples};

@@ -1,5 +1,6 @@
 #include "rig.h"
 
+#include "support/isas.h"
 #include "support/shape.h"
 
 bool rig_open(rig *r, const char *isa) {
@@ -18,10 +19,9 @@ void rig_close(rig *r) {
 }
 
 void on_each_isa(void (*test)(const rig *r)) {
-    const char *const names[] = {"portable", "avx2", "avx512"};
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < ISA_COUNT; i++) {
         rig r;
-        if (rig_open(&r, names[i])) {
+        if (rig_open(&r, isas[i])) {
             test(&r);
             rig_close(&r);
         }

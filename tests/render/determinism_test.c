@@ -1,4 +1,5 @@
 // The same input gives the same bytes. The other tests say that those bytes are right.
+#include "support/isas.h"
 #include "support/picture.h"
 #include "support/showroom.h"
 #include "support/test.h"
@@ -80,11 +81,13 @@ static bool cpu_has(const char *isa) {
 }
 
 TEST(every_instruction_set_and_thread_count_agree) {
-    const char *const isas[] = {"portable", "avx2", "avx512"};
+    if (pins_only_once()) {
+        skip();
+    }
     const uint32_t thread_counts[] = {1, 2, 7};
     picture expected[FRAMES];
     render_frames((fr_context_desc){.isa = isas[0], .thread_count = thread_counts[0]}, expected);
-    for (int i = 1; i < 3 * 3; i++) {
+    for (int i = 1; i < ISA_COUNT * 3; i++) {
         const fr_context_desc desc = {.isa = isas[i / 3], .thread_count = thread_counts[i % 3]};
         const bool available = cpu_has(desc.isa);
         print_message("%s on %u threads%s\n", desc.isa, desc.thread_count, available ? "" : ": not on this CPU");
@@ -110,7 +113,7 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count) {
 
 TEST(every_build_gives_the_pinned_hash) {
     picture frames[FRAMES];
-    render_frames((fr_context_desc){0}, frames);
+    render_frames((fr_context_desc){.thread_count = 3}, frames);
     uint64_t hash = UINT64_C(0xcbf29ce484222325);
     for (int i = 0; i < FRAMES; i++) {
         hash = hash_bytes(hash, frames[i].color, sizeof(rgba[HEIGHT][WIDTH]));

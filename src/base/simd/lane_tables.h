@@ -1,4 +1,4 @@
-// AVX2 cannot compress or expand lanes, so it permutes them: for each mask of eight lanes, a nibble for each lane.
+// AVX2 and NEON cannot compress or expand lanes, so they permute them: for each mask, a nibble for each lane.
 #ifndef FRUSTA_BASE_SIMD_LANE_TABLES_H
 #define FRUSTA_BASE_SIMD_LANE_TABLES_H
 

@@ -1,6 +1,7 @@
 #include "drivers.h"
 
 #include "raster/rig.h"
+#include "support/isas.h"
 
 // What a draw points to. It is also the shader's uniforms.
 typedef struct resources {
@@ -143,11 +144,10 @@ static void draw_with(const rig *r, fr_convention convention, const scene *s, ta
 }
 
 void frusta_draw(fr_convention convention, const scene *s, targets *out) {
-    static const char *const instruction_sets[] = {"portable", "avx2", "avx512"};
     static targets again;
-    for (uint32_t i = 0; i < COUNT_OF(instruction_sets); i++) {
+    for (uint32_t i = 0; i < ISA_COUNT; i++) {
         rig r;
-        if (rig_open(&r, instruction_sets[i])) {
+        if (rig_open(&r, isas[i])) {
             draw_with(&r, convention, s, i == 0 ? out : &again);
             rig_close(&r);
             assert_true(i == 0 || memcmp(out, &again, sizeof again) == 0);

@@ -1,0 +1,56 @@
+# Some of the tests again, on other machines and under ThreadSanitizer. The Makefile's test-ports and test-threads build
+# the target tests-GROUP, and run `ctest -C GROUP -L GROUP`. A plain ctest leaves them out.
+
+# frusta_add_to_group(GROUP TESTS name... [LAUNCHER word...])
+function(frusta_add_to_group group)
+    cmake_parse_arguments(PARSE_ARGV 1 GROUP "" "" "TESTS;LAUNCHER")
+    if(NOT TARGET tests-${group})
+        add_custom_target(tests-${group})
+    endif()
+    foreach(name IN LISTS GROUP_TESTS)
+        add_dependencies(tests-${group} test-${name})
+        add_test(NAME ${group}:${name} CONFIGURATIONS ${group} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+            COMMAND ${GROUP_LAUNCHER} $<TARGET_FILE:test-${name}>)
+        set_tests_properties(${group}:${name} PROPERTIES LABELS ${group} ENVIRONMENT FRUSTA_TEST_ONCE=1)
+    endforeach()
+endfunction()
+
+function(frusta_add_pytest_to_group group name launcher)
+    add_test(NAME ${group}:${name} CONFIGURATIONS ${group} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+        COMMAND ${launcher} ${CMAKE_COMMAND} -E env FRUSTA_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1 ${ARGN})
+    set_tests_properties(${group}:${name} PROPERTIES LABELS ${group})
+endfunction()
+
+# A native build only lints these.
+add_library(frusta-without-packages OBJECT EXCLUDE_FROM_ALL without_packages/codecs.c)
+frusta_set_options(frusta-without-packages)
+target_include_directories(frusta-without-packages PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(frusta-without-packages PRIVATE frusta PkgConfig::CMOCKA)
+
+set(pinned math-determinism raster-determinism render-determinism model-determinism)
+set(pytest ${FRUSTA_PYTEST} -q -p no:cacheprovider)
+
+if(CMAKE_CROSSCOMPILING)
+    file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/model/*.c)
+    target_sources(frusta-without-packages PRIVATE ${readers} ${PROJECT_SOURCE_DIR}/src/io/input_file.c
+        ${PROJECT_SOURCE_DIR}/src/base/os_files.c ../io/model/fixture.c)
+    foreach(subject determinism obj ply stl)
+        frusta_add_test(model-${subject} SOURCES ../io/model/${subject}_test.c LIBRARIES frusta-without-packages)
+    endforeach()
+    frusta_add_to_group(arm64 LAUNCHER ${CMAKE_CROSSCOMPILING_EMULATOR} TESTS ${pinned}
+        base-context batch math-xna model-obj model-ply model-stl)
+elseif(TARGET frusta-cli)
+    set(old_cpu qemu-x86_64 -cpu qemu64)
+    frusta_add_to_group(no-avx LAUNCHER ${old_cpu} TESTS ${pinned})
+    add_dependencies(tests-no-avx frusta-cli)
+    list(JOIN old_cpu " " old_cpu)
+    frusta_add_pytest_to_group(no-avx cli "" FRUSTA_EMULATOR=${old_cpu} ${pytest} tests/ports)
+
+    # ThreadSanitizer needs the addresses to itself that a recent kernel's random layout can take.
+    set(fixed_layout setarch -R)
+    frusta_add_to_group(threads LAUNCHER ${fixed_layout} TESTS
+        base-parallel image-files model-gltf model-large process-memory process-threads raster-determinism
+        render-determinism scene-environment scene-framing scene-normals)
+    add_dependencies(tests-threads frusta-cli)
+    frusta_add_pytest_to_group(threads cli "${fixed_layout}" ${pytest} --durations=12 tests/cli/test_batch.py tests/gltf/test_motion.py)
+endif()

@@ -1,0 +1,26 @@
+// What the OBJ, STL and PLY readers and their tests refer to, but a cross build has no libraries for.
+#include "base/error.h"
+#include "io/gltf/gltf.h"
+#include "io/image_file.h"
+#include "support/test.h"
+
+fr_status fr_read_gltf(fr_scene *scene, fr_references *references, fr_budget *budget, const fr_input_file *file,
+                       fr_error *error) {
+    (void)scene, (void)references, (void)budget;
+    return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: this build reads no glTF", file->name);
+}
+
+fr_status fr_image_decode(fr_context *context, const void *bytes, size_t size, const char *name, fr_image *image,
+                          fr_error *error) {
+    (void)context, (void)bytes, (void)size;
+    *image = (fr_image){0};
+    return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: this build reads no images", name);
+}
+
+// A test that writes a texture needs it read.
+fr_status fr_image_save(fr_context *context, const fr_image *image, const char *path, const fr_save_desc *desc,
+                        fr_error *error) {
+    (void)context, (void)image, (void)path, (void)desc, (void)error;
+    skip();
+    return FR_ERROR_UNSUPPORTED;
+}
