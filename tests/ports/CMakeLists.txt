@@ -38,7 +38,7 @@ if(CMAKE_CROSSCOMPILING)
         frusta_add_test(model-${subject} SOURCES ../io/model/${subject}_test.c LIBRARIES frusta-without-packages)
     endforeach()
     frusta_add_to_group(arm64 LAUNCHER ${CMAKE_CROSSCOMPILING_EMULATOR} TESTS ${pinned}
-        base-context batch math-xna model-obj model-ply model-stl)
+        base-context base-simd batch math-xna model-obj model-ply model-stl)
 elseif(TARGET frusta-cli)
     set(old_cpu qemu-x86_64 -cpu qemu64)
     frusta_add_to_group(no-avx LAUNCHER ${old_cpu} TESTS ${pinned})
@@ -50,7 +50,7 @@ elseif(TARGET frusta-cli)
     set(fixed_layout setarch -R)
     frusta_add_to_group(threads LAUNCHER ${fixed_layout} TESTS
         base-parallel image-files model-gltf model-large process-memory process-threads raster-determinism
-        render-determinism scene-environment scene-framing scene-normals)
+        render-determinism scene-framing scene-normals)
     add_dependencies(tests-threads frusta-cli)
-    frusta_add_pytest_to_group(threads cli "${fixed_layout}" ${pytest} --durations=12 tests/cli/test_batch.py tests/gltf/test_motion.py)
+    frusta_add_pytest_to_group(threads cli "${fixed_layout}" ${pytest} tests/cli/test_batch.py tests/gltf/test_motion.py)
 endif()
