@@ -17,6 +17,11 @@ fr_status fr_image_decode(fr_context *context, const void *bytes, size_t size, c
     return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: this build reads no images", name);
 }
 
+fr_image fr_image_measure(const void *bytes, size_t size) {
+    (void)bytes, (void)size;
+    return (fr_image){0};
+}
+
 // A test that writes a texture needs it read.
 fr_status fr_image_save(fr_context *context, const fr_image *image, const char *path, const fr_save_desc *desc,
                         fr_error *error) {
