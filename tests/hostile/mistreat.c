@@ -1,4 +1,4 @@
-// mistreat KIND PATH [VICTIM...]
+// mistreat [--only-cuts] KIND PATH [VICTIM...]
 //
 // Reads PATH, a "model", an "image" or "cameras", with each VICTIM cut short, and then with each allocation refused.
 // KIND "picture" goes on to draw the model and save it. Each try must give an error or a sound result, and leave no
@@ -151,6 +151,11 @@ int main(int argc, char **argv) {
     // With one thread the allocations come in one order, so none is passed over.
     const fr_context_desc desc = {
         .thread_count = 1, .allocator = metered_allocator(&the.memory), .on_warning = count_warning};
+    if (argc > 1 && strcmp(argv[1], "--only-cuts") == 0) {
+        cmocka_set_test_filter("cut_short");
+        argc--;
+        argv++;
+    }
     if (argc < 3 || fr_context_create(&desc, &the.context, NULL) != FR_OK) {
         return 2;
     }

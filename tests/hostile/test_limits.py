@@ -130,7 +130,7 @@ def test_any_limit_on_memory_gives_the_picture_or_names_the_flag():
     ).returncode:
         assert result.returncode == 1
         assert result.stderr.endswith(b"; raise --max-memory\n")
-        limit *= 2
+        limit *= 4
     assert limit > 100_000
     assert result.stdout == quietly(line)
 

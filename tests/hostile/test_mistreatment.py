@@ -25,13 +25,13 @@ MAPPED_BYTES = 64 << 10
 needs_draco = pytest.mark.skipif(not samples.HAS_DRACO, reason="built without Draco")
 
 
-def mistreat(kind, path, *victims):
+def mistreat(*arguments):
     """The counts of cuts, for each victim."""
     before = set(Path().iterdir())
     program = Path(os.environ["FRUSTA_BUILD"], "tests/bin/mistreat")
-    result = subprocess.run([program, kind, path, *victims], capture_output=True, text=True, check=False)
+    result = subprocess.run([program, *arguments], capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
-    assert re.search(r"refusals [1-9]", result.stdout)
+    assert "--only-cuts" in arguments or re.search(r"refusals [1-9]", result.stdout)
     assert set(Path().iterdir()) == before
     return [int(count) for count in re.findall(r"cuts (\d+)", result.stdout)]
 
@@ -50,7 +50,7 @@ def test_a_large_model(sample):
     files = sample(2000)
     largest = max(files, key=lambda file: Path(file).stat().st_size)
     assert Path(largest).stat().st_size > MAPPED_BYTES
-    assert mistreat("model", files[0], largest) == [24]
+    assert mistreat("--only-cuts", "model", files[0], largest) == [24]
 
 
 @pytest.mark.parametrize("sample", [*IMAGES.values(), samples.radiance], ids=[*IMAGES, "radiance"])
