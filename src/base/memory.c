@@ -28,6 +28,9 @@ typedef struct header {
 
 #define HEADER_BYTES FR_ALIGNMENT
 
+#define LEAST_TRIED_BYTES ((size_t)1 << 20)
+#define LEAST_TRIAL_BYTES ((size_t)32 << 20) // freeing a smaller mapping would make glibc keep such blocks on its heap
+
 // The counts are not part of what `const` promises.
 static fr_context *counts_of(const fr_context *context) {
     return (fr_context *)context;
@@ -59,10 +62,10 @@ bool fr_memory_reserve(const fr_context *context, uint64_t size) {
     if (!take(context, size)) {
         return false;
     }
-    if (size < 16 * FR_HUGE_PAGE_BYTES) {
+    if (size < LEAST_TRIED_BYTES) {
         return true;
     }
-    void *trial = size <= PTRDIFF_MAX ? fr_os_allocate(size, FR_ALIGNMENT) : NULL;
+    void *trial = size <= PTRDIFF_MAX ? fr_os_allocate(FR_MAX(size, LEAST_TRIAL_BYTES), FR_ALIGNMENT) : NULL;
     if (!trial) {
         note_system_refusal(context, size);
         return false;
