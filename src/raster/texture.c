@@ -89,7 +89,7 @@ static void test_opacity(void *user, size_t job, uint32_t worker) {
 }
 
 static bool is_opaque(const fr_context *context, const fr_image *image) {
-    opacity_test test = {.image = image, .rows_per_job = fr_divide_up(TEXELS_PER_JOB, image->width)};
+    opacity_test test = {.image = image, .rows_per_job = fr_divide_up(TEXELS_PER_JOB, FR_MAX(image->width, 1))};
     fr_parallel_for(context, fr_divide_up(image->height, test.rows_per_job), test_opacity, &test);
     return !test.failed;
 }

@@ -12,12 +12,12 @@ const api apis[3] = {
 };
 
 // Lavapipe leaks a few blocks of its own. It never calls Frusta, so this hides none of ours.
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer chooses the name
+// NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer chooses the name
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {
     return "leak:libvulkan_lvp.so";
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier)
 
 // The software drivers whatever GPU there is, and no cache in the user's home.
 static void choose_drivers(void) {
