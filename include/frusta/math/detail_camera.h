@@ -32,13 +32,13 @@ FR_DETAIL_INLINE bool fr_detail_is_valid(fr_convention convention) {
     // A field that is out of range sets the top bit of one difference or the other.
     return (__builtin_ia32_pmovmskb128((chars)((choices - 1) | (limits - choices))) & 0x3ff) == 0;
 #else
-    uint8_t choices[16];
-    memcpy(choices, &convention, sizeof choices);
-    bool valid = true;
-    for (int i = 0; i < 10; i++) {
-        valid &= choices[i] >= 1 && choices[i] <= greatest[i];
-    }
-    return valid;
+    // Not a loop, which GCC works out too late to see that an invalid constant never indexes a table, and so warns.
+    uint8_t c[16];
+    memcpy(c, &convention, sizeof c);
+#define FR_DETAIL_FITS(i) (c[i] >= 1 && c[i] <= greatest[i])
+    return FR_DETAIL_FITS(0) && FR_DETAIL_FITS(1) && FR_DETAIL_FITS(2) && FR_DETAIL_FITS(3) && FR_DETAIL_FITS(4) &&
+           FR_DETAIL_FITS(5) && FR_DETAIL_FITS(6) && FR_DETAIL_FITS(7) && FR_DETAIL_FITS(8) && FR_DETAIL_FITS(9);
+#undef FR_DETAIL_FITS
 #endif
 }
 
