@@ -4,6 +4,7 @@
 #include "scene/bounds.h"
 #include "scene/soup.h"
 
+#include <float.h>
 #include <string.h>
 
 // ---- Meshes ---------------------------------------------------------------------------------------------------------
@@ -116,7 +117,9 @@ static fr_status check_object(const fr_scene *scene, const fr_object_desc *desc,
                            "transform is not affine: m[3], m[7] and m[11] must be 0, and m[15] 1 (is it transposed?)");
         }
     }
-    return fr_dvec3_is_finite(desc->origin) ? FR_OK : FR_FAIL(error, FR_ERROR_ARGUMENT, "origin is not finite");
+    return fabs(desc->origin.x) <= FLT_MAX && fabs(desc->origin.y) <= FLT_MAX && fabs(desc->origin.z) <= FLT_MAX
+               ? FR_OK
+               : FR_FAIL(error, FR_ERROR_ARGUMENT, "origin is not finite, or is past the range of a float");
 }
 
 fr_status fr_scene_add_object(fr_scene *scene, const fr_object_desc *desc, fr_error *error) {

@@ -118,6 +118,7 @@ TEST(a_wrong_descriptor_is_refused_by_its_field) {
     mesh = add_mesh(square_desc);
     assert_object_refused("affine", .meshes = &mesh, .mesh_count = 1, .transform = &(fr_mat4){{[3] = 1, [15] = 1}});
     assert_object_refused("origin", .meshes = &mesh, .mesh_count = 1, .origin = {NAN, 0, 0});
+    assert_object_refused("range of a float", .meshes = &mesh, .mesh_count = 1, .origin = {0, 1e300, 0});
 }
 
 TEST(what_belongs_to_another_scene_is_refused) {

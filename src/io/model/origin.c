@@ -4,6 +4,8 @@
 #include "scene/blocks.h"
 #include "scene/bounds.h"
 
+#include <float.h>
+
 // Nearer than so many times its size, a model loses at most four bits, and keeps the file's own numbers.
 #define FAR_IN_SIZES 8
 
@@ -19,12 +21,17 @@ static fr_dvec3 position_at(const placement *self, size_t index) {
     return self->precise ? self->precise[index] : fr_dvec3_from(self->narrow[index]);
 }
 
+// The rest count as infinite. An origin among them would overflow in every distance that is worked out from it.
+static bool fits_floats(fr_dvec3 position) {
+    return fabs(position.x) <= FLT_MAX && fabs(position.y) <= FLT_MAX && fabs(position.z) <= FLT_MAX;
+}
+
 static void measure_block(void *user, fr_block block) {
     const placement self = *(const placement *)user;
     fr_bounds bounds = fr_bounds_empty();
     for (size_t i = block.begin; i < block.end; i++) {
         const fr_dvec3 position = position_at(&self, self.indices ? self.indices[i] : i);
-        if (isfinite(position.x + position.y + position.z)) {
+        if (fits_floats(position)) {
             bounds = fr_bounds_with_point(bounds, position);
         }
     }

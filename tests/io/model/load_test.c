@@ -168,6 +168,7 @@ TEST(a_vertex_that_is_not_finite_costs_only_its_faces) {
     assert_one_warning("left out 4");
     FOR_EACH_FORMAT(format) {
         assert_refused(triangle(format, "0 0 0", "NaN 0 0", "0 1 0").bytes, "no geometry");
+        assert_refused(triangle(format, "0 0 1e300", "1 0 1e300", "0 1 1e300").bytes, "no geometry");
     }
 }
 
