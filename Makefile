@@ -2,6 +2,7 @@
 PRESET ?= release
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+DURATION ?= 60
 FRUSTA_TEST_DATA ?= ../shared/data
 MAKEFLAGS += --no-print-directory
 
@@ -10,7 +11,7 @@ DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
 .PHONY: all demo gallery test lint format bench bench-explain bench-further bench-math bench-python bench-shader bench-viewer bench-vulkan install clean
-.PHONY: api deb test-fetch test-ports test-threads
+.PHONY: api deb fuzz test-fetch test-ports test-threads
 .NOTPARALLEL:
 
 all:
@@ -41,6 +42,11 @@ test-threads:
 	@scripts/install-packages build test sanitize
 	$(MAKE) all PRESET=threads
 	ctest --preset threads --parallel $(JOBS)
+
+fuzz:
+	@scripts/install-packages build test sanitize
+	cmake --preset fuzz && cmake --build --preset fuzz --parallel $(JOBS) --target fuzzers
+	scripts/fuzz build/fuzz $(DURATION) $(TARGETS)
 
 lint:
 	@scripts/install-packages build test lint

@@ -26,11 +26,13 @@ static bool try_map(int descriptor, size_t size, fr_input_file *file) {
     return true;
 }
 
+// A file of the size expected gets a byte to spare and no more, so that a sanitizer sees a read past its padding.
 static fr_status read_to_end(fr_context *context, int descriptor, size_t expected, fr_input_file *file,
                              fr_error *error) {
     FR_ARRAY(char) content = {0};
     for (;;) {
-        if (!FR_RESERVE(context, content, FR_MAX(content.count, expected) + LEAST_MAPPED_BYTES / 2) || !content.items) {
+        const size_t size = content.count <= expected ? expected + 1 : content.count + LEAST_MAPPED_BYTES / 2;
+        if (!FR_RESERVE(context, content, size + FR_INPUT_PADDING) || !content.items) {
             fr_free(context, content.items);
             return FR_OUT_OF_MEMORY(error);
         }

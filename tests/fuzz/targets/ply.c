@@ -1,0 +1,7 @@
+// A PLY file.
+#include "fuzz/model.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_model((const char *const[]){"model.ply", NULL}, data, size);
+    return 0;
+}
