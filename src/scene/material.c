@@ -88,8 +88,10 @@ static const char *map_fault(const fr_scene *scene, const fr_material_map *map, 
     if ((unsigned)map->magnify > FR_FILTER_NEAREST || (unsigned)map->minify > FR_FILTER_NEAREST) {
         return "magnify or minify is not an fr_filter";
     }
-    return (unsigned)map->mip > FR_MIP_NONE                             ? "mip is not an fr_mip_filter"
-           : !isfinite(map->uv_scale.x) || !isfinite(map->uv_scale.y)   ? "uv_scale is not finite"
+    if ((unsigned)map->mip > FR_MIP_NONE) {
+        return "mip is not an fr_mip_filter";
+    }
+    return !isfinite(map->uv_scale.x) || !isfinite(map->uv_scale.y)     ? "uv_scale is not finite"
            : !isfinite(map->uv_offset.x) || !isfinite(map->uv_offset.y) ? "uv_offset is not finite"
            : !isfinite(map->uv_rotation)                                ? "uv_rotation is not finite"
            : !isfinite(map->fading)                                     ? "fading is not finite"

@@ -7,10 +7,10 @@
 #include "io/image_file.h"
 
 #include <dirent.h>
-#include <libdeflate.h>
 #include <stdio.h>
 #include <unistd.h>
 #include <webp/encode.h>
+#include <zlib.h>
 
 #include <jpeglib.h>
 
@@ -85,7 +85,7 @@ static void put_chunk(file *out, const char *type, const file *data) {
     const size_t start = out->size;
     put_bytes(out, type, 4);
     put_bytes(out, data->bytes, data->size);
-    put_number(out, libdeflate_crc32(0, out->bytes + start, out->size - start), 4);
+    put_number(out, (uint32_t)crc32_z(0, out->bytes + start, out->size - start), 4);
 }
 
 static int channels_of(png_kind kind) {
@@ -124,9 +124,9 @@ static file compressed_samples(png_kind kind) {
         }
     }
     file data = {0};
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(6);
-    data.size = libdeflate_zlib_compress(compressor, lines.bytes, lines.size, data.bytes, sizeof data.bytes);
-    libdeflate_free_compressor(compressor);
+    uLongf size = sizeof data.bytes;
+    assert_int_equal(compress(data.bytes, &size, lines.bytes, lines.size), Z_OK);
+    data.size = size;
     return data;
 }
 

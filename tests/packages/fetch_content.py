@@ -5,7 +5,7 @@ import shutil
 
 from user import CMAKE, ROOT, check_core, check_render, ours_needed, run
 
-CODEC_HEADERS = ["png.h", "libdeflate.h", "jpeglib.h", "webp/decode.h", "webp/encode.h", "stb/stb_image.h", "tinyexr.h"]
+CODEC_HEADERS = ["png.h", "zlib.h", "jpeglib.h", "webp/decode.h", "webp/encode.h", "stb/stb_image.h", "tinyexr.h"]
 CODEC_HEADERS += ["jansson.h", "meshoptimizer.h", "zlib.h"]
 
 

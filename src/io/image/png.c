@@ -1,17 +1,12 @@
-// PNG. libpng reads it. Writing needs only one filter and three chunks around libdeflate, and takes a third of the
-// time that libpng does at its fastest, for a smaller file.
+// Reading PNG, with libpng.
 #include "io/image/formats.h"
 
 #include "base/error.h"
 #include "base/image.h"
 #include "base/memory.h"
-#include "base/parallel.h"
 
-#include <libdeflate.h>
 #include <png.h>
 #include <string.h>
-
-// ---- Reading --------------------------------------------------------------------------------------------------------
 
 #define MAX_DEFLATE_RATIO 1032 // 258 bytes from two bits
 
@@ -109,89 +104,4 @@ fr_status fr_png_decode(fr_context *context, const uint8_t *bytes, size_t size, 
     const fr_status status = info ? read_image(&self, png, info, image) : FR_OUT_OF_MEMORY(error);
     png_destroy_read_struct(&png, &info, NULL);
     return status;
-}
-
-// ---- Writing --------------------------------------------------------------------------------------------------------
-
-#define COMPRESSION_LEVEL 1 // level 2 takes half as long again, to save a twentieth
-#define ROWS_PER_JOB 64
-
-typedef struct filtering {
-    const fr_samples *samples;
-    size_t stride;
-    uint8_t *lines; // each is a filter's number, then a row
-    size_t line_bytes;
-} filtering;
-
-static void subtract_pixels(uint8_t *restrict difference, const uint8_t *row, const uint8_t *above, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        difference[i] = (uint8_t)(row[i] - above[i]);
-    }
-}
-
-// On rendered pictures the Up filter compresses about as well as Paeth's, and runs at the speed of a copy.
-static void filter_rows(void *user, size_t index, uint32_t worker) {
-    (void)worker;
-    const filtering *job = user;
-    const size_t end = FR_MIN((index + 1) * ROWS_PER_JOB, job->samples->height);
-    for (size_t y = index * ROWS_PER_JOB; y < end; y++) {
-        uint8_t *line = job->lines + y * job->line_bytes;
-        const uint8_t *row = job->samples->bytes + y * job->stride;
-        if (y == 0) {
-            line[0] = PNG_FILTER_VALUE_NONE;
-            memcpy(line + 1, row, job->line_bytes - 1);
-        } else {
-            line[0] = PNG_FILTER_VALUE_UP;
-            subtract_pixels(line + 1, row, row - job->stride, job->line_bytes - 1);
-        }
-    }
-}
-
-// The largest image, stored without compression, still fits in one chunk.
-static fr_status write_chunk(fr_output_file *file, const char type[4], const void *data, size_t size, fr_error *error) {
-    uint8_t head[8];
-    png_save_uint_32(head, (uint32_t)size);
-    memcpy(head + 4, type, 4);
-    uint8_t crc[4];
-    png_save_uint_32(crc, libdeflate_crc32(libdeflate_crc32(0, type, 4), data, size));
-    FR_TRY(fr_output_file_write(file, head, sizeof head, error));
-    FR_TRY(fr_output_file_write(file, data, size, error));
-    return fr_output_file_write(file, crc, sizeof crc, error);
-}
-
-static fr_status write_chunks(const fr_samples *samples, const void *compressed, size_t size, fr_output_file *file,
-                              fr_error *error) {
-    static const uint8_t types[] = {[1] = PNG_COLOR_TYPE_GRAY, [3] = PNG_COLOR_TYPE_RGB, [4] = PNG_COLOR_TYPE_RGBA};
-    uint8_t header[13] = {[8] = (uint8_t)(8 * samples->bytes_each), [9] = types[samples->channels]}; // not interlaced
-    png_save_uint_32(header, samples->width);
-    png_save_uint_32(header + 4, samples->height);
-    FR_TRY(fr_output_file_write(file, FR_PNG_SIGNATURE, strlen(FR_PNG_SIGNATURE), error));
-    FR_TRY(write_chunk(file, "IHDR", header, sizeof header, error));
-    FR_TRY(write_chunk(file, "IDAT", compressed, size, error));
-    return write_chunk(file, "IEND", "", 0, error);
-}
-
-fr_status fr_png_write(fr_context *context, const fr_samples *samples, fr_output_file *file, fr_error *error) {
-    const size_t row_bytes = (size_t)samples->width * samples->channels * samples->bytes_each;
-    filtering job = {samples, samples->row_bytes ? samples->row_bytes : row_bytes, .line_bytes = 1 + row_bytes};
-    const size_t filtered_size = job.line_bytes * samples->height;
-    const size_t capacity = libdeflate_zlib_compress_bound(NULL, filtered_size);
-    job.lines = fr_alloc(context, filtered_size + capacity, 1);
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
-    fr_status status = job.lines && compressor ? FR_OK : FR_OUT_OF_MEMORY(error);
-    if (status == FR_OK) {
-        fr_parallel_for(context, fr_divide_up(samples->height, ROWS_PER_JOB), filter_rows, &job);
-        uint8_t *compressed = job.lines + filtered_size;
-        const size_t size = libdeflate_zlib_compress(compressor, job.lines, filtered_size, compressed, capacity);
-        status = write_chunks(samples, compressed, size, file, error);
-    }
-    libdeflate_free_compressor(compressor);
-    fr_free(context, job.lines);
-    return status;
-}
-
-// Always RGBA: leaving out an opaque picture's alpha saves little, and would let the frames of one run differ in shape.
-fr_status fr_png_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
-    const fr_samples samples = {image->pixels, image->width, image->height, 4, 1, image->row_bytes};
-    return fr_png_write(context, &samples, file, error);
 }
