@@ -126,6 +126,17 @@ void fr_spread_colors(fr_tile *tile) {
 
 // ---- Storing --------------------------------------------------------------------------------------------------------
 
+// Four equal values must give that value, as they do in a block that skips the mean, and blocks differ in size between
+// instruction sets. The quarters of tiny values are rounded, and the sum of huge ones overflows.
+FR_INLINE vfloat mean_of_four(const vfloat v[4], bool are_saturated) {
+    const vfloat sum = (v[0] + v[1]) + (v[2] + v[3]);
+    if (are_saturated) {
+        return sum * 0.25F;
+    }
+    const vfloat quarters = (v[0] * 0.25F + v[1] * 0.25F) + (v[2] * 0.25F + v[3] * 0.25F);
+    return vf_select(vf_less(vf_abs(sum), vf_splat(INFINITY)), sum * 0.25F, quarters);
+}
+
 // Samples are first brought into the range of the format, as they would be if they were stored in it.
 FR_INLINE color mean_color(const fr_tile *tile, size_t block, const color *clear, fr_format format, int samples) {
     color mean;
@@ -137,7 +148,7 @@ FR_INLINE color mean_color(const fr_tile *tile, size_t block, const color *clear
         for (int sample = 0; sample < samples; sample++) {
             v[sample] = fr_format_has_bytes(format) ? vf_saturate(v[sample]) : v[sample];
         }
-        mean.channels[channel] = samples == 1 ? v[0] : (v[0] * 0.25F + v[1] * 0.25F) + (v[2] * 0.25F + v[3] * 0.25F);
+        mean.channels[channel] = samples == 1 ? v[0] : mean_of_four(v, fr_format_has_bytes(format));
     }
     return mean;
 }
