@@ -130,11 +130,22 @@ void *fr_alloc_copy(const fr_context *context, const void *items, size_t count, 
     return memory && count ? memcpy(memory, items, count * item_size) : memory;
 }
 
+static header header_of(const void *memory) {
+    header kept;
+    const char *place = (const char *)memory - sizeof kept;
+    ASAN_UNPOISON_MEMORY_REGION(place, sizeof kept);
+    memcpy(&kept, place, sizeof kept);
+    ASAN_POISON_MEMORY_REGION(place, sizeof kept);
+    return kept;
+}
+
+size_t fr_size_of_block(const void *memory) {
+    return header_of(memory).size - HEADER_BYTES;
+}
+
 void fr_free(const fr_context *context, void *memory) {
     if (memory) {
-        header kept;
-        ASAN_UNPOISON_MEMORY_REGION((char *)memory - sizeof kept, sizeof kept);
-        memcpy(&kept, (char *)memory - sizeof kept, sizeof kept);
+        const header kept = header_of(memory);
         char *given = (char *)memory - kept.offset;
         ASAN_UNPOISON_MEMORY_REGION(given, kept.size);
         context->allocator.release(context->allocator.user, given);

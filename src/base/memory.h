@@ -23,6 +23,8 @@ FR_FOR_IO void *fr_alloc_to_fill(const fr_context *context, size_t count, size_t
 FR_FOR_IO void *fr_alloc_zeroed(const fr_context *context, size_t count, size_t item_size);
 FR_FOR_IO void *fr_alloc_copy(const fr_context *context, const void *items, size_t count, size_t item_size);
 FR_FOR_IO void fr_free(const fr_context *context, void *memory);
+// The bytes that were asked for.
+size_t fr_size_of_block(const void *memory);
 
 // Counts against `limits.memory` what a library is about to allocate for itself. False if the limit or the system would
 // refuse that much. What was reserved must be given back.

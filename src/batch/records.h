@@ -6,6 +6,8 @@
 
 #include "base/simd.h"
 
+typedef float fr_record __attribute__((vector_size(4 * sizeof(float))));
+
 #if defined(FR_BUILD_AVX512)
 #include "batch/records/avx512.h"
 #elif defined(FR_BUILD_AVX2)
@@ -15,6 +17,35 @@
 #else
 #include "batch/records/portable.h"
 #endif
+
+FR_INLINE fr_record fr_load_record(const float *floats, int size) {
+    typedef fr_record anywhere __attribute__((aligned(4), may_alias));
+    typedef double two_floats __attribute__((aligned(4), may_alias));
+    typedef double two_pairs __attribute__((vector_size(sizeof(fr_record))));
+    if (size == 1) {
+        return (fr_record){floats[0]};
+    }
+    if (size == 4) {
+        return *(const anywhere *)floats;
+    }
+    fr_record record = (fr_record)(two_pairs){*(const two_floats *)floats};
+    if (size == 3) {
+        record[2] = floats[2];
+    }
+    return record;
+}
+
+// Lane i gets the record that is `stride` bytes times indices[i] into the array. `size` is from 1 to 4, and the fields
+// past it are zero.
+FR_INLINE void fr_gather_records(const void *array, size_t stride, int size, const uint32_t indices[FR_LANES],
+                                 vfloat fields[4]) {
+    fr_record records[FR_LANES];
+    FR_UNROLL
+    for (int i = 0; i < FR_LANES; i++) {
+        records[i] = fr_load_record((const float *)((const char *)array + stride * indices[i]), size);
+    }
+    vf_from_records(records, fields);
+}
 
 // Records first .. first + count - 1 of an array.
 typedef struct fr_group {

@@ -6,6 +6,33 @@
 // So few that their results fit on the stack.
 #define MOST_SHARES 64
 
+// Four points at a time, which are whole vectors of floats.
+fr_bounds fr_bounds_of_run(const fr_vec3 *points, size_t count) {
+    fr_bounds bounds = fr_bounds_empty();
+    for (; count % 4 != 0; count--) {
+        bounds = fr_bounds_with_point(bounds, fr_dvec3_from(points[count - 1]));
+    }
+    float low[12];
+    float high[12];
+    for (size_t k = 0; k < 12; k++) {
+        low[k] = INFINITY;
+        high[k] = -INFINITY;
+    }
+    for (size_t first = 0; first < count; first += 4) {
+        const float *floats = (const float *)(points + first);
+#pragma GCC unroll 1 // or it is unrolled before it can be vectorized
+        for (size_t k = 0; k < 12; k++) {
+            low[k] = FR_MIN(floats[k], low[k]);
+            high[k] = FR_MAX(floats[k], high[k]);
+        }
+    }
+    for (size_t k = 0; k < 12; k += 3) {
+        bounds =
+            fr_bounds_union(bounds, (fr_bounds){{low[k], low[k + 1], low[k + 2]}, {high[k], high[k + 1], high[k + 2]}});
+    }
+    return bounds;
+}
+
 typedef struct measuring {
     const fr_vec3 *points;
     size_t count, share_count;

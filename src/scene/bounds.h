@@ -21,7 +21,9 @@ static inline fr_bounds fr_bounds_with_point(fr_bounds bounds, fr_dvec3 point) {
     return fr_bounds_union(bounds, (fr_bounds){point, point});
 }
 
-// `transform` may be NULL. Neither of these allocates.
+// On the calling thread. The points must be finite.
+fr_bounds fr_bounds_of_run(const fr_vec3 *points, size_t count);
+// `transform` may be NULL. None of these allocates.
 fr_bounds fr_bounds_of_points(const fr_context *context, const fr_vec3 *points, size_t count,
                               const fr_dmat4 *transform);
 // Sets the object's bounds from its meshes, transform and origin.

@@ -2,40 +2,34 @@
 #ifndef FRUSTA_SCENE_FAN_H
 #define FRUSTA_SCENE_FAN_H
 
-#include "scene/facets.h"
+#include "scene/soup.h"
+
+// 35 degrees: above the coarsest tessellation that CAD programs write (30), and below a chamfer (45).
+#define FR_COS_CREASE 0.81915204f
+#define FR_COS_SAME_PLANE 0.999998f // 0.1 degrees
+
+// A plane with this share of a patch's weight decides alone, so that a large flat face stays flat beside a fillet.
+#define FR_DECIDING_SHARE 0.75f
 
 // One triangle's corner at the point.
 typedef struct fr_wedge {
-    fr_vec3 facing; // this and the weight are those of fr_facet
+    fr_vec3 facing; // this and the weight are those of fr_slant
     float weight;
     uint32_t smoothing;
     uint32_t next, previous; // the points at its other two corners, in winding order
     uint32_t link;           // toward the first wedge of its smooth patch
     uint32_t chain;          // the patch's next wedge
     fr_vec3 normal;          // the result
-    bool is_given;           // for the caller: the corner has a normal already
+    uint32_t corner;         // this and the next are for the caller
+    bool is_given;           // the corner has a normal already
 } fr_wedge;
 
-// Wedges taken as one smooth patch.
-typedef struct fr_fan_patch {
-    fr_vec3 normal;
-    float least_cosine; // between a wedge and their mean
-} fr_fan_patch;
-
-// Both take at least one wedge, and time linear in their count. The survey needs only their `facing` and `weight`.
-fr_fan_patch fr_fan_survey(const fr_wedge *wedges, uint32_t count);
-// Sets each wedge's `normal`.
+// Sets each wedge's `normal`. It takes at least one, and time linear in their count.
 void fr_fan_solve(fr_wedge *wedges, uint32_t count);
 
-// Whether surveyed wedges that all have this `smoothing` plainly share one normal, as at nearly every point of a scan.
-bool fr_fan_is_one_patch(fr_fan_patch all, uint32_t smoothing);
-
-#define FR_FANS_AT_ONCE 4
-#define FR_SMALL_FAN 12
-
-// The same survey, of a fan in each lane of a vector. Fan i has the `corners` from starts[i] up to starts[i + 1]. One
-// that is empty, whose start must still hold a corner, or larger than FR_SMALL_FAN gets a result of no use.
-void fr_fan_survey_small(const fr_facet *facets, const uint32_t *corners, const uint32_t starts[FR_FANS_AT_ONCE + 1],
-                         fr_fan_patch patches[FR_FANS_AT_ONCE]);
+// Wedges with this `smoothing` are in one patch if each has a greater cosine than this with one of them.
+static inline float fr_joining_cosine(uint32_t smoothing) {
+    return smoothing == FR_SMOOTH_NEVER ? FR_COS_SAME_PLANE : FR_COS_CREASE;
+}
 
 #endif

@@ -6,6 +6,7 @@
 #include "scene/hull.h"
 
 #include "base/parallel.h"
+#include "scene/bounds.h"
 
 #define RUN_VERTICES 64
 #define RUNS_PER_JOB 512
@@ -72,12 +73,32 @@ static size_t list_runs(const fr_scene *scene, run *runs) {
     return count;
 }
 
+// Rounding is monotonic, so even as computed no point of the box goes further along an axis than one of its corners.
+static double reach_along(const fr_dmat4 *to_hull, fr_bounds box, int axis, double sign) {
+    const double *m = to_hull->m + axis;
+    const fr_dvec3 corner = {sign * m[0] < 0 ? box.min.x : box.max.x, sign * m[4] < 0 ? box.min.y : box.max.y,
+                             sign * m[8] < 0 ? box.min.z : box.max.z};
+    const fr_dvec3 placed = fr_dmat4_transform_point(*to_hull, corner);
+    return axis == 0 ? placed.x : axis == 1 ? placed.y : placed.z;
+}
+
+static fr_dvec3 reach_of(const fr_dmat4 *to_hull, fr_bounds box, double sign) {
+    return (fr_dvec3){reach_along(to_hull, box, 0, sign), reach_along(to_hull, box, 1, sign),
+                      reach_along(to_hull, box, 2, sign)};
+}
+
 static void bound_run(const fr_hull *hull, run *vertices) {
     const fr_dmat4 to_hull = model_to_hull(hull, vertices->object);
+    if (!hull->spins) {
+        const fr_bounds in_model = fr_bounds_of_run(vertices->positions, vertices->count);
+        vertices->low = reach_of(&to_hull, in_model, -1);
+        vertices->high = reach_of(&to_hull, in_model, 1);
+        return;
+    }
     fr_dvec3 low = {INFINITY, INFINITY, INFINITY};
     fr_dvec3 high = {-INFINITY, -INFINITY, -INFINITY};
     for (uint32_t i = 0; i < vertices->count; i++) {
-        const fr_dvec3 point = place(&to_hull, hull->spins, vertices->positions[i]);
+        const fr_dvec3 point = place(&to_hull, true, vertices->positions[i]);
         low = fr_dvec3_min(low, point);
         high = fr_dvec3_max(high, point);
     }

@@ -38,10 +38,7 @@ static void repair_uvs(fr_vec2 *uvs, fr_block block) {
 static void survey_vertices(void *user, fr_block block) {
     const survey *job = user;
     const fr_mesh *mesh = job->mesh;
-    block_survey found = {.bounds = fr_bounds_empty()};
-    for (size_t i = block.begin; i < block.end; i++) {
-        found.bounds = fr_bounds_with_point(found.bounds, fr_dvec3_from(mesh->positions[i]));
-    }
+    block_survey found = {.bounds = fr_bounds_of_run(mesh->positions + block.begin, block.end - block.begin)};
     repair_uvs(mesh->uvs, block);
     repair_uvs(mesh->second_uvs, block);
     for (size_t i = block.begin; mesh->colors && i < block.end; i++) {
@@ -249,8 +246,8 @@ static bool add_parts(fr_scene *scene, const fr_soup *soup, fr_part *parts, size
 }
 
 bool fr_separate_parts(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t part_count) {
-    bool is_whole = false;
-    if (!soup->parts && !find_if_all_used(scene->context, soup, &is_whole)) {
+    bool is_whole = !soup->parts && soup->uses_all;
+    if (!soup->parts && !is_whole && !find_if_all_used(scene->context, soup, &is_whole)) {
         return false;
     }
     return is_whole ? add_whole(scene, soup, 0, parts) : add_parts(scene, soup, parts, part_count);

@@ -100,12 +100,13 @@ typedef struct finiteness {
 
 static void test_positions(void *user, fr_block block) {
     finiteness *test = user;
-    const fr_vec3 *positions = test->positions;
-    for (size_t i = block.begin; i < block.end; i++) {
-        if (!is_finite(positions[i])) {
-            test->violated = true;
-            return;
-        }
+    const float *floats = (const float *)test->positions;
+    uint32_t violations = 0;
+    for (size_t i = 3 * block.begin; i < 3 * block.end; i++) {
+        violations |= !(fabsf(floats[i]) < INFINITY);
+    }
+    if (violations) {
+        test->violated = true;
     }
 }
 

@@ -41,6 +41,7 @@ typedef struct fr_soup {
     uint32_t *smoothing; // one a triangle; default: FR_SMOOTH_BY_ANGLE
     uint32_t *parts;     // one a primitive; default: part 0
     uint32_t *faces;     // one a primitive: the file's face that it is, or is part of; default: its own index
+    bool uses_all;       // of its vertices, if a step has happened to find that out
 } fr_soup;
 
 // The primitives that go into one mesh.
@@ -64,6 +65,11 @@ void *fr_gather(const fr_context *context, const void *values, size_t value_size
                 size_t count);
 // Replaces the values of a soup whose attributes share one index by `count` of them. False when there is no memory.
 FR_FOR_IO bool fr_soup_pick_vertices(const fr_context *context, fr_soup *soup, const uint32_t *picks, uint32_t count);
+
+// Even a scan has a few sharp edges. Room for their vertices saves copying all the others.
+static inline size_t fr_with_room_to_split(size_t vertex_count) {
+    return vertex_count + vertex_count / 32;
+}
 
 static inline size_t fr_primitive_count(const fr_soup *soup) {
     return soup->corner_count / fr_corners_each(soup->primitive);

@@ -64,7 +64,7 @@ static bool weld_corners(const fr_context *context, fr_soup *soup, const fr_keys
         drop_indices(context, &soup->attributes[kind]);
     }
     soup->attributes[FR_POSITION].indices = corners.class_of;
-    fr_free(context, corners.first_of);
+    fr_free(context, corners.first_of == corners.class_of ? NULL : corners.first_of);
     return welded;
 }
 

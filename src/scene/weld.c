@@ -1,5 +1,6 @@
 // All threads insert into one hash table without locks. A slot ends up holding the lowest item of its class, whoever
-// came first, so the result depends neither on the threads nor on the hash.
+// came first, so the result depends neither on the threads nor on the hash. Every other item is once turned away or
+// displaced by a lower one, and is linked to that.
 #include "scene/weld.h"
 
 #include "base/os.h"
@@ -22,7 +23,7 @@ typedef struct welder {
     _Atomic uint32_t *slots;
     size_t slot_count;
     uint32_t item_mask;     // a slot's other bits are from the item's hash, and spare most looks at unequal keys
-    uint32_t *slot_of;      // each item; becomes `class_of`
+    uint32_t *links;        // each item: a lower one of its class, or itself; becomes `class_of`
     uint32_t *block_starts; // the first class that each block brings
     uint32_t *first_of;
 } welder;
@@ -66,18 +67,22 @@ static inline bool is_equal(const welder *self, uint32_t held, uint32_t entry, k
     return found.low == wanted.low && found.high == wanted.high;
 }
 
-static inline size_t insert(const welder *self, uint32_t item, key wanted, uint64_t hash) {
+static inline void insert(const welder *self, uint32_t item, key wanted, uint64_t hash) {
     const uint32_t entry = ((uint32_t)hash & ~self->item_mask) | item;
     size_t slot = home_slot(self, hash);
     uint32_t held = atomic_load_explicit(&self->slots[slot], memory_order_relaxed);
+    self->links[item] = item;
     for (;;) {
         if (held != EMPTY && !is_equal(self, held, entry, wanted)) {
             slot = slot + 1 == self->slot_count ? 0 : slot + 1;
             held = atomic_load_explicit(&self->slots[slot], memory_order_relaxed);
         } else if (held < entry || atomic_compare_exchange_weak_explicit(&self->slots[slot], &held, entry,
-                                                                         memory_order_relaxed, memory_order_relaxed)) {
-            return slot;
+                                                                         memory_order_acq_rel, memory_order_relaxed)) {
+            break;
         }
+    }
+    if (held != EMPTY) {
+        self->links[FR_MAX(held, entry) & self->item_mask] = FR_MIN(held, entry) & self->item_mask;
     }
 }
 
@@ -86,8 +91,8 @@ static void clear_slots(void *user, fr_block block) {
     memset((void *)(self->slots + block.begin), 0xff, (block.end - block.begin) * sizeof(uint32_t));
 }
 
-static void insert_items(void *user, fr_block block) {
-    const welder self = *(const welder *)user;
+__attribute__((always_inline)) static inline void insert_of_width(welder self, size_t width, fr_block block) {
+    self.keys.width = width;
     for (size_t first = block.begin; first < block.end; first += BATCH) {
         const size_t count = FR_MIN(BATCH, block.end - first);
         key keys[BATCH];
@@ -98,39 +103,52 @@ static void insert_items(void *user, fr_block block) {
             __builtin_prefetch((const void *)&self.slots[home_slot(&self, hashes[i])], 1);
         }
         for (size_t i = 0; i < count; i++) {
-            self.slot_of[first + i] = (uint32_t)insert(&self, (uint32_t)(first + i), keys[i], hashes[i]);
+            insert(&self, (uint32_t)(first + i), keys[i], hashes[i]);
         }
     }
 }
 
-// Turns each item's slot into the first item of its class.
-static void find_firsts(void *user, fr_block block) {
+// Positions get a copy of their own, compiled for three words.
+static void insert_items(void *user, fr_block block) {
+    const welder *self = user;
+    if (self->keys.width == 3) {
+        insert_of_width(*self, 3, block);
+    } else {
+        insert_of_width(*self, self->keys.width, block);
+    }
+}
+
+static void count_firsts(void *user, fr_block block) {
     const welder self = *(const welder *)user;
     uint32_t new_classes = 0;
-    for (size_t item = block.begin; item < block.end; item++) {
-        self.slot_of[item] =
-            atomic_load_explicit(&self.slots[self.slot_of[item]], memory_order_relaxed) & self.item_mask;
-        new_classes += self.slot_of[item] == item;
+    for (uint32_t item = (uint32_t)block.begin; item < (uint32_t)block.end; item++) {
+        new_classes += self.links[item] == item;
     }
     self.block_starts[block.index] = new_classes;
 }
 
-// The table has done its job, and is reused to hold the class of each first item.
+// The table has done its job, and is reused: for a first item to hold its class, and for any other that first item.
 static void number_classes(void *user, fr_block block) {
     const welder self = *(const welder *)user;
     uint32_t next = self.block_starts[block.index];
     for (size_t item = block.begin; item < block.end; item++) {
-        if (self.slot_of[item] == item) {
-            self.first_of[next] = (uint32_t)item;
-            atomic_store_explicit(&self.slots[item], next++, memory_order_relaxed);
+        uint32_t first = self.links[item];
+        while (self.links[first] != first) {
+            first = self.links[first];
         }
+        if (first == item) {
+            self.first_of[next] = first;
+        }
+        atomic_store_explicit(&self.slots[item], first == item ? next++ : first, memory_order_relaxed);
     }
 }
 
 static void assign_classes(void *user, fr_block block) {
     const welder self = *(const welder *)user;
     for (size_t item = block.begin; item < block.end; item++) {
-        self.slot_of[item] = atomic_load_explicit(&self.slots[self.slot_of[item]], memory_order_relaxed);
+        const uint32_t held = atomic_load_explicit(&self.slots[item], memory_order_relaxed);
+        const size_t first = self.links[item] == item ? item : held;
+        self.links[item] = atomic_load_explicit(&self.slots[first], memory_order_relaxed);
     }
 }
 
@@ -138,11 +156,15 @@ static bool classify(const fr_context *context, welder *self, fr_welding *weldin
     const size_t count = self->keys.count;
     fr_for_blocks(context, self->slot_count, clear_slots, self);
     fr_for_blocks(context, count, insert_items, self);
-    fr_for_blocks(context, count, find_firsts, self);
+    fr_for_blocks(context, count, count_firsts, self);
     for (size_t block = 0; block < fr_block_count(count); block++) {
         const uint32_t new_classes = self->block_starts[block];
         self->block_starts[block] = welding->class_count;
         welding->class_count += new_classes;
+    }
+    if (welding->class_count == count) {
+        welding->first_of = welding->class_of;
+        return true;
     }
     self->first_of = welding->first_of = fr_alloc_to_fill(context, welding->class_count, sizeof(uint32_t));
     if (!self->first_of) {
@@ -161,11 +183,11 @@ bool fr_weld(const fr_context *context, const fr_keys *keys, fr_welding *welding
         .seed = (uint64_t)(fr_os_seconds() * 1e9) * 0xbf58476d1ce4e5b9U,
         .slot_count = keys->count + FR_MIN(keys->count, keys->count / 4 + SMALL_TABLE) + 1,
         .item_mask = UINT32_MAX >> __builtin_clz((uint32_t)keys->count | 1),
-        .slot_of = welding->class_of,
+        .links = welding->class_of,
         .block_starts = fr_alloc(context, fr_block_count(keys->count), sizeof(uint32_t)),
     };
     self.slots = fr_alloc_to_fill(context, self.slot_count, sizeof(uint32_t));
-    const bool welded = self.slot_of && self.block_starts && self.slots && classify(context, &self, welding);
+    const bool welded = self.links && self.block_starts && self.slots && classify(context, &self, welding);
     fr_free(context, (void *)self.slots);
     fr_free(context, self.block_starts);
     return welded;
@@ -173,7 +195,7 @@ bool fr_weld(const fr_context *context, const fr_keys *keys, fr_welding *welding
 
 void fr_welding_release(const fr_context *context, fr_welding *welding) {
     fr_free(context, welding->class_of);
-    fr_free(context, welding->first_of);
+    fr_free(context, welding->first_of == welding->class_of ? NULL : welding->first_of);
     *welding = (fr_welding){0};
 }
 

@@ -19,7 +19,7 @@ fr_keys fr_keys_of_values(const void *values, size_t value_size, size_t count);
 // Equal items form a class, and classes are numbered in the order in which they first appear.
 typedef struct fr_welding {
     uint32_t *class_of; // each item
-    uint32_t *first_of; // each class: its first item
+    uint32_t *first_of; // each class: its first item; the same array as `class_of` if all items differ
     uint32_t class_count;
 } fr_welding;
 

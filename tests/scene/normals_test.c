@@ -77,6 +77,54 @@ TEST(a_sphere_is_smooth_and_welded_at_any_scale) {
     }
 }
 
+static void shuffle(shape *mesh, uint64_t *seed) {
+    for (uint32_t count = mesh->index_count / 3; count > 1; count--) {
+        uint32_t *last = mesh->indices + (size_t)3 * (count - 1);
+        uint32_t *other = mesh->indices + 3 * (random_bits(seed) % count);
+        uint32_t held[3];
+        memcpy(held, last, sizeof held);
+        memmove(last, other, sizeof held);
+        memcpy(other, held, sizeof held);
+    }
+}
+
+// Its points fill several groups, whose borders many triangles cross.
+TEST(a_rough_sheet_gets_the_mean_by_area_and_angle_in_any_order) {
+    for (int shuffled = 0; shuffled < 2; shuffled++) {
+        uint64_t seed = 4;
+        shape source = {0};
+        shape_add_grid(&source, (grid_desc){.across = {1, 0, 0}, .upward = {0, 1, 0}, .cells = 130, .seed = &seed});
+        for (uint32_t i = 0; i < source.vertex_count; i++) {
+            const fr_vec3 p = source.positions[i];
+            source.positions[i].z = (float)(0.01 * sin(40 * p.x) * cos(25 * p.y));
+        }
+        if (shuffled) {
+            shuffle(&source, &seed);
+        }
+        const fr_mesh *mesh = add(source);
+        assert_int_equal(mesh->vertex_count, 131 * 131);
+        static fr_dvec3 sums[131 * 131];
+        memset(sums, 0, sizeof sums);
+        for (size_t corner = 0; corner < 3 * mesh->primitive_count; corner++) {
+            const size_t first = corner - corner % 3;
+            const fr_dvec3 out = fr_dvec3_sub(position_at(mesh, first + (corner + 1) % 3), position_at(mesh, corner));
+            const fr_dvec3 in = fr_dvec3_sub(position_at(mesh, first + (corner + 2) % 3), position_at(mesh, corner));
+            const fr_dvec3 area = fr_dvec3_cross(out, in);
+            fr_dvec3 *sum = &sums[mesh->indices[corner]];
+            *sum = fr_dvec3_add_scaled(*sum, area, atan2(fr_dvec3_length(area), fr_dvec3_dot(out, in)));
+        }
+        // At a few points one plane has so much of the weight that it decides alone.
+        size_t exact = 0;
+        for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+            const double off =
+                fr_dvec3_length(fr_dvec3_sub(fr_dvec3_from(mesh->normals[i]), fr_dvec3_normalize(sums[i])));
+            assert_near(off, 0, 3 * DEGREE);
+            exact += off < 0.02 * DEGREE;
+        }
+        assert_in_range(exact, mesh->vertex_count * 99 / 100, mesh->vertex_count);
+    }
+}
+
 TEST(a_seam_of_uvs_leaves_no_mark) {
     const fr_mesh *welded = add(shape_sphere((fr_dvec3){0, 0, 0}, 1, 4));
     const shape source = shape_sphere((fr_dvec3){0, 0, 0}, 1, 4);
@@ -186,6 +234,7 @@ TEST(a_million_triangles_may_meet_at_one_point) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sphere_is_smooth_and_welded_at_any_scale),
+        cmocka_unit_test(a_rough_sheet_gets_the_mean_by_area_and_angle_in_any_order),
         cmocka_unit_test(a_seam_of_uvs_leaves_no_mark),
         cmocka_unit_test(a_cube_is_sharp_and_each_side_shares_its_vertices),
         cmocka_unit_test(a_coarse_cylinder_is_round_with_a_sharp_chamfer),

@@ -55,6 +55,15 @@ FR_INLINE void vf_load6(const float *records, vfloat fields[6]) {
     }
 }
 
+FR_INLINE void vf_from_records(const fr_record records[FR_LANES], vfloat fields[4]) {
+    vfloat rows[4];
+    FR_UNROLL
+    for (int i = 0; i < 4; i++) {
+        rows[i] = _mm256_set_m128(records[i + 4], records[i]);
+    }
+    vf_transpose_halves(rows, fields);
+}
+
 FR_INLINE void vf_pack3(const vfloat fields[3], vfloat packed[3]) {
     const vfloat xxyy = VF_PICK(fields[0], 0, 2, fields[1], 0, 2);
     const vfloat yyzz = VF_PICK(fields[1], 1, 3, fields[2], 1, 3);

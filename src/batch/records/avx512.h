@@ -55,6 +55,25 @@ FR_INLINE void vf_load6(const float *records, vfloat fields[6]) {
     }
 }
 
+// Each quarter of a vector is transposed by itself.
+FR_INLINE void vf_from_records(const fr_record records[FR_LANES], vfloat fields[4]) {
+    vfloat rows[4];
+    FR_UNROLL
+    for (int i = 0; i < 4; i++) {
+        rows[i] = _mm512_insertf32x4(_mm512_castps128_ps512(records[i]), records[i + 4], 1);
+        rows[i] = _mm512_insertf32x4(rows[i], records[i + 8], 2);
+        rows[i] = _mm512_insertf32x4(rows[i], records[i + 12], 3);
+    }
+    const vfloat early_low = _mm512_shuffle_ps(rows[0], rows[1], _MM_SHUFFLE(1, 0, 1, 0));
+    const vfloat early_high = _mm512_shuffle_ps(rows[0], rows[1], _MM_SHUFFLE(3, 2, 3, 2));
+    const vfloat late_low = _mm512_shuffle_ps(rows[2], rows[3], _MM_SHUFFLE(1, 0, 1, 0));
+    const vfloat late_high = _mm512_shuffle_ps(rows[2], rows[3], _MM_SHUFFLE(3, 2, 3, 2));
+    fields[0] = _mm512_shuffle_ps(early_low, late_low, _MM_SHUFFLE(2, 0, 2, 0));
+    fields[1] = _mm512_shuffle_ps(early_low, late_low, _MM_SHUFFLE(3, 1, 3, 1));
+    fields[2] = _mm512_shuffle_ps(early_high, late_high, _MM_SHUFFLE(2, 0, 2, 0));
+    fields[3] = _mm512_shuffle_ps(early_high, late_high, _MM_SHUFFLE(3, 1, 3, 1));
+}
+
 FR_INLINE void vf_pack3(const vfloat fields[3], vfloat packed[3]) {
     FR_UNROLL
     for (int first = 0; first < 48; first += 16) {

@@ -28,6 +28,16 @@ FR_INLINE void vf_load6(const float *records, vfloat fields[6]) {
     }
 }
 
+FR_INLINE void vf_from_records(const fr_record records[FR_LANES], vfloat fields[4]) {
+    const float32x4x2_t even = vzipq_f32(records[0], records[2]);
+    const float32x4x2_t odd = vzipq_f32(records[1], records[3]);
+    FR_UNROLL
+    for (int k = 0; k < 4; k += 2) {
+        fields[k] = vzip1q_f32(even.val[k / 2], odd.val[k / 2]);
+        fields[k + 1] = vzip2q_f32(even.val[k / 2], odd.val[k / 2]);
+    }
+}
+
 // Any four of three vectors' twelve lanes.
 FR_INLINE vfloat vf_pick(const vfloat from[3], vint lanes) {
     const uint8x16x3_t table = {{(uint8x16_t)from[0], (uint8x16_t)from[1], (uint8x16_t)from[2]}};

@@ -42,6 +42,18 @@ FR_INLINE void vf_load6(const float *records, vfloat fields[6]) {
     vf_load_fields(records, 6, fields);
 }
 
+FR_INLINE void vf_from_records(const fr_record records[FR_LANES], vfloat fields[4]) {
+    FR_UNROLL
+    for (int k = 0; k < 4; k++) {
+        vfloat field = {0};
+        FR_UNROLL
+        for (int i = 0; i < FR_LANES; i++) {
+            field[i] = records[i][k];
+        }
+        fields[k] = field;
+    }
+}
+
 FR_INLINE void vf_pack3(const vfloat fields[3], vfloat packed[3]) {
     vf_pack_fields(fields, 3, packed);
 }

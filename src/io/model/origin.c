@@ -99,7 +99,7 @@ static void move_block(void *user, fr_block block) {
 bool fr_model_recenter(fr_model *model, fr_dvec3 *origin) {
     fr_soup_attribute *positions = fr_model_attribute(model, FR_POSITION);
     if (model->precise_positions) {
-        positions->values = fr_alloc_to_fill(model->context, positions->count, sizeof(fr_vec3));
+        positions->values = fr_alloc_to_fill(model->context, fr_with_room_to_split(positions->count), sizeof(fr_vec3));
     }
     placement self = {.precise = model->precise_positions, .narrow = positions->values};
     if (!self.narrow || !choose_origin(model, &self)) {

@@ -44,7 +44,7 @@ static fr_status run_pass(fr_ply_reader *self, fr_job *pass, fr_error *error) {
 static bool allocate_values(const fr_context *context, fr_soup_attribute *attribute, fr_attribute_kind kind,
                             size_t count) {
     attribute->count = (uint32_t)count;
-    attribute->values = fr_alloc_to_fill(context, count, fr_attribute_size(kind));
+    attribute->values = fr_alloc_to_fill(context, fr_with_room_to_split(count), fr_attribute_size(kind));
     return attribute->values != NULL;
 }
 

@@ -89,15 +89,15 @@ static void assert_gives(void (*writer)(FILE *), uint64_t pinned_hash) {
 }
 
 TEST(obj_gives_the_pinned_hash) {
-    assert_gives(write_obj, 0x5a99cff8832159a1);
+    assert_gives(write_obj, 0xda297e2361c9874f);
 }
 
 TEST(stl_gives_the_pinned_hash) {
-    assert_gives(write_stl, 0x26ceecb0d977feb9);
+    assert_gives(write_stl, 0x9dad7cf8361feab1);
 }
 
 TEST(ply_gives_the_pinned_hash) {
-    assert_gives(write_ply, 0xe156e3ad3ab283b5);
+    assert_gives(write_ply, 0xcb5b7a11afc9f29d);
 }
 
 int main(void) {
