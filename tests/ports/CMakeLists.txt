@@ -34,11 +34,11 @@ if(CMAKE_CROSSCOMPILING)
     file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/model/*.c)
     target_sources(frusta-without-packages PRIVATE ${readers} ${PROJECT_SOURCE_DIR}/src/io/input_file.c
         ${PROJECT_SOURCE_DIR}/src/base/os_files.c ../io/model/fixture.c)
-    foreach(subject determinism obj ply stl)
+    foreach(subject determinism number obj plain_lines ply stl)
         frusta_add_test(model-${subject} SOURCES ../io/model/${subject}_test.c LIBRARIES frusta-without-packages)
     endforeach()
     frusta_add_to_group(arm64 LAUNCHER ${CMAKE_CROSSCOMPILING_EMULATOR} TESTS ${pinned}
-        base-context base-simd batch math-xna model-obj model-ply model-stl)
+        base-context base-simd batch math-xna model-number model-obj model-plain_lines model-ply model-stl scene-normals)
 elseif(TARGET frusta-cli)
     set(old_cpu qemu-x86_64 -cpu qemu64)
     frusta_add_to_group(no-avx LAUNCHER ${old_cpu} TESTS ${pinned})

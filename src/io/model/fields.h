@@ -64,13 +64,4 @@ static inline bool fr_take_whole(fr_fields *fields, char separator, uint32_t *va
     return true;
 }
 
-// Takes a space and a number, from fields of FR_WORDS.
-static inline bool fr_take_number(fr_fields *fields, double *value) {
-    if (*fields->at != ' ') {
-        return false;
-    }
-    const char *end = fr_parse_number(fr_next_field(fields), value);
-    return end == fields->at;
-}
-
 #endif

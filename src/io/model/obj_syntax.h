@@ -82,6 +82,14 @@ static inline const char *fr_obj_count_arguments(const char *at, size_t *count) 
 // that stands alone. Its line is continued only by a backslash that stands alone.
 fr_span fr_obj_name(const char *at, const char **statement_end);
 
+// Returns a place on the last line of a statement that has no bearing on the picture.
+static inline const char *fr_obj_pass_other(const char *at) {
+    if (*at != '#') {
+        (void)fr_obj_name(at, &at);
+    }
+    return at;
+}
+
 // Whether the text from `begin` to `end`, the end of a line, has a backslash as its last character but for blanks.
 static inline bool fr_obj_may_continue(const char *begin, const char *end) {
     while (end > begin && fr_is_blank(end[-1])) {

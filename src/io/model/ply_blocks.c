@@ -94,31 +94,37 @@ static size_t sum_of_bytes(fr_window bytes) {
     return sum;
 }
 
-// Counts the lines that start in whole windows, and returns where those end; or counts none if a line is indented.
+// Counts the lines that start in whole windows, and returns where those end. It counts none if one is indented or
+// empty, or if there is any control character but in LF and CRLF.
 static const char *count_in_windows(fr_span text, chunk_lines *lines) {
-    fr_window indented = {0};
+    fr_window unusual = {0};
     fr_window not_3 = {0};
     size_t count = 0;
     const char *at = text.begin;
+    const bool may_start_with_3 = at[0] == '3' && at[1] == ' ';
     while (text.end - at >= FR_WINDOW) {
         fr_window counts = {0};
+#pragma GCC unroll 4
         for (size_t left = FR_MIN((size_t)(text.end - at) / FR_WINDOW, UINT8_MAX); left > 0; left--, at += FR_WINDOW) {
             fr_read_ahead(at);
-            const fr_window before = fr_window_at(at - 1);
-            const fr_window first = fr_window_at(at);
-            const fr_window starts =
-                (fr_window)(((before == '\n') | (before == '\r') | (before == 0)) & ~(first == '\n'));
-            counts -= starts;
-            indented |= starts & (fr_window)(first <= ' ');
-            not_3 |= starts & ~(fr_window)((first == '3') & (fr_window_at(at + 1) == ' '));
+            const fr_signed_window before = (fr_signed_window)fr_window_at(at - 1);
+            const fr_signed_window first = (fr_signed_window)fr_window_at(at);
+            const fr_signed_window starts = before == '\n';
+            counts -= (fr_window)starts;
+            unusual |= (fr_window)((before < ' ') & ~(starts | (first == '\n')));
+            if (may_start_with_3) {
+                not_3 |= (fr_window)starts & (((fr_window)first ^ '3') | (fr_window_at(at + 1) ^ ' '));
+            } else {
+                unusual |= (fr_window)(starts & (first <= ' '));
+            }
         }
         count += sum_of_bytes(counts);
     }
-    if (fr_top_bits(indented)) {
+    if (fr_top_bits(unusual) || FR_MARKS(not_3 != 0)) {
         *lines = (chunk_lines){0, true};
         return text.begin;
     }
-    *lines = (chunk_lines){count, !fr_top_bits(not_3)};
+    *lines = (chunk_lines){count, may_start_with_3 || count == 0};
     return at;
 }
 

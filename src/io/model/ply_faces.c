@@ -1,5 +1,5 @@
 // A block of a PLY file's faces or strips.
-#include "io/model/fields.h"
+#include "io/model/plain_lines.h"
 #include "io/model/ply_records.h"
 
 // ---- Counting -------------------------------------------------------------------------------------------------------
@@ -179,24 +179,11 @@ FR_PER_ENCODING size_t take_binary_triangles(fr_ply_cursor *from, const fr_ply_b
 }
 
 static size_t take_text_triangles(fr_ply_cursor *from, const fr_ply_block *block, const triangle_writer *to) {
+    fr_span text = {from->at, from->end};
     const size_t most = FR_MIN(block->record_count, block->triangle_count);
-    const uint32_t vertex_count = to->vertex_count;
-    uint32_t *indices = to->indices + 3 * to->next;
-    const char *line = from->at;
-    size_t count = 0;
-    for (; count < most && line[0] == '3'; count++) {
-        fr_fields corners = fr_fields_after(line + 1, FR_DIGITS);
-        bool plain = true;
-        for (size_t i = 3 * count; i < 3 * count + 3 && plain; i++) {
-            plain = fr_take_whole(&corners, ' ', &indices[i]) && indices[i] < vertex_count;
-        }
-        const char *at = corners.at + (*corners.at == ' ');
-        if (!plain || !fr_is_line_end(*at)) {
-            break;
-        }
-        line = fr_past_line_end(at);
-    }
-    from->at = line;
+    const size_t count =
+        fr_take_plain_triangles(&text, '3', (fr_index_range){0, to->vertex_count}, most, to->indices + 3 * to->next);
+    from->at = text.begin;
     return count;
 }
 

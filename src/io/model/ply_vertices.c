@@ -1,7 +1,8 @@
 // A block of a PLY file's vertices or edges.
-#include "io/model/fields.h"
+#include "io/model/plain_lines.h"
 #include "io/model/ply_records.h"
 
+#define TEXT_NUMBERS 512 // that are read at a time
 #define ROWS 64
 typedef double row[FR_PLY_CORNERS]; // by role
 
@@ -40,48 +41,43 @@ static bool store_edge(fr_model *model, size_t index, const fr_ply_record *read,
     return true;
 }
 
-// Takes a line of numbers with one space between them, or else leaves it.
-static inline bool take_plain_line(const char **line, const fr_ply_element *element, row values) {
-    const fr_ply_property *property = element->properties.items;
-    const fr_ply_property *last = property + element->properties.count - 1;
-    fr_fields numbers = fr_fields_after(*line - 1, FR_WORDS);
-    for (;; property++) {
-        const char *end = fr_parse_number(fr_next_field(&numbers), &values[property->role]);
-        if (end != numbers.at || (property != last && *end != ' ')) {
-            return false;
-        }
-        if (property == last) {
-            break;
-        }
-    }
-    const char *end = numbers.at + (*numbers.at == ' ');
-    *line = fr_is_line_end(*end) ? fr_past_line_end(end) : *line;
-    return fr_is_line_end(*end);
+static bool is_only_a_position(const fr_ply_element *element) {
+    const fr_ply_property *properties = element->properties.items;
+    return element->properties.count == 3 && properties[0].role == FR_PLY_X && properties[1].role == FR_PLY_Y &&
+           properties[2].role == FR_PLY_Z;
 }
 
-// Takes such lines for as long as they last, and returns how many that was.
-static size_t take_text_vertices(fr_ply_cursor *from, fr_model *model, const fr_ply_block *block) {
-    row rows[ROWS] = {{0}};
-    const char *line = from->at;
-    size_t taken = 0;
-    for (size_t count = ROWS; count == ROWS; taken += count) {
-        const size_t most = FR_MIN(ROWS, block->record_count - taken);
-        for (count = 0; count < most && take_plain_line(&line, block->element, rows[count]);) {
-            count++;
+// Takes plain lines for as long as they last, and returns how many that was.
+static size_t take_text_vertices(fr_span *text, fr_model *model, const fr_ply_block *block) {
+    const fr_ply_element *element = block->element;
+    const size_t each = element->properties.count;
+    if (is_only_a_position(element)) {
+        return fr_take_plain_numbers(text, "", each, block->record_count,
+                                     (double *)(model->precise_positions + block->first_record));
+    }
+    double numbers[TEXT_NUMBERS];
+    row values = {0};
+    for (size_t taken = 0;;) {
+        const size_t most = FR_MIN(TEXT_NUMBERS / each, block->record_count - taken);
+        const size_t count = fr_take_plain_numbers(text, "", each, most, numbers);
+        if (count == 0) {
+            return taken;
         }
-        for (size_t i = 0; i < count; i++) {
-            store_vertex(model, block->element, block->first_record + taken + i, rows[i]);
+        for (const double *next = numbers; next < numbers + count * each; taken++) {
+            for (size_t i = 0; i < each; i++) {
+                values[element->properties.items[i].role] = *next++;
+            }
+            store_vertex(model, element, block->first_record + taken, values);
         }
     }
-    from->at = line;
-    return taken;
 }
 
 FR_PER_ENCODING void read_plain_records(const fr_ply_reader *self, fr_ply_block *block, fr_ply_encoding encoding) {
-    fr_ply_cursor from = {block->start, self->header.body.end, &block->fault};
+    fr_span text = {block->start, self->header.body.end};
     const fr_ply_element *element = block->element;
     const bool is_plain = encoding == FR_PLY_TEXT && element->kind == FR_PLY_VERTICES && !element->has_lists;
-    const size_t taken = is_plain ? take_text_vertices(&from, self->model, block) : 0;
+    const size_t taken = is_plain ? take_text_vertices(&text, self->model, block) : 0;
+    fr_ply_cursor from = {text.begin, text.end, &block->fault};
     fr_ply_record read = {0};
     for (size_t index = block->first_record + taken; index < block->first_record + block->record_count; index++) {
         const fr_ply_property *next = NULL;

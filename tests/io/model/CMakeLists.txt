@@ -3,6 +3,7 @@ foreach(subject determinism large load mtl obj ply stl)
 endforeach()
 frusta_add_test(model-gltf SOURCES gltf_test.c fixture.c LIBRARIES frusta-io meshoptimizer::meshoptimizer)
 frusta_add_test(model-number SOURCES number_test.c LIBRARIES frusta-io)
+frusta_add_test(model-plain_lines SOURCES plain_lines_test.c LIBRARIES frusta-io)
 
 # Few machines have a locale with a decimal comma installed, so one is built. Without its source, that test is skipped.
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)

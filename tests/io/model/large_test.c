@@ -1,5 +1,6 @@
 // Files of many chunks, and models that other programs wrote.
 #include "io/model/fixture.h"
+#include "support/data.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -64,6 +65,19 @@ static void write_text_ply(FILE *file) {
     print_lists(file, "", "3", 0);
 }
 
+// Long runs of each way to end a line and to start the next, with plain ones between them.
+static void write_untidy_ply(FILE *file) {
+    static const char *const ends[] = {"\n", "\r\n", "\n", "\r", "\n", "\n\n", " \n", "\n  ", "\t\n", "\r\n\r\n"};
+    print_ply_header(file, "ascii");
+    for (int i = 0; i < VERTEX_COUNT; i++) {
+        print_position(file, "", i, ends[i / 3001 % FR_COUNT_OF(ends)]);
+    }
+    for (int i = 0; i < TRIANGLE_COUNT; i++) {
+        (void)fprintf(file, "3 %d %d %d%s", corner_of(i, 0), corner_of(i, 1), corner_of(i, 2),
+                      ends[i < 40000 ? 1 : i / 3001 % FR_COUNT_OF(ends)]);
+    }
+}
+
 static void put_position(FILE *file, int vertex) {
     const fr_vec3 p = position_of(vertex);
     (void)fwrite(&p, sizeof p, 1, file);
@@ -126,9 +140,10 @@ static void assert_same_on_threads(const fr_mesh *expected, uint32_t thread_coun
 }
 
 TEST(every_form_gives_the_same_mesh_on_any_number_of_threads) {
-    void (*const writers[])(FILE *) = {write_plain_obj, write_continued_relative_obj,
-                                       write_text_ply,  write_binary_ply,
-                                       write_text_stl,  write_binary_stl};
+    void (*const writers[])(FILE *) = {write_plain_obj,  write_continued_relative_obj,
+                                       write_text_ply,   write_untidy_ply,
+                                       write_binary_ply, write_text_stl,
+                                       write_binary_stl};
     uint64_t first = 0;
     for (size_t i = 0; i < FR_COUNT_OF(writers); i++) {
         write_terrain(writers[i], "");
@@ -162,10 +177,10 @@ TEST(a_mapped_file_may_end_on_a_page_with_a_number) {
 
 // ---- Public models --------------------------------------------------------------------------------------------------
 
-static char data_folder[PATH_MAX];
+static char models_folder[PATH_MAX];
 
 TEST(public_models_load_whole) {
-    if (data_folder[0] == '\0') {
+    if (models_folder[0] == '\0') {
         assert_null(getenv("CI"));
         skip();
     }
@@ -192,7 +207,7 @@ TEST(public_models_load_whole) {
     };
     for (size_t i = 0; i < FR_COUNT_OF(models); i++) {
         char path[PATH_MAX + 64];
-        (void)snprintf(path, sizeof path, "%s/%s", data_folder, models[i].path);
+        (void)snprintf(path, sizeof path, "%s/%s", models_folder, models[i].path);
         assert_ok(try_load(path, &error));
         assert_int_equal(summary().triangles, models[i].triangles);
         assert_int_equal(summary().points, models[i].points);
@@ -201,9 +216,8 @@ TEST(public_models_load_whole) {
 }
 
 int main(void) {
-    const char *named = getenv("FRUSTA_TEST_DATA");
-    if (!realpath(named ? named : "../shared/data", data_folder)) {
-        data_folder[0] = '\0';
+    if (!realpath(data_folder(), models_folder)) {
+        models_folder[0] = '\0';
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_gives_the_same_mesh_on_any_number_of_threads),
