@@ -36,7 +36,8 @@ void fr_cpu_assets_release(fr_cpu_assets *assets) {
 }
 
 // A scene's meshes are valid, so only memory can run out.
-static bool make_geometry(fr_context *context, const fr_mesh *mesh, const uint32_t *sorted, fr_geometry **geometry) {
+static bool make_geometry(fr_context *context, const fr_mesh *mesh, const uint32_t *sorted, bool is_culled,
+                          fr_geometry **geometry) {
     static const fr_topology topologies[] = {
         [FR_TRIANGLES] = FR_TRIANGLE_LIST, [FR_LINES] = FR_LINE_LIST, [FR_POINTS] = FR_POINT_LIST};
     const fr_material_desc *material = mesh->material ? &mesh->material->desc : NULL;
@@ -47,6 +48,7 @@ static bool make_geometry(fr_context *context, const fr_mesh *mesh, const uint32
         .index_count = (size_t)fr_corners_each(mesh->primitive) * mesh->primitive_count,
         .indices = sorted ? sorted : mesh->indices,
         .reorder = !in_order,
+        .two_sided = !is_culled,
     };
     fr_lay_out_mesh(mesh, &desc);
     return fr_geometry_create(context, &desc, geometry, NULL) == FR_OK;
@@ -69,7 +71,9 @@ static void make_if_missing(void *user, size_t job, uint32_t worker) {
     fr_geometry **geometry =
         batch ? &m->assets->sorted.items[job - mesh_count] : &m->assets->meshes.items[job].geometry;
     const bool wanted = (!batch || batch->indices) && (mesh->primitive_count <= SMALL_MESH_TRIANGLES) == m->small;
-    if (wanted && !*geometry && !make_geometry(m->assets->context, mesh, batch ? batch->indices : NULL, geometry)) {
+    const bool is_culled = m->assets->meshes.items[mesh->index].is_culled;
+    if (wanted && !*geometry &&
+        !make_geometry(m->assets->context, mesh, batch ? batch->indices : NULL, is_culled, geometry)) {
         m->failed = true;
     }
 }
@@ -90,8 +94,14 @@ static bool list_missing(fr_cpu_assets *assets, const fr_frame *frame) {
         missing |= !made->geometry;
     }
     for (size_t i = 0; i < frame->batches.count; i++) {
+        const fr_frame_batch *batch = &frame->batches.items[i];
+        fr_cpu_mesh *made = &assets->meshes.items[batch->mesh->index];
+        if (batch->culls_back && !made->is_culled) {
+            fr_geometry_destroy(made->geometry);
+            *made = (fr_cpu_mesh){.revision = made->revision, .is_culled = true};
+        }
         assets->sorted.items[assets->sorted.count++] = NULL;
-        missing |= frame->batches.items[i].indices != NULL;
+        missing |= batch->indices || !made->geometry;
     }
     return missing;
 }

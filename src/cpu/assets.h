@@ -8,6 +8,7 @@
 typedef struct fr_cpu_mesh {
     fr_geometry *geometry;
     uint32_t revision; // of the mesh that it was made from
+    bool is_culled;    // by this frame or an earlier one, so that the geometry is worth preparing for it
 } fr_cpu_mesh;
 
 typedef struct fr_cpu_image {

@@ -36,46 +36,46 @@ typedef struct builder {
 // Lanes are numbered on through a run's clusters, so what `seen` holds of earlier ones need not be cleared. A collision
 // costs only a repeated vertex.
 typedef struct lane_finder {
-    uint64_t *seen; // by a vertex's hash: the vertex, above the number of its latest lane
-    uint32_t first_lane, lane_count;
+    uint64_t *seen; // by the top of a vertex's hash: that hash, which no other vertex has, above its latest lane
+    uint64_t first_lane, lane_count;
 } lane_finder;
 
 // Free of branches, because whether a vertex is new cannot be predicted.
 static inline uint32_t find_or_add(lane_finder *finder, draft *cluster, uint32_t vertex) {
-    uint64_t *seen = &finder->seen[vertex * 0x9e3779b1U >> (32 - SEEN_BITS)];
-    const uint64_t in_first_lane = (uint64_t)vertex << 32 | finder->first_lane;
-    const uint64_t lane = FR_MIN(*seen - in_first_lane, finder->lane_count);
+    const uint64_t in_first_lane = vertex * (UINT64_C(0x9e3779b1) << 32) + finder->first_lane;
+    uint64_t *seen = &finder->seen[in_first_lane >> (64 - SEEN_BITS)];
+    const uint64_t earlier = *seen - in_first_lane;
+    const uint64_t lane = FR_MIN(earlier, finder->lane_count);
+    finder->lane_count += earlier >= finder->lane_count;
     cluster->sources[lane] = vertex;
-    finder->lane_count += lane == finder->lane_count;
     *seen = in_first_lane + lane;
     return (uint32_t)lane;
 }
 
 // Packs the triangles from `first` on, for as long as they fit.
 static void draft_cluster(const builder *b, lane_finder finder, size_t first, size_t end, draft *cluster) {
-    const fr_primitive_list list = b->list;
+    const uint32_t *corners = b->list.corners;
     const uint32_t *submissions = b->geometry->submissions + first;
     int32_t *triangles = b->geometry->triangles + first;
     const size_t most = FR_MIN(FR_CLUSTER_TRIANGLES, end - first);
-    uint32_t number = 0;
+    const uint32_t *ahead = submissions + FR_MIN(LOOK_AHEAD, end - first - most);
+    size_t number = 0;
     uint32_t vertex_count = 0;
     for (; number < most; number++) {
-        if (list.corners && first + number + LOOK_AHEAD < end) {
-            const uint32_t *soon = list.corners + (size_t)3 * submissions[number + LOOK_AHEAD];
-            __builtin_prefetch(soon);
-            __builtin_prefetch(soon + 2);
-        }
-        const uint32_t triangle = submissions[number];
+        __builtin_prefetch(corners + (size_t)3 * ahead[number] + 1);
+        const uint32_t *vertices = corners + (size_t)3 * submissions[number];
         uint32_t lanes[3];
         for (int corner = 0; corner < 3; corner++) {
-            lanes[corner] = find_or_add(&finder, cluster, fr_corner_vertex(&list, triangle, corner));
+            lanes[corner] = find_or_add(&finder, cluster, vertices[corner]);
         }
         if (finder.lane_count > FR_CLUSTER_VERTICES) {
             break;
         }
-        vertex_count = finder.lane_count;
-        triangles[number] = FR_PACK_TRIANGLE(lanes[0], lanes[1], lanes[2], number) |
-                            (fr_middle_corner_came_last(&list, triangle) ? FR_MIDDLE_CORNER_CAME_LAST : 0);
+        vertex_count = (uint32_t)finder.lane_count;
+        triangles[number] = FR_PACK_TRIANGLE(lanes[0], lanes[1], lanes[2], number);
+    }
+    for (size_t i = 0; b->list.topology != FR_TRIANGLE_LIST && i < number; i++) {
+        triangles[i] |= fr_middle_corner_came_last(&b->list, submissions[i]) ? FR_MIDDLE_CORNER_CAME_LAST : 0;
     }
     for (uint32_t lane = vertex_count; lane < FR_CLUSTER_VERTICES; lane++) {
         cluster->sources[lane] = cluster->sources[0];
@@ -108,18 +108,6 @@ static void partition_run(void *user, size_t index, uint32_t worker) {
 }
 
 // ---- Filling --------------------------------------------------------------------------------------------------------
-
-static void copy_floats(fr_attribute attribute, const uint32_t *sources, fr_lanes *components) {
-    const float *values[FR_CLUSTER_VERTICES];
-    for (size_t lane = 0; lane < FR_CLUSTER_VERTICES; lane++) {
-        values[lane] = fr_attribute_of(&attribute, sources[lane]);
-    }
-    for (uint32_t component = 0; component < attribute.components; component++) {
-        for (size_t lane = 0; lane < FR_CLUSTER_VERTICES; lane++) {
-            components[component][lane] = values[lane][component];
-        }
-    }
-}
 
 static void copy_bytes(fr_attribute attribute, const uint32_t *sources, fr_lanes *components) {
     const float one = attribute.type == FR_COMPONENT_UNORM8 ? 255.0F : 1.0F;
@@ -155,7 +143,8 @@ static void fill_run(void *user, size_t index, uint32_t worker) {
         fr_lanes *components = geometry->vertices + number * geometry->component_count;
         for (size_t a = 0; a < b->list.attribute_count; a++) {
             const fr_attribute attribute = b->list.attributes[a];
-            (attribute.type == FR_COMPONENT_FLOAT ? copy_floats : copy_bytes)(attribute, from->sources, components);
+            (attribute.type == FR_COMPONENT_FLOAT ? kernels->copy_floats : copy_bytes)(attribute, from->sources,
+                                                                                       components);
             components += attribute.components;
         }
         fr_cluster *cluster = &geometry->clusters[number];
@@ -164,9 +153,12 @@ static void fill_run(void *user, size_t index, uint32_t worker) {
             .triangle_count = from->triangle_count,
             .vertex_count = from->vertex_count,
         };
+        const fr_lanes *positions = fr_cluster_vertices(geometry, number);
         if (geometry->has_positions) {
-            kernels->bound_cluster(cluster, geometry->triangles + from->first_triangle,
-                                   fr_cluster_vertices(geometry, number));
+            kernels->bound_vertices(cluster, positions);
+        }
+        if (geometry->has_positions && !b->list.two_sided) {
+            kernels->bound_normals(cluster, geometry->triangles + from->first_triangle, positions);
         }
     }
 }

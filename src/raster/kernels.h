@@ -5,6 +5,7 @@
 #include "base/context.h"
 #include "raster/bins.h"
 #include "raster/texture.h"
+#include "raster/triangle_order.h"
 
 // A sample names its triangle in 32 bits, as a visit and a number within that visit's patch.
 #define FR_MAX_VISITS ((1U << 24) - 1)
@@ -12,8 +13,15 @@
 struct fr_tile; // a worker's buffers, whose layout depends on the instruction set
 
 typedef struct fr_raster_kernels {
-    // Fills in the sphere and the cone.
-    void (*bound_cluster)(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions);
+    // Of `count` triangles from `start` on.
+    void (*find_codes)(const fr_primitive_list *list, const fr_morton_grid *grid, size_t start, size_t count,
+                       uint32_t *codes);
+    // Gives each of a cluster's lanes the value of its vertex in `sources`.
+    void (*copy_floats)(fr_attribute attribute, const uint32_t *sources, fr_lanes *components);
+    // These fill in the sphere, and then the cone.
+    void (*bound_vertices)(fr_cluster *cluster, const fr_lanes *positions);
+    void (*bound_normals)(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions);
+
     // Projects a cluster, culls and clips its triangles, and bins the rest.
     void (*bin_cluster)(const fr_pass_plan *plan, fr_patch_name name, fr_vertex_batch *vertices, fr_bins *bins);
 

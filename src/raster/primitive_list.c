@@ -140,14 +140,15 @@ static size_t place_of(fr_topology topology, size_t i, size_t corner) {
 
 fr_status fr_list_primitives(const fr_context *context, const fr_geometry_desc *desc, fr_primitive_list *list,
                              fr_error *error) {
-    *list = (fr_primitive_list){.topology = desc->topology, .vertex_count = desc->vertex_count};
+    *list = (fr_primitive_list){
+        .topology = desc->topology, .vertex_count = desc->vertex_count, .two_sided = desc->two_sided};
     if ((unsigned)desc->topology > FR_POINT_LIST) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "topology is not an fr_topology");
     }
     FR_TRY(list_attributes(desc, list, error));
     FR_TRY(count_primitives(desc, list, error));
     FR_TRY(check_indices(context, desc, error));
-    if (desc->topology == FR_TRIANGLE_LIST && desc->index_bytes != 2) {
+    if (desc->topology == FR_TRIANGLE_LIST && desc->indices && desc->index_bytes != 2) {
         list->corners = desc->indices;
         return FR_OK;
     }

@@ -7,12 +7,12 @@
 typedef struct fr_primitive_list {
     fr_topology topology;
     size_t count;
-    const uint32_t *corners; // or NULL for the vertices in order
-    uint32_t *own_corners;   // the same, if they had to be written out; the caller frees it
+    const uint32_t *corners;
+    uint32_t *own_corners; // the same, if they had to be written out; the caller frees it
     uint32_t vertex_count;
     size_t attribute_count;
     fr_attribute attributes[FR_MAX_ATTRIBUTES]; // with their strides filled in
-    bool has_positions, reorder;
+    bool has_positions, reorder, two_sided;
 } fr_primitive_list;
 
 fr_status fr_list_primitives(const fr_context *context, const fr_geometry_desc *desc, fr_primitive_list *list,
@@ -20,11 +20,6 @@ fr_status fr_list_primitives(const fr_context *context, const fr_geometry_desc *
 
 static inline uint32_t fr_corners_in(fr_topology topology) {
     return topology == FR_POINT_LIST ? 1 : topology >= FR_LINE_LIST ? 2 : 3;
-}
-
-static inline uint32_t fr_corner_vertex(const fr_primitive_list *list, size_t primitive, int corner) {
-    const size_t index = 3 * primitive + corner;
-    return list->corners ? list->corners[index] : (uint32_t)index;
 }
 
 static inline bool fr_middle_corner_came_last(const fr_primitive_list *list, size_t primitive) {

@@ -5,23 +5,21 @@
 #include "base/context.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "raster/geometry.h"
+#include "raster/kernels.h"
 
 #include <math.h>
 #include <string.h>
 
-#define AXIS_BITS 10
-#define CODE_BITS (3 * AXIS_BITS)
+#define CODE_BITS (3 * FR_MORTON_AXIS_BITS)
 #define DIGIT_BITS (CODE_BITS / 3)
 #define DIGITS (1U << DIGIT_BITS)
 #define BOUNDS_SAMPLES 4096
-#define BATCH 256
-#define LOOK_AHEAD 32 // triangles, whose vertices may lie anywhere
 
 typedef struct sorter {
     const fr_primitive_list *list;
     size_t count;
-    float low[3], cells_per_unit, last_cell;
+    const fr_raster_kernels *kernels;
+    fr_morton_grid grid;
     uint32_t *order;            // holds the codes until the last step
     uint32_t (*places)[DIGITS]; // for each run of the input, where its next triangle with each top digit goes
     uint64_t *keys;             // a code above a triangle's number
@@ -41,48 +39,10 @@ static void place_grid(sorter *s) {
             low = FR_MIN(value, low);
             high = FR_MAX(value, high);
         }
-        s->low[axis] = low;
+        s->grid.low[axis] = low;
         extent = FR_MAX(high - low, extent);
     }
-    s->cells_per_unit = (1 << AXIS_BITS) / extent;
-    s->last_cell = (1 << AXIS_BITS) - 1;
-}
-
-// Moves bit i to bit 3i.
-static uint32_t spread_bits(uint32_t bits) {
-    bits = (bits | bits << 16) & 0x030000ff;
-    bits = (bits | bits << 8) & 0x0300f00f;
-    bits = (bits | bits << 4) & 0x030c30c3;
-    return (bits | bits << 2) & 0x09249249;
-}
-
-// In two loops, so that compilers vectorize the second.
-static void find_codes(const sorter *s, size_t first, size_t count, uint32_t *restrict codes) {
-    const fr_primitive_list list = *s->list;
-    float sums[3][BATCH];
-    const size_t ahead = first + FR_MIN(LOOK_AHEAD, list.count - first - count);
-    for (size_t i = 0; i < count; i++) {
-        for (int corner = 0; corner < 3; corner++) {
-            __builtin_prefetch(fr_position_of(&list, fr_corner_vertex(&list, ahead + i, corner)));
-        }
-        const float *a = fr_position_of(&list, fr_corner_vertex(&list, first + i, 0));
-        const float *b = fr_position_of(&list, fr_corner_vertex(&list, first + i, 1));
-        const float *c = fr_position_of(&list, fr_corner_vertex(&list, first + i, 2));
-        for (int axis = 0; axis < 3; axis++) {
-            sums[axis][i] = a[axis] + b[axis] + c[axis];
-        }
-    }
-    const float last_cell = s->last_cell;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t code = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            float cell = (sums[axis][i] * (1.0F / 3) - s->low[axis]) * s->cells_per_unit;
-            cell = FR_MAX(cell, 0.0F); // NaN too
-            cell = FR_MIN(cell, last_cell);
-            code |= spread_bits((uint32_t)(int32_t)cell) << axis;
-        }
-        codes[i] = code;
-    }
+    s->grid.cells_per_unit = (1 << FR_MORTON_AXIS_BITS) / extent;
 }
 
 static size_t run_end(const sorter *s, size_t run) {
@@ -93,12 +53,10 @@ static void count_top_digits(void *user, size_t run, uint32_t worker) {
     (void)worker;
     const sorter s = *(const sorter *)user;
     memset(s.places[run], 0, sizeof s.places[run]);
-    for (size_t first = run * FR_TRIANGLE_RUN; first < run_end(&s, run); first += BATCH) {
-        const size_t count = FR_MIN(BATCH, run_end(&s, run) - first);
-        find_codes(&s, first, count, s.order + first);
-        for (size_t i = 0; i < count; i++) {
-            s.places[run][s.order[first + i] >> (CODE_BITS - DIGIT_BITS)]++;
-        }
+    const size_t first = run * FR_TRIANGLE_RUN;
+    s.kernels->find_codes(s.list, &s.grid, first, run_end(&s, run) - first, s.order + first);
+    for (size_t triangle = first; triangle < run_end(&s, run); triangle++) {
+        s.places[run][s.order[triangle] >> (CODE_BITS - DIGIT_BITS)]++;
     }
 }
 
@@ -152,7 +110,7 @@ static void sort_run(void *user, size_t run, uint32_t worker) {
 }
 
 bool fr_order_triangles(const fr_context *context, const fr_primitive_list *list, uint32_t *order) {
-    sorter s = {.list = list, .count = list->count, .order = order};
+    sorter s = {.list = list, .count = list->count, .kernels = fr_raster_kernels_for(context), .order = order};
     if (!list->reorder || s.count <= FR_CLUSTER_TRIANGLES) {
         for (uint32_t triangle = 0; triangle < s.count; triangle++) {
             order[triangle] = triangle;

@@ -7,6 +7,12 @@
 // The triangles are sorted, and later clustered, in runs of this many: a job that fits in a core's cache.
 #define FR_TRIANGLE_RUN 16384
 
+#define FR_MORTON_AXIS_BITS 10
+
+typedef struct fr_morton_grid {
+    float low[3], cells_per_unit;
+} fr_morton_grid;
+
 // Fills `order` with the numbers of the triangles: along a Morton curve through their centres, if the list allows it.
 // False if there is no memory.
 bool fr_order_triangles(const fr_context *context, const fr_primitive_list *list, uint32_t *order);

@@ -176,6 +176,7 @@ static void choose_geometry(fr_context *context, choices *from, bool for_effect,
     desc.topology = one_in(from, 2) ? (fr_topology)choose_up_to(from, FR_POINT_LIST) : FR_TRIANGLE_LIST;
     desc.vertex_count = CHOOSE_FROM(from, counts);
     desc.reorder = one_in(from, 4);
+    desc.two_sided = desc.vertex_count % 4 == 0;
     const uint32_t components = chosen->uniforms.computes_position && !desc.reorder ? 2 + choose_below(from, 3) : 3;
     desc.attributes[0] = (fr_attribute){choose_positions(from, desc.vertex_count, components), components};
     const uint32_t count = for_effect ? 3 + choose_below(from, 2) : 1 + choose_below(from, FR_MAX_ATTRIBUTES);

@@ -52,6 +52,8 @@ typedef struct fr_geometry_desc {
     // Sorts the primitives by place, which takes longer once and makes a large mesh faster to draw. Where the nearest
     // simply wins, the picture is the same. Blending and the like see the primitives in the sorted order.
     bool reorder;
+    // A hint that its draws will cull neither side, so it is made faster. Those that do cull draw the same, but slower.
+    bool two_sided;
     uint64_t reserved[16];
 } fr_geometry_desc;
 

@@ -36,10 +36,6 @@ FR_INLINE vmask vm_and_less_equal(vmask mask, vfloat a, vfloat b) {
     return _mm512_mask_cmp_ps_mask(mask, a, b, _CMP_LE_OQ);
 }
 
-FR_INLINE vmask vm_and_equal(vmask mask, vfloat a, vfloat b) {
-    return _mm512_mask_cmp_ps_mask(mask, a, b, _CMP_EQ_OQ);
-}
-
 FR_INLINE uint32_t vm_to_bits(vmask mask) {
     return mask;
 }

@@ -36,10 +36,6 @@ FR_INLINE vmask vm_and_less_equal(vmask mask, vfloat a, vfloat b) {
     return vm_and(mask, vf_less_equal(a, b));
 }
 
-FR_INLINE vmask vm_and_equal(vmask mask, vfloat a, vfloat b) {
-    return vm_and(mask, vf_equal(a, b));
-}
-
 FR_INLINE uint32_t vm_to_bits(vmask mask) {
     return vaddvq_u32(mask & (vmask){1, 2, 4, 8});
 }

@@ -38,10 +38,6 @@ FR_INLINE vmask vm_and_less_equal(vmask mask, vfloat a, vfloat b) {
     return vm_and(mask, vf_less_equal(a, b));
 }
 
-FR_INLINE vmask vm_and_equal(vmask mask, vfloat a, vfloat b) {
-    return vm_and(mask, vf_equal(a, b));
-}
-
 // Bit i is lane i.
 FR_INLINE uint32_t vm_to_bits(vmask mask) {
     uint32_t bits = 0;

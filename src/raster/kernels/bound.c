@@ -25,7 +25,7 @@ FR_INLINE float middle_of(range r) {
     return 0.5F * vf_smallest(r.low) - 0.5F * vf_smallest(-r.high);
 }
 
-static void bound_vertices(fr_cluster *cluster, const fr_lanes *positions) {
+void fr_bound_vertices(fr_cluster *cluster, const fr_lanes *positions) {
     float center[3];
     for (int axis = 0; axis < 3; axis++) {
         range r = empty_range();
@@ -68,7 +68,7 @@ FR_INLINE void unit_normals(const fr_lanes *positions, vint triangles, vmask use
     }
 }
 
-static void bound_normals(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions) {
+void fr_bound_normals(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions) {
     vfloat normals[FR_CLUSTER_TRIANGLES / FR_LANES][3];
     range ranges[3] = {empty_range(), empty_range(), empty_range()};
     const uint32_t count = cluster->triangle_count;
@@ -93,9 +93,4 @@ static void bound_normals(fr_cluster *cluster, const int32_t *triangles, const f
     }
     cluster->cone_axis = unit;
     cluster->cone_cosine = vf_smallest(cosines.low) - CONE_MARGIN;
-}
-
-void fr_bound_cluster(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions) {
-    bound_vertices(cluster, positions);
-    bound_normals(cluster, triangles, positions);
 }

@@ -83,15 +83,15 @@ FR_INLINE void test_stamp(fr_tile *tile, const fr_setup *setup, uint32_t stamp, 
     for (int edge = 0; edge < 3; edge++) {
         edges[edge] = vf_fma(vf_splat(setup->edge_x[edge][i]), x, setup->edge_y[edge][i] * y);
     }
-    const vfloat slope = fr_depth_slope(setup, i, x, y);
-    fr_cell *cells = &tile->cells[(row * FR_BLOCK_COLUMNS + column) * samples];
+    vmask covered[FR_MAX_SAMPLES];
     FR_UNROLL
     for (int sample = 0; sample < samples; sample++) {
-        vmask covered = vf_less_equal(vf_splat(setup->threshold[sample][0][i]), edges[0]);
-        covered = vm_and_less_equal(covered, vf_splat(setup->threshold[sample][1][i]), edges[1]);
-        covered = vm_and_less_equal(covered, vf_splat(setup->threshold[sample][2][i]), edges[2]);
-        fr_test_depth(tile, &cells[sample], covered, fr_sample_depth(setup, i, slope, sample), &setup->owner[i]);
+        const vmask first = vf_less_equal(vf_splat(setup->threshold[sample][0][i]), edges[0]);
+        const vmask two = vm_and_less_equal(first, vf_splat(setup->threshold[sample][1][i]), edges[1]);
+        covered[sample] = vm_and_less_equal(two, vf_splat(setup->threshold[sample][2][i]), edges[2]);
     }
+    fr_cell *cells = &tile->cells[(row * FR_BLOCK_COLUMNS + column) * samples];
+    fr_test_depths(tile, cells, setup, i, fr_depth_slope(setup, i, x, y), covered, samples);
 }
 
 FR_INLINE void cover_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch, int samples) {

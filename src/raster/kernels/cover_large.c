@@ -12,10 +12,12 @@ static inline void test_block(void *user, const fr_tile_edge *edges, int32_t col
     const subject *s = user;
     const vfloat slope = fr_depth_slope(s->setup, s->i, s->tile->block_x[column], s->tile->block_y[row]);
     fr_cell *cells = &s->tile->cells[(row * FR_BLOCK_COLUMNS + column) * samples];
+    vmask covered[FR_MAX_SAMPLES];
+    FR_UNROLL
     for (int sample = 0; sample < samples; sample++) {
-        fr_test_depth(s->tile, &cells[sample], fr_covered_in_block(edges, column, row, sample),
-                      fr_sample_depth(s->setup, s->i, slope, sample), &s->setup->owner[s->i]);
+        covered[sample] = fr_covered_in_block(edges, column, row, sample);
     }
+    fr_test_depths(s->tile, cells, s->setup, s->i, slope, covered, samples);
 }
 
 FR_FLATTEN void fr_cover_large_triangle(fr_tile *tile, const fr_patch *patch, const fr_setup *setup, uint32_t i,

@@ -154,7 +154,7 @@ static inline void enqueue_block(void *user, const fr_tile_edge *edges, int32_t 
     const vfloat slope = depth_slope_of(q, &h);
     vint fragments = fr_block_fragments(h.block, vi_splat((int32_t)fr_triangle_number(q->setup.triangles[h.triangle])));
     for (int sample = 0; sample < samples; sample++) {
-        const vmask covered = vm_and_equal(fr_covered_in_block(edges, column, row, sample), slope, slope);
+        const vmask covered = vm_and_less_equal(fr_covered_in_block(edges, column, row, sample), slope, slope);
         const vfloat depth = fr_sample_depth(&q->setup, h.triangle, slope, sample);
         const uint32_t lanes =
             q->tests_late ? not_yet_hidden(q, vm_to_bits(covered), depth, &q->tile->cells[h.block * samples + sample])

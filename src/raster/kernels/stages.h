@@ -6,7 +6,10 @@
 #include "base/simd.h"
 #include "raster/kernels.h"
 
-#define fr_bound_cluster FR_PER_ISA(fr_bound_cluster)
+#define fr_find_codes FR_PER_ISA(fr_find_codes)
+#define fr_copy_floats FR_PER_ISA(fr_copy_floats)
+#define fr_bound_vertices FR_PER_ISA(fr_bound_vertices)
+#define fr_bound_normals FR_PER_ISA(fr_bound_normals)
 #define fr_project_cluster FR_PER_ISA(fr_project_cluster)
 #define fr_shade_vertices FR_PER_ISA(fr_shade_vertices)
 #define fr_bin_cluster FR_PER_ISA(fr_bin_cluster)
@@ -15,7 +18,7 @@
 #define fr_load_targets FR_PER_ISA(fr_load_targets)
 #define fr_cover_patch FR_PER_ISA(fr_cover_patch)
 #define fr_cover_large_triangle FR_PER_ISA(fr_cover_large_triangle)
-#define fr_lost_ties FR_PER_ISA(fr_lost_ties)
+#define fr_settle_ties FR_PER_ISA(fr_settle_ties)
 #define fr_find_spans FR_PER_ISA(fr_find_spans)
 #define fr_shade_patch FR_PER_ISA(fr_shade_patch)
 #define fr_shade_varyings FR_PER_ISA(fr_shade_varyings)
@@ -39,7 +42,11 @@ FR_INLINE uint32_t fr_compare_lanes(uint32_t accepted, vfloat value, vfloat stor
            (accepted & FR_ACCEPT_GREATER ? vm_to_bits(vf_less(stored, value)) : 0);
 }
 
-void fr_bound_cluster(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions);
+void fr_find_codes(const fr_primitive_list *list, const fr_morton_grid *grid, size_t start, size_t count,
+                   uint32_t *codes);
+void fr_copy_floats(fr_attribute attribute, const uint32_t *sources, fr_lanes *components);
+void fr_bound_vertices(fr_cluster *cluster, const fr_lanes *positions);
+void fr_bound_normals(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions);
 
 // Transforms a cluster's positions, divides by w, applies the viewport and snaps. If the positions are the vertex
 // shader's, it runs in `vertices`.

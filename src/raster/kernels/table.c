@@ -1,7 +1,10 @@
 #include "raster/kernels/tile.h"
 
 const fr_raster_kernels FR_PER_ISA(fr_raster_kernels) = {
-    .bound_cluster = fr_bound_cluster,
+    .find_codes = fr_find_codes,
+    .copy_floats = fr_copy_floats,
+    .bound_vertices = fr_bound_vertices,
+    .bound_normals = fr_bound_normals,
     .bin_cluster = fr_bin_cluster,
     .tile_bytes = sizeof(fr_tile),
     .init_tile = fr_init_tile,

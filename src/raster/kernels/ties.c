@@ -40,7 +40,7 @@ static bool holder_wins(const fr_tile *tile, int32_t holder, int32_t challenger)
     return accepts_equal(tile, holder);
 }
 
-uint32_t fr_lost_ties(const fr_tile *tile, const fr_cell *cell, uint32_t tied, int32_t challenger) {
+static uint32_t lost_ties(const fr_tile *tile, const fr_cell *cell, uint32_t tied, int32_t challenger) {
     uint32_t lost = 0;
     while (tied) {
         const int32_t holder = cell->owner[__builtin_ctz(tied)];
@@ -49,4 +49,12 @@ uint32_t fr_lost_ties(const fr_tile *tile, const fr_cell *cell, uint32_t tied, i
         tied ^= held;
     }
     return lost;
+}
+
+void fr_settle_ties(const fr_tile *tile, fr_cell *cells, const vfloat *depths, int32_t challenger) {
+    for (int sample = 0; sample < tile->plan->samples; sample++) {
+        fr_cell *cell = &cells[sample];
+        const uint32_t lost = lost_ties(tile, cell, vm_to_bits(vf_equal(depths[sample], cell->depth)), challenger);
+        fr_take_nearer(cell, vf_select(vm_from_bits(lost), vf_splat(NAN), depths[sample]), challenger);
+    }
 }
