@@ -10,9 +10,9 @@
 #include <string.h>
 #include <zlib.h>
 
-#define STRIP_BYTES ((size_t)128 << 10)
-#define MEMORY_LEVEL 7 // whose tables stay in the cache
-#define FLUSH_BYTES 16 // that ending on a whole byte may add to zlib's bound
+#define STRIP_BYTES ((size_t)63 << 10) // past 64 KiB, zlib must slide its window and all its tables
+#define MEMORY_LEVEL 7                 // whose tables stay in the cache
+#define FLUSH_BYTES 16                 // that ending on a whole byte may add to zlib's bound
 
 typedef struct strip {
     uint8_t *compressed; // or NULL, if there was no memory
@@ -122,7 +122,7 @@ static fr_status write_chunks(const encoder *self, fr_output_file *file, fr_erro
 
 fr_status fr_png_write(fr_context *context, const fr_samples *samples, fr_output_file *file, fr_error *error) {
     encoder self = {context, samples, .row_bytes = (size_t)samples->width * samples->channels * samples->bytes_each};
-    self.rows_per_strip = fr_divide_up(STRIP_BYTES, 1 + self.row_bytes);
+    self.rows_per_strip = FR_MAX(STRIP_BYTES / (1 + self.row_bytes), 1);
     self.strip_count = fr_divide_up(samples->height, self.rows_per_strip);
     self.strips = fr_alloc(context, self.strip_count, sizeof *self.strips);
     if (!self.strips) {
