@@ -15,5 +15,6 @@ frusta_set_options(frusta-cli)
 set_target_properties(frusta-cli PROPERTIES OUTPUT_NAME frusta)
 target_link_libraries(frusta-cli PRIVATE frusta-cli-common)
 target_sources(frusta-cli PRIVATE
-    explain/captions.c explain/command.c explain/draw_file.c explain/json_text.c explain/matrix.c explain/report.c)
+    explain/captions.c explain/command.c explain/draw_file.c explain/json_text.c explain/matrix.c
+    explain/matrix_report.c explain/report.c)
 target_include_directories(frusta-cli SYSTEM PRIVATE ${FRUSTA_CODECS_INCLUDE_DIRS}) # for stb's font

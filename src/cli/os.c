@@ -106,6 +106,7 @@ void cli_os_cut(FILE *file, long size) {
 }
 
 // ---- Threads --------------------------------------------------------------------------------------------------------
+// The library has its like, but a program sees only the public headers, and threads are not the library's to offer.
 
 _Static_assert(sizeof(pthread_t) <= sizeof(cli_thread), "the storage must hold a thread");
 

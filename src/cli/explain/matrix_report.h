@@ -1,0 +1,50 @@
+// What a pasted matrix was taken to be, and saying so.
+#ifndef FRUSTA_CLI_EXPLAIN_MATRIX_REPORT_H
+#define FRUSTA_CLI_EXPLAIN_MATRIX_REPORT_H
+
+#include "frusta/explain.h"
+#include "matrix.h"
+
+#include <math.h>
+
+typedef struct cli_reading {
+    cli_layout layout;
+    fr_vector_side vectors;
+    fr_mat4 matrix;
+    fr_matrix_facts facts;
+    bool guessed; // the layout was not given
+} cli_reading;
+
+typedef struct cli_conversion {
+    const char *from, *to;
+    cli_matrix_use use;
+    float numbers[16]; // in the order of the pasted ones
+} cli_conversion;
+
+// It shrinks depth, and by another factor than the rest.
+static inline bool cli_looks_orthographic(const cli_reading *read) {
+    const float *m = read->matrix.m;
+    return read->facts.kind == FR_MATRIX_AXIS_ALIGNED && m[10] != 0 &&
+           ((fabsf(m[10]) < 1 && fabsf(m[10]) < fabsf(m[0])) || fabsf(m[0]) < 0.05F) && m[10] != m[0];
+}
+
+static inline bool cli_has_lens(const cli_reading *read) {
+    return read->facts.kind == FR_MATRIX_PERSPECTIVE ||
+           (read->facts.kind == FR_MATRIX_AXIS_ALIGNED && read->matrix.m[10] != 0);
+}
+
+static inline bool cli_is_affine(const cli_reading *read) {
+    return read->facts.kind == FR_MATRIX_AFFINE || read->facts.kind == FR_MATRIX_AXIS_ALIGNED;
+}
+
+// Whether the preset's builders make a projection that points these ways.
+static inline bool cli_points_as(const fr_matrix_facts *facts, fr_convention preset) {
+    const bool negates_y = (preset.ndc_y == FR_Y_DOWN) != (preset.view_axes == FR_VIEW_AXES_PLUS_Z_Y_DOWN);
+    return facts->looks_along_plus_z == (preset.view_axes != FR_VIEW_AXES_MINUS_Z_Y_UP) &&
+           facts->negates_y == negates_y;
+}
+
+void cli_print_matrix_text(const cli_pasted *pasted, const cli_reading *read, const cli_conversion *done);
+cli_exit cli_print_matrix_json(const cli_reading *read, const cli_conversion *done);
+
+#endif
