@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 PROGRAM = str(Path(os.environ["FRUSTA_BUILD"], "bin/frusta").resolve())
+DATA = Path(os.environ.get("FRUSTA_TEST_DATA", Path(__file__).parents[3] / "shared/data")).resolve()
 BACKGROUND = (0x30, 0x34, 0x3C, 255)
 
 

@@ -1,15 +1,13 @@
 """Colours against their formulas, and the kinds of model file whose faults show in a picture."""
 
 import os
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from program import BACKGROUND, depth, margins, picture, quietly, read_picture, run
+from program import BACKGROUND, DATA, depth, margins, picture, quietly, read_picture, run
 from shapes import BOX, FACING_SQUARE, SQUARE, rays, to_linear, to_srgb, unit, write, write_box
 
-DATA = Path(os.environ.get("FRUSTA_TEST_DATA", Path(__file__).parents[3] / "shared/data")).resolve()
 MODELS = sorted(
     path for kind in ("obj", "stl", "ply") for path in (DATA / kind).rglob("*") if path.suffix.lower() == f".{kind}"
 )

@@ -8,18 +8,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 from oracle import Model, assert_drawn_as_specified, bounds, info
-from program import depth, fails, picture
+from program import DATA, depth, fails, picture
 from shapes import to_srgb
 
-DATA = Path(os.environ.get("FRUSTA_TEST_DATA", Path(__file__).parents[3] / "shared/data")).resolve() / "gltf"
+SAMPLES = DATA / "gltf"
 HAS_DRACO = os.environ.get("FRUSTA_HAS_DRACO") != "0"
 UNLIT = "--shading unlit"
 
-pytestmark = pytest.mark.skipif(not DATA.is_dir() and os.environ.get("CI") != "true", reason=f"no models in {DATA}")
+pytestmark = pytest.mark.skipif(
+    not SAMPLES.is_dir() and os.environ.get("CI") != "true", reason=f"no models in {SAMPLES}"
+)
 
 
 def sample(name):
-    return DATA / name / "glTF" / f"{name}.gltf"
+    return SAMPLES / name / "glTF" / f"{name}.gltf"
 
 
 def colors(name, flags):
@@ -51,7 +53,7 @@ def changed(name, change):
 
 
 @pytest.mark.parametrize(
-    "path", sorted(DATA.glob("*/glTF-*/*.gl*")), ids=lambda path: f"{path.stem}-{path.parent.name}"
+    "path", sorted(SAMPLES.glob("*/glTF-*/*.gl*")), ids=lambda path: f"{path.stem}-{path.parent.name}"
 )
 def test_every_encoding_gives_the_same_picture(path):
     if "Draco" in path.parent.name and not HAS_DRACO:
@@ -248,5 +250,5 @@ def test_the_toy_car_is_green_on_red_cloth_from_its_own_camera():
 
 
 def test_ingenuity_unpacks_to_the_helicopters_size():
-    low, high = bounds(DATA / "Ingenuity/Ingenuity.glb")
+    low, high = bounds(SAMPLES / "Ingenuity/Ingenuity.glb")
     assert np.allclose([(high - low).max(), (high - low)[1]], [1.2, 0.49], rtol=0.15)
