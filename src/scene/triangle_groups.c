@@ -65,8 +65,10 @@ static void add_slice(void *user, size_t slice, uint32_t worker) {
         const uint32_t *points = job.surface.indices + 3 * first;
         uint32_t looked_up[3 * RUN];
         if (job.surface.point_of) {
-            for (size_t i = 0; i < 3 * count; i++) {
-                looked_up[i] = job.surface.point_of[points[i]];
+            for (size_t i = 0; i < count; i++) {
+                for (size_t corner = 0; corner < 3; corner++) {
+                    looked_up[3 * i + corner] = job.surface.point_of[points[3 * i + corner]];
+                }
             }
             points = looked_up;
         }

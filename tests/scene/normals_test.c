@@ -96,7 +96,7 @@ TEST(a_rough_sheet_gets_the_mean_by_area_and_angle_in_any_order) {
         shape_add_grid(&source, (grid_desc){.across = {1, 0, 0}, .upward = {0, 1, 0}, .cells = 130, .seed = &seed});
         for (uint32_t i = 0; i < source.vertex_count; i++) {
             const fr_vec3 p = source.positions[i];
-            source.positions[i].z = (float)(0.01 * sin(40 * p.x) * cos(25 * p.y));
+            source.positions[i].z = 0.01F * sinf(40 * p.x) * cosf(25 * p.y);
         }
         if (shuffled) {
             shuffle(&source, &seed);
