@@ -128,32 +128,28 @@ static fr_status draw_tile(const fr_rasterizer *rasterizer, fr_raster_worker *wo
     return FR_OK;
 }
 
-// Neighbouring tiles read the same clusters and texels, so a worker takes a square of them while there are plenty.
-static int32_t job_side(const fr_rasterizer *rasterizer) {
-    return tile_count(rasterizer->tiles) >= (size_t)TILES_WORTH_GROUPING * rasterizer->context->thread_count ? 2 : 1;
-}
-
-static int32_t jobs_along(const fr_rasterizer *rasterizer, int axis) {
-    return (int32_t)fr_divide_up(extent(rasterizer->tiles, axis), job_side(rasterizer));
+// A tile shares clusters with the one below it, and prefetches its first texels. So a worker takes a short column of
+// them while there are plenty.
+static int32_t job_height(const fr_rasterizer *rasterizer) {
+    return tile_count(rasterizer->tiles) >= (size_t)TILES_WORTH_GROUPING * rasterizer->context->thread_count ? 4 : 1;
 }
 
 static void tile_job(void *user, size_t job, uint32_t worker_number) {
     fr_rasterizer *rasterizer = user;
     fr_raster_worker *worker = &rasterizer->workers[worker_number];
     const fr_box tiles = rasterizer->tiles;
-    const int32_t side = job_side(rasterizer);
-    const int32_t left = tiles.min[0] + (int32_t)job % jobs_along(rasterizer, 0) * side;
-    const int32_t top = tiles.min[1] + (int32_t)job / jobs_along(rasterizer, 0) * side;
-    for (int32_t column = left; column < left + side && column <= tiles.max[0]; column++) {
-        for (int32_t row = top; row < top + side && row <= tiles.max[1] && worker->status == FR_OK; row++) {
-            worker->status = draw_tile(rasterizer, worker, column, row);
-        }
+    const int32_t height = job_height(rasterizer);
+    const int32_t column = tiles.min[0] + (int32_t)job % extent(tiles, 0);
+    const int32_t top = tiles.min[1] + (int32_t)job / extent(tiles, 0) * height;
+    for (int32_t row = top; row < top + height && row <= tiles.max[1] && worker->status == FR_OK; row++) {
+        worker->status = draw_tile(rasterizer, worker, column, row);
     }
 }
 
 static fr_status empty_bins(fr_rasterizer *rasterizer, fr_pass_stats *stats) {
-    fr_parallel_for(rasterizer->context, (size_t)jobs_along(rasterizer, 0) * jobs_along(rasterizer, 1), tile_job,
-                    rasterizer);
+    const fr_box tiles = rasterizer->tiles;
+    const size_t job_count = extent(tiles, 0) * fr_divide_up(extent(tiles, 1), job_height(rasterizer));
+    fr_parallel_for(rasterizer->context, job_count, tile_job, rasterizer);
     fr_status status = FR_OK;
     for (uint32_t i = 0; i < rasterizer->context->thread_count; i++) {
         fr_raster_worker *worker = &rasterizer->workers[i];

@@ -15,6 +15,10 @@ typedef struct fr_face_place {
 // look up its own texels for a third of what loading them costs.
 #define FR_HAS_WINDOWS (FR_LANES == 16)
 
+// A tile is shaded a row of blocks at a time, so the next pixels lie four further down. Texels are prefetched a little
+// beyond those, or rounding would often leave a window's last row out.
+#define FR_PIXELS_AHEAD 6
+
 // Two texels side by side in each of two rows.
 typedef struct fr_quad {
     vfloat weights[2][2];
@@ -184,9 +188,8 @@ FR_INLINE void fr_choose_levels(const fr_texture *texture, const fr_sampler *sam
     footprint->quads[1].level = vi_min(level + 1, vi_splat(last));
     footprint->coarser = detail - vf_floor(detail);
     footprint->quad_count = vm_to_bits(vf_less(vf_splat(0), footprint->coarser)) ? 2 : 1;
-    // A tile is shaded a row of blocks at a time, so the next pixels lie four further down.
-    footprint->ahead[0] = vf_to_int(place.steps[1][0] * (4 * texture->widths[0]))[0];
-    footprint->ahead[1] = vf_to_int(place.steps[1][1] * (4 * texture->heights[0]))[0];
+    footprint->ahead[0] = vf_to_int(place.steps[1][0] * (FR_PIXELS_AHEAD * texture->widths[0]))[0];
+    footprint->ahead[1] = vf_to_int(place.steps[1][1] * (FR_PIXELS_AHEAD * texture->heights[0]))[0];
 }
 
 // The coarser level's window is about the same texels as the finer's.
