@@ -111,6 +111,19 @@ FR_INLINE void prefetch_quad(const int32_t *words, const fr_quad *quad) {
     }
 }
 
+FR_INLINE void add_quad(vfloat color[4], const int32_t *words, const fr_quad *quad, bool prefetches,
+                        fr_texel_kind kind) {
+    vint texels[2][2][4];
+    fetch_quad(words, quad, texels, kind);
+    if (prefetches) {
+        prefetch_quad(words, quad);
+    }
+    FR_UNROLL
+    for (int i = 0; i < 4; i++) {
+        fr_add_texel(color, texels[i / 2][i % 2], quad->weights[i / 2][i % 2], kind);
+    }
+}
+
 FR_INLINE void sum_colors(const fr_texture *texture, const fr_footprint *footprints, size_t count, float *result,
                           fr_texel_kind kind) {
     const int32_t *words = texture->words;
@@ -118,17 +131,9 @@ FR_INLINE void sum_colors(const fr_texture *texture, const fr_footprint *footpri
     const bool large = fr_texel_words(kind) == 1 && texture->widths[0] * texture->heights[0] > CACHED_TEXELS;
     for (size_t v = 0; v < count; v++) {
         vfloat color[4] = {0};
-        for (const fr_quad *quad = footprints[v].quads; quad != footprints[v].quads + footprints[v].quad_count;
-             quad++) {
-            vint texels[2][2][4];
-            fetch_quad(words, quad, texels, kind);
-            if (large) {
-                prefetch_quad(words, quad);
-            }
-            FR_UNROLL
-            for (int i = 0; i < 4; i++) {
-                fr_add_texel(color, texels[i / 2][i % 2], quad->weights[i / 2][i % 2], kind);
-            }
+        add_quad(color, words, &footprints[v].quads[0], large, kind);
+        if (footprints[v].quad_count == 2) {
+            add_quad(color, words, &footprints[v].quads[1], large, kind);
         }
         fr_finish_sums(color, kind);
         FR_UNROLL
