@@ -6,9 +6,8 @@
 #include "base/os.h"
 #include "base/parallel.h"
 
-static void *system_allocate(void *user, size_t size, size_t alignment) {
-    (void)user;
-    return fr_os_allocate(size, alignment);
+static void *system_allocate(void *paging, size_t size, size_t alignment) {
+    return fr_os_allocate(paging, size, alignment);
 }
 
 static void system_release(void *user, void *memory) {
@@ -47,6 +46,9 @@ fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, f
         .isa = isa,
         .thread_count = desc->thread_count ? desc->thread_count : FR_MIN(fr_os_cpu_count(), FR_MAX_THREADS),
     };
+    if (!desc->allocator.allocate) {
+        made->allocator.user = &made->paging;
+    }
     made->pool = fr_pool_create(made);
     if (!made->pool) {
         const fr_status status = FR_OUT_OF_MEMORY_IN(made, error);

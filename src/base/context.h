@@ -2,12 +2,14 @@
 #define FRUSTA_BASE_CONTEXT_H
 
 #include "base/isa.h"
+#include "base/os.h"
 #include "frusta/base.h"
 
 #include <stdatomic.h>
 
 struct fr_context {
     fr_allocator allocator;
+    fr_os_paging paging; // for the default one
     fr_warning_callback *on_warning;
     void *warning_user;
     fr_limits limits; // with every default filled in

@@ -65,7 +65,7 @@ bool fr_memory_reserve(const fr_context *context, uint64_t size) {
     if (size < LEAST_TRIED_BYTES) {
         return true;
     }
-    void *trial = size <= PTRDIFF_MAX ? fr_os_allocate(FR_MAX(size, LEAST_TRIAL_BYTES), FR_ALIGNMENT) : NULL;
+    void *trial = size <= PTRDIFF_MAX ? fr_os_allocate(NULL, FR_MAX(size, LEAST_TRIAL_BYTES), FR_ALIGNMENT) : NULL;
     if (!trial) {
         note_system_refusal(context, size);
         return false;

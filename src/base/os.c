@@ -12,9 +12,26 @@
 #include <time.h>
 #include <unistd.h>
 
-// Faulting in fresh 4 KiB pages costs more than filling them, so large blocks ask for huge ones.
-void *fr_os_allocate(size_t size, size_t alignment) {
-    const bool huge = size >= FR_HUGE_PAGE_BYTES;
+#define SLOW_PAGE_SECONDS 1e-3 // a huge page that is at hand takes a tenth of this
+#define SMALL_PAGE_SECONDS 0.5 // before huge ones are tried again
+
+// Faulting in fresh 4 KiB pages costs more than filling them, so large blocks ask for huge ones. But those are far
+// slower still if the kernel must compact memory for them, or a virtual machine get them back from its host.
+static void try_huge_pages(fr_os_paging *paging, void *memory, size_t size) {
+    const double start = fr_os_seconds();
+    if (start < paging->small_pages_until) {
+        return;
+    }
+    (void)madvise(memory, size, MADV_HUGEPAGE);
+    *(volatile char *)memory = 0;
+    if (fr_os_seconds() > start + SLOW_PAGE_SECONDS) {
+        (void)madvise(memory, size, MADV_NOHUGEPAGE);
+        paging->small_pages_until = start + SMALL_PAGE_SECONDS;
+    }
+}
+
+void *fr_os_allocate(fr_os_paging *paging, size_t size, size_t alignment) {
+    const bool huge = paging && size >= FR_HUGE_PAGE_BYTES;
     const size_t spare = -size % FR_HUGE_PAGE_BYTES;
     if (huge && spare < size / 4) { // a little waste makes the last page huge too
         size += spare;
@@ -24,7 +41,7 @@ void *fr_os_allocate(size_t size, size_t alignment) {
         return NULL;
     }
     if (huge) {
-        (void)madvise(memory, size, MADV_HUGEPAGE);
+        try_huge_pages(paging, memory, size);
     }
     return memory;
 }

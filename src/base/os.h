@@ -11,7 +11,13 @@
 
 #define FR_HUGE_PAGE_BYTES ((size_t)2 << 20)
 
-void *fr_os_allocate(size_t size, size_t alignment);
+// What allocations have learnt of the system. It starts zeroed.
+typedef struct fr_os_paging {
+    _Atomic double small_pages_until; // by fr_os_seconds
+} fr_os_paging;
+
+// With no `paging`, no page of the block is brought in.
+void *fr_os_allocate(fr_os_paging *paging, size_t size, size_t alignment);
 void fr_os_release(void *memory);
 
 // The CPUs that affinity and the container's quota allow; at least 1.
