@@ -25,11 +25,17 @@
 
 #define FR_ALL_LANES ((1U << FR_LANES) - 1)
 
+// Inlined and unrolled whole, a kernel with the sanitizers' checks in it takes a minute to compile.
+#ifdef FR_NO_FORCED_INLINING
+#define FR_INLINE static inline
+#define FR_UNROLL
+#else
 #define FR_INLINE static inline __attribute__((always_inline))
-// For a function whose callbacks must be inlined into it.
-#define FR_FLATTEN __attribute__((flatten))
 // For a short loop of constant length, whose arrays must end up in registers.
 #define FR_UNROLL _Pragma("GCC unroll 16")
+#endif
+// For a function whose callbacks must be inlined into it.
+#define FR_FLATTEN __attribute__((flatten))
 
 typedef float vfloat __attribute__((vector_size(4 * FR_LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * FR_LANES)));
