@@ -131,6 +131,7 @@ FR_INLINE void sum_colors(const fr_texture *texture, const fr_footprint *footpri
     const bool large = fr_texel_words(kind) == 1 && texture->widths[0] * texture->heights[0] > CACHED_TEXELS;
     for (size_t v = 0; v < count; v++) {
         vfloat color[4] = {0};
+        // Written out, because a loop over the one or two levels is slower.
         add_quad(color, words, &footprints[v].quads[0], large, kind);
         if (footprints[v].quad_count == 2) {
             add_quad(color, words, &footprints[v].quads[1], large, kind);
