@@ -136,12 +136,8 @@ static fr_status choose_for_text(const fr_input_file *file, fr_model_reader **re
 
 // ---- Binary ---------------------------------------------------------------------------------------------------------
 
-// For a file of the wrong size: whether it says that it is an STL, or its first corners are numbers of a likely size.
-static bool resembles_binary_stl(const fr_input_file *file) {
-    const char *extension = strrchr(file->name, '.');
-    if (fr_starts_with(file->bytes, "solid") || (extension && fr_span_is(fr_span_of(extension), ".stl"))) {
-        return true;
-    }
+// Whether what would be a binary STL's first corners are numbers of a likely size.
+static bool has_likely_corners(const fr_input_file *file) {
     bool has_extent = false;
     const size_t sample = FR_MIN(file->size, SAMPLE_BYTES);
     const size_t end = sample < FR_STL_HEADER_BYTES ? 0 : FR_MIN(sample, fr_stl_declared_size(file));
@@ -158,21 +154,31 @@ static bool resembles_binary_stl(const fr_input_file *file) {
     return has_extent;
 }
 
-static bool has_size_of_binary_stl(const fr_input_file *file) {
-    return file->size >= FR_STL_HEADER_BYTES && fr_stl_declared_size(file) == file->size;
+// Its header may be anything, another format's signature too, so it is known by its size.
+static bool is_whole_binary_stl(const fr_input_file *file) {
+    if (file->size < FR_STL_HEADER_BYTES || file->size < fr_stl_declared_size(file)) {
+        return false;
+    }
+    return file->size == fr_stl_declared_size(file) || (!is_text(fr_text_of(file)) && has_likely_corners(file));
+}
+
+static bool resembles_binary_stl(const fr_input_file *file) {
+    const char *extension = strrchr(file->name, '.');
+    return fr_starts_with(file->bytes, "solid") || (extension && fr_span_is(fr_span_of(extension), ".stl")) ||
+           has_likely_corners(file);
 }
 
 bool fr_is_gltf(const fr_input_file *file) {
     const fr_span text = fr_text_of(file);
     const bool is_json = *fr_span_trim(text).begin == '{' && is_text(text);
     const bool is_glb = memcmp(file->bytes, "glTF", 4) == 0 && file->bytes[4] < ' ';
-    return (is_json || is_glb) && !has_size_of_binary_stl(file);
+    return (is_json || is_glb) && !is_whole_binary_stl(file);
 }
 
 fr_status fr_choose_reader(const fr_input_file *file, fr_model_reader **reader, fr_error *error) {
     const fr_span text = fr_text_of(file);
     *reader = fr_read_binary_stl;
-    if (has_size_of_binary_stl(file)) {
+    if (is_whole_binary_stl(file)) {
         return FR_OK;
     }
     if (fr_span_is(fr_rest_of_line(fr_span_trim(text).begin), "ply")) {

@@ -14,6 +14,7 @@ typedef struct reader {
     double dissolve, transparency; // `d` and `Tr`, or NaN
     double exponent, illumination; // `Ns` and `illum`, or NaN
     fr_vec3 specular;              // `Ks`
+    bool names_color_map;
     bool warned_of_transparency, warned_of_color;
     fr_fault fault;
 } reader;
@@ -169,6 +170,7 @@ static bool read_map(reader *self, const struct map_statement *kind, fr_span sta
     if (leads) {
         material->desc.maps[kind->kind] = map;
     }
+    self->names_color_map |= kind->role == FR_COLOR_TEXTURE;
     material->names_emission_map |= kind->role == FR_EMISSION_TEXTURE;
     return fr_model_find_texture(self->model, self->file->name, name, &material->textures[kind->role]) ||
            FR_FAULT_OUT_OF_MEMORY(&self->fault);
@@ -202,6 +204,9 @@ static void finish_material(reader *self) {
     }
     self->material->desc.transparency = (float)transparency;
     choose_roughness(self, &self->material->desc);
+    // Maya writes a black `Kd` where a map takes its place.
+    const fr_vec3 color = self->material->desc.color;
+    self->material->desc.has_color &= !(self->names_color_map && color.x + color.y + color.z == 0);
 }
 
 // The first definition of a name is the one that counts.
@@ -215,6 +220,7 @@ static void start_material(reader *self, fr_span name) {
     }
     self->dissolve = self->transparency = self->exponent = self->illumination = NAN;
     self->specular = (fr_vec3){1, 1, 1};
+    self->names_color_map = false;
 }
 
 static bool read_property(reader *self, fr_span keyword, const char *at) {
@@ -270,7 +276,7 @@ fr_status fr_read_mtl(fr_model *model, const fr_input_file *file, fr_error *erro
     FR_TRY(fr_check_text_file(file, error));
     reader self = {.model = model, .file = file};
     for (const char *line = text.begin; line < text.end;) {
-        const fr_span keyword = fr_word_at(line);
+        const fr_span keyword = fr_word_at(fr_skip_byte_order_mark(line));
         const char *end = fr_line_end(line);
         if (*keyword.begin != '#' && !read_statement(&self, keyword, fr_obj_name(keyword.end, &end))) {
             return fr_fault_report(file, &self.fault, error);

@@ -11,8 +11,7 @@ fr_obj_statement fr_obj_any_keyword(const char *at, const char **after) {
         [FR_OBJ_OBJECT] = "o",       [FR_OBJ_SMOOTHING] = "s",      [FR_OBJ_MATERIAL] = "usemtl",
         [FR_OBJ_LIBRARY] = "mtllib", [FR_OBJ_FREE_FORM] = "cstype",
     };
-    // Joining files leaves byte order marks between them.
-    at = fr_obj_skip_gap(at + (memcmp(at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
+    at = fr_obj_skip_gap(fr_skip_byte_order_mark(at));
     fr_span word = {at, at};
     while (is_letter(*word.end)) {
         word.end++;

@@ -124,6 +124,11 @@ static inline bool fr_ply_refuse_index(fr_fault *fault, const char *at, double i
                     vertex_count);
 }
 
+// Some programs declare a colour's bytes as `char`.
+static inline double fr_ply_channel(const fr_ply_element *element, const double *values, size_t channel) {
+    return values[channel] < 0 && element->types[channel] == FR_PLY_INT8 ? values[channel] + 256 : values[channel];
+}
+
 static inline fr_vec4 fr_ply_color_of(const fr_ply_element *element, const double *values) {
     if (!fr_ply_has(element, FR_PLY_RED, 3)) {
         float rgb[3];
@@ -135,8 +140,10 @@ static inline fr_vec4 fr_ply_color_of(const fr_ply_element *element, const doubl
     }
     const fr_ply_type alpha_type = element->types[FR_PLY_ALPHA];
     const double opaque = alpha_type >= FR_PLY_FLOAT32 ? 1 : alpha_type == FR_PLY_UINT16 ? 65535 : 255;
-    return (fr_vec4){(float)values[FR_PLY_RED], (float)values[FR_PLY_GREEN], (float)values[FR_PLY_BLUE],
-                     alpha_type == FR_PLY_NO_TYPE ? 1 : (float)(values[FR_PLY_ALPHA] / opaque)};
+    return (fr_vec4){
+        (float)fr_ply_channel(element, values, FR_PLY_RED), (float)fr_ply_channel(element, values, FR_PLY_GREEN),
+        (float)fr_ply_channel(element, values, FR_PLY_BLUE),
+        alpha_type == FR_PLY_NO_TYPE ? 1 : (float)(fr_ply_channel(element, values, FR_PLY_ALPHA) / opaque)};
 }
 
 #endif

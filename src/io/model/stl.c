@@ -162,7 +162,7 @@ static void read_chunk(void *user, size_t index, uint32_t worker) {
               FR_FAULT_OUT_OF_MEMORY(&self.fault);
     const char *at = text.begin;
     while (ok) {
-        const fr_span word = fr_word_at(skip_space(at));
+        const fr_span word = fr_word_at(skip_space(fr_skip_byte_order_mark(skip_space(at))));
         if (word.begin >= text.end && !self.is_in_facet) {
             break;
         }

@@ -18,7 +18,7 @@ char *fr_span_copy(const fr_context *context, fr_span span) {
 
 fr_span fr_text_of(const fr_input_file *file) {
     fr_span text = {file->bytes, file->bytes + file->size};
-    text.begin += memcmp(text.begin, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    text.begin = fr_skip_byte_order_mark(text.begin);
     while (text.end > text.begin && text.end[-1] == '\0') {
         text.end--;
     }

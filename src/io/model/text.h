@@ -116,6 +116,11 @@ static inline fr_span fr_rest_of_line(const char *at) {
     return fr_span_trim((fr_span){at, fr_line_end(at)});
 }
 
+// One starts a file, or each of several that were joined.
+static inline const char *fr_skip_byte_order_mark(const char *at) {
+    return at + (memcmp(at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+}
+
 // The file's text, without a byte order mark before it or zero bytes after it.
 fr_span fr_text_of(const fr_input_file *file);
 

@@ -29,6 +29,16 @@ TEST(colours_are_srgb) {
     assert_string_equal(fr_scene_material_name(the.scene, 0), "a");
 }
 
+TEST(a_black_colour_beside_a_map_gives_way_to_it) {
+    write_texture("wood.png", 10);
+    assert_vec3(load_material("Kd 0.00 0.00 0.00\nmap_Kd wood.png")->desc.color, 1, 1, 1);
+    assert_vec3(load_material("map_Kd lost.png\nKd 0 0 0")->desc.color, 1, 1, 1);
+    assert_srgb(load_material("Kd 0 0 0.5\nmap_Kd wood.png")->desc.color, 0, 0, 0.5);
+    write_text("a.mtl", "newmtl a\nmap_Kd wood.png\n\xef\xbb\xbfnewmtl b\nKd 0 0 0\nmap_Ke wood.png\n");
+    load_text("mtllib a.mtl\n" TWO_MATERIALS);
+    assert_vec3(material_of(1)->desc.color, 0, 0, 0);
+}
+
 TEST(library_names_may_hold_blanks_or_be_several) {
     write_text("my model.mtl", "newmtl a\nKd 1 0 0\nnewmtl b\nKd 0 1 0\n");
     write_text("a.mtl", "\xef\xbb\xbfnewmtl a\r\nKd 1 0 0\r\n");
@@ -184,6 +194,7 @@ TEST(a_bump_map_is_used_if_it_holds_normals) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(colours_are_srgb),
+        cmocka_unit_test(a_black_colour_beside_a_map_gives_way_to_it),
         cmocka_unit_test(library_names_may_hold_blanks_or_be_several),
         cmocka_unit_test(an_empty_usemtl_returns_to_the_default),
         cmocka_unit_test(a_map_takes_options_and_a_name_with_blanks),

@@ -39,14 +39,14 @@ TEST(text_is_welded_and_its_normals_are_ignored) {
 }
 
 TEST(binary_may_have_any_title_and_bytes_after_it) {
-    const char *const titles[] = {"made by a program", "solid square\nfacet normal", "ply\n", "glTF", "v 1 2 3\n"};
+    const char *const titles[] = {
+        "made by a program", "solid square\nfacet normal", "ply\n", "glTF", "v 1 2 3\n", "glTF\2", "BLENDER",
+        "\xff\xfe"};
     for (size_t i = 0; i < FR_COUNT_OF(titles); i++) {
         content file = binary_square(titles[i], 2);
         assert_is_square(load_bytes(file.bytes, file.size));
-        if (i < 2) {
-            put_text(&file, "endsolid, and more than a whole facet's worth of other bytes\n");
-            assert_is_square(load_bytes(file.bytes, file.size));
-        }
+        put_text(&file, "endsolid, and more than a whole facet's worth of other bytes\n");
+        assert_is_square(load_bytes(file.bytes, file.size));
     }
 }
 
@@ -59,6 +59,12 @@ TEST(each_solid_is_an_object_in_either_case) {
     assert_string_equal(fr_scene_object_name(the.scene, 1), "Right");
     assert_near(the.scene->objects.items[1].bounds_min.z, 2, 0);
     assert_int_equal(the.scene->objects.items[1].meshes[0]->primitive_count, 2);
+}
+
+TEST(joined_files_may_each_have_a_byte_order_mark) {
+    load_text(replaced("\xef\xbb\xbf@\xef\xbb\xbf@\xef\xbb\xbf @", "@", text_square).bytes);
+    assert_int_equal(summary().objects, 3);
+    assert_int_equal(summary().triangles, 6);
 }
 
 TEST(damage_is_named_with_its_place) {
@@ -83,6 +89,7 @@ int main(void) {
         cmocka_unit_test(text_is_welded_and_its_normals_are_ignored),
         cmocka_unit_test(binary_may_have_any_title_and_bytes_after_it),
         cmocka_unit_test(each_solid_is_an_object_in_either_case),
+        cmocka_unit_test(joined_files_may_each_have_a_byte_order_mark),
         cmocka_unit_test(damage_is_named_with_its_place),
     };
     return cmocka_run_group_tests(tests, fixture_start, fixture_stop);
