@@ -70,10 +70,23 @@ static void judge_mesh(const fr_frame *frame, const fr_frame_batch *batch, const
     }
 }
 
+bool fr_frame_is_transparent(const fr_frame *frame) {
+    for (size_t i = 0; i < frame->batches.count; i++) {
+        const fr_material_desc *material = frame->batches.items[i].material;
+        if (material->alpha_mode != FR_ALPHA_BLEND || material->transparency < 1) {
+            return false;
+        }
+    }
+    return frame->batches.count > 0;
+}
+
 const char *fr_frame_why_empty(const fr_frame *frame) {
     const fr_scene *scene = frame->scene;
     if (frame->items.count == 0) {
         return scene->objects.count ? "every object is hidden" : "the scene is empty";
+    }
+    if (fr_frame_is_transparent(frame)) {
+        return "every material is fully transparent";
     }
     uint64_t counts[BETWEEN_SAMPLES + 1] = {0};
     unsigned planes = 0;

@@ -125,6 +125,8 @@ typedef struct fr_frame {
 fr_status fr_frame_plan(fr_frame *frame, const fr_scene *scene, const fr_render_desc *desc, fr_error *error);
 void fr_frame_release(const fr_context *context, fr_frame *frame);
 
+// Whether it has items, and all are blended with no alpha. They cover samples, and show nothing.
+bool fr_frame_is_transparent(const fr_frame *frame);
 // The likely cause of its showing nothing.
 const char *fr_frame_why_empty(const fr_frame *frame);
 

@@ -87,6 +87,7 @@ fr_status fr_render_finish(fr_renderer *renderer, fr_error *error) {
     renderer->oldest = --renderer->begun_count ? (slot + 1) % FR_FRAME_SLOTS : 0;
     fr_backend *backend = renderer->backend;
     FR_TRY(backend->finish ? backend->finish(backend, slot, &begun->stats, error) : FR_OK);
+    begun->stats.hit &= !fr_frame_is_transparent(&begun->frame);
     if (!begun->stats.hit) {
         fr_warn_of_empty_frame(&begun->frame, &begun->camera, begun->culling, backend, slot);
     }

@@ -25,8 +25,10 @@ static bool are_within(const fr_wedge *a, const fr_wedge *b, float least_cosine)
 }
 
 static bool are_smooth(const fr_wedge *a, const fr_wedge *b) {
-    // A triangle and its own back share both edges, and neighbours just one.
-    const bool are_neighbours = (a->next == b->previous) != (a->previous == b->next);
+    // A triangle and its own back share both edges, and neighbours just one. So does a back with another diagonal,
+    // which only its facing gives away.
+    const bool are_neighbours =
+        (a->next == b->previous) != (a->previous == b->next) && dot(a->facing, b->facing) > -FR_COS_CREASE;
     return are_within(a, b, FR_COS_CREASE) || (is_in_group(a) && a->smoothing == b->smoothing && are_neighbours);
 }
 

@@ -313,7 +313,7 @@ bool fr_complete_normals(const fr_context *context, fr_soup *soup) {
         if (!given.any_missing) {
             return true;
         }
-        if (!given.any_usable || !are_triangles) {
+        if (!given.any_usable) {
             fr_free(context, normals->values);
             *normals = (fr_soup_attribute){0};
         }

@@ -41,7 +41,7 @@ struct fr_mesh {
     uint32_t vertex_count;
     uint32_t *indices;
     fr_vec3 *positions;
-    fr_vec3 *normals;          // of about unit length; a triangle mesh always has them
+    fr_vec3 *normals;          // of about unit length, or zero for a point or line's end with none; triangles have all
     fr_vec2 *uvs, *second_uvs; // or NULL
     fr_vec4 *tangents;         // or NULL; triangles with UVs and a normal map always have them
     fr_vec4 *colors;           // or NULL

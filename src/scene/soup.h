@@ -29,7 +29,7 @@ typedef struct fr_soup_attribute {
     uint32_t *indices;
 } fr_soup_attribute;
 
-// What shares a computed normal. Any other number is a group, smooth within itself at any angle.
+// What shares a computed normal. Any other number is a group, smooth within itself at up to 145 degrees.
 #define FR_SMOOTH_BY_ANGLE 0U
 #define FR_SMOOTH_NEVER UINT32_MAX
 

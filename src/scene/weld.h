@@ -2,6 +2,7 @@
 #ifndef FRUSTA_SCENE_WELD_H
 #define FRUSTA_SCENE_WELD_H
 
+#include "base/export.h"
 #include "frusta/base.h"
 
 #define FR_MAX_KEY_WORDS 4
@@ -14,7 +15,7 @@ typedef struct fr_keys {
     size_t count;
 } fr_keys;
 
-fr_keys fr_keys_of_values(const void *values, size_t value_size, size_t count);
+FR_FOR_IO fr_keys fr_keys_of_values(const void *values, size_t value_size, size_t count);
 
 // Equal items form a class, and classes are numbered in the order in which they first appear.
 typedef struct fr_welding {
@@ -24,8 +25,8 @@ typedef struct fr_welding {
 } fr_welding;
 
 // False when there is no memory. Release the welding either way.
-bool fr_weld(const fr_context *context, const fr_keys *keys, fr_welding *welding);
-void fr_welding_release(const fr_context *context, fr_welding *welding);
+FR_FOR_IO bool fr_weld(const fr_context *context, const fr_keys *keys, fr_welding *welding);
+FR_FOR_IO void fr_welding_release(const fr_context *context, fr_welding *welding);
 
 // Replaces each index but FR_NO_INDEX by its item's class.
 void fr_welding_apply(const fr_context *context, const fr_welding *welding, uint32_t *indices, size_t count);

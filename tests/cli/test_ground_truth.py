@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import fails, quietly, read_picture, run
+from program import fails, picture, quietly, read_picture, run
 from shapes import FACING_SQUARE, SQUARE, unit, write
 from vision import FLIP, Camera, array, cast, looking, opencv_read, scattered, write_triangles
 
@@ -63,6 +63,18 @@ def test_the_normals_of_vertices_are_interpolated_and_have_unit_length():
     x = np.linspace(-15, 15, 16) / 16
     expected = unit(np.column_stack([0.6 * x, 0 * x, 0.8 + 0 * x]))
     assert np.allclose(array("--normals", f"m.obj {FACING_SQUARE} --size 16x16"), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("missing", ["nan nan nan", "0 0 0"])
+def test_a_point_with_no_normal_faces_the_camera_and_the_others_keep_theirs(missing):
+    def cloud(normal):
+        properties = "".join(f"property float {name}\n" for name in ("x", "y", "z", "nx", "ny", "nz"))
+        points = f"-0.5 0 0 0.6 0 0.8\n0.5 0 0 {normal}\n"
+        write("m.ply", f"ply\nformat ascii 1.0\nelement vertex 2\n{properties}end_header\n{points}")
+        return f"m.ply {FACING_SQUARE} --size 16x16 --point-size 4"
+
+    assert np.allclose(array("--normals", cloud(missing))[8, [4, 12]], [(0.6, 0, 0.8), (0, 0, 1)], atol=1e-6)
+    assert np.array_equal(picture(cloud(missing)), picture(cloud("0 0 1")))
 
 
 def test_colour_and_its_samples_change_no_other_output(soup):

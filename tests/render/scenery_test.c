@@ -111,15 +111,19 @@ TEST(scenery_does_not_hide_that_a_frame_is_empty) {
     stage *ghost = stage_create((fr_context_desc){0});
     stage_add(ghost, shape_cube(1, NULL),
               (prop_desc){.material = &(fr_material_desc){.alpha_mode = FR_ALPHA_MASK, .transparency = 1}});
+    stage *clear = stage_create((fr_context_desc){0});
+    stage_add(clear, shape_cube(1, NULL), (prop_desc){.material = &(fr_material_desc){.transparency = 1}});
     for (int i = 0; i < 3; i++) {
         fr_render_desc desc = {
             .camera = {.eye = {3, 2, 0}, .target = {3, -1, 1}}, .grid = i == 0, .sky = i == 1, .gizmo = i == 2};
         assert_warns_of(cube, desc, "outside the field of view");
         desc.camera.target = (fr_dvec3){0};
         assert_warns_of(ghost, desc, "alpha cutoff");
+        assert_warns_of(clear, desc, "fully transparent");
     }
     stage_destroy(cube);
     stage_destroy(ghost);
+    stage_destroy(clear);
 }
 
 // ---- The overlay ----------------------------------------------------------------------------------------------------

@@ -99,7 +99,11 @@ TEST(lines_points_and_wireframes) {
     fr_scene *scene = empty_scene();
     add_mesh(scene, mesh_of(&solid), NULL);
     add_mesh(scene, (fr_mesh_desc){FR_LINES, 60, places, .colors = colors}, NULL);
-    add_mesh(scene, (fr_mesh_desc){FR_POINTS, 60, places + 60, .normals = places}, NULL);
+    fr_vec3 normals[60];
+    for (int i = 0; i < 60; i++) {
+        normals[i] = i % 3 ? places[i] : (fr_vec3){NAN, 0, 0};
+    }
+    add_mesh(scene, (fr_mesh_desc){FR_POINTS, 60, places + 60, .normals = normals}, NULL);
     ALIKE(scene, {.eye = {1, 2, 4}}, .shading = FR_SHADING_BASIC, .point_size = 4.5F);
     ALIKE(scene, {.eye = {1, 2, 4}, .ortho_height = 3}, .shading = FR_SHADING_BASIC, .samples = 1);
     ALIKE(scene, {.eye = {0.1, 0.3, 0.7}, .fov_y = 1.5}, .shading = FR_SHADING_BASIC, .wireframe = true); // clipped

@@ -31,7 +31,7 @@ static bool share_values(fr_model *model, fr_soup *soup, bool is_last_user) {
 }
 
 static bool prepare_geometries(fr_model *model, fr_dvec3 *origin) {
-    if (!fr_model_recenter(model, origin) || !fr_model_triangulate(model)) {
+    if (!fr_model_recenter(model, origin) || !fr_model_align_doubled_polygons(model) || !fr_model_triangulate(model)) {
         return false;
     }
     fr_model_decode_colors(model);

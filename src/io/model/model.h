@@ -72,6 +72,15 @@ static inline size_t fr_place_in_fan(size_t corner) {
     return corner < 2 ? corner : 3 * (corner - 2) + 2;
 }
 
+// The triangles in the fan that starts at `first`, in a soup with `faces`.
+static inline size_t fr_fan_length(const fr_soup *soup, size_t first) {
+    size_t end = first + 1;
+    while (3 * end < soup->corner_count && soup->faces[end] == soup->faces[first]) {
+        end++;
+    }
+    return end - first;
+}
+
 // ---- For readers. Those that return bool return false when there is no memory. --------------------------------------
 
 fr_status fr_read_obj(fr_model *model, const fr_input_file *file, fr_error *error);
@@ -103,6 +112,8 @@ bool fr_fill_run(const fr_context *context, uint32_t **array, size_t count, size
 
 // Chooses the origin, and leaves the positions as floats measured from it.
 bool fr_model_recenter(fr_model *model, fr_dvec3 *origin);
+// Starts each polygon that has the corners of an earlier one where that one starts.
+bool fr_model_align_doubled_polygons(fr_model *model);
 // Cuts again each polygon that its fan does not cover exactly.
 bool fr_model_triangulate(fr_model *model);
 void fr_model_decode_colors(fr_model *model);

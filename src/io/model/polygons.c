@@ -94,17 +94,12 @@ static void cut_block(void *user, fr_block block) {
     const fr_soup *soup = &self->model->geometries[FR_TRIANGLES];
     const fr_soup_attribute *positions = &soup->attributes[FR_POSITION];
     const uint32_t *faces = soup->faces;
-    const size_t triangle_count = fr_primitive_count(soup);
     workspace room = {0};
     for (size_t first = block.begin; first < block.end; first++) {
         if (first > 0 && faces[first] == faces[first - 1]) {
             continue;
         }
-        fan polygon = {positions->values, positions->indices + 3 * first, first, 1};
-        while (first + polygon.triangle_count < triangle_count &&
-               faces[first + polygon.triangle_count] == faces[first]) {
-            polygon.triangle_count++;
-        }
+        const fan polygon = {positions->values, positions->indices + 3 * first, first, fr_fan_length(soup, first)};
         fr_dvec3 normal;
         if (polygon.triangle_count > 1 && !fan_suits(&polygon, &normal)) {
             cut_again(self, &polygon, normal, &room);

@@ -71,6 +71,9 @@ vec4 clip_of(vec3 position) {
 void pass_on(Vertex v, uint primitive) {
     v_position = (item.model_to_view * vec4(v.position, 1)).xyz;
     v_normal = mat3(item.normal_to_view[0].xyz, item.normal_to_view[1].xyz, item.normal_to_view[2].xyz) * v.normal;
+    if (SHAPE >= FR_VK_SHAPE_EDGES && v.normal == vec3(0)) { // a line or a point may lack one
+        v_normal = vec3(0, 0, 1);
+    }
     // A mirror turns a cross product round.
     v_tangent = vec4(unit(mat3(item.model_to_view) * v.tangent.xyz), v.tangent.w * surface.handedness);
     v_uvs = v.uvs;

@@ -150,8 +150,8 @@ static void assert_vertex_is_valid(const fr_mesh *mesh, size_t i) {
     assert_true(fr_dvec3_is_finite(fr_dvec3_from(p)));
     assert_true(p.x >= mesh->bounds_min.x && p.y >= mesh->bounds_min.y && p.z >= mesh->bounds_min.z);
     assert_true(p.x <= mesh->bounds_max.x && p.y <= mesh->bounds_max.y && p.z <= mesh->bounds_max.z);
-    assert_true(mesh->normals ? fabs(fr_dvec3_length(fr_dvec3_from(mesh->normals[i])) - 1) < 1e-4
-                              : mesh->primitive != FR_TRIANGLES);
+    const double normal_length = mesh->normals ? fr_dvec3_length(fr_dvec3_from(mesh->normals[i])) : 0;
+    assert_true(fabs(normal_length - 1) < 1e-4 || (normal_length == 0 && mesh->primitive != FR_TRIANGLES));
     assert_true(!mesh->uvs || (isfinite(mesh->uvs[i].x) && isfinite(mesh->uvs[i].y)));
     assert_true(!mesh->colors ||
                 isfinite(mesh->colors[i].x + mesh->colors[i].y + mesh->colors[i].z + mesh->colors[i].w));

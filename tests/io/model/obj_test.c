@@ -57,6 +57,29 @@ TEST(the_notch_of_a_concave_polygon_stays_empty) {
     }
 }
 
+TEST(a_warped_polygon_and_its_back_are_cut_alike) {
+    // The back has vertices of its own, and each corner's u is its x.
+    const char *start = "v 0 0 0\nv 2 0 0.3\nv 3 2 0\nv 1 3 0.4\nv -1 2 0.1\nv -0 0 0\nv 2 0 0.3\nv 3 2 0\nv 1 3 0.4\n"
+                        "v -1 2 0.1\nvt -1 0\nvt 1 0\nvt 3 0\nvt 2 0\nvt 0 0\nf 1/5 2/4 3/3 4/2 5/1\nf 1/5 2/4 4/2\nf";
+    const char *const back[] = {" 10/1", " 9/2", " 8/3", " 7/4", " 6/5"};
+    for (size_t turn = 0; turn < 5; turn++) {
+        content file = {0};
+        put_text(&file, start);
+        for (size_t i = 0; i < 5; i++) {
+            put_text(&file, back[(turn + i) % 5]);
+        }
+        const fr_mesh *mesh = load_bytes(file.bytes, file.size);
+        assert_int_equal(mesh->primitive_count, 7);
+        const float front[3][3] = {{0, 2, 3}, {0, 3, 1}, {0, 1, -1}};
+        for (size_t i = 0; i < 9; i++) {
+            const uint32_t behind = vertex_at(mesh, 6 - i / 3, (3 - i % 3) % 3);
+            assert_near(mesh->positions[vertex_at(mesh, i / 3, i % 3)].x, front[i / 3][i % 3], 0);
+            assert_near(mesh->positions[behind].x, front[i / 3][i % 3], 0);
+            assert_near(mesh->uvs[behind].x, front[i / 3][i % 3], 0);
+        }
+    }
+}
+
 TEST(a_hole_joined_to_the_outline_stays_empty) {
     const fr_mesh *mesh = load_text("v 0 0 0\nv 3 0 0\nv 3 3 0\nv 0 3 0\nv 1 1 0\nv 1 2 0\nv 2 2 0\nv 2 1 0\n"
                                     "f 1 2 3 4 1 5 6 7 8 5\n");
@@ -157,6 +180,16 @@ TEST(a_smoothing_group_keeps_a_face_apart_from_its_own_back) {
     assert_vec3(mesh->normals[vertex_at(mesh, 2, 2)], -M_SQRT1_2, 0, -M_SQRT1_2);
 }
 
+TEST(a_smoothing_group_keeps_a_face_apart_from_a_back_with_the_other_diagonal) {
+    const fr_mesh *mesh = load_text("v 0 0 0\nv 0 1 0\nv -1 0 0\nv 0 0 -1\nv -1 1 0\nv 0 1 -1\ns 1\n"
+                                    "f 1 2 5\nf 1 5 3\nf 2 1 4\nf 2 4 6\nf 2 1 3\nf 2 3 5\nf 1 2 6\nf 1 6 4\n");
+    for (size_t triangle = 0; triangle < 8; triangle++) {
+        const double expected = triangle < 4 ? M_SQRT1_2 : -M_SQRT1_2;
+        const fr_vec3 normal = mesh->normals[vertex_at(mesh, triangle, 0)];
+        assert_near(normal.x * expected + normal.z * expected, 1, 0.01);
+    }
+}
+
 TEST(borders_of_materials_and_uvs_show_no_seam) {
     const fr_mesh *left = load_text("v 0 0 0\nv 0 1 0\nv -1 0 -0.2\nv 1 0 -0.2\nvt 0 0\nvt 1 1\n"
                                     "usemtl a\nf 1/1 2/1 3/1\nusemtl b\nf 2/2 1/2 4/2\n");
@@ -212,6 +245,7 @@ int main(void) {
         cmocka_unit_test(indices_of_values_that_the_file_never_has_are_passed_over),
         cmocka_unit_test(negative_indices_count_back_from_the_vertices_so_far),
         cmocka_unit_test(the_notch_of_a_concave_polygon_stays_empty),
+        cmocka_unit_test(a_warped_polygon_and_its_back_are_cut_alike),
         cmocka_unit_test(a_hole_joined_to_the_outline_stays_empty),
         cmocka_unit_test(random_and_huge_polygons_are_covered_exactly),
         cmocka_unit_test(a_polygon_that_crosses_itself_still_loads),
@@ -222,6 +256,7 @@ int main(void) {
         cmocka_unit_test(bare_vertices_are_points),
         cmocka_unit_test(smoothing_groups_are_honoured),
         cmocka_unit_test(a_smoothing_group_keeps_a_face_apart_from_its_own_back),
+        cmocka_unit_test(a_smoothing_group_keeps_a_face_apart_from_a_back_with_the_other_diagonal),
         cmocka_unit_test(borders_of_materials_and_uvs_show_no_seam),
         cmocka_unit_test(objects_have_a_mesh_for_each_material),
         cmocka_unit_test(what_is_left_out_is_warned_of),
