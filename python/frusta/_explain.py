@@ -98,10 +98,11 @@ def explain(
     picture = np.empty((*PICTURE_SIZE[::-1], 4), np.uint8)
     desc.picture = pointer(_abi.fr_image(picture.ctypes.data, *PICTURE_SIZE, _abi.FR_FORMAT_RGBA8_SRGB))
 
+    owner = context(0, None)
     made = POINTER(_abi.fr_explanation)()
     try:
         with Guard():
-            call(c.fr_explain, context(0, None), byref(desc), byref(made))
+            call(c.fr_explain, owner, byref(desc), byref(made))
         return _copy_out(made.contents, traces, picture)
     finally:
         c.fr_explanation_destroy(made)

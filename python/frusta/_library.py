@@ -44,13 +44,14 @@ def call(function: Callable[..., int], *arguments: object) -> None:
 
 
 class Handle:
-    """Owns what a `create` function makes, and stands for it in a call."""
+    """Owns what a `create` function makes, and stands for it in a call. Handles among the arguments outlive it."""
 
     def __init__(self, create: Callable[..., int], destroy: Callable[..., None], *arguments: object) -> None:
         self._as_parameter_ = ctypes.c_void_p()
         call(create, *arguments, ctypes.byref(self._as_parameter_))
+        owners = [argument for argument in arguments if isinstance(argument, Handle)]
         # Not at exit, when a daemon thread may still be using it.
-        weakref.finalize(self, destroy, self._as_parameter_).atexit = False
+        weakref.finalize(self, lambda made, _owners: destroy(made), self._as_parameter_, owners).atexit = False
 
 
 # ---- Warnings --------------------------------------------------------------------------------------------------------
@@ -75,13 +76,17 @@ def _warn_caller(messages: list[bytes]) -> None:
         warnings.warn(message.decode(errors="replace"), FrustaWarning, stacklevel=level)
 
 
-@functools.cache
-def context(threads: int, limits: Limits | None) -> ctypes.c_void_p:
-    """Scenes with the same limits share worker threads, which last as long as the process. 0 asks for the default."""
-    made = ctypes.c_void_p()
-    given = {name: int(value) for name, value in vars(limits or Limits()).items() if value}
-    desc = _abi.fr_context_desc(thread_count=threads, on_warning=_on_warning, limits=_abi.fr_limits(**given))
-    call(c.fr_context_create, ctypes.byref(desc), ctypes.byref(made))
+_contexts: "weakref.WeakValueDictionary[tuple[int, Limits | None], Handle]" = weakref.WeakValueDictionary()
+
+
+@functools.lru_cache(maxsize=4)  # so that the threads are still there for the next scene
+def context(threads: int, limits: Limits | None) -> Handle:
+    """Scenes with the same limits share worker threads. 0 asks for the default number."""
+    made = _contexts.get((threads, limits))
+    if made is None:
+        given = {name: int(value) for name, value in vars(limits or Limits()).items() if value}
+        desc = _abi.fr_context_desc(thread_count=threads, on_warning=_on_warning, limits=_abi.fr_limits(**given))
+        made = _contexts[threads, limits] = Handle(c.fr_context_create, c.fr_context_destroy, ctypes.byref(desc))
     return made
 
 

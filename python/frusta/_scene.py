@@ -31,11 +31,10 @@ class Scene:
     """
 
     def __init__(self, *, threads: int | None = None, device: str = "cpu", limits: Limits | None = None) -> None:
-        self._threads = 0 if threads is None else _values.integer("threads", threads, 1, _abi.FR_MAX_THREADS)
+        thread_count = 0 if threads is None else _values.integer("threads", threads, 1, _abi.FR_MAX_THREADS)
         if not isinstance(limits, Limits | None):
             raise TypeError(f"limits must be a frusta.Limits, not {limits!r}")
-        self._limits = limits
-        self._context = context(self._threads, limits)
+        self._context = context(thread_count, limits)
         self._contents = Contents(self._context)
         desc = _abi.fr_renderer_desc(device=_values.text("device", device))
         self._process = None if device == "cpu" else os.getpid()  # a driver's threads and memory do not survive a fork
@@ -67,6 +66,8 @@ class Scene:
             if not isinstance(source, str | bytes | os.PathLike):
                 add_mesh(contents.scene, source, faces, normals, colors)
             elif faces is None and normals is None and colors is None:
+                if confine is not None and not Path(os.fsdecode(confine)).is_dir():
+                    raise ValueError(f"confine must be a folder, and {os.fsdecode(confine)!r} is not")
                 desc = _abi.fr_load_desc(None if confine is None else _values.path(confine))
                 call(c.fr_scene_load, contents.scene, _values.existing_path(os.fsdecode(source)), byref(desc))
             else:
@@ -144,7 +145,7 @@ class Scene:
 
         with self._contents.guard:
             if environment is not None:
-                surroundings = _environment(self._threads, self._limits, environment)
+                surroundings = _environment(self._context, environment)
                 desc.environment = surroundings._as_parameter_
             settled = self._draw(cameras, desc, canvas, ahead)
         return Frame(canvas.arrays, settled, cameras._is_batch)
@@ -207,15 +208,14 @@ def _destroy_renderer(process: int | None, renderer: object) -> None:
         c.fr_renderer_destroy(renderer)
 
 
-def _environment(threads: int, limits: Limits | None, path: FilePath) -> Handle:
+def _environment(owner: Handle, path: FilePath) -> Handle:
     file = Path(path).stat()
     version = file.st_dev, file.st_ino, file.st_size, file.st_mtime_ns
-    return _load_environment(threads, limits, _values.path(path), version)
+    return _load_environment(owner, _values.path(path), version)
 
 
 @functools.lru_cache(maxsize=4)  # blurring a panorama takes far longer than a frame
-def _load_environment(threads: int, limits: Limits | None, path: bytes, _version: object) -> Handle:
-    owner = context(threads, limits)
+def _load_environment(owner: Handle, path: bytes, _version: object) -> Handle:
     panorama = _abi.fr_image()
     call(c.fr_image_load, owner, path, byref(panorama))
     try:

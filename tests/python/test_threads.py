@@ -97,3 +97,19 @@ def test_a_vulkan_scene_draws_in_its_own_process_alone():
     draw()
     succeed_in_a_fork(refuse)
     draw()
+
+
+def test_threads_end_with_the_last_scene_that_has_their_limits():
+    def load(triangles):
+        return frusta.load(VERTICES, FACES, threads=3, limits=frusta.Limits(triangles=triangles))
+
+    def thread_count():
+        return len(list(Path("/proc/self/task").iterdir()))
+
+    kept = load(1000)
+    expected = kept.render(CAMERAS[0], outputs=ALL)
+    before = thread_count()
+    for triangles in range(1001, 1051):
+        load(triangles).render(CAMERAS[0], outputs=ALL)
+    assert thread_count() <= before + 4 * 2
+    assert_same(kept.render(CAMERAS[0], outputs=ALL), expected)
