@@ -74,7 +74,11 @@ static bool enter(fr_references *references, fr_path *path, fr_span name) {
         }
         (void)set_tail(path, length, fr_span_of(in_any_case.match.text));
     }
-    return path->text[length] != '\0';
+    const bool exists = path->text[length] != '\0';
+    if (!exists) {
+        (void)fr_references_allow(references, path); // a dead end outside must end the same way as a file there
+    }
+    return exists;
 }
 
 static bool find_below(fr_references *references, fr_span folder, fr_span name, fr_path *path) {

@@ -5,7 +5,8 @@
 #include <errno.h>
 
 #define MOST_STEPS 1000000
-#define BYTES_A_STEP 32 // of a path, since a longer one takes longer
+#define BYTES_A_STEP 32    // of a path, since a longer one takes longer
+#define LOOKS_TO_RESOLVE 8 // which asks about each folder on the way
 
 fr_status fr_references_start(fr_references *references, fr_context *context, const char *model,
                               const fr_load_desc *desc, fr_error *error) {
@@ -40,8 +41,8 @@ static char *below_root(const fr_references *references, fr_path *resolved) {
 
 // ---- Searching ------------------------------------------------------------------------------------------------------
 
-bool fr_references_step(fr_references *references, const fr_path *path) {
-    references->steps += 1 + strlen(path->text) / BYTES_A_STEP;
+static bool count_looks(fr_references *references, const fr_path *path, uint64_t looks) {
+    references->steps += looks * (1 + strlen(path->text) / BYTES_A_STEP);
     if (references->steps > MOST_STEPS && references->refusal.status == FR_OK) {
         (void)FR_FAIL(&references->refusal, FR_ERROR_LIMIT,
                       "%s: names more files, or by longer paths, than there is time to look for", references->model);
@@ -49,11 +50,15 @@ bool fr_references_step(fr_references *references, const fr_path *path) {
     return references->steps <= MOST_STEPS;
 }
 
+bool fr_references_step(fr_references *references, const fr_path *path) {
+    return count_looks(references, path, 1);
+}
+
 // So that a refusal does not tell which files there are, a path that leads nowhere is judged by as much of it as
 // exists, and a link that leads nowhere is taken to lead out.
 static bool resolve_what_exists(fr_references *references, fr_path path, fr_path *resolved) {
     while (!fr_os_resolve(path.text, resolved->text)) {
-        if (!fr_references_step(references, &path) || fr_os_is_link(path.text)) {
+        if (!count_looks(references, &path, LOOKS_TO_RESOLVE) || fr_os_is_link(path.text)) {
             return false;
         }
         char *slash = strrchr(path.text, '/');
@@ -65,10 +70,30 @@ static bool resolve_what_exists(fr_references *references, fr_path path, fr_path
     return true;
 }
 
-bool fr_references_allow(fr_references *references, const fr_path *path) {
+static bool leads_inside(fr_references *references, const fr_path *path) {
     fr_path resolved;
-    const bool allowed = !references->desc.confine ||
-                         (resolve_what_exists(references, *path, &resolved) && below_root(references, &resolved));
+    return resolve_what_exists(references, *path, &resolved) && below_root(references, &resolved);
+}
+
+// Whether "outside/../inside" leads anywhere would tell which folders there are. The way to the model is no secret.
+static bool turns_back_only_inside(fr_references *references, const fr_path *path) {
+    for (const char *turn = path->text; (turn = strstr(turn, "/../")); turn++) {
+        const size_t length = (size_t)(turn - path->text);
+        const bool is_climbing_on = length >= 2 && memcmp(turn - 2, "..", 2) == 0 && (length == 2 || turn[-3] == '/');
+        if (!is_climbing_on && strncmp(path->text, references->model, length + 1) != 0) {
+            fr_path folder = *path;
+            folder.text[length] = '\0';
+            if (!count_looks(references, &folder, LOOKS_TO_RESOLVE) || !leads_inside(references, &folder)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool fr_references_allow(fr_references *references, const fr_path *path) {
+    const bool allowed =
+        !references->desc.confine || (turns_back_only_inside(references, path) && leads_inside(references, path));
     references->led_outside |= !allowed;
     return allowed;
 }
