@@ -90,12 +90,20 @@ fr_status fr_scene_pose(fr_scene *scene, uint32_t animation, double seconds, fr_
     for (size_t i = 0; i < scene->rigs.count; i++) {
         fr_rig_pose(scene, scene->rigs.items[i], scene->rigs.items[i] == owner ? found : NULL, seconds);
     }
+    fr_scene_focus_cameras(scene);
     scene->posed_animation = animation;
     scene->posed_seconds = seconds;
     return FR_OK;
 }
 
 // ---- Cameras --------------------------------------------------------------------------------------------------------
+
+void fr_scene_focus_cameras(fr_scene *scene) {
+    if (scene->cameras.count > 0) {
+        const fr_scene_summary summary = fr_scene_summarize(scene);
+        scene->cameras_focus = fr_dvec3_scale(fr_dvec3_add(summary.bounds_min, summary.bounds_max), 0.5);
+    }
+}
 
 uint32_t fr_scene_camera_count(const fr_scene *scene) {
     return scene ? (uint32_t)scene->cameras.count : 0;
@@ -109,9 +117,7 @@ fr_camera_info fr_scene_camera(const fr_scene *scene, uint32_t index) {
     fr_camera_info info = {placed->name, placed->node_name ? placed->node_name : "", placed->camera, placed->aspect};
 
     // A file gives no target, but a turntable and a viewer circle round one.
-    const fr_scene_summary summary = fr_scene_summarize(scene);
-    const fr_dvec3 middle = fr_dvec3_scale(fr_dvec3_add(summary.bounds_min, summary.bounds_max), 0.5);
-    const fr_dvec3 offset = fr_dvec3_sub(middle, info.camera.eye);
+    const fr_dvec3 offset = fr_dvec3_sub(scene->cameras_focus, info.camera.eye);
     const double ahead = fr_dvec3_dot(offset, placed->forward);
     const double length = fr_dvec3_length(offset);
     const double distance = fmax(ahead > length / 64 ? ahead : length, 0x1p-24 * fr_dvec3_length(info.camera.eye));

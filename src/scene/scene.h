@@ -100,6 +100,7 @@ struct fr_scene {
     FR_ARRAY(fr_placement) placements; // of the objects, up to the last that was placed or instanced
     FR_ARRAY(fr_light_desc) lights;    // with every default filled in, and directions of unit length
     FR_ARRAY(fr_placed_camera) cameras;
+    fr_dvec3 cameras_focus;                     // the middle of the scene when it was last loaded or posed
     FR_ARRAY(fr_rig *) rigs;                    // one for each file that has animations
     uint64_t loaded_primitives, loaded_objects; // what its files count for against the limits
     uint32_t posed_animation;
@@ -119,6 +120,8 @@ FR_FOR_IO void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark);
 FR_FOR_IO fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_image **added,
                                          fr_error *error);
 fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error);
+
+FR_FOR_IO void fr_scene_focus_cameras(fr_scene *scene);
 
 // What an image of ids shows for one mesh of an object.
 FR_FOR_IO uint32_t fr_scene_id_of(const fr_scene *scene, fr_ids_by by, uint32_t object, const fr_mesh *mesh);

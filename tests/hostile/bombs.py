@@ -382,6 +382,22 @@ def paths_that_lead_nowhere():
 
 
 @tedious
+def paths_that_turn_back():
+    Path("d").mkdir()
+    names = lines("mtllib " + "d/../" * 780 + "{}.mtl", zip(range(200)))
+    return write("m.obj", names + TRIANGLE + FACE) + " --confine ."
+
+
+@tedious
+def cameras_times_objects():
+    document = square()
+    lens = document.add("cameras", type="perspective", perspective={"yfov": 1, "znear": 1})
+    for member in [{"mesh": 0}, {"camera": lens}] * 50_000:
+        document.add("nodes", **member)
+    return document.save() + " --camera absent"
+
+
+@tedious
 def missing_files_in_a_crowd():
     for i in range(5000):
         write(f"{i}.txt", "")

@@ -32,7 +32,7 @@ FR_API fr_status fr_camera_framing_animation(fr_scene *scene, const fr_framing_d
 typedef struct fr_camera_info {
     const char *name;      // "" if it has none, and NULL past the last camera
     const char *node_name; // of the node that carries it
-    fr_camera camera;      // in the present pose; its target is level with the middle of the scene, if that is ahead
+    fr_camera camera;      // in the present pose; its target is level with the middle of what was loaded
     double aspect;         // the width over the height that it was made for, or 0 for any
     uint64_t reserved[16];
 } fr_camera_info;

@@ -98,7 +98,7 @@ static bool add_object(fr_gltf *gltf, const json_t *node, const fr_object_desc *
            FR_GLTF_PUSH(gltf, gltf->rig.objects, at);
 }
 
-// A primitive that is drawn counts as a byte unpacked, so that a tiny file cannot ask for a long frame.
+// A primitive that is drawn counts as a byte unpacked, so that a tiny file cannot ask for a billion.
 static bool pay_to_draw(fr_gltf *gltf, const json_t *node, const mesh_run *run, uint64_t copies) {
     const uint64_t primitives = fr_capped_product(run->primitives, copies);
     fr_error cause;

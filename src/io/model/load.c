@@ -64,6 +64,7 @@ fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_desc *d
                                           FR_FAIL(error, FR_ERROR_MEMORY, "%s: out of memory", file.name), error)
                    : status;
     }
+    fr_scene_focus_cameras(scene);
     scene->loaded_primitives = budget.primitives;
     scene->loaded_objects = budget.objects;
     if (scene->files.count == 1) {
