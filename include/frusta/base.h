@@ -55,8 +55,8 @@ typedef void fr_warning_callback(void *user, const char *message);
 // What files may ask for. Past one, a load fails with FR_ERROR_LIMIT, and the message names the field.
 typedef struct fr_limits {
     uint64_t file_size;    // bytes in any one file, or from a pipe; default 16 GiB
-    uint64_t triangles;    // in a scene as drawn, counting lines and points too; default 1,000,000,000
-    uint64_t objects;      // in a scene after instancing, each once for every mesh that it has; default 4,000,000
+    uint64_t triangles;    // in a scene's files as drawn, counting lines and points too; default 1,000,000,000
+    uint64_t objects;      // in them after instancing, each once for every mesh that it has; default 4,000,000
     uint64_t nesting;      // levels in a tree of nodes, or in JSON; default 100,000
     uint64_t texture_size; // pixels a side in an image file; default FR_MAX_IMAGE_SIZE, to which larger are reduced
     uint64_t expansion;    // times its size that a model may unpack to, past a free amount; default 1024

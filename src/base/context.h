@@ -21,6 +21,10 @@ struct fr_context {
     atomic_bool limit_refused; // it was `limits.memory`, not the allocator, that last said no
 };
 
+static inline bool fr_context_has_system_allocator(const fr_context *context) {
+    return context->allocator.user == &context->paging;
+}
+
 // A number that this context never gives again. An address can be reused, so it cannot key a cache.
 static inline uint64_t fr_context_next_serial(fr_context *context) {
     return atomic_fetch_add(&context->last_serial, 1) + 1;

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MEMORY_REMEDY "; raise limits.memory"
+#define SYSTEM_REMEDY "; give the process more, by ulimit or in its container"
 
 static const struct rule {
     const char *field;
@@ -54,11 +55,18 @@ fr_status fr_check_limit(const fr_context *context, fr_limit limit, uint64_t amo
 }
 
 fr_status fr_name_memory_limit(const fr_context *context, fr_status status, fr_error *error) {
-    if (status == FR_ERROR_MEMORY && error && context->limit_refused && !strstr(error->message, MEMORY_REMEDY)) {
+    if (status != FR_ERROR_MEMORY || !error || strstr(error->message, MEMORY_REMEDY) ||
+        strstr(error->message, SYSTEM_REMEDY)) {
+        return status;
+    }
+    if (context->limit_refused) {
         const uint64_t most = context->limits.memory;
         const bool in_mebibytes = most >> 20 >= 10;
         fr_error_set(error, status, "%.900s: the limit is %" PRIu64 " %s" MEMORY_REMEDY, error->message,
                      in_mebibytes ? most >> 20 : most, in_mebibytes ? "MiB" : "bytes");
+    } else if (fr_context_has_system_allocator(context)) {
+        fr_error_set(error, status, "%.900s: the system's limit is %" PRIu64 " MiB" SYSTEM_REMEDY, error->message,
+                     fr_os_memory_bytes() >> 20);
     }
     return status;
 }

@@ -19,7 +19,7 @@ fr_limits fr_limits_settle(fr_limits given);
 FR_FOR_IO fr_status fr_check_limit(const fr_context *context, fr_limit limit, uint64_t amount, const char *subject,
                                    fr_error *error);
 
-// Returns `status`. If that is FR_ERROR_MEMORY and `limits.memory` was the cause, the message goes on to say so. For a
+// Returns `status`. If that is FR_ERROR_MEMORY, the message goes on to name the limit, ours or the system's. For a
 // public call's last step.
 FR_FOR_IO fr_status fr_name_memory_limit(const fr_context *context, fr_status status, fr_error *error);
 

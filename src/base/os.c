@@ -170,6 +170,10 @@ int64_t fr_os_process_id(void) {
     return getpid();
 }
 
+// With glibc's usual 8 MiB, the most threads would fill a 2 GiB address space. Other C libraries give as little as 128
+// KiB.
+#define STACK_BYTES ((size_t)1 << 20)
+
 _Static_assert(sizeof(pthread_t) <= sizeof(fr_os_thread), "the storage must hold a thread");
 
 // The thread starts with the asynchronous signals blocked, so that the host program's handlers run on its own threads.
@@ -182,7 +186,11 @@ bool fr_os_thread_start(fr_os_thread *thread, void *(*run)(void *), void *argume
         (void)sigdelset(&blocked, faults[i]);
     }
     (void)pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-    const bool started = pthread_create((pthread_t *)thread, NULL, run, argument) == 0;
+    pthread_attr_t attributes;
+    (void)pthread_attr_init(&attributes);
+    (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    const bool started = pthread_create((pthread_t *)thread, &attributes, run, argument) == 0;
+    (void)pthread_attr_destroy(&attributes);
     (void)pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
 }

@@ -103,10 +103,11 @@ cli_exit cli_clip_choose(const cli_render_settings *settings, fr_scene *scene, c
     return cli_clip_pose(clip, scene, 0);
 }
 
-cli_exit cli_clip_frame(const cli_clip *clip, fr_scene *scene, const fr_framing_desc *desc, fr_camera *camera) {
+cli_exit cli_clip_frame(const cli_render_settings *settings, const cli_clip *clip, fr_scene *scene,
+                        const fr_framing_desc *desc, fr_camera *camera) {
     fr_error error;
     if (clip->frame_count == 1) {
-        return cli_check(fr_camera_framing(scene, desc, camera, &error), &error);
+        return cli_check_camera(settings, fr_camera_framing(scene, desc, camera, &error), &error);
     }
     double *seconds = malloc(clip->frame_count * sizeof *seconds);
     if (!seconds) {
@@ -118,5 +119,5 @@ cli_exit cli_clip_frame(const cli_clip *clip, fr_scene *scene, const fr_framing_
     const fr_status status =
         fr_camera_framing_animation(scene, desc, clip->animation, seconds, clip->frame_count, camera, &error);
     free(seconds);
-    return cli_check(status, &error);
+    return cli_check_camera(settings, status, &error);
 }

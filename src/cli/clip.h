@@ -15,7 +15,8 @@ typedef struct cli_clip {
 cli_exit cli_clip_choose(const cli_render_settings *settings, fr_scene *scene, cli_clip *clip);
 cli_exit cli_clip_pose(const cli_clip *clip, fr_scene *scene, uint32_t frame);
 // Keeps every frame in view.
-cli_exit cli_clip_frame(const cli_clip *clip, fr_scene *scene, const fr_framing_desc *desc, fr_camera *camera);
+cli_exit cli_clip_frame(const cli_render_settings *settings, const cli_clip *clip, fr_scene *scene,
+                        const fr_framing_desc *desc, fr_camera *camera);
 
 // The camera that --camera names, as the scene is posed now, with the planes that --near and --far give.
 cli_exit cli_file_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera);

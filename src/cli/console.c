@@ -14,6 +14,7 @@
 #define LONG_WORK_SECONDS 0.5
 #define PROGRESS_INTERVAL_SECONDS 0.1
 #define FULL_BAR "===================="
+#define WARNING "warning: "
 #define ERASE_LINE "\r\x1b[K"
 
 static _Thread_local cli_transcript *own_transcript;
@@ -48,6 +49,12 @@ void cli_attribute(uint32_t input) {
     }
 }
 
+cli_line cli_transcript_line(const cli_transcript *transcript, size_t index) {
+    const json_t *line = json_array_get(transcript->lines, index);
+    return (cli_line){(uint32_t)json_integer_value(json_array_get(line, 0)), json_is_true(json_array_get(line, 1)),
+                      json_string_value(json_array_get(line, 2))};
+}
+
 static bool is_silent(void) {
     return own_transcript && own_transcript->silent;
 }
@@ -59,18 +66,16 @@ static void erase_progress(void) {
     }
 }
 
-void cli_say(const char *format, ...) {
-    char line[2 * PATH_MAX];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
+__attribute__((format(printf, 2, 0))) static void say(bool is_warning, const char *format, va_list arguments) {
+    char line[2 * PATH_MAX] = WARNING;
+    const size_t start = is_warning ? strlen(WARNING) : 0;
+    (void)vsnprintf(line + start, sizeof line - start, format, arguments);
     cli_spell_limit(line, sizeof line);
     char *text = cli_text(line, CLI_FOR_TERMINAL);
     cli_monitor_enter(&lock);
     if (own_transcript) {
-        (void)json_array_append_new(own_transcript->lines,
-                                    json_pack("[Io]", (json_int_t)own_transcript->input, cli_json_text(line)));
+        (void)json_array_append_new(own_transcript->lines, json_pack("[Ibo]", (json_int_t)own_transcript->input,
+                                                                     is_warning, cli_json_text(line + start)));
     }
     if (!is_silent()) {
         erase_progress();
@@ -81,6 +86,20 @@ void cli_say(const char *format, ...) {
         current_listener(listener_user, text);
     }
     free(text);
+}
+
+void cli_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(false, format, arguments);
+    va_end(arguments);
+}
+
+void cli_warn(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(true, format, arguments);
+    va_end(arguments);
 }
 
 cli_exit cli_check(fr_status status, const fr_error *error) {

@@ -31,15 +31,22 @@ void cli_console_open(void);
 typedef void cli_listener(void *user, const char *line);
 void cli_listen(cli_listener *listener, void *user);
 
-#define CLI_WARNING "warning: " // starts a line that is no failure
 #define CLI_EVERY_INPUT UINT32_MAX
 
 // What was said during one job.
 typedef struct cli_transcript {
     bool silent;    // neither its lines nor its progress reach the terminal
     uint32_t input; // the index of the one that the next lines are about, or CLI_EVERY_INPUT
-    json_t *lines;  // pairs of that index and the text
+    json_t *lines;
 } cli_transcript;
+
+typedef struct cli_line {
+    uint32_t input;
+    bool is_warning;
+    const char *text; // NULL past the last line
+} cli_line;
+
+cli_line cli_transcript_line(const cli_transcript *transcript, size_t index);
 
 // From here on, what this thread says goes in the transcript, unless that is NULL. Comes first in every further thread.
 void cli_transcribe(cli_transcript *transcript);
@@ -48,6 +55,7 @@ void cli_attribute(uint32_t input);
 
 // One line on standard error, whatever bytes the arguments hold.
 void cli_say(const char *format, ...) CLI_PRINTF(1);
+void cli_warn(const char *format, ...) CLI_PRINTF(1);
 
 // Reports a failure and has the value `status`. A macro, so that analysers see that it is not CLI_OK.
 #define CLI_FAIL(status, ...) (cli_say(__VA_ARGS__), (cli_exit)(status))

@@ -11,9 +11,10 @@
 #include <string.h>
 
 #define LARGE_FILE_BYTES ((uint64_t)16 << 20)
-#define LANE_LOAD_BUDGET ((size_t)128 << 20) // a file that needs more turns out to be large
-#define DEVICE_LANES 4                       // each opens the device for itself, and a driver allows only so many
-#define WINDOW 1024                          // how far the lanes may run ahead of an unfinished job
+#define LANE_LOAD_BUDGET ((size_t)128 << 20)  // a file that needs more turns out to be large
+#define LEAST_LANE_BYTES ((uint64_t)32 << 20) // of the limit on memory, for each lane that there is
+#define DEVICE_LANES 4                        // each opens the device for itself, and a driver allows only so many
+#define WINDOW 1024                           // how far the lanes may run ahead of an unfinished job
 
 typedef struct slot {
     bool finished;
@@ -42,12 +43,11 @@ typedef struct batch {
 // With the input's path before each line that does not start with it.
 static void say_transcript(const cli_transcript *transcript, const char *path) {
     json_t *name = cli_json_text(path); // as the transcript spells it
-    for (size_t i = 0; name && i < json_array_size(transcript->lines); i++) {
-        const char *text = json_string_value(json_array_get(json_array_get(transcript->lines, i), 1));
-        const char *kind = cli_starts_with(text, CLI_WARNING) ? CLI_WARNING : "";
-        text += strlen(kind);
-        const bool named = cli_starts_with(text, json_string_value(name)) && text[json_string_length(name)] == ':';
-        cli_say("%s%s%s%s", kind, named ? "" : path, named ? "" : ": ", text);
+    cli_line line;
+    for (size_t i = 0; name && (line = cli_transcript_line(transcript, i)).text; i++) {
+        const bool named =
+            cli_starts_with(line.text, json_string_value(name)) && line.text[json_string_length(name)] == ':';
+        (line.is_warning ? cli_warn : cli_say)("%s%s%s", named ? "" : path, named ? "" : ": ", line.text);
     }
     json_decref(name);
 }
@@ -100,8 +100,7 @@ static bool looks_small(const char *path) {
 }
 
 static bool outgrew_its_lane(const cli_outcome *outcome) {
-    const json_t *lines = outcome->transcript.lines;
-    const char *last = json_string_value(json_array_get(json_array_get(lines, json_array_size(lines) - 1), 1));
+    const char *last = cli_transcript_line(&outcome->transcript, json_array_size(outcome->transcript.lines) - 1).text;
     return outcome->status != CLI_OK && last && cli_blames_memory_limit(last);
 }
 
@@ -190,8 +189,10 @@ cli_exit cli_render_each(cli_station *station, const cli_render_settings *settin
     if (!self.slots) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
     }
-    const uint32_t lane_count = cli_uses_device(settings) && thread_count > DEVICE_LANES ? DEVICE_LANES : thread_count;
-    self.lane_memory = fr_context_limits(station->models.context).memory / 2 / lane_count + 1;
+    const uint64_t memory = fr_context_limits(station->models.context).memory;
+    const uint64_t most_lanes = cli_uses_device(settings) ? DEVICE_LANES : 2 + memory / LEAST_LANE_BYTES;
+    const uint32_t lane_count = thread_count < most_lanes ? thread_count : (uint32_t)most_lanes;
+    self.lane_memory = memory / 2 / lane_count + 1;
     run_lanes(&self, self.has_lanes ? lane_count : 1);
     free(self.slots);
     cli_progress_clear();

@@ -127,7 +127,8 @@ static cli_exit begin_frame(job *self, uint32_t frame) {
     fr_render_desc desc = cli_describe_picture(&self->settings, &station->models, shot.camera, &station->images[side]);
     desc.stats = &self->begun[side].spent.drawing;
     fr_error error;
-    CLI_TRY(cli_check(fr_render_begin(station->renderer, station->models.scene, &desc, &error), &error));
+    CLI_TRY(cli_check_camera(&self->settings, fr_render_begin(station->renderer, station->models.scene, &desc, &error),
+                             &error));
     self->begun_count++;
     return CLI_OK;
 }
@@ -231,14 +232,28 @@ static cli_exit spare_references(const job *self) {
     return status;
 }
 
+static bool refers_to(json_t *references, const char *path) {
+    const cli_file_facts wanted = cli_os_look_at(path);
+    for (void *at = json_object_iter(references); at; at = json_object_iter_next(references, at)) {
+        const cli_file_facts file = cli_os_look_at(json_object_iter_key(at));
+        if (file.volume == wanted.volume && file.number == wanted.number) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static cli_exit read_scene(job *self, cli_outcome *outcome) {
     cli_models *models = &self->station->models;
     fr_scene_destroy(models->scene);
     models->scene = NULL;
     const double start = cli_seconds();
-    CLI_TRY(cli_models_replace(models, &self->settings.arguments));
+    const cli_exit status = cli_models_replace(models, &self->settings.arguments);
+    const char *report = self->settings.outputs.report;
+    outcome->reads_report = report && refers_to(models->references, report);
+    CLI_TRY(status);
     self->station->totals.read_seconds += cli_seconds() - start;
-    outcome->bounds = self->settings.outputs.report ? bounds_of(models->scene) : NULL;
+    outcome->bounds = report ? bounds_of(models->scene) : NULL;
     CLI_TRY(cli_clip_choose(&self->settings, models->scene, &self->clip));
     if (self->settings.fps.given) {
         self->settings.clip_frames = self->clip.frame_count;

@@ -25,6 +25,7 @@ typedef struct cli_station {
 typedef struct cli_outcome {
     cli_exit status;
     bool skipped;              // its files were all there
+    bool reads_report;         // a model names the file of --report
     cli_transcript transcript; // silent under --each
     json_t *bounds;            // NULL if the scene was not read
     cli_outputs outputs;

@@ -27,8 +27,8 @@ static void on_warning(void *user, const char *message) {
     }
     char *text = cli_text(message, CLI_FOR_JSON);
     if (!json_object_get(models->warnings, text)) {
-        cli_say(CLI_WARNING "%s%s%s", models->subject ? models->subject : "", message,
-                models->strict ? " (an error under --strict)" : "");
+        cli_warn("%s%s%s", models->subject ? models->subject : "", message,
+                 models->strict ? " (an error under --strict)" : "");
         (void)json_object_set_new(models->warnings, text, json_null());
     }
     free(text);

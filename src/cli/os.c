@@ -1,5 +1,6 @@
 #include "os.h"
 
+#include <fcntl.h>
 #include <locale.h>
 #include <pthread.h>
 #include <signal.h>
@@ -13,7 +14,17 @@
 
 static locale_t utf8;
 
+// A file would otherwise take a closed stream's number, and with it what is printed. Using the stand-in fails too.
+static void fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 void cli_os_start(void) {
+    fill_closed_streams();
     utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     cli_os_use_utf8();
     (void)signal(SIGPIPE, SIG_IGN);

@@ -48,7 +48,7 @@ cli_exit cli_place_camera(const cli_render_settings *settings, const cli_clip *c
     CLI_TRY(cli_frame_within_intrinsics(settings, &framing));
     fr_error error;
     CLI_TRY(settings->camera_2d.given ? cli_check(place_2d_camera(settings, scene, camera, &error), &error)
-                                      : cli_clip_frame(clip, scene, &framing, camera));
+                                      : cli_clip_frame(settings, clip, scene, &framing, camera));
     cli_apply_planes(settings, camera);
     return CLI_OK;
 }

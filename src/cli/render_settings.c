@@ -4,6 +4,7 @@
 #include "collisions.h"
 #include "frusta/render.h"
 #include "limit_flags.h"
+#include "text.h"
 
 #include <float.h>
 #include <math.h>
@@ -275,6 +276,22 @@ cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint3
         .job_count = settings->each ? settings->arguments.file_count : 1,
         .frame_count = frame_count,
     });
+}
+
+static bool has_camera_numbers(const cli_render_settings *settings) {
+    return settings->eye.given || settings->target.given || settings->up.given || settings->margin.given ||
+           settings->fov_degrees.given || settings->near_distance.given || settings->far_distance.given ||
+           settings->ortho_height.value != 0 || settings->camera_2d.given || settings->intrinsics.count ||
+           cli_has_pose(settings) || settings->camera_file;
+}
+
+cli_exit cli_check_camera(const cli_render_settings *settings, fr_status status, const fr_error *error) {
+    if (status != FR_ERROR_ARGUMENT || !cli_starts_with(error->message, "camera") || has_camera_numbers(settings)) {
+        return cli_check(status, error);
+    }
+    const cli_arguments *models = &settings->arguments;
+    return CLI_FAIL(CLI_FAILED, "%s%s: %s", models->files[0], models->file_count > 1 ? " and the rest" : "",
+                    error->message);
 }
 
 // ---- Flags that change, and flags read back -------------------------------------------------------------------------

@@ -70,6 +70,9 @@ cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, 
                                    cli_render_settings *settings);
 cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint32_t frame_count);
 
+// As cli_check, for a call that may refuse the camera. One that no flag gave a number to is the models' fault.
+cli_exit cli_check_camera(const cli_render_settings *settings, fr_status status, const fr_error *error);
+
 // Moves a flag, named without its dashes, to its next value: a switch flips, and one that takes words goes round them.
 // Returns the word, or "on" or "off".
 const char *cli_render_settings_cycle(cli_render_settings *settings, const char *name);

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LINE_START "{\"input\": "
+
 // ---- Lines ----------------------------------------------------------------------------------------------------------
 
 static json_t *list_outputs(const cli_outcome *outcome) {
@@ -28,16 +30,14 @@ static json_t *describe_input(const cli_outcome *outcome, const cli_arguments *i
     json_t *warnings = json_array();
     const char *error = NULL;
     const char *warning = NULL;
-    for (size_t i = 0; i < json_array_size(outcome->transcript.lines); i++) {
-        const json_t *line = json_array_get(outcome->transcript.lines, i);
-        const json_int_t about = json_integer_value(json_array_get(line, 0));
-        const char *text = json_string_value(json_array_get(line, 1));
-        if (!cli_starts_with(text, CLI_WARNING)) {
-            error = error ? error : text;
+    cli_line line;
+    for (size_t i = 0; (line = cli_transcript_line(&outcome->transcript, i)).text; i++) {
+        if (!line.is_warning) {
+            error = error ? error : line.text;
             continue;
         }
-        warning = text + strlen(CLI_WARNING);
-        if (about == input || about == CLI_EVERY_INPUT) {
+        warning = line.text;
+        if (line.input == input || line.input == CLI_EVERY_INPUT) {
             (void)json_array_append_new(warnings, json_string(warning));
         }
     }
@@ -72,15 +72,10 @@ static cli_exit write_line(const cli_report *report, const json_t *value) {
     return status;
 }
 
-cli_exit cli_report_open(cli_report *report, const char *path, bool make_folders) {
-    if (!path) {
-        return CLI_OK;
-    }
-    if (make_folders) {
-        cli_make_folders(path);
-    }
+static cli_exit open_file(cli_report *report, const char *path) {
     const bool is_standard = cli_output_is_standard(path);
-    *report = (cli_report){is_standard ? stdout : fopen(path, "we"), is_standard ? "standard output" : path};
+    report->file = is_standard ? stdout : fopen(path, "we");
+    report->name = is_standard ? "standard output" : path;
     if (!report->file) {
         return fail_to_write(report);
     }
@@ -88,19 +83,62 @@ cli_exit cli_report_open(cli_report *report, const char *path, bool make_folders
     return CLI_OK;
 }
 
+static bool holds_something_else(const char *path) {
+    const cli_file_facts facts = cli_os_look_at(path);
+    if (cli_output_is_standard(path) || facts.kind != CLI_REGULAR_FILE || facts.size == 0) {
+        return false;
+    }
+    char start[sizeof LINE_START] = "";
+    FILE *file = fopen(path, "re");
+    if (file) {
+        (void)!fread(start, 1, strlen(LINE_START), file);
+        (void)fclose(file);
+    }
+    return strcmp(start, LINE_START) != 0;
+}
+
+cli_exit cli_report_open(cli_report *report, const char *path, bool make_folders) {
+    if (!path) {
+        return CLI_OK;
+    }
+    if (make_folders) {
+        cli_make_folders(path);
+    }
+    if (!holds_something_else(path)) {
+        return open_file(report, path);
+    }
+    *report = (cli_report){.name = path, .held = json_array()};
+    return report->held ? CLI_OK : CLI_FAIL(CLI_FAILED, "out of memory");
+}
+
 cli_exit cli_report_add(cli_report *report, const cli_outcome *outcome, const cli_arguments *inputs) {
     if (report->file == stdout) {
         cli_progress_clear();
     }
+    report->is_an_input |= outcome->reads_report;
     cli_exit status = CLI_OK;
-    for (uint32_t input = 0; report->file && status == CLI_OK && input < inputs->file_count; input++) {
+    for (uint32_t input = 0; report->name && status == CLI_OK && input < inputs->file_count; input++) {
         json_t *line = describe_input(outcome, inputs, input);
-        status = write_line(report, line);
+        if (!report->held) {
+            status = write_line(report, line);
+        } else if (json_array_append(report->held, line) != 0) {
+            status = CLI_FAIL(CLI_FAILED, "out of memory");
+        }
         json_decref(line);
     }
     return status;
 }
 
+static cli_exit write_held_lines(cli_report *report) {
+    CLI_TRY(open_file(report, report->name));
+    for (size_t i = 0; i < json_array_size(report->held); i++) {
+        CLI_TRY(write_line(report, json_array_get(report->held, i)));
+    }
+    return CLI_OK;
+}
+
 cli_exit cli_report_close(cli_report *report) {
-    return !report->file || report->file == stdout || fclose(report->file) == 0 ? CLI_OK : fail_to_write(report);
+    const cli_exit status = report->held && !report->is_an_input ? write_held_lines(report) : CLI_OK;
+    json_decref(report->held);
+    return !report->file || report->file == stdout || fclose(report->file) == 0 ? status : fail_to_write(report);
 }

@@ -126,6 +126,29 @@ def test_a_line_that_names_no_file_gets_its_name():
     assert [line.split(": ")[1:3] for line in said] == [[name, "--camera 0"] for name in names]
 
 
+@pytest.mark.parametrize(
+    "earlier", ["", "notes\n" * 999, '{"input": "old.obj"}\n' * 999], ids=["empty", "other", "report"]
+)
+def test_a_report_starts_afresh(earlier):
+    names = boxes(2)
+    quietly(f"{EACH} {listed(names)} --report {write('r.jsonl', earlier)}")
+    assert [line["input"] for line in report()] == names
+
+
+def test_a_name_does_not_turn_an_error_into_a_warning():
+    result = run(f"{EACH} '{write('warning: a.stl', 'solid')}' --report r.jsonl", 1)
+    assert report()[0]["warnings"] == []
+    assert result.stderr.decode() == f"frusta: {report()[0]['error']}\n"
+    assert report()[0]["error"].startswith("warning: a.stl: ")
+
+
+@pytest.mark.parametrize(("stream", "flags"), [(1, "-o -"), (2, "--strict")])
+def test_the_report_does_not_take_the_place_of_a_closed_stream(stream, flags):
+    model = write("bare.obj", f"mtllib absent.mtl\n{SQUARE}f 1 2 3\n")
+    run(f"render {model} --size 8x8 {flags} --report r.jsonl", 1, preexec_fn=lambda: os.close(stream))
+    assert [line["status"] for line in report()] == ["error"]
+
+
 def test_the_report_of_one_scene():
     write("bare.obj", f"mtllib absent.mtl\n{SQUARE}f 1 2 3\n")
     result = run(f"render {boxes(1)[0]} bare.obj --size 8x8 --turntable 2 --report -")

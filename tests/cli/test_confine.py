@@ -2,12 +2,13 @@
 
 import base64
 import json
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from program import fails, picture, quietly, run
+from program import command, fails, picture, quietly, run
 from shapes import FACING_SQUARE, SQUARE, write
 
 RED, GREEN = (255, 0, 0), (0, 255, 0)
@@ -117,6 +118,33 @@ def test_a_refusal_does_not_tell_whether_the_file_exists():
     fails(f"info {obj_texture('link')} --confine jail", 1, "is outside jail")
 
 
+@each_reader
+@pytest.mark.parametrize(
+    "way",
+    [
+        "absent/../../../outside/{file}",
+        "absent/door/{file}",
+        "..\\..\\outside\\{file}",
+        "DOOR/{file}",
+        "../../{folder}/../jail/shared/own",
+        "..\\..\\{folder}\\..\\jail\\shared\\own",
+        "{here}/{folder}/../jail/shared/own",
+    ],
+)
+def test_no_way_of_asking_tells_what_is_outside(naming, way):
+    def answer(file, folder):
+        model = naming(way.format(file=file, folder=folder, here=Path.cwd()))
+        result = subprocess.run(command(f"info {model} --confine jail"), capture_output=True, text=True, check=False)
+        return result.returncode, "is outside jail" in result.stderr
+
+    assert answer("other", "outside") == answer("absent", "absent")
+
+
+def test_a_model_outside_may_name_what_is_inside():
+    write("outside/m.obj", Path(obj_library("../jail/shared/own")).read_text())
+    assert (picture(f"outside/m.obj {LOOK} --confine jail")[..., :3] == GREEN).all()
+
+
 def test_the_folder():
     quietly(f"info {obj_texture('link')} --confine /")
     for folder in ("absent", "outside/other.png"):
@@ -132,3 +160,20 @@ def test_a_batch_goes_on_past_a_refusal():
 @pytest.mark.parametrize("naming", [obj_texture, ply_texture, gltf_texture])
 def test_an_output_spares_its_models_texture(naming):
     fails(f"render {naming('hall/own')} -o jail/shared/own.png", 2, "would overwrite the input", "own.png")
+
+
+@pytest.mark.parametrize("each", ["", "--each first.obj"])
+@pytest.mark.parametrize(
+    ("naming", "kind"), [(obj_library, "mtl"), (obj_texture, "png"), (gltf_texture, "png"), (gltf_buffer, "bin")]
+)
+def test_the_report_spares_what_a_model_names(naming, kind, each):
+    write("first.obj", f"{SQUARE}f 1 2 3\n")
+    named = Path(f"jail/shared/own.{kind}")
+    before = named.read_bytes()
+    result = run(f"render {each} {naming('hall/own')} {LOOK} --threads 1 --report {named}", 1 if each else 2)
+    assert b"would overwrite the input" in result.stderr
+    assert named.read_bytes() == before
+
+
+def test_the_report_spares_the_library_of_a_model_that_fails():
+    fails(f"render {obj_library('hall/own')} absent.obj --report jail/shared/own.mtl", 1, "absent.obj")

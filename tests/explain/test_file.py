@@ -1,6 +1,7 @@
 """The draw's file, as people get it wrong and as programs write it."""
 
 import json
+import os
 
 import pytest
 from command import codes, explain, run
@@ -99,3 +100,17 @@ def test_a_wild_viewport_is_a_mistake_and_no_error(tmp_path, viewport):
 )
 def test_bad_usage(arguments):
     run(*arguments, status=2)
+
+
+@pytest.mark.parametrize("mesh", ["-", "pipe", "/dev/zero"])
+def test_a_mesh_that_may_never_end_is_refused(tmp_path, mesh):
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "draw.json").write_text(json.dumps({"convention": "opengl", "mesh": mesh}))
+    assert "is not a regular file" in run("draw.json", status=1, cwd=tmp_path, timeout=60)
+
+
+def test_the_traces_of_a_mesh_are_held_to_the_limit_on_memory(tmp_path):
+    faces = "".join(f"v {i} 0 0\nv {i} 1 0\nv {i} 0 1\nf -1 -2 -3\n" for i in range(100_000))
+    (tmp_path / "m.obj").write_text(faces)
+    (tmp_path / "draw.json").write_text(json.dumps({"convention": "opengl", "mesh": "m.obj"}))
+    assert "half the limit; raise --max-memory" in run(tmp_path / "draw.json", "--max-memory", "40M", status=1)

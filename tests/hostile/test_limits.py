@@ -157,3 +157,29 @@ def test_sizes_go_by_1024_and_counts_by_1000():
     write("m.stl", struct.pack("<80xI", 1001) + bytes(50 * 1001))
     fails("info m.stl --max-file-size 2k", 1, "the limit is 2048;")
     fails("info m.stl --max-triangles 1K", 1, "the limit is 1000;")
+
+
+uncapped = pytest.mark.skipif(os.environ.get("FRUSTA_SANITIZES") == "1", reason="a sanitizer needs the address space")
+
+
+@uncapped
+def test_the_most_threads_fit_under_a_cap():
+    models = " ".join(write(f"{i}.obj", TRIANGLE + FACE) for i in range(512))
+    quietly("render 0.obj --threads 256", preexec_fn=bombs.cap_memory)
+    quietly(f"render --each {models} --size 8x8 --threads 256", preexec_fn=bombs.cap_memory)
+
+
+@uncapped
+def test_a_refusal_by_the_system_names_its_limit():
+    line = f"render {write('m.obj', TRIANGLE + FACE)} --size 16384x16384 --aa 1 --max-memory 1T --normals n.npy"
+    assert "the system's limit is" in run(line, 1, preexec_fn=bombs.cap_memory).stderr.decode()
+
+
+def test_a_model_that_no_camera_can_see_is_a_bad_file():
+    speck = write("speck.obj", "v 0 0 0\nv 1e-42 0 0\nv 0 1e-42 0\n" + FACE)
+    fails(f"render {speck}", 1, "speck.obj: camera")
+    document = square()
+    lens = {"yfov": 1e-60, "znear": 1}
+    document.add("nodes", camera=document.add("cameras", type="perspective", perspective=lens))
+    fails(f"render {document.save()} --camera 0", 1, "model.gltf")
+    fails(f"render {write('m.obj', TRIANGLE + FACE)} --fov 1e-60", 2, "camera")

@@ -4,6 +4,7 @@
 #include "json_text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -294,6 +295,10 @@ static cli_exit read_mesh(const reader *from, const char *name) {
     if (snprintf(path, sizeof path, "%.*s%s", folder_length, from->path, name) >= (int)sizeof path) {
         return REFUSE(from, "mesh: the path is longer than %d bytes", PATH_MAX - 1);
     }
+    const cli_file_kind kind = cli_os_look_at(path).kind;
+    if (strcmp(path, "-") == 0 || kind == CLI_PIPE || kind == CLI_DEVICE) { // which may never end
+        return REFUSE(from, "mesh: %s is not a regular file", path);
+    }
     fr_error error;
     if (fr_scene_load(draw->models.scene, path, NULL, &error) != FR_OK) {
         return REFUSE(from, "mesh: %s", error.message);
@@ -301,6 +306,13 @@ static cli_exit read_mesh(const reader *from, const char *name) {
     const fr_scene_summary summary = fr_scene_summarize(draw->models.scene);
     if (!summary.triangles || summary.triangles > UINT32_MAX / 3 || summary.vertices > UINT32_MAX) {
         return REFUSE(from, "mesh: %s has %s triangles", path, summary.triangles ? "too many" : "no");
+    }
+    // Instances are written out, and the context does not count these blocks, so they have a limit of their own.
+    const uint64_t bytes = summary.vertices * (sizeof *draw->vertices + sizeof *draw->desc.traces) +
+                           3 * summary.triangles * sizeof *draw->indices;
+    if (bytes > fr_context_limits(draw->models.context).memory / 2) {
+        return REFUSE(from, "mesh: tracing %s takes %" PRIu64 " MiB, which is over half the limit; raise limits.memory",
+                      path, (bytes >> 20) + 1);
     }
     draw->vertices = calloc(summary.vertices, sizeof *draw->vertices);
     draw->indices = calloc(3 * summary.triangles, sizeof *draw->indices);

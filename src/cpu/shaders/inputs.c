@@ -18,8 +18,8 @@ void fr_surface_vertex(const void *uniforms, fr_vertex_batch *batch) {
         if (surface->normal != FR_NO_VARYING) {
             const vvec3 normal = v3_load(in + layout.normal, lane);
             vvec3 in_view = v3_combine(normal, to_view[0], to_view[1], to_view[2]);
-            if (surface->batch
-                    ->faces_eye) { // a line or a point may lack one, and then faces back along the camera's axis
+            // A line or a point may lack one, and then faces back along the camera's axis.
+            if (surface->batch->faces_eye) {
                 in_view.z = vf_select(vf_equal(v3_dot(normal, normal), vf_splat(0)), vf_splat(1), in_view.z);
             }
             v3_store(out + surface->normal, lane, in_view);
