@@ -114,19 +114,24 @@ static fr_texel_kind choose_kind(const fr_texture *texture, const fr_texture_des
 
 // Returns the texels in all the levels. Past INT32_MAX the starts are of no use.
 static size_t lay_out_levels(fr_texture *texture, const fr_image *largest) {
-    size_t texel_count = 0;
+    size_t smaller_levels = 0; // their width
     for (uint32_t level = 0; level < texture->level_count; level++) {
-        const size_t width = FR_MAX(largest->width >> level, 1);
-        const size_t height = FR_MAX(largest->height >> level, 1);
-        texture->widths[level] = (float)width;
-        texture->heights[level] = (float)height;
-        // Rows that are almost a power of two apart would all fall in the same few sets of a cache.
-        const size_t pitch = width % 128 == 0 ? width + 18 : width + 2;
-        texture->pitches[level] = (int32_t)pitch;
-        texture->starts[level] = (int32_t)(texel_count + pitch + 1);
-        texel_count += pitch * (height + 2) * texture->face_count;
+        texture->widths[level] = (float)FR_MAX(largest->width >> level, 1);
+        texture->heights[level] = (float)FR_MAX(largest->height >> level, 1);
+        texture->starts[level] = (int32_t)smaller_levels;
+        smaller_levels += level > 0 ? (size_t)texture->widths[level] + 2 : 0;
     }
-    return texel_count + FR_WINDOW * ((size_t)texture->pitches[0] + 1);
+    size_t pitch = FR_MAX(largest->width + 2, smaller_levels);
+    // Rows that are almost a power of two apart would all fall in the same few sets of a cache.
+    pitch += (pitch + 8) % 128 < 16 ? 16 : 0;
+    texture->pitch = (int32_t)pitch;
+    const size_t upper_rows = ((size_t)largest->height + 2) * texture->face_count;
+    const size_t lower_rows = smaller_levels ? ((size_t)texture->heights[1] + 2) * texture->face_count : 0;
+    for (uint32_t level = 0; level < texture->level_count; level++) {
+        texture->starts[level] =
+            (int32_t)((size_t)texture->starts[level] + ((level > 0 ? upper_rows : 0) + 1) * pitch + 1);
+    }
+    return (upper_rows + lower_rows + FR_WINDOW) * pitch + FR_WINDOW;
 }
 
 // ---- Filling --------------------------------------------------------------------------------------------------------
@@ -210,7 +215,7 @@ fr_image fr_texture_target(fr_texture *texture, uint32_t face) {
     }
     const uint32_t width = (uint32_t)texture->widths[0];
     return (fr_image){fr_texel_at(texture, (fr_texel_place){.face = face}), width, (uint32_t)texture->heights[0],
-                      texture->format, (size_t)texture->pitches[0] * fr_pixel_bytes(texture->format)};
+                      texture->format, (size_t)texture->pitch * fr_pixel_bytes(texture->format)};
 }
 
 void fr_texture_update(fr_texture *texture) {

@@ -29,8 +29,9 @@ static inline int fr_texel_channels(fr_texel_kind kind) {
     return kind >= FR_TEXELS_RED ? 1 : kind == FR_TEXELS_ROOTS || kind == FR_TEXELS_OPAQUE_BYTES ? 3 : 4;
 }
 
-// Level after level, face after face, row after row. Each face has a rim one texel wide that repeats what lies beyond
-// its edges, so the two texels that a filter wants from a row are always side by side.
+// One sheet of rows, with the largest level at the top, the others side by side under it, and a level's faces one under
+// another. Each face has a rim one texel wide that repeats what lies beyond its edges. So in every level, the four
+// texels that a filter wants are at the same offsets from the first.
 struct fr_texture {
     fr_context *context;
     const struct fr_raster_kernels *kernels;
@@ -40,8 +41,8 @@ struct fr_texture {
     uint32_t level_count, face_count;
     int32_t *words;
     float widths[FR_TEXTURE_LEVELS], heights[FR_TEXTURE_LEVELS];
-    int32_t starts[FR_TEXTURE_LEVELS];  // the number of texel (0, 0) of the first face
-    int32_t pitches[FR_TEXTURE_LEVELS]; // texels from one row to the next
+    int32_t starts[FR_TEXTURE_LEVELS]; // the number of texel (0, 0) of the first face
+    int32_t pitch;                     // texels from one row to the next
 };
 
 typedef struct fr_texel_place {
@@ -51,7 +52,7 @@ typedef struct fr_texel_place {
 
 static inline int32_t *fr_texel_at(const fr_texture *texture, fr_texel_place at) {
     const ptrdiff_t row = (ptrdiff_t)at.face * ((ptrdiff_t)texture->heights[at.level] + 2) + at.y;
-    const ptrdiff_t texel = texture->starts[at.level] + row * texture->pitches[at.level] + at.x;
+    const ptrdiff_t texel = texture->starts[at.level] + row * texture->pitch + at.x;
     return texture->words + texel * fr_texel_words(texture->kind);
 }
 

@@ -12,7 +12,7 @@ FR_INLINE __m256i fr_pair_everywhere(const int32_t *pair) {
 
 // The pairs for indices 0, 1, 4 and 5. A load that broadcasts and a blend need no shuffle unit.
 FR_INLINE __m256i fr_load_four_pairs(const int32_t *table, const int32_t *indices, size_t step) {
-    const volatile uint32_t *places = (const uint32_t *)indices; // loading an index is cheaper than extracting it
+    const uint32_t *places = (const uint32_t *)indices;
     const __m256i low = _mm256_blend_epi32(fr_pair_everywhere(table + places[0] * step),
                                            fr_pair_everywhere(table + places[1] * step), 0xcc);
     const __m256i high = _mm256_blend_epi32(fr_pair_everywhere(table + places[4] * step),

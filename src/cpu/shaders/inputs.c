@@ -92,6 +92,30 @@ static void divide_by_alpha(fr_pixel_batch *batch) {
     }
 }
 
+FR_INLINE void find_base_color(const fr_surface *surface, fr_pixel_batch *batch, bool mapped) {
+    const vvec3 factor = v3_splat(surface->batch->material->color);
+    fr_lanes *vertex_colors = surface->color != FR_NO_VARYING ? batch->varyings + surface->color : NULL;
+    const size_t count = batch->count;
+    for (size_t lane = 0; lane < count; lane += FR_LANES) {
+        const vvec3 color = mapped ? v3_mul(factor, v3_load(batch->color, lane)) : factor;
+        v3_store(batch->color, lane, vertex_colors ? v3_mul(color, v3_load(vertex_colors, lane)) : color);
+    }
+}
+
+static void find_alpha(const fr_surface *surface, fr_pixel_batch *batch, bool mapped) {
+    const fr_material_desc *material = surface->batch->material;
+    const bool colored = surface->color != FR_NO_VARYING;
+    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
+        vfloat alpha = vf_splat(1 - material->transparency);
+        alpha = mapped ? alpha * vf_load(batch->color[3] + lane) : alpha;
+        alpha = vf_saturate(colored ? alpha * vf_load(batch->varyings[surface->color + 3] + lane) : alpha);
+        // Filtering leaves a flat region's alpha a rounding error either side of a cutoff that equals it.
+        const vmask absent = vf_less(alpha, vf_splat(surface->least_alpha * (1 - 0x1p-20F)));
+        vf_store(batch->discard + lane, vf_select(absent, vf_splat(1), vf_splat(0)));
+        vf_store(batch->color[3] + lane, material->alpha_mode == FR_ALPHA_MASK ? vf_splat(1) : alpha);
+    }
+}
+
 void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes (*others)[4]) {
     const fr_material_desc *material = surface->batch->material;
     const bool mapped = surface->map_kinds >> FR_MAP_COLOR & 1;
@@ -99,23 +123,16 @@ void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes (*o
     if (mapped && material->premultiplied) {
         divide_by_alpha(batch);
     }
-    const bool colored = surface->color != FR_NO_VARYING;
-    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
-        vvec3 color = v3_splat(material->color);
-        color = mapped ? v3_mul(color, v3_load(batch->color, lane)) : color;
-        color = colored ? v3_mul(color, v3_load(batch->varyings + surface->color, lane)) : color;
-        v3_store(batch->color, lane, color);
-
-        vfloat alpha = vf_splat(1);
-        if (material->alpha_mode != FR_ALPHA_OPAQUE) {
-            alpha = vf_splat(1 - material->transparency);
-            alpha = mapped ? alpha * vf_load(batch->color[3] + lane) : alpha;
-            alpha = vf_saturate(colored ? alpha * vf_load(batch->varyings[surface->color + 3] + lane) : alpha);
-            // Filtering leaves a flat region's alpha a rounding error either side of a cutoff that equals it.
-            const vmask absent = vf_less(alpha, vf_splat(surface->least_alpha * (1 - 0x1p-20F)));
-            vf_store(batch->discard + lane, vf_select(absent, vf_splat(1), vf_splat(0)));
-            alpha = material->alpha_mode == FR_ALPHA_MASK ? vf_splat(1) : alpha;
-        }
-        vf_store(batch->color[3] + lane, alpha);
+    const bool is_white = material->color.x == 1 && material->color.y == 1 && material->color.z == 1;
+    if (!mapped || !is_white || surface->color != FR_NO_VARYING) {
+        find_base_color(surface, batch, mapped);
+    }
+    if (material->alpha_mode != FR_ALPHA_OPAQUE) {
+        find_alpha(surface, batch, mapped);
+        return;
+    }
+    FR_UNROLL
+    for (size_t lane = 0; lane < FR_BATCH; lane += FR_LANES) {
+        vf_store(batch->color[3] + lane, vf_splat(1));
     }
 }

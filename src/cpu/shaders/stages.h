@@ -36,19 +36,19 @@ void fr_find_light_share(const fr_stage *stage, const fr_frame_shadow *shadow, u
                          const void *normals, fr_lanes share);
 
 // Not of unit length.
-FR_INLINE vvec3 fr_against_ray(const fr_frame_rays *rays, const fr_pixel_batch *batch, uint32_t lane) {
+FR_INLINE vvec3 fr_against_ray(const fr_frame_rays *rays, const fr_pixel_batch *batch, size_t lane) {
     const vfloat row = vf_load(batch->y + lane);
     const vfloat row_start = vf_fma(row, vf_splat(-rays->per_row.x), vf_splat(-rays->first.x));
     return (vvec3){vf_fma(vf_load(batch->x + lane), vf_splat(-rays->per_column), row_start),
                    vf_fma(row, vf_splat(-rays->per_row.y), vf_splat(-rays->first.y)), vf_splat(1)};
 }
 
-FR_INLINE vvec3 fr_toward_eye(const fr_stage *stage, const fr_pixel_batch *batch, uint32_t lane) {
+FR_INLINE vvec3 fr_toward_eye(const fr_stage *stage, const fr_pixel_batch *batch, size_t lane) {
     return fr_against_ray(&stage->frame->rays, batch, lane);
 }
 
 // -1 where a normal must be turned round: a back face is lit as its other side would be. Otherwise 1.
-FR_INLINE vfloat fr_side_seen(const fr_surface *surface, const fr_pixel_batch *batch, uint32_t lane, vvec3 normal,
+FR_INLINE vfloat fr_side_seen(const fr_surface *surface, const fr_pixel_batch *batch, size_t lane, vvec3 normal,
                               vvec3 to_eye) {
     if (surface->batch->faces_eye) {
         return vf_select(vf_less(v3_dot(normal, to_eye), vf_splat(0)), vf_splat(-1), vf_splat(1));

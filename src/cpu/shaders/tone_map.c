@@ -27,27 +27,41 @@ FR_INLINE vvec3 neutral(vvec3 color) {
                    vf_select(compressed, mapped.z, color.z)};
 }
 
-FR_INLINE vvec3 mapped_color(const fr_frame *frame, vvec3 light) {
-    const vvec3 exposed = v3_scale(light, vf_splat(frame->exposure));
-    if (frame->tone_map == FR_TONE_MAP_ACES) {
+FR_INLINE vvec3 mapped_color(vvec3 light, float exposure, fr_tone_map curve) {
+    const vvec3 exposed = v3_scale(light, vf_splat(exposure));
+    if (curve == FR_TONE_MAP_ACES) {
         return (vvec3){aces(exposed.x), aces(exposed.y), aces(exposed.z)};
     }
-    return frame->tone_map == FR_TONE_MAP_NEUTRAL ? neutral(exposed) : exposed;
+    return curve == FR_TONE_MAP_NEUTRAL ? neutral(exposed) : exposed;
+}
+
+FR_INLINE bool is_opaque(const fr_lanes alpha, size_t lane) {
+    return vm_to_bits(vf_equal(vf_load(alpha + lane), vf_splat(1))) == FR_ALL_LANES;
+}
+
+FR_INLINE void map_colors(const fr_frame *frame, size_t count, fr_lanes *color, fr_tone_map curve) {
+    const float exposure = frame->exposure;
+    size_t lane = 0;
+    for (; lane < count && is_opaque(color[3], lane); lane += FR_LANES) {
+        v3_store(color, lane, mapped_color(v3_load(color, lane), exposure, curve));
+    }
+    const fr_vec4 background = frame->background;
+    for (; lane < count; lane += FR_LANES) {
+        const vfloat alpha = vf_load(color[3] + lane);
+        const vvec3 straight = v3_scale(v3_load(color, lane), 1 / vf_max(alpha, vf_splat(0x1p-20F)));
+        const vvec3 behind = v3_scale(v3_splat((fr_vec3){background.x, background.y, background.z}), 1 - alpha);
+        v3_store(color, lane, v3_add_scaled(behind, mapped_color(straight, exposure, curve), alpha));
+        vf_store(color[3] + lane, vf_mix(alpha, vf_splat(1), vf_splat(background.w)));
+    }
 }
 
 void fr_apply_tone_map(const void *stage, uint32_t count, float *rgba) {
     const fr_frame *frame = ((const fr_stage *)stage)->frame;
-    const fr_vec4 background = frame->background;
-    fr_lanes *color = (fr_lanes *)rgba;
-    for (uint32_t lane = 0; lane < count; lane += FR_LANES) {
-        const vfloat alpha = vf_load(color[3] + lane);
-        if (vm_to_bits(vf_equal(alpha, vf_splat(1))) == FR_ALL_LANES) {
-            v3_store(color, lane, mapped_color(frame, v3_load(color, lane)));
-            continue;
-        }
-        const vvec3 straight = v3_scale(v3_load(color, lane), 1 / vf_max(alpha, vf_splat(0x1p-20F)));
-        const vvec3 behind = v3_scale(v3_splat((fr_vec3){background.x, background.y, background.z}), 1 - alpha);
-        v3_store(color, lane, v3_add_scaled(behind, mapped_color(frame, straight), alpha));
-        vf_store(color[3] + lane, vf_mix(alpha, vf_splat(1), vf_splat(background.w)));
+    if (frame->tone_map == FR_TONE_MAP_ACES) {
+        map_colors(frame, count, (fr_lanes *)rgba, FR_TONE_MAP_ACES);
+    } else if (frame->tone_map == FR_TONE_MAP_NEUTRAL) {
+        map_colors(frame, count, (fr_lanes *)rgba, FR_TONE_MAP_NEUTRAL);
+    } else {
+        map_colors(frame, count, (fr_lanes *)rgba, FR_TONE_MAP_NONE);
     }
 }

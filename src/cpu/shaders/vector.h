@@ -18,12 +18,12 @@ FR_INLINE vvec3 v3_grey(vfloat v) {
 }
 
 // From three consecutive arrays, at one lane.
-FR_INLINE vvec3 v3_load(const void *arrays, uint32_t lane) {
+FR_INLINE vvec3 v3_load(const void *arrays, size_t lane) {
     const float *first = (const float *)arrays + lane;
     return (vvec3){vf_load(first), vf_load(first + FR_BATCH), vf_load(first + 2 * FR_BATCH)};
 }
 
-FR_INLINE void v3_store(fr_lanes *arrays, uint32_t lane, vvec3 v) {
+FR_INLINE void v3_store(fr_lanes *arrays, size_t lane, vvec3 v) {
     vf_store(arrays[0] + lane, v.x);
     vf_store(arrays[1] + lane, v.y);
     vf_store(arrays[2] + lane, v.z);

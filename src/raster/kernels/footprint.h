@@ -15,20 +15,15 @@ typedef struct fr_face_place {
 // look up its own texels for a third of what loading them costs.
 #define FR_HAS_WINDOWS (FR_LANES == 16)
 
-// A tile is shaded a row of blocks at a time, so the next pixels lie four further down. Texels are prefetched a little
-// beyond those, or rounding would often leave a window's last row out.
-#define FR_PIXELS_AHEAD 6
-
 // Two texels side by side in each of two rows.
 typedef struct fr_quad {
     vfloat weights[2][2];
-    vint x, y, level;          // of the first texel
-    int32_t rows[2][FR_LANES]; // the number of each row's left texel, unless there is a window
-    vint in_window;            // the first texel's place in it
-    vint corner;               // in every lane: the window's y + 1 above its x + 1, in 16 bits each
-    uint32_t fitting;          // a bit for each lane that reads inside it; there is a window if all do
-    int32_t window, pitch;     // the number of its first texel, and the step to the next row
-    intptr_t ahead;            // what to add to a texel's number for the pixels that will be shaded soon
+    vint x, y, level;         // of the first texel
+    int32_t texels[FR_LANES]; // its number, unless there is a window
+    vint in_window;           // the first texel's place in it
+    vint corner;              // in every lane: the window's y + 1 above its x + 1, in 16 bits each
+    uint32_t fitting;         // a bit for each lane that reads inside it; there is a window if all do
+    int32_t window;           // the number of its first texel
 } fr_quad;
 
 typedef struct fr_footprint {
@@ -37,7 +32,6 @@ typedef struct fr_footprint {
     vint face;
     uint32_t nearest; // a bit for each lane that is not filtered
     int quad_count;
-    int32_t ahead[2]; // in texels of the largest level
 } fr_footprint;
 
 // ---- The place ------------------------------------------------------------------------------------------------------
@@ -188,8 +182,6 @@ FR_INLINE void fr_choose_levels(const fr_texture *texture, const fr_sampler *sam
     footprint->quads[1].level = vi_min(level + 1, vi_splat(last));
     footprint->coarser = detail - vf_floor(detail);
     footprint->quad_count = vm_to_bits(vf_less(vf_splat(0), footprint->coarser)) ? 2 : 1;
-    footprint->ahead[0] = vf_to_int(place.steps[1][0] * (FR_PIXELS_AHEAD * texture->widths[0]))[0];
-    footprint->ahead[1] = vf_to_int(place.steps[1][1] * (FR_PIXELS_AHEAD * texture->heights[0]))[0];
 }
 
 // The coarser level's window is about the same texels as the finer's.
@@ -230,24 +222,17 @@ FR_INLINE void fr_weigh_quad(const fr_texture *texture, const fr_sampler *sample
 // The last. A window serves only texels of one word.
 FR_INLINE void fr_number_texels(const fr_texture *texture, const fr_footprint *footprint, bool cube, bool windows,
                                 fr_quad *quad) {
-    const int32_t level = quad->level[0];
-    const int32_t pitch = texture->pitches[level];
-    quad->ahead = (intptr_t)(footprint->ahead[1] >> level) * pitch + (footprint->ahead[0] >> level);
     if (FR_HAS_WINDOWS && windows && quad->fitting == FR_ALL_LANES) {
+        const int32_t level = quad->level[0];
         const int32_t corner = quad->corner[0];
         const int32_t rows_before = cube ? footprint->face[0] * ((int32_t)texture->heights[level] + 2) : 0;
-        quad->window = texture->starts[level] + (rows_before + (corner >> 16) - 1) * pitch + (corner & 0xffff) - 1;
-        quad->pitch = pitch;
-        // To its leading edge, since a row of it may lie in two cache lines.
-        quad->ahead += footprint->ahead[0] < 0 ? 0 : FR_WINDOW - 1;
+        quad->window =
+            texture->starts[level] + (rows_before + (corner >> 16) - 1) * texture->pitch + (corner & 0xffff) - 1;
         return;
     }
-    const vint pitches = vi_lookup16(texture->pitches, quad->level);
     const vint row =
         cube ? footprint->face * (vf_to_int(vf_lookup16(texture->heights, quad->level)) + 2) + quad->y : quad->y;
-    const vint texel = vi_lookup16(texture->starts, quad->level) + row * pitches + quad->x;
-    vi_store(quad->rows[0], texel);
-    vi_store(quad->rows[1], texel + pitches);
+    vi_store(quad->texels, vi_lookup16(texture->starts, quad->level) + row * texture->pitch + quad->x);
     quad->fitting = 0;
 }
 

@@ -138,13 +138,12 @@ FR_INLINE varying_plane plane_of(const fr_lanes values, vint triangles, fr_mixtu
 }
 
 FR_INLINE void blend_varying(fr_tile *tile, const placed_batch *batch, const corner_weights *weights, uint32_t i,
-                             bool with_slopes, fr_mixture mixture) {
+                             bool with_slopes, size_t count, fr_mixture mixture) {
     const float *values = tile->vertices.varyings[i];
     const varying_plane shared = plane_of(values, batch->triangles[0], mixture);
-    const uint32_t count = batch->vector_count;
-    for (uint32_t v = 0; v < count; v++) {
+    for (size_t v = 0; v < count; v++) {
         const corner_weights *w = &weights[v];
-        const uint32_t lane = v * FR_LANES;
+        const size_t lane = v * FR_LANES;
         const varying_plane p = mixture == FR_ONE_TRIANGLE ? shared : plane_of(values, batch->triangles[v], mixture);
         vf_store(tile->pixels.varyings[i] + lane, vf_fma(w->at[1], p.to_2, vf_fma(w->at[0], p.to_1, p.at_0)));
         if (with_slopes) {
@@ -160,19 +159,20 @@ FR_INLINE vint provoking_vertices(vint triangles, bool last) {
     return last ? vi_select(usual, triangles >> 16, triangles >> 8) : triangles;
 }
 
-FR_INLINE void blend_varyings(fr_tile *tile, const fr_shader *shader, const placed_batch *batch, fr_mixture mixture) {
+FR_INLINE void blend_varyings(fr_tile *tile, const fr_shader *shader, const placed_batch *batch, size_t count,
+                              fr_mixture mixture) {
     const uint32_t first_flat = shader->varying_count - shader->flat_count;
     const uint32_t first_linear = first_flat - shader->screen_linear_count;
     for (uint32_t i = 0; i < first_flat; i++) {
         const corner_weights *weights = i < first_linear ? batch->smooth : batch->linear;
         if (i < shader->derivative_count) {
-            blend_varying(tile, batch, weights, i, true, mixture);
+            blend_varying(tile, batch, weights, i, true, count, mixture);
         } else {
-            blend_varying(tile, batch, weights, i, false, mixture);
+            blend_varying(tile, batch, weights, i, false, count, mixture);
         }
     }
     for (uint32_t i = first_flat; i < shader->varying_count; i++) {
-        for (uint32_t v = 0; v < batch->vector_count; v++) {
+        for (size_t v = 0; v < count; v++) {
             const vint vertices = provoking_vertices(batch->triangles[v], tile->plan->last_vertex_provokes);
             vf_store(tile->pixels.varyings[i] + v * FR_LANES, vf_lookup64(tile->vertices.varyings[i], vertices));
         }
@@ -291,7 +291,11 @@ FR_INLINE void interpolate(fr_tile *restrict tile, const fr_draw_plan *draw, con
         const vmask back = vf_less(area * front_sign, vf_splat(0));
         vf_store(tile->pixels.facing + v * FR_LANES, vf_select(back, vf_splat(-1), vf_splat(1)));
     }
-    blend_varyings(tile, &shader, &batch, mixture);
+    if (mixture == FR_ONE_TRIANGLE && batch.vector_count == VECTORS) { // the usual case, with loops of a known length
+        blend_varyings(tile, &shader, &batch, VECTORS, mixture);
+    } else {
+        blend_varyings(tile, &shader, &batch, batch.vector_count, mixture);
+    }
 }
 
 static void number_primitives(fr_tile *tile, const fr_draw_plan *draw, uint32_t count) {

@@ -5,6 +5,10 @@
 #define VECTORS (FR_BATCH / FR_LANES)
 #define CACHED_TEXELS 16384 // a texture of no more is not worth prefetching
 
+// A tile is shaded a strip at a time, so the next pixels lie four further down. Texels are prefetched a little
+// beyond those, or rounding would often leave a window's last row out.
+#define PIXELS_AHEAD 6
+
 static size_t vector_count(const fr_lookup *lookup) {
     return fr_divide_up(lookup->count, FR_LANES);
 }
@@ -72,11 +76,16 @@ static bool has_border(const fr_lookup *lookup) {
 
 // ---- Colours --------------------------------------------------------------------------------------------------------
 
-FR_INLINE void fetch_quad(const int32_t *words, const fr_quad *quad, vint texels[2][2][4], fr_texel_kind kind) {
+typedef struct sheet {
+    const int32_t *words;
+    size_t pitch;
+} sheet;
+
+FR_INLINE void fetch_quad(sheet from, const fr_quad *quad, vint texels[2][2][4], fr_texel_kind kind) {
 #if FR_HAS_WINDOWS
     if (fr_texel_words(kind) == 1 && quad->fitting) {
         vint found[2][2];
-        vi_lookup_quads(words + quad->window, (size_t)quad->pitch, quad->in_window, found);
+        vi_lookup_quads(from.words + quad->window, from.pitch, quad->in_window, found);
         FR_UNROLL
         for (int i = 0; i < 4; i++) {
             texels[i / 2][i % 2][0] = found[i / 2][i % 2];
@@ -84,63 +93,86 @@ FR_INLINE void fetch_quad(const int32_t *words, const fr_quad *quad, vint texels
         return;
     }
 #endif
-    fr_fetch_texel_pairs(words, quad->rows[0], texels[0], kind);
-    fr_fetch_texel_pairs(words, quad->rows[1], texels[1], kind);
+    fr_fetch_texel_pairs(from.words, quad->texels, texels[0], kind);
+    fr_fetch_texel_pairs(from.words + from.pitch * (size_t)fr_texel_words(kind), quad->texels, texels[1], kind);
+}
+
+// What to add to a texel's number, in each of the two levels, for the pixels that will be shaded soon. One guess serves
+// a batch, and 0 means none.
+static void look_ahead(const fr_lookup *lookup, const fr_footprint *first, intptr_t ahead[2]) {
+    const fr_texture *texture = lookup->texture;
+    ahead[0] = ahead[1] = 0;
+    if (!lookup->ddx || texture->face_count > 1 || texture->widths[0] * texture->heights[0] <= CACHED_TEXELS) {
+        return;
+    }
+    const int32_t across = vf_to_int(vf_load(lookup->ddy) * (PIXELS_AHEAD * texture->widths[0]))[0];
+    const int32_t down = vf_to_int(vf_load(lookup->ddy + FR_BATCH) * (PIXELS_AHEAD * texture->heights[0]))[0];
+    // To a window's leading edge, since a row of it may lie in two cache lines.
+    const intptr_t to_edge = FR_HAS_WINDOWS && across >= 0 ? FR_WINDOW - 1 : 0;
+    for (int i = 0; i < 2; i++) {
+        const int32_t level = first->quads[i].level[0];
+        ahead[i] = (intptr_t)(down >> level) * texture->pitch + (across >> level) + to_edge;
+    }
 }
 
 // It may be outside the texture, where a pointer may not go.
-FR_INLINE void prefetch_texel(uintptr_t words, intptr_t texel) {
-    __builtin_prefetch((const void *)(words + (uintptr_t)texel * sizeof(int32_t))); // NOLINT(performance-no-int-to-ptr)
+FR_INLINE void prefetch_texel(uintptr_t words, size_t texel) {
+    __builtin_prefetch((const void *)(words + texel * sizeof(int32_t))); // NOLINT(performance-no-int-to-ptr)
 }
 
 // No processor foresees a slanted walk through a texture. A block's diagonal reads each of its rows, however it lies.
-FR_INLINE void prefetch_quad(const int32_t *words, const fr_quad *quad) {
-    const uintptr_t ahead = (uintptr_t)words + (uintptr_t)quad->ahead * sizeof *words;
+FR_INLINE void prefetch_quad(sheet from, intptr_t texels_ahead, const fr_quad *quad) {
+    const uintptr_t ahead = (uintptr_t)from.words + (uintptr_t)texels_ahead * sizeof *from.words;
     if (FR_HAS_WINDOWS && quad->fitting) {
         FR_UNROLL
-        for (intptr_t row = 0; row < FR_WINDOW; row++) {
-            prefetch_texel(ahead, (intptr_t)quad->window + row * quad->pitch);
+        for (size_t row = 0; row < FR_WINDOW; row++) {
+            prefetch_texel(ahead, (size_t)quad->window + row * from.pitch);
         }
         return;
     }
     FR_UNROLL
     for (int column = 0; column < 4; column++) {
-        const int lane = 5 * column % FR_LANES;
-        prefetch_texel(ahead, quad->rows[0][lane]);
-        prefetch_texel(ahead, quad->rows[1][lane]);
+        const uint32_t texel = (uint32_t)quad->texels[5 * column % FR_LANES];
+        prefetch_texel(ahead, texel);
+        prefetch_texel(ahead + from.pitch * sizeof *from.words, texel);
     }
 }
 
-FR_INLINE void add_quad(vfloat color[4], const int32_t *words, const fr_quad *quad, bool prefetches,
-                        fr_texel_kind kind) {
+FR_INLINE void add_quad(vfloat color[4], sheet from, const fr_quad *quad, intptr_t ahead, fr_texel_kind kind) {
     vint texels[2][2][4];
-    fetch_quad(words, quad, texels, kind);
-    if (prefetches) {
-        prefetch_quad(words, quad);
+    if (fr_texel_words(kind) == 1 && ahead != 0) {
+        prefetch_quad(from, ahead, quad);
     }
+    fetch_quad(from, quad, texels, kind);
     FR_UNROLL
     for (int i = 0; i < 4; i++) {
         fr_add_texel(color, texels[i / 2][i % 2], quad->weights[i / 2][i % 2], kind);
     }
 }
 
-FR_INLINE void sum_colors(const fr_texture *texture, const fr_footprint *footprints, size_t count, float *result,
-                          fr_texel_kind kind) {
-    const int32_t *words = texture->words;
-    const size_t red = fr_format_is_bgra(texture->format) ? 2 : 0;
-    const bool large = fr_texel_words(kind) == 1 && texture->widths[0] * texture->heights[0] > CACHED_TEXELS;
+FR_INLINE void sum_colors(const fr_texture *texture, const fr_footprint *footprints, size_t count,
+                          const intptr_t ahead[2], float *restrict result, fr_texel_kind kind) {
+    const sheet from = {texture->words, (size_t)texture->pitch};
     for (size_t v = 0; v < count; v++) {
         vfloat color[4] = {0};
         // Written out, because a loop over the one or two levels is slower.
-        add_quad(color, words, &footprints[v].quads[0], large, kind);
+        add_quad(color, from, &footprints[v].quads[0], ahead[0], kind);
         if (footprints[v].quad_count == 2) {
-            add_quad(color, words, &footprints[v].quads[1], large, kind);
+            add_quad(color, from, &footprints[v].quads[1], ahead[1], kind);
         }
         fr_finish_sums(color, kind);
         FR_UNROLL
         for (size_t i = 0; i < 4; i++) {
-            vf_store(result + (i % 2 ? i : i ^ red) * FR_BATCH + v * FR_LANES, color[i]);
+            vf_store(result + i * FR_BATCH + v * FR_LANES, color[i]);
         }
+    }
+}
+
+static void swap_red_and_blue(size_t count, float *result) {
+    for (size_t lane = 0; lane < count * FR_LANES; lane += FR_LANES) {
+        const vfloat blue = vf_load(result + lane);
+        vf_store(result + lane, vf_load(result + 2 * FR_BATCH + lane));
+        vf_store(result + 2 * FR_BATCH + lane, blue);
     }
 }
 
@@ -157,15 +189,44 @@ static void add_border(const fr_texture *texture, fr_vec4 given, const fr_footpr
     }
 }
 
+// Apart from its caller, whose values would take the registers that hold a vector's indices.
+__attribute__((noinline)) static void sum_any_colors(const fr_texture *texture, const fr_footprint *footprints,
+                                                     size_t count, const intptr_t ahead[2], float *result) {
+    FR_WITH_KIND(texture->kind, sum_colors, texture, footprints, count, ahead, result);
+}
+
+static const fr_texture *texture_of(const fr_lookup *lookup, uint32_t i) {
+    return i ? lookup->others[i - 1] : lookup->texture;
+}
+
+static float *result_of(const fr_lookup *lookup, uint32_t i) {
+    return i ? lookup->other_results[i - 1] : lookup->result;
+}
+
 static void filter_colors(const fr_lookup *lookup) {
     fr_footprint footprints[VECTORS];
     find_any_footprints(lookup, footprints);
+    intptr_t ahead[2];
+    look_ahead(lookup, footprints, ahead);
+    const size_t count = vector_count(lookup);
+    const bool bordered = has_border(lookup);
     for (uint32_t i = 0; i <= lookup->other_count; i++) {
-        const fr_texture *texture = i ? lookup->others[i - 1] : lookup->texture;
-        float *result = i ? lookup->other_results[i - 1] : lookup->result;
-        FR_WITH_KIND(texture->kind, sum_colors, texture, footprints, vector_count(lookup), result);
-        if (has_border(lookup)) {
-            add_border(texture, lookup->sampler->border, footprints, vector_count(lookup), result);
+        const fr_texture *texture = texture_of(lookup, i);
+        float *result = result_of(lookup, i);
+        uint32_t same = 0; // occlusion and roughness are often channels of one texture
+        while (texture_of(lookup, same) != texture) {
+            same++;
+        }
+        if (same < i) {
+            memmove(result, result_of(lookup, same), 4 * sizeof(fr_lanes));
+            continue;
+        }
+        sum_any_colors(texture, footprints, count, ahead, result);
+        if (fr_format_is_bgra(texture->format)) {
+            swap_red_and_blue(count, result);
+        }
+        if (bordered) {
+            add_border(texture, lookup->sampler->border, footprints, count, result);
         }
     }
 }
@@ -245,7 +306,7 @@ FR_INLINE void sum_comparisons(const fr_lookup *lookup, const fr_footprint *foot
         vfloat share = {0};
         const fr_quad *quad = footprints[v].quads;
         vint texels[2][2][4];
-        fetch_quad(lookup->texture->words, quad, texels, kind);
+        fetch_quad((sheet){lookup->texture->words, (size_t)lookup->texture->pitch}, quad, texels, kind);
         FR_UNROLL
         for (int i = 0; i < 4; i++) {
             vfloat texel[4] = {0};

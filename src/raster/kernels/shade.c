@@ -20,10 +20,18 @@ FR_INLINE uint32_t add_spans(fr_tile *tile, uint32_t count, const fr_cell *cell,
     return count;
 }
 
+// Along strips four pixels high, whatever a block's height. A compact batch meets fewer triangles and rows of texels.
+FR_INLINE int block_in_turn(uint32_t turn) {
+    const uint32_t tall = 4 / FR_BLOCK_HEIGHT;
+    const uint32_t in_strip = turn % (tall * FR_BLOCK_COLUMNS);
+    return (int)(turn - in_strip + in_strip % tall * FR_BLOCK_COLUMNS + in_strip / tall);
+}
+
 FR_INLINE bool find_spans(fr_tile *tile, int samples) {
     uint32_t count = 0;
     // Backwards, because each visit's list is read from its end.
-    for (int block = FR_BLOCKS - 1; block >= 0; block--) {
+    for (uint32_t turn = FR_BLOCKS; turn-- > 0;) {
+        const int block = block_in_turn(turn);
         const fr_cell *cells = &tile->cells[block * samples];
         const int distinct = fr_undivided_pixels(cells, samples) == FR_ALL_LANES ? 1 : samples;
         for (int sample = 0; sample < distinct; sample++) {
