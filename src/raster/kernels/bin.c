@@ -16,16 +16,16 @@ typedef struct survey {
 static void survey_patch(const fr_pass_plan *plan, const fr_draw_plan *draw, const fr_patch *patch,
                          survey *restrict s) {
     const float culled_sign = draw->as_quads ? 0 : draw->culled_sign;
+    fr_vertex_rows rows;
+    const fr_vertex_table places = fr_snapped_places(patch, &rows);
+    fr_fill_rows(places, patch->vertex_count);
     fr_triangle_set kept = {0};
     fr_triangle_set to_clip = {0};
     vint low[2] = {vi_splat(INT32_MAX), vi_splat(INT32_MAX)};
     vint high[2] = {vi_splat(-1), vi_splat(-1)};
     for (uint32_t first = 0; first < patch->triangle_count; first += FR_LANES) {
-        const vint triangles = vi_load(patch->triangles + first);
-        vfloat corners[2][3];
-        fr_at_corners(patch->position[0], triangles, corners[0]);
-        fr_at_corners(patch->position[1], triangles, corners[1]);
-        const vfloat area = fr_signed_area(corners[0], corners[1]);
+        const fr_corners corners = fr_look_up_corners(FR_ANY_TRIANGLES, places, vi_load(patch->triangles + first));
+        const vfloat area = fr_signed_area(corners.of[FR_CORNER_X], corners.of[FR_CORNER_Y]);
         const uint32_t used = fr_first_lanes(patch->triangle_count - first);
         to_clip = fr_set_toggle(to_clip, first, used & ~vm_to_bits(vf_equal(area, area)));
 
@@ -35,9 +35,9 @@ static void survey_patch(const fr_pass_plan *plan, const fr_draw_plan *draw, con
         FR_UNROLL
         for (int axis = 0; axis < 2; axis++) {
             box[axis][0] =
-                vi_max(fr_first_pixel(vf_min3(corners[axis]), plan->samples), vi_splat(draw->pixels.min[axis]));
+                vi_max(fr_first_pixel(vf_min3(corners.of[axis]), plan->samples), vi_splat(draw->pixels.min[axis]));
             box[axis][1] =
-                vi_min(fr_last_pixel(vf_max3(corners[axis]), plan->samples), vi_splat(draw->pixels.max[axis]));
+                vi_min(fr_last_pixel(vf_max3(corners.of[axis]), plan->samples), vi_splat(draw->pixels.max[axis]));
             keep = vm_and(keep, vi_less_equal(box[axis][0], box[axis][1]));
         }
         FR_UNROLL

@@ -48,12 +48,12 @@ void fr_bound_vertices(fr_cluster *cluster, const fr_lanes *positions) {
 }
 
 // NaN in the lanes that are not `used`, and where a triangle has no area.
-FR_INLINE void unit_normals(const fr_lanes *positions, vint triangles, vmask used, float scale, vfloat normal[3]) {
+FR_INLINE void unit_normals(fr_vertex_table positions, vint triangles, vmask used, float scale, vfloat normal[3]) {
     vfloat u[3];
     vfloat v[3];
+    const fr_corners all = fr_look_up_corners(FR_ANY_TRIANGLES, positions, triangles);
     for (int axis = 0; axis < 3; axis++) {
-        vfloat corners[3];
-        fr_at_corners(positions[axis], triangles, corners);
+        const vfloat *corners = all.of[axis];
         u[axis] = (corners[1] - corners[0]) * scale;
         v[axis] = (corners[2] - corners[0]) * scale;
     }
@@ -71,11 +71,14 @@ FR_INLINE void unit_normals(const fr_lanes *positions, vint triangles, vmask use
 void fr_bound_normals(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions) {
     vfloat normals[FR_CLUSTER_TRIANGLES / FR_LANES][3];
     range ranges[3] = {empty_range(), empty_range(), empty_range()};
+    fr_vertex_rows rows;
+    const fr_vertex_table table = {{positions[0], positions[1], positions[2], positions[2]}, &rows};
+    fr_fill_rows(table, FR_CLUSTER_VERTICES);
     const uint32_t count = cluster->triangle_count;
     for (uint32_t first = 0; first < count; first += FR_LANES) {
         vfloat *normal = normals[first / FR_LANES];
         const vmask used = vm_from_bits(fr_first_lanes(count - first));
-        unit_normals(positions, vi_load(triangles + first), used, 1 / cluster->radius, normal);
+        unit_normals(table, vi_load(triangles + first), used, 1 / cluster->radius, normal);
         for (int axis = 0; axis < 3; axis++) {
             widen(&ranges[axis], normal[axis]);
         }

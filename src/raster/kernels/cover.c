@@ -103,10 +103,8 @@ FR_INLINE void cover_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch,
     for (uint32_t first = 0; first < count; first += FR_LANES) {
         const vint packed = vi_load(setup.triangles + first);
         vi_store(setup.owner + first, packed >> 24 | (int32_t)(visit << FR_OWNER_SHIFT));
-        const fr_triangle_lanes t = fr_load_triangles(tile, patch, packed, samples);
-        vfloat z[3];
-        fr_at_corners(patch->depth, packed, z);
-        fr_set_up_depth(draw, &t, z, &setup, first, samples);
+        const fr_triangle_lanes t = fr_load_triangles(tile, patch, &setup, first, samples);
+        fr_set_up_depth(draw, &t, &setup, first, samples);
 
         const uint32_t used = fr_first_lanes(count - first);
         const uint32_t small = used & vm_to_bits(t.small);

@@ -17,7 +17,6 @@ typedef struct fragment_lanes {
     vint triangles; // packed
     vint samples;
     vfloat point[2]; // in subpixels
-    vfloat inverse_w[3];
 } fragment_lanes;
 
 typedef struct barycentrics {
@@ -31,23 +30,12 @@ FR_INLINE void measure_areas(barycentrics *b) {
     b->areas[2] = vf_determinant(b->x[0], b->y[1], b->x[1], b->y[0]);
 }
 
-typedef struct corner_places {
-    vfloat x[3], y[3];
-} corner_places;
-
-FR_INLINE corner_places places_of(const fr_lanes position[2], vint triangles, fr_mixture mixture) {
-    corner_places places;
-    fr_at_corners_of(mixture, position[0], triangles, places.x);
-    fr_at_corners_of(mixture, position[1], triangles, places.y);
-    return places;
-}
-
-FR_INLINE barycentrics locate(const fragment_lanes *f, const corner_places *corners) {
+FR_INLINE barycentrics locate(const fragment_lanes *f, const fr_corners *corners) {
     barycentrics b;
     FR_UNROLL
     for (int i = 0; i < 3; i++) {
-        b.x[i] = corners->x[i] - f->point[0];
-        b.y[i] = corners->y[i] - f->point[1];
+        b.x[i] = corners->of[FR_CORNER_X][i] - f->point[0];
+        b.y[i] = corners->of[FR_CORNER_Y][i] - f->point[1];
     }
     measure_areas(&b);
     return b;
@@ -60,10 +48,10 @@ FR_INLINE vfloat sum3(const vfloat v[3]) {
 // A triangle is shaded at the pixel's centre even if it covers only some samples, so that neighbours agree and leave no
 // seam. Where that would carry a varying more than half its range past the corners, as on a sliver or at a silhouette,
 // the point moves in among the samples.
-FR_INLINE void limit_extrapolation(const fragment_lanes *f, barycentrics *b) {
+FR_INLINE void limit_extrapolation(const fragment_lanes *f, const vfloat inverse_w[3], barycentrics *b) {
     const vfloat sizes[3] = {vf_abs(b->areas[0]), vf_abs(b->areas[1]), vf_abs(b->areas[2])};
-    const vfloat total = (vfloat)((vint)vf_dot3(b->areas, f->inverse_w) ^ ((vint)sum3(b->areas) & INT32_MIN));
-    const vmask too_far = vf_less(2 * total, vf_dot3(sizes, f->inverse_w));
+    const vfloat total = (vfloat)((vint)vf_dot3(b->areas, inverse_w) ^ ((vint)sum3(b->areas) & INT32_MIN));
+    const vmask too_far = vf_less(2 * total, vf_dot3(sizes, inverse_w));
     if (!vm_to_bits(too_far)) {
         return;
     }
@@ -86,9 +74,10 @@ typedef struct area_slopes {
     vfloat of_corners[2][2], total[2];
 } area_slopes;
 
-FR_INLINE area_slopes slopes_of(const corner_places *c, const vfloat scale[3]) {
-    const vfloat unscaled[2][3] = {{c->y[1] - c->y[2], c->y[2] - c->y[0], c->y[0] - c->y[1]},
-                                   {c->x[2] - c->x[1], c->x[0] - c->x[2], c->x[1] - c->x[0]}};
+FR_INLINE area_slopes slopes_of(const fr_corners *corners, const vfloat scale[3]) {
+    const vfloat *x = corners->of[FR_CORNER_X];
+    const vfloat *y = corners->of[FR_CORNER_Y];
+    const vfloat unscaled[2][3] = {{y[1] - y[2], y[2] - y[0], y[0] - y[1]}, {x[2] - x[1], x[0] - x[2], x[1] - x[0]}};
     area_slopes slopes;
     FR_UNROLL
     for (int axis = 0; axis < 2; axis++) {
@@ -123,6 +112,7 @@ FR_INLINE void weigh_corners(const barycentrics *b, const vfloat scale[3], const
 typedef struct placed_batch {
     vint triangles[VECTORS];
     corner_weights smooth[VECTORS], linear[VECTORS];
+    fr_corners varyings[VECTORS]; // the four that are being blended, if they come from rows
     uint32_t vector_count;
 } placed_batch;
 
@@ -131,10 +121,24 @@ typedef struct varying_plane {
     vfloat at_0, to_1, to_2;
 } varying_plane;
 
+FR_INLINE varying_plane plane_through(const vfloat corners[3]) {
+    return (varying_plane){corners[0], corners[1] - corners[0], corners[2] - corners[0]};
+}
+
 FR_INLINE varying_plane plane_of(const fr_lanes values, vint triangles, fr_mixture mixture) {
     vfloat corners[3];
     fr_at_corners_of(mixture, values, triangles, corners);
-    return (varying_plane){corners[0], corners[1] - corners[0], corners[2] - corners[0]};
+    return plane_through(corners);
+}
+
+FR_INLINE bool uses_rows(fr_mixture mixture) {
+    return FR_HAS_VERTEX_ROWS && mixture != FR_ONE_TRIANGLE;
+}
+
+// `first` is a multiple of four.
+FR_INLINE fr_vertex_table four_varyings(fr_tile *tile, uint32_t first) {
+    fr_lanes *values = tile->vertices.varyings + first;
+    return (fr_vertex_table){{values[0], values[1], values[2], values[3]}, &tile->varying_rows[first / 4]};
 }
 
 FR_INLINE void blend_varying(fr_tile *tile, const placed_batch *batch, const corner_weights *weights, uint32_t i,
@@ -144,7 +148,9 @@ FR_INLINE void blend_varying(fr_tile *tile, const placed_batch *batch, const cor
     for (size_t v = 0; v < count; v++) {
         const corner_weights *w = &weights[v];
         const size_t lane = v * FR_LANES;
-        const varying_plane p = mixture == FR_ONE_TRIANGLE ? shared : plane_of(values, batch->triangles[v], mixture);
+        const varying_plane p = mixture == FR_ONE_TRIANGLE ? shared
+                                : uses_rows(mixture)       ? plane_through(batch->varyings[v].of[i % 4])
+                                                           : plane_of(values, batch->triangles[v], mixture);
         vf_store(tile->pixels.varyings[i] + lane, vf_fma(w->at[1], p.to_2, vf_fma(w->at[0], p.to_1, p.at_0)));
         if (with_slopes) {
             vf_store(tile->pixels.ddx[i] + lane, vf_fma(w->slopes[0][1], p.to_2, w->slopes[0][0] * p.to_1));
@@ -159,11 +165,14 @@ FR_INLINE vint provoking_vertices(vint triangles, bool last) {
     return last ? vi_select(usual, triangles >> 16, triangles >> 8) : triangles;
 }
 
-FR_INLINE void blend_varyings(fr_tile *tile, const fr_shader *shader, const placed_batch *batch, size_t count,
+FR_INLINE void blend_varyings(fr_tile *tile, const fr_shader *shader, placed_batch *batch, size_t count,
                               fr_mixture mixture) {
     const uint32_t first_flat = shader->varying_count - shader->flat_count;
     const uint32_t first_linear = first_flat - shader->screen_linear_count;
     for (uint32_t i = 0; i < first_flat; i++) {
+        for (size_t v = 0; uses_rows(mixture) && i % 4 == 0 && v < count; v++) {
+            batch->varyings[v] = fr_look_up_corners(mixture, four_varyings(tile, i), batch->triangles[v]);
+        }
         const corner_weights *weights = i < first_linear ? batch->smooth : batch->linear;
         if (i < shader->derivative_count) {
             blend_varying(tile, batch, weights, i, true, count, mixture);
@@ -180,14 +189,13 @@ FR_INLINE void blend_varyings(fr_tile *tile, const fr_shader *shader, const plac
 }
 
 // From the unsnapped corners. The point may lie just outside that triangle, so the result is kept within its range.
-FR_INLINE void interpolate_depth(fr_tile *tile, const fr_patch *patch, const fragment_lanes *f, const barycentrics *b,
-                                 uint32_t lane, fr_mixture mixture) {
+FR_INLINE void interpolate_depth(fr_tile *tile, const fr_corners *corners, const barycentrics *b, uint32_t lane) {
     const vfloat inverse_total = 1 / sum3(b->areas);
-    vfloat keys[3];
-    fr_at_corners_of(mixture, patch->depth, f->triangles, keys);
+    const vfloat *keys = corners->of[FR_CORNER_DEPTH];
+    const vfloat *inverses = corners->of[FR_CORNER_INVERSE_W];
     const vfloat key = vf_clamp(vf_dot3(b->areas, keys) * inverse_total, vf_min3(keys), vf_max3(keys));
     const vfloat inverse_w =
-        vf_clamp(vf_dot3(b->areas, f->inverse_w) * inverse_total, vf_min3(f->inverse_w), vf_max3(f->inverse_w));
+        vf_clamp(vf_dot3(b->areas, inverses) * inverse_total, vf_min3(inverses), vf_max3(inverses));
     const float scale = tile->plan->key_scale;
     vf_store(tile->pixels.depth + lane, fabsf(scale) == 1 ? key * scale : key / scale);
     vf_store(tile->pixels.w + lane, 1 / inverse_w);
@@ -206,8 +214,7 @@ FR_INLINE vint triangles_numbered(const fr_patch *patch, vint numbers) {
 typedef struct common {
     vint origin[2];
     vint triangles;
-    vfloat inverse_w[3];
-    corner_places snapped;
+    fr_corners snapped;
     area_slopes slopes;
 } common;
 
@@ -216,9 +223,8 @@ FR_INLINE common find_common(const fr_tile *tile, const fr_patch *patch) {
     all.origin[0] = vi_splat(tile->column * FR_TILE_SIZE);
     all.origin[1] = vi_splat(tile->row * FR_TILE_SIZE);
     all.triangles = vi_splat(patch->triangles[tile->fragments[0] & 0xff]);
-    fr_at_corners_of(FR_ONE_TRIANGLE, patch->inverse_w, all.triangles, all.inverse_w);
-    all.snapped = places_of(patch->position, all.triangles, FR_ONE_TRIANGLE);
-    all.slopes = slopes_of(&all.snapped, all.inverse_w);
+    all.snapped = fr_look_up_corners(FR_ONE_TRIANGLE, fr_snapped_places(patch, NULL), all.triangles);
+    all.slopes = slopes_of(&all.snapped, all.snapped.of[FR_CORNER_INVERSE_W]);
     return all;
 }
 
@@ -229,34 +235,29 @@ FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, co
                              vi_to_float((fragments >> FR_FRAGMENT_Y & 0xff) + all->origin[1])};
     vf_store(tile->pixels.x + lane, pixel[0]);
     vf_store(tile->pixels.y + lane, pixel[1]);
-    fragment_lanes f = {
-        all->triangles,
+    return (fragment_lanes){
+        mixture == FR_ONE_TRIANGLE ? all->triangles : triangles_numbered(patch, fragments & 0xff),
         fragments >> FR_FRAGMENT_SAMPLES,
         {pixel[0] * FR_SUBPIXELS, pixel[1] * FR_SUBPIXELS},
-        {all->inverse_w[0], all->inverse_w[1], all->inverse_w[2]},
     };
-    if (mixture != FR_ONE_TRIANGLE) {
-        f.triangles = triangles_numbered(patch, fragments & 0xff);
-        fr_at_corners_of(mixture, patch->inverse_w, f.triangles, f.inverse_w);
-    }
-    return f;
 }
 
 // From the snapped corners, as a GPU does it: a covered sample is inside that triangle, however thin. Returns the area.
-FR_INLINE vfloat weigh_fragments(const fr_shader *shader, const fr_patch *patch, const common *all,
+FR_INLINE vfloat weigh_fragments(const fr_shader *shader, fr_vertex_table places, const common *all,
                                  const fragment_lanes *f, bool multisampled, corner_weights *smooth,
                                  corner_weights *linear, fr_mixture mixture) {
-    const corner_places corners =
-        mixture == FR_ONE_TRIANGLE ? all->snapped : places_of(patch->position, f->triangles, mixture);
+    const fr_corners corners =
+        mixture == FR_ONE_TRIANGLE ? all->snapped : fr_look_up_corners(mixture, places, f->triangles);
+    const vfloat *inverse_w = corners.of[FR_CORNER_INVERSE_W];
     barycentrics b = locate(f, &corners);
     if (multisampled) {
-        limit_extrapolation(f, &b);
+        limit_extrapolation(f, inverse_w, &b);
     }
     if (shader->derivative_count > 0) {
-        const area_slopes slopes = mixture == FR_ONE_TRIANGLE ? all->slopes : slopes_of(&corners, f->inverse_w);
-        weigh_corners(&b, f->inverse_w, &slopes, smooth);
+        const area_slopes slopes = mixture == FR_ONE_TRIANGLE ? all->slopes : slopes_of(&corners, inverse_w);
+        weigh_corners(&b, inverse_w, &slopes, smooth);
     } else {
-        weigh_corners(&b, f->inverse_w, NULL, smooth);
+        weigh_corners(&b, inverse_w, NULL, smooth);
     }
     if (shader->screen_linear_count) {
         const vfloat evenly[3] = {vf_splat(1), vf_splat(1), vf_splat(1)};
@@ -266,10 +267,33 @@ FR_INLINE vfloat weigh_fragments(const fr_shader *shader, const fr_patch *patch,
     return sum3(b.areas);
 }
 
+FR_INLINE bool needs_depth(const fr_shader *shader) {
+    return shader->reads_depth || shader->writes_depth;
+}
+
+FR_INLINE bool needs_weights(const fr_shader *shader) {
+    return shader->varying_count || !needs_depth(shader);
+}
+
+static void fill_rows(fr_tile *tile, const fr_shader *shader, const fr_patch *patch) {
+    if (needs_depth(shader)) {
+        fr_fill_rows(fr_exact_places(patch, &tile->exact_rows), patch->vertex_count);
+    }
+    if (needs_weights(shader)) {
+        fr_fill_rows(fr_snapped_places(patch, &tile->snapped_rows), patch->vertex_count);
+    }
+    for (uint32_t i = 0; i < shader->varying_count - shader->flat_count; i += 4) {
+        fr_fill_rows(four_varyings(tile, i), patch->vertex_count);
+    }
+    tile->has_rows = true;
+}
+
 FR_INLINE void interpolate(fr_tile *restrict tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count,
                            fr_mixture mixture) {
     const fr_shader shader = *draw->shader;
-    const bool with_depth = shader.reads_depth || shader.writes_depth;
+    if (uses_rows(mixture) && !tile->has_rows) {
+        fill_rows(tile, draw->shader, patch);
+    }
     const bool multisampled = tile->plan->samples > 1;
     const float front_sign = draw->as_quads ? 0 : draw->front_sign;
     const common all = find_common(tile, patch);
@@ -279,14 +303,16 @@ FR_INLINE void interpolate(fr_tile *restrict tile, const fr_draw_plan *draw, con
         const fragment_lanes f = load_fragments(tile, patch, &all, v * FR_LANES, mixture);
         batch.triangles[v] = f.triangles;
         vfloat area = {0};
-        if (with_depth) {
-            const corner_places corners = places_of(patch->exact, f.triangles, mixture);
+        if (needs_depth(&shader)) {
+            const fr_corners corners =
+                fr_look_up_corners(mixture, fr_exact_places(patch, &tile->exact_rows), f.triangles);
             const barycentrics exact = locate(&f, &corners);
-            interpolate_depth(tile, patch, &f, &exact, v * FR_LANES, mixture);
+            interpolate_depth(tile, &corners, &exact, v * FR_LANES);
             area = sum3(exact.areas);
         }
-        if (shader.varying_count || !with_depth) {
-            area = weigh_fragments(&shader, patch, &all, &f, multisampled, &batch.smooth[v], &batch.linear[v], mixture);
+        if (needs_weights(&shader)) {
+            area = weigh_fragments(&shader, fr_snapped_places(patch, &tile->snapped_rows), &all, &f, multisampled,
+                                   &batch.smooth[v], &batch.linear[v], mixture);
         }
         const vmask back = vf_less(area * front_sign, vf_splat(0));
         vf_store(tile->pixels.facing + v * FR_LANES, vf_select(back, vf_splat(-1), vf_splat(1)));
@@ -319,7 +345,7 @@ void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *pat
     }
     if (vm_to_bits(vi_equal(differences & 0xff, vi_splat(0))) == FR_ALL_LANES) {
         interpolate(tile, draw, patch, count, FR_ONE_TRIANGLE);
-    } else if (patch->vertex_count <= FR_FEW) {
+    } else if (!FR_HAS_VERTEX_ROWS && patch->vertex_count <= FR_FEW) {
         interpolate(tile, draw, patch, count, FR_FEW_VERTICES);
     } else {
         interpolate(tile, draw, patch, count, FR_ANY_TRIANGLES);
@@ -329,6 +355,7 @@ void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *pat
 void fr_shade_varyings(fr_tile *tile, fr_patch_name name) {
     const fr_draw_plan *draw = &tile->plan->draws.items[name.draw];
     tile->shaded = name;
+    tile->has_rows = false;
     tile->pixels.instance = name.instance;
     if (draw->shader->varying_count == 0) {
         return;

@@ -179,11 +179,8 @@ FR_INLINE void walk_triangles(queue *q, const fr_bin_entry *entry, int samples) 
     const fr_draw_plan *draw = q->draw;
     const uint32_t count = fr_begin_setup(draw, entry, q->patch, &q->setup);
     for (uint32_t first = 0; first < count; first += FR_LANES) {
-        const vint packed = vi_load(q->setup.triangles + first);
-        const fr_triangle_lanes t = fr_load_triangles(q->tile, q->patch, packed, samples);
-        vfloat z[3];
-        fr_at_corners(q->patch->depth, packed, z);
-        fr_set_up_depth(draw, &t, z, &q->setup, first, samples);
+        const fr_triangle_lanes t = fr_load_triangles(q->tile, q->patch, &q->setup, first, samples);
+        fr_set_up_depth(draw, &t, &q->setup, first, samples);
         const uint32_t back = draw->as_quads ? 0 : vm_to_bits(vf_less(t.area * draw->front_sign, vf_splat(0)));
         for (uint32_t lane = 0; lane < FR_MIN(count - first, FR_LANES); lane++) {
             q->next = (hit){.triangle = (uint8_t)(first + lane), .back = back >> lane & 1};

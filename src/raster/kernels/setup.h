@@ -19,6 +19,7 @@ typedef struct fr_setup {
     float edge_x[3][FR_CLUSTER_TRIANGLES], edge_y[3][FR_CLUSTER_TRIANGLES];
     float threshold[FR_MAX_SAMPLES][3][FR_CLUSTER_TRIANGLES];
     int32_t owner[FR_CLUSTER_TRIANGLES];
+    fr_vertex_rows places;
     const fr_depth_plan *adjustment;                    // if the depths need one
     int32_t triangles[FR_CLUSTER_TRIANGLES + FR_LANES]; // packed
 } fr_setup;
@@ -33,33 +34,41 @@ FR_INLINE uint32_t fr_begin_setup(const fr_draw_plan *draw, const fr_bin_entry *
         count += (uint32_t)__builtin_popcount(bits);
     }
     vi_store(setup->triangles + count, vi_splat(patch->triangles[0]));
+    fr_fill_rows(fr_snapped_places(patch, &setup->places), patch->vertex_count);
     setup->adjustment = draw->depth.adjusted ? &draw->depth : NULL;
     return count;
 }
 
 typedef struct fr_triangle_lanes {
     vfloat x[3], y[3]; // in subpixels from the tile's first pixel
+    vfloat z[3];
     vfloat area;
     vint first[2], last[2]; // the box, in the tile's pixels
     vmask small;
 } fr_triangle_lanes;
 
-FR_INLINE fr_triangle_lanes fr_load_triangles(const fr_tile *tile, const fr_patch *patch, vint packed, int samples) {
+FR_INLINE fr_triangle_lanes fr_load_triangles(const fr_tile *tile, const fr_patch *patch, fr_setup *setup,
+                                              uint32_t first, int samples) {
+    const fr_corners places = fr_look_up_corners(FR_ANY_TRIANGLES, fr_snapped_places(patch, &setup->places),
+                                                 vi_load(setup->triangles + first));
     fr_triangle_lanes t;
     vfloat extent[2];
     FR_UNROLL
     for (int axis = 0; axis < 2; axis++) {
         vfloat *corners = axis ? t.y : t.x;
-        fr_at_corners(patch->position[axis], packed, corners);
         FR_UNROLL
         for (int i = 0; i < 3; i++) {
-            corners[i] -= (float)((axis ? tile->row : tile->column) * FR_TILE_SIZE * FR_SUBPIXELS);
+            corners[i] = places.of[axis][i] - (float)((axis ? tile->row : tile->column) * FR_TILE_SIZE * FR_SUBPIXELS);
         }
         const vfloat low = vf_min3(corners);
         const vfloat high = vf_max3(corners);
         extent[axis] = high - low;
         t.first[axis] = vi_max(fr_first_pixel(low, samples), vi_splat(tile->scissor.min[axis]));
         t.last[axis] = vi_min(fr_last_pixel(high, samples), vi_splat(tile->scissor.max[axis]));
+    }
+    FR_UNROLL
+    for (int i = 0; i < 3; i++) {
+        t.z[i] = places.of[FR_CORNER_DEPTH][i];
     }
     t.area = fr_signed_area(t.x, t.y);
     t.small = vf_less_equal(vf_max(extent[0], extent[1]), vf_splat(FR_SMALL_TRIANGLE * FR_SUBPIXELS));
@@ -79,8 +88,9 @@ FR_INLINE vfloat fr_asked_bias(const fr_draw_plan *draw, const vfloat z[3], vflo
     return asked.clamp > 0 ? vf_min(bias, vf_splat(asked.clamp)) : vf_max(bias, vf_splat(asked.clamp));
 }
 
-FR_INLINE void fr_set_up_depth(const fr_draw_plan *draw, const fr_triangle_lanes *t, const vfloat z[3], fr_setup *setup,
-                               uint32_t first, int samples) {
+FR_INLINE void fr_set_up_depth(const fr_draw_plan *draw, const fr_triangle_lanes *t, fr_setup *setup, uint32_t first,
+                               int samples) {
+    const vfloat *z = t->z;
     // The slopes are for each subpixel.
     const vfloat inverse_area = 1 / t->area;
     const vfloat slope_x =

@@ -2,7 +2,7 @@
 #ifndef FRUSTA_RASTER_KERNELS_TILE_H
 #define FRUSTA_RASTER_KERNELS_TILE_H
 
-#include "raster/kernels/stages.h"
+#include "raster/kernels/corners.h"
 
 // A block is the pixels of one vector, row after row. Blocks are numbered row after row too.
 #define FR_BLOCK_WIDTH 4
@@ -65,6 +65,9 @@ struct fr_tile {
     fr_patch cluster, derived;
     alignas(64) fr_vertex_batch vertices;
     alignas(64) fr_pixel_batch pixels;
+    // Of the `shaded` patch, from its first batch of several triangles on.
+    fr_vertex_rows snapped_rows, exact_rows, varying_rows[FR_MAX_VARYINGS / 4];
+    bool has_rows;
     alignas(64) int32_t fragments[FR_BATCH + FR_LANES];
     int32_t stamps[FR_MAX_STAMPS + FR_LANES];
     fr_span spans[1 + FR_BLOCKS * FR_MAX_SAMPLES * FR_LANES];

@@ -2,30 +2,7 @@
 #ifndef FRUSTA_RASTER_KERNELS_TRIANGLES_H
 #define FRUSTA_RASTER_KERNELS_TRIANGLES_H
 
-#include "raster/kernels/stages.h"
-
-// What is known of the triangles in a vector, from the least. The more it is, the less their corners cost to look up.
-typedef enum fr_mixture {
-    FR_ANY_TRIANGLES,
-    FR_FEW_VERTICES, // at most FR_FEW
-    FR_ONE_TRIANGLE,
-} fr_mixture;
-
-#define FR_FEW 32
-
-// A vertex value at each of the three corners of packed triangles.
-FR_INLINE void fr_at_corners_of(fr_mixture mixture, const fr_lanes values, vint triangles, vfloat corners[3]) {
-    FR_UNROLL
-    for (int i = 0; i < 3; i++) {
-        corners[i] = mixture == FR_ONE_TRIANGLE   ? vf_splat(values[fr_triangle_corner(triangles[0], i)])
-                     : mixture == FR_FEW_VERTICES ? vf_lookup32(values, triangles >> 8 * i)
-                                                  : vf_lookup64(values, triangles >> 8 * i);
-    }
-}
-
-FR_INLINE void fr_at_corners(const fr_lanes values, vint triangles, vfloat corners[3]) {
-    fr_at_corners_of(FR_ANY_TRIANGLES, values, triangles, corners);
-}
+#include "raster/kernels/corners.h"
 
 // Twice the area, positive when clockwise in the picture. Its sign is exact.
 FR_INLINE vfloat fr_signed_area(const vfloat x[3], const vfloat y[3]) {
