@@ -3,7 +3,6 @@
 #include "raster/kernels/texel.h"
 
 #define VECTORS (FR_BATCH / FR_LANES)
-#define CACHED_TEXELS 16384 // a texture of no more is not worth prefetching
 
 // A tile is shaded a strip at a time, so the next pixels lie four further down. Texels are prefetched a little
 // beyond those, or rounding would often leave a window's last row out.
@@ -98,11 +97,11 @@ FR_INLINE void fetch_quad(sheet from, const fr_quad *quad, vint texels[2][2][4],
 }
 
 // What to add to a texel's number, in each of the two levels, for the pixels that will be shaded soon. One guess serves
-// a batch, and 0 means none.
+// a batch.
 static void look_ahead(const fr_lookup *lookup, const fr_footprint *first, intptr_t ahead[2]) {
     const fr_texture *texture = lookup->texture;
     ahead[0] = ahead[1] = 0;
-    if (!lookup->ddx || texture->face_count > 1 || texture->widths[0] * texture->heights[0] <= CACHED_TEXELS) {
+    if (!lookup->ddx || texture->face_count > 1) {
         return;
     }
     const int32_t across = vf_to_int(vf_load(lookup->ddy) * (PIXELS_AHEAD * texture->widths[0]))[0];
@@ -140,7 +139,7 @@ FR_INLINE void prefetch_quad(sheet from, intptr_t texels_ahead, const fr_quad *q
 
 FR_INLINE void add_quad(vfloat color[4], sheet from, const fr_quad *quad, intptr_t ahead, fr_texel_kind kind) {
     vint texels[2][2][4];
-    if (fr_texel_words(kind) == 1 && ahead != 0) {
+    if (fr_texel_words(kind) == 1) {
         prefetch_quad(from, ahead, quad);
     }
     fetch_quad(from, quad, texels, kind);
