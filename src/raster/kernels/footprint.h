@@ -119,6 +119,11 @@ FR_INLINE vfloat fr_level_of_detail(const fr_texture *texture, const fr_face_pla
 
 // ---- The texels -----------------------------------------------------------------------------------------------------
 
+// Where the table does not fit one register, the formula is faster.
+FR_INLINE vfloat fr_size_at(const float sizes[FR_TEXTURE_LEVELS], vint level) {
+    return FR_LANES == FR_TEXTURE_LEVELS ? vf_lookup16(sizes, level) : vi_to_float(vi_max(vf_to_int(vf_splat(sizes[0])) >> level, vi_splat(1)));
+}
+
 // Into 0..1 whatever comes in, or -1..2 if there is a border.
 FR_INLINE vfloat fr_address(vfloat coordinate, fr_address_mode mode) {
     switch (mode) {
@@ -168,8 +173,10 @@ FR_INLINE void fr_choose_levels(const fr_texture *texture, const fr_sampler *sam
                                 vfloat detail, bool cube, fr_footprint *footprint) {
     footprint->uv[0] = fr_address(place.uv[0], cube ? FR_ADDRESS_CLAMP : sampler->address_u);
     footprint->uv[1] = fr_address(place.uv[1], cube ? FR_ADDRESS_CLAMP : sampler->address_v);
-    footprint->face = place.face;
-    detail += sampler->level_bias;
+    if (cube) {
+        footprint->face = place.face;
+    }
+    detail = sampler->level_bias == 0 ? detail : detail + sampler->level_bias;
     const uint32_t minified = vm_to_bits(vf_less(vf_splat(0), detail));
     footprint->nearest = (sampler->minify ? minified : 0) | (sampler->magnify ? minified ^ FR_ALL_LANES : 0);
     const int32_t last = sampler->mip == FR_MIP_NONE ? 0 : (int32_t)texture->level_count - 1;
@@ -201,9 +208,9 @@ FR_INLINE void fr_weigh_quad(const fr_texture *texture, const fr_sampler *sample
     fr_quad *quad = &footprint->quads[which];
     const uint32_t nearest = sampler->minify || sampler->magnify ? footprint->nearest : 0;
     // Repeating is what reads the rim.
-    const fr_neighbours x = fr_find_neighbours(footprint->uv[0], vf_lookup16(texture->widths, quad->level),
+    const fr_neighbours x = fr_find_neighbours(footprint->uv[0], fr_size_at(texture->widths, quad->level),
                                                cube ? FR_ADDRESS_REPEAT : sampler->address_u, nearest);
-    const fr_neighbours y = fr_find_neighbours(footprint->uv[1], vf_lookup16(texture->heights, quad->level),
+    const fr_neighbours y = fr_find_neighbours(footprint->uv[1], fr_size_at(texture->heights, quad->level),
                                                cube ? FR_ADDRESS_REPEAT : sampler->address_v, nearest);
     const vfloat weight = which ? footprint->coarser : 1 - footprint->coarser;
     FR_UNROLL
