@@ -121,7 +121,8 @@ FR_INLINE vfloat fr_level_of_detail(const fr_texture *texture, const fr_face_pla
 
 // Where the table does not fit one register, the formula is faster.
 FR_INLINE vfloat fr_size_at(const float sizes[FR_TEXTURE_LEVELS], vint level) {
-    return FR_LANES == FR_TEXTURE_LEVELS ? vf_lookup16(sizes, level) : vi_to_float(vi_max(vf_to_int(vf_splat(sizes[0])) >> level, vi_splat(1)));
+    return FR_LANES == FR_TEXTURE_LEVELS ? vf_lookup16(sizes, level)
+                                         : vi_to_float(vi_max(vf_to_int(vf_splat(sizes[0])) >> level, vi_splat(1)));
 }
 
 // Into 0..1 whatever comes in, or -1..2 if there is a border.
