@@ -349,6 +349,37 @@ TEST(flat_textures_and_cubes_are_filtered_as_specified) {
     on_each_isa(check_filtering);
 }
 
+// One of the textures comes twice, and the D24S8 one has another count of levels.
+static void check_several_textures(const rig *r) {
+    const fr_format formats[] = {FR_FORMAT_RGBA8_SRGB, FR_FORMAT_BGRA8, FR_FORMAT_RGBA16F, FR_FORMAT_D24S8};
+    fr_texture *made[FR_COUNT_OF(formats)];
+    for (size_t i = 0; i < FR_COUNT_OF(formats); i++) {
+        made[i] = open_subject(r, (fr_texture_desc){.levels_given = true}, formats[i], i == 0)->texture;
+    }
+    const fr_texture *textures[] = {made[0], made[1], made[2], made[1], made[3], made[0]};
+    fr_lanes results[FR_COUNT_OF(textures)][4];
+    float *rgba[] = {results[0][0], results[1][0], results[2][0], results[3][0], results[4][0], results[5][0]};
+    uint64_t seed = 7;
+    for (uint32_t round = 0; round < 24; round++) {
+        fr_sampler sampler = any_sampler(&seed);
+        sampler.anisotropy = round % 4 ? 1 : 4;
+        lookups l = any_lookups(&seed);
+        fr_texture_sample_each(textures, FR_COUNT_OF(textures), &sampler, FR_BATCH, l.place[0], l.steps[0][0],
+                               l.steps[1][0], rgba);
+        for (size_t i = 0; i < FR_COUNT_OF(textures); i++) {
+            fr_texture_sample(textures[i], &sampler, FR_BATCH, l.place[0], l.steps[0][0], l.steps[1][0], l.rgba[0]);
+            assert_memory_equal(results[i], l.rgba, sizeof l.rgba);
+        }
+    }
+    for (size_t i = 0; i < FR_COUNT_OF(made); i++) {
+        fr_texture_destroy(made[i]);
+    }
+}
+
+TEST(several_textures_in_one_lookup_give_what_each_gives_alone) {
+    on_each_isa(check_several_textures);
+}
+
 static void check_anisotropy(const rig *r) {
     uint64_t seed = 4;
     const subject *s = open_subject(r, (fr_texture_desc){.levels_given = true}, FR_FORMAT_RGBA32F, false);
