@@ -3,7 +3,6 @@
 #define FRUSTA_BASE_SIMD_AVX2_H
 
 #include "base/simd/lane_tables.h"
-#include "base/simd/pair_loads.h"
 
 #include <immintrin.h>
 
@@ -124,10 +123,18 @@ FR_INLINE vint vi_gather(const int32_t *table, vint index) {
                                     _mm256_blend_epi32(pairs[2], pairs[3], 0xcc), 0xf0);
 }
 
+// Loading by halves takes fewer instructions than broadcasts and blends, and the first Zen splits every wider one.
+FR_INLINE __m128 fr_load_two_pairs(const int32_t *table, const int32_t indices[2], size_t step) {
+    const __m128i low = _mm_loadl_epi64((const void *)(table + (uint32_t)indices[0] * step));
+    return _mm_loadh_pi((__m128)low, (const void *)(table + (uint32_t)indices[1] * step));
+}
+
 FR_INLINE void vi_gather_pairs(const int32_t *table, const int32_t indices[FR_LANES], size_t step, vint *first,
                                vint *second) {
-    const vfloat a = (vfloat)fr_load_four_pairs(table, indices, step);
-    const vfloat b = (vfloat)fr_load_four_pairs(table, indices + 2, step);
+    const vfloat a =
+        _mm256_set_m128(fr_load_two_pairs(table, indices + 4, step), fr_load_two_pairs(table, indices, step));
+    const vfloat b =
+        _mm256_set_m128(fr_load_two_pairs(table, indices + 6, step), fr_load_two_pairs(table, indices + 2, step));
     *first = (vint)_mm256_shuffle_ps(a, b, _MM_SHUFFLE(2, 0, 2, 0));
     *second = (vint)_mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 3, 1));
 }

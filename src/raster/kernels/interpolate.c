@@ -88,11 +88,19 @@ FR_INLINE area_slopes slopes_of(const fr_corners *corners, const vfloat scale[3]
     return slopes;
 }
 
-// Each corner's area counts in proportion to its `scale`, which for perspective is 1 / w. `slopes` may be NULL.
-FR_INLINE void weigh_corners(const barycentrics *b, const vfloat scale[3], const area_slopes *slopes,
-                             corner_weights *w) {
-    const vfloat inverse_total = 1 / vf_dot3(b->areas, scale);
-    const vfloat at[2] = {b->areas[1] * scale[1] * inverse_total, b->areas[2] * scale[2] * inverse_total};
+typedef struct scaled_areas {
+    vfloat of_corners[2], total;
+} scaled_areas;
+
+// Each corner's area counts in proportion to its `scale`, which for perspective is 1 / w.
+FR_INLINE scaled_areas scale_areas(const barycentrics *b, const vfloat scale[3]) {
+    return (scaled_areas){{b->areas[1] * scale[1], b->areas[2] * scale[2]}, vf_dot3(b->areas, scale)};
+}
+
+// `slopes` may be NULL.
+FR_INLINE void weigh_corners(scaled_areas areas, const area_slopes *slopes, corner_weights *w) {
+    const vfloat inverse_total = 1 / areas.total;
+    const vfloat at[2] = {areas.of_corners[0] * inverse_total, areas.of_corners[1] * inverse_total};
     w->at[0] = at[0];
     w->at[1] = at[1];
     if (!slopes) {
@@ -111,6 +119,7 @@ FR_INLINE void weigh_corners(const barycentrics *b, const vfloat scale[3], const
 // A batch between its two steps: finding each fragment's place in its triangle, and blending the varyings there.
 typedef struct placed_batch {
     vint triangles[VECTORS];
+    scaled_areas areas[VECTORS]; // if there is one triangle
     corner_weights smooth[VECTORS], linear[VECTORS];
     fr_corners varyings[VECTORS]; // the four that are being blended, if they come from rows
     uint32_t vector_count;
@@ -244,8 +253,8 @@ FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, co
 
 // From the snapped corners, as a GPU does it: a covered sample is inside that triangle, however thin. Returns the area.
 FR_INLINE vfloat weigh_fragments(const fr_shader *shader, fr_vertex_table places, const common *all,
-                                 const fragment_lanes *f, bool multisampled, corner_weights *smooth,
-                                 corner_weights *linear, fr_mixture mixture) {
+                                 const fragment_lanes *f, bool multisampled, placed_batch *batch, uint32_t v,
+                                 fr_mixture mixture) {
     const fr_corners corners =
         mixture == FR_ONE_TRIANGLE ? all->snapped : fr_look_up_corners(mixture, places, f->triangles);
     const vfloat *inverse_w = corners.of[FR_CORNER_INVERSE_W];
@@ -253,16 +262,18 @@ FR_INLINE vfloat weigh_fragments(const fr_shader *shader, fr_vertex_table places
     if (multisampled) {
         limit_extrapolation(f, inverse_w, &b);
     }
-    if (shader->derivative_count > 0) {
-        const area_slopes slopes = mixture == FR_ONE_TRIANGLE ? all->slopes : slopes_of(&corners, inverse_w);
-        weigh_corners(&b, inverse_w, &slopes, smooth);
+    if (mixture == FR_ONE_TRIANGLE) {
+        batch->areas[v] = scale_areas(&b, inverse_w);
+    } else if (shader->derivative_count > 0) {
+        const area_slopes slopes = slopes_of(&corners, inverse_w);
+        weigh_corners(scale_areas(&b, inverse_w), &slopes, &batch->smooth[v]);
     } else {
-        weigh_corners(&b, inverse_w, NULL, smooth);
+        weigh_corners(scale_areas(&b, inverse_w), NULL, &batch->smooth[v]);
     }
     if (shader->screen_linear_count) {
         const vfloat evenly[3] = {vf_splat(1), vf_splat(1), vf_splat(1)};
         const area_slopes slopes = slopes_of(&corners, evenly);
-        weigh_corners(&b, evenly, &slopes, linear);
+        weigh_corners(scale_areas(&b, evenly), &slopes, &batch->linear[v]);
     }
     return sum3(b.areas);
 }
@@ -312,10 +323,14 @@ FR_INLINE void interpolate(fr_tile *restrict tile, const fr_draw_plan *draw, con
         }
         if (needs_weights(&shader)) {
             area = weigh_fragments(&shader, fr_snapped_places(patch, &tile->snapped_rows), &all, &f, multisampled,
-                                   &batch.smooth[v], &batch.linear[v], mixture);
+                                   &batch, v, mixture);
         }
         const vmask back = vf_less(area * front_sign, vf_splat(0));
         vf_store(tile->pixels.facing + v * FR_LANES, vf_select(back, vf_splat(-1), vf_splat(1)));
+    }
+    // Where the slopes are shared, the division can have a loop of its own, whose turns overlap.
+    for (uint32_t v = 0; mixture == FR_ONE_TRIANGLE && needs_weights(&shader) && v < batch.vector_count; v++) {
+        weigh_corners(batch.areas[v], shader.derivative_count > 0 ? &all.slopes : NULL, &batch.smooth[v]);
     }
     if (mixture == FR_ONE_TRIANGLE && batch.vector_count == VECTORS) { // the usual case, with loops of a known length
         blend_varyings(tile, &shader, &batch, VECTORS, mixture);
