@@ -138,33 +138,37 @@ FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
     return _mm512_permutexvar_ps((__m512i)index, vf_load(table));
 }
 
-FR_INLINE vfloat vf_lookup_in(const vfloat table[4], vint index) {
-    const vfloat low = _mm512_permutex2var_ps(table[0], (__m512i)index, table[1]);
-    const vfloat high = _mm512_permutex2var_ps(table[2], (__m512i)index, table[3]);
-    return vf_select(_mm512_test_epi32_mask((__m512i)index, _mm512_set1_epi32(32)), high, low);
-}
-
 FR_INLINE vfloat vf_lookup32(const float table[32], vint index) {
     return _mm512_permutex2var_ps(vf_load(table), (__m512i)index, vf_load(table + 16));
 }
 
 FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
-    return vf_lookup_in((vfloat[]){vf_load(table), vf_load(table + 16), vf_load(table + 32), vf_load(table + 48)},
-                        index);
+    return vf_select(_mm512_test_epi32_mask((__m512i)index, _mm512_set1_epi32(32)), vf_lookup32(table + 32, index),
+                     vf_lookup32(table, index));
 }
 
-FR_INLINE void vi_lookup_quads(const int32_t *corner, size_t pitch, vint index, vint quad[2][2]) {
-    vfloat window[4];
+FR_INLINE __m512i fr_load_two_rows(const int32_t *first, size_t apart) {
+    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256((const void *)first)),
+                              _mm256_loadu_si256((const void *)(first + apart)), 1);
+}
+
+// A quad has one even row and one odd. The four rows of either kind fit the two registers that a permute can read.
+FR_INLINE void vi_lookup_quads(const int32_t *corner, size_t pitch, vint place, vint quad[2][2]) {
+    const vmask odd_on_top = _mm512_test_epi32_mask((__m512i)place, _mm512_set1_epi32(1 << 16));
+    const vint among_odd = place | (place >> 14 & 24);
+    const vint indices[2] = {vi_select(odd_on_top, among_odd + 8, among_odd), among_odd};
+    vint found[2][2];
     FR_UNROLL
-    for (size_t i = 0; i < 4; i++) {
-        const __m256i upper = _mm256_loadu_si256((const void *)(corner + 2 * i * pitch));
-        const __m256i lower = _mm256_loadu_si256((const void *)(corner + (2 * i + 1) * pitch));
-        window[i] = (vfloat)_mm512_inserti64x4(_mm512_castsi256_si512(upper), lower, 1);
+    for (size_t odd = 0; odd < 2; odd++) {
+        const __m512i upper = fr_load_two_rows(corner + odd * pitch, 2 * pitch);
+        const __m512i lower = fr_load_two_rows(corner + (odd + 4) * pitch, 2 * pitch);
+        found[odd][0] = (vint)_mm512_permutex2var_epi32(upper, (__m512i)indices[odd], lower);
+        found[odd][1] = (vint)_mm512_permutex2var_epi32(upper, (__m512i)(indices[odd] + 1), lower);
     }
     FR_UNROLL
-    for (int j = 0; j < 2; j++) {
-        quad[j][0] = (vint)vf_lookup_in(window, index + 8 * j);
-        quad[j][1] = (vint)vf_lookup_in(window, index + (8 * j + 1));
+    for (int i = 0; i < 2; i++) {
+        quad[0][i] = vi_select(odd_on_top, found[1][i], found[0][i]);
+        quad[1][i] = vi_select(odd_on_top, found[0][i], found[1][i]);
     }
 }
 

@@ -206,12 +206,12 @@ FR_INLINE vfloat vf_lookup64(const float table[64], vint index) {
     return vf_look_up_bits(table, index & 63);
 }
 
-// In a window of 8x8 entries, whose rows are `pitch` apart: the 2x2 from each index on. Only for 16 lanes.
-// As with a permute, only the low 6 bits of an index count.
-FR_INLINE void vi_lookup_quads(const int32_t *corner, size_t pitch, vint index, vint quad[2][2]) {
+// In a window of 8x8 entries, whose rows are `pitch` apart: the 2x2 from each place on. Only for 16 lanes.
+// A place is a row above a column, in 16 bits each.
+FR_INLINE void vi_lookup_quads(const int32_t *corner, size_t pitch, vint place, vint quad[2][2]) {
     for (int i = 0; i < 4 * FR_LANES; i++) {
-        const size_t place = (size_t)(index[i / 4] & 63) + 8 * (i / 2 % 2) + i % 2;
-        quad[i / 2 % 2][i % 2][i / 4] = corner[place / 8 * pitch + place % 8];
+        const size_t row = (size_t)(place[i / 4] >> 16) + i / 2 % 2;
+        quad[i / 2 % 2][i % 2][i / 4] = corner[row * pitch + (size_t)(place[i / 4] & 0xffff) + i % 2];
     }
 }
 

@@ -199,7 +199,7 @@ FR_INLINE void fr_find_window(vint layer, const fr_quad *finer, fr_quad *quad) {
     quad->corner = finer ? finer->corner >> 1 & 0x7fff7fff : vi_smallest_halves(place);
     const vint offset = place - quad->corner;
     const vint outside = ((offset | (offset + one_each_way)) & ~((FR_WINDOW - 1) * one_each_way)) | (layer ^ layer[0]);
-    quad->in_window = offset | offset >> 13;
+    quad->in_window = offset;
     quad->fitting = vm_to_bits(vi_equal(outside, vi_splat(0)));
 }
 
