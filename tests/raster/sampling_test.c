@@ -534,6 +534,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mipmap_texel_is_the_mean_of_its_area_in_linear_light),
         cmocka_unit_test(flat_textures_and_cubes_are_filtered_as_specified),
+        cmocka_unit_test(several_textures_in_one_lookup_give_what_each_gives_alone),
         cmocka_unit_test(a_slanted_footprint_is_the_mean_of_several_probes),
         cmocka_unit_test(comparisons_are_made_before_filtering),
         cmocka_unit_test(any_coordinate_gives_a_colour_from_the_texture),
