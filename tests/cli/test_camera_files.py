@@ -1,6 +1,8 @@
 """--cameras and --camera-out."""
 
 import json
+import shutil
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ from shapes import write
 from vision import FLIP, Camera, assert_sees, cast, cv2, listed, looking, scattered, write_triangles
 
 VERSION_1 = Path(__file__).with_name("cameras") / "version-1.json"
+RECORDED = Path(__file__).with_name("cameras") / "colmap"
 POSES = [looking((1.5, 1, 3.5)), looking((-3, 2, -1)), looking((0.5, -4, 1))]
 
 
@@ -70,7 +73,13 @@ def test_a_size_stretches_the_picture_about_its_corner():
         ({"p2": -1e-4}, "distortion"),
         ({"distortion_params": [0, 0, 0.5]}, "distortion"),
         ({"camera_model": "OPENCV_FISHEYE"}, "OPENCV_FISHEYE"),
+        ({"camera_model": "ORTHOPHOTO"}, "ORTHOPHOTO"),
+        ({"camera_model": 2}, "camera_model must be a name"),
+        ({"camera_type": "equirectangular"}, "equirectangular"),
         ({"is_fisheye": True}, "is_fisheye"),
+        ({"orthographic": True}, "orthographic means parallel rays"),
+        ({"ftheta_p0": 0}, "ftheta_p0"),
+        ({"rolling_shutter": [0, 0, 1], "transform_matrix_end": np.eye(4).tolist()}, "rolling_shutter"),
         ({"transform_matrix": np.diag([2, 2, 2, 1]).tolist()}, "not rigid: it scales"),
         ({"transform_matrix": POSES[0].T.tolist()}, "transposed"),
         ({"transform_matrix": POSES[0].ravel().tolist()}, "rows of four numbers"),
@@ -85,6 +94,21 @@ def test_a_size_stretches_the_picture_about_its_corner():
 def test_a_bad_nerf_frame_is_named(frame, words):
     write_nerf([{}, frame], camera_angle_x=1)
     fails("render soup.obj --cameras transforms.json", 1, "transforms.json: frames[1]: ", words)
+
+
+@pytest.mark.parametrize("key", ["orthographic", "latlong", "equirectangular", "is_fisheye", "normal_mts_args"])
+def test_another_lens_for_the_whole_file_is_refused_by_name(key):
+    for frame in ({}, {key: False}):
+        write_nerf([frame], w=32, h=32, fl_x=8, **{key: True})
+        fails("render soup.obj --cameras transforms.json --depth d.npy", 1, f"{key} means")
+
+
+def test_a_camera_that_moves_with_no_rolling_shutter_is_drawn_at_its_start():
+    start, end = ((pose @ FLIP).tolist() for pose in POSES[1:])
+    moving = {"transform_matrix_start": start, "transform_matrix_end": end}
+    still = {"transform_matrix_start": end, "transform_matrix_end": end, "rolling_shutter": [0, 0, 1]}
+    write_nerf([moving, still], w=64, h=64, x_fov=90, camera_angle_x=1, orthographic=False)
+    assert_frames_see("--cameras transforms.json", [Camera(p, (64, 64), (32, 32, 31.5, 31.5, 0)) for p in POSES[1:]])
 
 
 @pytest.mark.parametrize(
@@ -120,13 +144,16 @@ COLMAP_CAMERAS = [
 ]
 
 
+def seven_numbers(matrix):
+    turn = cv2.Rodrigues(matrix[:3, :3])[0].ravel()
+    angle = np.linalg.norm(turn)
+    return [np.cos(angle / 2), *turn / angle * np.sin(angle / 2), *matrix[:3, 3]]
+
+
 def write_colmap(lenses=LENSES, points=("1.5 2.5 -1 3 4 17\n", "\n", "\n")):
     lines = "# Image list\n"
     for i, (pose, lens) in enumerate(zip(POSES, [7, 2, 7], strict=True)):
-        to_camera = np.linalg.inv(pose)
-        turn = cv2.Rodrigues(to_camera[:3, :3])[0].ravel()
-        angle = np.linalg.norm(turn)
-        numbers = listed([np.cos(angle / 2), *turn / angle * np.sin(angle / 2), *to_camera[:3, 3]])
+        numbers = listed(seven_numbers(np.linalg.inv(pose)))
         lines += f"{9 - i} {numbers.replace(',', ' ')} {lens} shot {i}.jpg\n{points[i]}"
     Path("sparse").mkdir()
     write("sparse/cameras.txt", lenses)
@@ -175,8 +202,105 @@ def test_other_faults_of_a_colmap_model_are_named():
     write_colmap()
     write("sparse/images.txt", "1 2 0 0 0 0 0 5 7 a.png\n\n")
     fails("render soup.obj --cameras sparse", 1, "images.txt: line 1", "not rigid")
-    Path("sparse/cameras.txt").rename("sparse/cameras.bin")
-    fails("render soup.obj --cameras sparse", 1, "binary", "model_converter")
+    Path("sparse/images.txt").unlink()
+    fails("render soup.obj --cameras sparse", 1, "sparse/images.txt")
+
+
+def frames_of(path):
+    return json.loads(quietly(f"render soup.obj --cameras {path} --camera-out -"))["frames"]
+
+
+def test_a_binary_model_that_colmap_wrote_has_the_cameras_of_its_text():
+    frames = frames_of(RECORDED / "binary")
+    content = (RECORDED / "binary/images.bin").read_bytes()
+    assert frames == sorted(frames, key=lambda frame: content.index(frame["name"].encode()))
+    expected = {frame["name"]: frame for frame in frames_of(RECORDED / "text")}
+    assert len(frames) == len(expected) == 7
+    for frame in frames:
+        pose = pytest.approx(np.array(expected[frame["name"]]["camera_to_world"]), abs=1e-14)
+        assert np.array(frame["camera_to_world"]) == pose
+        assert frame | {"camera_to_world": None} == expected[frame["name"]] | {"camera_to_world": None}
+
+
+def test_the_binary_model_comes_first_unless_a_text_file_is_named():
+    write_colmap()
+    shutil.copytree(RECORDED / "binary", "sparse", dirs_exist_ok=True)
+    write("sparse/points3D.txt", "")
+    assert frames_of("sparse") == frames_of("sparse/images.bin") == frames_of(RECORDED / "binary")
+    assert len(frames_of("sparse/images.txt")) == 3
+    Path("sparse/points3D.bin").unlink()  # COLMAP then takes the text
+    assert len(frames_of("sparse")) == 3
+    Path("sparse/points3D.txt").unlink()
+    assert len(frames_of("sparse")) == 7
+
+
+@pytest.mark.parametrize(
+    ("name", "offset", "value", "words"),
+    [
+        ("cameras.bin", 0, struct.pack("<Q", 2**60), "cameras.bin: byte 0: cut short"),
+        ("cameras.bin", 12, struct.pack("<i", 99), "unknown model 99"),
+        ("cameras.bin", 16, struct.pack("<Q", 2**32 + 9), "size"),
+        ("images.bin", 0, struct.pack("<Q", 8), "cut short"),
+        ("images.bin", 12, struct.pack("<d", np.nan), "images.bin: byte 12: a number is not finite"),
+        ("images.bin", 68, struct.pack("<I", 6), "camera 6 is OPENCV_FISHEYE, with lens distortion"),
+        ("images.bin", 68, struct.pack("<I", 12), "camera 12 is not in cameras.bin"),
+        ("images.bin", 78, struct.pack("<Q", 2**64 // 24 + 1), "the number of points"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_binary_model_is_named(name, offset, value, words):
+    content = Path(shutil.copytree(RECORDED / "binary", "m"), name).read_bytes()
+    write(f"m/{name}", content[:offset] + value + content[offset + len(value) :])
+    fails("render soup.obj --cameras m", 1, words)
+
+
+def write_records(stem, records):
+    """In both forms. A field is a format of `struct` and its values, and perhaps the word that text has for them."""
+    Path("m").mkdir(exist_ok=True)
+    lines = [" ".join(f[2] if f[2:] else " ".join(map(str, f[1])) for f in record) for record in records]
+    write(f"m/{stem}.txt", "# A comment\n" + "\n".join(lines) + "\n")
+    fields = [("Q", [len(records)]), *(field for record in records for field in record)]
+    write(f"m/{stem}.bin", b"".join(struct.pack("<" + field[0], *field[1]) for field in fields))
+
+
+def write_rig_model(second_has_pose=True, last_image=7):
+    """Cameras 7 and 2 on one rig take POSES, with the first camera twice. The poses in `images` are stale."""
+    camera, imu = ("i", [0], "CAMERA"), ("i", [1], "IMU")
+
+    def pose(matrix):
+        return ("7d", seven_numbers(matrix))
+
+    second = [("B", [1]), pose(np.linalg.inv(POSES[1]) @ POSES[0])] if second_has_pose else [("B", [0])]
+    rig = [("II", [4, 3]), camera, ("I", [7]), imu, ("IB", [2, 0]), camera, ("I", [2]), *second]
+    write_records("rigs", [[("II", [1, 0])], rig])
+    first = [("I", [3]), camera, ("IQ", [7, 9]), imu, ("IQ", [2, 7]), camera, ("IQ", [2, 8])]
+    last = [("I", [1]), camera, ("IQ", [7, last_image])]
+    write_records(
+        "frames",
+        [[("II", [i, 4]), pose(np.linalg.inv(POSES[i])), *data] for i, data in [(2, last), (0, first)]],
+    )
+    lenses = [(7, 96, 64, 70, 85, 41, 37), (2, 50, 70, 60, 60, 25, 30)]
+    write_records("cameras", [[("I", lens[:1]), ("i", [1], "PINHOLE"), ("QQ4d", lens[1:])] for lens in lenses])
+    stale = pose(looking((1, 1, 9)))
+    images = [[("I", [9 - i]), stale, ("I", [lens]), ("2sQ", [b"a", 0], "a\n")] for i, lens in enumerate([7, 2, 7])]
+    write_records("images", images)
+
+
+@pytest.mark.parametrize("form", ["txt", "bin"])
+def test_frames_and_rigs_give_the_poses(form):
+    write_rig_model()
+    assert_frames_see(f"--cameras m/frames.{form}", COLMAP_CAMERAS)
+    write_rig_model(second_has_pose=False)
+    fails(f"render soup.obj --cameras m/rigs.{form}", 1, f"camera 2 has no pose on rig 4 in rigs.{form}")
+    write_rig_model(last_image=1)
+    fails(f"render soup.obj --cameras m/rigs.{form}", 1, f"image 7 is not in frames.{form}")
+
+
+def test_empty_frames_and_rigs_leave_the_poses_to_the_images():
+    write_colmap()
+    write("sparse/frames.txt", "# Number of frames: 0\n")
+    write("sparse/rigs.txt", "")
+    assert_frames_see("--cameras sparse", COLMAP_CAMERAS)
 
 
 def test_a_warning_says_which_camera_sees_nothing():

@@ -149,6 +149,16 @@ def nerf():
     return [write("transforms.json", json.dumps({"camera_angle_x": 0.7, "frames": [frame] * 2}))]
 
 
+def binary_colmap():
+    pose = struct.pack("<7d", 1, 0, 0, 0, 0, 0, 5)
+    return [
+        write("cameras.bin", struct.pack("<QIiQQ3d", 1, 1, 0, 16, 16, 20, 8, 8)),
+        write("images.bin", struct.pack("<QI", 1, 1) + pose + struct.pack("<I6sQ2dq", 1, b"a.png", 1, 1.5, 2, -1)),
+        write("frames.bin", struct.pack("<QII", 1, 1, 1) + pose + struct.pack("<IiIQ", 1, 0, 1, 1)),
+        write("rigs.bin", struct.pack("<QIIiIiIB", 1, 1, 2, 1, 1, 0, 1, 1) + pose),
+    ]
+
+
 def colmap():
     return [
         write("cameras.txt", "# lenses\n1 PINHOLE 16 16 20 20 8 8\n2 RADIAL 16 16 20 8 8 0 0\n"),

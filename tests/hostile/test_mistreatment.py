@@ -63,7 +63,7 @@ def test_a_larger_image(sample):
     assert mistreat("image", *sample(side=128) * 2) == [24]
 
 
-@pytest.mark.parametrize("sample", [samples.own_cameras, samples.nerf, samples.colmap])
+@pytest.mark.parametrize("sample", [samples.own_cameras, samples.nerf, samples.colmap, samples.binary_colmap])
 def test_cameras(sample):
     cut_everywhere("cameras", sample())
 

@@ -1,1 +1,1 @@
-target_sources(frusta-io PRIVATE colmap.c json.c list.c load.c nerf.c own.c)
+target_sources(frusta-io PRIVATE colmap.c colmap_file.c json.c list.c load.c nerf.c own.c)

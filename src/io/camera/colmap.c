@@ -1,261 +1,384 @@
-// A COLMAP text model: cameras.txt has the lenses, and images.txt a pose for each picture. A pose is world-to-camera in
-// OpenCV's axes, and the picture's corner is (0, 0).
-#include "io/camera/list.h"
+// A COLMAP model: `cameras` has the lenses, and `images` a pose for each picture. Since COLMAP 3.12 there are also
+// `rigs`, with each camera's place on its rig, and `frames`, with the rig's pose for each exposure, and then those give
+// the poses. A pose is world-to-camera in OpenCV's axes, and the picture's corner is (0, 0).
+#include "io/camera/colmap.h"
 
-#include "base/os.h"
 #include "scene/camera.h"
 
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-#define MAX_PARAMETERS 12
+#define MAX_PARAMETERS 16
 #define UNIT_TOLERANCE 1e-3 // of a quaternion's length
+#define ID_BYTES 4
+#define SENSOR_BYTES 8 // its type and its id
 
-// Those that are a pinhole while the coefficients after cx and cy are zero. No fisheye is.
+// In the order of their numbers in a binary file.
 static const struct model {
     const char *name;
-    size_t focal_lengths, coefficients;
+    size_t parameters;
+    size_t focal_lengths; // if it is a pinhole while the coefficients after cx and cy are zero, which no fisheye is
 } models[] = {
-    {"simple_pinhole", 1, 0}, {"pinhole", 2, 0},     {"simple_radial", 1, 1}, {"radial", 1, 2},
-    {"opencv", 2, 4},         {"full_opencv", 2, 8}, {"fov", 2, 1},
+    {"SIMPLE_PINHOLE", 3, 1},
+    {"PINHOLE", 4, 2},
+    {"SIMPLE_RADIAL", 4, 1},
+    {"RADIAL", 5, 1},
+    {"OPENCV", 8, 2},
+    {"OPENCV_FISHEYE", 8},
+    {"FULL_OPENCV", 12, 2},
+    {"FOV", 5, 2},
+    {"SIMPLE_RADIAL_FISHEYE", 4},
+    {"RADIAL_FISHEYE", 5},
+    {"THIN_PRISM_FISHEYE", 12},
+    {"RAD_TAN_THIN_PRISM_FISHEYE", 16},
+    {"SIMPLE_DIVISION", 4, 1},
+    {"DIVISION", 5, 2},
+    {"SIMPLE_FISHEYE", 3},
+    {"FISHEYE", 4},
+    {"EUCM", 6},
+    {"EQUIRECTANGULAR", 2},
 };
 
+// The first member of each thing that is looked up.
+typedef struct key {
+    double id, rig;
+    const char *record;
+} key;
+
+typedef struct pose {
+    double rows[3][4];
+} pose;
+
 typedef struct lens {
-    double id, width, height;
+    key camera;
+    double width, height;
     fr_pinhole intrinsics;
     fr_span model;
     bool distorts; // which matters only if a picture uses it
 } lens;
 
+typedef struct mount {
+    key camera_on_rig;
+    pose rig_to_camera;
+} mount;
+
+typedef struct exposure {
+    key image;
+    double rig;
+    pose world_to_rig;
+} exposure;
+
 typedef struct reader {
     fr_shot_reader *shots;
-    fr_input_file cameras, images;
-    FR_ARRAY(lens) lenses; // sorted by id, once all are read
+    fr_colmap_form form;
+    fr_colmap_file cameras, rigs, frames, images;
+    // Each is sorted once its file is read.
+    FR_ARRAY(lens) lenses;
+    FR_ARRAY(mount) mounts;
+    FR_ARRAY(exposure) exposures;
 } reader;
 
-// ---- Lines ----------------------------------------------------------------------------------------------------------
-
-static bool ends_record(const char *at) {
-    at = fr_skip_blanks(at);
-    return fr_is_line_end(*at) || *at == '#';
-}
-
-static bool read_finite(const char **at, double *numbers, size_t count, fr_fault *fault) {
-    for (size_t i = 0; i < count; i++) {
-        const char *start = *at;
-        if (!fr_read_number(at, &numbers[i], fault)) {
-            return false;
-        }
-        if (!isfinite(numbers[i])) {
-            return FR_EXPECTED(fault, start, "a finite number");
-        }
-    }
-    return true;
-}
-
-static bool read_id(const char **at, const char *what, double *id, fr_fault *fault) {
-    const fr_span word = fr_word_at(*at);
-    *at = word.end;
-    return (fr_parse_number(word.begin, id) == word.end && *id >= 0 && *id == floor(*id)) ||
-           FR_EXPECTED(fault, word.begin, what);
-}
-
-static bool fail_with(fr_fault *fault, const char *at, fr_status status, const fr_error *cause) {
-    fr_fault_set(fault, at, "%.200s", cause->message);
-    fault->status = status;
+static bool fail_with(fr_colmap_file *file, fr_status status, const fr_error *cause) {
+    fr_fault_set(&file->fault, file->record, "%.200s", cause->message);
+    file->fault.status = status;
     return false;
 }
 
-// ---- cameras.txt ----------------------------------------------------------------------------------------------------
+// ---- Keys -----------------------------------------------------------------------------------------------------------
 
-static bool read_parameters(const char *at, const struct model *model, lens *read, fr_fault *fault) {
-    const size_t wanted = model->focal_lengths + 2 + model->coefficients;
-    double p[MAX_PARAMETERS] = {0};
-    size_t count = 0;
-    for (; count < wanted && !ends_record(at); count++) {
-        if (!read_finite(&at, &p[count], 1, fault)) {
-            return false;
-        }
-        read->distorts |= count >= model->focal_lengths + 2 && p[count] != 0;
-    }
-    if (count < wanted || !ends_record(at)) {
-        return FR_FAULT(fault, at, "%.*s takes %zu parameters, but there are %s", FR_SHOW(read->model), wanted,
-                        count < wanted ? "fewer" : "more");
-    }
-    const double *center = p + model->focal_lengths;
-    read->intrinsics = fr_pinhole_from_corner(p[0], center[-1], center[0], center[1]);
-    return (p[0] > 0 && center[-1] > 0) || FR_FAULT(fault, at, "a focal length is not above 0");
+static int compare_keys(const void *first, const void *second) {
+    const key *a = first;
+    const key *b = second;
+    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : (a->rig > b->rig) - (a->rig < b->rig);
 }
 
-// CAMERA_ID MODEL WIDTH HEIGHT PARAMS...
-static bool read_lens(reader *self, const char *at, fr_fault *fault) {
-    lens read = {0};
-    if (!read_id(&at, "a CAMERA_ID", &read.id, fault)) {
-        return false;
+static void sort_by_key(fr_colmap_file *file, void *items, size_t count, size_t size, const char *what) {
+    if (count > 0 && file->fault.status == FR_OK) {
+        qsort(items, count, size, compare_keys);
     }
-    read.model = fr_word_at(at);
-    if (fr_lower(*read.model.begin) < 'a' || fr_lower(*read.model.begin) > 'z') {
-        return FR_EXPECTED(fault, at, "a model such as PINHOLE");
-    }
-    at = read.model.end;
-    if (!read_finite(&at, &read.width, 1, fault) || !read_finite(&at, &read.height, 1, fault)) {
-        return false;
-    }
-    fr_error cause;
-    if (fr_picture_size_check(read.width, read.height, &cause) != FR_OK) {
-        return fail_with(fault, at, FR_ERROR_DAMAGED, &cause);
-    }
-    const struct model *model = models;
-    while (model < models + FR_COUNT_OF(models) && !fr_span_is(read.model, model->name)) {
-        model++;
-    }
-    read.distorts = model == models + FR_COUNT_OF(models);
-    return (read.distorts || read_parameters(at, model, &read, fault)) &&
-           (FR_PUSH(self->shots->context, self->lenses, read) || FR_FAULT_OUT_OF_MEMORY(fault));
-}
-
-static int compare_ids(const void *a, const void *b) {
-    return (((const lens *)a)->id > ((const lens *)b)->id) - (((const lens *)a)->id < ((const lens *)b)->id);
-}
-
-static bool read_lenses(reader *self, fr_fault *fault) {
-    const fr_span text = fr_text_of(&self->cameras);
-    for (const char *line = text.begin; line < text.end; line = fr_next_line(line)) {
-        if (!ends_record(line) && !read_lens(self, line, fault)) {
-            return false;
+    for (size_t i = 1; i < count && file->fault.status == FR_OK; i++) {
+        const key *before = (const key *)((char *)items + (i - 1) * size);
+        const key *next = (const key *)((char *)items + i * size);
+        if (compare_keys(before, next) == 0) {
+            fr_fault_set(&file->fault, FR_MAX(before->record, next->record), "%s %.0f is defined twice", what,
+                         next->id);
         }
     }
-    lens *lenses = self->lenses.items;
-    if (!lenses) {
-        return FR_FAULT(fault, text.end, "there are no cameras");
-    }
-    qsort(lenses, self->lenses.count, sizeof *lenses, compare_ids);
-    for (size_t i = 1; i < self->lenses.count; i++) {
-        if (lenses[i].id == lenses[i - 1].id) {
-            return FR_FAULT(fault, FR_MAX(lenses[i].model.begin, lenses[i - 1].model.begin),
-                            "camera %.0f is defined twice", lenses[i].id);
-        }
-    }
-    return true;
 }
 
-// ---- images.txt -----------------------------------------------------------------------------------------------------
+#define SORT(file, array, what) sort_by_key(file, (array).items, (array).count, sizeof *(array).items, what)
+#define FIND(array, ...)                                                                                               \
+    ((array).count ? bsearch(&(key){__VA_ARGS__}, (array).items, (array).count, sizeof *(array).items, compare_keys)   \
+                   : NULL)
+
+// ---- Poses ----------------------------------------------------------------------------------------------------------
 
 // From Hamilton's quaternion, w first, and then the translation.
-static bool make_pose(const double numbers[7], const char *at, fr_camera *camera, fr_fault *fault) {
+static bool make_pose(fr_colmap_file *file, const double numbers[7], pose *made) {
     const double w = numbers[0];
     const double x = numbers[1];
     const double y = numbers[2];
     const double z = numbers[3];
     const double square = w * w + x * x + y * y + z * z;
     if (!(fabs(sqrt(square) - 1) <= UNIT_TOLERANCE)) {
-        return FR_FAULT(fault, at, "the pose is not rigid: its quaternion is %.4g long, and not 1", sqrt(square));
+        return FR_FAULT(&file->fault, file->record, "the pose is not rigid: its quaternion is %.4g long, and not 1",
+                        sqrt(square));
     }
     const double s = 2 / square;
-    const double pose[3][4] = {
+    *made = (pose){{
         {1 - s * (y * y + z * z), s * (x * y - w * z), s * (x * z + w * y), numbers[4]},
         {s * (x * y + w * z), 1 - s * (x * x + z * z), s * (y * z - w * x), numbers[5]},
         {s * (x * z - w * y), s * (y * z + w * x), 1 - s * (x * x + y * y), numbers[6]},
-    };
-    memcpy(camera->pose, pose, sizeof pose);
-    camera->pose_kind = FR_POSE_WORLD_TO_CAMERA;
-    camera->axes = FR_AXES_OPENCV;
+    }};
     return true;
 }
 
-// IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID NAME. Sets `distorted` if the lens is the fault.
-static bool read_image(reader *self, const char *at, const lens **distorted, fr_fault *fault) {
-    double id = 0;
+static bool read_pose(fr_colmap_file *file, pose *read) {
     double numbers[7];
-    lens key = {0};
-    fr_shot shot = {0};
-    if (!read_id(&at, "an IMAGE_ID", &id, fault) || !read_finite(&at, numbers, 7, fault) ||
-        !read_id(&at, "a CAMERA_ID", &key.id, fault) || !make_pose(numbers, at, &shot.camera, fault)) {
+    return fr_colmap_read_finite(file, numbers, 7) && make_pose(file, numbers, read);
+}
+
+static pose compose(const pose *second, const pose *first) {
+    pose both;
+    for (int i = 0; i < 3; i++) {
+        const double *row = second->rows[i];
+        for (int j = 0; j < 4; j++) {
+            both.rows[i][j] = row[0] * first->rows[0][j] + row[1] * first->rows[1][j] + row[2] * first->rows[2][j];
+        }
+        both.rows[i][3] += row[3];
+    }
+    return both;
+}
+
+// ---- Cameras --------------------------------------------------------------------------------------------------------
+
+static bool is_named(const struct model *model, fr_span word) {
+    bool same = fr_span_size(word) == strlen(model->name);
+    for (size_t i = 0; same && model->name[i]; i++) {
+        same = fr_lower(word.begin[i]) == fr_lower(model->name[i]);
+    }
+    return same;
+}
+
+static const struct model *find_model(fr_span word, double number) {
+    for (size_t i = 0; i < FR_COUNT_OF(models); i++) {
+        if (number == (double)i || is_named(&models[i], word)) {
+            return &models[i];
+        }
+    }
+    return NULL;
+}
+
+static bool read_parameters(fr_colmap_file *file, const struct model *model, lens *read) {
+    double p[MAX_PARAMETERS] = {0};
+    size_t count = 0;
+    for (; count < model->parameters && !fr_colmap_ends_line(file); count++) {
+        if (!fr_colmap_read_finite(file, &p[count], 1)) {
+            return false;
+        }
+        read->distorts |= count >= model->focal_lengths + 2 && p[count] != 0;
+    }
+    if (count < model->parameters || !(file->is_binary || fr_colmap_ends_line(file))) {
+        return FR_FAULT(&file->fault, file->at, "%s takes %zu parameters, but there are %s", model->name,
+                        model->parameters, count < model->parameters ? "fewer" : "more");
+    }
+    if (model->focal_lengths == 0) {
+        return true;
+    }
+    const double *center = p + model->focal_lengths;
+    read->intrinsics = fr_pinhole_from_corner(p[0], center[-1], center[0], center[1]);
+    return (p[0] > 0 && center[-1] > 0) || FR_FAULT(&file->fault, file->record, "a focal length is not above 0");
+}
+
+// CAMERA_ID MODEL WIDTH HEIGHT PARAMS...
+static bool read_camera(reader *self, fr_colmap_file *file) {
+    lens read = {.camera.record = file->record};
+    double number = 0;
+    if (!fr_colmap_read_whole(file, ID_BYTES, "a CAMERA_ID", &read.camera.id) ||
+        !fr_colmap_read_enum(file, "a model such as PINHOLE", &read.model, &number) ||
+        !fr_colmap_read_whole(file, sizeof(uint64_t), "a WIDTH", &read.width) ||
+        !fr_colmap_read_whole(file, sizeof(uint64_t), "a HEIGHT", &read.height)) {
         return false;
     }
-    const fr_span name = fr_rest_of_line(at);
-    if (fr_span_size(name) == 0) {
-        return FR_EXPECTED(fault, at, "the picture's NAME");
+    fr_error cause;
+    if (fr_picture_size_check(read.width, read.height, &cause) != FR_OK) {
+        return fail_with(file, FR_ERROR_DAMAGED, &cause);
     }
-    const lens *used = bsearch(&key, self->lenses.items, self->lenses.count, sizeof key, compare_ids);
-    if (!used || used->distorts) {
-        *distorted = used;
-        return FR_FAULT(fault, at, "camera %.0f is not in cameras.txt", key.id);
+    const struct model *model = find_model(read.model, number);
+    if (!model && file->is_binary) { // only the model tells where the record ends
+        return fail_with(
+            file,
+            FR_FAIL(&cause, FR_ERROR_UNSUPPORTED, "camera %.0f has the unknown model %.0f", read.camera.id, number),
+            &cause);
     }
-    shot.camera.intrinsics = used->intrinsics;
-    shot.width = (uint32_t)used->width;
-    shot.height = (uint32_t)used->height;
+    read.model = model ? fr_span_of(model->name) : read.model;
+    read.distorts = !model || model->focal_lengths == 0;
+    return ((read.distorts && !file->is_binary) || read_parameters(file, model, &read)) &&
+           (FR_PUSH(self->shots->context, self->lenses, read) || FR_FAULT_OUT_OF_MEMORY(&file->fault));
+}
+
+// ---- Rigs and frames ------------------------------------------------------------------------------------------------
+
+// SENSOR_TYPE SENSOR_ID
+static bool read_sensor(fr_colmap_file *file, bool *is_camera, double *id) {
+    fr_span word;
+    double number = 0;
+    if (!fr_colmap_read_enum(file, "a SENSOR_TYPE such as CAMERA", &word, &number)) {
+        return false;
+    }
+    *is_camera = number == 0 || fr_span_is(word, "camera");
+    return fr_colmap_read_whole(file, ID_BYTES, "a SENSOR_ID", id);
+}
+
+// RIG_ID NUM_SENSORS, the sensor whose axes are the rig's, and each other one with HAS_POSE [QW QX QY QZ TX TY TZ]
+static bool read_rig(reader *self, fr_colmap_file *file) {
+    mount read = {.camera_on_rig.record = file->record, .rig_to_camera = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
+    uint64_t count = 0;
+    if (!fr_colmap_read_whole(file, ID_BYTES, "a RIG_ID", &read.camera_on_rig.rig) ||
+        !fr_colmap_read_count(file, sizeof(uint32_t), SENSOR_BYTES, "NUM_SENSORS", &count)) {
+        return false;
+    }
+    for (uint64_t i = 0; i < count; i++) {
+        bool is_camera = false;
+        double has_pose = 1;
+        if (!read_sensor(file, &is_camera, &read.camera_on_rig.id) ||
+            (i > 0 && !fr_colmap_read_whole(file, 1, "HAS_POSE", &has_pose)) ||
+            (i > 0 && has_pose != 0 && !read_pose(file, &read.rig_to_camera))) {
+            return false;
+        }
+        if (is_camera && has_pose != 0 && !FR_PUSH(self->shots->context, self->mounts, read)) {
+            return FR_FAULT_OUT_OF_MEMORY(&file->fault);
+        }
+    }
+    return true;
+}
+
+// FRAME_ID RIG_ID QW QX QY QZ TX TY TZ NUM_DATA_IDS, and for each a sensor and a DATA_ID, which is a camera's IMAGE_ID
+static bool read_frame(reader *self, fr_colmap_file *file) {
+    exposure read = {.image.record = file->record};
+    double unused = 0;
+    uint64_t count = 0;
+    if (!fr_colmap_read_whole(file, ID_BYTES, "a FRAME_ID", &unused) ||
+        !fr_colmap_read_whole(file, ID_BYTES, "a RIG_ID", &read.rig) || !read_pose(file, &read.world_to_rig) ||
+        !fr_colmap_read_count(file, sizeof(uint32_t), SENSOR_BYTES + sizeof(uint64_t), "NUM_DATA_IDS", &count)) {
+        return false;
+    }
+    for (uint64_t i = 0; i < count; i++) {
+        bool is_camera = false;
+        if (!read_sensor(file, &is_camera, &unused) ||
+            !fr_colmap_read_whole(file, sizeof(uint64_t), "a DATA_ID", &read.image.id)) {
+            return false;
+        }
+        if (is_camera && !FR_PUSH(self->shots->context, self->exposures, read)) {
+            return FR_FAULT_OUT_OF_MEMORY(&file->fault);
+        }
+    }
+    return true;
+}
+
+static bool find_pose_on_rig(const reader *self, fr_colmap_file *file, double image, double camera, pose *found) {
+    const char *extension = fr_colmap_extension(self->form);
+    const exposure *frame = FIND(self->exposures, image);
+    if (!frame) {
+        return FR_FAULT(&file->fault, file->record, "image %.0f is not in frames%s", image, extension);
+    }
+    const mount *place = FIND(self->mounts, camera, frame->rig);
+    if (!place) {
+        return FR_FAULT(&file->fault, file->record, "camera %.0f has no pose on rig %.0f in rigs%s", camera, frame->rig,
+                        extension);
+    }
+    *found = compose(&place->rig_to_camera, &frame->world_to_rig);
+    return true;
+}
+
+// ---- Images ---------------------------------------------------------------------------------------------------------
+
+static bool add_shot(reader *self, const lens *used, const pose *world_to_camera, fr_span name) {
+    fr_shot shot = {
+        .camera = {.intrinsics = used->intrinsics, .pose_kind = FR_POSE_WORLD_TO_CAMERA, .axes = FR_AXES_OPENCV},
+        .width = (uint32_t)used->width,
+        .height = (uint32_t)used->height,
+    };
+    memcpy(shot.camera.pose, world_to_camera->rows, sizeof shot.camera.pose);
     // Like NeRF's, so that a picture's normals do not depend on the kind of file.
     fr_camera_set_place(&shot.camera, fr_camera_locate(&shot.camera, (fr_dvec3){0}), FR_AXES_OPENGL);
     fr_error cause;
     const fr_status status = fr_shot_reader_add(self->shots, shot, name, &cause);
-    return status == FR_OK || fail_with(fault, at, status, &cause);
+    return status == FR_OK || fail_with(&self->images, status, &cause);
 }
 
-// A picture's second line lists X Y POINT3D_ID for its points. Scripts leave an empty one out, so that a picture's
-// first line comes instead. That one has a name, or at least ten words where this would have nine or twelve.
-static bool lists_points(const char *at) {
-    size_t count = 0;
-    for (fr_span word = fr_word_at(at); fr_span_size(word) > 0; word = fr_word_at(word.end), count++) {
-        double number = 0;
-        if (count < 12 && fr_parse_number(word.begin, &number) != word.end) {
-            return false;
-        }
+// IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID NAME, and its points. A lens that distorts is a fault of the cameras' file.
+static bool read_image(reader *self, fr_colmap_file *file) {
+    double id = 0;
+    double numbers[7];
+    double camera = 0;
+    fr_span name;
+    pose world_to_camera;
+    if (!fr_colmap_read_whole(file, ID_BYTES, "an IMAGE_ID", &id) || !fr_colmap_read_finite(file, numbers, 7) ||
+        !fr_colmap_read_whole(file, ID_BYTES, "a CAMERA_ID", &camera) || !fr_colmap_read_name_and_points(file, &name) ||
+        !(self->exposures.count ? find_pose_on_rig(self, file, id, camera, &world_to_camera)
+                                : make_pose(file, numbers, &world_to_camera))) {
+        return false;
     }
-    return count % 3 == 0 || count > 12;
-}
-
-static fr_status read_images(reader *self, fr_error *error) {
-    const fr_span text = fr_text_of(&self->images);
-    fr_fault fault = {0};
-    const lens *distorted = NULL;
-    bool follows_image = false;
-    for (const char *line = text.begin; line < text.end && !fault.status; line = fr_next_line(line)) {
-        if (!ends_record(line)) {
-            follows_image = !(follows_image && lists_points(line)) && read_image(self, line, &distorted, &fault);
-        }
+    const lens *used = FIND(self->lenses, camera);
+    if (!used) {
+        return FR_FAULT(&file->fault, file->record, "camera %.0f is not in cameras%s", camera,
+                        fr_colmap_extension(self->form));
     }
-    if (distorted) {
-        return FR_FAIL(error, FR_ERROR_UNSUPPORTED,
-                       "%s: line %zu: camera %.0f is %.*s, with lens distortion; " FR_UNDISTORT
-                       ", as colmap image_undistorter does",
-                       self->cameras.name, fr_line_number(&self->cameras, distorted->model.begin), distorted->id,
-                       FR_SHOW(distorted->model));
+    if (used->distorts) {
+        fr_fault_set(&self->cameras.fault, used->camera.record,
+                     "camera %.0f is %.*s, with lens distortion; " FR_UNDISTORT ", as colmap image_undistorter does",
+                     camera, FR_SHOW(used->model));
+        self->cameras.fault.status = FR_ERROR_UNSUPPORTED;
+        return false;
     }
-    return fr_fault_report(&self->images, &fault, error);
+    return add_shot(self, used, &world_to_camera, name);
 }
 
 // ---- The model ------------------------------------------------------------------------------------------------------
 
-static bool join(fr_span folder, const char *name, char path[PATH_MAX]) {
-    return snprintf(path, PATH_MAX, "%.*s%s", (int)fr_span_size(folder), folder.begin, name) < PATH_MAX;
+typedef bool record_reader(reader *self, fr_colmap_file *file);
+
+// Fails only if the file cannot be opened. A record's fault is left in it.
+static fr_status read_records(reader *self, fr_span folder, const char *stem, fr_colmap_file *file,
+                              record_reader *read_record, fr_error *error) {
+    FR_TRY(fr_colmap_open(self->shots->context, folder, stem, self->form, file, error));
+    while (fr_colmap_next_record(file) && read_record(self, file)) {
+    }
+    return FR_OK;
 }
 
-static fr_status read_model(reader *self, const char *cameras, const char *images, fr_error *error) {
-    FR_TRY(fr_input_file_open(self->shots->context, cameras, &self->cameras, error));
-    FR_TRY(fr_input_file_open(self->shots->context, images, &self->images, error));
-    fr_fault fault = {0};
-    return read_lenses(self, &fault) ? read_images(self, error) : fr_fault_report(&self->cameras, &fault, error);
+static fr_status read_model(reader *self, fr_span folder, fr_error *error) {
+    FR_TRY(read_records(self, folder, "cameras", &self->cameras, read_camera, error));
+    SORT(&self->cameras, self->lenses, "camera");
+    if (self->lenses.count == 0 && self->cameras.fault.status == FR_OK) {
+        fr_fault_set(&self->cameras.fault, self->cameras.end, "there are no cameras");
+    }
+    FR_TRY(fr_colmap_report(&self->cameras, error));
+    if (fr_colmap_has_file(folder, "frames", self->form)) {
+        FR_TRY(read_records(self, folder, "frames", &self->frames, read_frame, error));
+        SORT(&self->frames, self->exposures, "the frame of image");
+        FR_TRY(fr_colmap_report(&self->frames, error));
+    }
+    if (self->exposures.count > 0) {
+        FR_TRY(read_records(self, folder, "rigs", &self->rigs, read_rig, error));
+        SORT(&self->rigs, self->mounts, "the place of camera");
+        FR_TRY(fr_colmap_report(&self->rigs, error));
+    }
+    FR_TRY(read_records(self, folder, "images", &self->images, read_image, error));
+    FR_TRY(fr_colmap_report(&self->cameras, error));
+    return fr_colmap_report(&self->images, error);
 }
 
-fr_status fr_read_colmap(fr_shot_reader *shots, fr_span folder, fr_error *error) {
-    char cameras[PATH_MAX];
-    char images[PATH_MAX];
-    char binary[PATH_MAX];
-    if (!join(folder, "cameras.txt", cameras) || !join(folder, "images.txt", images) ||
-        !join(folder, "cameras.bin", binary)) {
-        return FR_FAIL(error, FR_ERROR_FILE, "%.200s: the path is too long", shots->name);
-    }
-    if (fr_os_kind_at(cameras) == FR_OS_NOTHING && fr_os_kind_at(binary) != FR_OS_NOTHING) {
-        return FR_FAIL(error, FR_ERROR_UNSUPPORTED,
-                       "%s: is a binary COLMAP model; make a text one with colmap model_converter --output_type TXT",
-                       shots->name);
-    }
-    reader self = {.shots = shots};
-    const fr_status status = read_model(&self, cameras, images, error);
-    fr_input_file_close(shots->context, &self.cameras);
-    fr_input_file_close(shots->context, &self.images);
-    fr_free(shots->context, self.lenses.items);
+fr_status fr_read_colmap(fr_shot_reader *shots, fr_span folder, fr_colmap_form form, fr_error *error) {
+    fr_context *context = shots->context;
+    reader self = {.shots = shots, .form = form};
+    const fr_status status = read_model(&self, folder, error);
+    fr_input_file_close(context, &self.cameras.input);
+    fr_input_file_close(context, &self.rigs.input);
+    fr_input_file_close(context, &self.frames.input);
+    fr_input_file_close(context, &self.images.input);
+    fr_free(context, self.lenses.items);
+    fr_free(context, self.mounts.items);
+    fr_free(context, self.exposures.items);
     return status;
 }

@@ -25,7 +25,4 @@ static inline fr_pinhole fr_pinhole_from_corner(double fx, double fy, double cx,
 
 #define FR_UNDISTORT "Frusta draws pinhole cameras, so undistort the pictures first"
 
-// `folder` is empty or ends in a slash.
-fr_status fr_read_colmap(fr_shot_reader *shots, fr_span folder, fr_error *error);
-
 #endif

@@ -1,5 +1,6 @@
 // Tells the kinds of camera file apart.
 #include "base/limits.h"
+#include "io/camera/colmap.h"
 #include "io/camera/json.h"
 
 #include "base/os.h"
@@ -7,29 +8,27 @@
 #include <limits.h>
 #include <stdio.h>
 
-static bool is_part_of_colmap_model(const char *name) {
-    static const char *const parts[] = {"cameras.txt", "images.txt", "points3D.txt",
-                                        "cameras.bin", "images.bin", "points3D.bin"};
-    bool found = false;
-    for (size_t i = 0; i < FR_COUNT_OF(parts); i++) {
-        found |= strcmp(name, parts[i]) == 0;
-    }
-    return found;
+// JSON has no comments, but that is for its reader to say.
+static bool is_meant_as_json(const char *name, const char *text) {
+    const char *extension = strrchr(name, '.');
+    return *text == '{' || fr_starts_with(text, "//") || fr_starts_with(text, "/*") ||
+           (*text == '#' && extension && fr_span_is(fr_span_of(extension), ".json"));
 }
 
 static fr_status read_file(fr_shot_reader *reader, const char *path, const fr_input_file *file, fr_error *error) {
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
     reader->name = file->name;
-    if (*fr_span_trim(fr_text_of(file)).begin == '{') {
+    if (is_meant_as_json(name, fr_span_trim(fr_text_of(file)).begin)) {
         return fr_read_json_cameras(reader, file, error);
     }
-    if (is_part_of_colmap_model(name)) {
-        return fr_read_colmap(reader, (fr_span){path, name}, error);
+    const fr_colmap_form form = fr_colmap_form_of_file(name);
+    if (form) {
+        return fr_read_colmap(reader, (fr_span){path, name}, form, error);
     }
     return FR_FAIL(error, FR_ERROR_UNSUPPORTED,
                    "%s: %s; cameras come from a JSON object in UTF-8, as a NeRF transforms.json is, or from a folder "
-                   "with COLMAP's cameras.txt and images.txt",
+                   "with a COLMAP model",
                    file->name, file->size ? "is not a camera file" : "is empty");
 }
 
@@ -37,7 +36,7 @@ static fr_status read_path(fr_shot_reader *reader, const char *path, fr_error *e
     if (strcmp(path, "-") != 0 && fr_os_kind_at(path) == FR_OS_FOLDER) {
         char folder[PATH_MAX + 1];
         (void)snprintf(folder, sizeof folder, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
-        return fr_read_colmap(reader, fr_span_of(folder), error);
+        return fr_read_colmap(reader, fr_span_of(folder), fr_colmap_form_of_folder(fr_span_of(folder)), error);
     }
     fr_input_file file;
     FR_TRY(fr_input_file_open(reader->context, path, &file, error));

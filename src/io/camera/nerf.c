@@ -25,7 +25,7 @@ static fr_status read_number(lens from, const char *key, double *value, fr_error
     return fr_json_number(holder_of(from, key), key, value, error);
 }
 
-// ---- Distortion -----------------------------------------------------------------------------------------------------
+// ---- Other lenses ---------------------------------------------------------------------------------------------------
 
 // Each is a pinhole while its coefficients are zero.
 static bool is_perspective(fr_span model) {
@@ -38,20 +38,47 @@ static bool is_perspective(fr_span model) {
     return found;
 }
 
-static fr_status check_projection(lens from, fr_error *error) {
-    const fr_span model = fr_json_text(holder_of(from, "camera_model"), "camera_model");
-    if (!is_perspective(model)) {
-        return FR_FAIL(error, FR_ERROR_UNSUPPORTED,
-                       "the camera_model \"%.*s\" is unknown, or has lens distortion; " FR_UNDISTORT, FR_SHOW(model));
+// Of the file or of one frame. Instant NGP lets neither take back what the other says, and Nerfstudio reads only the
+// file's.
+static fr_status check_projection(const json_t *holder, fr_error *error) {
+    static const char *const model_keys[] = {"camera_model", "camera_type"};
+    for (size_t i = 0; i < FR_COUNT_OF(model_keys); i++) {
+        const fr_span model = fr_json_text(holder, model_keys[i]);
+        if (has(holder, model_keys[i]) && !json_is_string(json_object_get(holder, model_keys[i]))) {
+            return FR_FAIL(error, FR_ERROR_DAMAGED, "%s must be a name, such as \"PINHOLE\"", model_keys[i]);
+        }
+        if (!is_perspective(model)) {
+            return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "the %s \"%.*s\" is unknown, or is no pinhole; " FR_UNDISTORT,
+                           model_keys[i], FR_SHOW(model));
+        }
     }
-    static const char *const others[] = {"is_fisheye", "ftheta_p0", "latlong", "equirectangular"};
+    static const struct {
+        const char *key, *meaning;
+    } others[] = {
+        {"is_fisheye", "lens distortion; " FR_UNDISTORT},
+        {"ftheta_p0", "lens distortion; " FR_UNDISTORT},
+        {"latlong", "a panorama, and Frusta draws pinhole cameras"},
+        {"equirectangular", "a panorama, and Frusta draws pinhole cameras"},
+        // Its picture's size is in the units of Instant NGP's own scaled scene.
+        {"orthographic", "parallel rays, and a NeRF file is drawn only in perspective; Frusta's own camera file has "
+                         "ortho_height"},
+        {"normal_mts_args", "poses in Mitsuba's axes, and a NeRF file's must be in OpenGL's"},
+    };
     for (size_t i = 0; i < FR_COUNT_OF(others); i++) {
-        const json_t *holder = holder_of(from, others[i]);
-        if (has(holder, others[i]) && !json_is_false(json_object_get(holder, others[i]))) {
-            return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s means lens distortion; " FR_UNDISTORT, others[i]);
+        if (has(holder, others[i].key) && !json_is_false(json_object_get(holder, others[i].key))) {
+            return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s means %s", others[i].key, others[i].meaning);
         }
     }
     return FR_OK;
+}
+
+static bool lists_other_than_zero(lens from, const char *key) {
+    const json_t *listed = json_object_get(holder_of(from, key), key);
+    bool found = false;
+    for (size_t i = 0; i < json_array_size(listed); i++) {
+        found |= json_number_value(json_array_get(listed, i)) != 0;
+    }
+    return found;
 }
 
 static fr_status check_coefficients(lens from, fr_error *error) {
@@ -64,13 +91,9 @@ static fr_status check_coefficients(lens from, fr_error *error) {
                            value);
         }
     }
-    const json_t *listed = json_object_get(holder_of(from, "distortion_params"), "distortion_params");
-    for (size_t i = 0; i < json_array_size(listed); i++) {
-        if (json_number_value(json_array_get(listed, i)) != 0) {
-            return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "distortion_params has lens distortion; " FR_UNDISTORT);
-        }
-    }
-    return FR_OK;
+    return lists_other_than_zero(from, "distortion_params")
+               ? FR_FAIL(error, FR_ERROR_UNSUPPORTED, "distortion_params has lens distortion; " FR_UNDISTORT)
+               : FR_OK;
 }
 
 // ---- The lens -------------------------------------------------------------------------------------------------------
@@ -95,7 +118,7 @@ static fr_status read_focal_length(lens from, focal_keys keys, double side, doub
         const bool is_null = json_object_get(from.frame, keys.pixels) || json_object_get(from.root, keys.pixels);
         return is_null ? FR_FAIL(error, FR_ERROR_DAMAGED, "%s must be a number", keys.pixels) : FR_OK;
     }
-    const char *key = has(holder, keys.pixels) ? keys.pixels : has(holder, keys.radians) ? keys.radians : keys.degrees;
+    const char *key = has(holder, keys.pixels) ? keys.pixels : has(holder, keys.degrees) ? keys.degrees : keys.radians;
     double value = 0;
     FR_TRY(fr_json_number(holder, key, &value, error));
     const double limit = key == keys.pixels ? INFINITY : key == keys.radians ? FR_PI : 180;
@@ -148,13 +171,30 @@ static fr_status read_intrinsics(lens from, fr_shot *shot, fr_error *error) {
     return FR_OK;
 }
 
+// ---- The frame ------------------------------------------------------------------------------------------------------
+
+// In Instant NGP a camera may move while it takes the picture. With no rolling_shutter, every pixel is at the start.
+static fr_status read_pose(lens from, fr_camera *camera, fr_error *error) {
+    const char *start = has(from.frame, "transform_matrix_start") ? "transform_matrix_start" : "transform_matrix";
+    const bool moves =
+        has(from.frame, "transform_matrix_end") &&
+        !json_equal(json_object_get(from.frame, start), json_object_get(from.frame, "transform_matrix_end"));
+    if (moves && lists_other_than_zero(from, "rolling_shutter")) {
+        return FR_FAIL(error, FR_ERROR_UNSUPPORTED,
+                       "rolling_shutter and transform_matrix_end mean a camera that moves during the picture, and "
+                       "Frusta draws from one pose");
+    }
+    return fr_json_pose(from.frame, start, camera->pose, error);
+}
+
 fr_status fr_read_nerf_frame(fr_shot_reader *reader, const json_t *root, const json_t *frame, fr_error *error) {
     const lens from = {frame, root};
     fr_shot shot = {.camera = {.pose_kind = FR_POSE_CAMERA_TO_WORLD, .axes = FR_AXES_OPENGL}};
-    FR_TRY(check_projection(from, error));
+    FR_TRY(check_projection(root, error));
+    FR_TRY(check_projection(frame, error));
     FR_TRY(check_coefficients(from, error));
     FR_TRY(read_size(reader, from, &shot, error));
     FR_TRY(read_intrinsics(from, &shot, error));
-    FR_TRY(fr_json_pose(frame, "transform_matrix", shot.camera.pose, error));
+    FR_TRY(read_pose(from, &shot.camera, error));
     return fr_shot_reader_add(reader, shot, fr_json_text(frame, "file_path"), error);
 }

@@ -1,7 +1,8 @@
-// A camera file in JSON, ours or NeRF's; or COLMAP's cameras.txt and images.txt.
+// A camera file in JSON, ours or NeRF's; or a COLMAP model, which is binary if its first count is small.
 #include "frusta/io.h"
 #include "fuzz/model.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // What was read can be written, and read again.
@@ -35,13 +36,18 @@ static void use(fr_context *context, const fr_shot_list *list, choices *from) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     choices from = choices_from_hash(data, size);
-    write_files((const char *const[]){"cameras.txt", "images.txt", NULL}, data, size);
+    static const char *const forms[2][5] = {{"cameras.txt", "images.txt", "frames.txt", "rigs.txt"},
+                                            {"cameras.bin", "images.bin", "frames.bin", "rigs.bin"}};
+    const bool is_binary = size >= 8 && data[7] == 0;
+    write_files(forms[!is_binary], data, 0);
+    (void)remove(in_scratch(forms[!is_binary][0]).text);
+    write_files(forms[is_binary], data, size);
     sandbox box;
     sandbox_open(&box, NULL);
     sandbox_maybe_refuse(&box, &from);
     const fr_shot_load_desc resized = {.width = 9, .height = 6};
     const fr_shot_load_desc *desc = one_in(&from, 2) ? &resized : NULL;
-    const scratch_path path = in_scratch(one_in(&from, 8) ? "" : "cameras.txt");
+    const scratch_path path = in_scratch(one_in(&from, 8) ? "" : forms[is_binary][0]);
     fr_shot_list list;
     fr_error error = {0};
     if (!succeeded(fr_shot_list_load(box.context, path.text, desc, &list, &error), &error)) {

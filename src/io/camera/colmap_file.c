@@ -1,0 +1,212 @@
+// A text file has a record a line. A binary one has a count of records and then those, in little-endian numbers.
+#include "io/camera/colmap_file.h"
+
+#include "base/os.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define LEAST_RECORD_BYTES 8
+#define POINT_BYTES 24 // X, Y and POINT3D_ID
+
+// ---- Forms ----------------------------------------------------------------------------------------------------------
+
+const char *fr_colmap_extension(fr_colmap_form form) {
+    return form == FR_COLMAP_BINARY ? ".bin" : ".txt";
+}
+
+static bool join(fr_span folder, const char *stem, fr_colmap_form form, char path[PATH_MAX]) {
+    return snprintf(path, PATH_MAX, "%.*s%s%s", (int)fr_span_size(folder), folder.begin, stem,
+                    fr_colmap_extension(form)) < PATH_MAX;
+}
+
+bool fr_colmap_has_file(fr_span folder, const char *stem, fr_colmap_form form) {
+    char path[PATH_MAX];
+    return join(folder, stem, form, path) && fr_os_kind_at(path) != FR_OS_NOTHING;
+}
+
+fr_colmap_form fr_colmap_form_of_file(const char *name) {
+    static const char *const stems[] = {"cameras", "images", "points3D", "rigs", "frames"};
+    for (size_t i = 0; i < FR_COUNT_OF(stems); i++) {
+        for (fr_colmap_form form = FR_COLMAP_TEXT; form <= FR_COLMAP_BINARY; form++) {
+            char part[PATH_MAX];
+            if (join(fr_span_of(""), stems[i], form, part) && strcmp(name, part) == 0) {
+                return form;
+            }
+        }
+    }
+    return FR_COLMAP_NONE;
+}
+
+// COLMAP takes the binary form if that has its three files, and else the text. The points are not needed here, so a
+// model without them is next best.
+static int completeness(fr_span folder, fr_colmap_form form) {
+    const int needed = fr_colmap_has_file(folder, "cameras", form) + fr_colmap_has_file(folder, "images", form);
+    return needed + (needed == 2 && fr_colmap_has_file(folder, "points3D", form));
+}
+
+fr_colmap_form fr_colmap_form_of_folder(fr_span folder) {
+    const int binary = completeness(folder, FR_COLMAP_BINARY);
+    return binary > 0 && binary >= completeness(folder, FR_COLMAP_TEXT) ? FR_COLMAP_BINARY : FR_COLMAP_TEXT;
+}
+
+// ---- Fields ---------------------------------------------------------------------------------------------------------
+
+static bool read_bits(fr_colmap_file *file, size_t bytes, uint64_t *bits) {
+    if (bytes > (size_t)(file->end - file->at)) {
+        return FR_FAULT(&file->fault, file->end, "cut short");
+    }
+    *bits = 0;
+    for (size_t i = 0; i < bytes; i++) {
+        *bits |= (uint64_t)(uint8_t)*file->at++ << 8 * i;
+    }
+    return true;
+}
+
+bool fr_colmap_read_whole(fr_colmap_file *file, size_t bytes, const char *what, double *number) {
+    if (file->is_binary) {
+        uint64_t bits = 0;
+        const bool is_there = read_bits(file, bytes, &bits);
+        *number = (double)bits;
+        return is_there;
+    }
+    const fr_span word = fr_word_at(file->at);
+    file->at = word.end;
+    return (fr_parse_number(word.begin, number) == word.end && *number >= 0 && *number <= 0x1p64 &&
+            *number == floor(*number)) ||
+           FR_EXPECTED(&file->fault, word.begin, what);
+}
+
+bool fr_colmap_read_count(fr_colmap_file *file, size_t bytes, size_t item_bytes, const char *what, uint64_t *count) {
+    const char *start = file->at;
+    double claimed = 0;
+    if (!fr_colmap_read_whole(file, bytes, what, &claimed)) {
+        return false;
+    }
+    if (claimed * (double)(file->is_binary ? item_bytes : 1) > (double)(file->end - file->at)) {
+        return FR_FAULT(&file->fault, start, "cut short: %s is %.0f, and the file has no room for so many", what,
+                        claimed);
+    }
+    *count = (uint64_t)claimed;
+    return true;
+}
+
+bool fr_colmap_read_finite(fr_colmap_file *file, double *numbers, size_t count) {
+    for (double *number = numbers; number < numbers + count; number++) {
+        const char *start = file->at;
+        uint64_t bits = 0;
+        if (!(file->is_binary ? read_bits(file, sizeof bits, &bits)
+                              : fr_read_number(&file->at, number, &file->fault))) {
+            return false;
+        }
+        if (file->is_binary) {
+            memcpy(number, &bits, sizeof bits);
+        }
+        if (!isfinite(*number)) {
+            return FR_FAULT(&file->fault, start, "a number is not finite");
+        }
+    }
+    return true;
+}
+
+bool fr_colmap_read_enum(fr_colmap_file *file, const char *what, fr_span *word, double *number) {
+    if (file->is_binary) {
+        *word = fr_span_of("");
+        return fr_colmap_read_whole(file, sizeof(int32_t), what, number);
+    }
+    *word = fr_word_at(file->at);
+    *number = -1;
+    file->at = word->end;
+    return (fr_lower(*word->begin) >= 'a' && fr_lower(*word->begin) <= 'z') ||
+           FR_EXPECTED(&file->fault, word->begin, what);
+}
+
+// ---- Records --------------------------------------------------------------------------------------------------------
+
+static bool ends_line(const char *at) {
+    at = fr_skip_blanks(at);
+    return fr_is_line_end(*at) || *at == '#';
+}
+
+bool fr_colmap_ends_line(const fr_colmap_file *file) {
+    return !file->is_binary && ends_line(file->at);
+}
+
+// The first from `line` on that is neither empty nor a comment, or else a place past the end.
+static const char *find_filled_line(const fr_colmap_file *file, const char *line) {
+    while (line < file->end && ends_line(line)) {
+        line = fr_next_line(line);
+    }
+    return line;
+}
+
+bool fr_colmap_next_record(fr_colmap_file *file) {
+    if (file->fault.status != FR_OK) {
+        return false;
+    }
+    if (!file->is_binary) {
+        file->at = find_filled_line(file, file->record ? fr_next_line(file->at) : file->at);
+    }
+    file->record = file->at;
+    return file->is_binary ? file->records_left-- > 0 : file->at < file->end;
+}
+
+// A picture's second line lists X Y POINT3D_ID for its points. Scripts leave an empty one out, so that a picture's
+// first line comes instead. That one has a name, or at least ten words where this would have nine or twelve.
+static bool lists_points(const char *at) {
+    size_t count = 0;
+    for (fr_span word = fr_word_at(at); fr_span_size(word) > 0 && count <= 12; word = fr_word_at(word.end), count++) {
+        double number = 0;
+        if (count < 12 && fr_parse_number(word.begin, &number) != word.end) {
+            return false;
+        }
+    }
+    return count % 3 == 0 || count > 12;
+}
+
+bool fr_colmap_read_name_and_points(fr_colmap_file *file, fr_span *name) {
+    if (!file->is_binary) {
+        *name = fr_rest_of_line(file->at);
+        const char *next = find_filled_line(file, fr_next_line(file->at));
+        file->at = next < file->end && lists_points(next) ? next : file->at;
+        return fr_span_size(*name) > 0 || FR_EXPECTED(&file->fault, name->begin, "the picture's NAME");
+    }
+    *name = (fr_span){file->at, memchr(file->at, '\0', (size_t)(file->end - file->at))};
+    if (!name->end) {
+        return FR_FAULT(&file->fault, file->end, "cut short");
+    }
+    file->at = name->end + 1;
+    uint64_t count = 0;
+    const bool is_there = fr_colmap_read_count(file, sizeof count, POINT_BYTES, "the number of points", &count);
+    file->at += count * POINT_BYTES;
+    return is_there;
+}
+
+// ---- Files ----------------------------------------------------------------------------------------------------------
+
+fr_status fr_colmap_open(fr_context *context, fr_span folder, const char *stem, fr_colmap_form form,
+                         fr_colmap_file *file, fr_error *error) {
+    if (!join(folder, stem, form, file->path)) {
+        return FR_FAIL(error, FR_ERROR_FILE, "%.200s: the path is too long", file->path);
+    }
+    FR_TRY(fr_input_file_open(context, file->path, &file->input, error));
+    file->is_binary = form == FR_COLMAP_BINARY;
+    const fr_span content =
+        file->is_binary ? (fr_span){file->input.bytes, file->input.bytes + file->input.size} : fr_text_of(&file->input);
+    file->at = content.begin;
+    file->end = content.end;
+    if (file->is_binary) {
+        (void)fr_colmap_read_count(file, sizeof(uint64_t), LEAST_RECORD_BYTES, "the number of records",
+                                   &file->records_left);
+    }
+    return fr_colmap_report(file, error);
+}
+
+fr_status fr_colmap_report(const fr_colmap_file *file, fr_error *error) {
+    const fr_fault *fault = &file->fault;
+    if (file->is_binary && fault->status != FR_OK && fault->status != FR_ERROR_MEMORY) {
+        return FR_FAIL(error, fault->status, "%s: byte %td: %s", file->path, fault->at - file->input.bytes,
+                       fault->cause);
+    }
+    return fr_fault_report(&file->input, fault, error);
+}

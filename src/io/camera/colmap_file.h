@@ -1,0 +1,55 @@
+// One file of a COLMAP model. Text and binary files have the same records with the same fields, and these read either.
+#ifndef FRUSTA_IO_CAMERA_COLMAP_FILE_H
+#define FRUSTA_IO_CAMERA_COLMAP_FILE_H
+
+#include "io/model/text.h"
+
+#include <limits.h>
+
+typedef enum fr_colmap_form {
+    FR_COLMAP_NONE,
+    FR_COLMAP_TEXT,
+    FR_COLMAP_BINARY,
+} fr_colmap_form;
+
+// By its name, without a folder.
+fr_colmap_form fr_colmap_form_of_file(const char *name);
+// Never FR_COLMAP_NONE: a folder with no model is told which text file it lacks.
+fr_colmap_form fr_colmap_form_of_folder(fr_span folder);
+
+const char *fr_colmap_extension(fr_colmap_form form);
+// `stem` is a file's name without its extension.
+bool fr_colmap_has_file(fr_span folder, const char *stem, fr_colmap_form form);
+
+typedef struct fr_colmap_file {
+    char path[PATH_MAX];
+    fr_input_file input;
+    bool is_binary;
+    const char *at, *end;
+    const char *record;    // where the current one starts, or NULL before the first
+    uint64_t records_left; // in a binary file
+    fr_fault fault;
+} fr_colmap_file;
+
+// `file` starts zeroed. Close its `input`, also on failure.
+fr_status fr_colmap_open(fr_context *context, fr_span folder, const char *stem, fr_colmap_form form,
+                         fr_colmap_file *file, fr_error *error);
+// FR_OK if the file has no fault.
+fr_status fr_colmap_report(const fr_colmap_file *file, fr_error *error);
+
+// False after the last, or after a fault.
+bool fr_colmap_next_record(fr_colmap_file *file);
+// Whether a line of text has no more fields.
+bool fr_colmap_ends_line(const fr_colmap_file *file);
+
+// These return false with a fault. `what` names the field in its message, and `bytes` is its size in a binary file.
+bool fr_colmap_read_whole(fr_colmap_file *file, size_t bytes, const char *what, double *number);
+// Of the items that follow it, which in a binary file take at least `item_bytes` each.
+bool fr_colmap_read_count(fr_colmap_file *file, size_t bytes, size_t item_bytes, const char *what, uint64_t *count);
+bool fr_colmap_read_finite(fr_colmap_file *file, double *numbers, size_t count);
+// A value that is a word in text. Gives an empty word and its number, or its word alone.
+bool fr_colmap_read_enum(fr_colmap_file *file, const char *what, fr_span *word, double *number);
+// What ends a picture's record: its name, and its points, which are skipped.
+bool fr_colmap_read_name_and_points(fr_colmap_file *file, fr_span *name);
+
+#endif
