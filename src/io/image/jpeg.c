@@ -15,6 +15,7 @@
 #include <jerror.h>
 
 #define RGBA_BYTES 4
+#define CUT_SHORT "the file is cut short"
 
 // ---- Failures -------------------------------------------------------------------------------------------------------
 
@@ -24,6 +25,7 @@ typedef struct guard {
     jmp_buf escape;
     fr_status status;
     fr_error *error;
+    bool past_end; // of the file, where libjpeg supplies the marker that ends an image
 } guard;
 
 static _Noreturn void give_up(j_common_ptr codec, fr_status status) {
@@ -45,15 +47,19 @@ static _Noreturn void on_error(j_common_ptr codec) {
     case JERR_SOF_UNSUPPORTED:
         give_up(codec, FR_FAIL(error, FR_ERROR_UNSUPPORTED, "a kind of JPEG that cannot be read: %s", message));
     default:
-        give_up(codec, FR_FAIL(error, FR_ERROR_DAMAGED, "damaged JPEG: %s", message));
+        give_up(codec, FR_FAIL(error, FR_ERROR_DAMAGED, "damaged JPEG: %s",
+                               ((guard *)codec->err)->past_end ? CUT_SHORT : message));
     }
 }
 
 // After most warnings libjpeg would go on with pixels of its own making. These few are quirks of real encoders.
+// The file's end is harmless too, since Huffman decoding warns again if it lacks a bit. Arithmetic decoding does not.
 static void on_message(j_common_ptr codec, int level) {
     const int code = codec->err->msg_code;
+    ((guard *)codec->err)->past_end |= code == JWRN_JPEG_EOF;
     const bool harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
-                          code == JWRN_NOT_SEQUENTIAL;
+                          code == JWRN_NOT_SEQUENTIAL ||
+                          (code == JWRN_JPEG_EOF && !((j_decompress_ptr)codec)->arith_code);
     if (level < 0 && !harmless) {
         on_error(codec);
     }
@@ -64,6 +70,7 @@ static struct jpeg_error_mgr *guard_init(guard *self, fr_error *error) {
     self->handlers.error_exit = on_error;
     self->handlers.emit_message = on_message;
     self->error = error;
+    self->past_end = false;
     return &self->handlers;
 }
 
@@ -123,6 +130,33 @@ static void inks_to_rgba(uint8_t *row, uint32_t width, bool adobe) {
     }
 }
 
+// Whether each component has had a scan, and if it is progressive, every bit of every coefficient.
+static bool has_every_scan(const struct jpeg_decompress_struct *codec) {
+    bool whole = true;
+    for (int i = 0; i < codec->num_components; i++) {
+        whole &= codec->comp_info[i].quant_table != NULL;
+        for (int k = 0; codec->progressive_mode && k < DCTSIZE2; k++) {
+            whole &= codec->coef_bits[i][k] == 0;
+        }
+    }
+    return whole;
+}
+
+// Stops after the last scan that the pixels need, so that what follows it cannot matter. An encoder may leave out the
+// finest scans, and then only the end marker tells that none was lost.
+static fr_status read_scans(struct jpeg_decompress_struct *codec) {
+    const guard *failures = (guard *)codec->err;
+    int reached = 0;
+    do {
+        reached = jpeg_consume_input(codec);
+    } while (reached != JPEG_REACHED_EOI && !(reached == JPEG_SCAN_COMPLETED && has_every_scan(codec)));
+    if (reached == JPEG_REACHED_EOI && failures->past_end) {
+        return FR_FAIL(failures->error, FR_ERROR_DAMAGED, "damaged JPEG: " CUT_SHORT);
+    }
+    jpeg_start_output(codec, codec->input_scan_number);
+    return FR_OK;
+}
+
 static fr_status read_image(fr_context *context, struct jpeg_decompress_struct *codec, const uint8_t *bytes,
                             size_t size, fr_image *image, uint64_t *reserved) {
     guard *failures = (guard *)codec->err;
@@ -141,7 +175,9 @@ static fr_status read_image(fr_context *context, struct jpeg_decompress_struct *
     FR_TRY(admit_scans(context, codec, reserved, failures->error));
     const bool inks = codec->out_color_space == JCS_CMYK;
     codec->out_color_space = inks ? JCS_CMYK : JCS_EXT_RGBA;
+    codec->buffered_image = jpeg_has_multiple_scans(codec);
     jpeg_start_decompress(codec);
+    FR_TRY(codec->buffered_image ? read_scans(codec) : FR_OK);
     while (codec->output_scanline < codec->output_height) {
         JSAMPROW row = fr_image_row(image, codec->output_scanline);
         jpeg_read_scanlines(codec, &row, 1);

@@ -9,12 +9,13 @@
 #include <string.h>
 
 #define MAX_DEFLATE_RATIO 1032 // 258 bytes from two bits
+#define ADAM7_PASSES 7
 
 typedef struct reader {
     fr_context *context;
     const uint8_t *bytes;
     size_t size, offset;
-    bool out_of_memory;
+    bool out_of_memory, cut_short;
     fr_error *error;
 } reader;
 
@@ -34,10 +35,20 @@ static void read_bytes(png_struct *png, png_byte *bytes, size_t size) {
     reader *self = png_get_io_ptr(png);
     if (size > self->size - self->offset) {
         self->offset = self->size;
+        self->cut_short = true;
         png_error(png, "the file is cut short");
     }
     memcpy(bytes, self->bytes + self->offset, size);
     self->offset += size;
+    // So that libpng inflates all that is there before it asks for what is not.
+    png_set_compression_buffer_size(png, FR_MIN(FR_MAX(self->size - self->offset, 1), PNG_IDAT_READ_SIZE));
+}
+
+// After the last row, libpng goes on to the end of the stream. There only a wrong CRC says anything of the pixels.
+static bool failed_after_pixels(const reader *self, const png_struct *png, const fr_image *image) {
+    const bool has_every_row = image->pixels && (png_get_current_row_number(png) == image->height ||
+                                                 png_get_current_pass_number(png) == ADAM7_PASSES);
+    return has_every_row && (self->cut_short || !(png_get_io_state(png) & PNG_IO_CHUNK_CRC));
 }
 
 static void on_error(png_struct *png, const char *message) {
@@ -54,7 +65,9 @@ static void on_warning(png_struct *png, const char *message) {
 
 static fr_status read_image(const reader *self, png_struct *png, png_info *info, fr_image *image) {
     if (setjmp(png_jmpbuf(png))) {
-        return self->out_of_memory ? FR_OUT_OF_MEMORY(self->error) : FR_ERROR_DAMAGED;
+        return self->out_of_memory                     ? FR_OUT_OF_MEMORY(self->error)
+               : failed_after_pixels(self, png, image) ? FR_OK
+                                                       : FR_ERROR_DAMAGED;
     }
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // the context has the limit
     // Skips text, gamma and profiles: the bytes are taken as they are, as on a GPU.

@@ -11,6 +11,10 @@
 #define LOSSY 1  // as WebPBitstreamFeatures has it
 #define EFFORT 1 // of 9; more takes several times as long, to save a tenth
 
+// What libwebp 1.2 allocates to encode noise at that effort, the file's bytes included. No picture takes more.
+#define ENCODER_BYTES (2 << 20)
+#define ENCODER_BYTES_A_PIXEL 36
+
 static fr_status decoding_status(VP8StatusCode code, fr_error *error) {
     switch (code) {
     case VP8_STATUS_OK:
@@ -44,7 +48,11 @@ fr_status fr_webp_decode(fr_context *context, const uint8_t *bytes, size_t size,
     if (!fr_memory_reserve(context, own_bytes)) {
         return FR_OUT_OF_MEMORY(error);
     }
-    const fr_status status = decoding_status(WebPDecode(bytes, size, &config), error);
+    // Unlike WebPDecode, this does not ask for the rest of the file once it has the pixels.
+    WebPIDecoder *decoder = WebPIDecode(NULL, 0, &config);
+    const fr_status status =
+        decoding_status(decoder ? WebPIUpdate(decoder, bytes, size) : VP8_STATUS_OUT_OF_MEMORY, error);
+    WebPIDelete(decoder);
     fr_memory_give_back(context, own_bytes);
     return status;
 }
@@ -55,8 +63,19 @@ fr_image fr_webp_measure(const uint8_t *bytes, size_t size) {
     return WebPGetInfo(bytes, size, &width, &height) ? (fr_image){.width = width, .height = height} : (fr_image){0};
 }
 
+typedef struct destination {
+    fr_output_file *file;
+    fr_status status;
+    fr_error *error;
+} destination;
+
+static int write_bytes(const uint8_t *bytes, size_t size, const WebPPicture *picture) {
+    destination *output = picture->custom_ptr;
+    output->status = fr_output_file_write(output->file, bytes, size, output->error);
+    return output->status == FR_OK;
+}
+
 fr_status fr_webp_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
-    (void)context;
     if (image->width > WEBP_MAX_DIMENSION || image->height > WEBP_MAX_DIMENSION ||
         fr_image_row_bytes(image) > INT32_MAX) {
         return FR_FAIL(error, FR_ERROR_LIMIT, "%s: the picture is %ux%u, and WebP holds at most %d a side", file->name,
@@ -68,18 +87,19 @@ fr_status fr_webp_encode(fr_context *context, const fr_image *image, fr_output_f
         return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "libwebp is not of the version that Frusta was built with");
     }
     config.exact = true; // even the colour of transparent pixels
-    WebPMemoryWriter encoded;
-    WebPMemoryWriterInit(&encoded);
+    const uint64_t own_bytes = ENCODER_BYTES + (uint64_t)image->width * image->height * ENCODER_BYTES_A_PIXEL;
+    if (!fr_memory_reserve(context, own_bytes)) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    destination output = {file, FR_OK, error};
     picture.use_argb = true;
     picture.width = (int)image->width;
     picture.height = (int)image->height;
-    picture.writer = WebPMemoryWrite;
-    picture.custom_ptr = &encoded;
+    picture.writer = write_bytes;
+    picture.custom_ptr = &output;
     const bool done =
         WebPPictureImportRGBA(&picture, image->pixels, (int)fr_image_row_bytes(image)) && WebPEncode(&config, &picture);
-    const fr_status status =
-        done ? fr_output_file_write(file, encoded.mem, encoded.size, error) : FR_OUT_OF_MEMORY(error);
     WebPPictureFree(&picture);
-    WebPMemoryWriterClear(&encoded);
-    return status;
+    fr_memory_give_back(context, own_bytes);
+    return done || output.status != FR_OK ? output.status : FR_OUT_OF_MEMORY(error);
 }
