@@ -31,6 +31,8 @@ class BuildWithCMake(build_ext):  # type: ignore[misc]
         library = Path(self.get_ext_fullpath(extension.name))
         library.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(Path(build, "python", "libfrusta.so"), library)
+        for module in Path(build, "python").glob("libfrusta-exr-*.so"):
+            shutil.copy(module, library.parent)
 
 
 setup(

@@ -1,7 +1,8 @@
 # What `cmake --install` installs, of whatever was built. No file holds the prefix, so the tree may be moved.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS ${FRUSTA_LIBRARIES} EXPORT Frusta INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ${FRUSTA_LIBRARIES} EXPORT Frusta
+    LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/frusta TYPE INCLUDE)
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/frusta)
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)

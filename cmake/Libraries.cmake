@@ -37,3 +37,23 @@ if(TARGET frusta-io)
     target_link_libraries(frusta-io-shared PUBLIC frusta-shared PRIVATE ${codecs})
     set_property(TARGET frusta-io-shared APPEND PROPERTY INSTALL_RPATH $ORIGIN) # a program's path serves only itself
 endif()
+
+if(TARGET frusta-exr)
+    list(APPEND FRUSTA_LIBRARIES frusta-exr)
+    # The loader goes by the run path of the library that calls it.
+    get_target_property(module_folder frusta-exr LIBRARY_OUTPUT_DIRECTORY)
+    set_property(TARGET frusta-shared APPEND PROPERTY BUILD_RPATH ${module_folder})
+    set_property(TARGET frusta-shared APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+
+    add_library(frusta-exr-path OBJECT EXCLUDE_FROM_ALL src/io/image/exr/module_path.c)
+    frusta_set_options(frusta-exr-path)
+    target_include_directories(frusta-exr-path PRIVATE include src)
+    get_target_property(module_path frusta-exr FRUSTA_PATH_FROM_PROGRAMS)
+    target_compile_definitions(frusta-exr-path PRIVATE FR_FROM_PROGRAMS FR_EXR_MODULE_PATH="${module_path}")
+    foreach(program frusta-cli frusta-view)
+        if(TARGET ${program})
+            target_sources(${program} PRIVATE $<TARGET_OBJECTS:frusta-exr-path>)
+            set_target_properties(${program} PROPERTIES FRUSTA_FINDS_EXR_MODULE ON)
+        endif()
+    endforeach()
+endif()

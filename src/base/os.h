@@ -35,10 +35,10 @@ FR_FOR_IO double fr_os_seconds(void); // monotonic
 FR_FOR_IO int64_t fr_os_process_id(void);
 
 // A shared library, or NULL and a `cause` that lasts until this thread's next call.
-void *fr_os_library_open(const char *name, const char **cause);
+FR_FOR_IO void *fr_os_library_open(const char *name, const char **cause);
 typedef void fr_os_function(void);
-fr_os_function *fr_os_library_function(void *library, const char *name); // or NULL
-void fr_os_library_close(void *library);                                 // which may be NULL
+FR_FOR_IO fr_os_function *fr_os_library_function(void *library, const char *name); // or NULL
+void fr_os_library_close(void *library);                                           // which may be NULL
 
 // ---- Threads --------------------------------------------------------------------------------------------------------
 

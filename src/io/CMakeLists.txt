@@ -1,11 +1,9 @@
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
     pkg_check_modules(FRUSTA_CODECS QUIET IMPORTED_TARGET GLOBAL libpng zlib libjpeg libwebp stb)
-    find_library(FRUSTA_TINYEXR tinyexr)
 endif()
-if(NOT FRUSTA_CODECS_FOUND OR NOT FRUSTA_TINYEXR)
-    message(STATUS "Frusta: no libpng, zlib, libjpeg-turbo, libwebp, stb or tinyexr, "
-        "so libfrusta-io and the program are left out")
+if(NOT FRUSTA_CODECS_FOUND)
+    message(STATUS "Frusta: no libpng, zlib, libjpeg-turbo, libwebp or stb, so libfrusta-io and the program are left out")
     return()
 endif()
 
@@ -22,12 +20,12 @@ frusta_set_options(frusta-io)
 target_include_directories(frusta-io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(frusta-io PUBLIC frusta)
 frusta_link_codec(PkgConfig::FRUSTA_CODECS FLAGS ${FRUSTA_CODECS_LDFLAGS} STATIC_FLAGS ${FRUSTA_CODECS_STATIC_LDFLAGS})
-frusta_link_codec(${FRUSTA_TINYEXR} FILE ${FRUSTA_TINYEXR})
 target_sources(frusta-io PRIVATE
     image_file.c image_save.c input_file.c json.c output_file.c save.c ../base/os_files.c
-    image/decoded.c image/exr.c image/jpeg.c image/measures.c image/npy.c image/png.c image/png_write.c image/radiance.c
+    image/decoded.c image/jpeg.c image/measures.c image/npy.c image/png.c image/png_write.c image/radiance.c
     image/raw.c image/webp.c)
 
 add_subdirectory(camera)
 add_subdirectory(gltf)
+add_subdirectory(image/exr)
 add_subdirectory(model)

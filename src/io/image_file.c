@@ -21,7 +21,7 @@ static const struct signature {
     {"a JPEG image", 0, "\xff\xd8\xff", fr_jpeg_decode, fr_jpeg_measure},
     {"a WebP image", 8, "WEBP", fr_webp_decode, fr_webp_measure},
     {"a Radiance image", 0, "#?R", fr_radiance_decode},
-    {"an OpenEXR image", 0, "v/1\x01", fr_exr_decode},
+    {"an OpenEXR image", 0, FR_EXR_SIGNATURE, fr_exr_decode},
     {"a GIF image", 0, "GIF8", NULL},
     {"a BMP image", 0, "BM", NULL},
     {"a TIFF image", 0, "II*", NULL},

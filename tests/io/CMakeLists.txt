@@ -5,3 +5,8 @@ endif()
 frusta_add_test(image-files SOURCES image_test.c LIBRARIES frusta-io PkgConfig::FRUSTA_CODECS)
 frusta_add_test(camera-files SOURCES camera_test.c LIBRARIES frusta-io)
 add_subdirectory(model)
+
+add_executable(load-image load_image.c)
+frusta_set_options(load-image)
+set_target_properties(load-image PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+target_link_libraries(load-image PRIVATE frusta-io)

@@ -202,20 +202,50 @@ TEST(png_of_every_color_type_depth_and_interlace) {
     }
 }
 
-static void check_cuts_fail(file whole, size_t bytes_after_pixels) {
+static void check_same_pixels(const file *clean, const file *other) {
+    fr_image expected;
+    fr_image image;
+    assert_ok(decode(clean, &expected, &error));
+    assert_ok(decode(other, &image, &error));
+    assert_memory_equal(image.pixels, expected.pixels, expected.row_bytes * expected.height);
+    fr_image_destroy(context, &expected);
+    fr_image_destroy(context, &image);
+}
+
+// A file is read without the bytes after its pixels. Of the `slack` bytes before those, some may be needed.
+static void check_cuts(file whole, size_t bytes_after_pixels, size_t slack) {
     const long live_blocks = counts.live_blocks;
-    for (whole.size -= bytes_after_pixels + 1; whole.size >= 8; whole.size--) {
+    for (file cut = whole; cut.size >= 12; cut.size--) {
+        const size_t lost = whole.size - cut.size;
         fr_image image;
-        assert_fails(decode(&whole, &image, &error), FR_ERROR_DAMAGED, "map: damaged");
-        assert_null(image.pixels);
+        if (lost > bytes_after_pixels + slack) {
+            assert_fails(decode(&cut, &image, &error), FR_ERROR_DAMAGED, "map: damaged");
+            assert_null(image.pixels);
+        } else if (decode(&cut, &image, NULL) == FR_OK || lost <= bytes_after_pixels) {
+            fr_image_destroy(context, &image);
+            check_same_pixels(&whole, &cut);
+        }
     }
     assert_int_equal(counts.live_blocks, live_blocks);
+}
+
+TEST(png_is_read_whatever_is_wrong_outside_its_pixels) {
+    for (int interlaced = 0; interlaced < 2; interlaced++) {
+        const file png = make_png((png_kind){RGB, 8, interlaced}, WIDTH, HEIGHT);
+        check_cuts(png, 12 + 4 + 4, 2); // IEND, the CRC and the Adler sum; then the code that ends a block
+        file other = png;
+        other.bytes[8 + 25 + 8] ^= 1; // gAMA's value
+        other.bytes[other.size - 1] ^= 1;
+        check_same_pixels(&png, &other);
+        fr_image image;
+        other.bytes[other.size - 13] ^= 1; // the pixels' CRC
+        assert_fails(decode(&other, &image, &error), FR_ERROR_DAMAGED, "CRC");
+    }
 }
 
 TEST(damaged_png) {
     const png_kind kind = {RGB, 8, .interlaced = true};
     file png = make_png(kind, WIDTH, HEIGHT);
-    check_cuts_fail(png, 12);
     fr_image image;
     png.bytes[png.size / 2] ^= 1;
     assert_fails(decode(&png, &image, &error), FR_ERROR_DAMAGED, "map: damaged PNG at byte");
@@ -231,7 +261,7 @@ typedef struct jpeg_kind {
     J_COLOR_SPACE given, stored;
     int components;
     uint8_t color[4], expected[4];
-    bool progressive, unmarked;
+    bool progressive, unmarked, arithmetic, restarts, scan_each, noisy;
 } jpeg_kind;
 
 static file make_jpeg(const jpeg_kind *kind) {
@@ -253,12 +283,20 @@ static file make_jpeg(const jpeg_kind *kind) {
     if (kind->progressive) {
         jpeg_simple_progression(&codec);
     }
-    uint8_t row[WIDTH * 4];
-    for (int i = 0; i < WIDTH * kind->components; i++) {
-        row[i] = kind->color[i % kind->components];
+    static const jpeg_scan_info scans[] = {{1, {0}, 0, 63}, {1, {1}, 0, 63}, {1, {2}, 0, 63}};
+    if (kind->scan_each) {
+        codec.scan_info = scans;
+        codec.num_scans = 3;
     }
+    codec.arith_code = kind->arithmetic;
+    codec.restart_interval = kind->restarts;
     jpeg_start_compress(&codec, TRUE);
+    uint64_t seed = 1;
     for (int y = 0; y < HEIGHT; y++) {
+        uint8_t row[WIDTH * 4];
+        for (int i = 0; i < WIDTH * kind->components; i++) {
+            row[i] = kind->noisy ? (uint8_t)random_bits(&seed) : kind->color[i % kind->components];
+        }
         jpeg_write_scanlines(&codec, &(JSAMPROW){row}, 1);
     }
     jpeg_finish_compress(&codec);
@@ -287,8 +325,26 @@ TEST(jpeg_of_every_color_space_whole_and_cut_short) {
             assert_near(((uint8_t *)image.pixels)[i], jpeg_kinds[k].expected[i % 4], 1);
         }
         fr_image_destroy(context, &image);
-        check_cuts_fail(jpeg, 2);
+        check_cuts(jpeg, 2, 0);
     }
+}
+
+TEST(jpeg_is_read_whatever_is_wrong_after_its_pixels) {
+    static const file endings[] = {{"\0\0\0\0", 4}, {"junk\xff\xd9", 6}, {"\xff\xd8\xff", 3}, {"\xff\xfe\x7f\0a", 5}};
+    for (int variant = 0; variant < 6; variant++) {
+        const file jpeg =
+            make_jpeg(&(jpeg_kind){JCS_RGB, JCS_YCbCr, 3, .progressive = variant / 2 == 1, .restarts = variant % 2,
+                                   .scan_each = variant / 2 == 2, .noisy = true});
+        check_cuts(jpeg, 2, 0);
+        for (size_t i = 0; i < sizeof endings / sizeof endings[0]; i++) {
+            file other = jpeg;
+            other.size -= 2;
+            put_bytes(&other, endings[i].bytes, endings[i].size);
+            check_same_pixels(&jpeg, &other);
+        }
+    }
+    // Arithmetic coding may leave out its last bytes, so nothing but the end marker shows that it is whole.
+    check_cuts(make_jpeg(&(jpeg_kind){JCS_RGB, JCS_YCbCr, 3, .arithmetic = true, .noisy = true}), 0, 0);
 }
 
 TEST(jpeg_with_a_false_header) {
@@ -329,9 +385,36 @@ TEST(lossy_webp_whole_and_cut_short) {
         assert_near(((uint8_t *)image.pixels)[i], pixels[i], i % 4 == 3 ? 0 : 3);
     }
     fr_image_destroy(context, &image);
-    for (webp.size -= 4; webp.size >= 12; webp.size--) {
-        assert_fails(decode(&webp, &image, &error), FR_ERROR_DAMAGED, "map: damaged WebP");
+    check_cuts(webp, 0, 3);
+}
+
+TEST(webp_is_read_whatever_is_wrong_after_its_pixels) {
+    uint8_t pixels[WIDTH * HEIGHT * 3];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof pixels; i++) {
+        pixels[i] = (uint8_t)random_bits(&seed);
     }
+    for (int lossless = 0; lossless < 2; lossless++) {
+        uint8_t *bytes = NULL;
+        const size_t size = lossless ? WebPEncodeLosslessRGB(pixels, WIDTH, HEIGHT, WIDTH * 3, &bytes)
+                                     : WebPEncodeRGB(pixels, WIDTH, HEIGHT, WIDTH * 3, 90, &bytes);
+        file webp = {0};
+        put_bytes(&webp, bytes, size);
+        WebPFree(bytes);
+        put_bytes(&webp, "EXIF\4\0\0\0II*", 12);
+        memcpy(webp.bytes + 4, &(uint32_t){(uint32_t)webp.size - 8}, 4);
+        check_cuts(webp, 12, 3);
+    }
+}
+
+TEST(webp_counts_what_its_encoder_allocates) {
+    static uint32_t pixels[1000][1000];
+    const fr_image picture = {pixels, 1000, 1000};
+    fr_context *small = NULL;
+    assert_ok(fr_context_create(&(fr_context_desc){.limits.memory = 10 << 20}, &small, &error));
+    assert_fails(fr_image_save(small, &picture, "a.webp", NULL, &error), FR_ERROR_MEMORY, "out of memory");
+    fr_context_destroy(small);
+    assert_int_equal(empty_folder(), 0);
 }
 
 // ---- Reading floats -------------------------------------------------------------------------------------------------
@@ -466,8 +549,8 @@ TEST(exr_in_rows_of_either_order_or_in_tiles_whole_and_damaged) {
     assert_fails(load(&exr, &image, &error), FR_ERROR_DAMAGED, "too short for the size");
     exr = make_exr((exr_kind){.claimed_side = 100000});
     assert_fails(load(&exr, &image, &error), FR_ERROR_LIMIT, "100000 pixels a side");
-    exr = make_exr((exr_kind){.compression = 8, .claimed_side = 3}); // DWAA
-    assert_fails(load(&exr, &image, &error), FR_ERROR_UNSUPPORTED, "RLE, ZIP or PIZ");
+    exr = make_exr((exr_kind){.compression = 99, .claimed_side = 3});
+    assert_fails(load(&exr, &image, &error), FR_ERROR_DAMAGED, "compression");
 }
 
 // The reader, which the last test holds to the format, divides by alpha. So the writer must have multiplied.
@@ -483,6 +566,28 @@ TEST(exr_keeps_colour_of_either_precision) {
         assert_memory_equal(loaded.pixels, expected, sizeof expected);
         fr_image_destroy(context, &loaded);
     }
+    assert_int_equal(empty_folder(), 1);
+}
+
+TEST(exr_rounds_halves_times_alpha_to_the_nearest) {
+    // With an alpha of 0.5, two ties between subnormals; with 1.5, a tie that carries, and a product past the range.
+    _Alignas(4) uint16_t halves[] = {0x0001, 0x8003, 0x3c01, 0x3800, 0x3d55, 0x7bff, 0x3c01, 0x3e00};
+    const fr_vec4 expected[] = {{0, -0x1p-22F, 1 + 0x1p-10F, 0.5F},
+                                {2 / 1.5F, INFINITY, (1.5F + 0x1p-9F) / 1.5F, 1.5F}};
+    fr_image loaded;
+    assert_ok(fr_image_save(context, &(fr_image){halves, 2, 1, FR_FORMAT_RGBA16F}, "a.exr", NULL, &error));
+    assert_ok(fr_image_load(context, "a.exr", &loaded, &error));
+    assert_memory_equal(loaded.pixels, expected, sizeof expected);
+    fr_image_destroy(context, &loaded);
+    assert_int_equal(empty_folder(), 1);
+}
+
+TEST(exr_is_written_without_a_copy_of_the_picture) {
+    static fr_vec4 pixels[1000][1000];
+    fr_context *small = NULL;
+    assert_ok(fr_context_create(&(fr_context_desc){.thread_count = 2, .limits.memory = 2 << 20}, &small, &error));
+    assert_ok(fr_image_save(small, &(fr_image){pixels, 1000, 1000, FR_FORMAT_RGBA32F}, "a.exr", NULL, &error));
+    fr_context_destroy(small);
     assert_int_equal(empty_folder(), 1);
 }
 
@@ -602,13 +707,19 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_of_every_color_type_depth_and_interlace),
         cmocka_unit_test(damaged_png),
+        cmocka_unit_test(png_is_read_whatever_is_wrong_outside_its_pixels),
         cmocka_unit_test(jpeg_of_every_color_space_whole_and_cut_short),
         cmocka_unit_test(jpeg_with_a_false_header),
+        cmocka_unit_test(jpeg_is_read_whatever_is_wrong_after_its_pixels),
         cmocka_unit_test(other_files_are_named),
         cmocka_unit_test(lossy_webp_whole_and_cut_short),
+        cmocka_unit_test(webp_is_read_whatever_is_wrong_after_its_pixels),
+        cmocka_unit_test(webp_counts_what_its_encoder_allocates),
         cmocka_unit_test(radiance_with_and_without_runs_whole_and_damaged),
         cmocka_unit_test(exr_in_rows_of_either_order_or_in_tiles_whole_and_damaged),
         cmocka_unit_test(exr_keeps_colour_of_either_precision),
+        cmocka_unit_test(exr_rounds_halves_times_alpha_to_the_nearest),
+        cmocka_unit_test(exr_is_written_without_a_copy_of_the_picture),
         cmocka_unit_test(lossless_formats_keep_every_byte_of_padded_rows),
         cmocka_unit_test(a_format_that_would_lose_something_is_refused),
         cmocka_unit_test(a_group_appears_only_when_committed),

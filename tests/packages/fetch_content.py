@@ -3,9 +3,9 @@
 import os
 import shutil
 
-from user import CMAKE, ROOT, check_core, check_render, ours_needed, run
+from user import CMAKE, ROOT, check_core, check_exr, check_render, ours_needed, run
 
-CODEC_HEADERS = ["png.h", "zlib.h", "jpeglib.h", "webp/decode.h", "webp/encode.h", "stb/stb_image.h", "tinyexr.h"]
+CODEC_HEADERS = ["png.h", "zlib.h", "jpeglib.h", "webp/decode.h", "webp/encode.h", "stb/stb_image.h"]
 CODEC_HEADERS += ["jansson.h", "meshoptimizer.h", "zlib.h"]
 
 
@@ -51,8 +51,10 @@ def test_a_project_fetches_it_first_without_the_codecs_and_then_with_them(projec
     run(*make)
     assert not ours_needed(build / "render")
     check_render(build / "render", project)
+    check_exr(build / "load", project)
     frusta = build / "_deps/frusta-build"
-    assert {path.name for path in frusta.rglob("lib*.*")} == {"libfrusta.a", "libfrusta-io.a"}
+    (module,) = frusta.rglob("libfrusta-exr-*.so")
+    assert {path.name for path in frusta.rglob("lib*.*")} - {module.name} == {"libfrusta.a", "libfrusta-io.a"}
     assert not [*frusta.glob("bin/*"), *frusta.glob("tests"), *frusta.glob("examples"), *frusta.glob("bench")]
     run(CMAKE, "--install", build, "--prefix", project / "installed")
     assert not (project / "installed").exists()
@@ -62,3 +64,4 @@ def test_a_project_fetches_it_first_without_the_codecs_and_then_with_them(projec
     assert ours_needed(build / "render") == {"libfrusta.so.0", "libfrusta-io.so.0"}
     assert not ours_needed(build / "render-static")
     check_render(build / "render", project)
+    check_exr(build / "load", project)

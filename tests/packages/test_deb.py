@@ -16,6 +16,7 @@ def test_the_program_and_the_libraries_render_from_its_contents(deb, prefix, pro
 
     run(usr / "bin/frusta", "render", "square.ply", cwd=project)
     check_picture(project / "square.png")
+    run(usr / "bin/frusta", "render", "square.ply", "--environment", "sky.exr", "-o", "lit.png", cwd=project)
 
     libraries = next(usr.rglob("libfrusta.so")).parent
     flags = run("pkg-config", "--cflags", "--libs", "frusta-io", PKG_CONFIG_PATH=libraries / "pkgconfig").split()
@@ -28,7 +29,7 @@ def test_it_names_what_it_needs_and_runs_ldconfig(deb, prefix):
     assert run("dpkg-deb", "--field", deb, "Package") == "frusta\n"
     assert run(prefix / "bin/frusta", "--version") == "frusta " + run("dpkg-deb", "--field", deb, "Version")
     depends = run("dpkg-deb", "--field", deb, "Depends")
-    for library in ("libc6", "libpng", "libjpeg", "libwebp", "libjansson", "libtinyexr", "libmeshoptimizer"):
+    for library in ("libc6", "libpng", "libjpeg", "libwebp", "libjansson", "libopenexr", "libmeshoptimizer"):
         assert library in depends
     assert not re.search(r"frusta|-dev", depends)
     assert "ldconfig" in run("dpkg-deb", "--info", deb, "postinst")

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from user import CMAKE, ROOT, check_core, check_render, needed, ours_needed, run
+from user import CMAKE, ROOT, check_core, check_exr, check_render, needed, ours_needed, run
 
 SHARED = {"libfrusta.so.0", "libfrusta-io.so.0"}
 
@@ -32,15 +32,19 @@ def test_pkg_config_links_the_shared_libraries(prefix, project):
     assert ours_needed(project / "render") == SHARED
     check_core(project / "core", LD_LIBRARY_PATH=libraries_of(prefix))
     check_render(project / "render", project, LD_LIBRARY_PATH=libraries_of(prefix))
+    run("cc", "load_image.c", "-o", "load", *flags_of(prefix, "frusta-io"), cwd=project)
+    check_exr(project / "load", project, LD_LIBRARY_PATH=libraries_of(prefix))
 
 
 def test_pkg_config_links_the_archives(prefix, project):
-    archives = shutil.copytree(prefix, project / "archives", ignore=shutil.ignore_patterns("*.so*", "bin"))
+    archives = shutil.copytree(prefix, project / "archives", ignore=shutil.ignore_patterns("libfrusta.so*", "*-io.so*"))
     run("cc", "core.c", "-o", "core", *flags_of(archives, "--static", "frusta"), cwd=project)
     run("cc", "render_model.c", "-o", "render", *flags_of(archives, "--static", "frusta-io"), cwd=project)
     assert not ours_needed(project / "render")
     check_core(project / "core")
     check_render(project / "render", project)
+    run("cc", "load_image.c", "-o", "load", *flags_of(archives, "--static", "frusta-io"), cwd=project)
+    check_exr(project / "load", project)
 
 
 def test_find_package_gives_both_kinds(prefix, project):
@@ -52,10 +56,16 @@ def test_find_package_gives_both_kinds(prefix, project):
     for kind in ("", "-static"):
         check_core(build / f"core{kind}")
         check_render(build / f"render{kind}", project)
+        check_exr(build / f"load{kind}", project)
 
     missing = subprocess.run([CMAKE, build, "-DFRUSTA_COMPONENTS=other"], capture_output=True, text=True, check=False)
     assert missing.returncode != 0
     assert "no Frusta::other" in missing.stderr
+
+
+def test_the_program_finds_its_module_also_through_a_link(prefix, project):
+    (project / "frusta").symlink_to(prefix / "bin/frusta")
+    run(project / "frusta", "render", "square.ply", "--size", "8x8", "--environment", "sky.exr", cwd=project)
 
 
 def test_no_file_points_into_the_checkout_or_the_build(prefix):

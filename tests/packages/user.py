@@ -1,8 +1,10 @@
-"""What a user has: a model, two programs and a CMake project."""
+"""What a user has: a model, three programs and a CMake project."""
 
 import os
 import re
+import runpy
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
@@ -47,6 +49,8 @@ def write_project(folder):
     shutil.copytree(Path(__file__).with_name("consumer"), folder, dirs_exist_ok=True)
     shutil.copy(ROOT / "examples/render_model.c", folder)
     (folder / "core.c").write_text(re.search(r"```c\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[1])
+    shutil.copy(ROOT / "tests/io/load_image.c", folder)
+    runpy.run_path(ROOT / "tests/cli/exr.py")["write_exr"](folder / "sky.exr", {"Y": np.full((1, 1), 2, np.float32)})
     (folder / "square.ply").write_text(SQUARE)
 
 
@@ -76,3 +80,9 @@ def check_render(program, project, **environment):
     picture = program.with_suffix(".png")
     run(program, project / "square.ply", picture, **environment)
     check_picture(picture)
+
+
+def check_exr(program, project, **environment):
+    """The program must find the module that reads OpenEXR, and link neither that nor OpenEXR."""
+    assert not [name for name in needed(program) if "exr" in name.lower()]
+    assert run(program, project / "sky.exr", "1", "0", **environment).encode() == struct.pack("IIf", 1, 1, 2)

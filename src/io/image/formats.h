@@ -6,6 +6,7 @@
 #include "io/output_file.h"
 
 #define FR_PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
+#define FR_EXR_SIGNATURE "v/1\x01"
 
 // Fills in `image`, which starts zeroed and which the caller destroys on failure. Messages leave out the file's name.
 typedef fr_status fr_image_decoder(fr_context *context, const uint8_t *bytes, size_t size, fr_image *image,
