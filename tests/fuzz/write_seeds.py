@@ -31,12 +31,14 @@ def obj():
 
 
 def stl():
-    def binary(header, triangles):
-        facets = (struct.pack("<12fH", 0, 0, 0, *np.ravel(corners), 0) for corners in triangles)
+    def binary(header, triangles, step=0):
+        facets = (struct.pack("<12fH", 0, 0, 0, *np.ravel(corners), i * step) for i, corners in enumerate(triangles))
         return struct.pack("<80sI", header, len(triangles)) + b"".join(facets)
 
     rim = [(np.cos(i * np.pi / 20), np.sin(i * np.pi / 20), 0) for i in range(40)]
     yield "binary", binary(b"", [[CORNERS[i] for i in face] for face in FACES])
+    yield "colored", binary(b"COLOR=abcd", [[CORNERS[i] for i in face] for face in FACES], 0x4321)
+    yield "uncounted", binary(b"", []) + binary(b"", [CORNERS[:3], CORNERS[1:]], 0x801F)[84:]
     yield "binary-named-solid", binary(b"solid a", [np.add(CORNERS[:3], 1e6)])
     yield "cone", binary(b"", [[(0, 0, 0.5), rim[i - 1], rim[i]] for i in range(40)])
 

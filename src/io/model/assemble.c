@@ -75,12 +75,28 @@ static fr_status add_objects(const assembly *self, fr_error *error) {
     return FR_OK;
 }
 
+// ZBrush exports its paint both on the vertices and baked into a texture, and their product would be too dark.
+static void drop_hidden_colors(const assembly *self) {
+    fr_model *model = self->model;
+    bool are_hidden = model->textures_hide_colors && fr_model_attribute(model, FR_UV)->values;
+    for (size_t i = 0; i < model->parts.count && are_hidden; i++) {
+        const uint32_t material = model->parts.items[i].material;
+        are_hidden = material != FR_NO_INDEX && self->materials[material] &&
+                     self->materials[material]->desc.maps[FR_MAP_COLOR].image;
+    }
+    if (are_hidden) {
+        fr_free(model->context, fr_model_attribute(model, FR_COLOR)->values);
+        *fr_model_attribute(model, FR_COLOR) = (fr_soup_attribute){0};
+    }
+}
+
 static fr_status assemble(assembly *self, fr_error *error) {
     fr_model *model = self->model;
     if (!self->materials || !self->parts || !self->meshes || !prepare_geometries(model, &self->origin)) {
         return FR_OUT_OF_MEMORY(error);
     }
     FR_TRY(fr_model_add_materials(model, self->scene, self->materials, error));
+    drop_hidden_colors(self);
     const size_t meshes_before = self->scene->meshes.count;
     for (fr_primitive primitive = FR_TRIANGLES; primitive <= FR_POINTS; primitive++) {
         FR_TRY(add_meshes(self, primitive, error));

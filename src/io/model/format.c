@@ -3,8 +3,6 @@
 #include "io/model/obj_syntax.h"
 #include "io/model/stl.h"
 
-#include <math.h>
-
 // Enough to reach well past the header of a binary STL, which may be all text.
 #define SAMPLE_BYTES 1024
 
@@ -71,7 +69,7 @@ static fr_status refuse(const fr_input_file *file, const char *what, fr_error *e
 
 // ---- Text -----------------------------------------------------------------------------------------------------------
 
-static bool is_text(fr_span text) {
+bool fr_is_text(fr_span text) {
     for (size_t i = 0; i < FR_MIN(fr_span_size(text), SAMPLE_BYTES); i++) {
         if ((unsigned char)text.begin[i] < '\t') {
             return false;
@@ -140,16 +138,15 @@ static fr_status choose_for_text(const fr_input_file *file, fr_model_reader **re
 static bool has_likely_corners(const fr_input_file *file) {
     bool has_extent = false;
     const size_t sample = FR_MIN(file->size, SAMPLE_BYTES);
-    const size_t end = sample < FR_STL_HEADER_BYTES ? 0 : FR_MIN(sample, fr_stl_declared_size(file));
+    // A count of 0 is one that was never filled in.
+    const uint64_t declared = sample < FR_STL_HEADER_BYTES ? 0 : fr_stl_declared_size(file);
+    const size_t end = declared == FR_STL_HEADER_BYTES ? sample : FR_MIN(sample, declared);
     for (size_t facet = FR_STL_HEADER_BYTES; facet + FR_STL_FACET_BYTES <= end; facet += FR_STL_FACET_BYTES) {
-        float corners[9];
-        memcpy(corners, file->bytes + facet + FR_STL_NORMAL_BYTES, sizeof corners);
-        for (size_t i = 0; i < FR_COUNT_OF(corners); i++) {
-            if (fabsf(corners[i]) > 1e15f) {
-                return false;
-            }
-            has_extent |= fabsf(corners[i]) > 1e-15f;
+        const fr_stl_likeness likeness = fr_stl_judge_facet(file->bytes + facet);
+        if (likeness == FR_STL_UNLIKELY) {
+            return false;
         }
+        has_extent |= likeness == FR_STL_LIKELY;
     }
     return has_extent;
 }
@@ -159,7 +156,10 @@ static bool is_whole_binary_stl(const fr_input_file *file) {
     if (file->size < FR_STL_HEADER_BYTES || file->size < fr_stl_declared_size(file)) {
         return false;
     }
-    return file->size == fr_stl_declared_size(file) || (!is_text(fr_text_of(file)) && has_likely_corners(file));
+    // Many formats have zeros where the count would be, so a count of 0 is no evidence.
+    const uint64_t declared = fr_stl_declared_size(file);
+    return file->size == declared ||
+           (declared > FR_STL_HEADER_BYTES && !fr_is_text(fr_text_of(file)) && has_likely_corners(file));
 }
 
 static bool resembles_binary_stl(const fr_input_file *file) {
@@ -168,9 +168,24 @@ static bool resembles_binary_stl(const fr_input_file *file) {
            has_likely_corners(file);
 }
 
+// One that hides the format: zeros from the start, or a hole in what is otherwise text. NULL if there is none.
+static const char *find_early_gap(const fr_input_file *file) {
+    const fr_span text = fr_text_of(file);
+    if (fr_span_size(text) == 0) {
+        return fr_has_zero_tail(file) ? text.begin : NULL;
+    }
+    const char *hole = memchr(text.begin, '\0', FR_MIN(fr_span_size(text), SAMPLE_BYTES));
+    if (!hole || !fr_is_text((fr_span){text.begin, hole})) {
+        return NULL;
+    }
+    const char *rest = fr_span_trim((fr_span){hole, text.end}).begin;
+    const bool is_padding = rest - text.begin <= FR_STL_HEADER_BYTES; // of a binary format's header
+    return !is_padding && fr_is_text((fr_span){rest, text.end}) ? hole : NULL;
+}
+
 bool fr_is_gltf(const fr_input_file *file) {
     const fr_span text = fr_text_of(file);
-    const bool is_json = *fr_span_trim(text).begin == '{' && is_text(text);
+    const bool is_json = *fr_span_trim(text).begin == '{' && fr_is_text(text);
     const bool is_glb = memcmp(file->bytes, "glTF", 4) == 0 && file->bytes[4] < ' ';
     return (is_json || is_glb) && !is_whole_binary_stl(file);
 }
@@ -190,7 +205,11 @@ fr_status fr_choose_reader(const fr_input_file *file, fr_model_reader **reader, 
         return refuse(file, what, error);
     }
     FR_TRY(fr_check_text_file(file, error));
-    if (is_text(text)) {
+    const char *gap = find_early_gap(file);
+    if (gap) {
+        return fr_refuse_gap(file, gap, error);
+    }
+    if (fr_is_text(text)) {
         return choose_for_text(file, reader, error);
     }
     return resembles_binary_stl(file) ? FR_OK : refuse(file, "binary data in an unknown format", error);

@@ -13,12 +13,19 @@ enum {
     ALPHA
 };
 
+// How many pixels are nearly transparent, nearly opaque, and neither.
+typedef struct alpha_census {
+    size_t clear, solid, soft;
+} alpha_census;
+
 typedef struct texture {
     fr_image image; // the scene owns the pixels once it is `added`
     fr_image shape; // that its header claims
     fr_error error;
     const fr_scene_image *added;
     bool is_judged, holds_normals;
+    bool is_counted;
+    alpha_census alpha;
 } texture;
 
 // An image made of one texture with a channel from another. Either may be NULL, for white.
@@ -115,6 +122,19 @@ static fr_alpha_mode alpha_mode_for(const fr_image *image) {
                                                               : FR_ALPHA_BLEND;
 }
 
+// With no opacity map, alpha may be a mask for something else, or nothing at all. Only a plain cut-out is taken for
+// one.
+static bool is_cut_out(texture *source) {
+    alpha_census *alpha = &source->alpha;
+    if (!source->is_counted) {
+        *alpha =
+            (alpha_census){count_between(&source->image, ALPHA, 0, 15), count_between(&source->image, ALPHA, 240, 255)};
+        alpha->soft = pixel_count(&source->image) - alpha->clear - alpha->solid;
+    }
+    source->is_counted = true;
+    return alpha->clear > 0 && alpha->solid > 0 && 4 * alpha->soft < alpha->clear + alpha->solid;
+}
+
 // Many programs write a normal map as a bump map. Heights are grey, and normals mostly point along blue.
 static bool holds_normals(texture *source) {
     if (source->is_judged) {
@@ -206,7 +226,7 @@ static fr_status add_packed(builder *self, texture *base, const texture *donor, 
 // ---- Materials ------------------------------------------------------------------------------------------------------
 
 static texture *texture_for(const builder *self, const fr_model_material *material, fr_texture_role role) {
-    const uint32_t index = material->textures[role];
+    const uint32_t index = material->maps[role].is_named ? material->maps[role].texture : FR_NO_INDEX;
     return index != FR_NO_INDEX && self->textures[index].image.pixels ? &self->textures[index] : NULL;
 }
 
@@ -219,35 +239,57 @@ static fr_status list_packings(builder *self, const fr_model_material *material)
     return metal ? find_packing(self, texture_for(self, material, FR_ROUGHNESS_TEXTURE), metal, BLUE, &found) : FR_OK;
 }
 
+// A value beside a map may only be there for the map to multiply, or be left over. `has_map` is by role.
+static void settle_values(const fr_model_material *material, const bool *has_map, fr_material_desc *desc) {
+    bool is_replaced[FR_TEXTURE_ROLES];
+    bool is_lost[FR_TEXTURE_ROLES];
+    for (fr_texture_role role = 0; role < FR_TEXTURE_ROLES; role++) {
+        is_replaced[role] = has_map[role] && material->maps[role].replaces_value;
+        is_lost[role] = !has_map[role] && material->maps[role].is_named;
+    }
+    const fr_vec3 white = {1, 1, 1};
+    desc->has_color |= is_replaced[FR_COLOR_TEXTURE];
+    desc->color = is_replaced[FR_COLOR_TEXTURE] ? white : desc->color;
+    desc->transparency = is_replaced[FR_OPACITY_TEXTURE] ? 0 : desc->transparency;
+    desc->has_roughness |= is_replaced[FR_ROUGHNESS_TEXTURE];
+    desc->roughness = is_replaced[FR_ROUGHNESS_TEXTURE] ? 1 : desc->roughness;
+    desc->metallic = is_lost[FR_METAL_TEXTURE] && desc->metallic == 1 ? 0 : desc->metallic;
+    desc->metallic = is_replaced[FR_METAL_TEXTURE] ? 1 : desc->metallic;
+    desc->emission = is_lost[FR_EMISSION_TEXTURE] ? (fr_vec3){0} : desc->emission;
+    desc->emission = is_replaced[FR_EMISSION_TEXTURE] ? white : desc->emission;
+}
+
 static fr_status add_material(builder *self, const fr_model_material *material, const char *name,
                               const fr_material **added) {
+    // Without texture coordinates no map is drawn.
+    const bool has_uvs = self->model->geometries[FR_TRIANGLES].attributes[FR_UV].values != NULL;
     texture *of[FR_TEXTURE_ROLES];
+    bool has_map[FR_TEXTURE_ROLES];
     for (fr_texture_role role = 0; role < FR_TEXTURE_ROLES; role++) {
         of[role] = texture_for(self, material, role);
+        has_map[role] = has_uvs && of[role];
     }
-    if (!of[FR_NORMAL_TEXTURE] && of[FR_BUMP_TEXTURE] && holds_normals(of[FR_BUMP_TEXTURE])) {
-        of[FR_NORMAL_TEXTURE] = of[FR_BUMP_TEXTURE];
-    }
+    const bool is_bump = !of[FR_NORMAL_TEXTURE] && of[FR_BUMP_TEXTURE] && holds_normals(of[FR_BUMP_TEXTURE]);
+    const fr_texture_role normals = is_bump ? FR_BUMP_TEXTURE : FR_NORMAL_TEXTURE;
     fr_material_desc desc = material->desc;
     desc.name = name;
+    settle_values(material, has_map, &desc);
+    const fr_model_map *maps = material->maps;
+    desc.maps[FR_MAP_COLOR] = maps[of[FR_COLOR_TEXTURE] ? FR_COLOR_TEXTURE : FR_OPACITY_TEXTURE].placement;
+    desc.maps[FR_MAP_METAL_ROUGH] = maps[of[FR_ROUGHNESS_TEXTURE] ? FR_ROUGHNESS_TEXTURE : FR_METAL_TEXTURE].placement;
+    desc.maps[FR_MAP_NORMAL] = maps[normals].placement;
+    desc.maps[FR_MAP_EMISSION] = maps[FR_EMISSION_TEXTURE].placement;
     fr_alpha_mode unused = FR_ALPHA_AUTO;
     FR_TRY(add_packed(self, of[FR_COLOR_TEXTURE], of[FR_OPACITY_TEXTURE], ALPHA, &desc.maps[FR_MAP_COLOR],
                       &desc.alpha_mode));
     FR_TRY(add_packed(self, of[FR_ROUGHNESS_TEXTURE], of[FR_METAL_TEXTURE], BLUE, &desc.maps[FR_MAP_METAL_ROUGH],
                       &unused));
-    FR_TRY(add_as_it_is(self, of[FR_NORMAL_TEXTURE], &desc.maps[FR_MAP_NORMAL]));
+    FR_TRY(add_as_it_is(self, of[normals], &desc.maps[FR_MAP_NORMAL]));
     FR_TRY(add_as_it_is(self, of[FR_EMISSION_TEXTURE], &desc.maps[FR_MAP_EMISSION]));
-
-    // These maps stand in for their numbers.
-    desc.alpha_mode = desc.transparency > 0 ? FR_ALPHA_AUTO : desc.alpha_mode;
-    desc.has_roughness |= of[FR_ROUGHNESS_TEXTURE] != NULL;
-    desc.roughness = of[FR_ROUGHNESS_TEXTURE] ? 1 : desc.roughness;
-    desc.metallic = of[FR_METAL_TEXTURE] ? 1 : desc.metallic;
-    if (of[FR_EMISSION_TEXTURE] && desc.emission.x + desc.emission.y + desc.emission.z == 0) {
-        desc.emission = (fr_vec3){1, 1, 1};
-    } else if (!of[FR_EMISSION_TEXTURE] && material->names_emission_map) {
-        desc.emission = (fr_vec3){0};
+    if (!of[FR_OPACITY_TEXTURE] && of[FR_COLOR_TEXTURE] && material->may_cut_out && is_cut_out(of[FR_COLOR_TEXTURE])) {
+        desc.alpha_mode = FR_ALPHA_MASK;
     }
+    desc.alpha_mode = desc.transparency > 0 ? FR_ALPHA_AUTO : desc.alpha_mode;
     return fr_scene_add_material(self->scene, &desc, added, self->error);
 }
 

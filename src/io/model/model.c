@@ -50,11 +50,7 @@ bool fr_model_start_part(fr_model *model, uint32_t material) {
 
 uint32_t fr_model_material_named(fr_model *model, fr_span name) {
     const uint32_t material = fr_names_add(model->context, &model->material_names, name);
-    fr_model_material undefined = {0};
-    for (size_t role = 0; role < FR_TEXTURE_ROLES; role++) {
-        undefined.textures[role] = FR_NO_INDEX;
-    }
-    if (material == model->materials.count && !FR_PUSH(model->context, model->materials, undefined)) {
+    if (material == model->materials.count && !FR_PUSH(model->context, model->materials, (fr_model_material){0})) {
         return FR_NO_INDEX;
     }
     return material;

@@ -19,11 +19,18 @@ typedef enum fr_texture_role {
     FR_TEXTURE_ROLES,
 } fr_texture_role;
 
+typedef struct fr_model_map {
+    bool is_named;             // even if its file was not found
+    uint32_t texture;          // if it is named: in the model's, or FR_NO_INDEX
+    bool replaces_value;       // and does not multiply it, if the texture can be read
+    fr_material_map placement; // with no image
+} fr_model_map;
+
 typedef struct fr_model_material {
-    bool is_defined; // otherwise its meshes get no material
-    fr_material_desc desc;
-    uint32_t textures[FR_TEXTURE_ROLES]; // in the model's, or FR_NO_INDEX
-    bool names_emission_map;             // even if it was not found
+    bool is_defined;       // otherwise its meshes get no material
+    bool may_cut_out;      // by the colour map's alpha, with no opacity map to say so
+    fr_material_desc desc; // with no maps
+    fr_model_map maps[FR_TEXTURE_ROLES];
 } fr_model_material;
 
 typedef struct fr_model_object {
@@ -50,6 +57,7 @@ typedef struct fr_model {
     fr_soup geometries[FR_PRIMITIVE_KINDS];
     fr_dvec3 *precise_positions; // in place of the positions' values, until the origin is chosen
     bool has_integer_colors;     // red, green and blue are sRGB, on the file's own scale
+    bool textures_hide_colors;   // the vertices' colours are paint that a colour map covers
     size_t short_faces;          // left out for having under three corners
 
     FR_ARRAY(fr_model_object) objects;

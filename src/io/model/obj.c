@@ -102,6 +102,33 @@ static bool collect_colors(fr_obj_reader *self) {
     return colors->values != NULL;
 }
 
+// Colours on the vertices' own lines go before it.
+static bool collect_paint(const fr_obj_reader *self) {
+    fr_model *model = self->model;
+    fr_soup_attribute *colors = fr_model_attribute(model, FR_COLOR);
+    FR_ARRAY(fr_obj_paint) all = {0};
+    bool ok = true;
+    for (const fr_obj_chunk *next = self->chunks; next < self->chunks + self->texts.count && !colors->values; next++) {
+        for (size_t i = 0; i < next->paint.count && ok; i++) {
+            fr_obj_paint line = next->paint.items[i];
+            line.positions_before += next->start.values[FR_POSITION];
+            ok = FR_PUSH(model->context, all, line);
+        }
+    }
+    if (ok && all.count > 0) {
+        model->has_integer_colors = model->textures_hide_colors = true;
+        colors->count = fr_model_attribute(model, FR_POSITION)->count;
+        colors->values = fr_alloc_to_fill(model->context, colors->count, sizeof(fr_vec4));
+        ok = colors->values != NULL;
+    }
+    if (ok && all.count > 0) {
+        fr_obj_fill_with_missing(colors->values, colors->count);
+        fr_obj_apply_paint(all.items, all.count, colors->values, colors->count);
+    }
+    fr_free(model->context, all.items);
+    return ok;
+}
+
 static fr_status apply_settings(const fr_obj_reader *self, fr_error *error) {
     const fr_context *context = self->model->context;
     FR_ARRAY(fr_obj_setting) all = {0};
@@ -134,7 +161,7 @@ static fr_status read_chunks(fr_obj_reader *self, const fr_input_file *file, fr_
         return FR_OUT_OF_MEMORY(error);
     }
     FR_TRY(run_pass(self, fr_obj_parse_chunk, file, error));
-    return collect_colors(self) ? apply_settings(self, error) : FR_OUT_OF_MEMORY(error);
+    return collect_colors(self) && collect_paint(self) ? apply_settings(self, error) : FR_OUT_OF_MEMORY(error);
 }
 
 fr_status fr_read_obj(fr_model *model, const fr_input_file *file, fr_error *error) {
@@ -145,6 +172,7 @@ fr_status fr_read_obj(fr_model *model, const fr_input_file *file, fr_error *erro
     const fr_status status = self.chunks ? read_chunks(&self, file, error) : FR_OUT_OF_MEMORY(error);
     for (size_t i = 0; self.chunks && i < self.texts.count; i++) {
         fr_free(model->context, self.chunks[i].settings.items);
+        fr_free(model->context, self.chunks[i].paint.items);
         fr_free(model->context, self.chunks[i].colors);
     }
     fr_free(model->context, self.chunks);

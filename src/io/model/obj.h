@@ -23,9 +23,17 @@ typedef struct fr_obj_setting {
     size_t primitives_before[FR_PRIMITIVE_KINDS], faces_before[FR_PRIMITIVE_KINDS];
 } fr_obj_setting;
 
+// A line of ZBrush's vertex colours.
+typedef struct fr_obj_paint {
+    const char *digits;
+    size_t count; // of colours: 0 for any other comment
+    size_t positions_before;
+} fr_obj_paint;
+
 typedef struct fr_obj_chunk {
     fr_obj_counts start, end; // after the first pass, `end` holds the chunk's own counts
     FR_ARRAY(fr_obj_setting) settings;
+    FR_ARRAY(fr_obj_paint) paint;
     bool has_uneven_faces[FR_PRIMITIVE_KINDS]; // ones that are not exactly one primitive
     size_t short_faces;
     fr_vec4 *colors; // of its own positions, if any has one
@@ -56,7 +64,8 @@ static inline void fr_obj_fill_with_missing(fr_vec4 *colors, size_t count) {
 // Sorts the primitives into objects, parts and smoothing groups, and reads the material libraries.
 fr_status fr_obj_apply_settings(fr_model *model, const fr_obj_setting *settings, size_t count, fr_error *error);
 
-// Defines those of the model's materials that the library has and that are not yet defined.
-fr_status fr_read_mtl(fr_model *model, const fr_input_file *file, fr_error *error);
+fr_obj_paint fr_obj_paint_at(const char *comment, size_t positions_before);
+// Sets the colours, from 0 to 255, of the positions that have paint.
+void fr_obj_apply_paint(const fr_obj_paint *lines, size_t line_count, fr_vec4 *colors, size_t position_count);
 
 #endif

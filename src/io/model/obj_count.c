@@ -26,6 +26,11 @@ static bool note_setting(const fr_context *context, fr_obj_chunk *self, fr_obj_s
     return FR_PUSH(context, self->settings, setting) || FR_FAULT_OUT_OF_MEMORY(&self->fault);
 }
 
+static bool note_comment(const fr_context *context, fr_obj_chunk *self, const char *at) {
+    const fr_obj_paint paint = fr_obj_paint_at(at, self->end.values[FR_POSITION]);
+    return paint.count == 0 || FR_PUSH(context, self->paint, paint) || FR_FAULT_OUT_OF_MEMORY(&self->fault);
+}
+
 // Takes a run of faces with three corners, single spaces and nothing unusual, and returns the line after it.
 static const char *count_plain_triangles(fr_obj_chunk *self, const char *line, const char *end) {
     size_t count = 0;
@@ -68,6 +73,8 @@ void fr_obj_count_chunk(void *user, size_t index, uint32_t worker) {
             at = count_element(&self, fr_obj_primitive_of(statement), at);
         } else if (statement < FR_OBJ_OTHER) {
             ok = note_setting(job->model->context, &self, statement, &at);
+        } else if (*at == '#') {
+            ok = note_comment(job->model->context, &self, at);
         } else {
             at = fr_obj_pass_other(at);
         }

@@ -1,5 +1,6 @@
 // The statements of an OBJ file that hold until the next of their kind, taken in order.
 #include "io/model/find_file.h"
+#include "io/model/mtl.h"
 #include "io/model/obj.h"
 
 typedef struct state {
@@ -202,6 +203,9 @@ fr_status fr_obj_apply_settings(fr_model *model, const fr_obj_setting *settings,
         if (settings[i].statement == FR_OBJ_LIBRARY) {
             status = read_libraries(&self, settings[i].argument, error);
         }
+    }
+    if (status == FR_OK) {
+        fr_mtl_reveal_materials(model);
     }
     if (status == FR_OK && self.names_library && !self.lacks_library) {
         warn_of_undefined(model);

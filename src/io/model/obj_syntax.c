@@ -33,7 +33,7 @@ fr_span fr_obj_name(const char *at, const char **statement_end) {
     fr_span name = {fr_obj_skip_gap(at), NULL};
     name.end = name.begin;
     fr_span word = fr_word_at(name.begin);
-    for (; word.begin < word.end && !fr_span_is(word, "#"); word = fr_word_at(fr_obj_skip_gap(word.end))) {
+    for (; word.begin < word.end && !fr_span_is(word, "#"); word = fr_obj_next_word(word.end)) {
         name.end = word.end;
     }
     *statement_end = fr_line_end(word.end);

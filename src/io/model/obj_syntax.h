@@ -48,6 +48,10 @@ static inline const char *fr_obj_skip_gap(const char *at) {
     return at;
 }
 
+static inline fr_span fr_obj_next_word(const char *at) {
+    return fr_word_at(fr_obj_skip_gap(at));
+}
+
 // `c` follows a gap.
 static inline bool fr_obj_ends_statement(char c) {
     return !fr_is_in_word(c) || c == '#';

@@ -24,6 +24,9 @@ static void read_block(void *user, size_t index, uint32_t worker) {
     const fr_ply_reader *self = user;
     fr_ply_block *block = &self->blocks.items[index];
     (has_triangles(block) ? fr_ply_read_faces : fr_ply_read_vertices)(self, block);
+    if (block->element->kind == FR_PLY_VERTICES) {
+        block->zero_run = fr_find_zero_run((fr_span){block->start, block->start + block->stride * block->record_count});
+    }
 }
 
 static fr_status run_pass(fr_ply_reader *self, fr_job *pass, fr_error *error) {
@@ -160,7 +163,7 @@ static bool add_textured_part(fr_model *model, fr_span name) {
         return false;
     }
     model->materials.items[material].is_defined = true;
-    model->materials.items[material].textures[FR_COLOR_TEXTURE] = texture;
+    model->materials.items[material].maps[FR_COLOR_TEXTURE] = (fr_model_map){true, texture};
     return fr_model_start_part(model, material);
 }
 
@@ -206,14 +209,47 @@ static void warn_of_surplus(const fr_ply_reader *self) {
     }
 }
 
+// The header's counts catch most files that are cut short, but not a last line that is, nor zeros in place of binary
+// faces, which read as faces with no corners.
+static fr_status check_finished(const fr_ply_reader *self, fr_error *error) {
+    const fr_span body = self->header.body;
+    if (self->header.encoding == FR_PLY_TEXT) {
+        const bool is_cut = fr_has_zero_tail(self->file) && !fr_is_line_end(body.end[-1]);
+        return is_cut ? fr_refuse_gap(self->file, body.end, error) : FR_OK;
+    }
+    const fr_ply_block *block = self->blocks.items;
+    const fr_ply_block *end = block + self->blocks.count;
+    while (block < end && block->short_faces == 0) {
+        block++;
+    }
+    const char *zeros = block < end ? fr_find_zero_run((fr_span){block->start, body.end}) : NULL;
+    return zeros ? FR_FAIL(error, FR_ERROR_DAMAGED, "%s: byte %td: " FR_ZEROS_FOLLOW, self->file->name,
+                           zeros - self->file->bytes)
+                 : FR_OK;
+}
+
+// Depth cameras also write zeros, for what they did not see.
+static void warn_of_zeros(const fr_ply_reader *self) {
+    for (size_t i = 0; i < self->blocks.count; i++) {
+        if (self->blocks.items[i].zero_run) {
+            fr_warn(self->model->context,
+                    "%s: byte %td: many vertices in a row are all zero bytes: the file may be an unfinished download",
+                    self->file->name, self->blocks.items[i].zero_run - self->file->bytes);
+            return;
+        }
+    }
+}
+
 static fr_status read_file(fr_ply_reader *self, fr_error *error) {
     FR_TRY(fr_ply_read_header(self->model->context, self->file, &self->header, error));
     FR_TRY(fr_ply_find_blocks(self->model->context, self->file, &self->header, &self->blocks, error));
     FR_TRY(find_elements(self, error));
     FR_TRY(run_pass(self, count_block, error));
+    FR_TRY(check_finished(self, error));
     FR_TRY(allocate(self, error));
     FR_TRY(run_pass(self, read_block, error));
     warn_of_surplus(self);
+    warn_of_zeros(self);
     choose_colors(self);
     return add_parts(self) ? FR_OK : FR_OUT_OF_MEMORY(error);
 }

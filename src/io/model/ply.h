@@ -114,7 +114,8 @@ typedef struct fr_ply_block {
     size_t first_triangle, triangle_count;
     size_t short_faces;
     bool has_polygons;
-    const char *surplus; // the first value past those that the header declares for its line, or NULL
+    const char *zero_run; // among binary vertices, or NULL
+    const char *surplus;  // the first value past those that the header declares for its line, or NULL
     fr_fault fault;
 } fr_ply_block;
 

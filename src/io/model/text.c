@@ -19,10 +19,41 @@ char *fr_span_copy(const fr_context *context, fr_span span) {
 fr_span fr_text_of(const fr_input_file *file) {
     fr_span text = {file->bytes, file->bytes + file->size};
     text.begin = fr_skip_byte_order_mark(text.begin);
-    while (text.end > text.begin && text.end[-1] == '\0') {
-        text.end--;
+    for (const char *at = text.end; at > text.begin && !fr_is_in_word(at[-1]); at--) {
+        text.end = at[-1] == '\0' ? at - 1 : text.end;
     }
     return text;
+}
+
+bool fr_has_zero_tail(const fr_input_file *file) {
+    const char *end = fr_text_of(file).end;
+    const size_t rest = (size_t)(file->bytes + file->size - end);
+    return rest > 1 && memchr(end + 1, '\0', rest - 1);
+}
+
+// Any such run holds one of the words that are probed, so most of the bytes are never read.
+const char *fr_find_zero_run(fr_span bytes) {
+    const size_t size = fr_span_size(bytes);
+    for (size_t probe = 0; probe + sizeof(uint64_t) <= size; probe += FR_ZERO_RUN - sizeof(uint64_t)) {
+        if (fr_eight_bytes(bytes.begin + probe) != 0) {
+            continue;
+        }
+        fr_span run = {bytes.begin + probe, bytes.begin + probe};
+        while (run.begin > bytes.begin && run.begin[-1] == '\0') {
+            run.begin--;
+        }
+        while (run.end < bytes.end && *run.end == '\0' && fr_span_size(run) < FR_ZERO_RUN) {
+            run.end++;
+        }
+        if (fr_span_size(run) >= FR_ZERO_RUN) {
+            return run.begin;
+        }
+    }
+    return NULL;
+}
+
+fr_status fr_refuse_gap(const fr_input_file *file, const char *at, fr_error *error) {
+    return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: line %zu: " FR_ZEROS_FOLLOW, file->name, fr_line_number(file, at));
 }
 
 bool fr_text_split(const fr_context *context, fr_span text, fr_chunk_rule *may_start, fr_spans *chunks) {
@@ -95,6 +126,11 @@ fr_status fr_fault_report(const fr_input_file *file, const fr_fault *fault, fr_e
     }
     if (fault->status == FR_ERROR_MEMORY) {
         return FR_OUT_OF_MEMORY(error);
+    }
+    // Whatever else is wrong with a line that runs into a gap comes of that.
+    const char *end = fr_line_end(fault->at);
+    if (end + 1 < file->bytes + file->size && end[0] == '\0' && end[1] == '\0') {
+        return fr_refuse_gap(file, end, error);
     }
     return FR_FAIL(error, fault->status, "%s: line %zu: %s", file->name, fr_line_number(file, fault->at), fault->cause);
 }

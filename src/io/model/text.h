@@ -121,8 +121,21 @@ static inline const char *fr_skip_byte_order_mark(const char *at) {
     return at + (memcmp(at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
 }
 
-// The file's text, without a byte order mark before it or zero bytes after it.
+// The file's text, without a byte order mark before it, or the zero bytes after it and any blank lines among those.
 fr_span fr_text_of(const fr_input_file *file);
+
+// ---- Unfinished files -----------------------------------------------------------------------------------------------
+// A download or a copy may be given its whole size first. What never arrives is then zero bytes.
+
+#define FR_ZEROS_FOLLOW "cut short: zero bytes follow, as in an unfinished download"
+#define FR_ZERO_RUN 1024 // bytes: more than binary geometry has in a row
+
+// More than one zero byte after the text. ZBrush ends its files with one, as a C string ends.
+bool fr_has_zero_tail(const fr_input_file *file);
+// Where the first FR_ZERO_RUN zero bytes in a row start, or NULL.
+const char *fr_find_zero_run(fr_span bytes);
+// The error for a text file with a gap at `at`.
+fr_status fr_refuse_gap(const fr_input_file *file, const char *at, fr_error *error);
 
 // ---- Chunks ---------------------------------------------------------------------------------------------------------
 

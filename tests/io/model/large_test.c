@@ -204,6 +204,8 @@ TEST(public_models_load_whole) {
         {"stl/o3dv/utah_teapot.stl", 9438, 0, 0},
         {"stl/trimesh/1002_tray_bottom.STL", 4520, 0, 0},
         {"stl/trimesh/multibody.stl", 32, 0, 0},
+        {"zbrush/zbrush_cut_sphere.obj", 340, 0, 0},
+        {"zbrush/zbrush_vertex_color.obj", 8, 0, 0},
     };
     for (size_t i = 0; i < FR_COUNT_OF(models); i++) {
         char path[PATH_MAX + 64];

@@ -1,6 +1,7 @@
 // Material libraries, and finding the files that they name.
 #include "io/model/fixture.h"
 
+#include <math.h>
 #include <sys/stat.h>
 
 #define CORNERS "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
@@ -13,7 +14,13 @@ static const fr_material *material_of(size_t mesh) {
 // Of the statements that define the material "a".
 static const fr_material *load_material(const char *statements) {
     write_text("one.mtl", replaced("newmtl a\n@\n", "@", statements).bytes);
-    return load_text("mtllib one.mtl\n" CORNERS "usemtl a\nf 1 2 3\n")->material;
+    return load_text("mtllib one.mtl\n" CORNERS "vt 0 0\nusemtl a\nf 1/1 2/1 3/1\n")->material;
+}
+
+// Of a library whose first line is `header`.
+static const fr_material_desc *load_from(const char *header, const char *statements) {
+    write_text("one.mtl", replaced(replaced("%\n\nnewmtl a\n@\n", "%", header).bytes, "@", statements).bytes);
+    return &load_text("mtllib one.mtl\n" CORNERS "vt 0 0\nusemtl a\nf 1/1 2/1 3/1\n")->material->desc;
 }
 
 // 0 without a texture.
@@ -130,10 +137,96 @@ TEST(tr_1_alone_is_opaque) {
     assert_int_equal(the.warning_count, 0);
 }
 
-TEST(a_bad_number_is_named_with_its_file_and_line) {
-    write_text("comma.mtl", "newmtl a\nKd 0,8 0,8 0,8\n");
-    assert_refused("mtllib comma.mtl\n" TWO_MATERIALS,
-                   "comma.mtl: line 2: expected a number, but found \"0,8\", with a decimal comma");
+TEST(d_0_on_every_material_is_opaque) {
+    write_text("a.mtl", "newmtl a\nd 0\nnewmtl b\nd 0.000\nTr 1\n");
+    load_text("mtllib a.mtl\n" TWO_MATERIALS);
+    assert_true(material_of(0)->desc.alpha_mode == FR_ALPHA_OPAQUE && material_of(1)->desc.transparency == 0);
+    assert_one_warning("\"d 0\"");
+
+    write_text("a.mtl", "newmtl a\nd 0\n");
+    write_text("b.mtl", "newmtl b\nKd 1 0 0\n");
+    load_text("mtllib a.mtl b.mtl\n" TWO_MATERIALS);
+    assert_true(material_of(0)->desc.transparency == 1 && the.warning_count == 0);
+}
+
+TEST(a_bad_line_costs_only_that_line) {
+    const fr_material *material = load_material("Kd 0 1 0\nKe 1 1\nKd 1 0 x\nNs high\nmap_Kd -s wide a.png\nd 0.5");
+    assert_vec3(material->desc.color, 0, 1, 0);
+    assert_vec3(material->desc.emission, 0, 0, 0);
+    assert_true(material->desc.roughness == 0.5F && material->desc.transparency == 0.5F);
+    assert_one_warning("one.mtl: line 3: expected a number, but the line ends; going on without this line, among");
+
+    load_material("Kd 0,8 0,8 0,8");
+    assert_one_warning("line 2: expected a number, but found \"0,8\", with a decimal comma");
+}
+
+TEST(colours_may_be_bytes) {
+    const fr_material *material = load_material("Ke 255 51 0\nKd 200 30 30");
+    assert_srgb(material->desc.color, 200 / 255.0, 30 / 255.0, 30 / 255.0);
+    assert_srgb(material->desc.emission, 1, 0.2, 0);
+    assert_srgb(load_material("Kd 127.5 0 0")->desc.color, 0.5, 0, 0);
+    assert_srgb(load_material("Kd 1.2 0.5 2.5")->desc.color, 1, 0.5, 1);
+}
+
+TEST(a_grey_gives_way_to_a_map_that_is_drawn) {
+    write_texture("wood.png", 10);
+    assert_vec3(load_material("Kd 0.4 0.4 0.4\nmap_Kd wood.png")->desc.color, 1, 1, 1);
+    assert_vec3(load_material("map_Kd wood.png\nKd 150 150 150")->desc.color, 1, 1, 1);
+    assert_srgb(load_material("Kd 0.4 0.4 0.5\nmap_Kd wood.png")->desc.color, 0.4, 0.4, 0.5);
+    assert_srgb(load_material("Kd 0.4 0.4 0.4\nmap_Kd lost.png")->desc.color, 0.4, 0.4, 0.4);
+    write_text("a.mtl", "newmtl a\nKd 0.4\nmap_Kd wood.png\nnewmtl b\n");
+    assert_srgb(load_text("mtllib a.mtl\n" TWO_MATERIALS)->material->desc.color, 0.4, 0.4, 0.4);
+}
+
+TEST(options_may_follow_the_name) {
+    write_texture("wood tile.png", 10);
+    const fr_material *material = load_material("map_Kd -clamp on wood tile.png -bm 1 -s 2 3 1 # oak");
+    assert_int_equal(red_of(material), 10);
+    assert_vec2(material->desc.maps[FR_MAP_COLOR].uv_scale, 2, 3);
+    assert_int_equal(material->desc.maps[FR_MAP_COLOR].address_u, FR_ADDRESS_CLAMP);
+    assert_true(load_material("norm wood tile.png -bm 0.25")->desc.maps[FR_MAP_NORMAL].fading == 0.75F);
+
+    write_texture("plan -s 2 final.png", 20);
+    material = load_material("map_Kd plan -s 2 final.png -o 0.5");
+    assert_int_equal(red_of(material), 20);
+    assert_vec2(material->desc.maps[FR_MAP_COLOR].uv_scale, 1, 1);
+    assert_vec2(material->desc.maps[FR_MAP_COLOR].uv_offset, 0.5, 0);
+}
+
+TEST(a_lost_metalness_map_leaves_no_pure_metal) {
+    write_text("broken.png", "not an image");
+    assert_near(load_material("Pm 1\nmap_Pm gone.png")->desc.metallic, 0, 0);
+    assert_near(load_material("Pm 1\nmap_Pm broken.png")->desc.metallic, 0, 0);
+    assert_near(load_material("Pm 0.25\nmap_Pm gone.png")->desc.metallic, 0.25, 0);
+    assert_near(load_material("map_Pr gone.png")->desc.metallic, 0, 0);
+    assert_near(load_from("# Blender 4.2.0 MTL File", "Ka 1 1 1\nillum 3\nmap_refl gone.png")->metallic, 0, 0);
+}
+
+// tests/cli/test_blender.py has real exports. These are the default materials of other versions.
+TEST(each_of_blenders_formulas_gives_back_its_roughness) {
+    const char *unversioned = "# Blender MTL File: 'None'";
+    assert_near(load_from("# Blender 4.3.0 Beta MTL File: 'a.blend'", "Ns 250.000000")->roughness, 0.5, 1e-6);
+    assert_near(load_from(unversioned, "Ns 360.000000")->roughness, 0.4, 1e-6);
+    assert_near(load_from(unversioned, "Ns 323.999994")->roughness, 0.4, 1e-6);
+    assert_near(load_from(unversioned, "Ns 225.000000")->roughness, 0.5, 1e-6);
+    assert_near(load_from(unversioned, "Ns 900.000000")->roughness, 0, 1e-6);
+
+    // Up to 2.79 it is an exponent, and a mirror is no metal.
+    const fr_material_desc *old = load_from(unversioned, "Ns 96.078431\nKa 1 1 1\nKd 0.64 0.64 0.64\nillum 3");
+    assert_near(old->roughness, pow(2 / 98.078431, 0.25), 1e-6);
+    assert_true(old->metallic == 0 && old->color.x == 0.64F);
+}
+
+TEST(other_programs_libraries_are_not_read_as_blenders) {
+    write_texture("shine.png", 10);
+    const char *const headers[] = {"# Blender3D MTL File: a.blend", "# Exported for Blender 4.2", "# Blender model"};
+    for (size_t i = 0; i < FR_COUNT_OF(headers); i++) {
+        const fr_material_desc *desc =
+            load_from(headers[i], "Kd 0.5\nKa 1 1 1\nTf 1 1 1\nNs 510\nillum 3\nmap_Ns shine.png\nmap_refl shine.png");
+        assert_srgb(desc->color, 0.5, 0.5, 0.5);
+        assert_true(desc->roughness == 0.25F && desc->metallic == 0 && desc->transmission == 0);
+        assert_int_equal(summary().images, 0);
+    }
 }
 
 TEST(a_highlights_exponent_becomes_roughness) {
@@ -171,7 +264,16 @@ TEST(an_opacity_map_becomes_the_colour_maps_alpha) {
     write_pair("leaf.png", 0x0000ff00, 0xff00ff00);
     assert_int_equal(load_material("map_Kd leaf.png\nmap_d leaf.png")->desc.alpha_mode, FR_ALPHA_MASK);
     assert_int_equal(summary().images, 1);
-    assert_int_equal(load_material("map_Kd leaf.png")->desc.alpha_mode, FR_ALPHA_OPAQUE);
+}
+
+TEST(a_colour_maps_alpha_cuts_out_if_it_is_all_or_nothing) {
+    write_pair("leaf.png", 0x0000ff00, 0xff00ff00);
+    write_pair("gloss.png", 0x4000ff00, 0xff00ff00);
+    write_pair("unset.png", 0x0000ff00, 0x0000ff00);
+    assert_int_equal(load_material("map_Kd leaf.png")->desc.alpha_mode, FR_ALPHA_MASK);
+    assert_int_equal(load_material("map_Kd gloss.png")->desc.alpha_mode, FR_ALPHA_OPAQUE);
+    assert_int_equal(load_material("map_Kd unset.png")->desc.alpha_mode, FR_ALPHA_OPAQUE);
+    assert_int_equal(load_from("# Blender 4.2.0 MTL File", "map_Kd leaf.png")->alpha_mode, FR_ALPHA_OPAQUE);
 }
 
 TEST(roughness_and_metal_maps_become_one) {
@@ -208,7 +310,15 @@ int main(void) {
         cmocka_unit_test(an_opacity_map_becomes_the_colour_maps_alpha),
         cmocka_unit_test(roughness_and_metal_maps_become_one),
         cmocka_unit_test(a_bump_map_is_used_if_it_holds_normals),
-        cmocka_unit_test(a_bad_number_is_named_with_its_file_and_line),
+        cmocka_unit_test(d_0_on_every_material_is_opaque),
+        cmocka_unit_test(a_bad_line_costs_only_that_line),
+        cmocka_unit_test(colours_may_be_bytes),
+        cmocka_unit_test(a_grey_gives_way_to_a_map_that_is_drawn),
+        cmocka_unit_test(options_may_follow_the_name),
+        cmocka_unit_test(a_lost_metalness_map_leaves_no_pure_metal),
+        cmocka_unit_test(each_of_blenders_formulas_gives_back_its_roughness),
+        cmocka_unit_test(other_programs_libraries_are_not_read_as_blenders),
+        cmocka_unit_test(a_colour_maps_alpha_cuts_out_if_it_is_all_or_nothing),
     };
     return cmocka_run_group_tests(tests, fixture_start, fixture_stop);
 }

@@ -235,7 +235,32 @@ TEST(damage_is_named_with_its_line) {
         put_text(&holed, "#");
     }
     put_bytes(&holed, "\0\0\0\0f 1 2 3\n", 12);
+    assert_fails(try_load_bytes(holed.bytes, holed.size, &error), FR_ERROR_DAMAGED, "line 5: cut short: zero bytes");
+    memset(holed.bytes + 2001, '\n', 3);
     assert_fails(try_load_bytes(holed.bytes, holed.size, &error), FR_ERROR_DAMAGED, "line 5: there is a zero byte");
+}
+
+TEST(zbrushs_paint_colours_the_vertices_before_it) {
+    const char tools[] =
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\n# MRGB follows\n#MRGB ffff000000008000\r\n#MRGB ff0000FF\r\nf 1 2 3\n"
+        "v 0 0 1\nv 1 0 1\nv 0 1 1\nf 4 5 6\n"
+        "v 0 0 2\nv 1 0 2\nv 0 1 2\n#MRGB ff000100ff000100ff000100\nf 7 8 9\n\n\0\n";
+    const fr_mesh *mesh = load_bytes(tools, sizeof tools - 1);
+    assert_srgb(mesh->colors[vertex_at(mesh, 0, 0)], 1, 0, 0);
+    assert_srgb(mesh->colors[vertex_at(mesh, 0, 1)], 0, 128 / 255.0, 0);
+    assert_srgb(mesh->colors[vertex_at(mesh, 0, 2)], 0, 0, 1);
+    assert_srgb(mesh->colors[vertex_at(mesh, 1, 0)], 1, 1, 1);
+    assert_srgb(mesh->colors[vertex_at(mesh, 2, 2)], 0, 1 / 255.0, 0);
+    assert_int_equal(the.warning_count, 0);
+}
+
+TEST(a_texture_covers_zbrushs_paint) {
+    const char *model = "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ff800000ff800000ff800000ff800000\n"
+                        "vt 0 0\nf 1/1 2/1 3/1\n";
+    write_text("a.mtl", "newmtl a\nmap_Kd baked.png\n");
+    assert_non_null(load_text(model)->colors);
+    write_texture("baked.png", 128);
+    assert_null(load_text(model)->colors);
 }
 
 int main(void) {
@@ -261,6 +286,8 @@ int main(void) {
         cmocka_unit_test(objects_have_a_mesh_for_each_material),
         cmocka_unit_test(what_is_left_out_is_warned_of),
         cmocka_unit_test(damage_is_named_with_its_line),
+        cmocka_unit_test(zbrushs_paint_colours_the_vertices_before_it),
+        cmocka_unit_test(a_texture_covers_zbrushs_paint),
     };
     return cmocka_run_group_tests(tests, fixture_start, fixture_stop);
 }

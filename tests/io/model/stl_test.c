@@ -84,6 +84,75 @@ TEST(damage_is_named_with_its_place) {
     assert_fails(try_load_bytes(file.bytes, 84, &error), FR_ERROR_DAMAGED, "no geometry");
 }
 
+TEST(an_end_may_be_two_words) {
+    assert_is_square(load_text(replaced(text_square, "end", "end ").bytes));
+    assert_is_square(load_text(replaced(text_square, "endsolid square", "END\tSOLID").bytes));
+    assert_is_square(load_text(replaced(text_square, "outer loop", "outerloop").bytes));
+    assert_refused(replaced(text_square, "endsolid", "end").bytes, "line 16: expected");
+}
+
+TEST(facets_past_the_count_are_read) {
+    const char padding[120] = {0};
+    for (uint32_t declared = 0; declared < 2; declared++) {
+        content file = binary_square("", declared);
+        for (int padded = 0; padded < 2; padded++, put_bytes(&file, padding, sizeof padding)) {
+            const fr_mesh *mesh = load_bytes(file.bytes, file.size);
+            assert_true(mesh->primitive_count == 2 && signed_area(mesh) == 1);
+            assert_one_warning("but the file holds 2");
+        }
+    }
+}
+
+TEST(other_bytes_past_the_count_are_no_facets) {
+    const char fills[] = {0, ' ', '7', 'A', 'x', '\xff', '\xee'};
+    for (size_t i = 0; i < FR_COUNT_OF(fills); i++) {
+        content file = binary_square("", 2);
+        memset(file.bytes + file.size, fills[i], 100);
+        assert_is_square(load_bytes(file.bytes, file.size + 100));
+    }
+}
+
+static const fr_mesh *load_with_spares(const char *title, uint16_t first, uint16_t second) {
+    content file = binary_square(title, 2);
+    memcpy(file.bytes + 132, &first, sizeof first);
+    memcpy(file.bytes + 182, &second, sizeof second);
+    return load_bytes(file.bytes, file.size);
+}
+
+#define assert_facet(mesh, facet, red, green, blue)                                                                    \
+    assert_srgb((mesh)->colors[vertex_at(mesh, facet, 0)], (red) / 255.0, (green) / 255.0, (blue) / 255.0)
+
+#define MATERIALISE "STLB COLOR=\x10\x80\xf0\xff"
+#define MESHLAB "COLOR=\x7f\x7f\x7f MATERIAL=\x7f\x7f\x7f"
+
+TEST(facets_have_colours_in_three_forms) {
+    const fr_mesh *mesh = load_with_spares(MATERIALISE, 0x021f, 0x801f);
+    assert_facet(mesh, 0, 255, 132, 0);
+    assert_facet(mesh, 1, 0x10, 0x80, 0xf0);
+    mesh = load_with_spares("VisCAM", 0x821f, 0x001f);
+    assert_facet(mesh, 0, 0, 132, 255);
+    assert_facet(mesh, 1, 255, 255, 255);
+    mesh = load_with_spares(MESHLAB, 0x821f, 0xfc00);
+    assert_facet(mesh, 0, 255, 132, 0);
+    assert_facet(mesh, 1, 0, 0, 255);
+}
+
+TEST(one_colour_for_all_facets_is_a_material) {
+    assert_vec3(load_with_spares(MATERIALISE, 0x001f, 0x001f)->material->desc.color, 1, 0, 0);
+    assert_vec3(load_with_spares("", 0x801f, 0x801f)->material->desc.color, 0, 0, 1);
+    const fr_mesh *mesh = load_with_spares(MATERIALISE, 0, 0);
+    assert_srgb(mesh->material->desc.color, 0x10 / 255.0, 0x80 / 255.0, 0xf0 / 255.0);
+    assert_null(mesh->colors);
+}
+
+TEST(spare_bytes_that_are_no_colours_are_ignored) {
+    const uint16_t spares[][2] = {{0, 0}, {0x2020, 0x2020}, {0xffff, 0xffff}, {0xcccc, 0xcccc}, {1, 2}, {0, 0x7c00}};
+    for (size_t i = 0; i < 2 * FR_COUNT_OF(spares); i++) {
+        const fr_mesh *mesh = load_with_spares(i % 2 ? MESHLAB : "", spares[i / 2][0], spares[i / 2][1]);
+        assert_true(!mesh->colors && !mesh->material);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_is_welded_and_its_normals_are_ignored),
@@ -91,6 +160,12 @@ int main(void) {
         cmocka_unit_test(each_solid_is_an_object_in_either_case),
         cmocka_unit_test(joined_files_may_each_have_a_byte_order_mark),
         cmocka_unit_test(damage_is_named_with_its_place),
+        cmocka_unit_test(an_end_may_be_two_words),
+        cmocka_unit_test(facets_past_the_count_are_read),
+        cmocka_unit_test(other_bytes_past_the_count_are_no_facets),
+        cmocka_unit_test(facets_have_colours_in_three_forms),
+        cmocka_unit_test(one_colour_for_all_facets_is_a_material),
+        cmocka_unit_test(spare_bytes_that_are_no_colours_are_ignored),
     };
     return cmocka_run_group_tests(tests, fixture_start, fixture_stop);
 }

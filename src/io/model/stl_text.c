@@ -1,64 +1,6 @@
-// STL, binary and text. Stored facet normals are ignored: they are often wrong, and never smooth.
-#include "io/model/stl.h"
-
+// Text STL. Stored facet normals are ignored: they are often wrong, and never smooth.
 #include "base/parallel.h"
-#include "io/model/model.h"
-#include "scene/blocks.h"
-
-static fr_status set_corner_count(fr_model *model, uint64_t count, fr_error *error) {
-    FR_TRY(fr_model_check_count(model, count, "corners", error));
-    model->is_z_up = true;
-    model->geometries[FR_TRIANGLES].corner_count = count;
-    fr_model_attribute(model, FR_POSITION)->count = (uint32_t)count;
-    return FR_OK;
-}
-
-static bool start_solid(fr_model *model, fr_span name, size_t facets_before) {
-    return fr_model_start_object(model, name, (const size_t[FR_PRIMITIVE_KINDS]){[FR_TRIANGLES] = facets_before}) &&
-           fr_model_start_part(model, FR_NO_INDEX);
-}
-
-// ---- Binary ---------------------------------------------------------------------------------------------------------
-
-typedef struct facet_copy {
-    const char *facets;
-    fr_vec3 *corners;
-} facet_copy;
-
-static void copy_facets(void *user, fr_block block) {
-    const facet_copy job = *(const facet_copy *)user;
-    for (size_t i = block.begin; i < block.end; i++) {
-        memcpy(&job.corners[3 * i], job.facets + i * FR_STL_FACET_BYTES + FR_STL_NORMAL_BYTES, 3 * sizeof(fr_vec3));
-    }
-}
-
-fr_status fr_read_binary_stl(fr_model *model, const fr_input_file *file, fr_error *error) {
-    if (file->size < FR_STL_HEADER_BYTES) {
-        return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: byte %zu: cut short in the header of a binary STL", file->name,
-                       file->size);
-    }
-    const size_t count = (fr_stl_declared_size(file) - FR_STL_HEADER_BYTES) / FR_STL_FACET_BYTES;
-    const size_t room = (file->size - FR_STL_HEADER_BYTES) / FR_STL_FACET_BYTES;
-    if (count > room) {
-        return FR_FAIL(error, FR_ERROR_DAMAGED,
-                       "%s: byte %zu: cut short: the binary STL header counts %zu facets, but the file holds %zu",
-                       file->name, file->size, count, room);
-    }
-    if (count == 0) {
-        return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: byte 80: no geometry: the binary STL header counts 0 facets",
-                       file->name);
-    }
-    FR_TRY(set_corner_count(model, 3 * count, error));
-    facet_copy job = {file->bytes + FR_STL_HEADER_BYTES, fr_alloc(model->context, 3 * count, sizeof(fr_vec3))};
-    fr_model_attribute(model, FR_POSITION)->values = job.corners;
-    if (!job.corners || !start_solid(model, fr_span_of(""), 0)) {
-        return FR_OUT_OF_MEMORY(error);
-    }
-    fr_for_blocks(model->context, count, copy_facets, &job);
-    return FR_OK;
-}
-
-// ---- Text -----------------------------------------------------------------------------------------------------------
+#include "io/model/stl.h"
 
 // A facet takes about 250 bytes, and rarely under 100.
 #define LIKELY_BYTES_A_CORNER 64
@@ -114,7 +56,7 @@ static bool read_vertex(const fr_context *context, chunk *self, const char **at)
 static const char *skip_normal(const char *at) {
     for (int i = 0; i < 4; i++) {
         const fr_span word = fr_word_at(skip_space(at));
-        if (fr_span_is(word, "outer") || fr_span_is(word, "vertex")) {
+        if (fr_starts_with(word.begin, "outer") || fr_span_is(word, "vertex")) {
             break;
         }
         at = word.end;
@@ -122,21 +64,32 @@ static const char *skip_normal(const char *at) {
     return at;
 }
 
+// Whether `word` starts a keyword such as "endsolid", which some programs write as two words. If so, moves past that.
+static bool take_end_of(const char *what, fr_span word, const char **at) {
+    const char *rest = fr_starts_with(word.begin, "end") ? fr_skip_blanks(word.begin + strlen("end")) : NULL;
+    if (!rest || !fr_starts_with(rest, what)) {
+        return false;
+    }
+    *at = rest + strlen(what);
+    return true;
+}
+
 static bool read_inside_facet(const fr_context *context, chunk *self, fr_span word, const char **at) {
     if (fr_span_is(word, "vertex")) {
         return read_vertex(context, self, at);
     }
-    if (fr_span_is(word, "endfacet")) {
+    if (take_end_of("facet", word, at)) {
         self->is_in_facet = false;
         const size_t count = self->corners.count - self->facet_start;
         return count == 3 || FR_FAULT(&self->fault, word.begin, "a facet has %zu vertices, but must have 3", count);
     }
-    return fr_span_is(word, "outer") || fr_span_is(word, "loop") || fr_span_is(word, "endloop") ||
+    return fr_span_is(word, "outer") || fr_span_is(word, "loop") || take_end_of("loop", word, at) ||
+           fr_span_is(word, "outerloop") ||
            FR_EXPECTED(&self->fault, word.begin, "\"vertex\", \"endloop\" or \"endfacet\"");
 }
 
 static bool read_between_facets(const fr_context *context, chunk *self, fr_span word, const char **at) {
-    self->is_closed = fr_starts_with(word.begin, "endsolid");
+    self->is_closed = take_end_of("solid", word, at);
     if (fr_span_is(word, "facet")) {
         self->is_in_facet = true;
         self->facet_start = self->corners.count;
@@ -196,7 +149,7 @@ static bool collect_solids(const reader *self) {
         for (size_t i = 0; i < source->solids.count; i++) {
             const solid *next = &source->solids.items[i];
             if (!end_solid(self->model, &begin, (source->first_corner + next->first_corner) / 3) ||
-                !start_solid(self->model, next->name, begin)) {
+                !fr_stl_start_solid(self->model, next->name, begin)) {
                 return false;
             }
         }
@@ -217,7 +170,7 @@ static fr_status read_chunks(reader *self, const fr_input_file *file, fr_error *
         return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: line %zu: cut short: there is no \"endsolid\"", file->name,
                        fr_line_number(file, fr_span_trim(fr_text_of(file)).end));
     }
-    FR_TRY(set_corner_count(model, corner_count, error));
+    FR_TRY(fr_stl_set_corner_count(model, corner_count, error));
     model->precise_positions = fr_alloc_to_fill(model->context, corner_count, sizeof(fr_dvec3));
     if (!model->precise_positions || !collect_solids(self)) {
         return FR_OUT_OF_MEMORY(error);
