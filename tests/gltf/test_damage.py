@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from document import SQUARE_UVS, Document, data_uri
-from program import fails
+from program import fails, quietly, run
 
 
 def whole():
@@ -99,3 +99,54 @@ def test_faults_in_the_container():
     ]:
         Path("model").write_bytes(content)
         fails("render model", 1, words)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("{", "// exported by hand\n{", "line 1: has a comment"),
+        ("{", "\ufeff\r\n/* two\nlines */ # and more\n{", "line 2: has a comment"),
+        ("1.5,", "1.5, // metres", "has a comment"),
+        ("1.5,", "1.5/* metres */,", "has a comment"),
+        ("1.5,", "1.5, # metres", "has a comment"),
+        ("\n}", "\n}\n// the end", "has a comment"),
+        *(("1.5", word, "a number is NaN") for word in ("NaN", "nan", "-nan(ind)", "1.#QNAN", "-1.#IND")),
+        *(("1.5", word, "a number is Infinity") for word in ("Infinity", "-Infinity", "inf", "-1.#INF")),
+        ("\n}", ",\n}", "a trailing comma"),
+        ("\n ]", ",]", "a trailing comma"),
+        ('"asset"', "'asset'", "single quotes"),
+        ("1.5", "None", "not valid JSON"),
+    ],
+)
+def test_what_json_does_not_allow_is_named(old, new, words):
+    Path("model").write_text(whole().text().replace(old, new, 1))
+    fails("render model", 1, words)
+
+
+def test_a_glb_names_the_byte_of_a_nan():
+    glb = whole().glb().replace(b"1.5", b"NaN")
+    Path("model").write_bytes(glb)
+    fails("render model", 1, f"byte {glb.index(b'NaN') + 3}: a number is NaN")
+
+
+def test_strings_may_hold_what_looks_like_a_fault():
+    document = whole()
+    document["nodes"][0]["name"] = "NaN, ] // /* #"
+    assert b"NaN, ] // /* #" in quietly(f"info {document.save()}")
+
+
+@pytest.mark.parametrize(
+    ("extension", "warns"),
+    [
+        *((name, False) for name in ("KHR_xmp_json_ld", "KHR_xmp", "EXT_structural_metadata", "EXT_mesh_features")),
+        *((name, False) for name in ("KHR_audio_emitter", "KHR_physics_rigid_bodies", "KHR_node_selectability")),
+        *((name, True) for name in ("EXT_lights_image_based", "KHR_interactivity", "VRMC_vrm")),
+    ],
+)
+def test_a_required_extension_that_leaves_the_model_whole_is_no_fault(extension, warns):
+    document = whole()
+    expected = quietly(f"render {document.save()} --size 16x16 -o -")
+    document["extensionsUsed"] = document["extensionsRequired"] = [extension]
+    result = run(f"render {document.save()} --size 16x16 -o -")
+    assert result.stdout == expected
+    assert (extension.encode() in result.stderr) == warns

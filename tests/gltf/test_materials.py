@@ -162,3 +162,40 @@ def test_a_texture_format_that_we_lack_is_named():
     document["extensionsRequired"] = ["KHR_texture_basisu"]
     (warning,) = warnings_of(document)
     assert "textures[0]: KHR_texture_basisu" in warning
+
+
+PLASTIC = {"baseColorFactor": [0.8, 0.2, 0.1, 1], "metallicFactor": 0, "roughnessFactor": 0.4}
+
+
+def extended(name, **members):
+    return {"pbrMetallicRoughness": PLASTIC, "extensions": {f"KHR_materials_{name}": members}}
+
+
+@pytest.mark.parametrize("image", [{"uri": "gone.png"}, {"uri": "data:image/png;base64,AAAA"}, None])
+@pytest.mark.parametrize(
+    ("material", "expected"),
+    [
+        ({"pbrMetallicRoughness": PLASTIC | {"metallicFactor": None, "metallicRoughnessTexture": {"index": 0}}}, None),
+        (extended("transmission", transmissionFactor=1, transmissionTexture={"index": 0}), None),
+        (extended("clearcoat", clearcoatFactor=1, clearcoatTexture={"index": 0}), None),
+        (extended("sheen", sheenColorFactor=[1, 1, 1], sheenRoughnessFactor=1, sheenColorTexture={"index": 0}), None),
+        (
+            extended("clearcoat", clearcoatFactor=1, clearcoatNormalTexture={"index": 0}),
+            extended("clearcoat", clearcoatFactor=1),
+        ),
+        (
+            extended("pbrSpecularGlossiness", specularGlossinessTexture={"index": 0}),
+            extended("pbrSpecularGlossiness", specularFactor=[0.04] * 3, glossinessFactor=0.5),
+        ),
+    ],
+)
+def test_a_map_that_cannot_be_read_leaves_an_ordinary_surface(material, expected, image):
+    def drawn(members):
+        document = Document()
+        document.add("textures", source=document.add("images", **image) if image else None)
+        document.shape(TEXCOORD_0=UVS, material=document.add("materials", **members))
+        return run(f"render {document.save()} --size 16x16 -o -")
+
+    result = drawn(material)
+    assert b"going on without" in result.stderr
+    assert result.stdout == drawn(expected or {"pbrMetallicRoughness": PLASTIC}).stdout

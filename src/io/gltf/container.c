@@ -1,6 +1,5 @@
 // From a file's bytes to JSON that is glTF 2.0 and requires nothing that we lack.
 #include "io/gltf/document.h"
-#include "io/json.h"
 #include "io/model/format.h"
 
 #define GLB_HEADER_BYTES 12
@@ -60,41 +59,15 @@ static bool split_glb(fr_gltf *gltf, const fr_input_file *file, fr_bytes *json) 
 
 // ---- JSON -----------------------------------------------------------------------------------------------------------
 
-static bool follows_decimal_comma(fr_span text, const char *at) {
-    while (at > text.begin && fr_is_digit(at[-1])) {
-        at--;
-    }
-    return at - text.begin >= 2 && at < text.end && fr_is_digit(*at) && at[-1] == ',' && fr_is_digit(at[-2]);
-}
-
 static bool parse_json(fr_gltf *gltf, const fr_input_file *file, fr_bytes json) {
     const fr_span text = fr_text_of(&(fr_input_file){.bytes = (const char *)json.data, .size = json.size});
-    if (fr_json_admit(gltf->context, text, gltf->name, &gltf->root_bytes, &gltf->error) != FR_OK) {
-        return false;
-    }
-    json_error_t fault;
-    gltf->root = json_loadb(text.begin, fr_span_size(text), JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
-    if (gltf->root) {
-        return true;
-    }
-    if (fr_json_ran_out_of_memory(&fault)) {
-        return FR_GLTF_OUT_OF_MEMORY(gltf);
-    }
-    const char *at = text.begin + FR_MIN((size_t)fault.position, fr_span_size(text));
-    const bool is_cut = json_error_code(&fault) == json_error_premature_end_of_input;
-    const char *hint = is_cut                                               ? "cut short"
-                       : json_error_code(&fault) == json_error_invalid_utf8 ? "the text is not UTF-8"
-                       : follows_decimal_comma(text, at)                    ? "a number has a decimal comma"
-                                                                            : "not valid JSON";
-    const bool is_glb = json.data != (const uint8_t *)file->bytes;
-    return FR_GLTF_DAMAGED(gltf, NULL, NULL, "%s %zu: %s: %s", is_glb ? "byte" : "line",
-                           is_glb ? (size_t)(at - file->bytes) : fr_line_number(file, at), hint, fault.text);
+    return fr_json_parse(gltf->context, file, text, JSON_ALLOW_NUL, &gltf->json, &gltf->error) == FR_OK;
 }
 
 static bool check_version(fr_gltf *gltf) {
-    const json_t *asset = json_object_get(gltf->root, "asset");
+    const json_t *asset = json_object_get(gltf->json.root, "asset");
     const json_t *version = json_object_get(asset, "version");
-    if (json_is_object(json_object_get(gltf->root, "meshes")) || json_real_value(version) == 1) {
+    if (json_is_object(json_object_get(gltf->json.root, "meshes")) || json_real_value(version) == 1) {
         return refuse_version(gltf, "1.0");
     }
     if (!asset) {
@@ -109,39 +82,6 @@ static bool check_version(fr_gltf *gltf) {
     return least && strcmp(least, "2.0") != 0 ? refuse_version(gltf, least) : fr_gltf_ok(gltf);
 }
 
-// What only changes the look is not worth refusing a model for. Its reader warns.
-static bool can_draw_with(const char *extension) {
-    static const char *const names[] = {
-        "KHR_mesh_quantization",      "EXT_meshopt_compression", "EXT_mesh_gpu_instancing",
-        "KHR_lights_punctual",        "KHR_animation_pointer",   "KHR_techniques_webgl",
-#ifdef FR_HAS_DRACO
-        "KHR_draco_mesh_compression",
-#endif
-    };
-    for (size_t i = 0; i < FR_COUNT_OF(names); i++) {
-        if (strcmp(extension, names[i]) == 0) {
-            return true;
-        }
-    }
-    return strstr(extension, "_materials_") || strstr(extension, "_texture_");
-}
-
-static bool check_extensions(fr_gltf *gltf) {
-    const json_t *required = fr_gltf_array(gltf, gltf->root, "extensionsRequired");
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = json_string_value(json_array_get(required, i));
-        if (!name) {
-            return FR_GLTF_DAMAGED(gltf, required, NULL, "must hold only strings");
-        }
-        if (!can_draw_with(name)) {
-            return FR_GLTF_FAIL(gltf, FR_ERROR_UNSUPPORTED, json_array_get(required, i), NULL,
-                                "the file needs %.100s, which %s", name,
-                                strstr(name, "KHR_draco") ? "this build of Frusta leaves out" : "Frusta does not read");
-        }
-    }
-    return fr_gltf_ok(gltf);
-}
-
 static bool find_arrays(fr_gltf *gltf) {
     const struct {
         const char *key;
@@ -154,14 +94,14 @@ static bool find_arrays(fr_gltf *gltf) {
         {"textures", &gltf->textures},
     };
     for (size_t i = 0; i < FR_COUNT_OF(arrays); i++) {
-        *arrays[i].array = fr_gltf_array_of_objects(gltf, gltf->root, arrays[i].key);
+        *arrays[i].array = fr_gltf_array_of_objects(gltf, gltf->json.root, arrays[i].key);
     }
-    gltf->lights = fr_gltf_array_of_objects(gltf, fr_gltf_extension(gltf, gltf->root, "KHR_lights_punctual"), "lights");
+    gltf->lights = fr_gltf_array_of_objects(gltf, fr_gltf_extension(gltf, gltf->json.root, "KHR_lights_punctual"), "lights");
     return fr_gltf_ok(gltf);
 }
 
 bool fr_gltf_parse(fr_gltf *gltf, const fr_input_file *file) {
     fr_bytes json = {(const uint8_t *)file->bytes, file->size};
     return (memcmp(file->bytes, "glTF", 4) != 0 || split_glb(gltf, file, &json)) && parse_json(gltf, file, json) &&
-           check_version(gltf) && check_extensions(gltf) && find_arrays(gltf);
+           check_version(gltf) && fr_gltf_check_extensions(gltf) && find_arrays(gltf);
 }

@@ -6,12 +6,11 @@
 #ifndef FRUSTA_IO_GLTF_DOCUMENT_H
 #define FRUSTA_IO_GLTF_DOCUMENT_H
 
+#include "io/json.h"
 #include "io/model/budget.h"
 #include "io/model/names.h"
 #include "io/model/references.h"
 #include "scene/rig.h"
-
-#include <jansson.h>
 
 typedef struct fr_bytes {
     const uint8_t *data;
@@ -46,8 +45,7 @@ typedef struct fr_gltf {
     fr_budget *budget;
     fr_error error;
 
-    json_t *root;
-    uint64_t root_bytes; // reserved for it
+    fr_json_document json;
     fr_bytes binary_chunk;
     // The arrays of the root, each holding only objects, or NULL.
     json_t *accessors, *animations, *buffers, *views, *cameras, *images, *lights, *materials, *meshes, *nodes,
@@ -119,6 +117,9 @@ void fr_gltf_blob_release(fr_context *context, fr_gltf_blob *blob);
 
 // The view that the required member "bufferView" names. `stride` may be NULL, and gets 0 if the view gives none.
 bool fr_gltf_view(fr_gltf *gltf, const json_t *parent, fr_bytes *bytes, size_t *stride);
+
+// Refuses a file that requires an extension without which its model would be wrong.
+bool fr_gltf_check_extensions(fr_gltf *gltf);
 
 // Whether a node with a mesh needs a copy of its own.
 bool fr_gltf_node_deforms(fr_gltf *gltf, size_t node);

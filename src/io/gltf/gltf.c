@@ -56,8 +56,7 @@ static void release(fr_gltf *gltf) {
     fr_free(gltf->context, gltf->is_morphed);
     fr_names_release(gltf->context, &gltf->warned_of);
     fr_rig_release(gltf->context, &gltf->rig);
-    json_decref(gltf->root);
-    fr_memory_give_back(gltf->context, gltf->root_bytes);
+    fr_json_release(gltf->context, &gltf->json);
 }
 
 fr_status fr_read_gltf(fr_scene *scene, fr_references *references, fr_budget *budget, const fr_input_file *file,

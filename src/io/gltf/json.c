@@ -51,7 +51,7 @@ static json_path path_to(const fr_gltf *gltf, const json_t *parent, const char *
     json_path path = {0};
     prepend(&path, key ? key : "");
     if (parent) {
-        (void)find_path(gltf->root, parent, &path);
+        (void)find_path(gltf->json.root, parent, &path);
     }
     return path;
 }

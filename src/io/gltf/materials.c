@@ -3,6 +3,9 @@
 
 #include <float.h>
 
+#define DIELECTRIC_F0 0.04F // what a non-metal reflects head on
+#define ORDINARY_ROUGHNESS 0.5F
+
 // The objects that hold a material's values.
 typedef enum layer {
     UNLIT,
@@ -132,6 +135,28 @@ static void read_reflection(fr_gltf *gltf, const json_t *const *of, fr_material_
 
 // ---- Maps -----------------------------------------------------------------------------------------------------------
 
+// Exporters put a factor of 1 beside a map, and leave it to the map to say where the surface glows, or is metal, glass
+// or coated. That factor alone would make all of it so, and an ordinary surface is the better guess.
+static void do_without_map(fr_material_desc *desc, fr_map_kind kind) {
+    desc->maps[kind].image = NULL;
+    if (kind == FR_MAP_EMISSION) {
+        desc->emission = (fr_vec3){0};
+    } else if (kind == FR_MAP_METAL_ROUGH) {
+        desc->metallic = 0;
+    } else if (kind == FR_MAP_TRANSMISSION) {
+        desc->transmission = 0;
+    } else if (kind == FR_MAP_CLEARCOAT) {
+        desc->clearcoat = 0;
+    } else if (kind == FR_MAP_SHEEN_COLOR) {
+        desc->sheen_color = (fr_vec3){0};
+    } else if (kind == FR_MAP_SPECULAR_COLOR && desc->specular_glossiness) {
+        const fr_vec3 given = desc->specular_color;
+        desc->specular_color =
+            (fr_vec3){fminf(given.x, DIELECTRIC_F0), fminf(given.y, DIELECTRIC_F0), fminf(given.z, DIELECTRIC_F0)};
+        desc->roughness = fmaxf(desc->roughness, ORDINARY_ROUGHNESS);
+    }
+}
+
 // A mesh keeps two sets of coordinates: the two lowest that the maps use, whatever their numbers.
 static void choose_uv_sets(fr_gltf *gltf, const layers *from, const uint32_t *sets, fr_material_desc *desc,
                            uint32_t kept[2]) {
@@ -154,7 +179,7 @@ static void choose_uv_sets(fr_gltf *gltf, const layers *from, const uint32_t *se
             fr_gltf_warn(gltf, "TEXCOORD", from->of[MATERIAL],
                          "uses over two sets of texture coordinates; going on without the maps on TEXCOORD_%u",
                          sets[kind]);
-            map->image = NULL;
+            do_without_map(desc, (fr_map_kind)kind);
         }
     }
 }
@@ -170,9 +195,8 @@ static void read_maps(fr_gltf *gltf, const layers *from, const fr_gltf_image *im
             map->image = images[image].added;
             map->fading = source->strength_key ? (float)(1 - fr_gltf_number(gltf, info, source->strength_key, 1)) : 0;
             sets[source->kind] = fr_gltf_read_map(gltf, info, map);
-        } else if (info && source->kind == FR_MAP_EMISSION) {
-            // Such a map is mostly black, so its factor alone would drown the model in light.
-            desc->emission = (fr_vec3){0};
+        } else if (info) {
+            do_without_map(desc, source->kind);
         }
     }
     choose_uv_sets(gltf, from, sets, desc, use->uv_sets);

@@ -154,7 +154,7 @@ static bool refuse_cycle(fr_gltf *gltf) {
 
 // With no default scene the first is shown, and with no scene at all every node.
 static bool choose_scene(fr_gltf *gltf) {
-    const uint32_t chosen = fr_gltf_index(gltf, gltf->root, "scene", gltf->scenes);
+    const uint32_t chosen = fr_gltf_index(gltf, gltf->json.root, "scene", gltf->scenes);
     const json_t *scene = json_array_get(gltf->scenes, chosen == FR_NO_INDEX ? 0 : chosen);
     const json_t *roots = fr_gltf_array(gltf, scene, "nodes");
     for (size_t i = 0; i < json_array_size(roots); i++) {

@@ -1,5 +1,6 @@
 #include "io/model/format.h"
 
+#include "io/json.h"
 #include "io/model/obj_syntax.h"
 #include "io/model/stl.h"
 
@@ -185,7 +186,7 @@ static const char *find_early_gap(const fr_input_file *file) {
 
 bool fr_is_gltf(const fr_input_file *file) {
     const fr_span text = fr_text_of(file);
-    const bool is_json = *fr_span_trim(text).begin == '{' && fr_is_text(text);
+    const bool is_json = fr_is_text(text) && fr_json_starts_with_object(text);
     const bool is_glb = memcmp(file->bytes, "glTF", 4) == 0 && file->bytes[4] < ' ';
     return (is_json || is_glb) && !is_whole_binary_stl(file);
 }
