@@ -62,7 +62,7 @@ fr_vec3 = _struct("fr_vec3", x=c_float, y=c_float, z=c_float)
 fr_scene_summary = _struct(
     "fr_scene_summary", triangles=c_uint64, lines=c_uint64, points=c_uint64, vertices=c_uint64, objects=c_uint32,
     meshes=c_uint32, materials=c_uint32, images=c_uint32, bounds_min=dvec3, bounds_max=dvec3, up=dvec3,
-    files=c_uint32, reserved=c_uint64 * 16)
+    files=c_uint32, framed_min=dvec3, framed_max=dvec3, reserved=c_uint64 * 10)
 fr_mesh_desc = _struct(
     "fr_mesh_desc", primitive=enum, vertex_count=c_uint32, positions=pointer, normals=pointer, uvs=pointer,
     second_uvs=pointer, tangents=pointer, colors=pointer, index_count=c_size_t, indices=pointer, material=pointer,

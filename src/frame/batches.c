@@ -38,12 +38,8 @@ static fr_frame_batch describe_batch(const fr_frame *frame, const fr_render_desc
     };
 }
 
-// Even glass is a surface that can be measured, so only what cannot be seen at all is left out.
 float fr_least_alpha_seen(const fr_frame_batch *batch) {
-    const fr_material_desc *material = batch->material;
-    return material->alpha_mode == FR_ALPHA_MASK    ? material->alpha_cutoff
-           : material->alpha_mode == FR_ALPHA_BLEND ? 0.5F / 255
-                                                    : 0;
+    return fr_material_least_alpha(batch->material);
 }
 
 // A shadow map is all or nothing, so whatever lets most light through casts none.
@@ -165,7 +161,7 @@ bool fr_frame_plan_batches(fr_frame *frame, const fr_scene_summary *scene, const
     deal_items(frame, desc->ids_by);
     // Floats are precise about the pivot, so it is the scene's nearest place to the eye. There is one for all objects,
     // because those that share an edge must round it alike.
-    placing p = {frame, fr_dvec3_min(fr_dvec3_max(frame->view.eye, scene->bounds_min), scene->bounds_max)};
+    placing p = {frame, fr_dvec3_min(fr_dvec3_max(frame->view.eye, scene->framed_min), scene->framed_max)};
     fr_parallel_for(context, fr_divide_up(frame->items.count, OBJECTS_PER_JOB), place_items, &p);
     return true;
 }

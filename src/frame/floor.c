@@ -1,6 +1,7 @@
 // Finds a floor: a wide, flat mesh under the scene and the light, which therefore shadows nothing. A map that leaves it
 // out spends every texel on what stands there, however wide the floor is.
 #include "frame/steps.h"
+#include "scene/framed.h"
 
 // These are shares of a floor's diagonal.
 #define FLAT 0x1p-16
@@ -15,12 +16,13 @@ static const span nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINI
 
 // Heights are from the eye.
 static span with_batch(span s, const fr_frame *frame, const fr_frame_batch *batch, fr_dvec3 up) {
-    const fr_vec3 low = batch->mesh->bounds_min;
-    const fr_vec3 high = batch->mesh->bounds_max;
+    const fr_vec3 low = batch->mesh->framed.min;
+    const fr_vec3 high = batch->mesh->framed.max;
     for (uint32_t i = batch->first_item; i < batch->first_item + batch->item_count; i++) {
         const fr_object *object = &frame->scene->objects.items[frame->items.items[i].object];
         const fr_dmat4 transform = fr_dmat4_from(object->transform);
-        for (int corner = 0; corner < 8; corner++) {
+        const int corner_count = fr_object_frames(object, batch->mesh) ? 8 : 0;
+        for (int corner = 0; corner < corner_count; corner++) {
             const fr_dvec3 p = {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z};
             const fr_dvec3 world = fr_dvec3_add(object->origin, fr_dmat4_transform_point(transform, p));
             const double height = fr_dvec3_dot(fr_dvec3_sub(world, frame->view.eye), up);
@@ -29,6 +31,10 @@ static span with_batch(span s, const fr_frame *frame, const fr_frame_batch *batc
         }
     }
     return s;
+}
+
+static bool is_nothing(span s) {
+    return s.bottom > s.top;
 }
 
 static double width_of(span s) {
@@ -63,7 +69,7 @@ size_t fr_frame_leave_out_floor(const fr_frame *frame, const fr_light_desc *ligh
     for (size_t i = 0; count > 1 && i < count; i++) {
         if (batches[i].item_count == 1) {
             const span s = with_batch(nothing, frame, &batches[i], up);
-            if (width_of(s) > widest && is_floor_shaped(frame, &batches[i], s)) {
+            if (!is_nothing(s) && width_of(s) > widest && is_floor_shaped(frame, &batches[i], s)) {
                 found = i;
                 floor = s;
                 widest = width_of(s);
@@ -77,10 +83,10 @@ size_t fr_frame_leave_out_floor(const fr_frame *frame, const fr_light_desc *ligh
     for (size_t i = 0; i < count; i++) {
         rest = i == found ? rest : with_batch(rest, frame, &batches[i], up);
     }
-    if (!is_underneath(&batches[found], floor, rest)) {
+    if (is_nothing(rest) || !is_underneath(&batches[found], floor, rest)) {
         return count;
     }
-    casters->bounds_min = fr_dvec3_max(rest.min, casters->bounds_min);
-    casters->bounds_max = fr_dvec3_min(rest.max, casters->bounds_max);
+    casters->framed_min = fr_dvec3_max(rest.min, casters->framed_min);
+    casters->framed_max = fr_dvec3_min(rest.max, casters->framed_max);
     return found;
 }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "frame/steps.h"
 #include "math/scalar.h"
+#include "scene/light.h"
 
 static fr_frame_light place_light(const fr_frame_view *view, const fr_light_desc *light) {
     const double outer = fr_cos(light->outer_angle);
@@ -18,18 +19,31 @@ static fr_frame_light place_light(const fr_frame_view *view, const fr_light_desc
     };
 }
 
-static bool add_scene_lights(fr_frame *frame, const fr_scene_summary *summary, const fr_render_desc *desc) {
-    const fr_scene *scene = frame->scene;
+static bool add_light_set(fr_frame *frame, const fr_scene_summary *summary, const fr_render_desc *desc,
+                          const fr_light_set *set) {
     fr_frame_lighting *lighting = &frame->lighting;
-    for (size_t i = 0; i < scene->lights.count; i++) {
-        const fr_light_desc *light = &scene->lights.items[i];
-        if (light->intensity == 0) {
+    for (size_t i = 0; i < set->light_count; i++) {
+        const fr_scene_light *own = &frame->scene->lights.items[set->first_light + i];
+        const fr_light_desc light = fr_light_set_place(set, &own->desc);
+        if (own->node_hidden || light.intensity == 0) {
             continue;
         }
-        fr_frame_light placed = place_light(&frame->view, light);
-        placed.shadow = desc->shadows ? fr_frame_add_shadow(frame, summary, desc->shadows, light) : NULL;
-        lighting->needs_positions |= light->kind != FR_LIGHT_DIRECTIONAL;
-        if (!FR_PUSH(scene->context, lighting->lights, placed)) {
+        fr_frame_light placed = place_light(&frame->view, &light);
+        placed.shadow = desc->shadows ? fr_frame_add_shadow(frame, summary, desc->shadows, &light) : NULL;
+        lighting->needs_positions |= light.kind != FR_LIGHT_DIRECTIONAL;
+        if (!FR_PUSH(frame->scene->context, lighting->lights, placed)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_scene_lights(fr_frame *frame, const fr_scene_summary *summary, const fr_render_desc *desc) {
+    const fr_scene *scene = frame->scene;
+    const fr_frame_lighting *lighting = &frame->lighting;
+    for (size_t i = 0; i < scene->light_sets.count; i++) {
+        const fr_light_set *set = &scene->light_sets.items[i];
+        if (fr_light_set_shines(scene, set) && !add_light_set(frame, summary, desc, set)) {
             return false;
         }
     }

@@ -14,7 +14,8 @@ bool fr_frame_plan_lights(fr_frame *frame, const fr_scene_summary *scene, const 
 void fr_frame_plan_grid(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc);
 bool fr_frame_plan_overlay(fr_frame *frame, const fr_render_desc *desc);
 
-// Shrinks the scene's bounds to those of all but its floor, and returns that batch's index, or else the batches' count.
+// Shrinks the scene's framed bounds to those of all but its floor, and returns that batch's index, or else the batches'
+// count.
 size_t fr_frame_leave_out_floor(const fr_frame *frame, const fr_light_desc *light, fr_scene_summary *casters);
 // Adds a shadow map for a light of the world, if one is left. NULL otherwise.
 const fr_frame_shadow *fr_frame_add_shadow(fr_frame *frame, const fr_scene_summary *scene, const fr_shadow_desc *desc,
@@ -26,18 +27,18 @@ static inline fr_basis fr_frame_ground_axes(const fr_scene_summary *scene, const
 }
 
 static inline fr_dvec3 fr_scene_corner(const fr_scene_summary *scene, int corner) {
-    const fr_dvec3 low = scene->bounds_min;
-    const fr_dvec3 high = scene->bounds_max;
+    const fr_dvec3 low = scene->framed_min;
+    const fr_dvec3 high = scene->framed_max;
     return (fr_dvec3){corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z};
 }
 
 static inline fr_dvec3 fr_scene_middle(const fr_scene_summary *scene) {
-    return fr_dvec3_scale(fr_dvec3_add(scene->bounds_min, scene->bounds_max), 0.5);
+    return fr_dvec3_scale(fr_dvec3_add(scene->framed_min, scene->framed_max), 0.5);
 }
 
 // Never zero.
 static inline double fr_scene_diagonal(const fr_scene_summary *scene) {
-    const double diagonal = fr_dvec3_length(fr_dvec3_sub(scene->bounds_max, scene->bounds_min));
+    const double diagonal = fr_dvec3_length(fr_dvec3_sub(scene->framed_max, scene->framed_min));
     return diagonal > 0 ? diagonal : 1;
 }
 

@@ -11,18 +11,23 @@ typedef struct distances {
     double nearest, farthest, diagonal;
 } distances;
 
-static distances distances_to_bounds(const fr_frame_view *view, const fr_scene_summary *scene) {
-    const fr_dvec3 half = fr_dvec3_scale(fr_dvec3_sub(scene->bounds_max, scene->bounds_min), 0.5);
+static distances distances_to_bounds(const fr_frame_view *view, fr_dvec3 min, fr_dvec3 max) {
+    const fr_dvec3 half = fr_dvec3_scale(fr_dvec3_sub(max, min), 0.5);
     const fr_dvec3 back = view->axes.back;
-    const double middle = fr_dvec3_dot(fr_dvec3_sub(view->eye, fr_dvec3_add(scene->bounds_min, half)), back);
+    const double middle = fr_dvec3_dot(fr_dvec3_sub(view->eye, fr_dvec3_add(min, half)), back);
     const double reach = fabs(back.x) * half.x + fabs(back.y) * half.y + fabs(back.z) * half.z;
     // The floor keeps the planes apart as floats, however small the scene is beside its distance.
     const double diagonal = fmax(2 * fr_dvec3_length(half), fabs(middle) * 0x1p-16);
     return (distances){middle - reach, middle + reach, diagonal > 0 ? diagonal : 1};
 }
 
+static double horizon_of(distances scene) {
+    return fmax(scene.farthest, 0) + scene.diagonal;
+}
+
 // Depth is near / distance: a float holds that to the same relative precision at every distance.
-static fr_mat4 plan_perspective(fr_frame *frame, const fr_camera *camera, distances scene, fr_error *error) {
+static fr_mat4 plan_perspective(fr_frame *frame, const fr_camera *camera, const fr_scene_summary *scene,
+                                fr_error *error) {
     fr_frame_view *view = &frame->view;
     const fr_pinhole k = camera->intrinsics;
     view->half_width = frame->width / 2.0 / k.fx;
@@ -31,10 +36,13 @@ static fr_mat4 plan_perspective(fr_frame *frame, const fr_camera *camera, distan
     view->middle_x = ((frame->width - 1) / 2.0 - k.cx + k.skew * view->middle_y) / k.fx;
     view->lean = k.skew * view->half_height / k.fx;
     view->convention.reversed_depth = true;
-    const double horizon = fmax(scene.farthest, 0) + scene.diagonal;
+    const double horizon = horizon_of(distances_to_bounds(view, scene->bounds_min, scene->bounds_max));
+    // However far an outlier lies, it must not push the near plane into the model.
+    const double framed_horizon = horizon_of(distances_to_bounds(view, scene->framed_min, scene->framed_max));
     // Planes that clip nothing are moved to where they suit a float.
     view->far_distance = camera->far_distance > 0 && camera->far_distance < horizon ? camera->far_distance : INFINITY;
-    view->near_distance = fmax(fmin(camera->near_distance, horizon), fmin(view->far_distance, horizon) * NEAREST_SHARE);
+    view->near_distance =
+        fmax(fmin(camera->near_distance, horizon), fmin(view->far_distance, framed_horizon) * NEAREST_SHARE);
     const fr_intrinsics narrowed = {(float)k.fx,   (float)k.fy,  (float)k.cx,  (float)k.cy,
                                     (float)k.skew, frame->width, frame->height};
     return fr_perspective_from_intrinsics(view->convention, narrowed, (float)view->near_distance,
@@ -42,8 +50,10 @@ static fr_mat4 plan_perspective(fr_frame *frame, const fr_camera *camera, distan
 }
 
 // Depth is linear, so the planes close in on the scene wherever that clips nothing more.
-static fr_mat4 plan_orthographic(fr_frame *frame, const fr_camera *camera, distances scene, fr_error *error) {
+static fr_mat4 plan_orthographic(fr_frame *frame, const fr_camera *camera, const fr_scene_summary *summary,
+                                 fr_error *error) {
     fr_frame_view *view = &frame->view;
+    const distances scene = distances_to_bounds(view, summary->bounds_min, summary->bounds_max);
     const double aspect = (double)frame->width / frame->height;
     view->half_height = camera->ortho_height / 2;
     view->half_width = view->half_height * aspect;
@@ -97,8 +107,7 @@ fr_status fr_frame_plan_view(fr_frame *frame, const fr_scene_summary *scene, con
         .convention = fr_convention_webgpu(),
     };
     fr_error problem = {0};
-    view->view_to_clip = (view->orthographic ? plan_orthographic : plan_perspective)(
-        frame, &camera, distances_to_bounds(view, scene), &problem);
+    view->view_to_clip = (view->orthographic ? plan_orthographic : plan_perspective)(frame, &camera, scene, &problem);
     if (problem.status != FR_OK) {
         return FR_FAIL(error, problem.status, "camera is past the range of a float: %s", problem.message);
     }

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "scene/blocks.h"
+#include "scene/framed.h"
 
 // So few that their results fit on the stack.
 #define MOST_SHARES 64
@@ -35,6 +36,7 @@ fr_bounds fr_bounds_of_run(const fr_vec3 *points, size_t count) {
 
 typedef struct measuring {
     const fr_vec3 *points;
+    const uint8_t *mask;
     size_t count, share_count;
     const fr_dmat4 *transform;
     fr_bounds *shares;
@@ -46,16 +48,19 @@ static void measure_share(void *user, size_t index, uint32_t worker) {
     fr_bounds bounds = fr_bounds_empty();
     const size_t end = job.count * (index + 1) / job.share_count;
     for (size_t i = job.count * index / job.share_count; i < end; i++) {
+        if (job.mask && !job.mask[i]) {
+            continue;
+        }
         const fr_dvec3 point = fr_dvec3_from(job.points[i]);
         bounds = fr_bounds_with_point(bounds, job.transform ? fr_dmat4_transform_point(*job.transform, point) : point);
     }
     job.shares[index] = bounds;
 }
 
-fr_bounds fr_bounds_of_points(const fr_context *context, const fr_vec3 *points, size_t count,
+fr_bounds fr_bounds_of_points(const fr_context *context, const fr_vec3 *points, const uint8_t *mask, size_t count,
                               const fr_dmat4 *transform) {
     fr_bounds shares[MOST_SHARES];
-    measuring job = {points, count, FR_MIN(fr_block_count(count), MOST_SHARES), transform, shares};
+    measuring job = {points, mask, count, FR_MIN(fr_block_count(count), MOST_SHARES), transform, shares};
     fr_parallel_for(context, job.share_count, measure_share, &job);
     fr_bounds bounds = fr_bounds_empty();
     for (size_t i = 0; i < job.share_count; i++) {
@@ -74,17 +79,42 @@ static bool keeps_boxes(const fr_dmat4 *transform) {
     return true;
 }
 
+// `corners` are those of the box round the vertices in `mask`.
+static fr_bounds measure_mesh(const fr_context *context, const fr_mesh *mesh, const uint8_t *mask,
+                              const fr_vec3 corners[2], const fr_dmat4 *transform) {
+    return keeps_boxes(transform) ? fr_bounds_of_points(context, corners, NULL, 2, transform)
+                                  : fr_bounds_of_points(context, mesh->positions, mask, mesh->vertex_count, transform);
+}
+
 void fr_object_measure(const fr_context *context, fr_object *object) {
     const fr_dmat4 transform = fr_dmat4_from(object->transform);
-    const bool corners_suffice = keeps_boxes(&transform);
     fr_bounds bounds = fr_bounds_empty();
+    fr_bounds framed = fr_bounds_empty();
     for (uint32_t i = 0; i < object->mesh_count; i++) {
         const fr_mesh *mesh = object->meshes[i];
-        const fr_vec3 corners[] = {mesh->bounds_min, mesh->bounds_max};
-        const size_t count = corners_suffice ? FR_COUNT_OF(corners) : mesh->vertex_count;
-        bounds = fr_bounds_union(
-            bounds, fr_bounds_of_points(context, corners_suffice ? corners : mesh->positions, count, &transform));
+        const fr_bounds whole =
+            measure_mesh(context, mesh, NULL, (fr_vec3[]){mesh->bounds_min, mesh->bounds_max}, &transform);
+        bounds = fr_bounds_union(bounds, whole);
+        if (fr_object_frames(object, mesh)) {
+            const fr_vec3 corners[] = {mesh->framed.min, mesh->framed.max};
+            framed = fr_bounds_union(framed, mesh->framed.share == FR_FRAMED_ALL
+                                                 ? whole
+                                                 : measure_mesh(context, mesh, mesh->framed.mask, corners, &transform));
+        }
     }
     object->bounds_min = fr_dvec3_add(object->origin, bounds.min);
     object->bounds_max = fr_dvec3_add(object->origin, bounds.max);
+    object->framed_min = fr_dvec3_add(object->origin, framed.min);
+    object->framed_max = fr_dvec3_add(object->origin, framed.max);
+}
+
+fr_bounds fr_scene_framed_bounds(const fr_scene *scene) {
+    fr_bounds framed = fr_bounds_empty();
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const fr_object *object = &scene->objects.items[i];
+        if (fr_object_meshes_shown(object) > 0) {
+            framed = fr_bounds_union(framed, (fr_bounds){object->framed_min, object->framed_max});
+        }
+    }
+    return framed;
 }

@@ -21,12 +21,18 @@ static inline fr_bounds fr_bounds_with_point(fr_bounds bounds, fr_dvec3 point) {
     return fr_bounds_union(bounds, (fr_bounds){point, point});
 }
 
+static inline bool fr_bounds_is_empty(fr_bounds bounds) {
+    return bounds.min.x > bounds.max.x;
+}
+
 // On the calling thread. The points must be finite.
 fr_bounds fr_bounds_of_run(const fr_vec3 *points, size_t count);
-// `transform` may be NULL. None of these allocates.
-fr_bounds fr_bounds_of_points(const fr_context *context, const fr_vec3 *points, size_t count,
+// Of those whose byte in `mask` is not 0. `mask` and `transform` may be NULL. None of these allocates.
+fr_bounds fr_bounds_of_points(const fr_context *context, const fr_vec3 *points, const uint8_t *mask, size_t count,
                               const fr_dmat4 *transform);
-// Sets the object's bounds from its meshes, transform and origin.
+// Sets the object's bounds, true and framed, from its meshes, transform and origin.
 void fr_object_measure(const fr_context *context, fr_object *object);
+// Empty if nothing that is shown is framed.
+fr_bounds fr_scene_framed_bounds(const fr_scene *scene);
 
 #endif

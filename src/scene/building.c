@@ -127,18 +127,17 @@ fr_status fr_scene_add_object(fr_scene *scene, const fr_object_desc *desc, fr_er
     FR_REQUIRE(error, desc);
     FR_TRY(check_object(scene, desc, error));
 
+    const fr_scene_mark mark = fr_scene_get_mark(scene);
     const fr_object object = {
-        .name = fr_copy_name(scene->context, desc->name),
-        .meshes = fr_alloc_copy(scene->context, desc->meshes, desc->mesh_count, sizeof(const fr_mesh *)),
+        .name = fr_scene_keep_name(scene, desc->name),
+        .meshes = fr_arena_copy(scene->context, &scene->arena, desc->meshes, desc->mesh_count, sizeof(const fr_mesh *)),
         .mesh_count = desc->mesh_count,
         .transform = desc->transform ? *desc->transform : fr_mat4_identity(),
         .origin = desc->origin,
     };
-    if (!object.name || !object.meshes || !FR_PUSH(scene->context, scene->objects, object)) {
-        fr_free(scene->context, object.name);
-        fr_free(scene->context, object.meshes);
+    if (!object.name || !object.meshes || !fr_scene_append_object(scene, &object)) {
+        fr_scene_roll_back(scene, mark);
         return FR_OUT_OF_MEMORY_IN(scene->context, error);
     }
-    fr_object_measure(scene->context, &scene->objects.items[scene->objects.count - 1]);
     return FR_OK;
 }

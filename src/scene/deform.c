@@ -1,6 +1,7 @@
 // Morphing and then skinning a mesh's vertices, in double.
 #include "scene/blocks.h"
 #include "scene/bounds.h"
+#include "scene/framed.h"
 #include "scene/rig.h"
 
 #include <float.h>
@@ -127,8 +128,9 @@ void fr_deformer_apply(const fr_context *context, const fr_rig *rig, const fr_de
     if (deformer->is_flat) {
         fr_for_blocks(context, mesh->primitive_count, flatten_triangles, mesh);
     }
-    const fr_bounds bounds = fr_bounds_of_points(context, mesh->positions, mesh->vertex_count, NULL);
+    const fr_bounds bounds = fr_bounds_of_points(context, mesh->positions, NULL, mesh->vertex_count, NULL);
     mesh->bounds_min = fr_vec3_from(bounds.min);
     mesh->bounds_max = fr_vec3_from(bounds.max);
+    fr_mesh_update_framed(context, mesh);
     mesh->revision++;
 }

@@ -21,6 +21,7 @@ typedef struct framing {
     fr_dvec3 pivot; // the target, before any centring
     fr_basis axes;
     double diagonal, clearance;
+    bool only_framed; // unless nothing is, and then all that is shown stands in
     fr_hull *hull;
     FR_ARRAY(fr_dvec3) outline; // in place of the hull: the outermost points of many poses
 } framing;
@@ -91,12 +92,19 @@ static fr_basis view_axes(const fr_framing_desc *desc) {
                                         fr_turn_about(front.right, front.up, views[desc->view].azimuth));
 }
 
-static framing framing_of(const fr_scene *scene, const fr_framing_desc *desc, fr_bounds bounds) {
+static fr_bounds bounds_of(const fr_scene *scene) {
+    const fr_scene_summary summary = fr_scene_summarize(scene);
+    return (fr_bounds){summary.bounds_min, summary.bounds_max};
+}
+
+static framing framing_of(const fr_scene *scene, const fr_framing_desc *desc, fr_bounds framed) {
+    const fr_bounds bounds = fr_bounds_is_empty(framed) ? bounds_of(scene) : framed;
     const fr_dvec3 size = fr_dvec3_sub(bounds.max, bounds.min);
     framing f = {
         .desc = with_defaults(*desc, scene),
         .pivot = desc->target ? *desc->target : fr_dvec3_add_scaled(bounds.min, size, 0.5),
         .diagonal = fr_dvec3_length(size),
+        .only_framed = !fr_bounds_is_empty(framed),
     };
     // A lone point has no scale to go by, and far from the origin a step must be long enough to survive rounding.
     f.clearance = fmax(f.diagonal > 0 ? CLEARANCE * f.diagonal : 1, 0x1p-40 * fr_dvec3_length(f.pivot));
@@ -237,14 +245,11 @@ static fr_camera unfitted_camera(const framing *f) {
     };
 }
 
-static fr_bounds bounds_of(const fr_scene *scene) {
-    const fr_scene_summary summary = fr_scene_summarize(scene);
-    return (fr_bounds){summary.bounds_min, summary.bounds_max};
-}
-
 static fr_hull *hull_of(const fr_scene *scene, const framing *f) {
     const fr_dvec3 spin_axis = f->desc.turntable ? f->desc.up : (fr_dvec3){0};
-    return fr_hull_create(scene, &(fr_hull_desc){.pivot = f->pivot, .axes = f->axes, .spin_axis = spin_axis});
+    return fr_hull_create(
+        scene,
+        &(fr_hull_desc){.pivot = f->pivot, .axes = f->axes, .spin_axis = spin_axis, .only_framed = f->only_framed});
 }
 
 static fr_status check_request(const fr_scene *scene, const fr_framing_desc *desc, const fr_camera *camera,
@@ -274,7 +279,7 @@ static const fr_framing_desc default_desc = {0};
 fr_status fr_camera_framing(const fr_scene *scene, const fr_framing_desc *desc, fr_camera *camera, fr_error *error) {
     desc = desc ? desc : &default_desc;
     FR_TRY(check_request(scene, desc, camera, error));
-    framing f = framing_of(scene, desc, bounds_of(scene));
+    framing f = framing_of(scene, desc, fr_scene_framed_bounds(scene));
     if (!needs_fitting(desc)) {
         return make_camera(&f, camera, error);
     }
@@ -313,13 +318,13 @@ static fr_status frame_poses(fr_scene *scene, const fr_framing_desc *desc, uint3
     fr_bounds bounds = fr_bounds_empty();
     for (size_t i = 0; i < count; i++) {
         FR_TRY(fr_scene_pose(scene, animation, seconds[i], error));
-        bounds = fr_bounds_union(bounds, bounds_of(scene));
+        bounds = fr_bounds_union(bounds, fr_scene_framed_bounds(scene));
     }
     framing f = framing_of(scene, desc, bounds);
     bool outlined = true;
     for (size_t i = 0; i < count && outlined && needs_fitting(&f.desc); i++) {
         (void)fr_scene_pose(scene, animation, seconds[i], NULL);
-        outlined = extend_outline(scene, &f);
+        outlined = (f.only_framed && fr_bounds_is_empty(fr_scene_framed_bounds(scene))) || extend_outline(scene, &f);
     }
     const fr_status status = outlined ? make_camera(&f, camera, error) : FR_OUT_OF_MEMORY_IN(scene->context, error);
     fr_free(scene->context, f.outline.items);

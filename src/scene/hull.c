@@ -7,6 +7,9 @@
 
 #include "base/parallel.h"
 #include "scene/bounds.h"
+#include "scene/framed.h"
+
+#include <string.h>
 
 #define RUN_VERTICES 64
 #define RUNS_PER_JOB 512
@@ -55,18 +58,30 @@ static inline fr_dvec3 place(const fr_dmat4 *to_hull, bool spins, fr_vec3 positi
 
 // ---- Building -------------------------------------------------------------------------------------------------------
 
-// Only counts them, if `runs` is NULL.
-static size_t list_runs(const fr_scene *scene, run *runs) {
+// These two only count them, if `runs` is NULL. A vertex that `mask` leaves out is in none.
+static size_t list_runs_of_mesh(const fr_object *object, const fr_mesh *mesh, const uint8_t *mask, run *runs) {
+    size_t count = 0;
+    for (size_t first = 0, length = 0; first < mesh->vertex_count; first += FR_MAX(length, 1)) {
+        length = FR_MIN(mesh->vertex_count - first, RUN_VERTICES);
+        const uint8_t *gap = mask ? memchr(mask + first, 0, length) : NULL;
+        length = gap ? (size_t)(gap - mask) - first : length;
+        if (runs && length > 0) {
+            runs[count] = (run){.object = object, .positions = mesh->positions + first, .count = (uint32_t)length};
+        }
+        count += length > 0;
+    }
+    return count;
+}
+
+static size_t list_runs(const fr_scene *scene, bool only_framed, run *runs) {
     size_t count = 0;
     for (size_t i = 0; i < scene->objects.count; i++) {
         const fr_object *object = &scene->objects.items[i];
         for (uint32_t j = 0; j < fr_object_meshes_shown(object); j++) {
             const fr_mesh *mesh = object->meshes[j];
-            for (size_t first = 0; first < mesh->vertex_count; first += RUN_VERTICES, count++) {
-                if (runs) {
-                    const uint32_t length = (uint32_t)FR_MIN(mesh->vertex_count - first, RUN_VERTICES);
-                    runs[count] = (run){.object = object, .positions = mesh->positions + first, .count = length};
-                }
+            const uint8_t *mask = only_framed && mesh->framed.share == FR_FRAMED_SOME ? mesh->framed.mask : NULL;
+            if (!only_framed || fr_object_frames(object, mesh)) {
+                count += list_runs_of_mesh(object, mesh, mask, runs ? runs + count : NULL);
             }
         }
     }
@@ -126,7 +141,7 @@ fr_hull *fr_hull_create(const fr_scene *scene, const fr_hull_desc *desc) {
         .spins = spins,
         .axes = spins ? fr_basis_front(desc->spin_axis) : desc->axes,
         .spin_axis = fr_basis_to_local(desc->axes, fr_dvec3_normalize(desc->spin_axis)),
-        .run_count = list_runs(scene, NULL),
+        .run_count = list_runs(scene, desc->only_framed, NULL),
     };
     hull->runs = fr_alloc(hull->context, hull->run_count, sizeof(run));
     hull->job_results = fr_alloc(hull->context, job_count(hull), sizeof(candidate));
@@ -134,7 +149,7 @@ fr_hull *fr_hull_create(const fr_scene *scene, const fr_hull_desc *desc) {
         fr_hull_destroy(hull);
         return NULL;
     }
-    list_runs(scene, hull->runs);
+    list_runs(scene, desc->only_framed, hull->runs);
     fr_parallel_for(hull->context, job_count(hull), bound_job, hull);
     return hull;
 }

@@ -10,6 +10,7 @@ typedef struct fr_hull_desc {
     fr_dvec3 pivot;
     fr_basis axes;
     fr_dvec3 spin_axis; // in the world; unless zero, the hull holds the scene at every angle about it, through `pivot`
+    bool only_framed;   // see framed.h
 } fr_hull_desc;
 
 typedef struct fr_hull fr_hull;

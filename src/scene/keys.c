@@ -70,7 +70,9 @@ static void slerp(const interval *at, double rotation[4]) {
 void fr_channel_apply(fr_rig *rig, const fr_channel *channel, double seconds) {
     const interval at = interval_at(channel, seconds);
     fr_node *node = &rig->nodes.items[channel->node];
-    if (channel->path == FR_PATH_WEIGHTS) {
+    if (channel->path == FR_PATH_VISIBLE) {
+        node->hides = *at.before == 0;
+    } else if (channel->path == FR_PATH_WEIGHTS) {
         for (size_t i = 0; i < channel->width; i++) {
             rig->weights.items[node->first_weight + i].posed = component_at(channel, &at, i);
         }

@@ -1,8 +1,10 @@
+#include "scene/light.h"
+
 #include "base/error.h"
 #include "base/limits.h"
-#include "math/double.h"
 #include "math/scalar.h"
-#include "scene/scene.h"
+
+#include <float.h>
 
 static const char *light_fault(const fr_light_desc *light) {
     const fr_dvec3 color = fr_dvec3_from(light->color);
@@ -23,9 +25,7 @@ static const char *light_fault(const fr_light_desc *light) {
                                                                     : NULL;
 }
 
-fr_status fr_scene_add_light(fr_scene *scene, const fr_light_desc *desc, fr_error *error) {
-    FR_REQUIRE(error, scene);
-    FR_REQUIRE(error, desc);
+fr_status fr_scene_append_light(fr_scene *scene, const fr_light_desc *desc, fr_error *error) {
     fr_light_desc light = *desc;
     light.color = fr_dvec3_is_zero(fr_dvec3_from(light.color)) ? (fr_vec3){1, 1, 1} : light.color;
     light.range = light.range == 0 ? INFINITY : light.range;
@@ -36,5 +36,58 @@ fr_status fr_scene_add_light(fr_scene *scene, const fr_light_desc *desc, fr_erro
     }
     const fr_dvec3 direction = fr_dvec3_from(light.direction);
     light.direction = fr_dvec3_is_zero(direction) ? (fr_vec3){0, 0, -1} : fr_vec3_from(fr_dvec3_normalize(direction));
-    return FR_PUSH(scene->context, scene->lights, light) ? FR_OK : FR_OUT_OF_MEMORY_IN(scene->context, error);
+    return FR_PUSH(scene->context, scene->lights, (fr_scene_light){.desc = light})
+               ? FR_OK
+               : FR_OUT_OF_MEMORY_IN(scene->context, error);
+}
+
+bool fr_scene_close_light_set(fr_scene *scene, fr_scene_mark mark) {
+    const fr_light_set set = {
+        .first_light = (uint32_t)mark.lights,
+        .light_count = (uint32_t)(scene->lights.count - mark.lights),
+        .first_object = (uint32_t)mark.objects,
+        .object_count = (uint32_t)(scene->objects.count - mark.objects),
+    };
+    return set.light_count == 0 || FR_PUSH(scene->context, scene->light_sets, set);
+}
+
+fr_status fr_scene_add_light(fr_scene *scene, const fr_light_desc *desc, fr_error *error) {
+    FR_REQUIRE(error, scene);
+    FR_REQUIRE(error, desc);
+    const fr_scene_mark mark = fr_scene_get_mark(scene);
+    FR_TRY(fr_scene_append_light(scene, desc, error));
+    if (!fr_scene_close_light_set(scene, mark)) {
+        fr_scene_roll_back(scene, mark);
+        return FR_OUT_OF_MEMORY_IN(scene->context, error);
+    }
+    return FR_OK;
+}
+
+bool fr_light_set_shines(const fr_scene *scene, const fr_light_set *set) {
+    bool shines = set->object_count == 0;
+    for (uint32_t i = 0; !shines && i < set->object_count; i++) {
+        shines = !scene->objects.items[set->first_object + i].hidden;
+    }
+    return shines;
+}
+
+// A scale is mostly a change of units, so a lamp's reach and strength grow with its model, which then looks the same.
+fr_light_desc fr_light_set_place(const fr_light_set *set, const fr_light_desc *light) {
+    if (!set->is_placed) {
+        return *light;
+    }
+    fr_light_desc placed = *light;
+    placed.position = fr_dmat4_transform_point(set->placement, light->position);
+    const fr_dvec3 direction = fr_dmat4_transform_direction(set->placement, fr_dvec3_from(light->direction));
+    placed.direction = fr_dvec3_is_zero(direction) ? light->direction : fr_vec3_from(fr_dvec3_normalize(direction));
+    if (light->kind != FR_LIGHT_DIRECTIONAL) {
+        double scale_squared = 0; // the mean over the three axes
+        for (size_t i = 0; i < 12; i++) {
+            scale_squared += set->placement.m[i] * set->placement.m[i];
+        }
+        scale_squared /= 3;
+        placed.intensity = (float)fmin(light->intensity * scale_squared, FLT_MAX);
+        placed.range = (float)fmin(light->range * sqrt(scale_squared), FLT_MAX);
+    }
+    return placed;
 }

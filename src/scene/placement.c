@@ -75,11 +75,73 @@ void fr_object_move(fr_scene *scene, uint32_t index, fr_mat4 transform, fr_dvec3
 void fr_scene_move_instances(fr_scene *scene) {
     for (size_t i = scene->placements.count; i-- > 0;) {
         const fr_placement *original = &scene->placements.items[scene->placements.items[i].original];
+        scene->objects.items[i].node_hidden = scene->objects.items[original->original].node_hidden;
         if (original != &scene->placements.items[i] && original->moved) {
             fr_object_move(scene, (uint32_t)i, original->own_transform, original->own_origin);
         }
         scene->placements.items[i].moved = false;
     }
+}
+
+// ---- Lights ---------------------------------------------------------------------------------------------------------
+
+// The first set that has an object from `object` on, or comes after those that have none.
+static size_t find_light_set(const fr_scene *scene, size_t object) {
+    size_t low = 0;
+    for (size_t high = scene->light_sets.count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        const fr_light_set *set = &scene->light_sets.items[middle];
+        if ((size_t)set->first_object + set->object_count <= object) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+// It looks from `start` on and then round, so that placing the objects one by one finds a laggard at once.
+static bool are_all_given(const fr_scene *scene, const fr_light_set *set, size_t start, const fr_dmat4 *given) {
+    for (size_t i = 0; i < set->object_count; i++) {
+        const size_t object = set->first_object + (start - set->first_object + i) % set->object_count;
+        const fr_placement placement = placement_of(scene, object);
+        if (!fr_dmat4_equal(&placement.given, given)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void place_lights(fr_scene *scene, size_t first, size_t end, const fr_dmat4 *given) {
+    for (size_t i = find_light_set(scene, first); i < scene->light_sets.count; i++) {
+        fr_light_set *set = &scene->light_sets.items[i];
+        if (set->first_object >= end) {
+            break;
+        }
+        const bool is_there = fr_dmat4_equal(set->is_placed ? &set->placement : &identity, given);
+        if (set->object_count > 0 && !is_there && are_all_given(scene, set, end, given)) {
+            set->is_placed = !fr_dmat4_equal(given, &identity);
+            set->placement = *given;
+        }
+    }
+}
+
+// The objects from `first` to `end` have been instanced, as the last of the scene.
+static bool instance_lights(fr_scene *scene, size_t first, size_t end) {
+    for (size_t i = find_light_set(scene, first); i < scene->light_sets.count; i++) {
+        fr_light_set set = scene->light_sets.items[i];
+        if ((size_t)set.first_object + set.object_count > end) {
+            break;
+        }
+        if (set.object_count > 0 && set.first_object >= first) {
+            set.first_object += (uint32_t)(scene->objects.count - end);
+            set.is_placed = false;
+            if (!FR_PUSH(scene->context, scene->light_sets, set)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 // ---- The public calls -----------------------------------------------------------------------------------------------
@@ -145,18 +207,15 @@ fr_status fr_scene_place_objects(fr_scene *scene, uint32_t first, uint32_t count
             apply(scene, i);
         }
     }
+    place_lights(scene, first, (size_t)first + count, &given);
     return FR_OK;
 }
 
 static bool add_instance(fr_scene *scene, size_t of) {
     fr_object object = scene->objects.items[of];
-    object.name = fr_copy_name(scene->context, object.name);
-    object.meshes = fr_alloc_copy(scene->context, object.meshes, object.mesh_count, sizeof(const fr_mesh *));
     object.id = 0;
     object.hidden = false;
-    if (!object.name || !object.meshes || !FR_PUSH(scene->context, scene->objects, object)) {
-        fr_free(scene->context, object.name);
-        fr_free(scene->context, object.meshes);
+    if (!FR_PUSH(scene->context, scene->objects, object)) {
         return false;
     }
     const size_t index = scene->placements.count++;
@@ -178,7 +237,7 @@ fr_status fr_scene_instance_objects(fr_scene *scene, uint32_t first, uint32_t co
     for (uint32_t i = first; added && i < first + count; i++) {
         added = add_instance(scene, i);
     }
-    if (!added) {
+    if (!added || !instance_lights(scene, first, (size_t)first + count)) {
         fr_scene_roll_back(scene, mark);
         return FR_OUT_OF_MEMORY_IN(scene->context, error);
     }

@@ -48,7 +48,9 @@ static fr_dvec3 row_of(const fr_dmat4 *matrix, size_t row) {
 
 static void place_node(fr_rig *rig, fr_node *node) {
     fr_dmat4 to_world = node->has_matrix ? node->matrix : fr_node_parts_to_matrix(&node->posed);
+    node->is_hidden = node->hides;
     if (node->parent != FR_NO_INDEX) {
+        node->is_hidden |= rig->nodes.items[node->parent].is_hidden;
         to_world = fr_dmat4_then(to_world, rig->nodes.items[node->parent].to_world);
     }
     node->moved = !rig->is_posed || !fr_dmat4_equal(&to_world, &node->to_world);
@@ -82,6 +84,7 @@ static void place_skin(const fr_rig *rig, fr_skin *skin) {
 static void move_nodes(fr_rig *rig, const fr_animation *animation, double seconds) {
     for (size_t i = 0; i < rig->nodes.count; i++) {
         rig->nodes.items[i].posed = rig->nodes.items[i].rest;
+        rig->nodes.items[i].hides = rig->nodes.items[i].hides_at_rest;
     }
     for (size_t i = 0; i < rig->weights.count; i++) {
         rig->weights.items[i].posed = rig->weights.items[i].rest;
@@ -135,7 +138,8 @@ static void place_object(const posing *job, const fr_attachment *attachment) {
     const fr_rig *rig = job->rig;
     const fr_node *node = &rig->nodes.items[attachment->node];
     const fr_skin *skin = attachment->skin == FR_NO_INDEX ? NULL : &rig->skins.items[attachment->skin];
-    const fr_object *object = &job->scene->objects.items[attachment->index];
+    fr_object *object = &job->scene->objects.items[attachment->index];
+    object->node_hidden = node->is_hidden;
     bool large = false;
     for (uint32_t i = 0; i < object->mesh_count; i++) {
         large |= is_large(object->meshes[i]);
@@ -185,9 +189,10 @@ void fr_rig_pose(fr_scene *scene, fr_rig *rig, const fr_animation *animation, do
     fr_scene_move_instances(scene);
     for (size_t i = 0; i < rig->lights.count; i++) {
         const mount at = mount_of(rig, &rig->lights.items[i]);
-        fr_light_desc *light = &scene->lights.items[rig->lights.items[i].index];
-        light->position = at.position;
-        light->direction = fr_vec3_from(at.forward);
+        fr_scene_light *light = &scene->lights.items[rig->lights.items[i].index];
+        light->desc.position = at.position;
+        light->desc.direction = fr_vec3_from(at.forward);
+        light->node_hidden = rig->nodes.items[rig->lights.items[i].node].is_hidden;
     }
     for (size_t i = 0; i < rig->cameras.count; i++) {
         const mount at = mount_of(rig, &rig->cameras.items[i]);

@@ -4,15 +4,6 @@
 #include "base/error.h"
 
 static void release_deformer(const fr_context *context, const fr_deformer *deformer) {
-    for (size_t i = 0; i < deformer->targets.count; i++) {
-        for (size_t kind = 0; kind < FR_MORPH_KINDS; kind++) {
-            fr_free(context, deformer->targets.items[i].offsets[kind]);
-        }
-    }
-    for (size_t i = 0; i < deformer->influences.count; i++) {
-        fr_free(context, deformer->influences.items[i].joints);
-        fr_free(context, deformer->influences.items[i].weights);
-    }
     fr_free(context, deformer->targets.items);
     fr_free(context, deformer->influences.items);
     fr_free(context, deformer->rest_positions);
@@ -21,10 +12,6 @@ static void release_deformer(const fr_context *context, const fr_deformer *defor
 }
 
 static void release_animation(const fr_context *context, const fr_animation *animation) {
-    for (size_t i = 0; i < animation->channels.count; i++) {
-        fr_free(context, animation->channels.items[i].times);
-        fr_free(context, animation->channels.items[i].values);
-    }
     fr_free(context, animation->channels.items);
     fr_free(context, animation->name);
 }
@@ -39,9 +26,12 @@ void fr_rig_release(const fr_context *context, fr_rig *rig) {
     for (size_t i = 0; i < rig->animations.count; i++) {
         release_animation(context, &rig->animations.items[i]);
     }
-    void *const arrays[] = {rig->nodes.items,     rig->order.items,     rig->weights.items, rig->skins.items,
-                            rig->instances.items, rig->deformers.items, rig->objects.items, rig->lights.items,
-                            rig->cameras.items,   rig->animations.items};
+    for (size_t i = 0; i < rig->arrays.count; i++) {
+        fr_free(context, rig->arrays.items[i]);
+    }
+    void *const arrays[] = {rig->nodes.items,     rig->order.items,      rig->weights.items, rig->skins.items,
+                            rig->instances.items, rig->deformers.items,  rig->objects.items, rig->lights.items,
+                            rig->cameras.items,   rig->animations.items, rig->arrays.items};
     for (size_t i = 0; i < FR_COUNT_OF(arrays); i++) {
         fr_free(context, arrays[i]);
     }
@@ -101,7 +91,7 @@ fr_status fr_scene_pose(fr_scene *scene, uint32_t animation, double seconds, fr_
 void fr_scene_focus_cameras(fr_scene *scene) {
     if (scene->cameras.count > 0) {
         const fr_scene_summary summary = fr_scene_summarize(scene);
-        scene->cameras_focus = fr_dvec3_scale(fr_dvec3_add(summary.bounds_min, summary.bounds_max), 0.5);
+        scene->cameras_focus = fr_dvec3_scale(fr_dvec3_add(summary.framed_min, summary.framed_max), 0.5);
     }
 }
 

@@ -20,11 +20,13 @@ typedef struct fr_node {
     bool has_matrix; // in place of its parts, and then only its weights can be animated
     fr_dmat4 matrix;
     fr_node_parts rest;
-    size_t first_weight, weight_count; // among the rig's: one for each morph target of its mesh
+    size_t first_weight, weight_count; // among the rig's: one for each morph target, if it deforms a mesh
+    bool hides_at_rest;                // itself and all below it
 
     // The latest pose, and whether it differs from the one before.
     fr_node_parts posed;
     fr_dmat4 to_world;
+    bool hides, is_hidden; // the second also by an ancestor
     bool moved, morphed;
 } fr_node;
 
@@ -54,13 +56,13 @@ enum {
 };
 
 typedef struct fr_morph_target {
-    fr_vec3 *offsets[FR_MORPH_KINDS];
+    const fr_vec3 *offsets[FR_MORPH_KINDS];
 } fr_morph_target;
 
 // Four joints for each vertex, that pull at it.
 typedef struct fr_influences {
-    float *joints; // whole numbers, in range where their weight is above 0
-    float *weights;
+    const float *joints; // whole numbers, in range where their weight is above 0
+    const float *weights;
 } fr_influences;
 
 // Rewrites one mesh's vertices. The targets and influences are indexed by the mesh's `sources`.
@@ -89,6 +91,7 @@ typedef enum fr_channel_path {
     FR_PATH_ROTATION,
     FR_PATH_SCALE,
     FR_PATH_WEIGHTS,
+    FR_PATH_VISIBLE, // 0 hides, and any other value shows; never interpolated
 } fr_channel_path;
 
 typedef enum fr_interpolation {
@@ -102,8 +105,8 @@ typedef struct fr_channel {
     fr_channel_path path;
     fr_interpolation interpolation;
     size_t key_count, width;
-    float *times;  // never decreasing
-    float *values; // `width` for each key; a cubic key has three such runs: slope in, value, slope out
+    const float *times;  // never decreasing
+    const float *values; // `width` for each key; a cubic key has three such runs: slope in, value, slope out
 } fr_channel;
 
 typedef struct fr_animation {
@@ -122,6 +125,7 @@ struct fr_rig {
     FR_ARRAY(fr_deformer) deformers;
     fr_attachments objects, lights, cameras;
     FR_ARRAY(fr_animation) animations;
+    FR_ARRAY(float *) arrays; // the keys, morph targets and influences, which any number of the above may share
     bool is_posed;
 };
 

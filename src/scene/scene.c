@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "scene/bounds.h"
+#include "scene/framed.h"
 #include "scene/rig.h"
 
 #include <string.h>
@@ -36,6 +37,7 @@ void fr_scene_destroy(fr_scene *scene) {
     fr_free(scene->context, scene->objects.items);
     fr_free(scene->context, scene->placements.items);
     fr_free(scene->context, scene->lights.items);
+    fr_free(scene->context, scene->light_sets.items);
     fr_free(scene->context, scene->cameras.items);
     fr_free(scene->context, scene->rigs.items);
     fr_free(scene->context, scene);
@@ -48,9 +50,14 @@ char *fr_copy_name(const fr_context *context, const char *name) {
     return fr_alloc_copy(context, name, strlen(name) + 1, 1);
 }
 
+const char *fr_scene_keep_name(fr_scene *scene, const char *name) {
+    return name && *name ? fr_arena_copy(scene->context, &scene->arena, name, strlen(name) + 1, 1) : "";
+}
+
 fr_scene_mark fr_scene_get_mark(const fr_scene *scene) {
-    return (fr_scene_mark){scene->images.count, scene->materials.count, scene->meshes.count, scene->objects.count,
-                           scene->lights.count, scene->cameras.count,   scene->rigs.count};
+    return (fr_scene_mark){scene->images.count,  scene->materials.count, scene->meshes.count,
+                           scene->objects.count, scene->lights.count,    scene->light_sets.count,
+                           scene->cameras.count, scene->rigs.count,      scene->arena};
 }
 
 void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
@@ -60,18 +67,11 @@ void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
         fr_rig_release(context, rig);
         fr_free(context, rig);
     }
-    while (scene->cameras.count > mark.cameras) {
-        const fr_placed_camera *camera = &scene->cameras.items[--scene->cameras.count];
-        fr_free(context, camera->name);
-        fr_free(context, camera->node_name);
-    }
+    scene->cameras.count = mark.cameras;
     scene->lights.count = mark.lights;
+    scene->light_sets.count = mark.light_sets;
     scene->placements.count = FR_MIN(scene->placements.count, mark.objects);
-    while (scene->objects.count > mark.objects) {
-        const fr_object *object = &scene->objects.items[--scene->objects.count];
-        fr_free(context, object->name);
-        fr_free(context, object->meshes);
-    }
+    scene->objects.count = mark.objects;
     while (scene->meshes.count > mark.meshes) {
         fr_mesh *mesh = scene->meshes.items[--scene->meshes.count];
         fr_mesh_release(context, mesh);
@@ -88,10 +88,21 @@ void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
         fr_image_destroy(context, &image->premultiplied);
         fr_free(context, image);
     }
+    fr_arena_roll_back(context, &scene->arena, mark.arena);
+}
+
+static uint8_t find_most_alpha(const fr_image *image) {
+    const uint8_t *bytes = image->pixels;
+    uint8_t most = 0;
+    for (size_t i = 0; most < UINT8_MAX && i < (size_t)image->width * image->height; i++) {
+        most = FR_MAX(most, bytes[4 * i + 3]);
+    }
+    return most;
 }
 
 fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_image **added, fr_error *error) {
-    const fr_scene_image entry = {.index = (uint32_t)scene->images.count, .image = *image};
+    const fr_scene_image entry = {
+        .index = (uint32_t)scene->images.count, .image = *image, .most_alpha = find_most_alpha(image)};
     fr_scene_image *kept = fr_alloc_copy(scene->context, &entry, 1, sizeof entry);
     if (!kept || !FR_PUSH(scene->context, scene->images, kept)) {
         fr_free(scene->context, kept);
@@ -104,6 +115,11 @@ fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_
 }
 
 void fr_mesh_release(const fr_context *context, fr_mesh *mesh) {
+    fr_free(context, mesh->framed.mask);
+    if (mesh->lender) {
+        *mesh = (fr_mesh){0};
+        return;
+    }
     fr_free(context, mesh->indices);
     fr_free(context, mesh->positions);
     fr_free(context, mesh->normals);
@@ -118,7 +134,8 @@ void fr_mesh_release(const fr_context *context, fr_mesh *mesh) {
 
 fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error) {
     mesh->index = (uint32_t)scene->meshes.count;
-    fr_mesh *kept = fr_alloc_copy(scene->context, mesh, 1, sizeof *mesh);
+    fr_mesh *kept =
+        fr_mesh_choose_framed(scene->context, mesh) ? fr_alloc_copy(scene->context, mesh, 1, sizeof *mesh) : NULL;
     if (!kept || !FR_PUSH(scene->context, scene->meshes, kept)) {
         fr_free(scene->context, kept);
         fr_mesh_release(scene->context, mesh);
@@ -127,6 +144,23 @@ fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **ad
     *mesh = (fr_mesh){0};
     *added = kept;
     return FR_OK;
+}
+
+bool fr_scene_lend_mesh(fr_scene *scene, const fr_mesh *lender, const fr_material *material, uint32_t first_face,
+                        const fr_mesh **added) {
+    fr_mesh mesh = *lender;
+    mesh.lender = lender;
+    mesh.material = material;
+    mesh.first_face = first_face;
+    return fr_scene_adopt_mesh(scene, &mesh, added, NULL) == FR_OK;
+}
+
+bool fr_scene_append_object(fr_scene *scene, const fr_object *object) {
+    if (!FR_PUSH(scene->context, scene->objects, *object)) {
+        return false;
+    }
+    fr_object_measure(scene->context, &scene->objects.items[scene->objects.count - 1]);
+    return true;
 }
 
 // ---- Asking ---------------------------------------------------------------------------------------------------------
@@ -151,12 +185,14 @@ fr_scene_summary fr_scene_summarize(const fr_scene *scene) {
         .files = (uint32_t)scene->files.count,
     };
     fr_bounds bounds = fr_bounds_empty();
+    fr_bounds framed = fr_bounds_empty();
     for (size_t i = 0; i < scene->objects.count; i++) {
         const fr_object *object = &scene->objects.items[i];
-        if (object->hidden) {
+        if (fr_object_meshes_shown(object) == 0) {
             continue;
         }
         bounds = fr_bounds_union(bounds, (fr_bounds){object->bounds_min, object->bounds_max});
+        framed = fr_bounds_union(framed, (fr_bounds){object->framed_min, object->framed_max});
         for (uint32_t m = 0; m < object->mesh_count; m++) {
             count_mesh(&summary, object->meshes[m]);
         }
@@ -164,6 +200,8 @@ fr_scene_summary fr_scene_summarize(const fr_scene *scene) {
     if (summary.vertices > 0) {
         summary.bounds_min = bounds.min;
         summary.bounds_max = bounds.max;
+        summary.framed_min = fr_bounds_is_empty(framed) ? bounds.min : framed.min;
+        summary.framed_max = fr_bounds_is_empty(framed) ? bounds.max : framed.max;
     }
     return summary;
 }

@@ -5,10 +5,13 @@
 #include "base/export.h"
 #include "base/memory.h"
 #include "frusta/scene.h"
+#include "math/double.h"
+#include "scene/arena.h"
 
 struct fr_scene_image {
     uint32_t index; // in the scene
     fr_image image; // with no padding between rows
+    uint8_t most_alpha;
     // Once a material has taken it as premultiplied: the same picture, multiplied by alpha in linear light instead.
     fr_image premultiplied;
 };
@@ -29,9 +32,39 @@ struct fr_material {
 // The same with every default filled in, and no name.
 fr_material_desc fr_material_settle(const fr_material_desc *desc);
 
+// Where a settled material's alpha is below this, it cannot be seen at all. Even glass is a surface above that.
+static inline float fr_material_least_alpha(const fr_material_desc *material) {
+    return material->alpha_mode == FR_ALPHA_MASK    ? material->alpha_cutoff
+           : material->alpha_mode == FR_ALPHA_BLEND ? 0.5F / 255
+                                                    : 0;
+}
+
+// The normal map whose coordinates a mesh's tangents follow, or NULL. `material` may be NULL.
+static inline const fr_material_map *fr_map_needing_tangents(const fr_material *material) {
+    if (!material) {
+        return NULL;
+    }
+    const fr_material_map *maps = material->desc.maps;
+    const fr_material_map *map = &maps[maps[FR_MAP_NORMAL].image ? FR_MAP_NORMAL : FR_MAP_CLEARCOAT_NORMAL];
+    return map->image ? map : NULL;
+}
+
 static inline uint32_t fr_corners_each(fr_primitive primitive) {
     return primitive == FR_TRIANGLES ? 3 : primitive == FR_LINES ? 2 : 1;
 }
+
+typedef enum fr_framed_share {
+    FR_FRAMED_ALL,
+    FR_FRAMED_SOME,
+    FR_FRAMED_NONE,
+} fr_framed_share;
+
+// The vertices of a mesh that a picture is framed by; see framed.h.
+typedef struct fr_framed {
+    uint8_t *mask; // if only some: 1 for each of those, and otherwise 0. It is never lent
+    fr_vec3 min, max;
+    fr_framed_share share;
+} fr_framed;
 
 // Every index is in range, and every vertex is used by a primitive and has finite attributes.
 struct fr_mesh {
@@ -50,7 +83,9 @@ struct fr_mesh {
     uint32_t first_face;       // added to those, modulo 2^32
     uint32_t revision;         // counts the times that an animation has moved the vertices
     const fr_material *material;
+    const fr_mesh *lender; // the earlier mesh whose arrays these are, or NULL if they are its own
     fr_vec3 bounds_min, bounds_max;
+    fr_framed framed;
 };
 
 // The index of the file's face that a primitive is, or is part of.
@@ -61,27 +96,43 @@ static inline uint32_t fr_mesh_face(const fr_mesh *mesh, uint32_t primitive) {
 // A vertex is at `origin + position * transform` in the world. Meshes that share an edge are drawn without a crack
 // when their objects have the same transform and origin, so the objects of an OBJ file share an origin.
 typedef struct fr_object {
-    char *name;
-    const fr_mesh **meshes;
+    const char *name; // in the scene's arena, as is the list of meshes
+    const fr_mesh *const *meshes;
     uint32_t mesh_count;
     uint32_t file; // 1 + the index of the one that it came from, or 0
     fr_mat4 transform;
     fr_dvec3 origin;
     fr_dvec3 bounds_min, bounds_max; // in the world
+    fr_dvec3 framed_min, framed_max; // likewise; min is above max if none of it is framed
     uint32_t id;                     // that its placement gave it, or 0
-    bool hidden;
+    bool hidden;                     // by its placement
+    bool node_hidden;                // by its file, in the present pose
 } fr_object;
 
 static inline uint32_t fr_object_meshes_shown(const fr_object *object) {
-    return object->hidden ? 0 : object->mesh_count;
+    return object->hidden || object->node_hidden ? 0 : object->mesh_count;
 }
+
+typedef struct fr_scene_light {
+    fr_light_desc desc; // with every default filled in, and a direction of unit length
+    bool node_hidden;
+} fr_scene_light;
+
+// A run of lights, and the run of objects that they go with: those of their file, or instances of those. A light that
+// the caller added goes with none. Later sets have later objects.
+typedef struct fr_light_set {
+    uint32_t first_light, light_count;
+    uint32_t first_object, object_count;
+    bool is_placed;
+    fr_dmat4 placement; // the last that all the objects shared
+} fr_light_set;
 
 // A file's own camera.
 typedef struct fr_placed_camera {
-    char *name;
-    char *node_name;  // NULL if no node carries it
-    fr_camera camera; // with no target
-    fr_dvec3 forward; // of unit length
+    const char *name;
+    const char *node_name; // NULL if no node carries it
+    fr_camera camera;      // with no target
+    fr_dvec3 forward;      // of unit length
     double aspect;
 } fr_placed_camera;
 
@@ -92,13 +143,15 @@ struct fr_scene {
     fr_context *context;
     uint64_t serial; // tells a renderer's cache which scene it holds
     fr_dvec3 up;
+    fr_arena arena;
     FR_ARRAY(char *) files; // their names; the first decides `up`
     FR_ARRAY(fr_scene_image *) images;
     FR_ARRAY(fr_material *) materials;
     FR_ARRAY(fr_mesh *) meshes;
     FR_ARRAY(fr_object) objects;
     FR_ARRAY(fr_placement) placements; // of the objects, up to the last that was placed or instanced
-    FR_ARRAY(fr_light_desc) lights;    // with every default filled in, and directions of unit length
+    FR_ARRAY(fr_scene_light) lights;
+    FR_ARRAY(fr_light_set) light_sets;
     FR_ARRAY(fr_placed_camera) cameras;
     fr_dvec3 cameras_focus;                     // the middle of the scene when it was last loaded or posed
     FR_ARRAY(fr_rig *) rigs;                    // one for each file that has animations
@@ -109,7 +162,8 @@ struct fr_scene {
 
 // How far a scene had grown at some moment.
 typedef struct fr_scene_mark {
-    size_t images, materials, meshes, objects, lights, cameras, rigs;
+    size_t images, materials, meshes, objects, lights, light_sets, cameras, rigs;
+    fr_arena arena;
 } fr_scene_mark;
 
 FR_FOR_IO fr_scene_mark fr_scene_get_mark(const fr_scene *scene);
@@ -121,6 +175,12 @@ FR_FOR_IO fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const
                                          fr_error *error);
 fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error);
 
+// Adds a mesh on another's arrays, which must not be deformed. False when there is no memory.
+FR_FOR_IO bool fr_scene_lend_mesh(fr_scene *scene, const fr_mesh *lender, const fr_material *material,
+                                  uint32_t first_face, const fr_mesh **added);
+// Adds an object whose name and list of meshes the scene already holds, and measures it. False when there is no memory.
+FR_FOR_IO bool fr_scene_append_object(fr_scene *scene, const fr_object *object);
+
 FR_FOR_IO void fr_scene_focus_cameras(fr_scene *scene);
 
 // What an image of ids shows for one mesh of an object.
@@ -128,6 +188,8 @@ FR_FOR_IO uint32_t fr_scene_id_of(const fr_scene *scene, fr_ids_by by, uint32_t 
 
 // A copy of a name, or "" for NULL. NULL when there is no memory.
 FR_FOR_IO char *fr_copy_name(const fr_context *context, const char *name);
+// The same, in the scene's arena.
+FR_FOR_IO const char *fr_scene_keep_name(fr_scene *scene, const char *name);
 
 // Frees the arrays, and zeroes the mesh.
 void fr_mesh_release(const fr_context *context, fr_mesh *mesh);

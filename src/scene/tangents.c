@@ -185,11 +185,10 @@ bool fr_complete_tangents(const fr_context *context, fr_soup *soup, const fr_mat
     }
     fr_free(context, attributes[FR_TANGENT].values);
     attributes[FR_TANGENT] = (fr_soup_attribute){0};
-    if (!material || soup->primitive != FR_TRIANGLES || !attributes[FR_UV].values) {
+    const fr_material_map *map = fr_map_needing_tangents(material);
+    if (!map || soup->primitive != FR_TRIANGLES || !attributes[FR_UV].values) {
         return true;
     }
-    const fr_material_map *maps = material->desc.maps;
-    const fr_material_map *map = &maps[maps[FR_MAP_NORMAL].image ? FR_MAP_NORMAL : FR_MAP_CLEARCOAT_NORMAL];
     const bool takes_second = map->second_uvs && attributes[FR_SECOND_UV].values;
-    return !map->image || compute_tangents(context, soup, attributes[takes_second ? FR_SECOND_UV : FR_UV].values);
+    return compute_tangents(context, soup, attributes[takes_second ? FR_SECOND_UV : FR_UV].values);
 }

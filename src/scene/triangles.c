@@ -21,7 +21,7 @@ uint32_t fr_scene_copy_triangles(const fr_scene *scene, fr_vec3 *positions, uint
     uint32_t written = 0;
     for (size_t i = 0; scene && positions && indices && i < scene->objects.count; i++) {
         const fr_object *object = &scene->objects.items[i];
-        for (uint32_t m = 0; m < object->mesh_count; m++) {
+        for (uint32_t m = 0; m < fr_object_meshes_shown(object); m++) {
             const fr_mesh *mesh = object->meshes[m];
             if (mesh->primitive == FR_TRIANGLES) {
                 copy_mesh(object, mesh, written, positions, indices);

@@ -21,8 +21,9 @@ FR_API fr_animation_info fr_scene_animation(const fr_scene *scene, uint32_t inde
 // In place of an animation: the scene as it was loaded.
 #define FR_REST_POSE UINT32_MAX
 
-// Moves objects, vertices, lights and cameras to where an animation has them, and all else back to rest. The first and
-// last keys hold outside the clip. It allocates nothing, and must not run while the scene is being drawn.
+// Moves, shows and hides objects, vertices, lights and cameras as an animation has them, and puts all else back to
+// rest. The first and last keys hold outside the clip. It allocates nothing, and must not run while the scene is being
+// drawn.
 FR_API fr_status fr_scene_pose(fr_scene *scene, uint32_t animation, double seconds, fr_error *error);
 
 // As fr_camera_framing, with the scene in view at each of `count` times of an animation. The pose ends as it began.

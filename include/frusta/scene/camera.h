@@ -80,7 +80,8 @@ typedef struct fr_framing_desc {
     uint64_t reserved[16];
 } fr_framing_desc;
 
-// Chooses whatever `desc` leaves open so that the whole scene fills the picture. `desc` may be NULL.
+// Chooses whatever `desc` leaves open so that the whole scene fills the picture, but for what the summary's
+// `framed_min` and `framed_max` leave out. `desc` may be NULL.
 FR_API fr_status fr_camera_framing(const fr_scene *scene, const fr_framing_desc *desc, fr_camera *camera,
                                    fr_error *error);
 // The camera carried counter-clockwise about `axis` through its target, or through the origin if it has a `pose`.

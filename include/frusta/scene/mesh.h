@@ -45,9 +45,9 @@ typedef struct fr_object_desc {
 
 FR_API fr_status fr_scene_add_object(fr_scene *scene, const fr_object_desc *desc, fr_error *error);
 
-// Copies out the triangles of all the objects as one mesh in the world, each counter-clockwise from its front. The
-// arrays need room for the summary's `vertices`, and for three times its `triangles`. Returns the number of positions
-// written.
+// Copies out the triangles of all the objects that are not hidden as one mesh in the world, each counter-clockwise from
+// its front. The arrays need room for the summary's `vertices`, and for three times its `triangles`. Returns the number
+// of positions written.
 FR_API uint32_t fr_scene_copy_triangles(const fr_scene *scene, fr_vec3 *positions, uint32_t *indices);
 
 #ifdef __cplusplus

@@ -2,6 +2,9 @@
 //
 // These calls take a run of objects, numbered in the order added. Those of one file are consecutive, so the summary's
 // `objects` before and after loading it give its run. Neither call may run while the scene is being drawn.
+//
+// A file's lights go with its objects. They take a transform once all of those have it, growing with its scale so that
+// the model looks the same; they are off while all of those are hidden; and an instance of the whole run has them too.
 #ifndef FRUSTA_PUBLIC_SCENE_PLACEMENT_H
 #define FRUSTA_PUBLIC_SCENE_PLACEMENT_H
 
@@ -16,7 +19,7 @@ extern "C" {
 // Zeroed, it leaves objects as they were added.
 typedef struct fr_placement_desc {
     // 16 numbers in the order of an fr_mat4, in double so that a distant model keeps its detail. It is affine, and
-    // applies after an object's own transform and any animation. A file's lights and cameras stay where they are.
+    // applies after an object's own transform and any animation. A file's cameras stay where they are.
     const double *transform; // default: identity
     uint32_t id;             // what `ids` shows by object, up to FR_MAX_ID; default: each object's own
     bool hidden;             // neither drawn nor framed, and in none of the summary's primitives or bounds

@@ -23,7 +23,10 @@ typedef struct fr_scene_summary {
     fr_dvec3 bounds_min, bounds_max; // of the primitives, in the world; zero if there are none
     fr_dvec3 up;                     // +Z if the first file loaded was an STL, else +Y
     uint32_t files;
-    uint64_t reserved[16];
+    // What framing, the grid and shadows go by: the bounds without whatever draws nothing, such as a triangle with no
+    // area or no alpha, and without a cloud's few far outliers. If that leaves nothing, the bounds themselves.
+    fr_dvec3 framed_min, framed_max;
+    uint64_t reserved[10];
 } fr_scene_summary;
 
 // An id is 1 + an index. Whatever has no material, or came from no file, takes the index after the last.

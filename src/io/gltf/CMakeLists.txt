@@ -1,6 +1,6 @@
 target_sources(frusta-io PRIVATE
     accessors.c animations.c buffers.c container.c extensions.c fittings.c gltf.c json.c materials.c meshes.c nodes.c
-    objects.c survey.c textures.c uri.c)
+    objects.c repeats.c survey.c textures.c uri.c)
 frusta_link_codec(PkgConfig::FRUSTA_JANSSON
     FLAGS ${FRUSTA_JANSSON_LDFLAGS} STATIC_FLAGS ${FRUSTA_JANSSON_STATIC_LDFLAGS})
 get_target_property(meshoptimizer_file meshoptimizer::meshoptimizer LOCATION)

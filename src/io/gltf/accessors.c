@@ -2,6 +2,8 @@
 
 #include "scene/blocks.h"
 
+#include <stdio.h>
+
 #define SPARSE_WORK 8 // each use of an accessor goes through all its replacements, however few elements it needs
 
 // ---- Components -----------------------------------------------------------------------------------------------------
@@ -122,8 +124,8 @@ bool fr_gltf_accessor(fr_gltf *gltf, const json_t *parent, const char *key, uint
     static const uint32_t widths[] = {1, 2, 3, 4, 16, 0, 0};
     const json_t *json = fr_gltf_follow(gltf, parent, key, gltf->accessors);
     const uint32_t shape = fr_gltf_choice(gltf, json, "type", shapes);
-    *accessor =
-        (fr_accessor){.json = json, .normalized = fr_gltf_flag(gltf, json, "normalized"), .width = widths[shape]};
+    *accessor = (fr_accessor){
+        .json = json, .normalized = fr_gltf_flag(gltf, json, "normalized", false), .width = widths[shape]};
     if (!fr_gltf_require(gltf, parent, key) || !fr_gltf_require(gltf, json, "type") ||
         !read_type(gltf, json, &accessor->type) || !read_count(gltf, json, FR_MAX_CORNERS, &accessor->count)) {
         return false;
@@ -202,14 +204,33 @@ float *fr_gltf_read_selected(fr_gltf *gltf, const fr_accessor *accessor, fr_sele
     return job.values;
 }
 
+static float *read_all(fr_gltf *gltf, const fr_accessor *accessor) {
+    return fr_gltf_read_selected(gltf, accessor, (fr_selection){.count = accessor->count}, accessor->width);
+}
+
+static size_t value_count(const fr_accessor *accessor) {
+    return (size_t)accessor->count * accessor->width;
+}
+
+static size_t count_finite(const float *values, size_t count) {
+    size_t finite = 0;
+    while (finite < count && isfinite(values[finite])) {
+        finite++;
+    }
+    return finite;
+}
+
+static bool check_finite(fr_gltf *gltf, const fr_accessor *accessor, size_t finite_count) {
+    return finite_count == value_count(accessor) ||
+           FR_GLTF_DAMAGED(gltf, accessor->json, NULL, "element %zu is NaN or infinite",
+                           finite_count / accessor->width);
+}
+
 float *fr_gltf_read_finite(fr_gltf *gltf, const fr_accessor *accessor) {
-    float *values = fr_gltf_read_selected(gltf, accessor, (fr_selection){.count = accessor->count}, accessor->width);
-    for (size_t i = 0; values && i < (size_t)accessor->count * accessor->width; i++) {
-        if (!isfinite(values[i])) {
-            (void)FR_GLTF_DAMAGED(gltf, accessor->json, NULL, "element %zu is NaN or infinite", i / accessor->width);
-            fr_free(gltf->context, values);
-            return NULL;
-        }
+    float *values = read_all(gltf, accessor);
+    if (values && !check_finite(gltf, accessor, count_finite(values, value_count(accessor)))) {
+        fr_free(gltf->context, values);
+        return NULL;
     }
     return values;
 }
@@ -238,4 +259,45 @@ uint32_t *fr_gltf_read_indices(fr_gltf *gltf, const fr_accessor *accessor) {
             bits_at(accessor->sparse_elements, accessor->type, i);
     }
     return indices;
+}
+
+// ---- Sharing --------------------------------------------------------------------------------------------------------
+
+static bool read_into_rig(fr_gltf *gltf, const fr_accessor *accessor, fr_gltf_floats *floats) {
+    float *values = read_all(gltf, accessor);
+    if (!values || !FR_GLTF_PUSH(gltf, gltf->rig.arrays, values)) {
+        fr_free(gltf->context, values);
+        return false;
+    }
+    const size_t count = value_count(accessor);
+    size_t sorted = FR_MIN(count, 1);
+    while (sorted < count && values[sorted] >= values[sorted - 1]) {
+        sorted++;
+    }
+    *floats = (fr_gltf_floats){values, count_finite(values, count), sorted};
+    return true;
+}
+
+bool fr_gltf_read_shared(fr_gltf *gltf, const fr_accessor *accessor, fr_gltf_floats *floats) {
+    if (accessor->is_transient) {
+        return read_into_rig(gltf, accessor, floats);
+    }
+    char source[160];
+    (void)snprintf(source, sizeof source, "%p %zu %d %d %u %u %u %d %p %p", (const void *)accessor->elements,
+                   accessor->stride, (int)accessor->type, accessor->normalized, accessor->width, accessor->count,
+                   accessor->sparse_count, (int)accessor->place_type, (const void *)accessor->sparse_places,
+                   (const void *)accessor->sparse_elements);
+    const uint32_t number = fr_names_add(gltf->context, &gltf->float_sources, fr_span_of(source));
+    if (number == FR_NO_INDEX || !fr_gltf_ok(gltf)) {
+        return FR_GLTF_OUT_OF_MEMORY(gltf);
+    }
+    if (number < gltf->floats.count) {
+        *floats = gltf->floats.items[number];
+        return true;
+    }
+    return read_into_rig(gltf, accessor, floats) && FR_GLTF_PUSH(gltf, gltf->floats, *floats);
+}
+
+bool fr_gltf_read_shared_finite(fr_gltf *gltf, const fr_accessor *accessor, fr_gltf_floats *floats) {
+    return fr_gltf_read_shared(gltf, accessor, floats) && check_finite(gltf, accessor, floats->finite_count);
 }

@@ -13,6 +13,7 @@ typedef struct fr_accessor {
     uint32_t width, count;
     const uint8_t *elements; // or NULL, for zeros
     size_t stride;
+    bool is_transient; // the elements will be freed before the file's buffers are
 
     // These replace the elements at some places, which rise strictly.
     uint32_t sparse_count;
@@ -35,6 +36,11 @@ float *fr_gltf_read_selected(fr_gltf *gltf, const fr_accessor *accessor, fr_sele
 // Refuses a value that is not finite.
 float *fr_gltf_read_finite(fr_gltf *gltf, const fr_accessor *accessor);
 uint32_t *fr_gltf_read_indices(fr_gltf *gltf, const fr_accessor *accessor);
+
+// Reads the same elements only once, however many accessors describe them and however often those are used.
+bool fr_gltf_read_shared(fr_gltf *gltf, const fr_accessor *accessor, fr_gltf_floats *floats);
+// The same, refusing a value that is not finite.
+bool fr_gltf_read_shared_finite(fr_gltf *gltf, const fr_accessor *accessor, fr_gltf_floats *floats);
 
 // Where `place` is in the selection, or FR_NO_INDEX.
 uint32_t fr_selection_find(fr_selection selection, uint32_t place);

@@ -1,5 +1,7 @@
-// Animations: each channel gets its own copy of its sampler's keys.
+// Animations: what each channel moves, and by which keys.
 #include "io/gltf/accessors.h"
+
+#include <stdlib.h>
 
 static bool read_times(fr_gltf *gltf, const json_t *sampler, fr_channel *channel) {
     fr_accessor input;
@@ -9,14 +11,14 @@ static bool read_times(fr_gltf *gltf, const json_t *sampler, fr_channel *channel
     if (input.count == 0) {
         return FR_GLTF_DAMAGED(gltf, sampler, "input", "has no keys");
     }
-    channel->key_count = input.count;
-    channel->times = fr_gltf_read_finite(gltf, &input);
-    for (size_t i = 1; channel->times && i < input.count; i++) {
-        if (channel->times[i] < channel->times[i - 1]) {
-            return FR_GLTF_DAMAGED(gltf, sampler, "input", "key %zu comes earlier than the one before it", i);
-        }
+    fr_gltf_floats times;
+    if (!fr_gltf_read_shared_finite(gltf, &input, &times)) {
+        return false;
     }
-    return channel->times != NULL;
+    channel->key_count = input.count;
+    channel->times = times.values;
+    return times.sorted_count == input.count ||
+           FR_GLTF_DAMAGED(gltf, sampler, "input", "key %zu comes earlier than the one before it", times.sorted_count);
 }
 
 static bool read_values(fr_gltf *gltf, const json_t *sampler, fr_channel *channel) {
@@ -31,29 +33,69 @@ static bool read_values(fr_gltf *gltf, const json_t *sampler, fr_channel *channe
         return FR_GLTF_DAMAGED(gltf, sampler, "output", "has a count of %u, but %zu keys need %zu", output.count,
                                channel->key_count, needed);
     }
-    channel->values = fr_gltf_read_finite(gltf, &output);
-    return channel->values != NULL;
+    fr_gltf_floats values;
+    if (!fr_gltf_read_shared_finite(gltf, &output, &values)) {
+        return false;
+    }
+    channel->values = values.values;
+    return true;
+}
+
+static const char *const paths[] = {"translation", "rotation", "scale", "weights", NULL};
+
+// KHR_animation_pointer can name nearly any value in the file. False unless it is a node's.
+static bool follow_pointer(const fr_gltf *gltf, const char *pointer, fr_channel *channel) {
+    static const char prefix[] = "/nodes/";
+    if (!pointer || strncmp(pointer, prefix, strlen(prefix)) != 0 || !fr_is_digit(pointer[strlen(prefix)])) {
+        return false;
+    }
+    char *rest = NULL;
+    const unsigned long long node = strtoull(pointer + strlen(prefix), &rest, 10);
+    if (node >= gltf->rig.nodes.count || *rest++ != '/') {
+        return false;
+    }
+    channel->node = (uint32_t)node;
+    for (channel->path = FR_PATH_TRANSLATION; channel->path < FR_PATH_VISIBLE; channel->path++) {
+        if (strcmp(rest, paths[channel->path]) == 0) {
+            return true;
+        }
+    }
+    return strcmp(rest, "extensions/KHR_node_visibility/visible") == 0;
+}
+
+static bool find_target(fr_gltf *gltf, const json_t *target, fr_channel *channel) {
+    const json_t *extension = fr_gltf_extension(gltf, target, "KHR_animation_pointer");
+    if (!extension) {
+        channel->node = fr_gltf_index(gltf, target, "node", gltf->nodes);
+        if (channel->node != FR_NO_INDEX) {
+            channel->path = (fr_channel_path)fr_gltf_choice(gltf, target, "path", paths);
+        }
+        return channel->node != FR_NO_INDEX;
+    }
+    if (!follow_pointer(gltf, fr_gltf_string(gltf, extension, "pointer"), channel)) {
+        fr_gltf_warn(gltf, "KHR_animation_pointer", target,
+                     "KHR_animation_pointer is played only for a node's transform, weights and visibility");
+        return false;
+    }
+    return true;
 }
 
 // Whether the channel moves something that can be moved.
 static bool read_target(fr_gltf *gltf, const json_t *json, fr_channel *channel) {
-    static const char *const paths[] = {"translation", "rotation", "scale", "weights", NULL};
     const json_t *target = fr_gltf_object(gltf, json, "target");
-    channel->node = fr_gltf_index(gltf, target, "node", gltf->nodes);
-    if (!fr_gltf_require(gltf, json, "target") || !fr_gltf_require(gltf, target, "path")) {
-        return false;
-    }
-    if (fr_gltf_extension(gltf, target, "KHR_animation_pointer")) {
-        fr_gltf_warn(gltf, "KHR_animation_pointer", target, "KHR_animation_pointer is not played");
-        return false;
-    }
-    if (channel->node == FR_NO_INDEX) {
+    if (!fr_gltf_require(gltf, json, "target") || !fr_gltf_require(gltf, target, "path") ||
+        !find_target(gltf, target, channel) ||
+        (channel->path == FR_PATH_WEIGHTS && !fr_gltf_read_weights(gltf, channel->node))) {
         return false;
     }
     const fr_node *node = &gltf->rig.nodes.items[channel->node];
-    channel->path = (fr_channel_path)fr_gltf_choice(gltf, target, "path", paths);
-    channel->width = channel->path == FR_PATH_WEIGHTS ? node->weight_count : channel->path == FR_PATH_ROTATION ? 4 : 3;
-    if (node->has_matrix && channel->path != FR_PATH_WEIGHTS) {
+    const size_t widths[] = {[FR_PATH_TRANSLATION] = 3,
+                             [FR_PATH_ROTATION] = 4,
+                             [FR_PATH_SCALE] = 3,
+                             [FR_PATH_WEIGHTS] = node->weight_count,
+                             [FR_PATH_VISIBLE] = 1};
+    channel->width = widths[channel->path];
+    if (node->has_matrix && channel->path <= FR_PATH_SCALE) {
         fr_gltf_warn(gltf, "matrix", target, "nodes[%u] has a matrix, which glTF does not let an animation move",
                      channel->node);
         return false;

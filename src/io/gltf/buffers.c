@@ -5,6 +5,23 @@
 
 #define MOST_STRIDE 256
 
+// Any number of buffers may name one file, and the first holds it for them all.
+static bool share_file(fr_gltf *gltf, fr_gltf_blob *blob) {
+    while (gltf->file_bytes.count < blob->file_number) {
+        if (!FR_GLTF_PUSH(gltf, gltf->file_bytes, (fr_bytes){0})) {
+            return false;
+        }
+    }
+    fr_bytes *held = &gltf->file_bytes.items[blob->file_number - 1];
+    if (held->data) {
+        const char *name = blob->file.name;
+        fr_gltf_blob_release(gltf->context, blob);
+        *blob = (fr_gltf_blob){.bytes = *held, .file.name = name};
+    }
+    *held = blob->bytes;
+    return true;
+}
+
 static bool read_buffer(fr_gltf *gltf, uint32_t index, fr_gltf_blob *blob) {
     const json_t *buffer = json_array_get(gltf->buffers, index);
     const char *uri = fr_gltf_string(gltf, buffer, "uri");
@@ -19,6 +36,8 @@ static bool read_buffer(fr_gltf *gltf, uint32_t index, fr_gltf_blob *blob) {
         return FR_GLTF_DAMAGED(gltf, buffer, "uri", "is missing, and this is not the binary chunk of a GLB file");
     } else if (fr_gltf_open_uri(gltf, uri, blob, &cause) != FR_OK) {
         return FR_GLTF_FAIL(gltf, cause.status, buffer, "uri", "%.500s", cause.message);
+    } else if (blob->file_number && !share_file(gltf, blob)) {
+        return false;
     }
     if (blob->bytes.size < length) {
         return FR_GLTF_DAMAGED(gltf, buffer, "byteLength", "is %llu, but %.160s is cut short at %zu bytes",

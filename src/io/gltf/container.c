@@ -96,7 +96,8 @@ static bool find_arrays(fr_gltf *gltf) {
     for (size_t i = 0; i < FR_COUNT_OF(arrays); i++) {
         *arrays[i].array = fr_gltf_array_of_objects(gltf, gltf->json.root, arrays[i].key);
     }
-    gltf->lights = fr_gltf_array_of_objects(gltf, fr_gltf_extension(gltf, gltf->json.root, "KHR_lights_punctual"), "lights");
+    gltf->lights =
+        fr_gltf_array_of_objects(gltf, fr_gltf_extension(gltf, gltf->json.root, "KHR_lights_punctual"), "lights");
     return fr_gltf_ok(gltf);
 }
 

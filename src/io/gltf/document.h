@@ -37,6 +37,12 @@ typedef struct fr_gltf_mesh {
     bool has_joints, is_studied;
 } fr_gltf_mesh;
 
+// All of an accessor's elements, for whatever has a use for them. The rig owns them.
+typedef struct fr_gltf_floats {
+    const float *values;
+    size_t finite_count, sorted_count; // of the values from the first on that are finite, and that never fall
+} fr_gltf_floats;
+
 typedef struct fr_gltf {
     fr_scene *scene;
     fr_context *context;
@@ -58,6 +64,10 @@ typedef struct fr_gltf {
     bool *is_shown;   // each node
     bool *is_morphed; // each node: whether an animation sets its weights
 
+    fr_scene_mark start;
+    FR_ARRAY(fr_bytes) file_bytes; // by a file's number among the references, once a buffer has it open
+    fr_names float_sources;
+    FR_ARRAY(fr_gltf_floats) floats; // for each of those sources
     fr_names warned_of;
     fr_rig rig; // its nodes and skins are numbered as the file's
 } fr_gltf;
@@ -95,7 +105,7 @@ json_t *fr_gltf_array(fr_gltf *gltf, const json_t *parent, const char *key);
 json_t *fr_gltf_array_of_objects(fr_gltf *gltf, const json_t *parent, const char *key);
 json_t *fr_gltf_extension(fr_gltf *gltf, const json_t *parent, const char *name);
 const char *fr_gltf_string(fr_gltf *gltf, const json_t *parent, const char *key);
-bool fr_gltf_flag(fr_gltf *gltf, const json_t *parent, const char *key);
+bool fr_gltf_flag(fr_gltf *gltf, const json_t *parent, const char *key, bool otherwise);
 // Within the range of a float.
 double fr_gltf_number(fr_gltf *gltf, const json_t *parent, const char *key, double otherwise);
 // Whether it is there. Otherwise `values` keep what they had.
@@ -121,6 +131,8 @@ bool fr_gltf_view(fr_gltf *gltf, const json_t *parent, fr_bytes *bytes, size_t *
 // Refuses a file that requires an extension without which its model would be wrong.
 bool fr_gltf_check_extensions(fr_gltf *gltf);
 
+// Gives a node its morph weights, unless it has them already. Only one that deforms a mesh needs any.
+bool fr_gltf_read_weights(fr_gltf *gltf, uint32_t node_index);
 // Whether a node with a mesh needs a copy of its own.
 bool fr_gltf_node_deforms(fr_gltf *gltf, size_t node);
 

@@ -13,6 +13,7 @@ static const char *const read_elsewhere[] = {
     "KHR_draco_mesh_compression",
 #endif
     "KHR_lights_punctual",
+    "KHR_node_visibility",
     "KHR_animation_pointer",
     "KHR_techniques_webgl",
     "_materials_",

@@ -1,6 +1,7 @@
 // The lights and cameras that nodes carry. Posing puts them in their places.
 #include "io/gltf/document.h"
 #include "math/scalar.h"
+#include "scene/light.h"
 
 #include <float.h>
 
@@ -30,7 +31,7 @@ static bool add_light(fr_gltf *gltf, const json_t *json, uint32_t node) {
         return false;
     }
     fr_error cause;
-    const fr_status status = fr_scene_add_light(gltf->scene, &light, &cause);
+    const fr_status status = fr_scene_append_light(gltf->scene, &light, &cause);
     return status == FR_OK ? fr_gltf_ok(gltf)
                            : FR_GLTF_FAIL(gltf, status == FR_ERROR_MEMORY ? status : FR_ERROR_DAMAGED, json, NULL,
                                           "%.200s", cause.message);
@@ -44,7 +45,7 @@ bool fr_gltf_add_lights(fr_gltf *gltf) {
             return false;
         }
     }
-    return fr_gltf_ok(gltf);
+    return fr_scene_close_light_set(gltf->scene, gltf->start) ? fr_gltf_ok(gltf) : FR_GLTF_OUT_OF_MEMORY(gltf);
 }
 
 // ---- Cameras --------------------------------------------------------------------------------------------------------
@@ -60,7 +61,7 @@ static bool add_camera(fr_gltf *gltf, const json_t *json) {
         return false;
     }
     fr_placed_camera *placed = &gltf->scene->cameras.items[gltf->scene->cameras.count - 1];
-    placed->name = fr_copy_name(gltf->context, fr_gltf_string(gltf, json, "name"));
+    placed->name = fr_scene_keep_name(gltf->scene, fr_gltf_string(gltf, json, "name"));
     placed->camera.near_distance = fr_gltf_number(gltf, lens, "znear", 0);
     placed->camera.far_distance = fr_gltf_number(gltf, lens, "zfar", 0);
     if (is_orthographic) {
@@ -83,11 +84,12 @@ static bool mount_camera(fr_gltf *gltf, uint32_t node, size_t first) {
     }
     fr_scene *scene = gltf->scene;
     const size_t index = scene->cameras.items[first + camera].node_name ? scene->cameras.count : first + camera;
-    if (index == scene->cameras.count && !add_camera(gltf, json_array_get(gltf->cameras, camera))) {
+    const fr_placed_camera original = scene->cameras.items[first + camera];
+    if (index == scene->cameras.count && !FR_GLTF_PUSH(gltf, scene->cameras, original)) {
         return false;
     }
     fr_placed_camera *placed = &scene->cameras.items[index];
-    placed->node_name = fr_copy_name(gltf->context, fr_gltf_string(gltf, json, "name"));
+    placed->node_name = fr_scene_keep_name(scene, fr_gltf_string(gltf, json, "name"));
     return (placed->node_name || FR_GLTF_OUT_OF_MEMORY(gltf)) && fr_gltf_spend(gltf, json, strlen(placed->name), 1) &&
            attach(gltf, &gltf->rig.cameras, node, index);
 }

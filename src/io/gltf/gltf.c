@@ -54,6 +54,9 @@ static void release(fr_gltf *gltf) {
     fr_free(gltf->context, gltf->mesh_facts);
     fr_free(gltf->context, gltf->is_shown);
     fr_free(gltf->context, gltf->is_morphed);
+    fr_free(gltf->context, gltf->file_bytes.items);
+    fr_free(gltf->context, gltf->floats.items);
+    fr_names_release(gltf->context, &gltf->float_sources);
     fr_names_release(gltf->context, &gltf->warned_of);
     fr_rig_release(gltf->context, &gltf->rig);
     fr_json_release(gltf->context, &gltf->json);
@@ -62,7 +65,13 @@ static void release(fr_gltf *gltf) {
 fr_status fr_read_gltf(fr_scene *scene, fr_references *references, fr_budget *budget, const fr_input_file *file,
                        fr_error *error) {
     fr_gltf gltf = {
-        .scene = scene, .context = scene->context, .name = file->name, .references = references, .budget = budget};
+        .scene = scene,
+        .context = scene->context,
+        .name = file->name,
+        .references = references,
+        .budget = budget,
+        .start = fr_scene_get_mark(scene),
+    };
     const bool read = fr_gltf_parse(&gltf, file) && make_tables(&gltf) && fr_gltf_read_nodes(&gltf) &&
                       fr_gltf_read_skins(&gltf) && fr_gltf_read_animations(&gltf) && fr_gltf_survey(&gltf) &&
                       fr_gltf_add_materials(&gltf) && fr_gltf_add_objects(&gltf) && fr_gltf_add_lights(&gltf) &&

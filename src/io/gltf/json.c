@@ -171,9 +171,9 @@ const char *fr_gltf_string(fr_gltf *gltf, const json_t *parent, const char *key)
     return json_string_value(member_of_type(gltf, parent, key, JSON_STRING, "a string"));
 }
 
-bool fr_gltf_flag(fr_gltf *gltf, const json_t *parent, const char *key) {
-    const json_t *value = member(parent, key);
-    return !json_is_false(value) && member_of_type(gltf, parent, key, JSON_TRUE, "true or false");
+bool fr_gltf_flag(fr_gltf *gltf, const json_t *parent, const char *key, bool otherwise) {
+    return !json_is_false(member(parent, key)) &&
+           (member_of_type(gltf, parent, key, JSON_TRUE, "true or false") || otherwise);
 }
 
 static bool is_usable_number(const json_t *value) {

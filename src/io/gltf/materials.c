@@ -106,7 +106,7 @@ static void read_base(fr_gltf *gltf, const json_t *const *of, fr_material_desc *
     if (desc->alpha_mode == FR_ALPHA_MASK && desc->alpha_cutoff == 0) {
         desc->alpha_mode = FR_ALPHA_OPAQUE;
     }
-    desc->one_sided = !fr_gltf_flag(gltf, of[MATERIAL], "doubleSided");
+    desc->one_sided = !fr_gltf_flag(gltf, of[MATERIAL], "doubleSided", false);
     desc->unlit = of[UNLIT] != NULL;
     desc->emission = read_color(gltf, of[MATERIAL], "emissiveFactor", 0,
                                 fr_gltf_number(gltf, of[EMISSIVE_STRENGTH], "emissiveStrength", 1));

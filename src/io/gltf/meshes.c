@@ -8,9 +8,9 @@
 
 // What the budget pays for work that allocates little.
 #define DRACO_BYTE_WORK 16
-#define TARGET_WORK 64
-#define MORPH_WORK 4 // for each vertex and target, even an empty one
-#define SKIN_WORK 32 // for each vertex and set of four joints
+#define MORPH_WORK 4           // for each vertex and target, even an empty one
+#define INFLUENCE_CHECK_WORK 8 // for each vertex and set of four joints
+#define SKIN_WORK 32           // likewise
 
 typedef struct reader {
     fr_gltf *gltf;
@@ -64,8 +64,8 @@ static bool take_from_draco(const reader *self, const char *name, fr_accessor *a
         const fr_draco_attribute *found = &self->draco->attributes[i];
         if (found->id == id && found->width == accessor->width) {
             *accessor = (fr_accessor){
-                accessor->json,  found->type,  accessor->normalized, found->width, self->draco->vertex_count,
-                found->elements, found->stride};
+                accessor->json,  found->type,   accessor->normalized, found->width, self->draco->vertex_count,
+                found->elements, found->stride, .is_transient = true};
             return true;
         }
     }
@@ -84,34 +84,52 @@ static bool open_attribute(const reader *self, const json_t *parent, const char 
     return !is_packed || take_from_draco(self, name, accessor);
 }
 
-// NULL also if there is none.
-static void *read_attribute(const reader *self, const json_t *parent, const char *name, uint32_t width) {
-    fr_accessor accessor;
-    if (!json_object_get(parent, name) || !open_attribute(self, parent, name, width, &accessor)) {
-        return NULL;
-    }
-    if (accessor.count != self->vertex_count) {
-        (void)FR_GLTF_DAMAGED(self->gltf, parent, name, "has a count of %u, but the primitive has %u positions",
-                              accessor.count, self->vertex_count);
-        return NULL;
-    }
-    return fr_gltf_read_selected(self->gltf, &accessor, self->selection, width);
+// False also if there is none.
+static bool find_attribute(const reader *self, const json_t *parent, const char *name, uint32_t width,
+                           fr_accessor *accessor) {
+    return json_object_get(parent, name) && open_attribute(self, parent, name, width, accessor) &&
+           (accessor->count == self->vertex_count ||
+            FR_GLTF_DAMAGED(self->gltf, parent, name, "has a count of %u, but the primitive has %u positions",
+                            accessor->count, self->vertex_count));
 }
 
-static void *read_numbered(const reader *self, const char *stem, uint32_t number, uint32_t width) {
-    char name[32];
-    (void)snprintf(name, sizeof name, "%s_%u", stem, number);
-    return read_attribute(self, self->attributes, name, width);
+// A copy, for the selected vertices. NULL also if there is none.
+static void *read_attribute(const reader *self, const char *name, uint32_t width) {
+    fr_accessor accessor;
+    return find_attribute(self, self->attributes, name, width, &accessor)
+               ? fr_gltf_read_selected(self->gltf, &accessor, self->selection, width)
+               : NULL;
+}
+
+// For all the vertices. NULL also if there is none.
+static const void *share_attribute(const reader *self, const json_t *parent, const char *name, uint32_t width) {
+    fr_accessor accessor;
+    fr_gltf_floats floats;
+    return find_attribute(self, parent, name, width, &accessor) && fr_gltf_read_shared(self->gltf, &accessor, &floats)
+               ? floats.values
+               : NULL;
+}
+
+static fr_gltf_name numbered(const char *stem, uint32_t number) {
+    fr_gltf_name name;
+    (void)snprintf(name.text, sizeof name.text, "%s_%u", stem, number);
+    return name;
+}
+
+fr_gltf_name fr_gltf_uv_set_name(const fr_gltf_material *material, uint32_t slot) {
+    return numbered("TEXCOORD", material ? material->uv_sets[slot] : slot);
 }
 
 static bool read_vertices(reader *self, const fr_gltf_material *material) {
     fr_soup_attribute *to = self->soup.attributes;
-    to[FR_POSITION].values = read_attribute(self, self->attributes, "POSITION", 3);
-    to[FR_NORMAL].values = read_attribute(self, self->attributes, "NORMAL", 3);
-    to[FR_TANGENT].values = to[FR_NORMAL].values ? read_attribute(self, self->attributes, "TANGENT", 4) : NULL;
-    to[FR_COLOR].values = read_attribute(self, self->attributes, "COLOR_0", 4);
-    to[FR_UV].values = read_numbered(self, "TEXCOORD", material ? material->uv_sets[0] : 0, 2);
-    to[FR_SECOND_UV].values = read_numbered(self, "TEXCOORD", material ? material->uv_sets[1] : 1, 2);
+    to[FR_POSITION].values = read_attribute(self, "POSITION", 3);
+    to[FR_NORMAL].values = read_attribute(self, "NORMAL", 3);
+    to[FR_TANGENT].values = to[FR_NORMAL].values ? read_attribute(self, "TANGENT", 4) : NULL;
+    to[FR_COLOR].values = read_attribute(self, "COLOR_0", 4);
+    for (uint32_t slot = 0; slot < 2; slot++) {
+        const fr_gltf_name name = fr_gltf_uv_set_name(material, slot);
+        to[slot == 0 ? FR_UV : FR_SECOND_UV].values = read_attribute(self, name.text, 2);
+    }
     if (!to[FR_UV].values) {
         // A mesh with one set gives it to every map.
         to[FR_UV].values = to[FR_SECOND_UV].values;
@@ -239,7 +257,8 @@ static bool read_targets(const reader *self, const json_t *targets, fr_deformer 
     for (size_t i = 0;
          i < json_array_size(targets) && FR_GLTF_PUSH(self->gltf, deformer->targets, (fr_morph_target){0}); i++) {
         for (size_t kind = 0; kind < FR_MORPH_KINDS; kind++) {
-            deformer->targets.items[i].offsets[kind] = read_attribute(self, json_array_get(targets, i), names[kind], 3);
+            deformer->targets.items[i].offsets[kind] =
+                share_attribute(self, json_array_get(targets, i), names[kind], 3);
         }
     }
     return fr_gltf_ok(self->gltf);
@@ -247,7 +266,8 @@ static bool read_targets(const reader *self, const json_t *targets, fr_deformer 
 
 static bool check_influences(const reader *self, const fr_influences *set, uint32_t skin) {
     const uint32_t joint_count = self->gltf->rig.skins.items[skin].joint_count;
-    for (size_t i = 0; i < 4 * (size_t)self->selection.count; i++) {
+    for (size_t selected = 0; selected < 4 * (size_t)self->selection.count; selected++) {
+        const size_t i = self->used ? 4 * (size_t)self->used[selected / 4] + selected % 4 : selected;
         if (set->weights[i] > 0 && !(set->joints[i] >= 0 && set->joints[i] < (float)joint_count)) {
             return FR_GLTF_DAMAGED(self->gltf, self->attributes, NULL, "joint %.0f is out of range: skins[%u] has %u",
                                    set->joints[i], skin, joint_count);
@@ -258,15 +278,17 @@ static bool check_influences(const reader *self, const fr_influences *set, uint3
 
 static bool read_influences(const reader *self, fr_deformer *deformer) {
     for (uint32_t number = 0;; number++) {
-        const fr_influences set = {read_numbered(self, "JOINTS", number, 4), read_numbered(self, "WEIGHTS", number, 4)};
+        const fr_gltf_name joints = numbered("JOINTS", number);
+        const fr_gltf_name weights = numbered("WEIGHTS", number);
+        const fr_influences set = {share_attribute(self, self->attributes, joints.text, 4),
+                                   share_attribute(self, self->attributes, weights.text, 4)};
         if (!set.joints != !set.weights) {
             (void)FR_GLTF_DAMAGED(self->gltf, self->attributes, NULL, "needs both JOINTS_%u and WEIGHTS_%u", number,
                                   number);
         }
-        if (!set.joints || !set.weights || !check_influences(self, &set, deformer->skin) ||
-            !FR_GLTF_PUSH(self->gltf, deformer->influences, set)) {
-            fr_free(self->gltf->context, set.joints);
-            fr_free(self->gltf->context, set.weights);
+        if (!set.joints || !set.weights ||
+            !fr_gltf_spend(self->gltf, self->primitive, self->selection.count, INFLUENCE_CHECK_WORK) ||
+            !check_influences(self, &set, deformer->skin) || !FR_GLTF_PUSH(self->gltf, deformer->influences, set)) {
             return fr_gltf_ok(self->gltf);
         }
     }
@@ -284,7 +306,9 @@ static bool prepare_to_deform(reader *self, fr_deformer *deformer) {
                        work + (is_unshared ? FR_GLTF_VERTEX_BYTES : 0))) {
         return false;
     }
-    soup->attributes[FR_SOURCE].values = fr_indices_in_order(context, positions->count);
+    soup->attributes[FR_SOURCE].values = self->used
+                                             ? fr_alloc_copy(context, self->used, positions->count, sizeof(uint32_t))
+                                             : fr_indices_in_order(context, positions->count);
     bool ready = soup->attributes[FR_SOURCE].values != NULL;
     if (ready && is_unshared) {
         ready = fr_soup_pick_vertices(context, soup, positions->indices, (uint32_t)soup->corner_count);
@@ -328,31 +352,34 @@ static bool add_deformed(reader *self, const json_t *targets, fr_deformer made, 
     return !deformer->mesh || fr_deformer_keep_rest(gltf->context, deformer) || FR_GLTF_OUT_OF_MEMORY(gltf);
 }
 
-bool fr_gltf_add_mesh(fr_gltf *gltf, const json_t *primitive, uint32_t node, uint32_t skin, uint32_t faces[3],
-                      const fr_mesh **added, size_t *left_out) {
-    reader self = {gltf, primitive, fr_gltf_object(gltf, primitive, "attributes")};
-    const json_t *targets = fr_gltf_array_of_objects(gltf, primitive, "targets");
+const fr_gltf_material *fr_gltf_material_of(fr_gltf *gltf, const json_t *primitive) {
     const uint32_t index = fr_gltf_index(gltf, primitive, "material", gltf->materials);
-    const fr_gltf_material *material = index == FR_NO_INDEX ? NULL : &gltf->material_uses[index];
-    fr_part part = {.material = material ? material->added : NULL};
-    if (!fr_gltf_spend(gltf, primitive, FR_GLTF_PRIMITIVE_BYTES + TARGET_WORK * json_array_size(targets), 1)) {
-        return false;
-    }
+    return index == FR_NO_INDEX ? NULL : &gltf->material_uses[index];
+}
+
+fr_gltf_geometry fr_gltf_make_geometry(fr_gltf *gltf, const json_t *primitive, const fr_deformer *deformer,
+                                       const uint32_t faces[3]) {
+    reader self = {gltf, primitive, fr_gltf_object(gltf, primitive, "attributes")};
+    const fr_gltf_material *material = fr_gltf_material_of(gltf, primitive);
+    const uint64_t spent = gltf->budget->unpacked[FR_FOR_GEOMETRY];
+    fr_gltf_geometry made = {0};
     if (fr_gltf_require(gltf, primitive, "attributes") && !json_object_get(self.attributes, "POSITION")) {
         fr_gltf_warn(gltf, "POSITION", primitive, "has no POSITION, so it is left out");
     } else if (read_corners(&self) && self.soup.corner_count > 0 && read_vertices(&self, material)) {
-        part.face_offset = faces[self.soup.primitive];
-        faces[self.soup.primitive] += (uint32_t)fr_primitive_count(&self.soup);
-        const bool deforms = json_array_size(targets) > 0 || skin != FR_NO_INDEX;
-        (void)(deforms ? add_deformed(&self, targets, (fr_deformer){.node = node, .skin = skin}, &part, left_out)
-                       : add_soup(&self, &part, left_out));
+        made.primitive = self.soup.primitive;
+        made.first_face = faces[made.primitive];
+        made.face_count = (uint32_t)fr_primitive_count(&self.soup);
+        fr_part part = {.material = material ? material->added : NULL, .face_offset = made.first_face};
+        (void)(deformer ? add_deformed(&self, json_object_get(primitive, "targets"), *deformer, &part, &made.left_out)
+                        : add_soup(&self, &part, &made.left_out));
+        made.mesh = part.mesh;
     }
-    *added = part.mesh;
+    made.cost = gltf->budget->unpacked[FR_FOR_GEOMETRY] - spent;
     fr_soup_release(gltf->context, &self.soup);
     fr_free(gltf->context, self.used);
 #ifdef FR_HAS_DRACO
     fr_draco_destroy(self.draco);
     fr_memory_give_back(gltf->context, self.draco_bytes);
 #endif
-    return fr_gltf_ok(gltf);
+    return made;
 }

@@ -20,10 +20,27 @@ enum {
 #define FR_GLTF_PRIMITIVE_BYTES 4096
 #define FR_GLTF_INSTANCE_BYTES (sizeof(fr_object) + sizeof(fr_attachment) + sizeof(fr_dmat4) + 4 * FR_ALIGNMENT)
 
-// The mesh is morphed by the weights of `node`, and skinned unless `skin` is FR_NO_INDEX. `*added` stays NULL if there
-// is nothing to draw. Adds to `left_out` the primitives that have a corner that is not finite. `faces` counts those of
-// each fr_primitive so far in the glTF mesh, whose numbers run on from one of its "primitives" to the next.
-bool fr_gltf_add_mesh(fr_gltf *gltf, const json_t *primitive, uint32_t node, uint32_t skin, uint32_t faces[3],
-                      const fr_mesh **added, size_t *left_out);
+// What one primitive's accessors made.
+typedef struct fr_gltf_geometry {
+    const fr_mesh *mesh; // or NULL, if there was nothing to draw
+    fr_primitive primitive;
+    uint32_t first_face, face_count; // among those of its kind in its glTF mesh
+    size_t left_out;
+    uint64_t cost; // to the budget
+} fr_gltf_geometry;
+
+// `deformer` is NULL for a rigid mesh. `faces` counts those of each fr_primitive so far in the glTF mesh.
+fr_gltf_geometry fr_gltf_make_geometry(fr_gltf *gltf, const json_t *primitive, const fr_deformer *deformer,
+                                       const uint32_t faces[3]);
+
+// NULL if it has none.
+const fr_gltf_material *fr_gltf_material_of(fr_gltf *gltf, const json_t *primitive);
+
+typedef struct fr_gltf_name {
+    char text[32];
+} fr_gltf_name;
+
+// The attribute that is a mesh's first or second set of coordinates. `material` may be NULL.
+fr_gltf_name fr_gltf_uv_set_name(const fr_gltf_material *material, uint32_t slot);
 
 #endif

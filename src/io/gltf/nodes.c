@@ -55,17 +55,24 @@ bool fr_gltf_node_deforms(fr_gltf *gltf, size_t node) {
            (mesh->has_joints && fr_gltf_index(gltf, json, "skin", gltf->skins) != FR_NO_INDEX);
 }
 
-static bool read_weights(fr_gltf *gltf, const json_t *json, fr_node *node) {
+static bool study_mesh_of(fr_gltf *gltf, const json_t *node) {
+    const uint32_t index = fr_gltf_index(gltf, node, "mesh", gltf->meshes);
+    if (index != FR_NO_INDEX && !gltf->mesh_facts[index].is_studied) {
+        gltf->mesh_facts[index] = study_mesh(gltf, json_array_get(gltf->meshes, index));
+    }
+    return fr_gltf_ok(gltf);
+}
+
+bool fr_gltf_read_weights(fr_gltf *gltf, uint32_t node_index) {
+    fr_node *node = &gltf->rig.nodes.items[node_index];
+    const json_t *json = json_array_get(gltf->nodes, node_index);
     const uint32_t index = fr_gltf_index(gltf, json, "mesh", gltf->meshes);
     const json_t *mesh = json_array_get(gltf->meshes, index);
-    if (mesh && !gltf->mesh_facts[index].is_studied) {
-        gltf->mesh_facts[index] = study_mesh(gltf, mesh);
-    }
-    node->first_weight = gltf->rig.weights.count;
-    node->weight_count = mesh ? gltf->mesh_facts[index].target_count : 0;
-    if (node->weight_count == 0) {
+    if (!mesh || gltf->mesh_facts[index].target_count == node->weight_count) {
         return fr_gltf_ok(gltf);
     }
+    node->first_weight = gltf->rig.weights.count;
+    node->weight_count = gltf->mesh_facts[index].target_count;
     double *given = fr_gltf_alloc(gltf, json, node->weight_count, sizeof(fr_weight));
     const bool has_weights = given && (fr_gltf_numbers(gltf, json, "weights", given, node->weight_count) ||
                                        fr_gltf_numbers(gltf, mesh, "weights", given, node->weight_count));
@@ -181,7 +188,9 @@ bool fr_gltf_read_nodes(fr_gltf *gltf) {
         fr_node *node = &rig->nodes.items[rig->nodes.count++];
         *node = (fr_node){.parent = FR_NO_INDEX};
         const json_t *json = json_array_get(gltf->nodes, i);
-        if (!read_transform(gltf, json, node) || !read_weights(gltf, json, node)) {
+        const json_t *visibility = fr_gltf_extension(gltf, json, "KHR_node_visibility");
+        node->hides_at_rest = !fr_gltf_flag(gltf, visibility, "visible", true);
+        if (!read_transform(gltf, json, node) || !study_mesh_of(gltf, json)) {
             return false;
         }
     }

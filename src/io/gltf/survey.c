@@ -6,9 +6,10 @@
 typedef struct demand {
     bool is_known;
     uint64_t primitives, objects, bytes;
+    uint64_t lent_bytes; // of those, what an earlier primitive may already hold
 } demand;
 
-static void add_primitive(fr_gltf *gltf, const json_t *primitive, demand *mesh) {
+static void add_primitive(fr_gltf *gltf, const json_t *primitive, bool *is_seen, demand *mesh) {
     mesh->objects++;
     mesh->bytes += FR_GLTF_PRIMITIVE_BYTES;
     const json_t *attributes = fr_gltf_object(gltf, primitive, "attributes");
@@ -30,15 +31,20 @@ static void add_primitive(fr_gltf *gltf, const json_t *primitive, demand *mesh) 
     const uint64_t vertices = count > 0 && (!has_indices || corners >= positions.count / 2) ? positions.count : 0;
     const uint64_t listed = has_indices || !is_list ? count * each : 0;
     mesh->primitives += count;
-    mesh->bytes += each == 3 && !json_object_get(attributes, "NORMAL") ? count * FR_GLTF_FLAT_BYTES : 0;
-    mesh->bytes += listed * sizeof(uint32_t) + vertices * (sizeof(fr_vec3) + FR_GLTF_VERTEX_BYTES);
+    const uint64_t bytes = (each == 3 && !json_object_get(attributes, "NORMAL") ? count * FR_GLTF_FLAT_BYTES : 0) +
+                           listed * sizeof(uint32_t) + vertices * (sizeof(fr_vec3) + FR_GLTF_VERTEX_BYTES);
+    const uint32_t corner_source = has_indices ? fr_gltf_index(gltf, primitive, "indices", gltf->accessors)
+                                               : fr_gltf_index(gltf, attributes, "POSITION", gltf->accessors);
+    mesh->bytes += bytes;
+    mesh->lent_bytes += is_seen[corner_source] ? bytes : 0;
+    is_seen[corner_source] = true;
 }
 
-static demand measure_mesh(fr_gltf *gltf, const json_t *json) {
+static demand measure_mesh(fr_gltf *gltf, const json_t *json, bool *is_seen) {
     const json_t *primitives = fr_gltf_array(gltf, json, "primitives");
     demand mesh = {.is_known = true};
     for (size_t i = 0; i < json_array_size(primitives) && fr_gltf_ok(gltf); i++) {
-        add_primitive(gltf, json_array_get(primitives, i), &mesh);
+        add_primitive(gltf, json_array_get(primitives, i), is_seen, &mesh);
     }
     return mesh;
 }
@@ -58,7 +64,8 @@ static uint64_t count_instances(fr_gltf *gltf, const json_t *node) {
     return 1;
 }
 
-static demand measure_scene(fr_gltf *gltf, demand *meshes) {
+// `is_seen` is for each accessor.
+static demand measure_scene(fr_gltf *gltf, demand *meshes, bool *is_seen) {
     demand all = {0};
     for (size_t node = 0; node < json_array_size(gltf->nodes) && fr_gltf_ok(gltf); node++) {
         const json_t *json = json_array_get(gltf->nodes, node);
@@ -68,11 +75,12 @@ static demand measure_scene(fr_gltf *gltf, demand *meshes) {
         }
         demand *mesh = &meshes[index];
         const bool is_first = !mesh->is_known;
-        *mesh = is_first ? measure_mesh(gltf, json_array_get(gltf->meshes, index)) : *mesh;
+        *mesh = is_first ? measure_mesh(gltf, json_array_get(gltf->meshes, index), is_seen) : *mesh;
         const uint64_t copies = count_instances(gltf, json);
         all.primitives = fr_capped_sum(all.primitives, fr_capped_product(mesh->primitives, copies));
         all.objects = fr_capped_sum(all.objects, fr_capped_product(mesh->objects, copies));
         all.bytes = fr_capped_sum(all.bytes, is_first || fr_gltf_node_deforms(gltf, node) ? mesh->bytes : 0);
+        all.lent_bytes = fr_capped_sum(all.lent_bytes, is_first ? mesh->lent_bytes : 0);
         all.bytes = fr_capped_sum(all.bytes, copies > 1 ? copies * FR_GLTF_INSTANCE_BYTES : 0);
     }
     return all;
@@ -80,16 +88,15 @@ static demand measure_scene(fr_gltf *gltf, demand *meshes) {
 
 bool fr_gltf_survey(fr_gltf *gltf) {
     demand *meshes = fr_gltf_alloc_each(gltf, gltf->meshes, sizeof(demand));
-    if (!meshes) {
-        return false;
-    }
-    const demand all = measure_scene(gltf, meshes);
+    bool *is_seen = fr_gltf_alloc_each(gltf, gltf->accessors, sizeof(bool));
+    const demand all = meshes && is_seen ? measure_scene(gltf, meshes, is_seen) : (demand){0};
+    fr_free(gltf->context, is_seen);
     fr_free(gltf->context, meshes);
     fr_budget trial = *gltf->budget;
     fr_error cause;
     const bool fits =
         fr_budget_draw(&trial, all.primitives, all.objects, &cause) == FR_OK &&
         fr_budget_unpack(&trial, FR_FOR_GEOMETRY, fr_capped_sum(all.bytes, all.primitives), &cause) == FR_OK &&
-        fr_budget_foresee(&trial, all.bytes / 2, &cause) == FR_OK; // the rest is let go again on the way
+        fr_budget_foresee(&trial, (all.bytes - all.lent_bytes) / 2, &cause) == FR_OK; // the rest is let go on the way
     return fits ? fr_gltf_ok(gltf) : fr_gltf_refuse(gltf, NULL, &cause);
 }

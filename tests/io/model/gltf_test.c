@@ -1,5 +1,6 @@
 // What of glTF is best seen from inside: materials, compression, posing, and failing. tests/gltf has the rest.
 #include "io/model/fixture.h"
+#include "scene/light.h"
 
 #include <locale.h>
 #include <meshoptimizer.h>
@@ -145,7 +146,7 @@ TEST(a_pose_moves_what_it_must_and_allocates_nothing) {
     assert_false(meter_relent(&the.memory));
     assert_true(skinned->revision == revisions[0] + 1 && still->revision == revisions[1]);
     assert_vec3(the.scene->objects.items[0].bounds_max, 3, 1, 0);
-    assert_vec3(the.scene->lights.items[0].position, 2, 0, 0);
+    assert_vec3(the.scene->lights.items[0].desc.position, 2, 0, 0);
 
     fr_camera camera;
     assert_ok(fr_camera_framing_animation(the.scene, NULL, 0, (const double[]){0, 2}, 2, &camera, &error));
@@ -174,6 +175,49 @@ TEST(placed_objects_and_instances_follow_an_animation) {
     assert_ok(fr_scene_pose(the.scene, FR_REST_POSE, 0, &error));
     assert_vec3(objects[0].bounds_max, 2, 2, 7);
     assert_vec3(objects[twin + 1].bounds_max, 1, 1, 0);
+}
+
+static void place_each(uint32_t first, uint32_t end, fr_placement_desc desc) {
+    for (uint32_t i = first; i < end; i++) {
+        assert_ok(fr_scene_place_objects(the.scene, i, 1, &desc, &error));
+    }
+}
+
+static void assert_light(size_t set_index, bool shines, double z) {
+    const fr_light_set *set = &the.scene->light_sets.items[set_index];
+    assert_int_equal(fr_light_set_shines(the.scene, set), shines);
+    assert_vec3(fr_light_set_place(set, &the.scene->lights.items[set->first_light].desc).position, 0, 0, z);
+}
+
+TEST(a_files_lights_follow_what_all_its_objects_do) {
+    load_text(with_material("").bytes);
+    assert_ok(fr_scene_add_light(the.scene, &(fr_light_desc){.intensity = 1}, &error));
+    const double raised[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 7, 1};
+    place_each(0, 2, (fr_placement_desc){.transform = raised, .hidden = true});
+    assert_light(0, true, 0);
+    place_each(2, 3, (fr_placement_desc){.transform = raised, .hidden = true});
+    assert_light(0, false, 7);
+    place_each(1, 2, (fr_placement_desc){0});
+    assert_light(0, true, 7);
+
+    assert_ok(fr_scene_instance_objects(the.scene, 1, 2, &error));
+    assert_int_equal(the.scene->light_sets.count, 2);
+    assert_ok(fr_scene_instance_objects(the.scene, 0, 4, &error));
+    assert_int_equal(the.scene->light_sets.count, 3);
+    assert_light(2, true, 0);
+    place_each(0, summary().objects, (fr_placement_desc){.transform = raised, .hidden = true});
+    assert_light(1, true, 0);
+    assert_light(2, false, 7);
+}
+
+TEST(a_hidden_node_hides_its_instances_and_is_not_copied_out) {
+    load_text(
+        replaced(with_material("").bytes, "\"skin\":0", "\"extensions\":{\"KHR_node_visibility\":{\"visible\":false}}")
+            .bytes);
+    assert_ok(fr_scene_instance_objects(the.scene, 0, 1, &error));
+    assert_ok(fr_scene_place_objects(the.scene, 0, 4, NULL, &error));
+    assert_int_equal(summary().triangles, 2);
+    assert_int_equal(fr_scene_copy_triangles(the.scene, (fr_vec3[12]){0}, (uint32_t[12]){0}), 6);
 }
 
 TEST(the_hosts_locale_makes_no_difference) {
@@ -231,6 +275,8 @@ int main(void) {
         cmocka_unit_test(meshopt_views_are_unpacked),
         cmocka_unit_test(a_pose_moves_what_it_must_and_allocates_nothing),
         cmocka_unit_test(placed_objects_and_instances_follow_an_animation),
+        cmocka_unit_test(a_files_lights_follow_what_all_its_objects_do),
+        cmocka_unit_test(a_hidden_node_hides_its_instances_and_is_not_copied_out),
         cmocka_unit_test(the_hosts_locale_makes_no_difference),
         cmocka_unit_test(any_allocation_may_fail_and_leaks_nothing),
         cmocka_unit_test(any_one_wrong_character_gives_an_error_or_a_valid_scene),

@@ -1,0 +1,180 @@
+// Cropping a real part is worse than showing a cloud too small, so a point is an outlier only if all of these hold:
+//
+// - It is far. The cloud's core is the box round all but the outermost few of a sample, and shells as thick as the core
+//   is long surround that. The point lies beyond an empty shell, or beyond the last.
+// - It is lone. Few other points lie near it, whereas a real distant part has many.
+// - It is rare. Otherwise the cloud is merely sparse.
+//
+// Most clouds' bounds end within two shells, and then only the sample is read.
+#include "scene/outliers.h"
+
+#include "scene/blocks.h"
+#include "scene/bounds.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RARITY 50 // at most one point in so many is an outlier
+#define SAMPLE_POINTS 1024
+#define SHELLS 8
+
+// Far points are counted in cells half a shell wide, which are hashed into slots. Each point sets one of its slot's 64
+// bits, chosen by its position, so that the many copies of one point that stand for a scanner's misses count once. In a
+// large cloud only some points set a bit, so that a part takes a ten-thousandth of them all.
+#define SLOTS ((size_t)1 << 17)
+#define PART_BITS 14 // what about 16 points set
+#define POINTS_PER_THINNING 160000
+
+typedef struct search {
+    const fr_vec3 *points;
+    size_t count;
+    fr_vec3 low, high; // the core
+    double size;
+    _Atomic(uint64_t) *slots;
+    atomic_uint shells; // a bit for each that holds a point
+    double fence;       // in shells
+    uint8_t *inliers;
+    atomic_size_t outlier_count;
+} search;
+
+// The finalizer of SplitMix64.
+static uint64_t mix(uint64_t bits) {
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    return bits ^ bits >> 31;
+}
+
+static uint64_t hash_place(fr_dvec3 place) {
+    const union {
+        fr_dvec3 place;
+        uint64_t words[3];
+    } key = {fr_dvec3_add(place, (fr_dvec3){0})}; // the sum has no -0
+    return mix(mix(mix(key.words[0]) + key.words[1]) + key.words[2]);
+}
+
+// ---- Far ------------------------------------------------------------------------------------------------------------
+
+static int compare_floats(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+// The sample is one point from each stretch of the array, at a hashed place, since a scan's rows repeat.
+static void find_core(search *self) {
+    const size_t count = FR_MIN(self->count, SAMPLE_POINTS);
+    float sample[3][SAMPLE_POINTS];
+    for (size_t i = 0; i < count; i++) {
+        const fr_vec3 point = self->points[i * self->count / count + mix(i) % (self->count / count)];
+        sample[0][i] = point.x;
+        sample[1][i] = point.y;
+        sample[2][i] = point.z;
+    }
+    const size_t first = 2 * count / RARITY;
+    const size_t last = count - 1 - first;
+    for (size_t axis = 0; axis < 3; axis++) {
+        qsort(sample[axis], count, sizeof(float), compare_floats);
+        self->size = fmax(self->size, (double)sample[axis][last] - sample[axis][first]);
+    }
+    self->low = (fr_vec3){sample[0][first], sample[1][first], sample[2][first]};
+    self->high = (fr_vec3){sample[0][last], sample[1][last], sample[2][last]};
+}
+
+// How far a box reaches beyond the core. Negative if it lies inside.
+static inline double reach_of(const search *self, fr_vec3 low, fr_vec3 high) {
+    const fr_dvec3 beyond = fr_dvec3_max(fr_dvec3_sub(fr_dvec3_from(self->low), fr_dvec3_from(low)),
+                                         fr_dvec3_sub(fr_dvec3_from(high), fr_dvec3_from(self->high)));
+    return FR_MAX(beyond.x, FR_MAX(beyond.y, beyond.z));
+}
+
+static bool is_in_first_shell(const search *self, fr_block block) {
+    const fr_bounds box = fr_bounds_of_run(self->points + block.begin, block.end - block.begin);
+    return reach_of(self, fr_vec3_from(box.min), fr_vec3_from(box.max)) < self->size;
+}
+
+// ---- Lone -----------------------------------------------------------------------------------------------------------
+
+static fr_dvec3 cell_of(const search *self, fr_vec3 point) {
+    return (fr_dvec3){floor(point.x / self->size * 2), floor(point.y / self->size * 2),
+                      floor(point.z / self->size * 2)};
+}
+
+static uint64_t bits_in(const search *self, fr_dvec3 cell) {
+    return atomic_load_explicit(&self->slots[hash_place(cell) % SLOTS], memory_order_relaxed);
+}
+
+static void count_far_points(void *user, fr_block block) {
+    search *self = user;
+    const uint64_t thinning = FR_MAX(self->count / POINTS_PER_THINNING, 1);
+    unsigned shells = 0;
+    for (size_t i = is_in_first_shell(self, block) ? block.end : block.begin; i < block.end; i++) {
+        const fr_vec3 point = self->points[i];
+        const double reach = reach_of(self, point, point);
+        if (reach >= self->size) {
+            shells |= 1U << (unsigned)FR_MIN(reach / self->size, SHELLS);
+            const uint64_t bit = hash_place(fr_dvec3_from(point)) % (64 * thinning);
+            if (bit < 64) {
+                self->slots[hash_place(cell_of(self, point)) % SLOTS] |= (uint64_t)1 << bit;
+            }
+        }
+    }
+    self->shells |= shells;
+}
+
+static bool is_lone(const search *self, fr_dvec3 cell) {
+    uint64_t bits = bits_in(self, cell);
+    for (int i = 0; i < 27 && __builtin_popcountll(bits) < PART_BITS; i++) {
+        const int step[3] = {i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
+        bits |= bits_in(self, fr_dvec3_add(cell, (fr_dvec3){step[0], step[1], step[2]}));
+    }
+    return __builtin_popcountll(bits) < PART_BITS;
+}
+
+// ---- Rare -----------------------------------------------------------------------------------------------------------
+
+static bool are_rare(const search *self) {
+    return self->outlier_count <= self->count / RARITY;
+}
+
+static void mark_inliers(void *user, fr_block block) {
+    search *self = user;
+    memset(self->inliers + block.begin, 1, block.end - block.begin);
+    if (!are_rare(self) || is_in_first_shell(self, block)) {
+        return;
+    }
+    size_t found = 0;
+    for (size_t i = block.begin; i < block.end; i++) {
+        const fr_vec3 point = self->points[i];
+        if (reach_of(self, point, point) >= self->fence * self->size && is_lone(self, cell_of(self, point))) {
+            self->inliers[i] = 0;
+            found++;
+        }
+    }
+    self->outlier_count += found;
+}
+
+bool fr_find_inliers(const fr_context *context, const fr_mesh *cloud, uint8_t **inliers) {
+    search self = {.points = cloud->positions, .count = cloud->vertex_count};
+    *inliers = NULL;
+    if (self.count < RARITY) {
+        return true;
+    }
+    find_core(&self);
+    if (self.size == 0 || reach_of(&self, cloud->bounds_min, cloud->bounds_max) < 2 * self.size) {
+        return true;
+    }
+    self.slots = fr_alloc_zeroed(context, SLOTS, sizeof *self.slots);
+    self.inliers = fr_alloc(context, self.count, 1);
+    const bool has_room = self.slots && self.inliers;
+    if (has_room) {
+        fr_for_blocks(context, self.count, count_far_points, &self);
+        self.fence = __builtin_ctz(~(self.shells | 1U) | 1U << SHELLS);
+        fr_for_blocks(context, self.count, mark_inliers, &self);
+    }
+    fr_free(context, (void *)self.slots);
+    if (self.outlier_count > 0 && are_rare(&self)) {
+        *inliers = self.inliers;
+    } else {
+        fr_free(context, self.inliers);
+    }
+    return has_room;
+}
