@@ -117,6 +117,10 @@ def test_a_camera_that_moves_with_no_rolling_shutter_is_drawn_at_its_start():
         ("", "is empty"),
         ("1 0 0 0", "not a camera file"),
         ('{"frames": [\n{', "line 2: cut short"),
+        ('// By hand\n{"frames": []}', "line 1: has a comment"),
+        ('# By hand\n{"frames": []}', "line 1: has a comment"),
+        ('{\n/* None yet */ "frames": []}', "line 2: has a comment"),
+        ('{"frames": [{"sharpness": NaN}]}', "a number is NaN"),
         ('{"frames": []}', "no cameras"),
         ('{"asset": {}}', '"frames"'),
         ('{"frames": [{}]}', "no focal length"),
@@ -124,7 +128,7 @@ def test_a_camera_that_moves_with_no_rolling_shutter_is_drawn_at_its_start():
         (VERSION_1.read_text().replace('"skew"', '"k1"'), "k1"),
         (VERSION_1.read_text().replace('"axes": "opengl"', '"axes": "blender"'), "frames[1]: axes"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_a_bad_file_is_named(text, words):
     fails(f"render soup.obj --cameras {write('c.json', text)}", 1, "c.json: ", words)

@@ -72,28 +72,10 @@ static fr_status read_document(fr_shot_reader *reader, const json_t *root, fr_er
     return FR_OK;
 }
 
-static fr_status parse(fr_shot_reader *reader, const fr_input_file *file, fr_span text, fr_error *error) {
-    json_error_t fault;
-    json_t *root = json_loadb(text.begin, fr_span_size(text), JSON_DECODE_INT_AS_REAL, &fault);
-    if (!root && fr_json_ran_out_of_memory(&fault)) {
-        return FR_OUT_OF_MEMORY(error);
-    }
-    if (!root) {
-        const char *at = text.begin + FR_MIN((size_t)fault.position, fr_span_size(text));
-        return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: line %zu: %s: %s", file->name, fr_line_number(file, at),
-                       json_error_code(&fault) == json_error_premature_end_of_input ? "cut short" : "not valid JSON",
-                       fault.text);
-    }
-    const fr_status status = read_document(reader, root, error);
-    json_decref(root);
-    return status;
-}
-
 fr_status fr_read_json_cameras(fr_shot_reader *reader, const fr_input_file *file, fr_error *error) {
-    const fr_span text = fr_text_of(file);
-    uint64_t reserved = 0;
-    FR_TRY(fr_json_admit(reader->context, text, file->name, &reserved, error));
-    const fr_status status = parse(reader, file, text, error);
-    fr_memory_give_back(reader->context, reserved);
+    fr_json_document document;
+    fr_status status = fr_json_parse(reader->context, file, fr_text_of(file), 0, &document, error);
+    status = status == FR_OK ? read_document(reader, document.root, error) : status;
+    fr_json_release(reader->context, &document);
     return status;
 }

@@ -2,24 +2,18 @@
 #include "base/limits.h"
 #include "io/camera/colmap.h"
 #include "io/camera/json.h"
+#include "io/json.h"
 
 #include "base/os.h"
 
 #include <limits.h>
 #include <stdio.h>
 
-// JSON has no comments, but that is for its reader to say.
-static bool is_meant_as_json(const char *name, const char *text) {
-    const char *extension = strrchr(name, '.');
-    return *text == '{' || fr_starts_with(text, "//") || fr_starts_with(text, "/*") ||
-           (*text == '#' && extension && fr_span_is(fr_span_of(extension), ".json"));
-}
-
 static fr_status read_file(fr_shot_reader *reader, const char *path, const fr_input_file *file, fr_error *error) {
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
     reader->name = file->name;
-    if (is_meant_as_json(name, fr_span_trim(fr_text_of(file)).begin)) {
+    if (fr_json_starts_with_object(fr_text_of(file))) {
         return fr_read_json_cameras(reader, file, error);
     }
     const fr_colmap_form form = fr_colmap_form_of_file(name);
