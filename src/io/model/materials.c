@@ -144,7 +144,7 @@ static bool holds_normals(texture *source) {
     const uint8_t *pixels = image->pixels;
     size_t bluish = 0;
     for (size_t i = 0; i < pixel_count(image); i++, pixels += 4) {
-        bluish += pixels[BLUE] > pixels[RED] + 32 && pixels[BLUE] > pixels[GREEN] + 32;
+        bluish += pixels[BLUE] > (pixels[RED] + pixels[GREEN]) / 2 + 32;
     }
     source->is_judged = true;
     return source->holds_normals = 2 * bluish > pixel_count(image);

@@ -90,23 +90,18 @@ static bool read_value(reader *self, fr_span keyword, const char *at) {
 static fr_texture_role role_of(const reader *self, fr_span keyword) {
     static const struct {
         const char *keyword;
-        fr_texture_role usual, principled;
+        fr_texture_role role;
+        bool is_principled; // elsewhere these are an exponent and a picture of the surroundings
     } statements[] = {
-        {"map_kd", FR_COLOR_TEXTURE, FR_COLOR_TEXTURE},
-        {"map_d", FR_OPACITY_TEXTURE, FR_OPACITY_TEXTURE},
-        {"map_pr", FR_ROUGHNESS_TEXTURE, FR_ROUGHNESS_TEXTURE},
-        {"map_pm", FR_METAL_TEXTURE, FR_METAL_TEXTURE},
-        {"map_ke", FR_EMISSION_TEXTURE, FR_EMISSION_TEXTURE},
-        {"norm", FR_NORMAL_TEXTURE, FR_NORMAL_TEXTURE},
-        {"bump", FR_BUMP_TEXTURE, FR_BUMP_TEXTURE},
-        {"map_bump", FR_BUMP_TEXTURE, FR_NORMAL_TEXTURE},
-        {"map_ns", FR_TEXTURE_ROLES, FR_ROUGHNESS_TEXTURE},
-        {"map_refl", FR_TEXTURE_ROLES, FR_METAL_TEXTURE},
-        {"refl", FR_TEXTURE_ROLES, FR_METAL_TEXTURE},
+        {"map_kd", FR_COLOR_TEXTURE},           {"map_d", FR_OPACITY_TEXTURE},   {"map_pr", FR_ROUGHNESS_TEXTURE},
+        {"map_ns", FR_ROUGHNESS_TEXTURE, true}, {"map_pm", FR_METAL_TEXTURE},    {"map_refl", FR_METAL_TEXTURE, true},
+        {"refl", FR_METAL_TEXTURE, true},       {"map_ke", FR_EMISSION_TEXTURE}, {"norm", FR_NORMAL_TEXTURE},
+        {"map_bump", FR_BUMP_TEXTURE},          {"bump", FR_BUMP_TEXTURE},
     };
     for (size_t i = 0; i < FR_COUNT_OF(statements); i++) {
-        if (fr_span_is(keyword, statements[i].keyword)) {
-            return self->dialect.mirror_exponent > 0 ? statements[i].principled : statements[i].usual;
+        if (fr_span_is(keyword, statements[i].keyword) &&
+            (!statements[i].is_principled || self->dialect.mirror_exponent > 0)) {
+            return statements[i].role;
         }
     }
     return FR_TEXTURE_ROLES;
