@@ -50,7 +50,7 @@ def write_with_zeros(whole, begin, end=None):
 
 
 @pytest.mark.parametrize("gap", [(-1024, None), (-4096, None), (-4096, -2048), (300, None), (0, None)])
-@pytest.mark.parametrize("make", [text_stl, binary_stl, text_ply, binary_ply])
+@pytest.mark.parametrize("make", [obj, text_stl, binary_stl, text_ply, binary_ply])
 def test_an_unfinished_download_is_refused(make, gap):
     write_with_zeros(make(), 0, 0)
     assert picture(f"model {FLAT}")[..., :3].any()
@@ -58,7 +58,7 @@ def test_an_unfinished_download_is_refused(make, gap):
     assert b"cut short" in run("render model -o out.png", 1).stderr.splitlines()[-1]
 
 
-@pytest.mark.parametrize(("make", "gap"), [(obj, (0, 4096)), (obj, (200, 4096)), (text_ply, (-2,))])
+@pytest.mark.parametrize(("make", "gap"), [(obj, (0, 4096)), (obj, (200, 4096)), (obj, (-2,)), (text_ply, (-2,))])
 def test_so_is_text_that_lacks_its_start_or_its_last_digit(make, gap):
     write_with_zeros(make(), *gap)
     fails("render model -o out.png", 1, "cut short")

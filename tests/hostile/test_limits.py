@@ -56,7 +56,7 @@ def test_file_size_holds_for_each_file_and_for_a_pipe():
         (samples.gltf, "m.bin"),
     ]:
         model = sample()[0]
-        os.truncate(name, 5000)
+        Path(name).write_bytes(Path(name).read_bytes().ljust(5000, b"\n"))
         is_exactly(5000, "file-size", f"info {model}")
 
 

@@ -182,10 +182,23 @@ static bool read_statements(reader *self, fr_span text) {
     return true;
 }
 
+// Of a library that is cut short, the whole lines before the gap.
+static fr_span intact_text(const reader *self) {
+    fr_span text = fr_text_of(self->file);
+    const char *gap = fr_find_gap(self->file);
+    if (gap) {
+        fr_warn(self->model->context, "%s: line %zu: " FR_ZEROS_FOLLOW "; going on without the rest", self->file->name,
+                fr_line_number(self->file, gap));
+        for (text.end = gap; text.end > text.begin && !fr_is_line_end(text.end[-1]); text.end--) {
+        }
+    }
+    return text;
+}
+
 fr_status fr_read_mtl(fr_model *model, const fr_input_file *file, fr_error *error) {
     FR_TRY(fr_check_text_file(file, error));
     reader self = {.model = model, .file = file};
-    const fr_span text = fr_text_of(file);
+    const fr_span text = intact_text(&self);
     self.dialect = fr_mtl_dialect_of(text);
     if (!read_statements(&self, text)) {
         return FR_OUT_OF_MEMORY(error);

@@ -166,6 +166,9 @@ static fr_status read_chunks(fr_obj_reader *self, const fr_input_file *file, fr_
 
 fr_status fr_read_obj(fr_model *model, const fr_input_file *file, fr_error *error) {
     fr_obj_reader self = {.model = model, .text = fr_text_of(file)};
+    if (fr_has_zero_tail(file)) {
+        return fr_refuse_gap(file, self.text.end, error);
+    }
     if (fr_text_split(model->context, self.text, starts_statement, &self.texts)) {
         self.chunks = fr_alloc(model->context, self.texts.count, sizeof(fr_obj_chunk));
     }

@@ -31,6 +31,12 @@ bool fr_has_zero_tail(const fr_input_file *file) {
     return rest > 1 && memchr(end + 1, '\0', rest - 1);
 }
 
+const char *fr_find_gap(const fr_input_file *file) {
+    const fr_span text = fr_text_of(file);
+    const char *hole = memchr(text.begin, '\0', fr_span_size(text));
+    return hole ? hole : fr_has_zero_tail(file) ? text.end : NULL;
+}
+
 // Any such run holds one of the words that are probed, so most of the bytes are never read.
 const char *fr_find_zero_run(fr_span bytes) {
     const size_t size = fr_span_size(bytes);

@@ -132,6 +132,8 @@ fr_span fr_text_of(const fr_input_file *file);
 
 // More than one zero byte after the text. ZBrush ends its files with one, as a C string ends.
 bool fr_has_zero_tail(const fr_input_file *file);
+// Where a text file's first hole or its zero tail starts, or NULL. It reads the whole file.
+const char *fr_find_gap(const fr_input_file *file);
 // Where the first FR_ZERO_RUN zero bytes in a row start, or NULL.
 const char *fr_find_zero_run(fr_span bytes);
 // The error for a text file with a gap at `at`.

@@ -46,7 +46,7 @@ TEST(text_reads_the_same_however_it_was_saved) {
         }
         load_bytes(clean.bytes, clean.size - 1);
         assert_is_clean_triangle();
-        load_bytes(clean.bytes, clean.size + 300);
+        load_bytes(clean.bytes, clean.size + 1);
         assert_is_clean_triangle();
         load_text(replaced("\xef\xbb\xbf@\x1a", "@", clean.bytes).bytes);
         assert_is_clean_triangle();

@@ -160,6 +160,14 @@ TEST(a_bad_line_costs_only_that_line) {
     assert_one_warning("line 2: expected a number, but found \"0,8\", with a decimal comma");
 }
 
+TEST(an_unfinished_library_keeps_its_whole_lines) {
+    const char library[64] = "newmtl a\nKd 1 0 0\nd 0.";
+    write_bytes("cut.mtl", library, sizeof library);
+    const fr_material *material = load_text("mtllib cut.mtl\n" CORNERS "usemtl a\nf 1 2 3\n")->material;
+    assert_true(material->desc.color.y == 0 && material->desc.transparency == 0);
+    assert_one_warning("cut.mtl: line 3: cut short");
+}
+
 TEST(colours_may_be_bytes) {
     const fr_material *material = load_material("Ke 255 51 0\nKd 200 30 30");
     assert_srgb(material->desc.color, 200 / 255.0, 30 / 255.0, 30 / 255.0);
@@ -312,6 +320,7 @@ int main(void) {
         cmocka_unit_test(a_bump_map_is_used_if_it_holds_normals),
         cmocka_unit_test(d_0_on_every_material_is_opaque),
         cmocka_unit_test(a_bad_line_costs_only_that_line),
+        cmocka_unit_test(an_unfinished_library_keeps_its_whole_lines),
         cmocka_unit_test(colours_may_be_bytes),
         cmocka_unit_test(a_grey_gives_way_to_a_map_that_is_drawn),
         cmocka_unit_test(options_may_follow_the_name),
