@@ -65,7 +65,7 @@ static fr_shader plan_base_color(const fr_cpu_shaders *shaders, fr_surface *surf
 fr_shader fr_plan_shading(const fr_cpu_shaders *shaders, fr_surface *surface) {
     const fr_shading shading = surface->batch->shading;
     const bool physical = shading == FR_SHADING_PBR;
-    fr_shader shader = plan_base_color(shaders, surface, physical ? FR_ALL_MAPS : FR_COLOR_MAP);
+    fr_shader shader = plan_base_color(shaders, surface, physical ? FR_ALL_MAPS : FR_BASE_MAPS);
     shader.pixel = physical ? shaders->pbr_pixel : shaders->simple_pixel;
     surface->normal = add_varyings(&shader, shading == FR_SHADING_UNLIT ? 0 : 3);
     surface->tangent = add_varyings(&shader, surface->map_kinds & FR_NORMAL_MAPS ? 4 : 0);
@@ -75,7 +75,7 @@ fr_shader fr_plan_shading(const fr_cpu_shaders *shaders, fr_surface *surface) {
 
 fr_shader fr_plan_measuring(const fr_cpu_shaders *shaders, fr_surface *surface) {
     surface->least_alpha = fr_alpha_test(surface->batch, surface->least_alpha);
-    fr_shader shader = plan_base_color(shaders, surface, surface->least_alpha > 0 ? FR_COLOR_MAP : 0);
+    fr_shader shader = plan_base_color(shaders, surface, surface->least_alpha > 0 ? FR_BASE_MAPS : 0);
     shader.pixel = shaders->measure_pixel;
     surface->normal = add_varyings(&shader, surface->measure == FR_MEASURE_NORMAL && surface->layout.normal ? 3 : 0);
     shader.reads_primitive = surface->measure == FR_MEASURE_FACE;

@@ -11,7 +11,7 @@ uint32_t fr_usable_maps(const fr_mesh *mesh, uint32_t wanted) {
 }
 
 float fr_alpha_test(const fr_frame_batch *batch, float least_alpha) {
-    const bool varies = batch->mesh->colors || fr_usable_maps(batch->mesh, FR_COLOR_MAP);
+    const bool varies = batch->mesh->colors || fr_usable_maps(batch->mesh, FR_BASE_MAPS);
     return !varies && 1 - batch->material->transparency >= least_alpha ? 0 : least_alpha;
 }
 

@@ -5,7 +5,7 @@
 #include "frame/frame.h"
 
 // Sets of maps have a bit for each fr_map_kind.
-#define FR_COLOR_MAP (1U << FR_MAP_COLOR)
+#define FR_BASE_MAPS (1U << FR_MAP_COLOR | 1U << FR_MAP_OPACITY)
 #define FR_NORMAL_MAPS (1U << FR_MAP_NORMAL | 1U << FR_MAP_CLEARCOAT_NORMAL)
 #define FR_ALL_MAPS ((1U << FR_MAP_KINDS) - 1)
 

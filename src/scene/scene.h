@@ -16,7 +16,7 @@ struct fr_scene_image {
     fr_image premultiplied;
 };
 
-#define FR_MAP_KINDS (FR_MAP_TRANSMISSION + 1)
+#define FR_MAP_KINDS (FR_MAP_ROUGHNESS + 1)
 
 static inline bool fr_map_is_color(fr_map_kind kind) {
     return kind == FR_MAP_COLOR || kind == FR_MAP_EMISSION || kind == FR_MAP_SPECULAR_COLOR ||

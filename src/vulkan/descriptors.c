@@ -35,7 +35,7 @@ bool fr_vk_layouts_create(fr_vk_device *device, fr_vk_layouts *layouts) {
         {FR_VK_BINDING_BLURRED, TEXTURE, 1, FRAGMENT},
     };
     static const VkDescriptorSetLayoutBinding material[] = {
-        {FR_VK_BINDING_MAPS, TEXTURE, FR_VK_MAPS, FRAGMENT},
+        {FR_VK_BINDING_MAPS, TEXTURE, FR_VK_SLOTS, FRAGMENT},
         {FR_VK_BINDING_MATERIAL, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, FRAGMENT},
     };
     static const VkDescriptorSetLayoutBinding picture = {0, TEXTURE, 1, FRAGMENT};
@@ -91,7 +91,7 @@ VkSampler fr_vk_sampler_for(fr_vk_device *device, fr_vk_layouts *layouts, const 
 // ---- Sets -----------------------------------------------------------------------------------------------------------
 
 static bool add_pool(fr_vk_device *device, fr_vk_sets *sets) {
-    static const VkDescriptorPoolSize sizes[] = {{TEXTURE, SETS_PER_POOL * FR_VK_MAPS},
+    static const VkDescriptorPoolSize sizes[] = {{TEXTURE, SETS_PER_POOL * FR_VK_SLOTS},
                                                  {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, SETS_PER_POOL},
                                                  {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, SETS_PER_POOL}};
     const VkDescriptorPoolCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = SETS_PER_POOL,

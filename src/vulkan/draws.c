@@ -54,12 +54,12 @@ static void bind_sets(const fr_vk_gpu *gpu, VkPipelineLayout layout, VkDescripto
 // ---- Batches --------------------------------------------------------------------------------------------------------
 
 uint32_t fr_vk_shaded_maps(const fr_frame *frame, const fr_frame_batch *batch) {
-    return frame->color ? fr_usable_maps(batch->mesh, batch->shading == FR_SHADING_PBR ? FR_ALL_MAPS : FR_COLOR_MAP)
+    return frame->color ? fr_usable_maps(batch->mesh, batch->shading == FR_SHADING_PBR ? FR_ALL_MAPS : FR_BASE_MAPS)
                         : 0;
 }
 
 uint32_t fr_vk_tested_maps(const fr_frame_batch *batch, float least_alpha) {
-    return least_alpha > 0 ? fr_usable_maps(batch->mesh, FR_COLOR_MAP) : 0;
+    return least_alpha > 0 ? fr_usable_maps(batch->mesh, FR_BASE_MAPS) : 0;
 }
 
 // One batch in one pass.
@@ -120,6 +120,12 @@ static bool bind_mesh(fr_vk_gpu *gpu, mesh_draw *draw) {
     const fr_vk_functions *vk = &gpu->device.vk;
     VkCommandBuffer commands = gpu->slot->commands;
     draw->key.features |= reads_second_uvs(draw->batch, draw->key.maps) ? FR_VK_SECOND_UVS : 0;
+    const fr_material_desc *material = draw->batch->material;
+    for (uint32_t kinds = draw->key.maps >> FR_VK_SLOTS; kinds; kinds &= kinds - 1) {
+        const int borrower = __builtin_ctz(kinds);
+        draw->key.borrowed_slots[borrower] = fr_vk_slot_of(material, (fr_map_kind)(FR_VK_SLOTS + borrower));
+    }
+    draw->key.features |= material->maps[FR_MAP_OPACITY].grey ? FR_VK_GREY_OPACITY : 0;
     draw->surface.indices = draw->indices.address;
     bind_sets(gpu, gpu->layouts.of_meshes, gpu->scene.materials.items[fr_vk_material_index(draw->batch->mesh)].set);
     vk->CmdPushConstants(commands, gpu->layouts.of_meshes, FR_VK_PUSHED_STAGES, 0, sizeof draw->surface,

@@ -129,6 +129,9 @@ uint32_t fr_vk_layers_before(const fr_frame_lighting *lighting, uint32_t shadow,
 
 // ---- draws.c --------------------------------------------------------------------------------------------------------
 
+// Where a material's map is bound. FR_VK_SLOTS if it has too many.
+uint32_t fr_vk_slot_of(const fr_material_desc *material, fr_map_kind kind);
+
 // The maps that a batch reads for its colour, or 0 if the frame has none; and those for an alpha test.
 uint32_t fr_vk_shaded_maps(const fr_frame *frame, const fr_frame_batch *batch);
 uint32_t fr_vk_tested_maps(const fr_frame_batch *batch, float least_alpha);

@@ -3,6 +3,7 @@
 #define FRUSTA_VULKAN_PIPELINES_H
 
 #include "vulkan/descriptors.h"
+#include "vulkan/shaders/interface.h"
 
 // Every pass clears its targets. Keys have no padding, so they are compared as bytes.
 typedef struct fr_vk_pass_key {
@@ -32,6 +33,7 @@ typedef enum fr_vk_program {
 // Culling and depth are set draw by draw.
 typedef struct fr_vk_pipeline_key {
     uint32_t shape, features, maps; // as in shaders/interface.h
+    uint32_t borrowed_slots[FR_VK_MAPS - FR_VK_SLOTS];
     fr_vk_program program;
     VkBool32 clamps_depth;
     fr_vk_pass_key pass;

@@ -322,7 +322,7 @@ def largest_webp():
     return packed(painted(blank_webp(16384)))
 
 
-@refused("--max-expansion")
+@tedious
 def pairs_of_maps():
     names = [write(f"{i}.png", blank_png(*(8192, 1)[:: 1 if i % 2 else -1])) for i in range(8)]
     return with_materials([f"map_Kd {a}\nmap_d {b}" for a in names for b in names])

@@ -211,8 +211,8 @@ static fr_material_desc mapped(fr_material_desc m, fr_map_kind kind) {
     m.emission = kind == FR_MAP_EMISSION ? times_texel(m.emission) : m.emission;
     m.specular_color = kind == FR_MAP_SPECULAR_COLOR ? times_texel(m.specular_color) : m.specular_color;
     m.sheen_color = kind == FR_MAP_SHEEN_COLOR ? times_texel(m.sheen_color) : m.sheen_color;
-    m.metallic *= kind == FR_MAP_METAL_ROUGH ? data.z : 1;
-    m.roughness *= kind == FR_MAP_METAL_ROUGH ? data.y : 1;
+    m.metallic *= kind == FR_MAP_METAL_ROUGH || kind == FR_MAP_METALLIC ? data.z : 1;
+    m.roughness *= kind == FR_MAP_METAL_ROUGH || kind == FR_MAP_ROUGHNESS ? data.y : 1;
     m.roughness = m.specular_glossiness ? 1 - (1 - m.roughness) * data.w : m.roughness;
     m.specular_fading = 1 - (1 - m.specular_fading) * (kind == FR_MAP_SPECULAR ? data.w : 1);
     m.clearcoat *= kind == FR_MAP_CLEARCOAT ? data.x : 1;
@@ -236,7 +236,8 @@ TEST(each_map_multiplies_its_value_and_only_colours_are_decoded) {
                                       TINT(2, 3, 4),           .specular_fading = 0.2F,
                                       .clearcoat = 0.9F,       .clearcoat_roughness = 0.6F};
     const fr_map_kind kinds[] = {FR_MAP_COLOR,    FR_MAP_METAL_ROUGH,    FR_MAP_OCCLUSION, FR_MAP_EMISSION,
-                                 FR_MAP_SPECULAR, FR_MAP_SPECULAR_COLOR, FR_MAP_CLEARCOAT, FR_MAP_CLEARCOAT_ROUGHNESS};
+                                 FR_MAP_SPECULAR, FR_MAP_SPECULAR_COLOR, FR_MAP_CLEARCOAT, FR_MAP_CLEARCOAT_ROUGHNESS,
+                                 FR_MAP_METALLIC, FR_MAP_ROUGHNESS};
     for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
         assert_map_agrees(layered, kinds[i]);
     }

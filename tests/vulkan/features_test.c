@@ -158,12 +158,42 @@ TEST(every_wrap_and_filter) {
     fr_scene_destroy(scene);
 }
 
+// Each strip has another choice of the maps that borrow a slot, beside others that keep theirs.
+TEST(maps_of_one_value) {
+    uint64_t seed = 5;
+    fr_scene *scene = empty_scene();
+    const fr_map_kind kinds[] = {FR_MAP_OPACITY, FR_MAP_METALLIC, FR_MAP_ROUGHNESS, FR_MAP_COLOR, FR_MAP_METAL_ROUGH};
+    const fr_scene_image *images[5];
+    for (int i = 0; i < 5; i++) {
+        uint8_t texels[4][4][4];
+        for (size_t byte = 0; byte < sizeof texels; byte++) {
+            ((uint8_t *)texels)[byte] = (uint8_t)random_bits(&seed);
+        }
+        assert_ok(fr_scene_add_image(scene, &(fr_image){texels, 4, 4}, &images[i], &error));
+    }
+    const unsigned choices[] = {0x01, 0x09, 0x06, 0x1f, 0x15, 0x1a};
+    for (int i = 0; i < 6; i++) {
+        fr_material_desc material = {.alpha_mode = i % 2 ? FR_ALPHA_BLEND : FR_ALPHA_MASK, .metallic = 1};
+        for (int k = 0; k < 5; k++) {
+            material.maps[kinds[k]] =
+                (fr_material_map){choices[i] >> k & 1 ? images[k] : NULL, .grey = i > 0 && i != 3};
+        }
+        shape strip = {0};
+        shape_add_grid(&strip, (grid_desc){.corner = {i - 3, -2, 0}, .across = {1, 0, 0}, .upward = {0, 4, 0}});
+        add_mesh(scene, mesh_of(&strip), &material);
+        shape_free(&strip);
+    }
+    ALIKE(scene, {.eye = {0.3, 1, 6}, .fov_y = 0.9}, .shading = FR_SHADING_PBR);
+    ALIKE(scene, {.eye = {0.3, 1, 6}, .fov_y = 0.9}, .shading = FR_SHADING_UNLIT);
+    fr_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(materials_lights_shadows_and_scenery),    cmocka_unit_test(every_format_of_colour),
         cmocka_unit_test(simple_shadings_culling_and_planes),      cmocka_unit_test(lines_points_and_wireframes),
         cmocka_unit_test(the_front_wins_where_two_faces_coincide), cmocka_unit_test(every_wrap_and_filter),
-        cmocka_unit_test(an_off_centre_camera_with_depth_alone),
+        cmocka_unit_test(an_off_centre_camera_with_depth_alone),   cmocka_unit_test(maps_of_one_value),
     };
     const int without = status_without_device();
     if (without) {

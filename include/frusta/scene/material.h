@@ -38,6 +38,10 @@ typedef enum fr_map_kind {
     FR_MAP_SHEEN_COLOR,         // RGB, a colour
     FR_MAP_SHEEN_ROUGHNESS,     // A
     FR_MAP_TRANSMISSION,        // R
+    // For values that come in images of their own. Each takes the place of that channel of the map above that has it.
+    FR_MAP_OPACITY,   // A, or G with `grey`
+    FR_MAP_METALLIC,  // B
+    FR_MAP_ROUGHNESS, // G
 } fr_map_kind;
 
 #define FR_MAX_MAPS 24 // with room for more kinds
@@ -54,7 +58,8 @@ typedef struct fr_material_map {
     fr_mip_filter mip;
     bool second_uvs;
     float fading; // of a normal or occlusion map: 1 - its strength
-    uint32_t reserved[4];
+    bool grey;    // of an opacity map: it has no alpha, and white is opaque
+    uint32_t reserved[3];
 } fr_material_map;
 
 typedef enum fr_alpha_mode {

@@ -102,12 +102,13 @@ FR_INLINE void find_base_color(const fr_surface *surface, fr_pixel_batch *batch,
     }
 }
 
-static void find_alpha(const fr_surface *surface, fr_pixel_batch *batch, bool mapped) {
+// `texels` is the channel of a map that holds it, or NULL.
+static void find_alpha(const fr_surface *surface, fr_pixel_batch *batch, const float *texels) {
     const fr_material_desc *material = surface->batch->material;
     const bool colored = surface->color != FR_NO_VARYING;
     for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
         vfloat alpha = vf_splat(1 - material->transparency);
-        alpha = mapped ? alpha * vf_load(batch->color[3] + lane) : alpha;
+        alpha = texels ? alpha * vf_load(texels + lane) : alpha;
         alpha = vf_saturate(colored ? alpha * vf_load(batch->varyings[surface->color + 3] + lane) : alpha);
         // Filtering leaves a flat region's alpha a rounding error either side of a cutoff that equals it.
         const vmask absent = vf_less(alpha, vf_splat(surface->least_alpha * (1 - 0x1p-20F)));
@@ -116,7 +117,7 @@ static void find_alpha(const fr_surface *surface, fr_pixel_batch *batch, bool ma
     }
 }
 
-void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes (*others)[4]) {
+void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes others[FR_MAP_KINDS][4]) {
     const fr_material_desc *material = surface->batch->material;
     const bool mapped = surface->map_kinds >> FR_MAP_COLOR & 1;
     sample_maps(surface, batch, others);
@@ -128,7 +129,11 @@ void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes (*o
         find_base_color(surface, batch, mapped);
     }
     if (material->alpha_mode != FR_ALPHA_OPAQUE) {
-        find_alpha(surface, batch, mapped);
+        const float *opacity = others[FR_MAP_OPACITY][material->maps[FR_MAP_OPACITY].grey ? 1 : 3];
+        find_alpha(surface, batch,
+                   surface->map_kinds >> FR_MAP_OPACITY & 1 ? opacity
+                   : mapped                                 ? batch->color[3]
+                                                            : NULL);
         return;
     }
     FR_UNROLL

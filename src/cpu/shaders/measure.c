@@ -50,7 +50,8 @@ static void write_normals(const fr_surface *surface, fr_pixel_batch *batch) {
 void fr_measure_pixel(const void *uniforms, fr_pixel_batch *batch) {
     const fr_surface *surface = uniforms;
     if (surface->least_alpha > 0) {
-        fr_read_maps(surface, batch, NULL);
+        alignas(64) fr_lanes texels[FR_MAP_KINDS][4];
+        fr_read_maps(surface, batch, texels);
     }
     if (surface->measure == FR_MEASURE_AXIAL_DISTANCE) {
         write_axial_distance(&surface->stage->frame->view, batch);

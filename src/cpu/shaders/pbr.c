@@ -86,15 +86,17 @@ FR_INLINE dielectric dielectric_at(const fr_material_desc *material, texels maps
 static void read_core(const fr_material_desc *restrict material, const fr_pixel_batch *batch, texels maps,
                       fr_pbr_batch *restrict pbr) {
     const dielectric unmapped = dielectric_at(material, (texels){0}, 0);
+    const fr_map_kind metallic = has_map(maps, FR_MAP_METALLIC) ? FR_MAP_METALLIC : FR_MAP_METAL_ROUGH;
+    const fr_map_kind roughness = has_map(maps, FR_MAP_ROUGHNESS) ? FR_MAP_ROUGHNESS : FR_MAP_METAL_ROUGH;
     const size_t count = batch->count;
     fr_pbr_point *p = pbr->points;
     for (size_t lane = 0; lane < count; lane += FR_LANES, p++) {
         p->base = p->diffuse = v3_load(batch->color, lane);
         p->f0 = unmapped.f0;
         p->f90 = unmapped.f90;
-        p->metallic = mapped_value(maps, FR_MAP_METAL_ROUGH, 2, lane, material->metallic);
+        p->metallic = mapped_value(maps, metallic, 2, lane, material->metallic);
         p->roughness =
-            vf_max(mapped_value(maps, FR_MAP_METAL_ROUGH, 1, lane, material->roughness), vf_splat(FR_LEAST_ROUGHNESS));
+            vf_max(mapped_value(maps, roughness, 1, lane, material->roughness), vf_splat(FR_LEAST_ROUGHNESS));
         p->occlusion = has_map(maps, FR_MAP_OCCLUSION)
                            ? vf_mix(vf_load(maps.of[FR_MAP_OCCLUSION][0] + lane), vf_splat(1),
                                     vf_splat(material->maps[FR_MAP_OCCLUSION].fading))

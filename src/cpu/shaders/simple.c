@@ -26,7 +26,8 @@ FR_INLINE vvec3 light_from_camera(const fr_surface *surface, const fr_pixel_batc
 
 void fr_simple_pixel(const void *uniforms, fr_pixel_batch *batch) {
     const fr_surface *surface = uniforms;
-    fr_read_maps(surface, batch, NULL);
+    alignas(64) fr_lanes texels[FR_MAP_KINDS][4];
+    fr_read_maps(surface, batch, texels);
     fr_note_hit(surface, batch);
     for (uint32_t lane = 0; surface->normal != FR_NO_VARYING && lane < batch->count; lane += FR_LANES) {
         v3_store(batch->color, lane, light_from_camera(surface, batch, lane, v3_load(batch->color, lane)));

@@ -30,7 +30,7 @@ void fr_apply_tone_map(const void *stage, uint32_t count, float *rgba);
 
 // Leaves the base colour in the batch's, with straight alpha, and discards what fails the surface's alpha test. The
 // texels of any other maps go to `others`, by kind.
-void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes (*others)[4]);
+void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes others[FR_MAP_KINDS][4]);
 // The share of a light that reaches some points. Each pointer is to three arrays, and the normals have unit length.
 void fr_find_light_share(const fr_stage *stage, const fr_frame_shadow *shadow, uint32_t count, const void *positions,
                          const void *normals, fr_lanes share);

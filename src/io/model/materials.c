@@ -1,10 +1,7 @@
-// A model's materials and textures, into the scene. MTL gives opacity, roughness and metalness a file each, where the
-// scene has them as channels of other maps, so those are packed here.
+// A model's materials and textures, into the scene. Each texture is one image there, however many materials share it.
 #include "base/parallel.h"
 #include "io/image_file.h"
 #include "io/model/model.h"
-
-#include <stdio.h>
 
 enum {
     RED,
@@ -13,10 +10,11 @@ enum {
     ALPHA
 };
 
-// How many pixels are nearly transparent, nearly opaque, and neither.
-typedef struct alpha_census {
+// How many of a channel's values are nearly 0, nearly 255, and neither.
+typedef struct census {
+    bool is_taken, is_full; // of 255 alone
     size_t clear, solid, soft;
-} alpha_census;
+} census;
 
 typedef struct texture {
     fr_image image; // the scene owns the pixels once it is `added`
@@ -24,24 +22,13 @@ typedef struct texture {
     fr_error error;
     const fr_scene_image *added;
     bool is_judged, holds_normals;
-    bool is_counted;
-    alpha_census alpha;
+    census channels[4];
 } texture;
-
-// An image made of one texture with a channel from another. Either may be NULL, for white.
-typedef struct packing {
-    const texture *base, *donor;
-    int channel;
-    const fr_scene_image *added;
-    fr_alpha_mode alpha_mode;
-} packing;
 
 typedef struct builder {
     const fr_model *model;
     fr_scene *scene;
     texture *textures;
-    FR_ARRAY(packing) packings;
-    fr_names packing_keys; // numbered alike
     fr_error *error;
 } builder;
 
@@ -88,15 +75,14 @@ static void decode_texture(void *user, size_t index, uint32_t worker) {
     }
 }
 
-static fr_status add_as_it_is(const builder *self, texture *source, fr_material_map *map) {
-    if (source && !source->added) {
-        fr_image given = source->image;
-        const fr_status status = fr_scene_adopt_image(self->scene, &given, &source->added, self->error);
-        source->image.pixels = status == FR_OK ? source->image.pixels : NULL;
-        FR_TRY(status);
+static fr_status add_image(const builder *self, texture *source) {
+    if (source->added) {
+        return FR_OK;
     }
-    map->image = source ? source->added : NULL;
-    return FR_OK;
+    fr_image given = source->image;
+    const fr_status status = fr_scene_adopt_image(self->scene, &given, &source->added, self->error);
+    source->image.pixels = status == FR_OK ? source->image.pixels : NULL;
+    return status;
 }
 
 // ---- Looking at pixels ----------------------------------------------------------------------------------------------
@@ -105,33 +91,35 @@ static size_t pixel_count(const fr_image *image) {
     return (size_t)image->width * image->height;
 }
 
-static size_t count_between(const fr_image *image, int channel, uint8_t low, uint8_t high) {
-    const uint8_t *values = (const uint8_t *)image->pixels + channel;
-    size_t count = 0;
-    for (size_t i = 0; i < pixel_count(image); i++) {
-        count += values[4 * i] >= low && values[4 * i] <= high;
+static const census *census_of(texture *source, int channel) {
+    census *known = &source->channels[channel];
+    if (!known->is_taken) {
+        const uint8_t *values = (const uint8_t *)source->image.pixels + channel;
+        const size_t count = pixel_count(&source->image);
+        census taken = {.is_taken = true};
+        uint8_t least = UINT8_MAX;
+        for (size_t i = 0; i < count; i++) {
+            taken.clear += values[4 * i] < 16;
+            taken.solid += values[4 * i] >= 240;
+            least = FR_MIN(least, values[4 * i]);
+        }
+        taken.soft = count - taken.clear - taken.solid;
+        taken.is_full = least == UINT8_MAX;
+        *known = taken;
     }
-    return count;
+    return known;
 }
 
 // Leaves and fences, soft only at their edges, are cut out, which needs no sorting and gives them true depth.
-static fr_alpha_mode alpha_mode_for(const fr_image *image) {
-    const size_t solid = count_between(image, ALPHA, 240, 255);
-    return solid == pixel_count(image)                        ? FR_ALPHA_AUTO
-           : 4 * count_between(image, ALPHA, 16, 239) < solid ? FR_ALPHA_MASK
-                                                              : FR_ALPHA_BLEND;
+static fr_alpha_mode alpha_mode_for(const census *opacity) {
+    return opacity->clear + opacity->soft == 0  ? FR_ALPHA_AUTO
+           : 4 * opacity->soft < opacity->solid ? FR_ALPHA_MASK
+                                                : FR_ALPHA_BLEND;
 }
 
 // With no opacity map, alpha may be a mask for something else, or nothing at all. Only a plain cut-out is taken for
 // one.
-static bool is_cut_out(texture *source) {
-    alpha_census *alpha = &source->alpha;
-    if (!source->is_counted) {
-        *alpha =
-            (alpha_census){count_between(&source->image, ALPHA, 0, 15), count_between(&source->image, ALPHA, 240, 255)};
-        alpha->soft = pixel_count(&source->image) - alpha->clear - alpha->solid;
-    }
-    source->is_counted = true;
+static bool is_cut_out(const census *alpha) {
     return alpha->clear > 0 && alpha->solid > 0 && 4 * alpha->soft < alpha->clear + alpha->solid;
 }
 
@@ -150,79 +138,6 @@ static bool holds_normals(texture *source) {
     return source->holds_normals = 2 * bluish > pixel_count(image);
 }
 
-// ---- Packing --------------------------------------------------------------------------------------------------------
-
-static size_t place_under(size_t place, size_t count, size_t count_under) {
-    return count == count_under ? place : count_under == 1 ? 0 : (2 * place + 1) * count_under / (2 * count);
-}
-
-static const uint8_t *row_under(const fr_image *from, const fr_image *packed, size_t y) {
-    return (const uint8_t *)from->pixels + 4 * place_under(y, packed->height, from->height) * from->width;
-}
-
-static fr_status make_packing(const builder *self, packing *wanted) {
-    const fr_image white = {&(uint32_t){UINT32_MAX}, 1, 1};
-    const fr_image *donor = &wanted->donor->image;
-    const fr_image *base = wanted->base ? &wanted->base->image : &white;
-    // An opacity map with no alpha of its own is grey.
-    const int from = wanted->channel == ALPHA && count_between(donor, ALPHA, 0, 254) == 0 ? GREEN : wanted->channel;
-    fr_image packed;
-    FR_TRY(fr_image_create(self->scene->context, FR_MAX(base->width, donor->width), FR_MAX(base->height, donor->height),
-                           FR_FORMAT_RGBA8_SRGB, &packed, self->error));
-    uint8_t *pixel = packed.pixels;
-    for (size_t y = 0; y < packed.height; y++) {
-        const uint8_t *base_row = row_under(base, &packed, y);
-        const uint8_t *donor_row = row_under(donor, &packed, y);
-        for (size_t x = 0; x < packed.width; x++, pixel += 4) {
-            memcpy(pixel, base_row + 4 * place_under(x, packed.width, base->width), 4);
-            pixel[wanted->channel] = donor_row[4 * place_under(x, packed.width, donor->width) + from];
-        }
-    }
-    wanted->alpha_mode = wanted->channel == ALPHA ? alpha_mode_for(&packed) : FR_ALPHA_AUTO;
-    return fr_scene_adopt_image(self->scene, &packed, &wanted->added, self->error);
-}
-
-// Lists it if it is new, and pays for it then. A texture that is its own donor has the channel already.
-static fr_status find_packing(builder *self, const texture *base, const texture *donor, int channel, packing **found) {
-    char key[64];
-    (void)snprintf(key, sizeof key, "%p %p %d", (const void *)base, (const void *)donor, channel);
-    const uint32_t number = fr_names_add(self->scene->context, &self->packing_keys, fr_span_of(key));
-    const bool is_new = number == self->packings.count;
-    if (number == FR_NO_INDEX ||
-        (is_new && !FR_PUSH(self->scene->context, self->packings, (packing){base, donor, channel}))) {
-        return FR_OUT_OF_MEMORY(self->error);
-    }
-    *found = &self->packings.items[number];
-    const fr_image *under = base ? &base->image : &donor->image;
-    fr_error cause;
-    if (is_new && base != donor &&
-        fr_budget_image(self->model->budget, FR_MAX(under->width, donor->image.width),
-                        FR_MAX(under->height, donor->image.height), &cause) != FR_OK) {
-        return fr_model_refuse(self->model, &cause, self->error);
-    }
-    return FR_OK;
-}
-
-static fr_status add_packed(builder *self, texture *base, const texture *donor, int channel, fr_material_map *map,
-                            fr_alpha_mode *alpha_mode) {
-    *alpha_mode = FR_ALPHA_AUTO;
-    if (!donor) {
-        return add_as_it_is(self, base, map);
-    }
-    packing *wanted = NULL;
-    FR_TRY(find_packing(self, base, donor, channel, &wanted));
-    if (!wanted->added && donor == base) {
-        FR_TRY(add_as_it_is(self, base, map));
-        wanted->added = map->image;
-        wanted->alpha_mode = channel == ALPHA ? alpha_mode_for(&base->image) : FR_ALPHA_AUTO;
-    } else if (!wanted->added) {
-        FR_TRY(make_packing(self, wanted));
-    }
-    map->image = wanted->added;
-    *alpha_mode = wanted->alpha_mode;
-    return FR_OK;
-}
-
 // ---- Materials ------------------------------------------------------------------------------------------------------
 
 static texture *texture_for(const builder *self, const fr_model_material *material, fr_texture_role role) {
@@ -230,13 +145,28 @@ static texture *texture_for(const builder *self, const fr_model_material *materi
     return index != FR_NO_INDEX && self->textures[index].image.pixels ? &self->textures[index] : NULL;
 }
 
-// A few textures make many pairs, so all are paid for before any is made.
-static fr_status list_packings(builder *self, const fr_model_material *material) {
-    const texture *opacity = texture_for(self, material, FR_OPACITY_TEXTURE);
-    const texture *metal = texture_for(self, material, FR_METAL_TEXTURE);
-    packing *found = NULL;
-    FR_TRY(opacity ? find_packing(self, texture_for(self, material, FR_COLOR_TEXTURE), opacity, ALPHA, &found) : FR_OK);
-    return metal ? find_packing(self, texture_for(self, material, FR_ROUGHNESS_TEXTURE), metal, BLUE, &found) : FR_OK;
+static bool lie_alike(const fr_material_map *a, const fr_material_map *b) {
+    return a->image == b->image && a->uv_scale.x == b->uv_scale.x && a->uv_scale.y == b->uv_scale.y &&
+           a->uv_offset.x == b->uv_offset.x && a->uv_offset.y == b->uv_offset.y && a->address_u == b->address_u;
+}
+
+// `of` is by role.
+static void settle_alpha(const fr_model_material *material, texture *const *of, fr_material_desc *desc) {
+    fr_material_map *opacity = &desc->maps[FR_MAP_OPACITY];
+    fr_alpha_mode mode = FR_ALPHA_AUTO;
+    if (of[FR_OPACITY_TEXTURE]) {
+        // A colour map that is named again stands for its own alpha, even if it has none.
+        opacity->grey =
+            of[FR_OPACITY_TEXTURE] != of[FR_COLOR_TEXTURE] && census_of(of[FR_OPACITY_TEXTURE], ALPHA)->is_full;
+        mode = alpha_mode_for(census_of(of[FR_OPACITY_TEXTURE], opacity->grey ? GREEN : ALPHA));
+    } else if (of[FR_COLOR_TEXTURE] && material->may_cut_out && is_cut_out(census_of(of[FR_COLOR_TEXTURE], ALPHA))) {
+        mode = FR_ALPHA_MASK;
+    }
+    desc->alpha_mode = desc->transparency > 0 ? FR_ALPHA_BLEND : mode;
+    // Spares the shaders a lookup.
+    if (desc->alpha_mode == FR_ALPHA_AUTO || lie_alike(opacity, &desc->maps[FR_MAP_COLOR])) {
+        *opacity = (fr_material_map){0};
+    }
 }
 
 // A value beside a map may only be there for the map to multiply, or be left over. `has_map` is by role.
@@ -259,8 +189,14 @@ static void settle_values(const fr_model_material *material, const bool *has_map
     desc->emission = is_replaced[FR_EMISSION_TEXTURE] ? white : desc->emission;
 }
 
-static fr_status add_material(builder *self, const fr_model_material *material, const char *name,
+static fr_status add_material(const builder *self, const fr_model_material *material, const char *name,
                               const fr_material **added) {
+    static const fr_map_kind kinds[FR_TEXTURE_ROLES] = {
+        [FR_COLOR_TEXTURE] = FR_MAP_COLOR,         [FR_OPACITY_TEXTURE] = FR_MAP_OPACITY,
+        [FR_ROUGHNESS_TEXTURE] = FR_MAP_ROUGHNESS, [FR_METAL_TEXTURE] = FR_MAP_METALLIC,
+        [FR_EMISSION_TEXTURE] = FR_MAP_EMISSION,   [FR_NORMAL_TEXTURE] = FR_MAP_NORMAL,
+        [FR_BUMP_TEXTURE] = FR_MAP_NORMAL,
+    };
     // Without texture coordinates no map is drawn.
     const bool has_uvs = self->model->geometries[FR_TRIANGLES].attributes[FR_UV].values != NULL;
     texture *of[FR_TEXTURE_ROLES];
@@ -269,31 +205,24 @@ static fr_status add_material(builder *self, const fr_model_material *material, 
         of[role] = texture_for(self, material, role);
         has_map[role] = has_uvs && of[role];
     }
-    const bool is_bump = !of[FR_NORMAL_TEXTURE] && of[FR_BUMP_TEXTURE] && holds_normals(of[FR_BUMP_TEXTURE]);
-    const fr_texture_role normals = is_bump ? FR_BUMP_TEXTURE : FR_NORMAL_TEXTURE;
+    if (of[FR_NORMAL_TEXTURE] || (of[FR_BUMP_TEXTURE] && !holds_normals(of[FR_BUMP_TEXTURE]))) {
+        of[FR_BUMP_TEXTURE] = NULL;
+    }
     fr_material_desc desc = material->desc;
     desc.name = name;
-    settle_values(material, has_map, &desc);
-    const fr_model_map *maps = material->maps;
-    desc.maps[FR_MAP_COLOR] = maps[of[FR_COLOR_TEXTURE] ? FR_COLOR_TEXTURE : FR_OPACITY_TEXTURE].placement;
-    desc.maps[FR_MAP_METAL_ROUGH] = maps[of[FR_ROUGHNESS_TEXTURE] ? FR_ROUGHNESS_TEXTURE : FR_METAL_TEXTURE].placement;
-    desc.maps[FR_MAP_NORMAL] = maps[normals].placement;
-    desc.maps[FR_MAP_EMISSION] = maps[FR_EMISSION_TEXTURE].placement;
-    fr_alpha_mode unused = FR_ALPHA_AUTO;
-    FR_TRY(add_packed(self, of[FR_COLOR_TEXTURE], of[FR_OPACITY_TEXTURE], ALPHA, &desc.maps[FR_MAP_COLOR],
-                      &desc.alpha_mode));
-    FR_TRY(add_packed(self, of[FR_ROUGHNESS_TEXTURE], of[FR_METAL_TEXTURE], BLUE, &desc.maps[FR_MAP_METAL_ROUGH],
-                      &unused));
-    FR_TRY(add_as_it_is(self, of[normals], &desc.maps[FR_MAP_NORMAL]));
-    FR_TRY(add_as_it_is(self, of[FR_EMISSION_TEXTURE], &desc.maps[FR_MAP_EMISSION]));
-    if (!of[FR_OPACITY_TEXTURE] && of[FR_COLOR_TEXTURE] && material->may_cut_out && is_cut_out(of[FR_COLOR_TEXTURE])) {
-        desc.alpha_mode = FR_ALPHA_MASK;
+    for (fr_texture_role role = 0; role < FR_TEXTURE_ROLES; role++) {
+        if (of[role]) {
+            FR_TRY(add_image(self, of[role]));
+            desc.maps[kinds[role]] = material->maps[role].placement;
+            desc.maps[kinds[role]].image = of[role]->added;
+        }
     }
-    desc.alpha_mode = desc.transparency > 0 ? FR_ALPHA_AUTO : desc.alpha_mode;
+    settle_values(material, has_map, &desc);
+    settle_alpha(material, of, &desc);
     return fr_scene_add_material(self->scene, &desc, added, self->error);
 }
 
-static fr_status add_materials(builder *self, const fr_material **added) {
+static fr_status add_materials(const builder *self, const fr_material **added) {
     const fr_model *model = self->model;
     // A texture that cannot be read costs the model only that texture.
     for (size_t i = 0; i < model->textures.strings.count; i++) {
@@ -305,11 +234,6 @@ static fr_status add_materials(builder *self, const fr_material **added) {
             fr_warn(model->context, "%s; going on without this texture", fault->message);
         }
     }
-    const uint64_t decoded = model->budget->unpacked[FR_FOR_IMAGES];
-    for (size_t i = 0; i < model->materials.count; i++) {
-        FR_TRY(list_packings(self, &model->materials.items[i]));
-    }
-    FR_TRY(fr_budget_foresee(model->budget, model->budget->unpacked[FR_FOR_IMAGES] - decoded, self->error));
     for (size_t i = 0; i < model->materials.count; i++) {
         added[i] = NULL;
         if (model->materials.items[i].is_defined) {
@@ -335,8 +259,6 @@ fr_status fr_model_add_materials(fr_model *model, fr_scene *scene, const fr_mate
             fr_image_destroy(model->context, &self.textures[i].image);
         }
     }
-    fr_free(model->context, self.packings.items);
-    fr_names_release(model->context, &self.packing_keys);
     fr_free(model->context, self.textures);
     return status;
 }

@@ -33,7 +33,10 @@
 #define FR_VK_MAP_SHEEN_COLOR 10
 #define FR_VK_MAP_SHEEN_ROUGHNESS 11
 #define FR_VK_MAP_TRANSMISSION 12
-#define FR_VK_MAPS 13
+#define FR_VK_MAP_OPACITY 13
+#define FR_VK_MAP_METALLIC 14
+#define FR_VK_MAP_ROUGHNESS 15
+#define FR_VK_MAPS 16
 #define FR_VK_SHADOWS 8
 #define FR_VK_PANELS 4
 #define FR_VK_ENVIRONMENT_LEVELS 6
@@ -64,10 +67,11 @@
 #define FR_VK_FLAT_SHADOWS 0x1000U
 #define FR_VK_CUBE_SHADOWS 0x2000U
 #define FR_VK_MULTISAMPLED 0x4000U
+#define FR_VK_GREY_OPACITY 0x8000U
 
 // ---- Set 0: the frame -----------------------------------------------------------------------------------------------
 
-// With a material's maps, that is the 16 textures that every device can give a shader.
+// With a material's slots, that is the 16 textures that every device can give a shader.
 #define FR_VK_BINDING_FRAME 0
 #define FR_VK_BINDING_LIGHTS 1
 #define FR_VK_BINDING_FLAT_SHADOWS 2
@@ -135,6 +139,10 @@ FR_SHARED_STRUCT(fr_vk_frame) {
 
 #define FR_VK_BINDING_MAPS 0
 #define FR_VK_BINDING_MATERIAL 1
+
+// The textures at FR_VK_BINDING_MAPS. A kind of map below this has the slot of its number. Any other borrows one that
+// its material leaves free, which is a specialization constant.
+#define FR_VK_SLOTS 13
 
 FR_SHARED_STRUCT(fr_vk_map) {
     fr_vec3 to_u; // from u, v and 1

@@ -2,7 +2,11 @@
 #define VARYING in
 #include "surface.glsl"
 
-layout(set = 1, binding = FR_VK_BINDING_MAPS) uniform sampler2D maps[FR_VK_MAPS];
+layout(constant_id = 3) const uint OPACITY_SLOT = 0;
+layout(constant_id = 4) const uint METALLIC_SLOT = 0;
+layout(constant_id = 5) const uint ROUGHNESS_SLOT = 0;
+
+layout(set = 1, binding = FR_VK_BINDING_MAPS) uniform sampler2D maps[FR_VK_SLOTS];
 layout(set = 1, binding = FR_VK_BINDING_MATERIAL) uniform Material {
     fr_vk_material material;
 };
@@ -58,7 +62,8 @@ vec4 texel_of(sampler2D image, fr_vk_map map) {
 }
 
 // A macro, because only a constant is sure to be allowed to index an array of textures.
-#define TEXEL(kind) (HAS_MAP(kind) ? texel_of(maps[kind], material.maps[kind]) : vec4(1))
+#define TEXEL_OR(kind, slot, otherwise) (HAS_MAP(kind) ? texel_of(maps[slot], material.maps[kind]) : otherwise)
+#define TEXEL(kind) TEXEL_OR(kind, kind, vec4(1))
 
 // With straight alpha.
 vec4 base_color() {
@@ -66,6 +71,8 @@ vec4 base_color() {
     if (HAS_MAP(FR_VK_MAP_COLOR) && material.premultiplied != 0) {
         texel.rgb /= max(texel.a, 1e-6);
     }
+    const vec4 opacity = TEXEL_OR(FR_VK_MAP_OPACITY, OPACITY_SLOT, vec4(texel.a));
+    texel.a = HAS(FR_VK_GREY_OPACITY) ? opacity.g : opacity.a;
     const vec4 color = surface.color * texel * (HAS(FR_VK_COLORS) ? here.color : vec4(1));
     return vec4(color.rgb, material.has_alpha != 0 ? saturate(color.a) : 1);
 }

@@ -44,9 +44,10 @@ Point read_material(vec3 base, float transmission) {
     const vec4 metal_rough = TEXEL(FR_VK_MAP_METAL_ROUGH);
     p.f90 = material.specular * TEXEL(FR_VK_MAP_SPECULAR).a;
     p.f0 = saturate(material.reflectance * tint.rgb) * p.f90;
-    p.metallic = material.metallic * metal_rough.b;
+    p.metallic = material.metallic * TEXEL_OR(FR_VK_MAP_METALLIC, METALLIC_SLOT, metal_rough).b;
+    const float roughness = TEXEL_OR(FR_VK_MAP_ROUGHNESS, ROUGHNESS_SLOT, metal_rough).g;
     p.roughness = material.specular_glossiness != 0 ? 1 - (1 - material.roughness) * tint.a
-                                                    : material.roughness * metal_rough.g;
+                                                    : material.roughness * roughness;
     p.roughness = max(p.roughness, FR_LEAST_ROUGHNESS);
     p.occlusion = mix(1, TEXEL(FR_VK_MAP_OCCLUSION).r, material.maps[FR_VK_MAP_OCCLUSION].strength);
     p.light = material.emission * TEXEL(FR_VK_MAP_EMISSION).rgb;

@@ -263,12 +263,14 @@ static uint32_t pixel_of(const fr_material *material, fr_map_kind kind, size_t i
     return ((const uint32_t *)material->desc.maps[kind].image->image.pixels)[index];
 }
 
-TEST(an_opacity_map_becomes_the_colour_maps_alpha) {
+TEST(an_opacity_map_is_grey_or_has_alpha) {
     write_texture("red.png", 70);
     write_pair("soft.png", 0xff404040, 0xffffffff);
     const fr_material *glass = load_material("map_Kd -s 2 2 red.png\nmap_d soft.png");
-    assert_true(pixel_of(glass, FR_MAP_COLOR, 0) == 0x40000046 && pixel_of(glass, FR_MAP_COLOR, 1) == 0xff000046);
+    const fr_material_map *opacity = &glass->desc.maps[FR_MAP_OPACITY];
+    assert_true(pixel_of(glass, FR_MAP_OPACITY, 0) == 0xff404040 && opacity->grey && opacity->uv_scale.x == 1);
     assert_true(glass->desc.alpha_mode == FR_ALPHA_BLEND && glass->desc.maps[FR_MAP_COLOR].uv_scale.x == 2);
+    assert_int_equal(load_material("map_Kd soft.png\nmap_d soft.png")->desc.alpha_mode, FR_ALPHA_OPAQUE);
     write_pair("leaf.png", 0x0000ff00, 0xff00ff00);
     assert_int_equal(load_material("map_Kd leaf.png\nmap_d leaf.png")->desc.alpha_mode, FR_ALPHA_MASK);
     assert_int_equal(summary().images, 1);
@@ -284,11 +286,12 @@ TEST(a_colour_maps_alpha_cuts_out_if_it_is_all_or_nothing) {
     assert_int_equal(load_from("# Blender 4.2.0 MTL File", "map_Kd leaf.png")->alpha_mode, FR_ALPHA_OPAQUE);
 }
 
-TEST(roughness_and_metal_maps_become_one) {
+TEST(roughness_and_metal_maps_replace_their_numbers) {
     write_pair("rough.png", 0xff101010, 0xff202020);
     write_pair("metal.png", 0xff303030, 0xff404040);
     const fr_material *material = load_material("Pr 0.5\nmap_Pr rough.png\nmap_Pm metal.png");
-    assert_int_equal(pixel_of(material, FR_MAP_METAL_ROUGH, 1) & 0xffff00, 0x402000);
+    assert_int_equal(pixel_of(material, FR_MAP_ROUGHNESS, 1), 0xff202020);
+    assert_int_equal(pixel_of(material, FR_MAP_METALLIC, 1), 0xff404040);
     assert_true(material->desc.roughness == 1 && material->desc.metallic == 1);
 }
 
@@ -315,8 +318,6 @@ int main(void) {
         cmocka_unit_test(tr_1_alone_is_opaque),
         cmocka_unit_test(a_highlights_exponent_becomes_roughness),
         cmocka_unit_test(emission_may_be_brighter_than_white_or_come_from_a_map),
-        cmocka_unit_test(an_opacity_map_becomes_the_colour_maps_alpha),
-        cmocka_unit_test(roughness_and_metal_maps_become_one),
         cmocka_unit_test(a_bump_map_is_used_if_it_holds_normals),
         cmocka_unit_test(d_0_on_every_material_is_opaque),
         cmocka_unit_test(a_bad_line_costs_only_that_line),
@@ -328,6 +329,8 @@ int main(void) {
         cmocka_unit_test(each_of_blenders_formulas_gives_back_its_roughness),
         cmocka_unit_test(other_programs_libraries_are_not_read_as_blenders),
         cmocka_unit_test(a_colour_maps_alpha_cuts_out_if_it_is_all_or_nothing),
+        cmocka_unit_test(an_opacity_map_is_grey_or_has_alpha),
+        cmocka_unit_test(roughness_and_metal_maps_replace_their_numbers),
     };
     return cmocka_run_group_tests(tests, fixture_start, fixture_stop);
 }
