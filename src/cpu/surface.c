@@ -65,7 +65,7 @@ static fr_shader plan_base_color(const fr_cpu_shaders *shaders, fr_surface *surf
 fr_shader fr_plan_shading(const fr_cpu_shaders *shaders, fr_surface *surface) {
     const fr_shading shading = surface->batch->shading;
     const bool physical = shading == FR_SHADING_PBR;
-    fr_shader shader = plan_base_color(shaders, surface, physical ? FR_ALL_MAPS : FR_BASE_MAPS);
+    fr_shader shader = plan_base_color(shaders, surface, fr_maps_for_shading(surface->batch));
     shader.pixel = physical ? shaders->pbr_pixel : shaders->simple_pixel;
     surface->normal = add_varyings(&shader, shading == FR_SHADING_UNLIT ? 0 : 3);
     surface->tangent = add_varyings(&shader, surface->map_kinds & FR_NORMAL_MAPS ? 4 : 0);

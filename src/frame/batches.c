@@ -21,6 +21,8 @@ static fr_frame_batch describe_batch(const fr_frame *frame, const fr_render_desc
                                        : mesh->colors ? &frame->vertex_color_material
                                                       : &frame->plain_material;
     fr_shading shading = desc->shading ? desc->shading : FR_SHADING_PBR;
+    const bool emits = material->emission.x + material->emission.y + material->emission.z > 0;
+    const bool glows = emits && shading == FR_SHADING_PBR && !mesh->normals && !material->unlit;
     if (!mesh->normals || material->unlit) {
         shading = FR_SHADING_UNLIT;
     }
@@ -32,6 +34,7 @@ static fr_frame_batch describe_batch(const fr_frame *frame, const fr_render_desc
                  : material->alpha_mode == FR_ALPHA_MASK             ? FR_LAYER_MASKED
                                                                      : FR_LAYER_OPAQUE,
         .shading = shading,
+        .glows = glows,
         .mirrored = mirrored,
         .culls_back = desc->culling == FR_CULLING_BACK || (desc->culling == FR_CULLING_AUTO && material->one_sided),
         .faces_eye = desc->wireframe || mesh->primitive != FR_TRIANGLES,

@@ -58,6 +58,7 @@ typedef struct fr_frame_batch {
     uint32_t first_item, item_count;
     fr_frame_layer layer;
     fr_shading shading;
+    bool glows;    // it is unlit only for want of normals, so its emission is added to its colour
     bool mirrored; // so its front faces wind the other way
     bool culls_back;
     bool faces_eye;          // lines and points have no back, so their normals are turned towards the eye

@@ -54,8 +54,7 @@ static void bind_sets(const fr_vk_gpu *gpu, VkPipelineLayout layout, VkDescripto
 // ---- Batches --------------------------------------------------------------------------------------------------------
 
 uint32_t fr_vk_shaded_maps(const fr_frame *frame, const fr_frame_batch *batch) {
-    return frame->color ? fr_usable_maps(batch->mesh, batch->shading == FR_SHADING_PBR ? FR_ALL_MAPS : FR_BASE_MAPS)
-                        : 0;
+    return frame->color ? fr_usable_maps(batch->mesh, fr_maps_for_shading(batch)) : 0;
 }
 
 uint32_t fr_vk_tested_maps(const fr_frame_batch *batch, float least_alpha) {
@@ -199,7 +198,7 @@ static bool shade_batch(fr_vk_gpu *gpu, const fr_frame_batch *batch) {
     draw.key.program = physical ? FR_VK_PBR : FR_VK_SIMPLE;
     draw.key.maps = fr_vk_shaded_maps(gpu->frame, batch);
     draw.key.features |= (mesh->colors ? FR_VK_COLORS : 0) | (batch->shading == FR_SHADING_UNLIT ? 0 : FR_VK_NORMALS) |
-                         (draw.key.maps & FR_NORMAL_MAPS ? FR_VK_TANGENTS : 0) |
+                         (draw.key.maps & FR_NORMAL_MAPS ? FR_VK_TANGENTS : 0) | (batch->glows ? FR_VK_GLOWS : 0) |
                          (physical ? physical_features(&gpu->frame->lighting, material) : 0);
     draw.key.features |= gpu->frame->samples > 1 && !batch->faces_eye ? FR_VK_MULTISAMPLED : 0;
     if (batch->layer == FR_LAYER_BLENDED) {

@@ -82,3 +82,12 @@ def test_noise_in_an_stls_spare_bytes_is_no_colour():
     Path("clean").write_bytes(binary_stl())
     Path("noisy").write_bytes(binary_stl(np.random.default_rng(1).integers(0, 65536, 400)))
     assert (picture(f"noisy {FLAT}") == picture(f"clean {FLAT}")).all()
+
+
+@pytest.mark.parametrize("element", ["l 1 2 3 4 1", "p 1 2 3 4"])
+@pytest.mark.parametrize(("shading", "color"), [("pbr", (200, 255, 0)), ("unlit", (200, 0, 0))])
+def test_lines_and_points_without_normals_add_their_emission(element, shading, color):
+    Path("a.mtl").write_text("newmtl a\nKd 200 0 0\nKe 0 1 0\n")
+    Path("a.obj").write_text(f"mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n{element}\n")
+    drawn = picture(f"a.obj {FLAT} --aa 1 --shading {shading}")[..., :3].reshape(-1, 3)
+    assert set(map(tuple, drawn)) == {(0, 0, 0), color}

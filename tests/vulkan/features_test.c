@@ -112,6 +112,24 @@ TEST(lines_points_and_wireframes) {
     shape_free(&solid);
 }
 
+TEST(glowing_lines_and_points) {
+    uint64_t seed = 4;
+    fr_vec3 places[120];
+    fr_vec2 uvs[120];
+    for (int i = 0; i < 120; i++) {
+        places[i] = fr_vec3_from(random_point(&seed, 1));
+        uvs[i] = (fr_vec2){places[i].x, places[i].y};
+    }
+    fr_scene *scene = empty_scene();
+    fr_material_desc material = {.has_color = true, .color = {0.3F, 0, 0}, .emission = {0.1F, 0.9F, 0.6F}};
+    add_mesh(scene, (fr_mesh_desc){FR_LINES, 60, places}, &material);
+    assert_ok(fr_scene_add_image(scene, &(fr_image){&(uint32_t){0xffff4000}, 1, 1},
+                                 &material.maps[FR_MAP_EMISSION].image, &error));
+    add_mesh(scene, (fr_mesh_desc){FR_POINTS, 60, places + 60, .uvs = uvs}, &material);
+    ALIKE(scene, {.eye = {1, 2, 4}}, .point_size = 4.5F);
+    fr_scene_destroy(scene);
+}
+
 TEST(the_front_wins_where_two_faces_coincide) {
     uint64_t seed = 2;
     const grid_desc sheet = {{-1, -1, 0.3}, {2, 0, -0.4}, {0, 2, -0.3}, 5, &seed};
@@ -190,10 +208,15 @@ TEST(maps_of_one_value) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(materials_lights_shadows_and_scenery),    cmocka_unit_test(every_format_of_colour),
-        cmocka_unit_test(simple_shadings_culling_and_planes),      cmocka_unit_test(lines_points_and_wireframes),
-        cmocka_unit_test(the_front_wins_where_two_faces_coincide), cmocka_unit_test(every_wrap_and_filter),
-        cmocka_unit_test(an_off_centre_camera_with_depth_alone),   cmocka_unit_test(maps_of_one_value),
+        cmocka_unit_test(materials_lights_shadows_and_scenery),
+        cmocka_unit_test(every_format_of_colour),
+        cmocka_unit_test(simple_shadings_culling_and_planes),
+        cmocka_unit_test(lines_points_and_wireframes),
+        cmocka_unit_test(the_front_wins_where_two_faces_coincide),
+        cmocka_unit_test(every_wrap_and_filter),
+        cmocka_unit_test(an_off_centre_camera_with_depth_alone),
+        cmocka_unit_test(maps_of_one_value),
+        cmocka_unit_test(glowing_lines_and_points),
     };
     const int without = status_without_device();
     if (without) {

@@ -24,11 +24,23 @@ FR_INLINE vvec3 light_from_camera(const fr_surface *surface, const fr_pixel_batc
     return v3_add_scaled(v3_grey(highlight * FR_BASIC_SPECULAR), base, diffuse);
 }
 
+static void add_emission(const fr_surface *surface, fr_lanes *texels, fr_pixel_batch *batch) {
+    const vvec3 factor = v3_splat(surface->batch->material->emission);
+    const bool mapped = surface->map_kinds >> FR_MAP_EMISSION & 1;
+    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
+        const vvec3 texel = mapped ? v3_load(texels, lane) : v3_grey(vf_splat(1));
+        v3_store(batch->color, lane, v3_clamp(v3_fma(texel, factor, v3_load(batch->color, lane)), 0, FR_BRIGHTEST));
+    }
+}
+
 void fr_simple_pixel(const void *uniforms, fr_pixel_batch *batch) {
     const fr_surface *surface = uniforms;
     alignas(64) fr_lanes texels[FR_MAP_KINDS][4];
     fr_read_maps(surface, batch, texels);
     fr_note_hit(surface, batch);
+    if (surface->batch->glows) {
+        add_emission(surface, texels[FR_MAP_EMISSION], batch);
+    }
     for (uint32_t lane = 0; surface->normal != FR_NO_VARYING && lane < batch->count; lane += FR_LANES) {
         v3_store(batch->color, lane, light_from_camera(surface, batch, lane, v3_load(batch->color, lane)));
     }

@@ -68,6 +68,7 @@
 #define FR_VK_CUBE_SHADOWS 0x2000U
 #define FR_VK_MULTISAMPLED 0x4000U
 #define FR_VK_GREY_OPACITY 0x8000U
+#define FR_VK_GLOWS 0x10000U
 
 // ---- Set 0: the frame -----------------------------------------------------------------------------------------------
 

@@ -16,6 +16,10 @@ vec3 lit_from_camera(vec3 base) {
 void main() {
     locate();
     const vec4 base = base_color();
-    color = vec4(HAS(FR_VK_NORMALS) ? lit_from_camera(base.rgb) : base.rgb, 1) * coverage_of(base.a);
+    vec3 light = HAS(FR_VK_NORMALS) ? lit_from_camera(base.rgb) : base.rgb;
+    if (HAS(FR_VK_GLOWS)) {
+        light = min(light + material.emission * TEXEL(FR_VK_MAP_EMISSION).rgb, FR_BRIGHTEST);
+    }
+    color = vec4(light, 1) * coverage_of(base.a);
     test_alpha(base.a);
 }
