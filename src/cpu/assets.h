@@ -9,6 +9,8 @@ typedef struct fr_cpu_mesh {
     fr_geometry *geometry;
     uint32_t revision; // of the mesh that it was made from
     bool is_culled;    // by this frame or an earlier one, so that the geometry is worth preparing for it
+    bool is_wanted;    // by this frame or an earlier one
+    bool is_borrowed;  // from the mesh's lender, which owns the geometry
 } fr_cpu_mesh;
 
 typedef struct fr_cpu_image {

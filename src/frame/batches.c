@@ -1,6 +1,7 @@
 // Gathers the objects that share a mesh into batches, and places each before the camera.
 #include "base/parallel.h"
 #include "frame/steps.h"
+#include "scene/merging.h"
 
 #include <string.h>
 
@@ -54,6 +55,44 @@ float fr_least_alpha_casting(const fr_frame_batch *batch) {
     return material->alpha_mode == FR_ALPHA_BLEND ? 0.5F : fr_least_alpha_seen(batch);
 }
 
+static bool list_item(fr_frame *frame, const fr_render_desc *desc, size_t object, const fr_mesh *mesh) {
+    const fr_context *context = frame->scene->context;
+    const bool mirrored = is_mirrored(&frame->scene->objects.items[object]);
+    uint32_t *batch = &frame->batch_of_mesh.items[2 * (size_t)mesh->index + mirrored];
+    if (*batch == NO_BATCH || frame->unsorted_batches.items[*batch].layer == FR_LAYER_BLENDED) {
+        *batch = (uint32_t)frame->unsorted_batches.count;
+        if (!FR_PUSH(context, frame->unsorted_batches, describe_batch(frame, desc, mesh, mirrored))) {
+            return false;
+        }
+    }
+    frame->unsorted_batches.items[*batch].item_count++;
+    return frame->batch_of_item.count < UINT32_MAX &&
+           FR_PUSH(context, frame->batch_of_item, (fr_frame_listing){*batch, (uint32_t)object});
+}
+
+static bool list_objects(fr_frame *frame, const fr_render_desc *desc, size_t first, size_t end, bool but_merged) {
+    for (size_t index = first; index < end; index++) {
+        const fr_object *object = &frame->scene->objects.items[index];
+        for (uint32_t i = 0; i < fr_object_meshes_shown(object); i++) {
+            if (!(but_merged && object->meshes[i]->is_merged) && !list_item(frame, desc, index, object->meshes[i])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// A merged mesh is an item of the run's first object.
+static bool list_merged_run(fr_frame *frame, const fr_render_desc *desc, const fr_merged_run *run) {
+    const bool holds = !desc->ids && fr_merged_run_holds(frame->scene, run);
+    for (uint32_t i = 0; holds && i < run->mesh_count; i++) {
+        if (!list_item(frame, desc, run->first_object, run->meshes[i])) {
+            return false;
+        }
+    }
+    return list_objects(frame, desc, run->first_object, (size_t)run->first_object + run->object_count, holds);
+}
+
 // Batches come in the order of their first objects. Leaves each mesh of each object its batch in `batch_of_item`.
 static bool list_batches(fr_frame *frame, const fr_render_desc *desc) {
     const fr_scene *scene = frame->scene;
@@ -62,25 +101,15 @@ static bool list_batches(fr_frame *frame, const fr_render_desc *desc) {
         return false;
     }
     memset(frame->batch_of_mesh.items, 0xff, 2 * scene->meshes.count * sizeof(uint32_t));
-    for (size_t index = 0; index < scene->objects.count; index++) {
-        const fr_object *object = &scene->objects.items[index];
-        const bool mirrored = is_mirrored(object);
-        for (uint32_t i = 0; i < fr_object_meshes_shown(object); i++) {
-            uint32_t *batch = &frame->batch_of_mesh.items[2 * (size_t)object->meshes[i]->index + mirrored];
-            if (*batch == NO_BATCH || frame->unsorted_batches.items[*batch].layer == FR_LAYER_BLENDED) {
-                *batch = (uint32_t)frame->unsorted_batches.count;
-                if (!FR_PUSH(scene->context, frame->unsorted_batches,
-                             describe_batch(frame, desc, object->meshes[i], mirrored))) {
-                    return false;
-                }
-            }
-            frame->unsorted_batches.items[*batch].item_count++;
-            if (frame->batch_of_item.count == UINT32_MAX || !FR_PUSH(scene->context, frame->batch_of_item, *batch)) {
-                return false;
-            }
+    size_t listed = 0;
+    for (size_t i = 0; i < scene->merged_runs.count; i++) {
+        const fr_merged_run *run = &scene->merged_runs.items[i];
+        if (!list_objects(frame, desc, listed, run->first_object, false) || !list_merged_run(frame, desc, run)) {
+            return false;
         }
+        listed = (size_t)run->first_object + run->object_count;
     }
-    return true;
+    return list_objects(frame, desc, listed, scene->objects.count, false);
 }
 
 // Gives each batch its run of items, and each item its object and its id.
@@ -93,14 +122,12 @@ static void deal_items(fr_frame *frame, fr_ids_by ids_by) {
         batches[i].item_count = 0;
     }
     frame->items.count = count;
-    const uint32_t *next = frame->batch_of_item.items;
-    for (uint32_t object = 0; object < frame->scene->objects.count; object++) {
-        for (uint32_t i = 0; i < fr_object_meshes_shown(&frame->scene->objects.items[object]); i++) {
-            fr_frame_batch *batch = &batches[*next++];
-            fr_frame_item *item = &frame->items.items[batch->first_item + batch->item_count++];
-            item->object = object;
-            item->id = fr_scene_id_of(frame->scene, ids_by, object, batch->mesh);
-        }
+    for (size_t i = 0; i < count; i++) {
+        const fr_frame_listing listing = frame->batch_of_item.items[i];
+        fr_frame_batch *batch = &batches[listing.batch];
+        fr_frame_item *item = &frame->items.items[batch->first_item + batch->item_count++];
+        item->object = listing.object;
+        item->id = fr_scene_id_of(frame->scene, ids_by, listing.object, batch->mesh);
     }
 }
 

@@ -91,6 +91,11 @@ typedef struct fr_frame_mark {
     fr_vec4 color; // linear and premultiplied
 } fr_frame_mark;
 
+// An item before it has its place among its batch's.
+typedef struct fr_frame_listing {
+    uint32_t batch, object;
+} fr_frame_listing;
+
 typedef struct fr_frame {
     const fr_scene *scene;
     const fr_image *color, *depth, *ids, *face_ids, *normals;
@@ -117,7 +122,8 @@ typedef struct fr_frame {
     FR_ARRAY(fr_frame_mark) overlay;
 
     // Working memory.
-    FR_ARRAY(uint32_t) batch_of_mesh, batch_of_item, sorted_indices;
+    FR_ARRAY(uint32_t) batch_of_mesh, sorted_indices;
+    FR_ARRAY(fr_frame_listing) batch_of_item;
     FR_ARRAY(uint64_t) sort_keys;
     FR_ARRAY(fr_frame_batch) unsorted_batches;
 } fr_frame;

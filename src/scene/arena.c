@@ -3,7 +3,7 @@
 #include <string.h>
 
 // Blocks double between these sizes, so that a small scene stays small.
-#define LEAST_BLOCK_BYTES 512
+#define LEAST_BLOCK_BYTES 1024
 #define MOST_BLOCK_BYTES 65536
 
 struct fr_arena_block {

@@ -94,15 +94,21 @@ static void mark_drawn(void *user, fr_block block) {
     }
 }
 
+// A premultiplied map adds its colour even where it has no alpha.
+static float most_mapped_alpha(const fr_material_desc *material) {
+    const fr_material_map *opacity = &material->maps[FR_MAP_OPACITY];
+    const fr_scene_image *image = opacity->image ? opacity->image : material->maps[FR_MAP_COLOR].image;
+    const bool has_alpha = image && !material->premultiplied && !(opacity->image && opacity->grey);
+    return has_alpha ? (float)image->most_alpha / 255 : 1;
+}
+
 // What a vertex's alpha must be for its surface to be seen anywhere: 0 if any will do, and infinite if none will.
 static float least_vertex_alpha(const fr_material *material) {
     const float least = material ? fr_material_least_alpha(&material->desc) : 0;
     if (least == 0) {
         return 0;
     }
-    // A premultiplied map adds its colour even where it has no alpha.
-    const fr_scene_image *map = material->desc.premultiplied ? NULL : material->desc.maps[FR_MAP_COLOR].image;
-    const float most = (1 - material->desc.transparency) * (map ? (float)map->most_alpha / 255 : 1);
+    const float most = (1 - material->desc.transparency) * most_mapped_alpha(&material->desc);
     return most > 0 ? least / most : INFINITY;
 }
 

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "scene/bounds.h"
 #include "scene/framed.h"
+#include "scene/mesh_arrays.h"
 #include "scene/rig.h"
 
 #include <string.h>
@@ -35,6 +36,7 @@ void fr_scene_destroy(fr_scene *scene) {
     fr_free(scene->context, scene->materials.items);
     fr_free(scene->context, scene->meshes.items);
     fr_free(scene->context, scene->objects.items);
+    fr_free(scene->context, scene->merged_runs.items);
     fr_free(scene->context, scene->placements.items);
     fr_free(scene->context, scene->lights.items);
     fr_free(scene->context, scene->light_sets.items);
@@ -55,9 +57,18 @@ const char *fr_scene_keep_name(fr_scene *scene, const char *name) {
 }
 
 fr_scene_mark fr_scene_get_mark(const fr_scene *scene) {
-    return (fr_scene_mark){scene->images.count,  scene->materials.count, scene->meshes.count,
-                           scene->objects.count, scene->lights.count,    scene->light_sets.count,
-                           scene->cameras.count, scene->rigs.count,      scene->arena};
+    return (fr_scene_mark){
+        .images = scene->images.count,
+        .materials = scene->materials.count,
+        .meshes = scene->meshes.count,
+        .objects = scene->objects.count,
+        .merged_runs = scene->merged_runs.count,
+        .lights = scene->lights.count,
+        .light_sets = scene->light_sets.count,
+        .cameras = scene->cameras.count,
+        .rigs = scene->rigs.count,
+        .arena = scene->arena,
+    };
 }
 
 void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
@@ -72,10 +83,9 @@ void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
     scene->light_sets.count = mark.light_sets;
     scene->placements.count = FR_MIN(scene->placements.count, mark.objects);
     scene->objects.count = mark.objects;
+    scene->merged_runs.count = mark.merged_runs;
     while (scene->meshes.count > mark.meshes) {
-        fr_mesh *mesh = scene->meshes.items[--scene->meshes.count];
-        fr_mesh_release(context, mesh);
-        fr_free(context, mesh);
+        fr_mesh_release(context, scene->meshes.items[--scene->meshes.count]);
     }
     while (scene->materials.count > mark.materials) {
         fr_material *material = scene->materials.items[--scene->materials.count];
@@ -114,31 +124,46 @@ fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_
     return FR_OK;
 }
 
+static void free_arrays(const fr_context *context, fr_mesh *mesh) {
+    const fr_mesh_arrays arrays = fr_arrays_of(mesh);
+    for (size_t i = 0; !mesh->lender && !mesh->is_in_arena && i < FR_MESH_ARRAYS; i++) {
+        fr_free(context, fr_array_items(arrays.of[i]));
+    }
+}
+
 void fr_mesh_release(const fr_context *context, fr_mesh *mesh) {
     fr_free(context, mesh->framed.mask);
-    if (mesh->lender) {
-        *mesh = (fr_mesh){0};
-        return;
-    }
-    fr_free(context, mesh->indices);
-    fr_free(context, mesh->positions);
-    fr_free(context, mesh->normals);
-    fr_free(context, mesh->uvs);
-    fr_free(context, mesh->second_uvs);
-    fr_free(context, mesh->tangents);
-    fr_free(context, mesh->colors);
-    fr_free(context, mesh->sources);
-    fr_free(context, mesh->faces);
+    free_arrays(context, mesh);
     *mesh = (fr_mesh){0};
 }
 
+// A block of its own would cost each of a small mesh's arrays more than it holds.
+static bool move_to_arena(fr_scene *scene, fr_mesh *mesh) {
+    fr_mesh moved = *mesh;
+    const fr_mesh_arrays arrays = fr_arrays_of(&moved);
+    for (const fr_mesh_array *array = arrays.of; array < arrays.of + FR_MESH_ARRAYS; array++) {
+        const void *items = fr_array_items(*array);
+        void *copy = items ? fr_arena_copy(scene->context, &scene->arena, items, array->count, array->item_size) : NULL;
+        if (items && !copy) {
+            return false;
+        }
+        fr_array_point_at(*array, copy);
+    }
+    free_arrays(scene->context, mesh);
+    *mesh = moved;
+    mesh->is_in_arena = true;
+    return true;
+}
+
 fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error) {
+    const fr_arena mark = scene->arena;
     mesh->index = (uint32_t)scene->meshes.count;
-    fr_mesh *kept =
-        fr_mesh_choose_framed(scene->context, mesh) ? fr_alloc_copy(scene->context, mesh, 1, sizeof *mesh) : NULL;
+    const bool is_ready = fr_mesh_choose_framed(scene->context, mesh) &&
+                          (mesh->lender || !fr_mesh_is_small(mesh) || move_to_arena(scene, mesh));
+    fr_mesh *kept = is_ready ? fr_arena_copy(scene->context, &scene->arena, mesh, 1, sizeof *mesh) : NULL;
     if (!kept || !FR_PUSH(scene->context, scene->meshes, kept)) {
-        fr_free(scene->context, kept);
         fr_mesh_release(scene->context, mesh);
+        fr_arena_roll_back(scene->context, &scene->arena, mark);
         return FR_OUT_OF_MEMORY(error);
     }
     *mesh = (fr_mesh){0};
@@ -184,6 +209,9 @@ fr_scene_summary fr_scene_summarize(const fr_scene *scene) {
         .up = scene->up,
         .files = (uint32_t)scene->files.count,
     };
+    for (size_t i = 0; i < scene->merged_runs.count; i++) {
+        summary.meshes -= scene->merged_runs.items[i].mesh_count;
+    }
     fr_bounds bounds = fr_bounds_empty();
     fr_bounds framed = fr_bounds_empty();
     for (size_t i = 0; i < scene->objects.count; i++) {

@@ -80,11 +80,14 @@ struct fr_mesh {
     fr_vec4 *colors;           // or NULL
     uint32_t *sources;         // of a mesh that is deformed: each vertex's place in its fr_deformer's arrays
     uint32_t *faces;           // each primitive's face, or NULL if they count up from 0: see fr_mesh_face
+    uint32_t *owners;          // of a merged mesh: each primitive's object, within the run
     uint32_t first_face;       // added to those, modulo 2^32
     uint32_t revision;         // counts the times that an animation has moved the vertices
     const fr_material *material;
     const fr_mesh *lender; // the earlier mesh whose arrays these are, or NULL if they are its own
     fr_vec3 bounds_min, bounds_max;
+    bool is_in_arena; // its arrays, which are then not freed one by one
+    bool is_merged;   // into one of its run's meshes
     fr_framed framed;
 };
 
@@ -112,6 +115,13 @@ typedef struct fr_object {
 static inline uint32_t fr_object_meshes_shown(const fr_object *object) {
     return object->hidden || object->node_hidden ? 0 : object->mesh_count;
 }
+
+// Consecutive objects, and the meshes that stand for their small ones; see merging.h.
+typedef struct fr_merged_run {
+    uint32_t first_object, object_count;
+    const fr_mesh *const *meshes;
+    uint32_t mesh_count;
+} fr_merged_run;
 
 typedef struct fr_scene_light {
     fr_light_desc desc; // with every default filled in, and a direction of unit length
@@ -149,6 +159,7 @@ struct fr_scene {
     FR_ARRAY(fr_material *) materials;
     FR_ARRAY(fr_mesh *) meshes;
     FR_ARRAY(fr_object) objects;
+    FR_ARRAY(fr_merged_run) merged_runs;
     FR_ARRAY(fr_placement) placements; // of the objects, up to the last that was placed or instanced
     FR_ARRAY(fr_scene_light) lights;
     FR_ARRAY(fr_light_set) light_sets;
@@ -162,7 +173,7 @@ struct fr_scene {
 
 // How far a scene had grown at some moment.
 typedef struct fr_scene_mark {
-    size_t images, materials, meshes, objects, lights, light_sets, cameras, rigs;
+    size_t images, materials, meshes, objects, merged_runs, lights, light_sets, cameras, rigs;
     fr_arena arena;
 } fr_scene_mark;
 

@@ -1,7 +1,6 @@
 """What a file uses many times is held once. A copy for each use would pass the limit several times over."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -65,13 +64,13 @@ def influences(document):
 
 
 def primitives(document):
-    points = document.accessor(np.random.default_rng(1).random((20_000, 3)))
+    points = document.accessor(np.random.default_rng(1).random((20_000, 3)) + 99)
     for _ in range(300):
         document.shape(points, None, mode=0, material=document.add("materials"))
 
 
 def fits(path):
-    quietly(f"info {path} --max-memory 32M", stdout=subprocess.DEVNULL)
+    quietly(f"render {path} --size 8x8 --eye 0,0,3 --target 0,0,0 --max-memory 32M --threads 2 -o out.png")
 
 
 @pytest.mark.parametrize(
@@ -95,6 +94,14 @@ def test_buffers_that_name_one_file_hold_it_once():
         document.shape(document.add("accessors", bufferView=view, componentType=5126, type="VEC3", count=3), None)
     Path("model.gltf").write_text(json.dumps(document))
     fits("model.gltf")
+
+
+def test_the_camera_file_names_every_object():
+    document = square()
+    document["meshes"][0]["name"] = LONG_NAME
+    document["nodes"] *= 3
+    quietly(f"render {document.save()} --size 8x8 -o out.png --camera-out cameras.json")
+    assert json.loads(Path("cameras.json").read_text())["ids"] == dict.fromkeys("123", LONG_NAME)
 
 
 def test_a_repeated_primitive_has_its_own_material_and_faces():

@@ -132,3 +132,21 @@ def test_a_scene_is_freed_without_the_garbage_collector():
         assert handle() is None
     finally:
         gc.enable()
+
+
+def test_a_model_of_very_many_objects_moves_hides_and_multiplies():
+    corners = "".join(f"v {x} {y} {z}\n" for x, y, z in VERTICES)
+    with open("many.obj", "w") as file:
+        file.write(
+            corners + "".join(f"o {i}\nf {' '.join(map(str, FACES[i % len(FACES)] + 1))}\n" for i in range(4200))
+        )
+    scene = frusta.Scene()
+    left, right = rigid(1, (-1.5, 0, 0)), rigid(2, (1, 0.5, 0))
+    first = scene.add("many.obj", pose=left)
+    first.instance(pose=right)
+    for visible, poses in [(True, [left, right]), (False, [right])]:
+        first.visible = visible
+        boxes = frusta.Scene()
+        for pose in poses:
+            boxes.add(VERTICES, FACES, pose=pose)
+        np.testing.assert_allclose(scene.render(CAMERA, "depth").depth, boxes.render(CAMERA, "depth").depth, 1e-5)

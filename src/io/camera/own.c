@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #define VERSION 1
+#define LONG_NAME_BYTES 256
 
 static const char *const axes_names[] = {[FR_AXES_OPENGL] = "opengl", [FR_AXES_OPENCV] = "opencv"};
 
@@ -96,14 +97,31 @@ static json_t *json_name(const char *name) {
     return text;
 }
 
-// Of the things that share an id, the first names it.
-static bool name_id(json_t *table, uint32_t id, const char *name) {
-    char key[16];
-    (void)snprintf(key, sizeof key, "%u", id);
-    return json_object_get(table, key) || json_object_set_new(table, key, json_name(name)) == 0;
+typedef struct id_table {
+    json_t *names;      // by id
+    json_t *long_names; // by address, since any number of objects may share one
+} id_table;
+
+static json_t *shared_name(const id_table *table, const char *name) {
+    if (strnlen(name, LONG_NAME_BYTES) < LONG_NAME_BYTES) {
+        return json_name(name);
+    }
+    char key[24];
+    (void)snprintf(key, sizeof key, "%p", (const void *)name);
+    if (!json_object_get(table->long_names, key)) {
+        (void)json_object_set_new(table->long_names, key, json_name(name));
+    }
+    return json_incref(json_object_get(table->long_names, key));
 }
 
-static bool name_ids(json_t *table, const fr_scene *scene, fr_ids_by by) {
+// Of the things that share an id, the first names it.
+static bool name_id(const id_table *table, uint32_t id, const char *name) {
+    char key[16];
+    (void)snprintf(key, sizeof key, "%u", id);
+    return json_object_get(table->names, key) || json_object_set_new(table->names, key, shared_name(table, name)) == 0;
+}
+
+static bool name_ids(const id_table *table, const fr_scene *scene, fr_ids_by by) {
     bool named = true;
     for (uint32_t i = 0; named && by == FR_IDS_BY_MATERIAL && i < scene->materials.count; i++) {
         named = name_id(table, i + 1, scene->materials.items[i]->name);
@@ -122,9 +140,11 @@ static bool name_ids(json_t *table, const fr_scene *scene, fr_ids_by by) {
 static json_t *describe_header(const content *what) {
     static const char *const by_names[] = {
         [FR_IDS_BY_OBJECT] = "object", [FR_IDS_BY_FILE] = "file", [FR_IDS_BY_MATERIAL] = "material"};
-    json_t *ids = json_object();
-    if (!name_ids(ids, what->scene, what->ids_by)) {
-        json_decref(ids);
+    const id_table ids = {json_object(), json_object()};
+    const bool named = name_ids(&ids, what->scene, what->ids_by);
+    json_decref(ids.long_names);
+    if (!named) {
+        json_decref(ids.names);
         return NULL;
     }
     const fr_dvec3 up = fr_dvec3_is_zero(what->list->up) ? what->scene->up : what->list->up;
@@ -141,7 +161,7 @@ static json_t *describe_header(const content *what) {
             "depth", "distance along the camera's axis, in the model's units",
         "up", up.x, up.y, up.z,
         "ids_by", by_names[what->ids_by],
-        "ids", ids);
+        "ids", ids.names);
     // clang-format on
 }
 
@@ -170,15 +190,49 @@ static json_t *describe_frame(const fr_shot *shot, const fr_camera *camera) {
     return frame;
 }
 
+// Passes Jansson's text on to the file, but for its last `cut` bytes.
+typedef struct dump {
+    fr_output_file *file;
+    size_t cut, held;
+    char text[4096];
+    fr_status status;
+    fr_error *error;
+} dump;
+
+static void flush(dump *self) {
+    const size_t size = self->held - self->cut;
+    self->status = fr_output_file_write(self->file, self->text, size, self->error);
+    memmove(self->text, self->text + size, self->cut);
+    self->held = self->cut;
+}
+
+static int take_text(const char *text, size_t size, void *user) {
+    dump *self = user;
+    for (size_t taken = 0; taken < size && self->status == FR_OK;) {
+        const size_t step = FR_MIN(size - taken, sizeof self->text - self->held);
+        memcpy(self->text + self->held, text + taken, step);
+        self->held += step;
+        taken += step;
+        if (self->held == sizeof self->text) {
+            flush(self);
+        }
+    }
+    return self->status == FR_OK ? 0 : -1;
+}
+
 // Takes over `value`. Jansson writes 17 digits, which are enough to give back the same double.
 static fr_status write_value(fr_output_file *file, json_t *value, size_t flags, size_t cut, const char *after,
                              fr_error *error) {
-    char *text = json_dumps(value, flags | JSON_ENSURE_ASCII);
+    dump out = {.file = file, .cut = cut, .error = error};
+    const bool dumped = json_dump_callback(value, take_text, &out, flags | JSON_ENSURE_ASCII) == 0;
     json_decref(value);
-    const fr_status status =
-        text ? fr_output_file_write(file, text, strlen(text) - cut, error) : FR_OUT_OF_MEMORY(error);
-    free(text);
-    return status == FR_OK ? fr_output_file_write(file, after, strlen(after), error) : status;
+    FR_TRY(out.status);
+    if (!dumped) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    flush(&out);
+    FR_TRY(out.status);
+    return fr_output_file_write(file, after, strlen(after), error);
 }
 
 static fr_status calibrate(const content *what, uint32_t index, fr_camera *camera, fr_error *error) {

@@ -1,5 +1,6 @@
 // From a model to the scene's meshes and objects.
 #include "io/model/model.h"
+#include "scene/merging.h"
 
 typedef struct assembly {
     fr_model *model;
@@ -59,6 +60,10 @@ static fr_status add_meshes(assembly *self, fr_primitive primitive, fr_error *er
 static fr_status add_objects(const assembly *self, fr_error *error) {
     const fr_model *model = self->model;
     const size_t part_count = model->parts.count;
+    const size_t first = self->scene->objects.count;
+    if (!FR_RESERVE(model->context, self->scene->objects, first + model->objects.count)) {
+        return FR_OUT_OF_MEMORY(error);
+    }
     fr_object_desc desc = {.meshes = self->meshes, .origin = self->origin};
     for (size_t part = 0; part < part_count; part++) {
         for (size_t primitive = 0; primitive < FR_PRIMITIVE_KINDS; primitive++) {
@@ -72,7 +77,7 @@ static fr_status add_objects(const assembly *self, fr_error *error) {
             desc.mesh_count = 0;
         }
     }
-    return FR_OK;
+    return fr_scene_merge_objects(self->scene, first) ? FR_OK : FR_OUT_OF_MEMORY(error);
 }
 
 // ZBrush exports its paint both on the vertices and baked into a texture, and their product would be too dark.
@@ -145,8 +150,13 @@ static fr_status pay_to_draw(const fr_model *model, fr_error *error) {
         return FR_OUT_OF_MEMORY(error);
     }
     fr_error cause;
-    return fr_budget_draw(model->budget, primitives, objects, &cause) == FR_OK ? FR_OK
-                                                                               : fr_model_refuse(model, &cause, error);
+    if (fr_budget_draw(model->budget, primitives, objects, &cause) != FR_OK) {
+        return fr_model_refuse(model, &cause, error);
+    }
+    // Millions of small objects take seconds to make, which a refusal need not wait for.
+    const uint64_t records = objects * (sizeof(fr_mesh) + FR_PRIMITIVE_KINDS * (sizeof(fr_part) + sizeof(fr_mesh *))) +
+                             model->objects.count * sizeof(fr_object);
+    return fr_budget_foresee(model->budget, records, error);
 }
 
 fr_status fr_model_add_to_scene(fr_model *model, fr_scene *scene, fr_error *error) {

@@ -132,7 +132,11 @@ static bool collect_paint(const fr_obj_reader *self) {
 static fr_status apply_settings(const fr_obj_reader *self, fr_error *error) {
     const fr_context *context = self->model->context;
     FR_ARRAY(fr_obj_setting) all = {0};
-    bool ok = true;
+    size_t count = 0;
+    for (size_t i = 0; i < self->texts.count; i++) {
+        count += self->chunks[i].settings.count;
+    }
+    bool ok = FR_RESERVE(context, all, count);
     for (const fr_obj_chunk *next = self->chunks; next < self->chunks + self->texts.count; next++) {
         for (size_t i = 0; i < next->settings.count && ok; i++) {
             ok = FR_PUSH(context, all, next->settings.items[i]);
