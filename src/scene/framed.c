@@ -104,12 +104,11 @@ static float most_mapped_alpha(const fr_material_desc *material) {
 
 // What a vertex's alpha must be for its surface to be seen anywhere: 0 if any will do, and infinite if none will.
 static float least_vertex_alpha(const fr_material *material) {
-    const float least = material ? fr_material_least_alpha(&material->desc) : 0;
-    if (least == 0) {
+    if (!material || material->desc.alpha_mode == FR_ALPHA_OPAQUE) {
         return 0;
     }
     const float most = (1 - material->desc.transparency) * most_mapped_alpha(&material->desc);
-    return most > 0 ? least / most : INFINITY;
+    return most > 0 ? fr_material_least_alpha(&material->desc) / most : INFINITY;
 }
 
 // ---- Meshes ---------------------------------------------------------------------------------------------------------

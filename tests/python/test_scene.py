@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -136,10 +137,8 @@ def test_a_scene_is_freed_without_the_garbage_collector():
 
 def test_a_model_of_very_many_objects_moves_hides_and_multiplies():
     corners = "".join(f"v {x} {y} {z}\n" for x, y, z in VERTICES)
-    with open("many.obj", "w") as file:
-        file.write(
-            corners + "".join(f"o {i}\nf {' '.join(map(str, FACES[i % len(FACES)] + 1))}\n" for i in range(4200))
-        )
+    faces = [f"f {a} {b} {c}\n" for a, b, c in FACES + 1]
+    Path("many.obj").write_text(corners + "".join(f"o {i}\n{faces[i % len(faces)]}" for i in range(4200)))
     scene = frusta.Scene()
     left, right = rigid(1, (-1.5, 0, 0)), rigid(2, (1, 0.5, 0))
     first = scene.add("many.obj", pose=left)
