@@ -55,8 +55,8 @@ static weight weigh(fr_span text) {
     return total;
 }
 
-fr_status fr_json_admit(const fr_context *context, fr_span text, const char *name, uint64_t *reserved,
-                        fr_error *error) {
+// Checks the nesting, and reserves the memory that the text's tree will take.
+static fr_status admit(const fr_context *context, fr_span text, const char *name, uint64_t *reserved, fr_error *error) {
     *reserved = 0;
     const weight total = weigh(text);
     if (total.depth > MOST_DEPTH) {
@@ -158,13 +158,14 @@ static const char *name_fault(const json_error_t *fault, fr_span text, const cha
 fr_status fr_json_parse(const fr_context *context, const fr_input_file *file, fr_span text, size_t jansson_flags,
                         fr_json_document *document, fr_error *error) {
     *document = (fr_json_document){0};
-    FR_TRY(fr_json_admit(context, text, file->name, &document->reserved_bytes, error));
+    FR_TRY(admit(context, text, file->name, &document->reserved_bytes, error));
     json_error_t fault;
     document->root = json_loadb(text.begin, fr_span_size(text), JSON_DECODE_INT_AS_REAL | jansson_flags, &fault);
     if (document->root) {
         return FR_OK;
     }
-    if (fr_json_ran_out_of_memory(&fault)) {
+    // Where an allocation fails, the parser mostly gives up without a word.
+    if (fault.text[0] == '\0' || json_error_code(&fault) == json_error_out_of_memory) {
         return FR_FAIL(error, FR_ERROR_MEMORY, "%s: out of memory", file->name);
     }
     const char *at = text.begin + FR_MIN((size_t)fault.position, fr_span_size(text));

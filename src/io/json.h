@@ -20,12 +20,4 @@ fr_status fr_json_parse(const fr_context *context, const fr_input_file *file, fr
                         fr_json_document *document, fr_error *error);
 void fr_json_release(const fr_context *context, fr_json_document *document);
 
-// Checks the nesting, and reserves the memory that the text's tree will take. Give that back once the tree is freed.
-fr_status fr_json_admit(const fr_context *context, fr_span text, const char *name, uint64_t *reserved, fr_error *error);
-
-// Where an allocation fails, the parser mostly gives up without a word.
-static inline bool fr_json_ran_out_of_memory(const json_error_t *fault) {
-    return fault->text[0] == '\0' || json_error_code(fault) == json_error_out_of_memory;
-}
-
 #endif
