@@ -32,6 +32,7 @@ typedef enum fr_status {
     FR_ERROR_DAMAGED,     // a file breaks the rules of its format
     FR_ERROR_UNSUPPORTED, // a format, an instruction set or a device that is not available
     FR_ERROR_DEVICE,      // a graphics device failed, or was lost
+    FR_ERROR_CANCELLED,   // the context's `should_cancel` said so
 } fr_status;
 
 // A call that can fail takes one of these last, or NULL. It is written only on failure.
@@ -52,7 +53,12 @@ typedef struct fr_allocator {
 // Called on the thread that called the library, with one line of text.
 typedef void fr_warning_callback(void *user, const char *message);
 
-// What files may ask for. Past one, a load fails with FR_ERROR_LIMIT, and the message names the field.
+// Called on the thread that called the library, as a load or a frame starts and every 50 ms or so of any long call. So
+// it can read a flag that another thread or a signal handler sets, or a clock. Once it returns true, it must go on
+// doing so until that call returns. The call then fails with FR_ERROR_CANCELLED, and leaves things as any failure does.
+typedef bool fr_cancel_callback(void *user);
+
+// What files may ask for. Past one, a call fails with FR_ERROR_LIMIT, and the message names the field.
 typedef struct fr_limits {
     uint64_t file_size;    // bytes in any one file, or from a pipe; default 16 GiB
     uint64_t triangles;    // in a scene's files as drawn, counting lines and points too; default 1,000,000,000
@@ -63,8 +69,15 @@ typedef struct fr_limits {
     // Bytes that the context holds at once, for any call: past it, the status is FR_ERROR_MEMORY. Default: 7/8 of what
     // the machine, the container and the process's own limits allow.
     uint64_t memory;
-    uint64_t reserved[9];
+    // Fragments that one pass of a frame may test or blend, for each pixel; a picture smaller than 1024x1024 counts as
+    // that size. Default 1000.
+    uint64_t overdraw;
+    uint64_t reserved[8];
 } fr_limits;
+
+// Owns the allocator, the limits and the threads, and must outlive everything made from it. Several threads may use one
+// context at once, and a child process may go on using it after `fork`.
+typedef struct fr_context fr_context;
 
 typedef struct fr_context_desc {
     uint32_t thread_count;  // default: the CPUs that affinity and the container's quota allow
@@ -73,12 +86,11 @@ typedef struct fr_context_desc {
     fr_warning_callback *on_warning; // default: warnings are dropped
     void *warning_user;
     fr_limits limits;
-    uint64_t reserved[16];
+    fr_cancel_callback *should_cancel; // default: calls run to their end
+    void *cancel_user;
+    fr_context *parent; // whose limit on memory counts what this one holds too; default: none
+    uint64_t reserved[13];
 } fr_context_desc;
-
-// Owns the allocator, the limits and the threads, and must outlive everything made from it. Several threads may use one
-// context at once, and a child process may go on using it after `fork`.
-typedef struct fr_context fr_context;
 
 #define FR_MAX_THREADS 1024
 

@@ -16,17 +16,24 @@ typedef void fr_reference_callback(void *user, const char *path);
 
 // A reference is a file that the model names: a material library, a texture or a buffer.
 typedef struct fr_load_desc {
-    // A folder. A reference that leads out of it, by "..", an absolute path or a symbolic link, fails the load with
-    // FR_ERROR_FILE and is not read. The model's own path is the caller's to vouch for. Default: no limit.
+    // A folder. A reference that leads out of it, by "..", an absolute path or a symbolic link, is not read, and fails
+    // the load with FR_ERROR_FILE; "/" allows any. The model's own path is the caller's to vouch for.
+    // Default: a reference that leads out of the model's own folder counts as missing, as do all of standard input's.
     const char *confine;
-    fr_reference_callback *on_reference; // hears where each was found
-    void *reference_user;
-    uint64_t reserved[13];
+    fr_reference_callback *on_reference; // hears where each one that is read was found
+    void *reference_user;                // for both callbacks
+    // Hears every path that the model's names stand for: used or not, there or not, inside the confinement or not. So
+    // it is for keeping those files from being overwritten, and not for choosing files to pass on.
+    fr_reference_callback *on_mention;
+    uint64_t reserved[12];
 } fr_load_desc;
 
 // Adds a glTF, OBJ, STL or PLY file to the scene. The content decides the format, and the path "-" is standard input.
 // On failure the scene is as it was. `desc` may be NULL.
 FR_API fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_desc *desc, fr_error *error);
+// Tells `desc->on_mention` what a load would, far sooner. If it fails, the callback has heard what could be made out.
+FR_API fr_status fr_model_list_mentions(fr_context *context, const char *path, const fr_load_desc *desc,
+                                        fr_error *error);
 
 // ---- Images ---------------------------------------------------------------------------------------------------------
 
@@ -57,13 +64,17 @@ typedef struct fr_save_desc {
     // The image is fr_render_desc's `normals`, and only x, y and z are saved: as floats, or in a PNG as RGB bytes from
     // 0 for -1 to 255 for 1, and black for a miss.
     bool normals;
-    uint64_t reserved[16];
+    uint64_t reserved[15];
+    bool only_over_own; // for a path that the user did not choose: fails unless fr_image_may_replace passes it
 } fr_save_desc;
 
 // The file appears whole or not at all, and a symbolic link is followed. A device, a pipe and the path "-", which is
 // standard output, are written at once, even in a group; a closed pipe raises SIGPIPE as usual. `desc` may be NULL.
 FR_API fr_status fr_image_save(fr_context *context, const fr_image *image, const char *path, const fr_save_desc *desc,
                                fr_error *error);
+// Fails with FR_ERROR_FILE unless nothing is at `path`, or a PNG picture that Frusta saved. Those bear a mark, which an
+// editor drops if it changes them. A symbolic link fails, wherever it leads.
+FR_API fr_status fr_image_may_replace(const char *path, fr_error *error);
 
 FR_API fr_status fr_save_group_create(fr_context *context, fr_save_group **group, fr_error *error);
 // Gives each waiting file its name, and leaves the group empty. All the writing is done by then, so only a refused
@@ -97,9 +108,9 @@ typedef struct fr_shot_load_desc {
     uint64_t reserved[16];
 } fr_shot_load_desc;
 
-// Reads what fr_shot_list_save wrote, a NeRF transforms.json, or a COLMAP text model: its folder or a file in it. Shots
-// come in the file's order, and those of NeRF and COLMAP as camera-to-world poses in OpenGL's axes. Lens distortion is
-// refused with FR_ERROR_UNSUPPORTED. `desc` may be NULL.
+// Reads what fr_shot_list_save wrote, a NeRF transforms.json, or a COLMAP model: its folder, where the binary form
+// comes first, or a file of the form to read. Shots come in the file's order, and those of NeRF and COLMAP as
+// camera-to-world poses in OpenGL's axes. Lens distortion is refused with FR_ERROR_UNSUPPORTED. `desc` may be NULL.
 FR_API fr_status fr_shot_list_load(fr_context *context, const char *path, const fr_shot_load_desc *desc,
                                    fr_shot_list *list, fr_error *error);
 // Frees a list that was loaded, and zeroes it. A zeroed list is left as it is.

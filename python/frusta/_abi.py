@@ -50,12 +50,15 @@ dvec3 = c_double * 3
 
 fr_error = _struct("fr_error", status=enum, message=c_char * 1020)
 fr_warning_callback = ctypes.CFUNCTYPE(None, pointer, c_char_p)
+fr_cancel_callback = ctypes.CFUNCTYPE(c_bool, pointer)
+fr_reference_callback = ctypes.CFUNCTYPE(None, ctypes.py_object, c_char_p)
 fr_limits = _struct(
     "fr_limits", file_size=c_uint64, triangles=c_uint64, objects=c_uint64, nesting=c_uint64, texture_size=c_uint64,
-    expansion=c_uint64, memory=c_uint64, reserved=c_uint64 * 9)
+    expansion=c_uint64, memory=c_uint64, overdraw=c_uint64, reserved=c_uint64 * 8)
 fr_context_desc = _struct(
     "fr_context_desc", thread_count=c_uint32, isa=c_char_p, allocator=pointer * 3, on_warning=fr_warning_callback,
-    warning_user=pointer, limits=fr_limits, reserved=c_uint64 * 16)
+    warning_user=pointer, limits=fr_limits, should_cancel=fr_cancel_callback, cancel_user=pointer, parent=pointer,
+    reserved=c_uint64 * 13)
 fr_image = _struct("fr_image", pixels=pointer, width=c_uint32, height=c_uint32, format=enum, row_bytes=c_size_t)
 fr_vec3 = _struct("fr_vec3", x=c_float, y=c_float, z=c_float)
 
@@ -72,7 +75,8 @@ fr_object_desc = _struct(
     reserved=c_uint64 * 16)
 fr_placement_desc = _struct("fr_placement_desc", transform=pointer, id=c_uint32, hidden=c_bool, reserved=c_uint64 * 16)
 fr_load_desc = _struct(
-    "fr_load_desc", confine=c_char_p, on_reference=pointer, reference_user=pointer, reserved=c_uint64 * 13)
+    "fr_load_desc", confine=c_char_p, on_reference=pointer, reference_user=ctypes.py_object,
+    on_mention=fr_reference_callback, reserved=c_uint64 * 12)
 fr_environment_desc = _struct("fr_environment_desc", panorama=POINTER(fr_image), reserved=c_uint64 * 16)
 
 fr_pinhole = _struct("fr_pinhole", fx=c_double, fy=c_double, cx=c_double, cy=c_double, skew=c_double)

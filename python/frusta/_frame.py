@@ -1,7 +1,9 @@
 """The arrays that a render fills, and the result that holds them."""
 
+import os
 from collections.abc import Iterable
 from ctypes import Structure, addressof, byref
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -61,10 +63,13 @@ class Frame:
     All but `color` are taken at pixel centres, and are 0 where nothing is hit.
     """
 
-    def __init__(self, stacks: dict[str, Array], cameras: list[Structure], is_batch: bool) -> None:
+    def __init__(
+        self, stacks: dict[str, Array], cameras: list[Structure], is_batch: bool, inputs: frozenset[Path]
+    ) -> None:
         self._stacks = stacks
         self._cameras = cameras
         self._is_batch = is_batch
+        self._inputs = inputs
 
     @property
     def color(self) -> NDArray[np.uint8]:
@@ -111,9 +116,13 @@ class Frame:
         return self._unstacked(stack)
 
     def save(self, path: FilePath) -> None:
-        """Writes `color` as .png, .jpg or .webp."""
+        """Writes `color` as .png, .jpg or .webp, but not over a file that one of the scene's models names."""
         if self._is_batch:
             raise ValueError("a batch is many pictures, and a file holds one")
+        if Path(os.fsdecode(path)).is_file():
+            for named in self._inputs:
+                if named.is_file() and named.samefile(path):
+                    raise FileExistsError(f"{os.fsdecode(path)}: would overwrite the input {named}")
         _picture.save(self.color, path)
 
     def __repr__(self) -> str:

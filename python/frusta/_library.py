@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
 
-from . import _abi
+from . import _abi, _interrupts
 from ._limits import Limits
 
 _FOLDER = Path(__file__).parent
@@ -40,7 +40,7 @@ def call(function: Callable[..., int], *arguments: object) -> None:
     """Calls a function whose last parameter is an fr_error."""
     error = _abi.fr_error()
     if function(*arguments, ctypes.byref(error)):
-        raise failure(error)
+        raise _interrupts.take() or failure(error)
 
 
 class Handle:
@@ -86,6 +86,7 @@ def context(threads: int, limits: Limits | None) -> Handle:
     if made is None:
         given = {name: int(value) for name, value in vars(limits or Limits()).items() if value}
         desc = _abi.fr_context_desc(thread_count=threads, on_warning=_on_warning, limits=_abi.fr_limits(**given))
+        desc.should_cancel = _interrupts.should_cancel
         made = _contexts[threads, limits] = Handle(c.fr_context_create, c.fr_context_destroy, ctypes.byref(desc))
     return made
 
@@ -114,9 +115,11 @@ class Guard:
 
     def __exit__(self, failed: type[BaseException] | None, *_: object) -> None:
         self.lock.release()
-        if _pending.messages:
-            messages, _pending.messages = _pending.messages, []
-            _warn_caller([] if failed else messages)
+        messages, _pending.messages = _pending.messages, []
+        if raised := _interrupts.take():  # in a call that was too near its end to fail
+            raise raised
+        if messages and not failed:
+            _warn_caller(messages)
 
 
 def _before_fork() -> None:

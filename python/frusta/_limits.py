@@ -19,6 +19,7 @@ class Limits:
     texture_size: int | None = None
     expansion: int | None = None
     memory: int | None = None
+    overdraw: int | None = None
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

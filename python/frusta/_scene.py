@@ -14,6 +14,7 @@ from . import _abi, _values
 from ._abi import WORDS
 from ._camera import Camera, gather
 from ._frame import Canvas, Frame, Output
+from ._interrupts import time_limit
 from ._library import Handle, c, call, context
 from ._limits import Limits
 from ._mesh import add_mesh
@@ -22,6 +23,8 @@ from ._values import Color, FilePath, choice
 
 DEFAULT_SHADOWS = _abi.fr_shadow_desc()
 SAMPLES = {1: 1, 4: 4}
+# Its `user` is a set. A built-in function, so that Ctrl-C cannot strike inside it.
+_ON_MENTION = _abi.fr_reference_callback(set.add)
 
 
 class Scene:
@@ -36,6 +39,7 @@ class Scene:
             raise TypeError(f"limits must be a frusta.Limits, not {limits!r}")
         self._context = context(thread_count, limits)
         self._contents = Contents(self._context)
+        self._inputs: frozenset[Path] = frozenset()  # its files, and those that they name
         desc = _abi.fr_renderer_desc(device=_values.text("device", device))
         self._process = None if device == "cpu" else os.getpid()  # a driver's threads and memory do not survive a fork
         destroy = functools.partial(_destroy_renderer, self._process)
@@ -53,11 +57,12 @@ class Scene:
         pose: ArrayLike | None = None,
         scale: ArrayLike = 1,
         confine: FilePath | None = None,
+        timeout: float | None = None,
     ) -> Model:
         """Adds a glTF, OBJ, STL or PLY file; or N x 3 vertices, with F x 3 faces, F x 2 lines, or alone as points.
 
         `normals` and `colors` have a row for each vertex. Colours are sRGB: integers to 255, or floats to 1.
-        `confine` is a folder that must hold every file that the model names.
+        A model may name files in its own folder, or else in the folder `confine`. `timeout` is in seconds.
         """
         placement = checked_placement(id, pose, scale)
         contents = self._contents
@@ -66,13 +71,21 @@ class Scene:
             if not isinstance(source, str | bytes | os.PathLike):
                 add_mesh(contents.scene, source, faces, normals, colors)
             elif faces is None and normals is None and colors is None:
-                if confine is not None and not Path(os.fsdecode(confine)).is_dir():
-                    raise ValueError(f"confine must be a folder, and {os.fsdecode(confine)!r} is not")
-                desc = _abi.fr_load_desc(None if confine is None else _values.path(confine))
-                call(c.fr_scene_load, contents.scene, _values.existing_path(os.fsdecode(source)), byref(desc))
+                self._load(os.fsdecode(source), confine, timeout)
             else:
                 raise TypeError("faces, normals and colors go with an array of vertices, and not with a file")
             return contents.make_model(first, placement)
+
+    def _load(self, path: str, confine: FilePath | None, timeout: float | None) -> None:
+        if confine is not None and not Path(os.fsdecode(confine)).is_dir():
+            raise ValueError(f"confine must be a folder, and {os.fsdecode(confine)!r} is not")
+        encoded = _values.existing_path(path)
+        named = {encoded}
+        folder = None if confine is None else _values.path(confine)
+        desc = _abi.fr_load_desc(folder, reference_user=named, on_mention=_ON_MENTION)
+        with time_limit(timeout):
+            call(c.fr_scene_load, self._contents.scene, encoded, byref(desc))
+        self._inputs |= {Path(os.fsdecode(name)).absolute() for name in filter(os.path.isfile, named)}
 
     @property
     def models(self) -> tuple[Model, ...]:
@@ -116,11 +129,12 @@ class Scene:
         point_size: float | None = None,
         normal_space: Literal["camera", "world"] = "camera",
         ids_by: Literal["object", "file", "material"] = "object",
+        timeout: float | None = None,
     ) -> Frame:
         """Draws the outputs that are named. A batch, or a list of cameras, gives arrays with one more axis in front.
 
         The default camera is `Camera.auto()`. The keywords are the flags of `frusta render`. A colour is "#RRGGBB" or
-        three integers, and `background` may be "transparent".
+        three integers, and `background` may be "transparent". `timeout` is in seconds, for the whole call.
         """
         if self._process and self._process != os.getpid():
             raise RuntimeError("a scene on a Vulkan device cannot be drawn after a fork: make it in this process")
@@ -143,12 +157,12 @@ class Scene:
         ahead = 1 if self._process else 0  # a device draws a frame while the last is read back
         canvas = Canvas(outputs, cameras.size, len(cameras._shots), 1 + ahead, desc)
 
-        with self._contents.guard:
+        with self._contents.guard, time_limit(timeout):
             if environment is not None:
                 surroundings = _environment(self._context, environment)
                 desc.environment = surroundings._as_parameter_
             settled = self._draw(cameras, desc, canvas, ahead)
-        return Frame(canvas.arrays, settled, cameras._is_batch)
+        return Frame(canvas.arrays, settled, cameras._is_batch, self._inputs)
 
     def _draw(self, cameras: Camera, desc: Structure, canvas: Canvas, ahead: int) -> list[Structure]:
         """Returns each frame's camera. `ahead` frames are begun before the one before them is finished."""
@@ -193,13 +207,16 @@ def load(
     pose: ArrayLike | None = None,
     scale: ArrayLike = 1,
     confine: FilePath | None = None,
+    timeout: float | None = None,
     threads: int | None = None,
     device: str = "cpu",
     limits: Limits | None = None,
 ) -> Scene:
     """A new `Scene` of one model, given as to `Scene.add`."""
     scene = Scene(threads=threads, device=device, limits=limits)
-    scene.add(source, faces, normals=normals, colors=colors, id=id, pose=pose, scale=scale, confine=confine)
+    scene.add(
+        source, faces, normals=normals, colors=colors, id=id, pose=pose, scale=scale, confine=confine, timeout=timeout
+    )
     return scene
 
 

@@ -1,5 +1,6 @@
 #include "base/context.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
@@ -42,6 +43,7 @@ fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, f
         .allocator = allocator,
         .on_warning = desc->on_warning,
         .warning_user = desc->warning_user,
+        .parent = desc->parent,
         .limits = fr_limits_settle(desc->limits),
         .isa = isa,
         .thread_count = desc->thread_count ? desc->thread_count : FR_MIN(fr_os_cpu_count(), FR_MAX_THREADS),
@@ -55,6 +57,8 @@ fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, f
         allocator.release(allocator.user, made);
         return status;
     }
+    made->should_cancel = desc->should_cancel;
+    made->cancel_user = desc->cancel_user;
     *context = made;
     return FR_OK;
 }
@@ -76,4 +80,16 @@ const char *fr_context_isa(const fr_context *context) {
 
 fr_limits fr_context_limits(const fr_context *context) {
     return context->limits;
+}
+
+void fr_warn(const fr_context *context, const char *format, ...) {
+    if (!context->on_warning || fr_is_cancelled_now(context)) { // what a cancelled call leaves out is no news
+        return;
+    }
+    fr_error line;
+    va_list arguments;
+    va_start(arguments, format);
+    fr_format_line(&line, format, arguments);
+    va_end(arguments);
+    context->on_warning(context->warning_user, line.message);
 }

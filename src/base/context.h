@@ -12,7 +12,10 @@ struct fr_context {
     fr_os_paging paging; // for the default one
     fr_warning_callback *on_warning;
     void *warning_user;
-    fr_limits limits; // with every default filled in
+    fr_cancel_callback *should_cancel;
+    void *cancel_user;
+    fr_context *parent; // or NULL
+    fr_limits limits;   // with every default filled in
     fr_isa isa;
     uint32_t thread_count; // counting the caller's
     struct fr_pool *pool;

@@ -1,11 +1,9 @@
 #include "base/error.h"
 
-#include "base/context.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 
-__attribute__((format(printf, 2, 0))) static void format_line(fr_error *line, const char *format, va_list arguments) {
+void fr_format_line(fr_error *line, const char *format, va_list arguments) {
     (void)vsnprintf(line->message, sizeof line->message, format, arguments);
     for (char *c = line->message; *c != '\0'; c++) {
         if ((unsigned char)*c < ' ' || *c == '\x7f') {
@@ -24,19 +22,7 @@ void fr_error_set(fr_error *error, fr_status status, const char *format, ...) {
     fr_error line = {.status = status};
     va_list arguments;
     va_start(arguments, format);
-    format_line(&line, format, arguments);
+    fr_format_line(&line, format, arguments);
     va_end(arguments);
     *error = line;
-}
-
-void fr_warn(const fr_context *context, const char *format, ...) {
-    if (!context->on_warning) {
-        return;
-    }
-    fr_error line;
-    va_list arguments;
-    va_start(arguments, format);
-    format_line(&line, format, arguments);
-    va_end(arguments);
-    context->on_warning(context->warning_user, line.message);
 }

@@ -5,14 +5,18 @@
 #include "base/export.h"
 #include "frusta/base.h"
 
+#include <stdarg.h>
+
 #define FR_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 // Control characters become '?', so that a name taken from a file cannot break the line or drive the terminal.
 FR_FOR_IO void fr_error_set(fr_error *error, fr_status status, const char *format, ...) FR_PRINTF(3);
+void fr_format_line(fr_error *line, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
 
 // Fills in `error` and has the value `status`. A macro, so that compilers and analysers see that it is not FR_OK.
 #define FR_FAIL(error, status, ...) (fr_error_set(error, status, __VA_ARGS__), (fr_status)(status))
 #define FR_OUT_OF_MEMORY(error) FR_FAIL(error, FR_ERROR_MEMORY, "out of memory")
+#define FR_CANCELLED(error) FR_FAIL(error, FR_ERROR_CANCELLED, "cancelled")
 
 // Returns a failure to the caller. Only where there is nothing to clean up.
 #define FR_TRY(call)                                                                                                   \

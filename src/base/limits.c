@@ -1,7 +1,9 @@
 #include "base/limits.h"
 
+#include "base/cancel.h"
 #include "base/context.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/os.h"
 
 #include <inttypes.h>
@@ -9,6 +11,8 @@
 
 #define MEMORY_REMEDY "; raise limits.memory"
 #define SYSTEM_REMEDY "; give the process more, by ulimit or in its container"
+// A small picture of a large model has many triangles in each pixel, and still takes no longer than a larger one.
+#define LEAST_OVERDRAW_PIXELS ((uint64_t)1024 * 1024)
 
 static const struct rule {
     const char *field;
@@ -22,6 +26,7 @@ static const struct rule {
     [FR_LIMIT_NESTING] = {"nesting", offsetof(fr_limits, nesting), 100000, "levels of nesting"},
     [FR_LIMIT_TEXTURE_SIZE] = {"texture_size", offsetof(fr_limits, texture_size), FR_MAX_IMAGE_SIZE, "pixels a side"},
     [FR_LIMIT_EXPANSION] = {"expansion", offsetof(fr_limits, expansion), 1024, "times the file's size, unpacked"},
+    [FR_LIMIT_OVERDRAW] = {"overdraw", offsetof(fr_limits, overdraw), 1000, "fragments for each pixel"},
 };
 
 static uint64_t value_of(const fr_limits *limits, const struct rule *rule) {
@@ -31,7 +36,7 @@ static uint64_t value_of(const fr_limits *limits, const struct rule *rule) {
 }
 
 fr_limits fr_limits_settle(fr_limits given) {
-    for (const struct rule *rule = rules; rule <= &rules[FR_LIMIT_EXPANSION]; rule++) {
+    for (const struct rule *rule = rules; rule < rules + FR_COUNT_OF(rules); rule++) {
         if (value_of(&given, rule) == 0) {
             memcpy((char *)&given + rule->offset, &rule->otherwise, sizeof rule->otherwise);
         }
@@ -54,7 +59,22 @@ fr_status fr_check_limit(const fr_context *context, fr_limit limit, uint64_t amo
                    subject ? subject : "", subject ? ": " : "", amount, rule->unit, most, rule->field);
 }
 
+uint64_t fr_fragment_limit(const fr_context *context, uint32_t width, uint32_t height) {
+    const uint64_t pixels = FR_MAX((uint64_t)width * height, LEAST_OVERDRAW_PIXELS);
+    return FR_MIN(context->limits.overdraw, UINT64_MAX / pixels) * pixels;
+}
+
+// Without the count, which stops wherever the threads happen to be.
+fr_status fr_refuse_overdraw(const fr_context *context, fr_error *error) {
+    return FR_FAIL(error, FR_ERROR_LIMIT,
+                   "too many layers: the frame has more than %" PRIu64 " %s; raise limits.overdraw",
+                   context->limits.overdraw, rules[FR_LIMIT_OVERDRAW].unit);
+}
+
 fr_status fr_name_memory_limit(const fr_context *context, fr_status status, fr_error *error) {
+    if (status != FR_OK && fr_is_cancelled(context)) {
+        return FR_CANCELLED(error);
+    }
     if (status != FR_ERROR_MEMORY || !error || strstr(error->message, MEMORY_REMEDY) ||
         strstr(error->message, SYSTEM_REMEDY)) {
         return status;

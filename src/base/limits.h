@@ -11,6 +11,7 @@ typedef enum fr_limit {
     FR_LIMIT_NESTING,
     FR_LIMIT_TEXTURE_SIZE,
     FR_LIMIT_EXPANSION,
+    FR_LIMIT_OVERDRAW,
 } fr_limit;
 
 fr_limits fr_limits_settle(fr_limits given);
@@ -19,11 +20,16 @@ fr_limits fr_limits_settle(fr_limits given);
 FR_FOR_IO fr_status fr_check_limit(const fr_context *context, fr_limit limit, uint64_t amount, const char *subject,
                                    fr_error *error);
 
-// Returns `status`. If that is FR_ERROR_MEMORY, the message goes on to name the limit, ours or the system's. For a
-// public call's last step.
+// What `limits.overdraw` allows one pass to a target of this size, and the failure of a pass that has more.
+uint64_t fr_fragment_limit(const fr_context *context, uint32_t width, uint32_t height);
+fr_status fr_refuse_overdraw(const fr_context *context, fr_error *error);
+
+// A public call's last step, which gives a failure its true cause. That of a cancelled call becomes FR_ERROR_CANCELLED,
+// and the message of FR_ERROR_MEMORY goes on to name the limit, ours or the system's.
 FR_FOR_IO fr_status fr_name_memory_limit(const fr_context *context, fr_status status, fr_error *error);
 
 #define FR_OUT_OF_MEMORY_IN(context, error)                                                                            \
-    (fr_name_memory_limit(context, FR_OUT_OF_MEMORY(error), error), FR_ERROR_MEMORY)
+    (fr_name_memory_limit(context, FR_OUT_OF_MEMORY(error), error) == FR_ERROR_MEMORY ? FR_ERROR_MEMORY                \
+                                                                                      : FR_ERROR_CANCELLED)
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/os.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -218,7 +219,11 @@ static monitor_parts *parts_of(fr_os_monitor *monitor) {
 
 void fr_os_monitor_init(fr_os_monitor *monitor) {
     (void)pthread_mutex_init(&parts_of(monitor)->mutex, NULL);
-    (void)pthread_cond_init(&parts_of(monitor)->changed, NULL);
+    pthread_condattr_t attributes;
+    (void)pthread_condattr_init(&attributes);
+    (void)pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    (void)pthread_cond_init(&parts_of(monitor)->changed, &attributes);
+    (void)pthread_condattr_destroy(&attributes);
 }
 
 void fr_os_monitor_destroy(fr_os_monitor *monitor) {
@@ -234,8 +239,14 @@ void fr_os_monitor_leave(fr_os_monitor *monitor) {
     (void)pthread_mutex_unlock(&parts_of(monitor)->mutex);
 }
 
-void fr_os_monitor_wait(fr_os_monitor *monitor) {
-    (void)pthread_cond_wait(&parts_of(monitor)->changed, &parts_of(monitor)->mutex);
+bool fr_os_monitor_wait(fr_os_monitor *monitor, double seconds) {
+    monitor_parts *parts = parts_of(monitor);
+    if (isinf(seconds)) {
+        return pthread_cond_wait(&parts->changed, &parts->mutex) == 0;
+    }
+    const double until = fr_os_seconds() + seconds;
+    const struct timespec deadline = {(time_t)until, (long)((until - floor(until)) * 1e9)};
+    return pthread_cond_timedwait(&parts->changed, &parts->mutex, &deadline) == 0;
 }
 
 void fr_os_monitor_wake_all(fr_os_monitor *monitor) {

@@ -59,7 +59,7 @@ void fr_os_monitor_init(fr_os_monitor *monitor);
 void fr_os_monitor_destroy(fr_os_monitor *monitor);
 void fr_os_monitor_enter(fr_os_monitor *monitor);
 void fr_os_monitor_leave(fr_os_monitor *monitor);
-void fr_os_monitor_wait(fr_os_monitor *monitor);
+bool fr_os_monitor_wait(fr_os_monitor *monitor, double seconds); // false if they pass; they may be infinite
 void fr_os_monitor_wake_all(fr_os_monitor *monitor);
 
 // ---- Files, for libfrusta-io alone ----------------------------------------------------------------------------------
@@ -82,19 +82,26 @@ bool fr_os_resolve(const char *path, char resolved[PATH_MAX]);
 // In no particular order. A folder that cannot be read has no entries.
 void fr_os_list_folder(const char *path, void (*visit)(void *user, const char *name), void *user);
 
-// These give a descriptor to read from. Only the first waits for a pipe's writer.
+// Whether a resolved folder is one whose entries stand for open descriptors, as /dev/stdin and /dev/fd/3 do.
+bool fr_os_holds_descriptors(const char *folder);
+
+// These give a descriptor to read from. Neither waits for a pipe's writer.
 int fr_os_open(const char *path);
-int fr_os_open_at_once(const char *path);
 // Step by step from `folder`, refusing any link on the way. It cuts `below` at its slashes.
 int fr_os_open_below(const char *folder, char *below);
 
-// The size is 0 unless the file is regular.
-bool fr_os_measure(int descriptor, bool *is_regular, size_t *size);
-// The count of bytes read, which is 0 at the end.
+typedef struct fr_os_version {
+    bool is_regular; // otherwise the rest is 0
+    size_t size;
+    uint64_t written_nanoseconds;
+} fr_os_version;
+
+bool fr_os_version_of(int descriptor, fr_os_version *version);
+// False if, for so long, there is neither anything to read nor the end. A pipe that has had no writer has no end yet.
+bool fr_os_wait_to_read(int descriptor, double seconds);
+// These return the count of bytes read, which is 0 at the end. The second suits only a regular file, and any thread.
 ptrdiff_t fr_os_read(int descriptor, void *bytes, size_t capacity);
-// For reading, with `padding` zeros after the content.
-void *fr_os_map(int descriptor, size_t size, size_t padding);
-void fr_os_unmap(void *memory, size_t padded_size);
+ptrdiff_t fr_os_read_at(int descriptor, size_t offset, void *bytes, size_t capacity);
 
 // Where the bytes that are written to a path end up.
 typedef struct fr_os_target {

@@ -8,11 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define FOR_READING (O_RDONLY | O_CLOEXEC | O_NOCTTY)
+#define FOR_READING (O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)
 #define FOR_PASSING (O_PATH | O_CLOEXEC | O_DIRECTORY)
 #define MAX_LINKS 40 // as in Linux's own path lookup
 
@@ -46,14 +45,14 @@ void fr_os_list_folder(const char *path, void (*visit)(void *user, const char *n
     }
 }
 
+bool fr_os_holds_descriptors(const char *folder) {
+    return strcmp(folder, "/dev") == 0 || strncmp(folder, "/proc/", strlen("/proc/")) == 0;
+}
+
 // ---- Reading --------------------------------------------------------------------------------------------------------
 
 int fr_os_open(const char *path) {
     return open(path, FOR_READING);
-}
-
-int fr_os_open_at_once(const char *path) {
-    return open(path, FOR_READING | O_NONBLOCK);
 }
 
 int fr_os_open_below(const char *folder, char *below) {
@@ -61,20 +60,26 @@ int fr_os_open_below(const char *folder, char *below) {
     while (below && descriptor >= 0) {
         const char *name = strsep(&below, "/");
         const int parent = descriptor;
-        descriptor = openat(parent, name, (below ? FOR_PASSING : FOR_READING | O_NONBLOCK) | O_NOFOLLOW);
+        descriptor = openat(parent, name, (below ? FOR_PASSING : FOR_READING) | O_NOFOLLOW);
         (void)close(parent);
     }
     return descriptor;
 }
 
-bool fr_os_measure(int descriptor, bool *is_regular, size_t *size) {
+bool fr_os_version_of(int descriptor, fr_os_version *version) {
     struct stat about;
     if (fstat(descriptor, &about) != 0) {
         return false;
     }
-    *is_regular = S_ISREG(about.st_mode);
-    *size = *is_regular ? (size_t)about.st_size : 0;
+    const uint64_t written = (uint64_t)about.st_mtim.tv_sec * 1000000000 + (uint64_t)about.st_mtim.tv_nsec;
+    *version = S_ISREG(about.st_mode) ? (fr_os_version){true, (size_t)about.st_size, written} : (fr_os_version){0};
     return true;
+}
+
+// Any failure but a signal is left for the read to report.
+bool fr_os_wait_to_read(int descriptor, double seconds) {
+    const int ready = poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, (int)(seconds * 1000));
+    return ready > 0 || (ready < 0 && errno != EINTR);
 }
 
 // Whether the call that has just failed is worth making again. A parent may have left a standard stream non-blocking.
@@ -95,21 +100,13 @@ ptrdiff_t fr_os_read(int descriptor, void *bytes, size_t capacity) {
     }
 }
 
-// The file is mapped over the start of a larger block of zeros, which supplies the padding.
-void *fr_os_map(int descriptor, size_t size, size_t padding) {
-    void *memory = mmap(NULL, size + padding, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) {
-        return NULL;
+ptrdiff_t fr_os_read_at(int descriptor, size_t offset, void *bytes, size_t capacity) {
+    for (;;) {
+        const ssize_t got = pread(descriptor, bytes, capacity, (off_t)offset);
+        if (got >= 0 || errno != EINTR) {
+            return got;
+        }
     }
-    if (mmap(memory, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, descriptor, 0) == MAP_FAILED) {
-        fr_os_unmap(memory, size + padding);
-        return NULL;
-    }
-    return memory;
-}
-
-void fr_os_unmap(void *memory, size_t padded_size) {
-    (void)munmap(memory, padded_size);
 }
 
 // ---- Writing --------------------------------------------------------------------------------------------------------

@@ -1,9 +1,11 @@
 #include "base/parallel.h"
 
+#include "base/cancel.h"
 #include "base/context.h"
 #include "base/memory.h"
 #include "base/os.h"
 
+#include <math.h>
 #include <stdalign.h>
 
 // Waking a sleeping thread takes as long as a small frame's stage, so a thread polls this long before it sleeps.
@@ -30,7 +32,9 @@ typedef struct fr_pool {
     _Atomic uint64_t batch_number;
     _Atomic uint32_t sleepers;
     atomic_bool taken, stopping;
+    atomic_bool cancelled; // the call that the batch is for
 
+    const fr_context *context;
     fr_os_monitor monitor;
     int64_t process_id; // of the process that has the threads, or 0 before they start
     uint32_t started_count;
@@ -39,21 +43,22 @@ typedef struct fr_pool {
 
 typedef bool condition(const fr_pool *pool, uint64_t argument);
 
-static void wait_until(fr_pool *pool, condition *holds, uint64_t argument) {
+// False if it slept for `patience` seconds in vain.
+static bool wait_until(fr_pool *pool, condition *holds, uint64_t argument, double patience) {
     const double deadline = fr_os_seconds() + POLL_SECONDS;
     while (!holds(pool, argument) && fr_os_seconds() < deadline) {
         fr_os_thread_yield();
     }
     if (holds(pool, argument)) {
-        return;
+        return true;
     }
     fr_os_monitor_enter(&pool->monitor);
     pool->sleepers++;
-    while (!holds(pool, argument)) {
-        fr_os_monitor_wait(&pool->monitor);
+    while (!holds(pool, argument) && fr_os_monitor_wait(&pool->monitor, patience)) {
     }
     pool->sleepers--;
     fr_os_monitor_leave(&pool->monitor);
+    return holds(pool, argument);
 }
 
 static void wake_sleepers(fr_pool *pool) {
@@ -76,6 +81,7 @@ static bool has_no_visitors(const fr_pool *pool, uint64_t unused) {
 static void run_jobs(fr_pool *pool, uint32_t worker_number) {
     for (size_t index = pool->next_index++; index < pool->count; index = pool->next_index++) {
         pool->job(pool->user, index, worker_number);
+        (void)fr_is_cancelled(pool->context); // by which the caller tells the workers
     }
 }
 
@@ -94,8 +100,9 @@ static void *work(void *argument) {
     const worker *self = argument;
     fr_pool *pool = self->pool;
     uint64_t seen_batch = 0;
+    (void)fr_cancel_relay_swap((fr_cancel_relay){pool->context, &pool->cancelled, .is_worker = true});
     while (!pool->stopping) {
-        wait_until(pool, has_news, seen_batch);
+        (void)wait_until(pool, has_news, seen_batch, INFINITY);
         seen_batch = pool->batch_number;
         if (try_visit(pool)) {
             run_jobs(pool, self->number);
@@ -136,18 +143,27 @@ void fr_parallel_for(const fr_context *context, size_t count, fr_job *job, void 
     pool->user = user;
     pool->count = count;
     pool->next_index = 0;
+    pool->cancelled = false;
     pool->visitors = BATCH_OPEN;
     pool->batch_number++;
     wake_sleepers(pool);
 
+    const fr_cancel_relay outer = fr_cancel_relay_swap((fr_cancel_relay){context, &pool->cancelled});
     run_jobs(pool, 0);
     pool->visitors &= ~BATCH_OPEN;
-    wait_until(pool, has_no_visitors, 0);
+    while (!wait_until(pool, has_no_visitors, 0, FR_CANCEL_POLL_SECONDS)) {
+        (void)fr_is_cancelled(context);
+    }
+    (void)fr_cancel_relay_swap(outer);
     pool->taken = false;
 }
 
 fr_pool *fr_pool_create(const fr_context *context) {
-    return fr_alloc_zeroed(context, 1, sizeof(fr_pool) + context->thread_count * sizeof(worker));
+    fr_pool *pool = fr_alloc_zeroed(context, 1, sizeof(fr_pool) + context->thread_count * sizeof(worker));
+    if (pool) {
+        pool->context = context;
+    }
+    return pool;
 }
 
 void fr_pool_destroy(const fr_context *context) {

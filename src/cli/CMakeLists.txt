@@ -4,13 +4,13 @@ endif()
 
 # What the viewer shares with the program.
 add_library(frusta-cli-common STATIC
-    calibrated.c clip.c collisions.c console.c limit_flags.c models.c options.c os.c outputs.c picture.c
-    render_settings.c text.c values.c)
+    calibrated.c clip.c collisions.c console.c limit_flags.c mentions.c models.c options.c os.c outputs.c
+    picture.c render_settings.c text.c values.c)
 frusta_set_options(frusta-cli-common)
 target_link_libraries(frusta-cli-common PUBLIC frusta-io PkgConfig::FRUSTA_JANSSON)
 
 add_executable(frusta-cli
-    devices.c each.c file_list.c info.c interrupt.c job.c main.c render.c report.c view.c writer.c)
+    devices.c each.c file_list.c info.c interrupt.c job.c main.c record.c render.c report.c spared.c view.c writer.c)
 frusta_set_options(frusta-cli)
 set_target_properties(frusta-cli PROPERTIES OUTPUT_NAME frusta)
 target_link_libraries(frusta-cli PRIVATE frusta-cli-common)

@@ -131,6 +131,16 @@ static fr_status change_axes(fr_shot *shot, fr_camera_axes axes, fr_error *error
     return status;
 }
 
+const char *cli_colmap_path(const char *model, int file, char path[PATH_MAX]) {
+    static const char *const stems[CLI_COLMAP_FILES / 2] = {"cameras", "images", "frames", "rigs", "points3D"};
+    const bool is_folder = cli_os_look_at(model).kind == CLI_FOLDER;
+    const char *slash = strrchr(model, '/');
+    const int length = is_folder ? (int)strlen(model) : slash ? (int)(slash + 1 - model) : 0;
+    (void)snprintf(path, PATH_MAX, "%.*s%s%s.%s", length, model, is_folder ? "/" : "", stems[file / 2],
+                   file % 2 ? "bin" : "txt");
+    return path;
+}
+
 cli_exit cli_read_cameras(cli_render_settings *settings, fr_context *context) {
     if (!settings->camera_file) {
         return CLI_OK;
@@ -140,7 +150,7 @@ cli_exit cli_read_cameras(cli_render_settings *settings, fr_context *context) {
     fr_error error;
     if (fr_shot_list_load(context, settings->camera_file, &(fr_shot_load_desc){size.width, size.height}, list,
                           &error) != FR_OK) {
-        return CLI_FAIL(CLI_FAILED, "%s", error.message);
+        return CLI_FAIL(CLI_FAILED, "%s", cli_error_text(&error));
     }
     for (uint32_t i = 0; i < list->count; i++) {
         fr_camera *camera = &list->shots[i].camera;

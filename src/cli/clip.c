@@ -50,15 +50,33 @@ static cli_exit refuse_choice(const fr_scene *scene, name_getter *name_of, const
                     length ? list : "none");
 }
 
-cli_exit cli_file_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera) {
+static cli_exit find_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera_info *info) {
     const char *wanted = settings->camera;
     uint32_t index = 0;
     if (!find_name(scene, cli_camera_name, wanted, &index) && !find_name(scene, camera_node_name, wanted, &index) &&
         !find_index(wanted, fr_scene_camera_count(scene), &index)) {
         return refuse_choice(scene, cli_camera_name, "camera", wanted);
     }
-    *camera = fr_scene_camera(scene, index).camera;
+    *info = fr_scene_camera(scene, index);
+    return CLI_OK;
+}
+
+cli_exit cli_file_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera) {
+    fr_camera_info info;
+    CLI_TRY(find_camera(settings, scene, &info));
+    *camera = info.camera;
     cli_apply_planes(settings, camera);
+    return CLI_OK;
+}
+
+cli_exit cli_fit_size_to_camera(cli_render_settings *settings, const fr_scene *scene) {
+    fr_camera_info info = {0};
+    CLI_TRY(settings->camera && !settings->has_size ? find_camera(settings, scene, &info) : CLI_OK);
+    if (info.aspect > 0) {
+        const double width = fmin(settings->size.width, settings->size.height * info.aspect);
+        const double height = fmin(settings->size.height, settings->size.width / info.aspect);
+        settings->size = (cli_size){(uint32_t)fmax(round(width), 1), (uint32_t)fmax(round(height), 1)};
+    }
     return CLI_OK;
 }
 

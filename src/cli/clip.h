@@ -20,6 +20,8 @@ cli_exit cli_clip_frame(const cli_render_settings *settings, const cli_clip *cli
 
 // The camera that --camera names, as the scene is posed now, with the planes that --near and --far give.
 cli_exit cli_file_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera);
+// With --camera and no --size, cuts the default size down to the camera's own shape, if it has one.
+cli_exit cli_fit_size_to_camera(cli_render_settings *settings, const fr_scene *scene);
 
 // What to call one. NULL past the last.
 const char *cli_animation_name(const fr_scene *scene, uint32_t index);

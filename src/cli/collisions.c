@@ -75,6 +75,7 @@ static cli_exit find_path(const cli_file_plan *plan, file_use use, uint32_t fram
     if (use.role < CLI_CHANNEL_COUNT) {
         cli_outputs outputs = *plan->outputs;
         outputs.model = plan->models->files[use.index];
+        outputs.index += use.index;
         return cli_output_path(&outputs, (cli_channel)use.role, frame, path);
     }
     (void)snprintf(path, PATH_MAX, "%s",
@@ -91,8 +92,10 @@ static cli_exit refuse(const cli_file_plan *plan, file_use use, const char *path
     }
     const char *place = cli_output_is_standard(path) ? "standard output" : path;
     if (earlier.role != REPORT && earlier.index != use.index) {
-        return CLI_FAIL(CLI_BAD_USAGE, "%s and %s would both write to %s", plan->models->files[earlier.index],
-                        plan->models->files[use.index], place);
+        return CLI_FAIL(CLI_BAD_USAGE,
+                        "%s and %s would both write to %s; " CLI_PATH_MARK " or " CLI_INDEX_MARK
+                        " in the path tells them apart",
+                        plan->models->files[earlier.index], plan->models->files[use.index], place);
     }
     return CLI_FAIL(CLI_BAD_USAGE, "%s and %s both write to %s", flag_of(earlier), flag_of(use), place);
 }

@@ -102,11 +102,21 @@ void cli_warn(const char *format, ...) {
     va_end(arguments);
 }
 
+const char *cli_error_text(fr_error *error) {
+    cli_spell_as_flag(error->message, sizeof error->message, "(confine=DIR allows it)", "(--confine DIR allows it)");
+    const size_t length = strlen(error->message);
+    if (error->status == FR_ERROR_CANCELLED) {
+        (void)snprintf(error->message + length, sizeof error->message - length, " at the time limit; raise --timeout");
+    }
+    return error->message;
+}
+
 cli_exit cli_check(fr_status status, const fr_error *error) {
     if (status == FR_OK) {
         return CLI_OK;
     }
-    return CLI_FAIL(status == FR_ERROR_ARGUMENT ? CLI_BAD_USAGE : CLI_FAILED, "%s", error->message);
+    fr_error spelled = *error;
+    return CLI_FAIL(status == FR_ERROR_ARGUMENT ? CLI_BAD_USAGE : CLI_FAILED, "%s", cli_error_text(&spelled));
 }
 
 cli_exit cli_print_json(json_t *root, size_t flags) {

@@ -60,6 +60,8 @@ void cli_warn(const char *format, ...) CLI_PRINTF(1);
 // Reports a failure and has the value `status`. A macro, so that analysers see that it is not CLI_OK.
 #define CLI_FAIL(status, ...) (cli_say(__VA_ARGS__), (cli_exit)(status))
 
+// Rewrites a message of the library's in the terms of the flags, and returns it.
+const char *cli_error_text(fr_error *error);
 // Reports a library call's failure, if it failed. Its arguments come from flags, so a bad one is bad usage.
 cli_exit cli_check(fr_status status, const fr_error *error);
 

@@ -1,6 +1,7 @@
 // Small files are drawn side by side, each by one thread from reading to saving, at a station of that lane's own. Large
 // ones take turns at the wide station, which has all the threads. So memory is that of one large file and a small one
-// for each lane. Outcomes are announced in the order of the inputs.
+// for each lane, and all of it counts against the wide station's limit. Outcomes are announced in the order of the
+// inputs.
 #include "each.h"
 
 #include "interrupt.h"
@@ -21,9 +22,21 @@ typedef struct slot {
     cli_outcome outcome;
 } slot;
 
+typedef struct lane {
+    struct batch *batch;
+    cli_thread thread;
+    cli_monitor lock; // over the station
+    cli_station station;
+    bool is_open, cannot_open;
+    cli_totals totals; // of the stations that it has closed
+} lane;
+
 typedef struct batch {
+    cli_run *run;
     const cli_render_settings *settings;
-    bool has_lanes;
+    lane *lanes;
+    uint32_t lane_count;
+    bool has_lanes;       // or else there is one, with no station
     uint64_t lane_memory; // together they have half the limit, and a job that needs more than its share is large
 
     cli_monitor wide_lock;
@@ -33,7 +46,6 @@ typedef struct batch {
     uint32_t started, announced, failed;
     slot *slots; // job i's is i % WINDOW
     cli_work work;
-    cli_totals lane_totals;
     cli_report *report;
     bool report_failed; // which stops the batch
 } batch;
@@ -94,58 +106,99 @@ static bool take_job(batch *self, uint32_t *job) {
 
 // A pipe is not: its size is unknown, and it cannot be read again.
 static bool looks_small(const char *path) {
-    const cli_file_facts file = cli_os_look_at(path);
-    return strcmp(path, "-") != 0 &&
-           (file.kind == CLI_NO_FILE || (file.kind == CLI_REGULAR_FILE && file.size < LARGE_FILE_BYTES));
+    return !cli_is_read_once(path) && cli_os_look_at(path).size < LARGE_FILE_BYTES;
 }
 
-static bool outgrew_its_lane(const cli_outcome *outcome) {
+static bool ran_out_of_memory(const cli_outcome *outcome) {
     const char *last = cli_transcript_line(&outcome->transcript, json_array_size(outcome->transcript.lines) - 1).text;
     return outcome->status != CLI_OK && last && cli_blames_memory_limit(last);
 }
 
-// `own` is NULL for a lane with no station.
-static void run_job(batch *self, cli_station *own, uint32_t job, cli_outcome *outcome) {
+static void close_station(lane *own) {
+    cli_totals_add(&own->totals, &own->station.totals);
+    cli_station_close(&own->station);
+    own->is_open = false;
+}
+
+// The wide station has said all that opening one can say, and can do this one's work if it fails.
+static bool open_station(const batch *self, lane *own) {
+    if (!own->is_open && !own->cannot_open) {
+        cli_transcribe(&(cli_transcript){.silent = true});
+        cli_render_settings share = *self->settings;
+        share.thread_count = 1;
+        share.limits.library.memory = self->lane_memory;
+        own->is_open = cli_station_open(&own->station, &share, LANE_LOAD_BUDGET, self->wide->models.context) == CLI_OK;
+        own->cannot_open = !own->is_open;
+        cli_transcribe(NULL);
+    }
+    if (own->cannot_open) {
+        close_station(own);
+    }
+    return own->is_open;
+}
+
+// False if the job turns out to be large.
+static bool run_in_lane(const batch *self, lane *own, const cli_render_settings *settings, cli_outcome *outcome) {
+    cli_monitor_enter(&own->lock);
+    bool fits = open_station(self, own);
+    if (fits) {
+        own->station.models.over_budget = false;
+        cli_job_run(self->run, &own->station, settings, outcome);
+        fits = !own->station.models.over_budget && !ran_out_of_memory(outcome);
+        if (!fits) {
+            cli_outcome_release(outcome);
+            cli_station_clear(&own->station);
+        }
+    }
+    cli_monitor_leave(&own->lock);
+    return fits;
+}
+
+// With all the memory, so that whether a file fits does not depend on what the lanes happen to be drawing.
+static void run_alone(const batch *self, const cli_render_settings *settings, cli_outcome *outcome) {
+    for (uint32_t i = 0; i < self->lane_count; i++) {
+        cli_monitor_enter(&self->lanes[i].lock);
+        close_station(&self->lanes[i]);
+    }
+    cli_job_run(self->run, self->wide, settings, outcome);
+    cli_station_clear(self->wide);
+    for (uint32_t i = 0; i < self->lane_count; i++) {
+        cli_monitor_leave(&self->lanes[i].lock);
+    }
+}
+
+static void run_job(batch *self, lane *own, uint32_t job, cli_outcome *outcome) {
     cli_render_settings settings = *self->settings;
     settings.arguments.files += job;
     settings.arguments.file_count = 1;
-    if (own && looks_small(settings.arguments.files[0])) {
-        own->models.over_budget = false;
-        cli_job_run(own, &settings, outcome);
-        if (!own->models.over_budget && !outgrew_its_lane(outcome)) {
-            return;
-        }
-        cli_outcome_release(outcome);
-        cli_station_clear(own);
+    settings.outputs.index = job;
+    const char *path = settings.arguments.files[0];
+    if (self->has_lanes && looks_small(path) && run_in_lane(self, own, &settings, outcome)) {
+        return;
     }
     cli_monitor_enter(&self->wide_lock);
-    cli_job_run(self->wide, &settings, outcome);
+    cli_job_run(self->run, self->wide, &settings, outcome);
     cli_station_clear(self->wide);
+    if (self->has_lanes && ran_out_of_memory(outcome) && !cli_is_read_once(path)) {
+        cli_outcome_release(outcome);
+        run_alone(self, &settings, outcome);
+    }
     cli_monitor_leave(&self->wide_lock);
 }
 
 static void *run_lane(void *argument) {
-    batch *self = argument;
-    // The wide station has said all that opening one can say, and can do this one's work if it fails.
-    cli_transcribe(&(cli_transcript){.silent = true});
-    cli_station own = {0};
-    cli_render_settings share = *self->settings;
-    share.limits.memory = self->lane_memory;
-    const bool is_open = self->has_lanes && cli_station_open(&own, &share, 1, LANE_LOAD_BUDGET) == CLI_OK;
+    lane *own = argument;
+    batch *self = own->batch;
     cli_transcribe(NULL);
     for (uint32_t job = 0; take_job(self, &job);) {
         cli_outcome outcome;
-        run_job(self, is_open ? &own : NULL, job, &outcome);
+        run_job(self, own, job, &outcome);
         while (cli_interrupt_pending()) {
             // The job was cut short, not bad, and the last lane to clean up ends the program.
             cli_os_wait_for_interrupt();
         }
         finish_job(self, job, &outcome);
     }
-    cli_monitor_enter(&self->lock);
-    cli_totals_add(&self->lane_totals, &own.totals);
-    cli_monitor_leave(&self->lock);
-    cli_station_close(&own);
     return NULL;
 }
 
@@ -159,43 +212,59 @@ static bool suits_lanes(const cli_render_settings *settings) {
     return !settings->environment || looks_small(settings->environment);
 }
 
-static void run_lanes(batch *self, uint32_t lane_count) {
+static void run_lanes(batch *self) {
     cli_monitor_init(&self->wide_lock);
     cli_monitor_init(&self->lock);
-    cli_thread threads[FR_MAX_THREADS];
-    uint32_t thread_count = 0;
-    while (thread_count + 1 < lane_count && cli_thread_start(&threads[thread_count], run_lane, self)) {
-        thread_count++;
+    for (uint32_t i = 0; i < self->lane_count; i++) {
+        self->lanes[i].batch = self;
+        cli_monitor_init(&self->lanes[i].lock);
     }
-    (void)run_lane(self);
-    while (thread_count > 0) {
-        cli_thread_join(threads[--thread_count]);
+    uint32_t started = 1;
+    while (started < self->lane_count &&
+           cli_thread_start(&self->lanes[started].thread, run_lane, &self->lanes[started])) {
+        started++;
+    }
+    (void)run_lane(&self->lanes[0]);
+    while (started > 1) {
+        cli_thread_join(self->lanes[--started].thread);
+    }
+    for (lane *own = self->lanes; own < self->lanes + self->lane_count; own++) {
+        close_station(own);
+        cli_totals_add(&self->wide->totals, &own->totals);
+        cli_monitor_destroy(&own->lock);
     }
     cli_monitor_destroy(&self->lock);
     cli_monitor_destroy(&self->wide_lock);
 }
 
-cli_exit cli_render_each(cli_station *station, const cli_render_settings *settings, cli_report *report) {
+cli_exit cli_render_each(cli_run *run, cli_station *station, const cli_render_settings *settings, cli_report *report) {
     const uint32_t file_count = settings->arguments.file_count;
     const uint32_t thread_count = fr_context_thread_count(station->models.context);
+    const uint64_t memory = fr_context_limits(station->models.context).memory;
+    const uint64_t most_lanes = cli_uses_device(settings) ? DEVICE_LANES : 2 + memory / LEAST_LANE_BYTES;
+    const bool has_lanes = file_count >= 2 * thread_count && suits_lanes(settings); // fewer would leave lanes idle
+    const uint32_t lane_count = !has_lanes ? 1 : thread_count < most_lanes ? thread_count : (uint32_t)most_lanes;
     batch self = {
+        .run = run,
         .settings = settings,
-        .has_lanes = file_count >= 2 * thread_count && suits_lanes(settings), // fewer would leave lanes idle
+        .lanes = calloc(lane_count, sizeof(lane)),
+        .lane_count = lane_count,
+        .has_lanes = has_lanes,
+        .lane_memory = memory / 2 / lane_count + 1,
         .wide = station,
         .slots = calloc(WINDOW, sizeof(slot)),
         .work = {.unit = "file", .total = file_count, .start_seconds = cli_seconds()},
         .report = report,
     };
-    if (!self.slots) {
-        return CLI_FAIL(CLI_FAILED, "out of memory");
+    const bool has_memory = self.lanes && self.slots;
+    if (has_memory) {
+        run_lanes(&self);
     }
-    const uint64_t memory = fr_context_limits(station->models.context).memory;
-    const uint64_t most_lanes = cli_uses_device(settings) ? DEVICE_LANES : 2 + memory / LEAST_LANE_BYTES;
-    const uint32_t lane_count = thread_count < most_lanes ? thread_count : (uint32_t)most_lanes;
-    self.lane_memory = memory / 2 / lane_count + 1;
-    run_lanes(&self, self.has_lanes ? lane_count : 1);
+    free(self.lanes);
     free(self.slots);
     cli_progress_clear();
-    cli_totals_add(&station->totals, &self.lane_totals);
+    if (!has_memory) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
     return self.failed > 0 || self.report_failed ? CLI_FAILED : CLI_OK;
 }

@@ -14,17 +14,13 @@
 
 typedef struct settings {
     bool json;
-    const char *confine;
-    fr_limits limits;
+    cli_limits limits;
 } settings;
-
-static const cli_kind folder = {cli_parse_path, .expected = "the path of a folder"};
 
 static const cli_option options[] = {
     CLI_LIMIT_OPTIONS(offsetof(settings, limits)),
     {.help = "Options"},
     {"json", NULL, &cli_switch, offsetof(settings, json), .help = "print one JSON object"},
-    {"confine", "DIR", &folder, offsetof(settings, confine), .help = "refuse a model that names a file outside DIR"},
 };
 
 static const cli_syntax syntax = {
@@ -200,7 +196,7 @@ cli_exit cli_info(int argc, char **argv) {
     if (arguments.file_count > 1) {
         return CLI_FAIL(CLI_BAD_USAGE, "%s: info takes only one file", arguments.files[1]);
     }
-    cli_models models = {.confine = chosen.confine, .limits = chosen.limits};
+    cli_models models = {.limits = chosen.limits};
     cli_exit status = cli_models_open(&models, &arguments);
     if (status == CLI_OK && chosen.json) {
         status = print_json(&models);

@@ -1,7 +1,6 @@
 #include "job.h"
 
 #include "calibrated.h"
-#include "collisions.h"
 #include "writer.h"
 
 #include <stdio.h>
@@ -13,8 +12,10 @@ typedef struct begun_frame {
 } begun_frame;
 
 typedef struct job {
+    cli_run *run;
     cli_station *station;
     cli_render_settings settings;
+    cli_recipe recipe;
     cli_clip clip;
     uint32_t posed_frame;
     fr_camera camera; // before the turntable turns it
@@ -34,14 +35,14 @@ static cli_exit open_renderer(cli_station *station, const cli_render_settings *s
     return cli_check(fr_renderer_create(station->models.context, &desc, &station->renderer, &error), &error);
 }
 
-cli_exit cli_station_open(cli_station *station, const cli_render_settings *settings, uint32_t thread_count,
-                          size_t load_budget) {
-    *station = (cli_station){.models = {.thread_count = thread_count,
+cli_exit cli_station_open(cli_station *station, const cli_render_settings *settings, size_t load_budget,
+                          fr_context *parent) {
+    *station = (cli_station){.models = {.thread_count = settings->thread_count,
                                         .strict = settings->strict,
                                         .has_pose_flag = cli_has_pose(settings),
                                         .panorama = settings->environment,
-                                        .confine = settings->confine,
                                         .limits = settings->limits,
+                                        .parent = parent,
                                         .load_budget = load_budget}};
     CLI_TRY(cli_models_start(&station->models));
     station->keeps_renderer = cli_uses_device(settings);
@@ -151,7 +152,7 @@ static cli_exit finish_frame(job *self) {
 // ---- All frames -----------------------------------------------------------------------------------------------------
 
 static bool is_done(const job *self, uint32_t frame) {
-    return self->settings.skip_existing && cli_outputs_exist(&self->settings.outputs, frame);
+    return self->settings.skip_existing && cli_recipe_has_made(&self->recipe, &self->settings.outputs, frame);
 }
 
 static bool is_all_done(const job *self) {
@@ -160,6 +161,20 @@ static bool is_all_done(const job *self) {
         frame++;
     }
     return frame == cli_frame_count(&self->settings);
+}
+
+// A model that named no file still names none, so it need not be opened.
+static bool is_all_done_unread(job *self) {
+    if (is_all_done(self)) {
+        return true;
+    }
+    if (!self->settings.skip_existing || !self->recipe.inputs ||
+        !cli_frame_exists(&self->settings.outputs, cli_frame_count(&self->settings) - 1)) {
+        return false;
+    }
+    cli_models_list_mentions(&self->station->models, &self->settings.arguments);
+    self->recipe.mentions = self->station->models.mentions.digest;
+    return is_all_done(self);
 }
 
 static cli_exit draw_frames(job *self) {
@@ -207,40 +222,37 @@ static json_t *bounds_of(const fr_scene *scene) {
     return json_pack("{s[fff]s[fff]}", "min", low.x, low.y, low.z, "max", high.x, high.y, high.z);
 }
 
-// Such as the texture toy.png of toy.obj, whose picture has that name by default.
-static cli_exit spare_references(const job *self) {
-    json_t *references = self->station->models.references;
-    if (json_object_size(references) == 0) {
+static cli_exit check_replaceable(job *self, cli_channel channel, const char *path) {
+    fr_error error;
+    if (self->settings.outputs.is_default && fr_image_may_replace(path, &error) != FR_OK) {
+        return CLI_FAIL(CLI_FAILED, "%s; name the picture with -o", error.message);
+    }
+    cli_models *models = &self->station->models;
+    CLI_TRY(cli_mentions_spare(&models->mentions, cli_output_flag(channel), path));
+    if (self->run->spared.settings->arguments.file_count == self->settings.arguments.file_count) {
         return CLI_OK;
     }
-    const char **paths = calloc(json_object_size(references), sizeof *paths);
-    if (!paths) {
-        return CLI_FAIL(CLI_FAILED, "out of memory");
-    }
-    cli_file_plan plan = {
-        .outputs = &self->settings.outputs,
-        .models = &self->settings.arguments,
-        .other_inputs = paths,
-        .job_count = 1,
-        .frame_count = cli_frame_count(&self->settings),
-    };
-    for (void *at = json_object_iter(references); at; at = json_object_iter_next(references, at)) {
-        paths[plan.other_input_count++] = json_object_iter_key(at);
-    }
-    const cli_exit status = cli_check_collisions(&plan);
-    free(paths);
+    const double start = cli_seconds();
+    const cli_exit status = cli_spared_check(&self->run->spared, cli_output_flag(channel), path);
+    models->deadline = models->deadline + (cli_seconds() - start); // the time went on other inputs
     return status;
 }
 
-static bool refers_to(json_t *references, const char *path) {
-    const cli_file_facts wanted = cli_os_look_at(path);
-    for (void *at = json_object_iter(references); at; at = json_object_iter_next(references, at)) {
-        const cli_file_facts file = cli_os_look_at(json_object_iter_key(at));
-        if (file.volume == wanted.volume && file.number == wanted.number) {
-            return true;
+// All of them, before any is written.
+static cli_exit check_outputs(job *self) {
+    const cli_outputs *outputs = &self->settings.outputs;
+    for (uint32_t frame = 0; frame < cli_frame_count(&self->settings); frame++) {
+        const bool is_written = !is_done(self, frame);
+        for (cli_channel channel = 0; is_written && channel < CLI_CHANNEL_COUNT; channel++) {
+            if (cli_frame_has_output(outputs, channel, frame) &&
+                (frame == 0 || !cli_output_is_stream(outputs->patterns[channel]))) {
+                char path[PATH_MAX];
+                CLI_TRY(cli_output_path(outputs, channel, frame, path));
+                CLI_TRY(check_replaceable(self, channel, path));
+            }
         }
     }
-    return false;
+    return CLI_OK;
 }
 
 static cli_exit read_scene(job *self, cli_outcome *outcome) {
@@ -250,8 +262,14 @@ static cli_exit read_scene(job *self, cli_outcome *outcome) {
     const double start = cli_seconds();
     const cli_exit status = cli_models_replace(models, &self->settings.arguments);
     const char *report = self->settings.outputs.report;
-    outcome->reads_report = report && refers_to(models->references, report);
+    self->recipe.mentions = models->mentions.digest;
+    if (!self->recipe.inputs) {
+        cli_spared_add(&self->run->spared, &models->mentions);
+    }
     CLI_TRY(status);
+    const cli_exit spares_report = report ? cli_mentions_spare(&models->mentions, "--report", report) : CLI_OK;
+    outcome->reads_report = spares_report != CLI_OK;
+    CLI_TRY(spares_report);
     self->station->totals.read_seconds += cli_seconds() - start;
     outcome->bounds = report ? bounds_of(models->scene) : NULL;
     CLI_TRY(cli_clip_choose(&self->settings, models->scene, &self->clip));
@@ -259,13 +277,13 @@ static cli_exit read_scene(job *self, cli_outcome *outcome) {
         self->settings.clip_frames = self->clip.frame_count;
         CLI_TRY(cli_render_settings_settle_outputs(&self->settings, cli_frame_count(&self->settings)));
     }
-    return spare_references(self);
+    return check_outputs(self);
 }
 
-static cli_exit run(job *self, cli_outcome *outcome) {
+static cli_exit run_job(job *self, cli_outcome *outcome) {
     const bool model_counts_frames =
         self->settings.fps.given && !self->settings.turntable_frames && !self->settings.camera_file;
-    outcome->skipped = !model_counts_frames && is_all_done(self);
+    outcome->skipped = !model_counts_frames && is_all_done_unread(self);
     if (!outcome->skipped) {
         CLI_TRY(read_scene(self, outcome));
         outcome->skipped = model_counts_frames && is_all_done(self);
@@ -276,6 +294,7 @@ static cli_exit run(job *self, cli_outcome *outcome) {
     }
     cli_station *station = self->station;
     const double start = cli_seconds();
+    CLI_TRY(cli_fit_size_to_camera(&self->settings, station->models.scene));
     CLI_TRY(self->settings.camera_file
                 ? CLI_OK
                 : cli_place_camera(&self->settings, &self->clip, station->models.scene, &self->camera));
@@ -284,7 +303,7 @@ static cli_exit run(job *self, cli_outcome *outcome) {
     CLI_TRY(list_shots(self, &shots));
     station->totals.framing_seconds += cli_seconds() - start;
 
-    cli_exit status = cli_writer_start(&self->writer, &self->settings, &station->models, shots);
+    cli_exit status = cli_writer_start(&self->writer, &self->settings, &station->models, &self->recipe, shots);
     status = cli_writer_finish(&self->writer, status == CLI_OK ? draw_frames(self) : status);
     if (self->begun_count > self->finished_count) {
         (void)fr_render_finish(station->renderer, NULL); // which a failure left
@@ -294,15 +313,15 @@ static cli_exit run(job *self, cli_outcome *outcome) {
     return status;
 }
 
-void cli_job_run(cli_station *station, const cli_render_settings *settings, cli_outcome *outcome) {
-    job self = {.station = station, .settings = *settings};
+void cli_job_run(cli_run *run, cli_station *station, const cli_render_settings *settings, cli_outcome *outcome) {
+    job self = {run, station, *settings, cli_recipe_for(&run->record, &settings->arguments)};
     self.settings.outputs.model = settings->arguments.files[0];
     *outcome = (cli_outcome){
         .transcript = {.silent = settings->each, .input = CLI_EVERY_INPUT, .lines = json_array()},
         .outputs = self.settings.outputs,
     };
     cli_transcribe(&outcome->transcript);
-    outcome->status = run(&self, outcome);
+    outcome->status = run_job(&self, outcome);
     cli_transcribe(NULL);
     free(self.shots);
 }

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +33,8 @@ static bool parse_count(const cli_kind *kind, const char *text, void *field) {
 
 const cli_kind cli_limit_bytes = {parse_bytes, .expected = "a whole number of bytes above 0, such as 500M or 2G"};
 const cli_kind cli_limit_count = {parse_count, .expected = "a whole number above 0, such as 20000 or 50M"};
+const cli_kind cli_limit_seconds = {cli_parse_number, "finite seconds above 0", .low = DBL_MIN, .high = DBL_MAX};
+const cli_kind cli_limit_folder = {cli_parse_path, .expected = "the path of a folder"};
 
 // Only the end is looked at, since a name from a file may say anything.
 void cli_spell_limit(char *message, size_t capacity) {

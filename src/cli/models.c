@@ -1,8 +1,8 @@
 #include "models.h"
 
-#include "frusta/io.h"
 #include "text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,12 +19,12 @@ static void on_warning(void *user, const char *message) {
     if (models->muted) {
         return;
     }
-    fr_error spelled;
+    fr_error spelled = {0};
+    (void)snprintf(spelled.message, sizeof spelled.message, "%s", message);
     if (models->has_pose_flag && cli_starts_with(message, "nothing is visible")) {
-        (void)snprintf(spelled.message, sizeof spelled.message, "%s", message);
         spell_repairs_as_flags(spelled.message, sizeof spelled.message);
-        message = spelled.message;
     }
+    message = cli_error_text(&spelled);
     char *text = cli_text(message, CLI_FOR_JSON);
     if (!json_object_get(models->warnings, text)) {
         cli_warn("%s%s%s", models->subject ? models->subject : "", message,
@@ -35,9 +35,20 @@ static void on_warning(void *user, const char *message) {
     models->warned = true;
 }
 
-static void on_reference(void *user, const char *path) {
-    const cli_models *models = user;
-    (void)json_object_set_new_nocheck(models->references, path, json_null());
+static void on_mention(void *user, const char *path) {
+    cli_mentions_add(&((cli_models *)user)->mentions, path);
+}
+
+static bool is_past_deadline(void *user) {
+    return cli_seconds() > ((cli_models *)user)->deadline;
+}
+
+void cli_models_start_clock(cli_models *models) {
+    models->deadline = cli_seconds() + models->limits.timeout.value;
+}
+
+void cli_models_stop_clock(cli_models *models) {
+    models->deadline = INFINITY;
 }
 
 // A file's size does not say what it will take: it may be compressed, or name other files.
@@ -56,6 +67,28 @@ static void release(void *user, void *memory) {
     cli_os_release(memory);
 }
 
+fr_context_desc cli_models_context_desc(cli_models *models) {
+    return (fr_context_desc){
+        .thread_count = models->thread_count,
+        .allocator = models->load_budget ? (fr_allocator){allocate_within_budget, release, models} : (fr_allocator){0},
+        .on_warning = on_warning,
+        .warning_user = models,
+        .limits = models->limits.library,
+        .should_cancel = models->limits.timeout.given ? is_past_deadline : NULL,
+        .cancel_user = models,
+        .parent = models->parent,
+    };
+}
+
+fr_load_desc cli_models_load_desc(cli_models *models) {
+    return (fr_load_desc){.confine = models->limits.confine, .on_mention = on_mention, .reference_user = models};
+}
+
+bool cli_is_read_once(const char *path) {
+    const cli_file_kind kind = cli_os_look_at(path).kind;
+    return strcmp(path, "-") == 0 || kind == CLI_PIPE || kind == CLI_DEVICE;
+}
+
 cli_exit cli_check_input_paths(const cli_arguments *arguments, const char *const *others, size_t other_count) {
     uint32_t from_standard_input = 0;
     for (size_t i = 0; i < other_count; i++) {
@@ -71,14 +104,15 @@ cli_exit cli_check_input_paths(const cli_arguments *arguments, const char *const
 }
 
 static cli_exit load_files(cli_models *models, fr_scene *scene, const cli_arguments *arguments) {
-    const fr_load_desc desc = {.confine = models->confine, .on_reference = on_reference, .reference_user = models};
+    const fr_load_desc desc = cli_models_load_desc(models);
     cli_work work = {.unit = "file", .total = arguments->file_count, .start_seconds = cli_seconds()};
     for (; work.done < work.total; work.done++) {
         cli_progress(&work);
         cli_attribute(work.done);
+        cli_models_start_clock(models);
         fr_error error;
         if (fr_scene_load(scene, arguments->files[work.done], &desc, &error) != FR_OK || models->over_budget) {
-            return models->over_budget ? CLI_FAILED : CLI_FAIL(CLI_FAILED, "%s", error.message);
+            return models->over_budget ? CLI_FAILED : CLI_FAIL(CLI_FAILED, "%s", cli_error_text(&error));
         }
         CLI_TRY(cli_models_check_warnings(models));
     }
@@ -90,7 +124,7 @@ static cli_exit load_environment(cli_models *models) {
     fr_image panorama;
     fr_error error;
     if (fr_image_load(models->context, models->panorama, &panorama, &error) != FR_OK) {
-        return CLI_FAIL(CLI_FAILED, "%s", error.message);
+        return CLI_FAIL(CLI_FAILED, "%s", cli_error_text(&error));
     }
     const fr_environment_desc desc = {.panorama = &panorama};
     const fr_status status = fr_environment_create(models->context, &desc, &models->environment, &error);
@@ -100,21 +134,15 @@ static cli_exit load_environment(cli_models *models) {
 
 cli_exit cli_models_start(cli_models *models) {
     models->budget_left = SIZE_MAX;
-    if (models->confine && cli_os_look_at(models->confine).kind != CLI_FOLDER) {
-        return CLI_FAIL(CLI_BAD_USAGE, "--confine %s: no such folder", models->confine);
+    if (models->limits.confine && cli_os_look_at(models->limits.confine).kind != CLI_FOLDER) {
+        return CLI_FAIL(CLI_BAD_USAGE, "--confine %s: no such folder", models->limits.confine);
     }
     models->warnings = json_object();
-    models->references = json_object();
-    if (!models->warnings || !models->references) {
+    if (!models->warnings) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
     }
-    const fr_context_desc desc = {
-        .thread_count = models->thread_count,
-        .allocator = models->load_budget ? (fr_allocator){allocate_within_budget, release, models} : (fr_allocator){0},
-        .on_warning = on_warning,
-        .warning_user = models,
-        .limits = models->limits,
-    };
+    cli_models_start_clock(models);
+    const fr_context_desc desc = cli_models_context_desc(models);
     fr_error error;
     if (fr_context_create(&desc, &models->context, &error) != FR_OK) { // short of memory, FRUSTA_ISA is the cause
         return CLI_FAIL(error.status == FR_ERROR_MEMORY ? CLI_FAILED : CLI_BAD_USAGE, "%s", error.message);
@@ -130,7 +158,8 @@ cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
 
 cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments) {
     (void)json_object_clear(models->warnings);
-    (void)json_object_clear(models->references);
+    cli_mentions_clear(&models->mentions);
+    cli_models_start_clock(models);
     models->warned = models->over_budget = false;
     fr_scene *scene = NULL;
     fr_error error;
@@ -148,12 +177,26 @@ cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments) 
     return status;
 }
 
+// What is wrong with a file is left for its load to report.
+void cli_models_list_mentions(cli_models *models, const cli_arguments *arguments) {
+    cli_mentions_clear(&models->mentions);
+    const fr_load_desc desc = cli_models_load_desc(models);
+    models->muted = true;
+    for (uint32_t i = 0; i < arguments->file_count; i++) {
+        cli_models_start_clock(models);
+        if (!cli_is_read_once(arguments->files[i])) {
+            (void)fr_model_list_mentions(models->context, arguments->files[i], &desc, NULL);
+        }
+    }
+    models->muted = false;
+}
+
 void cli_models_close(cli_models *models) {
     fr_scene_destroy(models->scene);
     fr_environment_destroy(models->environment);
     fr_context_destroy(models->context);
     json_decref(models->warnings);
-    json_decref(models->references);
+    cli_mentions_clear(&models->mentions);
 }
 
 cli_exit cli_models_check_warnings(const cli_models *models) {

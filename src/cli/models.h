@@ -2,27 +2,30 @@
 #ifndef FRUSTA_CLI_MODELS_H
 #define FRUSTA_CLI_MODELS_H
 
-#include "console.h"
-#include "frusta/scene.h"
+#include "frusta/io.h"
+#include "limit_flags.h"
+#include "mentions.h"
 #include "options.h"
 
 #include <jansson.h>
+#include <stdatomic.h>
 
 typedef struct cli_models {
     uint32_t thread_count; // 0 for the default
     bool strict;
     bool has_pose_flag;   // so a repair to the pose can be named by its flag
     const char *panorama; // the environment's path, or NULL
-    const char *confine;  // the folder that holds all that the models may name, or NULL
-    fr_limits limits;
+    cli_limits limits;
+    fr_context *parent; // as in fr_context_desc
     size_t load_budget; // the bytes that reading the files may allocate, with one thread; 0 for any number
 
     fr_context *context;
     fr_scene *scene;
     fr_environment *environment;
-    json_t *warnings;    // an ordered set, as the keys of an object
-    json_t *references;  // the same, of the paths of the files that the models name
-    const char *subject; // what a warning is about, if the scene does not say enough; or NULL
+    json_t *warnings; // an ordered set, as the keys of an object
+    cli_mentions mentions;
+    _Atomic double deadline; // by cli_seconds
+    const char *subject;     // what a warning is about, if the scene does not say enough; or NULL
     bool warned;
     bool muted; // warnings are dropped
     size_t budget_left;
@@ -36,7 +39,20 @@ cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments);
 cli_exit cli_models_start(cli_models *models);
 // Puts a scene of these files in place of the last, which stays if they fail. Their warnings start afresh.
 cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments);
+// Finds the `mentions` of these files without a word, and leaves the scene. Those that are read once are passed over.
+void cli_models_list_mentions(cli_models *models, const cli_arguments *arguments);
 void cli_models_close(cli_models *models);
+
+// These two are for a caller that calls the library itself.
+fr_context_desc cli_models_context_desc(cli_models *models);
+fr_load_desc cli_models_load_desc(cli_models *models);
+
+// Gives what the context does from now on the whole timeout, or as long as it takes. Reading a file starts the clock.
+void cli_models_start_clock(cli_models *models);
+void cli_models_stop_clock(cli_models *models);
+
+// Whether an input is standard input, a pipe or a device.
+bool cli_is_read_once(const char *path);
 
 // Refuses an empty path, and standard input twice. `others` are further inputs, of which any may be NULL.
 cli_exit cli_check_input_paths(const cli_arguments *arguments, const char *const *others, size_t other_count);

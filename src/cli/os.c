@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -81,6 +82,12 @@ void cli_os_wait_for_interrupt(void) {
 
 // ---- Files ----------------------------------------------------------------------------------------------------------
 
+#define TAG_ATTRIBUTE "user.frusta.stamp"
+
+static uint64_t nanoseconds_in(struct timespec time) {
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
 static cli_file_facts facts_of(const struct stat *about) {
     return (cli_file_facts){
         .kind = S_ISREG(about->st_mode)    ? CLI_REGULAR_FILE
@@ -90,7 +97,8 @@ static cli_file_facts facts_of(const struct stat *about) {
         .size = (uint64_t)about->st_size,
         .volume = about->st_dev,
         .number = about->st_ino,
-        .changed_nanoseconds = (uint64_t)about->st_ctim.tv_sec * 1000000000 + (uint64_t)about->st_ctim.tv_nsec,
+        .written_nanoseconds = nanoseconds_in(about->st_mtim),
+        .changed_nanoseconds = nanoseconds_in(about->st_ctim),
     };
 }
 
@@ -104,8 +112,31 @@ cli_file_facts cli_os_look_at_open(FILE *file) {
     return fstat(fileno(file), &about) == 0 ? facts_of(&about) : (cli_file_facts){0};
 }
 
+bool cli_os_is_link(const char *path) {
+    struct stat about;
+    return lstat(path, &about) == 0 && S_ISLNK(about.st_mode);
+}
+
 bool cli_os_is_terminal(FILE *file) {
     return isatty(fileno(file));
+}
+
+uint64_t cli_os_tag_of(const char *path) {
+    uint64_t tag = 0;
+    return getxattr(path, TAG_ATTRIBUTE, &tag, sizeof tag) == sizeof tag ? tag : 0;
+}
+
+void cli_os_set_tag(const char *path, uint64_t tag) {
+    (void)setxattr(path, TAG_ATTRIBUTE, &tag, sizeof tag, 0);
+}
+
+void cli_os_append(const char *path, const char *text) {
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, DEFFILEMODE);
+    struct stat about;
+    if (descriptor >= 0 && fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode)) {
+        (void)!write(descriptor, text, strlen(text));
+    }
+    (void)close(descriptor);
 }
 
 void cli_os_make_folder(const char *path) {

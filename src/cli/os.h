@@ -43,15 +43,22 @@ typedef enum cli_file_kind {
 typedef struct cli_file_facts {
     cli_file_kind kind;
     uint64_t size;
-    uint64_t volume, number; // together they tell it from every other file
-    uint64_t changed_nanoseconds;
+    uint64_t volume, number;      // together they tell it from every other file
+    uint64_t written_nanoseconds; // which a program may set
+    uint64_t changed_nanoseconds; // which none can, and which a rename or a new attribute moves too
 } cli_file_facts;
 
 cli_file_facts cli_os_look_at(const char *path);
 cli_file_facts cli_os_look_at_open(FILE *file);
+bool cli_os_is_link(const char *path);
 bool cli_os_is_terminal(FILE *file);
 
-// Neither says whether it worked.
+// A number that the file carries, unseen, in an extended attribute. 0 if it has none, as on some file systems.
+uint64_t cli_os_tag_of(const char *path);
+
+// None of these says whether it worked.
+void cli_os_set_tag(const char *path, uint64_t tag);
+void cli_os_append(const char *path, const char *text); // in one write, to a regular file, and through no link
 void cli_os_make_folder(const char *path);
 void cli_os_cut(FILE *file, long size);
 

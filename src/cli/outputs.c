@@ -61,6 +61,15 @@ bool cli_output_is_stream(const char *pattern) {
     return cli_output_is_standard(pattern) || strcmp(pattern, NULL_DEVICE) == 0;
 }
 
+bool cli_output_names_model(const char *pattern) {
+    return strstr(pattern, CLI_NAME_MARK) || strstr(pattern, CLI_PATH_MARK) || strstr(pattern, CLI_INDEX_MARK);
+}
+
+bool cli_frame_has_output(const cli_outputs *outputs, cli_channel channel, uint32_t frame) {
+    const char *pattern = outputs->patterns[channel];
+    return pattern && (channel != CLI_CAMERAS || frame == 0 || strstr(pattern, CLI_FRAME_MARK));
+}
+
 // The file's name without its extension, unless that leaves only dots, which could lead out of a folder.
 static const char *name_of_model(const char *path, int *length) {
     const char *slash = strrchr(path, '/');
@@ -68,6 +77,20 @@ static const char *name_of_model(const char *path, int *length) {
     const char *dot = strrchr(name, '.');
     *length = (int)(dot && dot > name + strspn(name, ".") ? (size_t)(dot - name) : strlen(name));
     return name;
+}
+
+// Writes it as snprintf would, as a path that stays below any folder: with no root, and "__" for each "..".
+static int put_path_of_model(const char *path, char *out, int room) {
+    int length = 0;
+    for (const char *step = strcmp(path, "-") == 0 ? "stdin" : path; *step && length < room;) {
+        const int size = (int)strcspn(step, "/");
+        if (size > 1 || (size == 1 && *step != '.')) {
+            const bool climbs = size == 2 && cli_starts_with(step, "..");
+            length += snprintf(out + length, room - length, "%s%.*s", length ? "/" : "", size, climbs ? "__" : step);
+        }
+        step += size + (step[size] == '/');
+    }
+    return length;
 }
 
 static bool take_mark(const char **text, const char *mark) {
@@ -78,31 +101,42 @@ static bool take_mark(const char **text, const char *mark) {
 
 // One pass over the pattern, so that a mark in a model's name stays text.
 cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32_t frame, char path[PATH_MAX]) {
-    const char *rest = outputs->patterns[channel];
+    const char *pattern = outputs->patterns[channel];
     int name_length = 0;
     const char *name = name_of_model(outputs->model, &name_length);
+    const int room = PATH_MAX - (int)strlen("./");
     int length = 0;
-    while (*rest && length < PATH_MAX) {
+    for (const char *rest = pattern; *rest && length < room;) {
         if (take_mark(&rest, CLI_FRAME_MARK)) {
-            length += snprintf(path + length, PATH_MAX - length, "%04u", frame);
+            length += snprintf(path + length, room - length, "%04u", frame);
+        } else if (take_mark(&rest, CLI_INDEX_MARK)) {
+            length += snprintf(path + length, room - length, "%04u", outputs->index);
         } else if (take_mark(&rest, CLI_NAME_MARK)) {
-            // With no name at its start, the path would begin at the root; and "-" is standard output.
-            const bool misleads = length == 0 && (name_length == 0 || (name_length == 1 && *name == '-' && !*rest));
-            length += snprintf(path + length, PATH_MAX - length, "%s%.*s", misleads ? "./" : "", name_length, name);
+            length += snprintf(path + length, room - length, "%.*s", name_length, name);
+        } else if (take_mark(&rest, CLI_PATH_MARK)) {
+            length += put_path_of_model(outputs->model, path + length, room - length);
         } else {
             path[length++] = *rest++;
         }
     }
-    if (length >= PATH_MAX) {
-        return CLI_FAIL(CLI_BAD_USAGE, "%s: the path is longer than %d bytes", channels[channel].flag, PATH_MAX - 1);
+    if (length >= room) {
+        return CLI_FAIL(CLI_BAD_USAGE, "%s: the path is longer than %d bytes", channels[channel].flag, room - 1);
     }
     path[length] = '\0';
+    // After an empty name the path would begin at the root; and a name of "-" would be standard output.
+    if (*pattern == '{' && (*path == '/' || strcmp(path, "-") == 0)) {
+        memmove(path + 2, path, length + 1);
+        path[0] = '.';
+        path[1] = '/';
+    }
     return CLI_OK;
 }
 
 static cli_exit check_pattern(const char *flag, const char *pattern, uint32_t job_count, uint32_t frame_count) {
-    if (job_count > 1 && !cli_output_is_stream(pattern) && !strstr(pattern, CLI_NAME_MARK)) {
-        return CLI_FAIL(CLI_BAD_USAGE, "%s %s: the path needs " CLI_NAME_MARK " in it, or every file would write to it",
+    if (job_count > 1 && !cli_output_is_stream(pattern) && !cli_output_names_model(pattern)) {
+        return CLI_FAIL(CLI_BAD_USAGE,
+                        "%s %s: the path needs " CLI_NAME_MARK ", " CLI_PATH_MARK " or " CLI_INDEX_MARK
+                        " in it, or every file would write to it",
                         flag, pattern);
     }
     if (frame_count > 1 && !cli_output_is_stream(pattern) && !strstr(pattern, CLI_FRAME_MARK)) {
@@ -114,24 +148,6 @@ static cli_exit check_pattern(const char *flag, const char *pattern, uint32_t jo
                         pattern);
     }
     return CLI_OK;
-}
-
-// An empty file is what a power cut can leave of a new one.
-static bool has_content(const char *path) {
-    const cli_file_facts file = cli_os_look_at(path);
-    return file.kind == CLI_REGULAR_FILE && file.size > 0;
-}
-
-bool cli_outputs_exist(const cli_outputs *outputs, uint32_t frame) {
-    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
-        const char *pattern = outputs->patterns[channel];
-        char path[PATH_MAX];
-        if (pattern && (cli_output_is_stream(pattern) || cli_output_path(outputs, channel, frame, path) != CLI_OK ||
-                        !has_content(path))) {
-            return false;
-        }
-    }
-    return true;
 }
 
 void cli_make_folders(const char *path) {
@@ -170,6 +186,7 @@ cli_exit cli_outputs_settle(cli_outputs *outputs, uint32_t job_count, uint32_t f
         any_given |= outputs->patterns[channel] != NULL;
     }
     if (!any_given) {
+        outputs->is_default = true;
         outputs->patterns[CLI_COLOR] = frame_count > 1 ? CLI_NAME_MARK "-" CLI_FRAME_MARK ".png" : CLI_NAME_MARK ".png";
     }
     bool format_used = false;

@@ -20,14 +20,18 @@ typedef enum cli_channel {
 #define CLI_IMAGE_COUNT CLI_CAMERAS // the channels before it are images
 
 #define CLI_NAME_MARK "{name}"
+#define CLI_PATH_MARK "{path}"
+#define CLI_INDEX_MARK "{index}"
 #define CLI_FRAME_MARK "{frame}"
 
 typedef struct cli_outputs {
     const char *patterns[CLI_CHANNEL_COUNT]; // paths that may hold marks; NULL for those not asked for
     uint32_t format;                         // the fr_image_file that --format names
     const char *report;                      // a plain path, or NULL
-    const char *model;                       // the path of the file that gives {name}
+    const char *model;                       // the path of the file that gives {name} and {path}
+    uint32_t index;                          // of that file in the list
 
+    bool is_default; // none was asked for, so the picture's path is of our choosing
     fr_image_file files[CLI_CHANNEL_COUNT];
 } cli_outputs;
 
@@ -47,8 +51,11 @@ bool cli_output_is_standard(const char *pattern);
 // Whether it is one that takes frame after frame, and in which nothing is left half done: standard output or /dev/null.
 bool cli_output_is_stream(const char *pattern);
 
-// Whether all of the frame's files are there. Each gets its name only once it is whole.
-bool cli_outputs_exist(const cli_outputs *outputs, uint32_t frame);
+// Whether it has a mark that differs from one model to the next.
+bool cli_output_names_model(const char *pattern);
+// Whether the channel gets a file of its own at this frame. One file of all the cameras goes with the first.
+bool cli_frame_has_output(const cli_outputs *outputs, cli_channel channel, uint32_t frame);
+
 // Makes the missing folders on the way to a file. A failure shows when the file is written.
 void cli_make_folders(const char *path);
 

@@ -129,6 +129,7 @@ cli_exit cli_save_output(const cli_render_settings *settings, const cli_frame_fi
         .group = what->group,
         .depth_scale = settings->depth_scale.value,
         .normals = channel == CLI_NORMALS,
+        .only_over_own = settings->outputs.is_default,
     };
     fr_error error;
     const fr_status status = channel == CLI_CAMERAS

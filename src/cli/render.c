@@ -54,35 +54,47 @@ static void print_stats(const cli_station *station, double total_seconds) {
     }
 }
 
-static cli_exit render_one_scene(cli_station *station, const cli_render_settings *settings, cli_report *report) {
+static cli_exit render_one_scene(cli_run *run, cli_station *station, const cli_render_settings *settings,
+                                 cli_report *report) {
     cli_outcome outcome;
-    cli_job_run(station, settings, &outcome);
+    cli_job_run(run, station, settings, &outcome);
     const cli_exit reported = cli_report_add(report, &outcome, &settings->arguments);
     const cli_exit status = outcome.status != CLI_OK ? outcome.status : reported;
     cli_outcome_release(&outcome);
     return status;
 }
 
-static cli_exit run(cli_render_settings *settings, cli_station *station, cli_report *report) {
+static cli_exit run_jobs(cli_run *run, cli_station *station, const cli_render_settings *settings, cli_report *report) {
+    CLI_TRY(cli_record_open(&run->record, settings));
+    CLI_TRY(cli_report_open(report, settings->outputs.report, settings->each));
+    return settings->each ? cli_render_each(run, station, settings, report)
+                          : render_one_scene(run, station, settings, report);
+}
+
+static cli_exit render(cli_render_settings *settings, cli_station *station) {
     const double start = cli_seconds();
     const cli_outputs given_outputs = settings->outputs;
     const char *const other_inputs[] = {settings->environment, settings->file_list, settings->camera_file};
     CLI_TRY(cli_check_input_paths(&settings->arguments, other_inputs, sizeof other_inputs / sizeof other_inputs[0]));
     CLI_TRY(cli_render_settings_settle_outputs(settings, cli_frame_count(settings)));
-    CLI_TRY(cli_station_open(station, settings, settings->thread_count, 0));
+    CLI_TRY(cli_station_open(station, settings, 0, NULL));
     CLI_TRY(cli_read_cameras(settings, station->models.context));
     if (settings->camera_file) {
         settings->outputs = given_outputs; // the default path depends on the count of frames
         CLI_TRY(cli_render_settings_settle_outputs(settings, cli_frame_count(settings)));
     }
     station->totals.read_seconds = cli_seconds() - start;
-    CLI_TRY(cli_report_open(report, settings->outputs.report, settings->each));
-    const cli_exit status =
-        settings->each ? cli_render_each(station, settings, report) : render_one_scene(station, settings, report);
+    cli_run run = {0};
+    cli_report report = {0};
+    cli_spared_open(&run.spared, settings, station->models.context);
+    const cli_exit status = run_jobs(&run, station, settings, &report);
+    const cli_exit closed = cli_report_close(&report, &run.spared);
+    cli_spared_close(&run.spared);
+    cli_record_close(&run.record);
     if (settings->stats && (status == CLI_OK || settings->each)) {
         print_stats(station, cli_seconds() - start);
     }
-    return status;
+    return status == CLI_OK ? closed : status;
 }
 
 cli_exit cli_render(int argc, char **argv) {
@@ -93,12 +105,10 @@ cli_exit cli_render(int argc, char **argv) {
     }
     cli_file_list list = {0};
     cli_station station = {0};
-    cli_report report = {0};
     cli_exit status = settings.file_list ? cli_file_list_read(&list, settings.file_list, &settings.arguments) : CLI_OK;
-    status = status == CLI_OK ? run(&settings, &station, &report) : status;
-    const cli_exit closed = cli_report_close(&report);
+    status = status == CLI_OK ? render(&settings, &station) : status;
     fr_shot_list_destroy(station.models.context, &settings.shots);
     cli_station_close(&station);
     cli_file_list_release(&list);
-    return status == CLI_OK ? closed : status;
+    return status;
 }

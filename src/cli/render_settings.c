@@ -24,7 +24,6 @@
 static const cli_kind
     path       = {cli_parse_path, .expected = "a path, or - for standard output"},
     list       = {cli_parse_path, .expected = "a path, or - for standard input"},
-    folder     = {cli_parse_path, .expected = "the path of a folder"},
     format     = {cli_parse_word, "png, jpg, webp, exr, npy or raw", .words = cli_file_formats},
     size       = {cli_parse_size, "WIDTHxHEIGHT, each from 1 to " TEXT_OF(FR_MAX_IMAGE_SIZE),
                   .low = 1, .high = FR_MAX_IMAGE_SIZE},
@@ -84,7 +83,7 @@ static const char look_heading[] = "Look";
 #define AT(field) offsetof(cli_render_settings, field)
 
 static const cli_option options[] = {
-    {.help = "Outputs (- is standard output; {name} is the model's; {frame} is the frame's number, from 0000)"},
+    {.help = "Outputs (- is standard output; {name}, {path} and {index} are the model's; {frame} is from 0000)"},
     {"output", "PATH", &path, AT(outputs.patterns[CLI_COLOR]),
      .help = ".png, .jpg, .webp or linear .exr (default: NAME.png)", .letter = 'o'},
     {"depth", "PATH", &path, AT(outputs.patterns[CLI_DEPTH]),
@@ -146,7 +145,8 @@ static const cli_option options[] = {
     {.help = "Batches"},
     {"each", NULL, &cli_switch, AT(each), .help = "a picture of each file; a bad one does not stop the rest"},
     {"files-from", "LIST", &list, AT(file_list), .help = "more files, one a line; - is standard input"},
-    {"skip-existing", NULL, &cli_switch, AT(skip_existing), .help = "resume: leave out what is already written"},
+    {"skip-existing", NULL, &cli_switch, AT(skip_existing),
+     .help = "resume: leave out what this command has already made"},
     {"report", "PATH", &path, AT(outputs.report), .help = "a line of JSON for each file"},
 
     CLI_LIMIT_OPTIONS(AT(limits)),
@@ -154,7 +154,6 @@ static const cli_option options[] = {
     {.help = "Running"},
     {"device", "NAME", &device, AT(device), .help = "cpu (default), vulkan, or one that 'frusta devices' lists"},
     {"threads", "N", &threads, AT(thread_count), .help = "default: the CPUs that the process may use"},
-    {"confine", "DIR", &folder, AT(confine), .help = "refuse a model that names a file outside DIR"},
     {"stats", NULL, &cli_switch, AT(stats), .help = "print times and counts on standard error"},
     {"strict", NULL, &cli_switch, AT(strict), .help = "make a warning an error"},
 };
@@ -267,7 +266,12 @@ cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint3
     if (settings->background.transparent && settings->outputs.files[CLI_COLOR] == FR_IMAGE_FILE_JPEG) {
         return CLI_FAIL(CLI_BAD_USAGE, "--background transparent: JPEG has no transparency; write a PNG");
     }
-    const char *const other_inputs[] = {settings->environment, settings->file_list, settings->camera_file};
+    const char *other_inputs[3 + CLI_COLMAP_FILES] = {settings->environment, settings->file_list,
+                                                      settings->camera_file};
+    char colmap_paths[CLI_COLMAP_FILES][PATH_MAX];
+    for (int i = 0; settings->camera_file && i < CLI_COLMAP_FILES; i++) {
+        other_inputs[3 + i] = cli_colmap_path(settings->camera_file, i, colmap_paths[i]);
+    }
     return cli_check_collisions(&(cli_file_plan){
         .outputs = &settings->outputs,
         .models = &settings->arguments,
@@ -320,7 +324,24 @@ void cli_render_settings_visit_look(const cli_render_settings *settings, cli_fla
         const char *value = settings->arguments.values[row];
         if (!options[row].name) {
             heading = options[row].help;
-        } else if (value && heading == look_heading) {
+        } else if (value && (heading == look_heading || options[row].offset == AT(limits.confine))) {
+            visit(user, options[row].name, options[row].value_name ? value : NULL);
+        }
+    }
+}
+
+// A new flag counts unless it is named here. The paths of outputs do not shape them, and neither does a list's.
+static bool shapes_outputs(const cli_option *option) {
+    const size_t at = option->offset;
+    const bool is_limit = at >= AT(limits) && at < AT(limits) + sizeof(cli_limits) && at != AT(limits.confine);
+    return !is_limit && option->kind != &path && option->kind != &list && at != AT(each) && at != AT(skip_existing) &&
+           at != AT(thread_count) && at != AT(stats);
+}
+
+void cli_render_settings_visit_recipe(const cli_render_settings *settings, cli_flag_visitor *visit, void *user) {
+    for (size_t row = 0; row < OPTION_COUNT; row++) {
+        const char *value = settings->arguments.values[row];
+        if (value && shapes_outputs(&options[row])) {
             visit(user, options[row].name, options[row].value_name ? value : NULL);
         }
     }

@@ -3,6 +3,7 @@
 #ifndef FRUSTA_CLI_RENDER_SETTINGS_H
 #define FRUSTA_CLI_RENDER_SETTINGS_H
 
+#include "limit_flags.h"
 #include "options.h"
 #include "outputs.h"
 
@@ -52,8 +53,7 @@ typedef struct cli_render_settings {
     const char *file_list;
 
     const char *device;
-    const char *confine;
-    fr_limits limits;
+    cli_limits limits;
     uint32_t thread_count;
     bool stats, strict;
 } cli_render_settings;
@@ -80,6 +80,8 @@ const char *cli_render_settings_cycle(cli_render_settings *settings, const char 
 // Visits the flags in force that decide how the scene looks. `value` is NULL for a switch.
 typedef void cli_flag_visitor(void *user, const char *name, const char *value);
 void cli_render_settings_visit_look(const cli_render_settings *settings, cli_flag_visitor *visit, void *user);
+// Visits all that can change what an output holds.
+void cli_render_settings_visit_recipe(const cli_render_settings *settings, cli_flag_visitor *visit, void *user);
 
 // Whether frames are drawn elsewhere than on the program's own threads.
 static inline bool cli_uses_device(const cli_render_settings *settings) {

@@ -4,19 +4,19 @@
 
 #include <string.h>
 
+#define MEMORY_A_PIXEL 176 // four times what all the outputs can take together
+
 static cli_exit save_outputs(cli_writer *self, bool streams) {
     const cli_outputs *outputs = &self->settings->outputs;
     for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
         const char *pattern = outputs->patterns[channel];
-        if (!pattern || cli_output_is_stream(pattern) != streams) {
+        if (!cli_frame_has_output(outputs, channel, self->frame) || cli_output_is_stream(pattern) != streams) {
             continue;
         }
         cli_frame_files what = {self->context, self->files, self->images, self->scene, self->shots};
         if (channel == CLI_CAMERAS && strstr(pattern, CLI_FRAME_MARK)) {
             what.shots.shots += self->frame;
             what.shots.count = 1;
-        } else if (channel == CLI_CAMERAS && self->has_saved) {
-            continue;
         }
         if (!streams && !self->holds_interrupts) {
             cli_interrupt_hold();
@@ -27,7 +27,7 @@ static cli_exit save_outputs(cli_writer *self, bool streams) {
         }
         char path[PATH_MAX];
         CLI_TRY(cli_output_path(outputs, channel, self->frame, path));
-        if (strstr(pattern, CLI_NAME_MARK)) {
+        if (cli_output_names_model(pattern)) {
             cli_make_folders(path);
         }
         CLI_TRY(cli_save_output(self->settings, &what, channel, path));
@@ -42,12 +42,16 @@ static void release_interrupts(cli_writer *self) {
     }
 }
 
-static cli_exit commit(cli_writer *self, uint32_t frame_count) {
+// Of the frames from `first` to just before `frame_count`.
+static cli_exit commit(cli_writer *self, uint32_t first, uint32_t frame_count) {
     if (cli_interrupt_pending()) {
         return CLI_FAILED;
     }
     fr_error error;
     CLI_TRY(cli_check(fr_save_group_commit(self->files, &error), &error));
+    for (uint32_t frame = first; frame < frame_count; frame++) {
+        cli_recipe_stamp(self->recipe, &self->settings->outputs, frame);
+    }
     self->frames_in_place = frame_count;
     release_interrupts(self);
     return CLI_OK;
@@ -57,8 +61,7 @@ static cli_exit commit(cli_writer *self, uint32_t frame_count) {
 static cli_exit save_frame(cli_writer *self) {
     CLI_TRY(save_outputs(self, false));
     CLI_TRY(save_outputs(self, true)); // last, because a stream cannot be taken back
-    self->has_saved = true;
-    return self->settings->strict ? CLI_OK : commit(self, self->frame + 1);
+    return self->settings->strict ? CLI_OK : commit(self, self->frame, self->frame + 1);
 }
 
 static void *save_and_time(void *argument) {
@@ -88,13 +91,26 @@ static bool needs_encoding(const cli_outputs *outputs) {
     return any;
 }
 
-cli_exit cli_writer_start(cli_writer *writer, const cli_render_settings *settings, const cli_models *models,
-                          fr_shot_list shots) {
+// Overlapping takes a second set of images, which must not be what makes a job run out of memory.
+static bool has_memory_to_spare(const cli_render_settings *settings, const fr_context *context) {
+    uint64_t pixels = (uint64_t)settings->size.width * settings->size.height;
+    for (uint32_t i = 0; i < settings->shots.count; i++) {
+        const uint64_t own = (uint64_t)settings->shots.shots[i].width * settings->shots.shots[i].height;
+        pixels = own > pixels ? own : pixels;
+    }
+    return pixels * MEMORY_A_PIXEL <= fr_context_limits(context).memory;
+}
+
+cli_exit cli_writer_start(cli_writer *writer, const cli_render_settings *settings, cli_models *models,
+                          const cli_recipe *recipe, fr_shot_list shots) {
     fr_context *context = models->context;
-    const fr_context_desc desc = {.thread_count = fr_context_thread_count(context)};
+    fr_context_desc desc = cli_models_context_desc(models);
+    desc.parent = context;
     *writer = (cli_writer){
         .settings = settings,
-        .overlaps = desc.thread_count > 1 && cli_frame_count(settings) > 1 && needs_encoding(&settings->outputs),
+        .recipe = recipe,
+        .overlaps = fr_context_thread_count(context) > 1 && cli_frame_count(settings) > 1 &&
+                    needs_encoding(&settings->outputs) && has_memory_to_spare(settings, context),
         .context = context,
         .scene = models->scene,
         .shots = shots,
@@ -119,8 +135,9 @@ cli_exit cli_writer_save(cli_writer *writer, const cli_images *images, uint32_t 
 
 cli_exit cli_writer_finish(cli_writer *writer, cli_exit status) {
     const cli_exit saved = wait_for_frame(writer);
+    const uint32_t frame_count = cli_frame_count(writer->settings);
     if (status == CLI_OK) {
-        status = saved == CLI_OK ? commit(writer, cli_frame_count(writer->settings)) : saved;
+        status = saved == CLI_OK ? commit(writer, writer->settings->strict ? 0 : frame_count, frame_count) : saved;
     }
     fr_save_group_destroy(writer->files);
     if (writer->overlaps) {

@@ -3,9 +3,11 @@
 #define FRUSTA_CLI_WRITER_H
 
 #include "picture.h"
+#include "record.h"
 
 typedef struct cli_writer {
     const cli_render_settings *settings;
+    const cli_recipe *recipe;
     // If it overlaps the drawing it has a context of its own, since a context's threads serve one caller at a time.
     bool overlaps;
     fr_context *context;
@@ -13,7 +15,6 @@ typedef struct cli_writer {
     bool holds_interrupts;
     const fr_scene *scene;
     fr_shot_list shots; // of every frame, for --camera-out
-    bool has_saved;     // any frame
 
     // The frame being saved.
     const cli_images *images;
@@ -28,8 +29,8 @@ typedef struct cli_writer {
 } cli_writer;
 
 // Finish it even on failure.
-cli_exit cli_writer_start(cli_writer *writer, const cli_render_settings *settings, const cli_models *models,
-                          fr_shot_list shots);
+cli_exit cli_writer_start(cli_writer *writer, const cli_render_settings *settings, cli_models *models,
+                          const cli_recipe *recipe, fr_shot_list shots);
 // If the writer overlaps, the images are in use until the next call, which also returns this frame's failure.
 cli_exit cli_writer_save(cli_writer *writer, const cli_images *images, uint32_t frame);
 // Takes the job's status so far, and returns its last. A failed job's waiting files are deleted.

@@ -19,6 +19,10 @@ typedef struct fr_cpu_backend {
     fr_stage stage;
     atomic_bool hit;
     fr_render_stats *stats; // of the frame being drawn
+    // That the frame may still draw before it is checked for overdraw; 0 once it has been.
+    uint64_t unchecked_fragments;
+    bool only_counts;    // its draws have no shaders
+    fr_backend *guarded; // the back end that draws in its place, or NULL
 
     // Of the pass being drawn.
     FR_ARRAY(fr_draw) draws;
@@ -34,6 +38,11 @@ bool fr_cpu_list_measuring_draws(fr_cpu_backend *cpu, fr_measure measure);
 bool fr_cpu_list_shadow_draws(fr_cpu_backend *cpu, const fr_frame_shadow *shadow, uint32_t face,
                               const fr_viewport *viewport);
 bool fr_cpu_list_overlay_draws(fr_cpu_backend *cpu);
+
+void fr_cpu_release_lists(fr_cpu_backend *cpu);
+
+// Counts every pass of the stage's frame against `limits.overdraw`, and draws nothing. It leaves the lists as they are.
+fr_status fr_cpu_check_overdraw(const fr_cpu_backend *cpu, fr_error *error);
 
 // Runs every pass of the stage's frame.
 fr_status fr_cpu_run_passes(fr_cpu_backend *cpu, fr_error *error);

@@ -26,9 +26,10 @@ static void destroy(fr_backend *backend) {
     fr_cpu_backend *cpu = (fr_cpu_backend *)backend;
     fr_cpu_assets_release(&cpu->assets);
     fr_rasterizer_destroy(cpu->rasterizer);
-    fr_free(cpu->context, cpu->draws.items);
-    fr_free(cpu->context, cpu->batch_draws.items);
-    fr_free(cpu->context, cpu->instances.items);
+    fr_cpu_release_lists(cpu);
+    if (cpu->guarded) {
+        cpu->guarded->destroy(cpu->guarded);
+    }
     fr_free(cpu->context, cpu);
 }
 
@@ -49,5 +50,34 @@ fr_status fr_cpu_backend_create(fr_context *context, fr_backend **backend, fr_er
         return status;
     }
     *backend = &cpu->backend;
+    return FR_OK;
+}
+
+// ---- Guarding a device ----------------------------------------------------------------------------------------------
+
+static fr_status begin_guarded(fr_backend *backend, uint32_t slot, const fr_frame *frame, fr_render_stats *stats,
+                               fr_error *error) {
+    fr_cpu_backend *cpu = (fr_cpu_backend *)backend;
+    const double start = fr_os_seconds();
+    cpu->stage = (fr_stage){.frame = frame};
+    FR_TRY(fr_cpu_prepare_meshes(&cpu->assets, frame) ? fr_cpu_check_overdraw(cpu, error) : FR_OUT_OF_MEMORY(error));
+    stats->prepare_seconds += fr_os_seconds() - start;
+    return cpu->guarded->begin(cpu->guarded, slot, frame, stats, error);
+}
+
+static fr_status finish_guarded(fr_backend *backend, uint32_t slot, fr_render_stats *stats, fr_error *error) {
+    fr_backend *guarded = ((fr_cpu_backend *)backend)->guarded;
+    return guarded->finish(guarded, slot, stats, error);
+}
+
+fr_status fr_cpu_guard_backend(fr_context *context, fr_backend **backend, fr_error *error) {
+    fr_backend *guarded = *backend;
+    const fr_status status = fr_cpu_backend_create(context, backend, error);
+    if (status != FR_OK) {
+        guarded->destroy(guarded);
+        return status;
+    }
+    **backend = (fr_backend){begin_guarded, finish_guarded, destroy};
+    ((fr_cpu_backend *)*backend)->guarded = guarded;
     return FR_OK;
 }

@@ -10,6 +10,12 @@ static bool begin_list(fr_cpu_backend *cpu, size_t instances) {
            FR_RESERVE(cpu->context, cpu->batch_draws, count) && FR_RESERVE(cpu->context, cpu->instances, instances);
 }
 
+void fr_cpu_release_lists(fr_cpu_backend *cpu) {
+    fr_free(cpu->context, cpu->draws.items);
+    fr_free(cpu->context, cpu->batch_draws.items);
+    fr_free(cpu->context, cpu->instances.items);
+}
+
 static bool begin_camera_list(fr_cpu_backend *cpu) {
     const fr_frame *frame = cpu->stage.frame;
     if (!begin_list(cpu, frame->items.count)) {
@@ -30,8 +36,8 @@ static fr_draw *add_batch(fr_cpu_backend *cpu, fr_surface surface, surface_plann
     fr_batch_draw *data = &cpu->batch_draws.items[cpu->batch_draws.count++];
     data->surface = surface;
     data->surface.stage = &cpu->stage;
-    data->shader = plan(cpu->shaders, &data->surface);
-    if (!fr_cpu_bind_maps(&cpu->assets, &data->surface)) {
+    data->shader = cpu->only_counts ? (fr_shader){0} : plan(cpu->shaders, &data->surface);
+    if (!cpu->only_counts && !fr_cpu_bind_maps(&cpu->assets, &data->surface)) {
         return NULL;
     }
     fr_draw *draw = &cpu->draws.items[cpu->draws.count++];

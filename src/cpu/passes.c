@@ -1,8 +1,28 @@
 // A frame's passes: the shadow maps, the colour and its overlay, and then one for each other output.
-#include "base/error.h"
+#include "base/limits.h"
 #include "cpu/backend.h"
 
 #include <float.h>
+
+#define LIGHT_FRAME_FRAGMENTS ((uint64_t)1 << 27) // about a second's blending, at the worst
+
+// A pass counts its fragments as it bins them, which costs next to nothing. Only a frame that turns out to be heavy has
+// all its passes counted beforehand, so that a refusal does not wait for the earlier ones.
+static fr_status rasterize_within_limit(fr_cpu_backend *cpu, fr_pass *pass, fr_error *error) {
+    if (cpu->unchecked_fragments) {
+        const fr_image *target = pass->color ? pass->color : pass->depth;
+        const uint64_t limit = fr_fragment_limit(cpu->context, target->width, target->height);
+        pass->max_fragments = FR_MIN(cpu->unchecked_fragments, limit);
+        const fr_status status = fr_rasterize(cpu->rasterizer, pass, error);
+        if (pass->stats->fragments <= pass->max_fragments) {
+            cpu->unchecked_fragments = FR_MAX(cpu->unchecked_fragments - pass->stats->fragments, 1);
+            return status;
+        }
+        FR_TRY(fr_cpu_check_overdraw(cpu, error));
+        cpu->unchecked_fragments = pass->max_fragments = 0;
+    }
+    return fr_rasterize(cpu->rasterizer, pass, error);
+}
 
 // Runs the draws that have been `listed`.
 static fr_status run_pass(fr_cpu_backend *cpu, bool listed, fr_pass pass, fr_pass_stats *done, fr_error *error) {
@@ -15,7 +35,7 @@ static fr_status run_pass(fr_cpu_backend *cpu, bool listed, fr_pass pass, fr_pas
     pass.has_clear_depth = true;
     pass.clear_depth = pass.convention.reversed_depth ? -INFINITY : INFINITY;
     pass.stats = done;
-    FR_TRY(fr_rasterize(cpu->rasterizer, &pass, error));
+    FR_TRY(rasterize_within_limit(cpu, &pass, error));
     cpu->stats->geometry_seconds += done->geometry_seconds;
     cpu->stats->tile_seconds += done->tile_seconds;
     return FR_OK;
@@ -88,6 +108,7 @@ static fr_status draw_measure(fr_cpu_backend *cpu, fr_measure measure, const fr_
 
 fr_status fr_cpu_run_passes(fr_cpu_backend *cpu, fr_error *error) {
     const fr_frame *frame = cpu->stage.frame;
+    cpu->unchecked_fragments = LIGHT_FRAME_FRAGMENTS;
     FR_TRY(frame->color ? draw_color(cpu, error) : FR_OK);
     FR_TRY(draw_measure(cpu, FR_MEASURE_ID, frame->ids, error));
     FR_TRY(draw_measure(cpu, FR_MEASURE_FACE, frame->face_ids, error));

@@ -1,5 +1,6 @@
 #include "frusta/explain.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "explain/picture.h"
 #include "explain/summary.h"
@@ -45,7 +46,7 @@ fr_status fr_explain(fr_context *context, const fr_explain_desc *desc, fr_explan
     FR_TRY(desc->picture ? check_picture(desc->picture, error) : FR_OK);
     report *made = fr_alloc_zeroed(context, 1, sizeof *made);
     if (!made) {
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(context, error);
     }
     made->context = context;
 
@@ -61,7 +62,7 @@ fr_status fr_explain(fr_context *context, const fr_explain_desc *desc, fr_explan
     fr_trial_destroy(&trial);
     if (status != FR_OK) {
         fr_free(context, made);
-        return status;
+        return fr_name_memory_limit(context, status, error);
     }
     for (uint32_t i = 0; desc->traces && i < desc->vertex_count; i++) {
         desc->traces[i] = fr_setup_trace(&setup, desc->vertices[i]);

@@ -1,6 +1,7 @@
 #include "explain/trial.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "math/window.h"
 
@@ -39,8 +40,18 @@ void fr_trial_destroy(fr_trial *trial) {
 }
 
 void fr_trial_run(fr_trial *trial, const fr_pass *pass) {
-    if (trial->status == FR_OK) {
-        trial->status = fr_rasterize(trial->rasterizer, pass, trial->error);
+    if (trial->status != FR_OK) {
+        return;
+    }
+    const fr_context *context = trial->subject.context;
+    const fr_image *target = pass->color ? pass->color : pass->depth;
+    fr_pass_stats stats = {0};
+    fr_pass limited = *pass;
+    limited.max_fragments = fr_fragment_limit(context, target->width, target->height);
+    limited.stats = &stats;
+    trial->status = fr_rasterize(trial->rasterizer, &limited, trial->error);
+    if (stats.fragments > limited.max_fragments) {
+        trial->status = fr_refuse_overdraw(context, trial->error);
     }
 }
 

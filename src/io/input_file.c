@@ -1,80 +1,132 @@
 #include "io/input_file.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/os.h"
+#include "base/parallel.h"
 
 #include <errno.h>
 #include <string.h>
 
-// Below this, copying costs less than making and dropping a mapping.
-#define LEAST_MAPPED_BYTES ((size_t)64 << 10)
+#define PIECE_BYTES FR_HUGE_PAGE_BYTES  // so that threads do not wait for each other's new pages
+#define STREAM_BYTES ((size_t)32 << 10) // the least room to read into
+#define CHANGED (-1)                    // beside the values of errno
 
-static fr_status fail_with_errno(const fr_input_file *file, fr_error *error) {
-    return FR_FAIL(error, FR_ERROR_FILE, "%s: cannot read it: %s", file->name, strerror(errno));
+static fr_status fail_to_read(const fr_input_file *file, int cause, fr_error *error) {
+    return FR_FAIL(error, FR_ERROR_FILE, "%s: cannot read it: %s", file->name,
+                   cause == CHANGED ? "it changed while it was being read" : strerror(cause));
 }
 
-static bool try_map(int descriptor, size_t size, fr_input_file *file) {
-    void *memory = fr_os_map(descriptor, size, FR_INPUT_PADDING);
-    if (!memory) {
-        return false;
-    }
-    file->bytes = file->memory = memory;
+static void keep(fr_input_file *file, char *content, size_t size) {
+    memset(content + size, 0, FR_INPUT_PADDING);
+    file->bytes = file->memory = content;
     file->size = size;
-    file->mapped_size = size + FR_INPUT_PADDING;
-    return true;
 }
 
-// A file of the size expected gets a byte to spare and no more, so that a sanitizer sees a read past its padding.
-static fr_status read_to_end(fr_context *context, int descriptor, size_t expected, fr_input_file *file,
+// ---- Pipes and devices ----------------------------------------------------------------------------------------------
+
+typedef FR_ARRAY(char) stream;
+
+static fr_status fill_stream(fr_context *context, int descriptor, const fr_input_file *file, stream *content,
                              fr_error *error) {
-    FR_ARRAY(char) content = {0};
-    for (;;) {
-        const size_t size = content.count <= expected ? expected + 1 : content.count + LEAST_MAPPED_BYTES / 2;
-        if (!FR_RESERVE(context, content, size + FR_INPUT_PADDING) || !content.items) {
-            fr_free(context, content.items);
+    while (!fr_is_cancelled(context)) {
+        if (!FR_RESERVE(context, *content, content->count + STREAM_BYTES + FR_INPUT_PADDING) || !content->items) {
             return FR_OUT_OF_MEMORY(error);
         }
-        const size_t room = content.capacity - content.count - FR_INPUT_PADDING;
-        const ptrdiff_t got = fr_os_read(descriptor, content.items + content.count, room);
-        if (got == 0) {
-            break;
+        if (!fr_os_wait_to_read(descriptor, FR_CANCEL_POLL_SECONDS)) {
+            continue;
         }
-        if (got < 0) {
-            const fr_status status = fail_with_errno(file, error);
-            fr_free(context, content.items);
-            return status;
+        const size_t room = content->capacity - content->count - FR_INPUT_PADDING;
+        const ptrdiff_t got = fr_os_read(descriptor, content->items + content->count, room);
+        if (got <= 0) {
+            return got == 0 ? FR_OK : fail_to_read(file, errno, error);
         }
-        content.count += (size_t)got;
-        if (fr_check_limit(context, FR_LIMIT_FILE_SIZE, content.count, file->name, error) != FR_OK) {
-            fr_free(context, content.items);
-            return FR_ERROR_LIMIT;
+        content->count += (size_t)got;
+        FR_TRY(fr_check_limit(context, FR_LIMIT_FILE_SIZE, content->count, file->name, error));
+    }
+    return FR_CANCELLED(error);
+}
+
+static fr_status read_stream(fr_context *context, int descriptor, fr_input_file *file, fr_error *error) {
+    stream content = {0};
+    const fr_status status = fill_stream(context, descriptor, file, &content, error);
+    if (status == FR_OK) {
+        keep(file, content.items, content.count);
+    } else {
+        fr_free(context, content.items);
+    }
+    return status;
+}
+
+// ---- Regular files --------------------------------------------------------------------------------------------------
+
+typedef struct copy {
+    const fr_context *context;
+    int descriptor;
+    char *content;
+    size_t size;
+    atomic_int failure; // errno, or CHANGED
+} copy;
+
+static void copy_piece(void *user, size_t piece, uint32_t worker) {
+    (void)worker;
+    copy *self = user;
+    const size_t end = FR_MIN((piece + 1) * PIECE_BYTES, self->size);
+    for (size_t at = piece * PIECE_BYTES; at < end && !self->failure;) {
+        const ptrdiff_t got = fr_os_read_at(self->descriptor, at, self->content + at, end - at);
+        if (got <= 0) {
+            self->failure = got == 0 ? CHANGED : errno;
+        } else if (fr_is_cancelled(self->context)) {
+            self->failure = ECANCELED;
+        } else {
+            at += (size_t)got;
         }
     }
-    memset(content.items + content.count, 0, FR_INPUT_PADDING);
-    file->bytes = file->memory = content.items;
-    file->size = content.count;
+}
+
+static fr_status read_regular(fr_context *context, int descriptor, size_t size, fr_input_file *file, fr_error *error) {
+    FR_TRY(fr_check_limit(context, FR_LIMIT_FILE_SIZE, size, file->name, error));
+    copy self = {context, descriptor, fr_alloc(context, size + FR_INPUT_PADDING, 1), size};
+    if (!self.content) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    fr_parallel_for(context, fr_divide_up(self.size, PIECE_BYTES), copy_piece, &self);
+    if (self.failure) {
+        fr_free(context, self.content);
+        return fail_to_read(file, self.failure, error);
+    }
+    keep(file, self.content, self.size);
     return FR_OK;
+}
+
+// ---- Either ---------------------------------------------------------------------------------------------------------
+
+static bool has_changed(int descriptor, fr_os_version before) {
+    fr_os_version after;
+    return fr_os_version_of(descriptor, &after) &&
+           (after.size != before.size || after.written_nanoseconds != before.written_nanoseconds);
 }
 
 static fr_status read_and_close(fr_context *context, int descriptor, bool must_be_regular, fr_input_file *file,
                                 fr_error *error) {
     if (descriptor < 0) {
-        return fail_with_errno(file, error);
+        return fail_to_read(file, errno, error);
     }
     fr_status status = FR_OK;
-    bool is_regular = false;
-    size_t size = 0;
-    if (!fr_os_measure(descriptor, &is_regular, &size)) {
-        status = fail_with_errno(file, error);
-    } else if (must_be_regular && !is_regular) {
+    fr_os_version version;
+    if (!fr_os_version_of(descriptor, &version)) {
+        status = fail_to_read(file, errno, error);
+    } else if (must_be_regular && !version.is_regular) {
         status = FR_FAIL(error, FR_ERROR_FILE, "%s: not a regular file", file->name);
-    } else {
-        status = fr_check_limit(context, FR_LIMIT_FILE_SIZE, size, file->name, error);
-        if (status == FR_OK && (size < LEAST_MAPPED_BYTES || !try_map(descriptor, size, file))) {
-            status = read_to_end(context, descriptor, size, file, error);
-        }
+    } else { // a file system that makes content as it is read may give the size as 0
+        status = version.size ? read_regular(context, descriptor, version.size, file, error)
+                              : read_stream(context, descriptor, file, error);
+    }
+    if (status == FR_OK && has_changed(descriptor, version)) {
+        fr_input_file_close(context, file);
+        status = fail_to_read(file, CHANGED, error);
     }
     (void)fr_os_close(descriptor);
     return status;
@@ -83,7 +135,7 @@ static fr_status read_and_close(fr_context *context, int descriptor, bool must_b
 fr_status fr_input_file_open(fr_context *context, const char *path, fr_input_file *file, fr_error *error) {
     const bool is_standard_input = strcmp(path, "-") == 0;
     *file = (fr_input_file){.name = is_standard_input ? "standard input" : path};
-    return is_standard_input ? read_to_end(context, FR_OS_STANDARD_INPUT, 0, file, error)
+    return is_standard_input ? read_stream(context, FR_OS_STANDARD_INPUT, file, error)
                              : read_and_close(context, fr_os_open(path), false, file, error);
 }
 
@@ -94,10 +146,6 @@ fr_status fr_input_file_adopt(fr_context *context, int descriptor, const char *p
 }
 
 void fr_input_file_close(fr_context *context, fr_input_file *file) {
-    if (file->mapped_size) {
-        fr_os_unmap(file->memory, file->mapped_size);
-    } else {
-        fr_free(context, file->memory);
-    }
+    fr_free(context, file->memory);
     *file = (fr_input_file){.name = file->name};
 }

@@ -1,4 +1,7 @@
-// A whole file in memory: mapped if it is a regular file, and read otherwise.
+// A whole file in memory.
+//
+// It is a copy, not a mapping. Another program may save the file again at any moment: a mapping would then raise
+// SIGBUS, or show a reader's second pass other bytes than its first had counted.
 #ifndef FRUSTA_IO_INPUT_FILE_H
 #define FRUSTA_IO_INPUT_FILE_H
 
@@ -10,9 +13,8 @@
 typedef struct fr_input_file {
     const char *bytes;
     size_t size;
-    const char *name;   // for messages: the caller's `path`, not a copy, or "standard input"
-    void *memory;       // what to release
-    size_t mapped_size; // 0 if `memory` is the allocator's
+    const char *name; // for messages: the caller's `path`, not a copy, or "standard input"
+    void *memory;     // what to release
 } fr_input_file;
 
 // For a path that the user named, which may be a pipe, or "-" for standard input.

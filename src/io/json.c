@@ -1,5 +1,6 @@
 #include "io/json.h"
 
+#include "base/cancel.h"
 #include "base/limits.h"
 
 #define MOST_DEPTH 2048 // Jansson's, whose parser recurses
@@ -155,12 +156,27 @@ static const char *name_fault(const json_error_t *fault, fr_span text, const cha
 
 // ---- Documents ------------------------------------------------------------------------------------------------------
 
+typedef struct feed {
+    const fr_context *context;
+    fr_span rest;
+} feed;
+
+// A cancelled call ends the text early.
+static size_t feed_parser(void *buffer, size_t capacity, void *user) {
+    feed *self = user;
+    const size_t size = fr_is_cancelled(self->context) ? 0 : FR_MIN(capacity, fr_span_size(self->rest));
+    memcpy(buffer, self->rest.begin, size);
+    self->rest.begin += size;
+    return size;
+}
+
 fr_status fr_json_parse(const fr_context *context, const fr_input_file *file, fr_span text, size_t jansson_flags,
                         fr_json_document *document, fr_error *error) {
     *document = (fr_json_document){0};
     FR_TRY(admit(context, text, file->name, &document->reserved_bytes, error));
     json_error_t fault;
-    document->root = json_loadb(text.begin, fr_span_size(text), JSON_DECODE_INT_AS_REAL | jansson_flags, &fault);
+    document->root =
+        json_load_callback(feed_parser, &(feed){context, text}, JSON_DECODE_INT_AS_REAL | jansson_flags, &fault);
     if (document->root) {
         return FR_OK;
     }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/os.h"
+#include "frusta/io.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -57,17 +58,22 @@ static fr_status open_temporary(fr_context *context, const fr_os_target *target,
     return FR_OK;
 }
 
-fr_status fr_output_file_open(fr_context *context, const char *path, fr_output_file *file, fr_error *error) {
+fr_status fr_output_file_open(fr_context *context, const char *path, bool only_over_own, fr_output_file *file,
+                              fr_error *error) {
     if (strcmp(path, "-") == 0) {
         *file = (fr_output_file){.name = "standard output", .descriptor = FR_OS_STANDARD_OUTPUT, .borrowed = true};
         return FR_OK;
     }
     *file = (fr_output_file){.name = path};
     fr_os_target target;
+    FR_TRY(only_over_own ? fr_image_may_replace(path, error) : FR_OK);
     if (!fr_os_find_target(path, &target)) {
         return fail_with_errno(path, error);
     }
-    if (target.kind == FR_OS_NOTHING || target.kind == FR_OS_REGULAR) {
+    if (only_over_own) { // a rename onto the name itself follows no link, even one that was put there just now
+        (void)snprintf(target.path, sizeof target.path, "%s", path);
+    }
+    if (only_over_own || target.kind == FR_OS_NOTHING || target.kind == FR_OS_REGULAR) {
         return open_temporary(context, &target, file, error);
     }
     file->descriptor = fr_os_open_in_place(&target);

@@ -18,8 +18,9 @@ typedef struct fr_output_file {
     fr_staged_file staged; // zeroed for a device or a pipe, which is written in place
 } fr_output_file;
 
-// The path "-" is standard output, which costs no allocation.
-fr_status fr_output_file_open(fr_context *context, const char *path, fr_output_file *file, fr_error *error);
+// The path "-" is standard output, which costs no allocation. `only_over_own` is as in fr_save_desc.
+fr_status fr_output_file_open(fr_context *context, const char *path, bool only_over_own, fr_output_file *file,
+                              fr_error *error);
 fr_status fr_output_file_write(fr_output_file *file, const void *bytes, size_t size, fr_error *error);
 // Takes the writing's status, and returns the file's. Leaves `staged` to commit or discard, also when it fails.
 fr_status fr_output_file_close(fr_context *context, fr_output_file *file, fr_status written, fr_error *error);

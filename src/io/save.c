@@ -9,10 +9,10 @@ struct fr_save_group {
     FR_ARRAY(fr_staged_file) waiting;
 };
 
-static fr_status write_staged(fr_context *context, const char *path, fr_file_writer *write, const void *content,
+static fr_status write_staged(fr_context *context, fr_destination to, fr_file_writer *write, const void *content,
                               fr_staged_file *staged, fr_error *error) {
     fr_output_file output;
-    FR_TRY(fr_output_file_open(context, path, &output, error));
+    FR_TRY(fr_output_file_open(context, to.path, to.only_over_own, &output, error));
     const fr_status written = write(context, content, &output, error);
     const fr_status status = fr_output_file_close(context, &output, written, error);
     *staged = output.staged;
@@ -27,16 +27,17 @@ static fr_status keep_waiting(fr_save_group *group, fr_staged_file *staged, fr_e
     return FR_OK;
 }
 
-fr_status fr_save_file(fr_context *context, const char *path, fr_save_group *group, fr_file_writer *write,
-                       const void *content, fr_error *error) {
-    if (*path == '\0') {
+fr_status fr_save_file(fr_context *context, fr_destination to, fr_file_writer *write, const void *content,
+                       fr_error *error) {
+    fr_save_group *group = to.group;
+    if (*to.path == '\0') {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "path is empty");
     }
     if (group && group->context != context) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "desc.group belongs to another context");
     }
     fr_staged_file staged = {0};
-    fr_status status = write_staged(context, path, write, content, &staged, error);
+    fr_status status = write_staged(context, to, write, content, &staged, error);
     if (status == FR_OK) {
         status = group ? keep_waiting(group, &staged, error) : fr_staged_file_commit(context, &staged, error);
     }

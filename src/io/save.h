@@ -7,8 +7,14 @@
 
 typedef fr_status fr_file_writer(fr_context *context, const void *content, fr_output_file *file, fr_error *error);
 
-// `group` may be NULL.
-fr_status fr_save_file(fr_context *context, const char *path, fr_save_group *group, fr_file_writer *write,
-                       const void *content, fr_error *error);
+// The last two are as in fr_save_desc.
+typedef struct fr_destination {
+    const char *path;
+    fr_save_group *group;
+    bool only_over_own;
+} fr_destination;
+
+fr_status fr_save_file(fr_context *context, fr_destination to, fr_file_writer *write, const void *content,
+                       fr_error *error);
 
 #endif

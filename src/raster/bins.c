@@ -8,7 +8,7 @@ bool fr_bins_reset(fr_bins *bins, fr_box all_tiles, fr_box tiles, size_t budget)
     bins->budget = budget;
     bins->entries.count = bins->room = 0;
     bins->over_budget = bins->out_of_memory = false;
-    bins->triangle_count = 0;
+    bins->triangle_count = bins->fragment_count = 0;
     const size_t tile_count = (size_t)bins->columns * (all_tiles.max[1] + 1);
     if (!FR_RESERVE(bins->context, bins->last, tile_count)) {
         return false;

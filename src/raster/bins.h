@@ -25,6 +25,7 @@ typedef struct fr_bins {
     size_t room;   // for so many, without growing
     bool over_budget, out_of_memory;
     uint64_t triangle_count; // that survived culling, in `tiles` or not
+    uint64_t fragment_count; // of those, since it was last taken
 } fr_bins;
 
 // Empties the bins. False if there is no memory.

@@ -1,7 +1,7 @@
 #include "raster/geometry.h"
 
 #include "base/context.h"
-#include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "raster/kernels.h"
@@ -230,7 +230,7 @@ fr_status fr_geometry_create(fr_context *context, const fr_geometry_desc *desc, 
     fr_free(context, b.list.own_corners);
     if (!built) {
         fr_geometry_destroy(b.geometry);
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(context, error);
     }
     *geometry = b.geometry;
     return FR_OK;

@@ -179,6 +179,7 @@ fr_status fr_plan_pass(const fr_context *context, const fr_pass *pass, fr_pass_p
     if (!FR_RESERVE(context, plan->draws, pass->draw_count) || !FR_RESERVE(context, plan->effects, effect_count)) {
         return FR_OUT_OF_MEMORY(error);
     }
+    plan->context = context;
     plan_targets(pass, plan);
     const fr_viewport whole_target =
         fr_viewport_full(pass->convention, (uint32_t)plan->pixels.max[0] + 1, (uint32_t)plan->pixels.max[1] + 1);

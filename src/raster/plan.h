@@ -101,6 +101,7 @@ static inline bool fr_phase_is_ordered(uint32_t phase) {
 }
 
 typedef struct fr_pass_plan {
+    const fr_context *context;
     const fr_pass *desc;
     fr_box pixels;
     int samples;

@@ -1,6 +1,6 @@
 #include "raster/primitive_list.h"
 
-#include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 
@@ -154,7 +154,7 @@ fr_status fr_list_primitives(const fr_context *context, const fr_geometry_desc *
     }
     list->corners = list->own_corners = fr_alloc(context, list->count, 3 * sizeof *list->corners);
     if (!list->corners) {
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(context, error);
     }
     for (size_t i = 0; i < list->count; i++) {
         for (size_t corner = 0; corner < 3; corner++) {

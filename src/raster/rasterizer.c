@@ -1,15 +1,19 @@
 // Runs a pass as two parallel stages: clusters into bins, then bins into tiles.
 #include "raster/rasterizer.h"
 
-#include "base/error.h"
+#include "base/cancel.h"
+#include "base/limits.h"
 #include "base/os.h"
 #include "base/parallel.h"
 #include "raster/cluster_cull.h"
+
+#include <inttypes.h>
 
 #define CLUSTERS_PER_JOB 64
 #define FETCH_AHEAD 3                // clusters
 #define TILES_WORTH_GROUPING 96      // for each worker
 #define BIN_BUDGET ((size_t)1 << 21) // 96 MiB
+#define FRAGMENTS_A_TALLY (1 << 22)
 
 // ---- Binning --------------------------------------------------------------------------------------------------------
 
@@ -22,9 +26,22 @@ static uint32_t draw_holding(const fr_pass_plan *plan, size_t cluster) {
     return (uint32_t)low;
 }
 
-// Bins up to `count` clusters from `name` on, as far as the end of its instance. Returns how many.
-static size_t bin_instance(const fr_rasterizer *rasterizer, fr_patch_name name, size_t count,
-                           fr_raster_worker *worker) {
+static bool has_too_many_fragments(const fr_rasterizer *rasterizer) {
+    const uint64_t most = rasterizer->plan.desc->max_fragments;
+    return most && rasterizer->fragment_count > most;
+}
+
+static bool must_stop(const fr_rasterizer *rasterizer) {
+    return has_too_many_fragments(rasterizer) || fr_is_cancelled(rasterizer->context);
+}
+
+static void tally_fragments(fr_rasterizer *rasterizer, fr_bins *bins) {
+    atomic_fetch_add_explicit(&rasterizer->fragment_count, bins->fragment_count, memory_order_relaxed);
+    bins->fragment_count = 0;
+}
+
+// Bins up to `count` clusters from `name` on, as far as the end of its instance. Returns how many, or 0 to stop.
+static size_t bin_instance(fr_rasterizer *rasterizer, fr_patch_name name, size_t count, fr_raster_worker *worker) {
     const fr_draw_plan *draw = &rasterizer->plan.draws.items[name.draw];
     const fr_geometry *geometry = draw->desc->geometry;
     fr_cluster_culler culler;
@@ -47,6 +64,12 @@ static size_t bin_instance(const fr_rasterizer *rasterizer, fr_patch_name name, 
         }
         name.cluster = survivors[i];
         rasterizer->kernels->bin_cluster(&rasterizer->plan, name, &worker->vertices, &worker->bins);
+        if (worker->bins.fragment_count > FRAGMENTS_A_TALLY) {
+            tally_fragments(rasterizer, &worker->bins);
+            if (must_stop(rasterizer)) {
+                return 0;
+            }
+        }
     }
     return count;
 }
@@ -55,7 +78,8 @@ static void bin_job(void *user, size_t job, uint32_t worker) {
     fr_rasterizer *rasterizer = user;
     const fr_pass_plan *plan = &rasterizer->plan;
     const size_t end = FR_MIN((job + 1) * CLUSTERS_PER_JOB, plan->cluster_count);
-    for (size_t next = job * CLUSTERS_PER_JOB; next < end;) {
+    size_t binned = !must_stop(rasterizer);
+    for (size_t next = job * CLUSTERS_PER_JOB; binned && next < end; next += binned) {
         const uint32_t index = draw_holding(plan, next);
         const fr_draw_plan *draw = &plan->draws.items[index];
         const size_t per_instance = draw->desc->geometry->cluster_count;
@@ -65,8 +89,9 @@ static void bin_job(void *user, size_t job, uint32_t worker) {
             .cluster = (uint32_t)((next - draw->first_cluster) % per_instance),
             .part = FR_WHOLE_CLUSTER,
         };
-        next += bin_instance(rasterizer, name, end - next, &rasterizer->workers[worker]);
+        binned = bin_instance(rasterizer, name, end - next, &rasterizer->workers[worker]);
     }
+    tally_fragments(rasterizer, &rasterizer->workers[worker].bins);
 }
 
 static int32_t extent(fr_box box, int axis) {
@@ -89,9 +114,11 @@ static fr_status fill_bins(fr_rasterizer *rasterizer, fr_pass_stats *stats) {
             return FR_ERROR_MEMORY;
         }
     }
+    rasterizer->fragment_count = 0;
     fr_parallel_for(context, fr_divide_up(rasterizer->plan.cluster_count, CLUSTERS_PER_JOB), bin_job, rasterizer);
 
     fr_status status = FR_OK;
+    stats->fragments = rasterizer->fragment_count;
     stats->triangles = 0;
     for (uint32_t i = 0; i < context->thread_count; i++) {
         const fr_bins *bins = &rasterizer->workers[i].bins;
@@ -107,6 +134,9 @@ static fr_status fill_bins(fr_rasterizer *rasterizer, fr_pass_stats *stats) {
 // ---- Tiles ----------------------------------------------------------------------------------------------------------
 
 static fr_status draw_tile(const fr_rasterizer *rasterizer, fr_raster_worker *worker, int32_t column, int32_t row) {
+    if (fr_is_cancelled(rasterizer->context)) {
+        return FR_ERROR_CANCELLED;
+    }
     if (!worker->tile) {
         worker->tile = fr_alloc(rasterizer->context, 1, rasterizer->kernels->tile_bytes);
         if (!worker->tile) {
@@ -173,6 +203,9 @@ static fr_status draw_picture(fr_rasterizer *rasterizer, fr_pass_stats *stats) {
         const fr_status binned = fill_bins(rasterizer, stats);
         const double middle = fr_os_seconds();
         stats->geometry_seconds += middle - start;
+        if (must_stop(rasterizer) || rasterizer->plan.desc->only_count) {
+            return binned == FR_ERROR_MEMORY ? binned : FR_OK;
+        }
         if (binned == FR_ERROR_LIMIT && tile_count(tiles) > 1) {
             const int axis = extent(tiles, 1) >= extent(tiles, 0);
             fr_box *halves = &pending[pending_count];
@@ -189,12 +222,13 @@ static fr_status draw_picture(fr_rasterizer *rasterizer, fr_pass_stats *stats) {
     return FR_OK;
 }
 
-fr_status fr_rasterize(fr_rasterizer *rasterizer, const fr_pass *pass, fr_error *error) {
-    FR_REQUIRE(error, rasterizer);
-    FR_REQUIRE(error, pass);
+static fr_status run_pass(fr_rasterizer *rasterizer, const fr_pass *pass, fr_error *error) {
     FR_TRY(fr_plan_pass(rasterizer->context, pass, &rasterizer->plan, error));
     fr_pass_stats stats = {0};
     const fr_status status = draw_picture(rasterizer, &stats);
+    if (fr_is_cancelled(rasterizer->context)) {
+        return FR_CANCELLED(error);
+    }
     if (status == FR_ERROR_LIMIT) {
         return FR_FAIL(error, FR_ERROR_LIMIT, "more than %u clusters of triangles touch one tile of %dx%d pixels",
                        FR_MAX_VISITS, FR_TILE_SIZE, FR_TILE_SIZE);
@@ -205,7 +239,16 @@ fr_status fr_rasterize(fr_rasterizer *rasterizer, const fr_pass *pass, fr_error 
     if (pass->stats) {
         *pass->stats = stats;
     }
-    return FR_OK;
+    return has_too_many_fragments(rasterizer)
+               ? FR_FAIL(error, FR_ERROR_LIMIT, "there are more fragments than max_fragments, which is %" PRIu64,
+                         pass->max_fragments)
+               : FR_OK;
+}
+
+fr_status fr_rasterize(fr_rasterizer *rasterizer, const fr_pass *pass, fr_error *error) {
+    FR_REQUIRE(error, rasterizer);
+    FR_REQUIRE(error, pass);
+    return fr_name_memory_limit(rasterizer->context, run_pass(rasterizer, pass, error), error);
 }
 
 fr_status fr_rasterizer_create(fr_context *context, fr_rasterizer **rasterizer, fr_error *error) {
@@ -214,7 +257,7 @@ fr_status fr_rasterizer_create(fr_context *context, fr_rasterizer **rasterizer, 
     FR_REQUIRE(error, context);
     fr_rasterizer *made = fr_alloc_zeroed(context, 1, sizeof *made + context->thread_count * sizeof made->workers[0]);
     if (!made) {
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(context, error);
     }
     made->context = context;
     made->kernels = fr_raster_kernels_for(context);

@@ -17,7 +17,8 @@ struct fr_rasterizer {
     const fr_raster_kernels *kernels;
     size_t bin_budget; // entries, shared out among the workers
     fr_pass_plan plan;
-    fr_box tiles; // those being drawn
+    fr_box tiles;                    // those being drawn
+    _Atomic uint64_t fragment_count; // that the workers have binned
     fr_raster_worker workers[];
 };
 

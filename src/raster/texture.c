@@ -1,7 +1,7 @@
 #include "raster/texture.h"
 
-#include "base/error.h"
 #include "base/image.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "raster/kernels.h"
@@ -193,7 +193,7 @@ fr_status fr_texture_create(fr_context *context, const fr_texture_desc *desc, fr
     *texture = made.words ? fr_alloc_copy(context, &made, 1, sizeof made) : NULL;
     if (!*texture) {
         fr_free(context, made.words);
-        return FR_OUT_OF_MEMORY(error);
+        return FR_OUT_OF_MEMORY_IN(context, error);
     }
     for (uint32_t level = 0; level < made.level_count && !desc->as_target; level++) {
         fill_level(&made, level,

@@ -12,19 +12,24 @@
 
 #define NUMBERED "vulkan:"
 
+static fr_status create_vulkan(fr_context *context, uint32_t number, fr_backend **backend, fr_error *error) {
+    FR_TRY(fr_vulkan_backend_create(context, number, backend, error));
+    return fr_cpu_guard_backend(context, backend, error);
+}
+
 fr_status fr_backend_create(fr_context *context, const char *device, fr_backend **backend, fr_error *error) {
     if (!device || strcmp(device, "cpu") == 0) {
         return fr_cpu_backend_create(context, backend, error);
     }
     if (strcmp(device, "vulkan") == 0) {
-        return fr_vulkan_backend_create(context, FR_VULKAN_BEST, backend, error);
+        return create_vulkan(context, FR_VULKAN_BEST, backend, error);
     }
     const char *number = strncmp(device, NUMBERED, strlen(NUMBERED)) == 0 ? device + strlen(NUMBERED) : "";
     const size_t digits = strspn(number, "0123456789");
     if (digits == 0 || digits > 9 || number[digits]) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "device is '%s', but must be cpu, vulkan or vulkan:N", device);
     }
-    return fr_vulkan_backend_create(context, (uint32_t)strtoul(number, NULL, 10), backend, error);
+    return create_vulkan(context, (uint32_t)strtoul(number, NULL, 10), backend, error);
 }
 
 fr_status fr_context_list_devices(fr_context *context, fr_device_callback *on_device, void *user, fr_error *error) {

@@ -1,5 +1,6 @@
 #include "frusta/render.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/os.h"
@@ -60,6 +61,9 @@ fr_status fr_render_begin(fr_renderer *renderer, const fr_scene *scene, const fr
     }
     if (renderer->begun_count == FR_FRAME_SLOTS) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%d frames are begun already, so finish one first", FR_FRAME_SLOTS);
+    }
+    if (fr_is_cancelled_now(renderer->context)) {
+        return FR_CANCELLED(error);
     }
     const uint32_t slot = (renderer->oldest + renderer->begun_count) % FR_FRAME_SLOTS;
     begun_frame *begun = &renderer->slots[slot];

@@ -35,19 +35,33 @@ cli_exit export_check_outputs(const cli_render_settings *settings) {
 static cli_exit skip_taken_numbers(stage *set, const cli_outputs *outputs) {
     for (char path[PATH_MAX];; set->saved_count++) {
         CLI_TRY(cli_output_path(outputs, CLI_COLOR, set->saved_count, path));
-        if (cli_os_look_at(path).kind == CLI_NO_FILE) {
+        if (cli_os_look_at(path).kind == CLI_NO_FILE && !cli_os_is_link(path)) {
             return CLI_OK;
         }
     }
+}
+
+// A texture may have been saved again, or a library changed, since the models were read.
+static cli_exit spare_mentions(stage *set, const cli_outputs *outputs) {
+    if (files_can_be_read_again(&set->files)) {
+        cli_models_list_mentions(&set->models, &set->settings.arguments);
+        cli_models_stop_clock(&set->models);
+    }
+    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
+        if (outputs->patterns[channel]) {
+            char path[PATH_MAX];
+            CLI_TRY(cli_output_path(outputs, channel, set->saved_count, path));
+            CLI_TRY(cli_mentions_spare(&set->models.mentions, cli_output_flag(channel), path));
+        }
+    }
+    return CLI_OK;
 }
 
 static cli_exit save_images(stage *set, cli_images *images, fr_save_group **group) {
     fr_context *context = set->models.context;
     cli_render_settings settings = set->settings;
     CLI_TRY(settle_outputs(&settings));
-    if (!names_an_output(&set->settings.outputs)) {
-        CLI_TRY(skip_taken_numbers(set, &settings.outputs));
-    }
+    CLI_TRY((settings.outputs.is_default ? skip_taken_numbers : spare_mentions)(set, &settings.outputs));
     CLI_TRY(cli_images_create(images, context, &settings.outputs, settings.size));
     fr_shot shot = {rig_camera(&set->rig), settings.size.width, settings.size.height};
     shot.camera.axes = (fr_camera_axes)settings.axes;
@@ -62,6 +76,9 @@ static cli_exit save_images(stage *set, cli_images *images, fr_save_group **grou
     for (cli_channel channel = CLI_CHANNEL_COUNT; channel-- > 0;) { // the picture last, for the notice to name
         if (settings.outputs.patterns[channel]) {
             CLI_TRY(cli_output_path(&settings.outputs, channel, set->saved_count, path));
+            if (cli_output_names_model(settings.outputs.patterns[channel])) {
+                cli_make_folders(path);
+            }
             CLI_TRY(cli_save_output(&settings, &what, channel, path));
         }
     }

@@ -1,10 +1,11 @@
 // Polls rather than subscribes: that also sees through links, editors' renames and network file systems.
 #include "files.h"
 
+#include "cli/digest.h"
+#include "cli/models.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#define MIXING_PRIME 0x100000001b3 // FNV's
 
 cli_exit files_add(file_list *files, const char *path) {
     char *copy = strdup(path);
@@ -28,7 +29,7 @@ void files_clear(file_list *files) {
 
 bool files_can_be_read_again(const file_list *files) {
     for (uint32_t i = 0; i < files->count; i++) {
-        if (strcmp(files->paths[i], "-") == 0 || cli_os_look_at(files->paths[i]).kind == CLI_PIPE) {
+        if (cli_is_read_once(files->paths[i])) {
             return false;
         }
     }
@@ -36,13 +37,9 @@ bool files_can_be_read_again(const file_list *files) {
 }
 
 static uint64_t stamp_of(const file_list *files) {
-    uint64_t stamp = 0;
+    uint64_t stamp = CLI_EMPTY_DIGEST;
     for (uint32_t i = 0; i < files->count; i++) {
-        const cli_file_facts file = cli_os_look_at(files->paths[i]);
-        const uint64_t facts[] = {file.number, file.size, file.changed_nanoseconds};
-        for (size_t fact = 0; fact < sizeof facts / sizeof facts[0]; fact++) {
-            stamp = (stamp ^ facts[fact]) * MIXING_PRIME;
-        }
+        stamp = cli_digest_file(stamp, cli_os_look_at(files->paths[i]));
     }
     return stamp;
 }
@@ -51,8 +48,8 @@ void files_mark_read(file_list *files) {
     files->stamp_read = files->stamp_seen = stamp_of(files);
 }
 
-bool files_changed_and_settled(file_list *files) {
+bool files_changed_and_settled(file_list *files, const cli_mentions *named) {
     const uint64_t before = files->stamp_seen;
-    files->stamp_seen = stamp_of(files);
+    files->stamp_seen = stamp_of(files) + (cli_mentions_look_again(named) - named->digest);
     return files->stamp_seen == before && before != files->stamp_read;
 }

@@ -2,7 +2,7 @@
 #ifndef FRUSTA_VIEWER_FILES_H
 #define FRUSTA_VIEWER_FILES_H
 
-#include "cli/console.h"
+#include "cli/mentions.h"
 
 typedef struct file_list {
     char **paths; // its own copies
@@ -18,6 +18,7 @@ bool files_can_be_read_again(const file_list *files);
 // Call it before reading them, so that a change during the reading counts as a change.
 void files_mark_read(file_list *files);
 // Whether they have changed since they were read, but not since the last call: a writer seems to have finished.
-bool files_changed_and_settled(file_list *files);
+// The files that they name count too.
+bool files_changed_and_settled(file_list *files, const cli_mentions *named);
 
 #endif

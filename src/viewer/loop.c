@@ -73,7 +73,7 @@ static void pass_time(loop *self, double now) {
 static void watch_files(loop *self, double now) {
     file_list *files = &self->set->files;
     if (now >= self->watch_at) {
-        if (files_can_be_read_again(files) && files_changed_and_settled(files)) {
+        if (files_can_be_read_again(files) && files_changed_and_settled(files, &self->set->models.mentions)) {
             stage_reload(self->set);
         }
         self->watch_at = cli_seconds() + WATCH_INTERVAL;

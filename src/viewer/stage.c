@@ -111,9 +111,10 @@ cli_exit stage_open(stage *self) {
     self->models = (cli_models){.thread_count = settings->thread_count,
                                 .strict = settings->strict,
                                 .panorama = settings->environment,
-                                .confine = settings->confine,
                                 .limits = settings->limits};
     CLI_TRY(cli_models_open(&self->models, &settings->arguments));
+    cli_models_stop_clock(&self->models);
+    CLI_TRY(cli_fit_size_to_camera(&self->settings, self->models.scene));
     CLI_TRY(player_start(&self->player, settings, self->models.scene));
     self->turning = settings->turntable_frames > 0;
     fr_error error;
@@ -132,8 +133,12 @@ void stage_close(stage *self) {
 
 static cli_exit load(stage *self, file_list *files) {
     overlay_erase(&self->overlay, LINE_PROBLEM);
+    self->is_refused = false;
     files_mark_read(files);
-    CLI_TRY(cli_models_replace(&self->models, &(cli_arguments){.files = files->paths, .file_count = files->count}));
+    const cli_exit status =
+        cli_models_replace(&self->models, &(cli_arguments){.files = files->paths, .file_count = files->count});
+    cli_models_stop_clock(&self->models);
+    CLI_TRY(status);
     overlay_erase(&self->overlay, LINE_PICK);
     player_resume(&self->player, self->models.scene);
     rig_set_scene(&self->rig, self->models.scene);
@@ -167,13 +172,17 @@ void stage_replace_files(stage *self, file_list *files) {
 // ---- The picture ----------------------------------------------------------------------------------------------------
 
 // Looking away from the model is no mistake here, so the renderer's warning about it is dropped.
-static cli_exit render(stage *self, const fr_render_desc *desc) {
-    CLI_TRY(canvas_resize(&self->canvas, self->models.context, self->settings.size));
-    fr_error error;
+static fr_status render(stage *self, const fr_render_desc *desc, fr_error *error) {
     self->models.muted = true;
-    const fr_status status = fr_render(self->renderer, self->models.scene, desc, &error);
+    cli_models_start_clock(&self->models);
+    const fr_status status = fr_render(self->renderer, self->models.scene, desc, error);
+    cli_models_stop_clock(&self->models);
     self->models.muted = false;
-    return cli_check(status, &error);
+    return status;
+}
+
+static cli_exit fit_canvas(stage *self) {
+    return canvas_resize(&self->canvas, self->models.context, self->settings.size);
 }
 
 cli_exit stage_draw(stage *self, bool draft) {
@@ -183,7 +192,21 @@ cli_exit stage_draw(stage *self, bool draft) {
     desc.samples = draft ? 1 : desc.samples;
     desc.color = self->shows_depth ? NULL : &self->canvas.color;
     desc.depth = self->shows_depth ? &self->canvas.depth : NULL;
-    CLI_TRY(render(self, &desc));
+    CLI_TRY(fit_canvas(self));
+    self->stale = false;
+    fr_error error;
+    const fr_status status = render(self, &desc, &error);
+    if (status == FR_ERROR_LIMIT || status == FR_ERROR_CANCELLED) { // another view, or the next save, may do
+        canvas_clear(&self->canvas);
+        (void)(self->is_refused ? CLI_FAILED : cli_check(status, &error));
+        self->is_refused = true;
+        return CLI_OK;
+    }
+    CLI_TRY(cli_check(status, &error));
+    if (self->is_refused) {
+        overlay_erase(&self->overlay, LINE_PROBLEM);
+        self->is_refused = false;
+    }
     overlay_erase(&self->overlay, LINE_LEGEND);
     if (self->shows_depth) {
         const depth_range range = canvas_paint_depth(&self->canvas);
@@ -192,7 +215,6 @@ cli_exit stage_draw(stage *self, bool draft) {
     if (!stats.hit) {
         overlay_write(&self->overlay, LINE_LEGEND, "Nothing is in view; F frames all");
     }
-    self->stale = false;
     return CLI_OK;
 }
 
@@ -209,7 +231,8 @@ surface_point stage_probe(stage *self, int x, int y) {
     desc.ids = &self->canvas.ids;
     desc.wireframe = false; // a click between the edges means the face
     canvas_hit hit = {.x = x, .y = y};
-    if (render(self, &desc) == CLI_OK) {
+    fr_error error;
+    if (fit_canvas(self) == CLI_OK && cli_check(render(self, &desc, &error), &error) == CLI_OK) {
         hit = canvas_nearest_hit(&self->canvas, x, y);
     }
     const double depth = hit.id ? hit.depth : rig_target_depth(&self->rig);

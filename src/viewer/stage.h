@@ -22,7 +22,8 @@ typedef struct stage {
     player player;
     overlay overlay;
     bool shows_depth, turning;
-    bool stale; // the picture is no longer of all this
+    bool is_refused; // the last frame was past a limit, which has been said
+    bool stale;      // the picture is no longer of all this
     uint32_t saved_count;
 } stage;
 

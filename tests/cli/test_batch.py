@@ -190,6 +190,23 @@ def test_lists_as_people_save_them(text):
         assert [line["input"] for line in report()] == names
 
 
+def test_path_and_index_tell_files_of_one_name_apart():
+    for folder in ("1", "2", "work"):
+        Path(folder).mkdir()
+    for folder, width in (("1", 1), ("2", 3)):
+        write_box_as_stl(f"{folder}/model.stl", BOX * [width, 1, 1])
+    fails(f"{EACH} 1/model.stl 2/model.stl", 2, "{path}", "{index}")
+    quietly(f"{EACH} 1/model.stl ./2//model.stl -o out/{{path}}.png --depth out/{{index}}/d.npy")
+    assert set(made()) == {"1/model.stl.png", "2/model.stl.png", "0000/d.npy", "0001/d.npy"}
+    for i in (1, 2):
+        assert made()[f"{i}/model.stl.png"] == quietly(f"render {i}/model.stl --size 24x16 -o -")
+        assert made()[f"000{i - 1}/d.npy"] == quietly(f"render {i}/model.stl --size 24x16 --depth -")
+
+    whole = Path("2/model.stl").resolve()
+    quietly(f"{EACH} ../1/model.stl ../work/../1/../2/model.stl {whole} -o {{path}}.png", cwd="work")
+    assert set(made("work")) == {"__/1/model.stl.png", "__/work/__/1/__/2/model.stl.png", f"{whole}.png"[1:]}
+
+
 def test_a_name_that_looks_like_decoration_is_kept():
     names = [write_box(name, BOX) for name in (" a.obj", "# b.obj", '"c"')]
     quietly(f"{EACH} {listed(names)} --report r.jsonl")
@@ -240,6 +257,7 @@ def test_a_killed_batch_resumes(how):
     names = boxes(150)
     os.mkfifo("stall.obj")  # so that the first run cannot finish
     line = f"{EACH} --size 64x64 {listed(names)} -o out/{{name}}.png --depth out/{{name}}.npy --report r.jsonl"
+    line += " --skip-existing"
     stalled = line.replace("list.txt", write("stalled.txt", "\n".join([*names, "stall.obj"])))
     with subprocess.Popen(command(stalled)) as process:
         wait_for_files("out/*.png", 20)
@@ -247,26 +265,16 @@ def test_a_killed_batch_resumes(how):
     assert process.returncode == -how
     assert [(line["input"], line["status"]) for line in report()] == [(name, "ok") for name in names[: len(report())]]
     assert all(Path(path).exists() for line in report() for path in line["outputs"])
-    assert how == signal.SIGKILL or not list(Path().glob("out/.*"))
+    assert how == signal.SIGKILL or not list(Path().glob("out/.*.tmp"))
     done = {path.stem: path.stat().st_ino for path in Path("out").glob("*.npy")}
-    quietly(f"{line} --skip-existing")
-    assert {Path(line["input"]).stem for line in report() if line["status"] == "skipped"} == set(done)
-    assert all(Path(f"out/{stem}.npy").stat().st_ino == inode for stem, inode in done.items())
-    quietly(line.replace("out/", "whole/"))
-    assert {name: data for name, data in made().items() if name[0] != "."} == made("whole")
-
-
-def test_skipping_redraws_only_the_frames_that_lack_a_file():
-    line = f"render {boxes(1)[0]} --size 24x16 --turntable 6 -o out/{{frame}}.png --depth out/{{frame}}.npy --threads 2"
-    Path("out").mkdir()
     quietly(line)
-    whole = made()
-    Path("out/0001.npy").unlink()
-    Path("out/0003.png").unlink()
-    write("out/0005.png", "")
-    write("out/0002.png", "kept")
-    quietly(f"{line} --skip-existing")
-    assert made() == whole | {"0002.png": b"kept"}
+    skipped = {Path(line["input"]).stem for line in report() if line["status"] == "skipped"}
+    assert skipped <= set(done)
+    assert len(done) - len(skipped) <= 3  # one for each thread may have been killed before its stamp
+    assert all(Path(f"out/{stem}.npy").stat().st_ino == done[stem] for stem in skipped)
+    quietly(line.replace("out/", "whole/"))
+    resumed, whole = ({n: data for n, data in made(folder).items() if n[0] != "."} for folder in ("out", "whole"))
+    assert resumed == whole
 
 
 def test_encoding_beside_the_drawing_changes_no_byte():

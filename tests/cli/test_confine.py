@@ -1,14 +1,15 @@
-"""The files that a model names: --confine keeps them in a folder, and no output replaces one."""
+"""The files that a model names are kept in a folder: its own, or that of --confine."""
 
 import base64
 import json
+import os
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from program import command, fails, picture, quietly, run
+from program import command, fails, picture, quietly, read_picture, run
 from shapes import FACING_SQUARE, SQUARE, write
 
 RED, GREEN = (255, 0, 0), (0, 255, 0)
@@ -84,8 +85,7 @@ def gltf_buffer(stem):
 each_reader = pytest.mark.parametrize("naming", [obj_library, obj_texture, ply_texture, gltf_texture, gltf_buffer])
 
 
-@each_reader
-@pytest.mark.parametrize(
+each_way_out = pytest.mark.parametrize(
     "stem",
     [
         "../../outside/other",
@@ -98,10 +98,86 @@ each_reader = pytest.mark.parametrize("naming", [obj_library, obj_texture, ply_t
         "hall/../../outside/other",
     ],
 )
+
+
+@each_reader
+@each_way_out
 def test_a_way_out_is_refused(naming, stem):
     model = naming(stem.format(here=Path.cwd()))
-    assert (picture(f"{model} {LOOK}")[..., :3] == (GREEN if naming is gltf_buffer else RED)).all()
+    assert (picture(f"{model} {LOOK} --confine /")[..., :3] == (GREEN if naming is gltf_buffer else RED)).all()
     fails(f"render {model} --confine jail", 1, "jail/models/m.", "is outside jail")
+
+
+def assert_counts_as_missing(naming, arguments, words, **options):
+    result = run(f"render {arguments} {LOOK} -o - --report r.jsonl", 1 if naming is gltf_buffer else 0, **options)
+    said = result.stderr.decode().splitlines()[0]
+    assert words in said
+    assert "--confine DIR allows it" in said
+    if naming is gltf_buffer:
+        assert json.loads(Path("r.jsonl").read_text())["bounds"] is None
+    else:
+        pixels = read_picture(result.stdout)
+        assert (pixels[..., 0] == pixels[..., 1]).all()
+        assert pixels.min() > 100
+
+
+@each_reader
+@each_way_out
+def test_by_default_a_way_out_of_the_models_folder_counts_as_missing(naming, stem):
+    assert_counts_as_missing(naming, naming(stem.format(here=Path.cwd())), "outside the model's folder")
+
+
+@each_reader
+def test_by_default_nothing_tells_whether_a_file_outside_exists(naming):
+    def answer():
+        result = subprocess.run(command(f"info {naming('../shared/own')}"), capture_output=True, check=False)
+        return result.returncode, result.stdout, result.stderr
+
+    there = answer()
+    Path("jail/shared").rename("jail/gone")
+    assert answer() == there
+
+
+@pytest.mark.parametrize("naming", [obj_library, obj_texture, ply_texture, gltf_texture])
+@pytest.mark.parametrize("stem", ["deep/own", "DEEP\\Own", "{here}/jail/models/deep/own", "../models/deep/own", "in"])
+def test_by_default_the_models_folder_and_those_below_are_read(naming, stem):
+    stock("jail/models/deep", GREEN)
+    for kind in ("png", "mtl"):
+        Path(f"jail/models/in.{kind}").symlink_to(f"deep/own.{kind}")
+    model = naming(stem.format(here=Path.cwd()))
+    for path in (model, model.replace("jail", "alias"), Path(model).resolve()):
+        assert (picture(f"{path} {LOOK}")[..., :3] == GREEN).all()
+
+
+@pytest.mark.parametrize("naming", [obj_library, ply_texture, gltf_texture, gltf_buffer])
+@pytest.mark.parametrize("path", ["-", "/dev/stdin", "/dev/fd/0"])
+def test_standard_input_may_name_no_file(naming, path):
+    stock(".", GREEN)
+    model = Path(naming("own"))
+    with model.open() as file:
+        assert_counts_as_missing(naming, path, "no folder", stdin=file)
+    if path == "-":
+        allowed = quietly(f"render - {LOOK} --confine . -o -", input=model.read_bytes())
+        assert (read_picture(allowed)[..., :3] == GREEN).all()
+
+
+def test_each_model_has_its_own_folder():
+    stock("jail/models/a", GREEN)
+    model = f"mtllib {{}}own.mtl\nusemtl m\n{SQUARE}f 1 2 3 4\n"
+    Path("jail/models/b").mkdir()
+    names = write("jail/models/a/a.obj", model.format("")), write("jail/models/b/b.obj", model.format("../a/"))
+    for flags in ("--each", ""):
+        lines = run(f"render {flags} {' '.join(names)} {LOOK} --report - -o {os.devnull}").stdout.splitlines()
+        assert [len(json.loads(line)["warnings"]) for line in lines] == [0, 1]
+
+
+def test_a_draw_may_name_any_mesh_whose_own_files_are_confined():
+    draw = write(
+        "outside/draw.json", json.dumps({"convention": "opengl", "mesh": f"../{gltf_buffer('../shared/own')}"})
+    )
+    fails(f"explain {draw}", 1, "own.bin", "--confine DIR allows it")
+    assert json.loads(quietly(f"explain {draw} --confine jail --json"))["visible"]
+    fails(f"explain {draw} --confine jail -o jail/shared/own.png", 2, "would overwrite the input")
 
 
 @each_reader
@@ -159,7 +235,11 @@ def test_a_batch_goes_on_past_a_refusal():
 
 @pytest.mark.parametrize("naming", [obj_texture, ply_texture, gltf_texture])
 def test_an_output_spares_its_models_texture(naming):
-    fails(f"render {naming('hall/own')} -o jail/shared/own.png", 2, "would overwrite the input", "own.png")
+    line = f"render {naming('hall/own')} -o jail/shared/own.png"
+    fails(f"{line} --confine jail", 2, "would overwrite the input", "own.png")
+    before = Path("jail/shared/own.png").read_bytes()
+    assert b"would overwrite the input" in run(line, 2).stderr
+    assert Path("jail/shared/own.png").read_bytes() == before
 
 
 @pytest.mark.parametrize("each", ["", "--each first.obj"])
@@ -170,10 +250,16 @@ def test_the_report_spares_what_a_model_names(naming, kind, each):
     write("first.obj", f"{SQUARE}f 1 2 3\n")
     named = Path(f"jail/shared/own.{kind}")
     before = named.read_bytes()
-    result = run(f"render {each} {naming('hall/own')} {LOOK} --threads 1 --report {named}", 1 if each else 2)
+    result = run(
+        f"render {each} {naming('hall/own')} {LOOK} --confine jail --threads 1 --report {named}", 1 if each else 2
+    )
     assert b"would overwrite the input" in result.stderr
     assert named.read_bytes() == before
 
 
 def test_the_report_spares_the_library_of_a_model_that_fails():
-    fails(f"render {obj_library('hall/own')} absent.obj --report jail/shared/own.mtl", 1, "absent.obj")
+    before = Path("jail/shared/own.mtl").read_bytes()
+    damaged = write("jail/models/bad.obj", "mtllib hall/own.mtl\nv 0 0 0\nf 1 2 3\n")
+    for models in (f"{obj_library('hall/own')} absent.obj", f"absent.obj {obj_library('hall/own')}", damaged):
+        assert b"would overwrite the input" in run(f"render {models} --report jail/shared/own.mtl", 1).stderr
+        assert Path("jail/shared/own.mtl").read_bytes() == before

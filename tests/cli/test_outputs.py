@@ -168,7 +168,7 @@ def test_strict_makes_a_warning_a_failure_that_leaves_nothing():
     write("bare.obj", f"mtllib absent.mtl\n{SQUARE}f 1 2 3 4")
     fails("render bare.obj --strict", 1, "absent.mtl", "--strict")
     assert b"absent.mtl" in run("render bare.obj --size 8x8").stderr
-    quietly(f"render {SMALL} --turntable 2 --strict")
+    quietly(f"render {SMALL} --turntable 2 --strict -o box-{{frame}}.png")
     assert new_names() == ["bare.png", "box-0000.png", "box-0001.png"]
 
 

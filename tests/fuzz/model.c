@@ -23,7 +23,7 @@ static void write_textures(void) {
     sandbox_close(&box);
 }
 
-// Blanks at the end of one line have the file mapped, and put the next line in another piece.
+// Blanks at the end of one line put the next line in another piece.
 static void write_stretched(const char *name, const uint8_t *data, size_t size, choices *from) {
     const size_t start = choose_bits(from) % (size + 1);
     const uint8_t *line_end = memchr(data + start, '\n', size - start);

@@ -148,6 +148,24 @@ def test_a_files_camera_is_the_one_that_flags_would_make():
     assert np.allclose(np.load("0001.npy"), depth(f"{path} --eye 1,0,7 --target 1,0,0 --up -1,0,0 --fov 50"))
 
 
+@pytest.mark.parametrize(
+    ("lens", "shape"),
+    [
+        ({"type": "perspective", "perspective": {"yfov": 1, "znear": 1, "aspectRatio": 16 / 9}}, (576, 1024)),
+        ({"type": "perspective", "perspective": {"yfov": 1, "znear": 1, "aspectRatio": 0.5}}, (1024, 512)),
+        ({"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}, (1024, 1024)),
+        ({"type": "orthographic", "orthographic": {"xmag": 4, "ymag": 1, "znear": 0, "zfar": 9}}, (256, 1024)),
+    ],
+)
+def test_with_no_size_a_camera_has_its_own_shape(lens, shape):
+    document = square()
+    document.add("nodes", camera=document.add("cameras", **lens), translation=[0, 0, 5])
+    own = depth(f"{document.save()} --camera 0")
+    assert own.shape == shape
+    assert np.array_equal(own, depth(f"model.gltf --camera 0 --size {shape[1]}x{shape[0]}"))
+    assert depth("model.gltf --camera 0 --size 30x20").shape == (20, 30)
+
+
 def test_info_lists_cameras_and_animations():
     found = info(filmed().save())
     assert [(a["name"], round(a["duration"], 6)) for a in found["animations"]] == [("1", 0.7), ("Hop", 1), ("", 1)]

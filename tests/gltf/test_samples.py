@@ -45,7 +45,7 @@ def changed(name, change):
     """A copy of a sample, with its JSON changed."""
     folder = Path(tempfile.mkdtemp(dir="."))
     for file in sample(name).parent.iterdir():
-        (folder / file.name).symlink_to(file)
+        (folder / file.name).write_bytes(file.read_bytes())
     document = json.loads(sample(name).read_text())
     change(document)
     (folder / "changed.gltf").write_text(json.dumps(document))

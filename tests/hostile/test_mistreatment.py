@@ -21,7 +21,7 @@ IMAGES = {
     "lossless": partial(samples.image, "webp", lossless=True),
     "exr": samples.exr,
 }
-MAPPED_BYTES = 64 << 10
+LARGE_BYTES = 64 << 10
 needs_draco = pytest.mark.skipif(not samples.HAS_DRACO, reason="built without Draco")
 
 
@@ -49,7 +49,7 @@ def test_a_small_model(sample):
 def test_a_large_model(sample):
     files = sample(2000)
     largest = max(files, key=lambda file: Path(file).stat().st_size)
-    assert Path(largest).stat().st_size > MAPPED_BYTES
+    assert Path(largest).stat().st_size > LARGE_BYTES
     assert mistreat("--only-cuts", "model", files[0], largest) == [24]
 
 

@@ -83,9 +83,9 @@ def test_limits_and_confinement():
     scene = frusta.load("in/m.obj", limits=frusta.Limits(triangles=2, memory=20 << 20), confine=".")
     with pytest.raises(OSError, match="is outside in"):
         scene.add("in/m.obj", confine="in")
-    scene.add("in/m.obj")
+    scene.add("in/m.obj", confine=".")
     with pytest.raises(ValueError, match=r"the limit is 2; raise limits\.triangles"):
-        scene.add("in/m.obj")
+        scene.add("in/m.obj", confine=".")
     with pytest.raises(MemoryError, match=r"the limit is 20 MiB; raise limits\.memory"):
         scene.add(np.zeros((2_000_000, 3), np.float32))
     assert len(scene.models) == 2

@@ -35,7 +35,7 @@ def test_the_manual_has_every_public_name():
 def same_kind(expression, kind):
     """A C condition that the expression has the size of a ctypes type, and is as much a float or a pointer."""
     code = getattr(kind, "_type_", None)
-    sample = {"f": "0.0", "d": "0.0", "P": "(void *)0", "z": "(void *)0"}.get(code, "0")
+    sample = {"f": "0.0", "d": "0.0", "P": "(void *)0", "z": "(void *)0", "O": "(void *)0"}.get(code, "0")
     sample = "(void *)0" if issubclass(kind, ctypes._Pointer | ctypes._CFuncPtr) else sample
     sized = f"sizeof({expression}) == {ctypes.sizeof(kind)}"
     if issubclass(kind, ctypes.Structure | ctypes.Array):

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from drop import drop
 from program import fails
-from shapes import BOX, write, write_box, write_box_as_stl
+from shapes import BOX, SQUARE, write, write_box, write_box_as_stl
 from window import SIZE
 
 BROKEN = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"
@@ -53,12 +53,13 @@ def test_a_failed_reload_leaves_the_last_good_scene_and_says_why(view, box):
     assert window.errors().count("\n") == 3  # each failure once
 
 
-def test_a_key_reloads_materials(view, box):
+def test_a_key_finds_a_library_that_was_missing_and_its_changes_are_watched(view, box):
     write(box, f"mtllib paint.mtl\nusemtl paint\n{box.read_text()}")
-    write("paint.mtl", "newmtl paint\nKd 1 0 0\n")
     window = view(f"{box} --shading unlit")
-    write("paint.mtl", "newmtl paint\nKd 0 0 1\n")
+    write("paint.mtl", "newmtl paint\nKd 1 0 0\n")
     window.press("r")
+    window.wait_for(lambda: tuple(window.screen()[SIZE[1] // 2, SIZE[0] // 2]) == (255, 0, 0))
+    replace("paint.mtl", "newmtl paint\nKd 0 0 1\n")
     window.wait_for(lambda: tuple(window.screen()[SIZE[1] // 2, SIZE[0] // 2]) == (0, 0, 255))
 
 
@@ -93,3 +94,31 @@ def test_dropped_files_replace_the_scene_and_are_framed(view, box):
 
 def test_a_bad_file_at_the_start_is_an_error(view):
     fails(f"view {write('broken.obj', BROKEN)}", 1, "broken.obj: line 4")
+
+
+def test_a_frame_past_the_limit_on_overdraw_is_a_problem_until_the_file_is_mended(view, box):
+    window = view(f"{box} --view front --max-overdraw 2")
+    replace(box, SQUARE + "f 1 2 3 4\n" * 9999)
+    window.wait_for(lambda: shows_a_problem(window))
+    window.press("Left")
+    write_box(Path("mended"), BOX).replace(box)
+    window.wait_for(lambda: not shows_a_problem(window))
+    window.checked_view()
+    assert window.errors().count("\n") == window.errors().count("--max-overdraw") == 1
+
+
+def test_saving_follows_no_link_of_its_own_choosing(view, box):
+    Path("box-0000.png").symlink_to("absent")
+    window = view(box)
+    window.press("p")
+    window.wait_for(Path("box-0001.png").exists)
+    assert not Path("absent").exists()
+
+
+def test_saving_spares_what_the_model_names(view, box):
+    write(box, f"mtllib paint.mtl\n{box.read_text()}")
+    write("paint.mtl", "newmtl spare\nmap_Ks shine.png\n")
+    window = view(f"{box} -o {write('shine.png', 'kept')}")
+    window.press("p")
+    window.wait_for(lambda: "would overwrite the input" in window.errors())
+    assert Path("shine.png").read_text() == "kept"

@@ -157,3 +157,12 @@ def test_a_device_must_be_one_that_is_listed():
     assert "there is no vulkan:99" in frusta("render", "a.obj", "--device", "vulkan:99", status=1).stderr
     for name in "gpu", "vulkan:", "vulkan:-1", "vulkan:0x", "vulkan:4294967295":
         assert "cpu, vulkan or vulkan:N" in frusta("render", "a.obj", "--device", name, status=2).stderr
+
+
+@pytest.mark.parametrize(("count", "status"), [(32, 0), (33, 1)])
+def test_overdraw_is_refused_as_on_the_cpu(count, status):
+    Path("a.obj").write_text("v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n" + "f 1 2 3 4\n" * count)
+    line = ["render", "a.obj", "--size", "256x256", "--view", "front", "--ortho", "2", "--max-overdraw", "2"]
+    cpu, vulkan = (frusta(*line, "--device", device, status=status).stderr for device in ("cpu", "vulkan"))
+    assert cpu == vulkan
+    assert ("--max-overdraw" in vulkan) == bool(status)

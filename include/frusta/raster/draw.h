@@ -56,7 +56,10 @@ typedef struct fr_pass_stats {
     double tile_seconds;     // covering, shading and storing
     uint64_t triangles;      // left after clipping and culling; a line or a point is two
     bool hit;                // whether any sample passed the tests
-    uint64_t reserved[16];
+    // That those triangles would test, were none hidden. Each counts as its area in pixels, or as its length if it is
+    // thinner than a pixel. The sum is the same on every machine.
+    uint64_t fragments;
+    uint64_t reserved[15];
 } fr_pass_stats;
 
 // Depth and stencil work during a pass whether or not there is a target to keep them in. Samples last for one pass:
@@ -83,7 +86,11 @@ typedef struct fr_pass {
     const fr_draw *draws;
     uint32_t draw_count;
     fr_pass_stats *stats; // filled in, if given
-    uint64_t reserved[24];
+    // Past so many of the stats' `fragments` the pass soon fails with FR_ERROR_LIMIT, having drawn nothing. Those stats
+    // are still filled in, as far as it had counted. Default: no limit.
+    uint64_t max_fragments;
+    bool only_count; // the triangles and fragments; the targets give their size, and their pixels are not touched
+    uint64_t reserved[22];
 } fr_pass;
 
 // The working memory of passes, kept from one to the next. One thread at a time may use it.

@@ -20,7 +20,7 @@ typedef struct settings {
     bool json;
     const char *picture;
     cli_pasted pasted;
-    fr_limits limits;
+    cli_limits limits;
 } settings;
 
 static const cli_kind path = {cli_parse_path, "a path"};
@@ -93,7 +93,7 @@ static cli_exit explain(const settings *chosen, const char *file, cli_draw *draw
     fr_explanation *explanation = NULL;
     fr_error error;
     if (fr_explain(draw->models.context, &desc, &explanation, &error) != FR_OK) {
-        return CLI_FAIL(CLI_FAILED, "%s: %s", file, error.message);
+        return CLI_FAIL(CLI_FAILED, "%s: %s", file, cli_error_text(&error));
     }
     cli_exit status = CLI_OK;
     if (picture->pixels) {
@@ -114,6 +114,10 @@ static cli_exit explain_file(const settings *chosen, const char *file) {
     fr_image picture = {0};
     fr_error error;
     cli_exit status = cli_draw_open(&draw, file);
+    if (status == CLI_OK && chosen->picture) {
+        cli_mentions_add(&draw.models.mentions, file);
+        status = cli_mentions_spare(&draw.models.mentions, "-o", chosen->picture);
+    }
     if (status == CLI_OK) {
         draw.desc.traces = calloc(draw.desc.vertex_count, sizeof *draw.desc.traces);
         status = draw.desc.traces ? CLI_OK : CLI_FAIL(CLI_FAILED, "out of memory");

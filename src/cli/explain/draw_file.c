@@ -295,13 +295,14 @@ static cli_exit read_mesh(const reader *from, const char *name) {
     if (snprintf(path, sizeof path, "%.*s%s", folder_length, from->path, name) >= (int)sizeof path) {
         return REFUSE(from, "mesh: the path is longer than %d bytes", PATH_MAX - 1);
     }
-    const cli_file_kind kind = cli_os_look_at(path).kind;
-    if (strcmp(path, "-") == 0 || kind == CLI_PIPE || kind == CLI_DEVICE) { // which may never end
+    if (cli_is_read_once(path)) { // which may never end
         return REFUSE(from, "mesh: %s is not a regular file", path);
     }
+    cli_mentions_add(&draw->models.mentions, path);
+    const fr_load_desc desc = cli_models_load_desc(&draw->models);
     fr_error error;
-    if (fr_scene_load(draw->models.scene, path, NULL, &error) != FR_OK) {
-        return REFUSE(from, "mesh: %s", error.message);
+    if (fr_scene_load(draw->models.scene, path, &desc, &error) != FR_OK) {
+        return REFUSE(from, "mesh: %s", cli_error_text(&error));
     }
     const fr_scene_summary summary = fr_scene_summarize(draw->models.scene);
     if (!summary.triangles || summary.triangles > UINT32_MAX / 3 || summary.vertices > UINT32_MAX) {
@@ -522,6 +523,7 @@ cli_exit cli_draw_open(cli_draw *draw, const char *path) {
     CLI_TRY(cli_models_open(&draw->models, &(cli_arguments){0}));
     reader from = {.path = path, .draw = draw};
     CLI_TRY(cli_json_load(path, &from.root));
+    cli_models_start_clock(&draw->models);
     const cli_exit status = read_draw(&from);
     json_decref(from.root);
     return status;

@@ -123,6 +123,7 @@ json_t *fr_gltf_follow(fr_gltf *gltf, const json_t *parent, const char *key, con
 
 // A failure is left in `cause`, since a model can do without an image.
 fr_status fr_gltf_open_uri(fr_gltf *gltf, const char *uri, fr_gltf_blob *blob, fr_error *cause);
+void fr_gltf_mention_files(const fr_gltf *gltf); // once it is parsed, even if it was then refused
 void fr_gltf_blob_release(fr_context *context, fr_gltf_blob *blob);
 
 // The view that the required member "bufferView" names. `stride` may be NULL, and gets 0 if the view gives none.

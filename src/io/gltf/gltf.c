@@ -62,6 +62,25 @@ static void release(fr_gltf *gltf) {
     fr_json_release(gltf->context, &gltf->json);
 }
 
+static bool parse(fr_gltf *gltf, const fr_input_file *file) {
+    const bool parsed = fr_gltf_parse(gltf, file);
+    fr_gltf_mention_files(gltf);
+    return parsed;
+}
+
+static fr_status conclude(fr_gltf *gltf, bool read, fr_error *error) {
+    release(gltf);
+    if (!read && error) {
+        *error = gltf->error;
+    }
+    return gltf->error.status;
+}
+
+fr_status fr_list_gltf_mentions(fr_references *references, const fr_input_file *file, fr_error *error) {
+    fr_gltf gltf = {.context = references->context, .name = file->name, .references = references};
+    return conclude(&gltf, parse(&gltf, file), error);
+}
+
 fr_status fr_read_gltf(fr_scene *scene, fr_references *references, fr_budget *budget, const fr_input_file *file,
                        fr_error *error) {
     fr_gltf gltf = {
@@ -72,13 +91,9 @@ fr_status fr_read_gltf(fr_scene *scene, fr_references *references, fr_budget *bu
         .budget = budget,
         .start = fr_scene_get_mark(scene),
     };
-    const bool read = fr_gltf_parse(&gltf, file) && make_tables(&gltf) && fr_gltf_read_nodes(&gltf) &&
+    const bool read = parse(&gltf, file) && make_tables(&gltf) && fr_gltf_read_nodes(&gltf) &&
                       fr_gltf_read_skins(&gltf) && fr_gltf_read_animations(&gltf) && fr_gltf_survey(&gltf) &&
                       fr_gltf_add_materials(&gltf) && fr_gltf_add_objects(&gltf) && fr_gltf_add_lights(&gltf) &&
                       fr_gltf_add_cameras(&gltf) && pose_at_rest(&gltf) && keep_rig(&gltf);
-    release(&gltf);
-    if (!read && error) {
-        *error = gltf.error;
-    }
-    return gltf.error.status;
+    return conclude(&gltf, read, error);
 }

@@ -7,7 +7,6 @@
 
 void fr_gltf_blob_release(fr_context *context, fr_gltf_blob *blob) {
     fr_free(context, blob->decoded);
-    fr_input_file_close(context, &blob->file);
     *blob = (fr_gltf_blob){0};
 }
 
@@ -68,31 +67,67 @@ static fr_status open_data(const char *uri, fr_gltf_blob *blob, fr_error *cause)
     return is_base64 ? undo_base64(blob->decoded, &blob->bytes.size, cause) : FR_OK;
 }
 
+// NULL for a URL.
+static const char *path_in(const char *uri) {
+    return fr_starts_with(uri, "file://") ? uri + strlen("file://") : strstr(uri, "://") ? NULL : uri;
+}
+
 // Programs forget to escape names, so one that is not found decoded is tried as it is written.
 static fr_status open_file(fr_gltf *gltf, const char *uri, fr_gltf_blob *blob, fr_error *cause) {
-    if (fr_starts_with(uri, "file://")) {
-        uri += strlen("file://");
-    } else if (strstr(uri, "://")) {
+    const char *written = path_in(uri);
+    if (!written) {
         return FR_FAIL(cause, FR_ERROR_UNSUPPORTED, "\"%.160s\" is a URL, and only files on disk are read", uri);
     }
-    (void)undo_percents(uri, blob->decoded);
+    (void)undo_percents(written, blob->decoded);
     fr_path path;
     if (!fr_find_file(gltf->references, gltf->name, fr_span_of(blob->decoded), &path) &&
-        !fr_find_file(gltf->references, gltf->name, fr_span_of(uri), &path)) {
-        (void)fr_references_give_up(gltf->references, gltf->name, fr_span_of(blob->decoded));
-        return FR_FAIL(cause, FR_ERROR_FILE, "cannot find the file \"%.160s\"", (const char *)blob->decoded);
+        !fr_find_file(gltf->references, gltf->name, fr_span_of(written), &path)) {
+        (void)fr_references_give_up(gltf->references, gltf->name, "file", fr_span_of(blob->decoded), cause);
+        return FR_ERROR_FILE;
     }
-    const fr_status status = fr_references_open(gltf->references, path.text, &blob->file, cause);
-    blob->file.name = uri;
-    FR_TRY(status);
-    blob->bytes = (fr_bytes){(const uint8_t *)blob->file.bytes, blob->file.size};
     bool is_new = false;
-    blob->file_number = 1 + fr_references_number(gltf->references, path.text, &is_new);
-    if (blob->file_number == 0) {
+    const uint32_t number = fr_references_number(gltf->references, path.text, &is_new);
+    if (number == FR_NO_INDEX) {
         return FR_OUT_OF_MEMORY(cause);
     }
+    FR_TRY(fr_references_borrow(gltf->references, path.text, number, &blob->file, cause));
+    blob->file.name = written;
+    blob->bytes = (fr_bytes){(const uint8_t *)blob->file.bytes, blob->file.size};
+    blob->file_number = 1 + number;
     gltf->budget->bytes_read += is_new ? blob->file.size : 0;
     return fr_check_not_pointer(&blob->file, cause);
+}
+
+static void mention_each(const fr_gltf *gltf, const json_t *array) {
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *uri = json_string_value(json_object_get(json_array_get(array, i), "uri"));
+        const char *written = uri && !fr_starts_with(uri, "data:") ? path_in(uri) : NULL;
+        fr_path decoded;
+        if (written && strlen(written) < sizeof decoded.text) {
+            fr_mention_file(gltf->references, gltf->name, fr_span_of(written));
+            if (undo_percents(written, decoded.text) != strlen(written)) {
+                fr_mention_file(gltf->references, gltf->name, fr_span_of(decoded.text));
+            }
+        }
+    }
+}
+
+static void mention_in_arrays_of(const fr_gltf *gltf, json_t *object) {
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        mention_each(gltf, json_object_iter_value(at));
+    }
+}
+
+// Extensions list their sounds, shaders and light profiles as the root lists its buffers and images.
+void fr_gltf_mention_files(const fr_gltf *gltf) {
+    if (!gltf->references->scout) {
+        return;
+    }
+    mention_in_arrays_of(gltf, gltf->json.root);
+    json_t *extensions = json_object_get(gltf->json.root, "extensions");
+    for (void *at = json_object_iter(extensions); at; at = json_object_iter_next(extensions, at)) {
+        mention_in_arrays_of(gltf, json_object_iter_value(at));
+    }
 }
 
 fr_status fr_gltf_open_uri(fr_gltf *gltf, const char *uri, fr_gltf_blob *blob, fr_error *cause) {

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "io/mark.h"
 
 #include <png.h>
 #include <string.h>
@@ -108,6 +109,7 @@ static fr_status write_chunks(const encoder *self, fr_output_file *file, fr_erro
     png_save_uint_32(header + 4, samples->height);
     FR_TRY(fr_output_file_write(file, FR_PNG_SIGNATURE, strlen(FR_PNG_SIGNATURE), error));
     FR_TRY(write_chunk(file, "IHDR", header, sizeof header, error));
+    FR_TRY(samples->channels == 4 ? fr_output_file_write(file, FR_MARK_CHUNK, FR_MARK_BYTES, error) : FR_OK);
     FR_TRY(write_chunk(file, "IDAT", stream_start, sizeof stream_start, error));
     uLong adler = 1;
     for (const strip *next = self->strips; next < self->strips + self->strip_count; next++) {

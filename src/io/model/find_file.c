@@ -68,7 +68,7 @@ static bool enter(fr_references *references, fr_path *path, fr_span name) {
     if (fr_os_kind_at(path->text) == FR_OS_NOTHING) {
         path->text[length] = '\0';
         search in_any_case = {.name = name};
-        if (references->entries < MOST_ENTRIES) {
+        if (references->entries < MOST_ENTRIES && fr_references_may_list(references, path)) {
             fr_os_list_folder(length ? path->text : ".", consider, &in_any_case);
             references->entries += ENTRIES_A_FOLDER + in_any_case.entries;
         }
@@ -93,23 +93,66 @@ static bool find_below(fr_references *references, fr_span folder, fr_span name, 
     return found && enter(references, path, name) && is_usable(references, path);
 }
 
+static fr_span folder_of(const char *file) {
+    const char *last_slash = strrchr(file, '/');
+    return (fr_span){file, last_slash ? last_slash + 1 : file};
+}
+
+static fr_span unquoted(fr_span name) {
+    const bool is_quoted = fr_span_size(name) >= 2 && name.begin[0] == '"' && name.end[-1] == '"';
+    return is_quoted ? (fr_span){name.begin + 1, name.end - 1} : name;
+}
+
+static bool join(fr_span folder, fr_span name, fr_path *path) {
+    return set_tail(path, 0, folder) && set_tail(path, *name.begin == '/' ? 0 : fr_span_size(folder), name);
+}
+
 bool fr_find_file(fr_references *references, const char *beside, fr_span name, fr_path *found) {
-    if (fr_span_size(name) >= 2 && name.begin[0] == '"' && name.end[-1] == '"') {
-        name = (fr_span){name.begin + 1, name.end - 1};
-    }
+    name = unquoted(name);
     if (fr_span_size(name) == 0 || fr_span_size(name) >= sizeof found->text || references->refusal.status != FR_OK) {
         return false;
     }
-    const char *last_slash = strrchr(beside, '/');
-    const fr_span folder = {beside, last_slash ? last_slash + 1 : beside};
-    const size_t start = *name.begin == '/' ? 0 : fr_span_size(folder);
-    if (set_tail(found, 0, folder) && set_tail(found, start, name) && is_usable(references, found)) {
+    if (join(folder_of(beside), name, found) && is_usable(references, found)) {
         return true;
     }
     for (; name.begin < name.end; name.begin = find_slash(name) + 1) {
-        if (find_below(references, folder, name, found)) {
+        if (find_below(references, folder_of(beside), name, found)) {
             return true;
         }
     }
     return false;
+}
+
+// ---- Mentions -------------------------------------------------------------------------------------------------------
+
+// A search passes over what is outside the confinement, so the name also counts as it stands, with either slash.
+static void mention_beside(fr_references *scout, const char *beside, fr_span name) {
+    fr_path path;
+    if (!join(folder_of(beside), name, &path)) {
+        return;
+    }
+    fr_references_found(scout, &path);
+    if (memchr(name.begin, '\\', fr_span_size(name))) {
+        for (char *c = path.text + strlen(path.text) - fr_span_size(name); (c = strchr(c, '\\'));) {
+            *c = '/';
+        }
+        fr_references_found(scout, &path);
+    }
+    if (fr_references_step(scout, &path)) {
+        (void)fr_find_file(scout, beside, name, &path);
+    }
+}
+
+void fr_mention_file(const fr_references *references, const char *referrer, fr_span name) {
+    name = unquoted(name);
+    const size_t size = fr_span_size(name);
+    if (!references->scout || size == 0 || size >= PATH_MAX || memchr(name.begin, '\0', size)) {
+        return;
+    }
+    mention_beside(references->scout, referrer, name);
+    const fr_span folder = folder_of(referrer);
+    if (fr_span_size(folder) != fr_span_size(folder_of(references->model)) ||
+        memcmp(referrer, references->model, fr_span_size(folder)) != 0) {
+        mention_beside(references->scout, references->model, name);
+    }
 }

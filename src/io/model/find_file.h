@@ -8,4 +8,7 @@
 // and in any case, then with fewer and fewer of its leading folders. Files outside the confinement are passed over.
 bool fr_find_file(fr_references *references, const char *beside, fr_span name, fr_path *found);
 
+// Tells fr_load_desc's `on_mention` of the files that `referrer` may mean by this name. It opens nothing.
+void fr_mention_file(const fr_references *references, const char *referrer, fr_span name);
+
 #endif

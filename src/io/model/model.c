@@ -57,14 +57,14 @@ uint32_t fr_model_material_named(fr_model *model, fr_span name) {
 }
 
 bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *kind_of_file, fr_span name) {
-    if (fr_references_give_up(model->references, referrer, name)) {
+    fr_error cause;
+    if (fr_references_give_up(model->references, referrer, kind_of_file, name, &cause)) {
         return true;
     }
     const size_t known = model->missing_files.strings.count;
     const uint32_t number = fr_names_add(model->context, &model->missing_files, name);
     if (number == known) {
-        fr_warn(model->context, "%s: cannot find the %s \"%.*s\"; going on without it", referrer, kind_of_file,
-                FR_SHOW(name));
+        fr_warn(model->context, "%s: %s; going on without it", referrer, cause.message);
     }
     return number != FR_NO_INDEX;
 }

@@ -1,6 +1,7 @@
 // The statements of a material library. One that cannot be read costs the model only that statement.
 #include "io/model/mtl.h"
 
+#include "io/model/find_file.h"
 #include "io/model/format.h"
 
 #include <math.h>
@@ -121,6 +122,28 @@ static bool read_map(reader *self, fr_span arguments, fr_model_map *map) {
            FR_FAULT_OUT_OF_MEMORY(&self->fault);
 }
 
+// For any statement that can name a file, in any material. One whose options are wrong still ends in the name.
+static void mention_map(const reader *self, fr_span keyword, fr_span arguments) {
+    const fr_span first = fr_obj_next_word(arguments.begin);
+    const bool is_spectrum = fr_span_is(first, "spectral");
+    const fr_references *references = self->model->references;
+    if (!references->scout || fr_span_size(arguments) == 0 ||
+        !(is_spectrum || fr_starts_with(keyword.begin, "map_") || fr_span_is(keyword, "bump") ||
+          fr_span_is(keyword, "norm") || fr_span_is(keyword, "disp") || fr_span_is(keyword, "decal") ||
+          fr_span_is(keyword, "refl"))) {
+        return;
+    }
+    fr_span name = first;
+    if (is_spectrum) {
+        name = fr_obj_next_word(first.end);
+    } else if (!fr_mtl_parse_map(arguments, &(fr_material_map){0}, &name, &(fr_fault){0})) {
+        for (name = first; name.end < arguments.end;) {
+            name = fr_obj_next_word(name.end);
+        }
+    }
+    fr_mention_file(references, self->file->name, name);
+}
+
 // ---- Materials ------------------------------------------------------------------------------------------------------
 
 // `Tr` is 1 - `d`, but photogrammetry programs write `Tr 1` for opaque, and nobody means a material to be invisible.
@@ -157,6 +180,7 @@ static bool read_statement(reader *self, fr_span keyword, fr_span arguments) {
         start_material(self, arguments);
         return true;
     }
+    mention_map(self, keyword, arguments);
     if (!self->material) {
         return true;
     }

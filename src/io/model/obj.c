@@ -158,7 +158,11 @@ static fr_status run_pass(fr_obj_reader *self, fr_job *pass, const fr_input_file
 }
 
 static fr_status read_chunks(fr_obj_reader *self, const fr_input_file *file, fr_error *error) {
-    FR_TRY(run_pass(self, fr_obj_count_chunk, file, error));
+    const fr_status counted = run_pass(self, fr_obj_count_chunk, file, error);
+    if (self->model->references->only_listing) {
+        return apply_settings(self, error);
+    }
+    FR_TRY(counted);
     const fr_obj_counts total = place_chunks(self);
     FR_TRY(set_counts(self->model, &total, error));
     if (!allocate(self)) {

@@ -150,6 +150,7 @@ static bool find_first_library(const fr_model *model, fr_span names, fr_span *na
     *name = (fr_span){names.begin, names.begin};
     while (name->end < names.end) {
         name->end = fr_word_at(fr_obj_skip_gap(name->end)).end;
+        fr_mention_file(model->references, model->name, *name);
         if (fr_find_file(model->references, model->name, *name, path)) {
             return true;
         }
@@ -179,6 +180,14 @@ static fr_status read_libraries(state *self, fr_span names, fr_error *error) {
     return FR_OK;
 }
 
+// They may be one name with blanks in it, or several.
+static void mention_files(const fr_model *model, fr_span names) {
+    fr_mention_file(model->references, model->name, names);
+    for (fr_span word = fr_word_at(names.begin); word.begin < names.end; word = fr_obj_next_word(word.end)) {
+        fr_mention_file(model->references, model->name, word);
+    }
+}
+
 static void warn_of_undefined(const fr_model *model) {
     const char *first = NULL;
     size_t count = 0;
@@ -198,10 +207,13 @@ static void warn_of_undefined(const fr_model *model) {
 
 fr_status fr_obj_apply_settings(fr_model *model, const fr_obj_setting *settings, size_t count, fr_error *error) {
     state self = {.model = model, .object = fr_span_of(""), .material = fr_span_of(""), .material_number = FR_NO_INDEX};
-    fr_status status = sort_primitives(&self, settings, count) ? FR_OK : FR_OUT_OF_MEMORY(error);
+    const bool is_sorted = model->references->only_listing || sort_primitives(&self, settings, count);
+    fr_status status = is_sorted ? FR_OK : FR_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < count && status == FR_OK; i++) {
         if (settings[i].statement == FR_OBJ_LIBRARY) {
             status = read_libraries(&self, settings[i].argument, error);
+        } else if (settings[i].statement == FR_OBJ_MENTION) {
+            mention_files(model, settings[i].argument);
         }
     }
     if (status == FR_OK) {

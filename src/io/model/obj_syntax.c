@@ -5,7 +5,7 @@ static bool is_letter(char c) {
 }
 
 fr_obj_statement fr_obj_any_keyword(const char *at, const char **after) {
-    static const char *const keywords[FR_OBJ_OTHER] = {
+    static const char *const keywords[FR_OBJ_MENTION] = {
         [FR_OBJ_POSITION] = "v",     [FR_OBJ_NORMAL] = "vn",        [FR_OBJ_UV] = "vt",
         [FR_OBJ_FACE] = "f",         [FR_OBJ_LINE] = "l",           [FR_OBJ_POINT] = "p",
         [FR_OBJ_OBJECT] = "o",       [FR_OBJ_SMOOTHING] = "s",      [FR_OBJ_MATERIAL] = "usemtl",
@@ -21,12 +21,14 @@ fr_obj_statement fr_obj_any_keyword(const char *at, const char **after) {
         const bool is_stray_number = fr_is_digit(*at) || *at == '-' || *at == '+' || *at == '.';
         return is_stray_number || (unsigned char)*at >= 0x80 ? FR_OBJ_GARBLED : FR_OBJ_OTHER;
     }
-    for (fr_obj_statement statement = 0; statement < FR_OBJ_OTHER; statement++) {
+    for (fr_obj_statement statement = 0; statement < FR_OBJ_MENTION; statement++) {
         if (fr_span_is(word, keywords[statement])) {
             return fr_obj_ends_statement(*word.end) || *word.end == '\\' ? statement : FR_OBJ_GARBLED;
         }
     }
-    return FR_OBJ_OTHER;
+    const bool names_file = fr_span_is(word, "maplib") || fr_span_is(word, "shadow_obj") ||
+                            fr_span_is(word, "trace_obj") || fr_span_is(word, "call");
+    return names_file ? FR_OBJ_MENTION : FR_OBJ_OTHER;
 }
 
 fr_span fr_obj_name(const char *at, const char **statement_end) {

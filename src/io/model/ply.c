@@ -3,6 +3,7 @@
 #include "io/model/ply.h"
 
 #include "base/parallel.h"
+#include "io/model/find_file.h"
 
 // ---- The passes -----------------------------------------------------------------------------------------------------
 
@@ -241,7 +242,14 @@ static void warn_of_zeros(const fr_ply_reader *self) {
 }
 
 static fr_status read_file(fr_ply_reader *self, fr_error *error) {
-    FR_TRY(fr_ply_read_header(self->model->context, self->file, &self->header, error));
+    const fr_model *model = self->model;
+    const fr_status status = fr_ply_read_header(model->context, self->file, &self->header, error);
+    for (size_t i = 0; i < self->header.textures.count; i++) {
+        fr_mention_file(model->references, model->name, self->header.textures.items[i]);
+    }
+    if (status != FR_OK || model->references->only_listing) {
+        return status;
+    }
     FR_TRY(fr_ply_find_blocks(self->model->context, self->file, &self->header, &self->blocks, error));
     FR_TRY(find_elements(self, error));
     FR_TRY(run_pass(self, count_block, error));

@@ -15,15 +15,19 @@ typedef struct fr_references {
     fr_context *context;
     const char *model; // its path
     fr_load_desc desc;
-    fr_path root;     // `desc.confine`, resolved
-    bool led_outside; // in the search that is going on
-    fr_error refusal; // the first, which fails the load
-    fr_names files;   // their resolved paths
-    uint64_t steps;   // that searches have taken besides the first
-    uint64_t entries; // of folders, that they have read
+    bool only_listing;            // the reader stops once it has mentioned every name
+    fr_path root;                 // `desc.confine` or the model's folder, resolved; empty if the model has no folder
+    bool led_outside;             // in the search that is going on
+    fr_error refusal;             // the first, which fails the load
+    fr_names files;               // their resolved paths
+    FR_ARRAY(fr_input_file) kept; // numbered alike; zeroed until one is read
+    uint64_t steps;               // that searches have taken besides the first
+    uint64_t entries;             // of folders, that they have read
+    // Searches for `desc.on_mention` alone, so that names which are not used cannot fail the load. Or NULL.
+    struct fr_references *scout;
 } fr_references;
 
-// `desc` may be NULL. On failure there is nothing to release.
+// `desc` may be NULL. Release them even on failure.
 fr_status fr_references_start(fr_references *references, fr_context *context, const char *model,
                               const fr_load_desc *desc, fr_error *error);
 
@@ -35,14 +39,20 @@ uint32_t fr_references_number(fr_references *references, const char *path, bool 
 
 // Counts a look at a path that may lead nowhere. False once there have been too many, which fails the load.
 bool fr_references_step(fr_references *references, const fr_path *path);
+// Whether a search may read a folder's entries. Its path is empty, or ends in a slash.
+bool fr_references_may_list(fr_references *references, const fr_path *folder);
 
 // A search asks about each path that it tries, and ends with one of the other two calls.
 bool fr_references_allow(fr_references *references, const fr_path *path);
 void fr_references_found(fr_references *references, const fr_path *path);
-// True if the name is refused, rather than missing.
-bool fr_references_give_up(fr_references *references, const char *referrer, fr_span name);
+// Says why the `kind` of file with that name was not found. True if that fails the load, and false if it is missing.
+bool fr_references_give_up(fr_references *references, const char *referrer, const char *kind, fr_span name,
+                           fr_error *cause);
 
 // Opens a path that a search found, from any thread. Only a regular file, and it never waits for a writer.
 fr_status fr_references_open(const fr_references *references, const char *path, fr_input_file *file, fr_error *error);
+// The same, by its number too, for a file that may be named many times. It is read once, and kept until the release.
+fr_status fr_references_borrow(fr_references *references, const char *path, uint32_t number, fr_input_file *file,
+                               fr_error *error);
 
 #endif

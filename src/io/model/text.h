@@ -67,7 +67,7 @@ static inline const char *fr_skip_blanks(const char *at) {
     return at;
 }
 
-// A mapped file's pages lie apart in memory, and a processor's own prefetching stops at the end of each.
+// A processor's own prefetching stops at the end of each page.
 static inline void fr_read_ahead(const char *at) {
     __builtin_prefetch((const char *)((uintptr_t)at + 2048)); // NOLINT(performance-no-int-to-ptr): may be past the end
 }

@@ -1,5 +1,6 @@
 // The front end: drops the triangles that can cover no sample, and tells each tile which of the rest may touch it.
 #include "raster/edge.h"
+#include "raster/fragments.h"
 #include "raster/kernels/triangles.h"
 
 #include <math.h>
@@ -9,6 +10,7 @@
 typedef struct survey {
     vint first[2][FR_CLUSTER_TRIANGLES / FR_LANES]; // each triangle's box, in pixels
     vint last[2][FR_CLUSTER_TRIANGLES / FR_LANES];
+    vfloat area[FR_CLUSTER_TRIANGLES / FR_LANES]; // as fr_signed_area
     fr_triangle_set kept, to_clip;
     fr_box pixels; // around those kept
 } survey;
@@ -47,11 +49,42 @@ static void survey_patch(const fr_pass_plan *plan, const fr_draw_plan *draw, con
             low[axis] = vi_select(keep, vi_min(low[axis], box[axis][0]), low[axis]);
             high[axis] = vi_select(keep, vi_max(high[axis], box[axis][1]), high[axis]);
         }
+        s->area[first / FR_LANES] = area;
         kept = fr_set_toggle(kept, first, vm_to_bits(keep));
     }
     s->kept = kept;
     s->to_clip = to_clip;
     s->pixels = (fr_box){{vi_smallest(low[0]), vi_smallest(low[1])}, {-vi_smallest(-high[0]), -vi_smallest(-high[1])}};
+}
+
+// As fr_pass_stats has them. Whole numbers add up alike in any order, and so with any number of lanes.
+static uint64_t count_fragments(const survey *s, const fr_patch *patch) {
+    vint sums = {0};
+    uint64_t total = 0;
+    for (uint32_t first = 0; first < patch->triangle_count; first += FR_LANES) {
+        const uint32_t i = first / FR_LANES;
+        const vmask kept = vm_from_bits(fr_set_bits_from(s->kept, first) & FR_ALL_LANES);
+        const vint width = vi_select(kept, s->last[0][i] - s->first[0][i] + 1, vi_splat(0));
+        const vint height = vi_select(kept, s->last[1][i] - s->first[1][i] + 1, vi_splat(0));
+        const vfloat box = vi_to_float(width) * vi_to_float(height);
+        const vint length = vi_max(width, height);
+        // Most of a larger one may be out of the picture.
+        const vmask small = vf_less_equal(box, vf_splat(FR_TILE_SIZE * FR_TILE_SIZE));
+        const vfloat area = vf_min(vf_abs(s->area[i]) * (0.5F / FR_SUBPIXELS / FR_SUBPIXELS), box);
+        sums += vi_select(small, vi_max(vf_to_int(area), length), vi_splat(0));
+        for (uint32_t large = vm_to_bits(small) ^ FR_ALL_LANES; large; large &= large - 1) {
+            const int lane = __builtin_ctz(large);
+            const fr_box pixels = {{s->first[0][i][lane], s->first[1][i][lane]},
+                                   {s->last[0][i][lane], s->last[1][i][lane]}};
+            const uint64_t inside = (uint64_t)fr_area_within(patch, patch->triangles[first + lane], pixels);
+            total += FR_MAX(inside, (uint64_t)length[lane]);
+        }
+    }
+    int32_t sum = 0;
+    for (int lane = 0; lane < FR_LANES; lane++) {
+        sum += sums[lane];
+    }
+    return total + (uint64_t)sum;
 }
 
 // The kept triangles whose boxes reach into one column or row of tiles.
@@ -106,7 +139,7 @@ static void bin_triangles(const fr_pass_plan *plan, fr_patch_name name, const fr
     chosen = fr_set_overlap(chosen, s->kept);
     bins->triangle_count += fr_set_count(chosen);
     const fr_box tiles = fr_box_overlap(fr_tiles_of(s->pixels), bins->tiles);
-    if (fr_set_is_empty(chosen) || fr_box_is_empty(tiles) || bins->over_budget) {
+    if (fr_set_is_empty(chosen) || fr_box_is_empty(tiles) || bins->over_budget || plan->desc->only_count) {
         return;
     }
     const bool wide = s->pixels.max[0] - s->pixels.min[0] >= FR_TILE_SIZE;
@@ -141,6 +174,7 @@ static void bin_part(const fr_pass_plan *plan, fr_patch_name name, const fr_patc
     fr_derive_patch(plan, name, cluster, &derived);
     survey s;
     survey_patch(plan, &plan->draws.items[name.draw], &derived, &s);
+    bins->fragment_count += count_fragments(&s, &derived);
     bin_triangles(plan, name, &derived, &s, s.kept, bins);
 }
 
@@ -158,6 +192,7 @@ void fr_bin_cluster(const fr_pass_plan *plan, fr_patch_name name, fr_vertex_batc
     }
     survey s;
     survey_patch(plan, draw, &cluster, &s);
+    bins->fragment_count += fr_set_is_empty(s.kept) ? 0 : count_fragments(&s, &cluster);
     uint32_t first = 0;
     for (fr_triangle_set to_clip = s.to_clip; !fr_set_is_empty(to_clip);) {
         part.part = fr_set_take(&to_clip);

@@ -1,10 +1,13 @@
 // One tile from start to finish, a phase of the pass at a time.
 #include "raster/kernels/tile.h"
 
+#include "base/cancel.h"
+
 #include <math.h>
 
 // A plane's rounding can put a sample this much nearer than the nearest vertex.
 #define DEPTH_ROUNDING 0x1p-18F
+#define VISITS_A_POLL 32 // a small picture has all its layers in one tile
 
 FR_INLINE vfloat coordinates_within(vint coordinates, fr_box box, int axis) {
     const vmask inside = vm_and(vi_less_equal(vi_splat(box.min[axis]), coordinates),
@@ -60,6 +63,11 @@ static const fr_draw_plan *draw_of(const fr_tile *tile, uint32_t visit) {
     return &tile->plan->draws.items[tile->visits[visit].entry->patch.draw];
 }
 
+// The rasterizer reports it once the tiles are done.
+static bool is_cancelled(fr_tile *tile) {
+    return ++tile->visits_made % VISITS_A_POLL == 0 && fr_is_cancelled(tile->plan->context);
+}
+
 // The first visit from `visit` on that is not yet hidden, or `end`. It starts fetching that one's cluster.
 static uint32_t next_unhidden(const fr_tile *tile, uint32_t visit, uint32_t end) {
     while (visit < end && is_hidden(tile, tile->visits[visit].entry)) {
@@ -93,7 +101,7 @@ static bool draw_deferred(fr_tile *tile, uint32_t first, uint32_t end) {
         __builtin_prefetch(&draw_of(tile, visit)->desc->geometry->clusters[tile->visits[visit].entry->patch.cluster]);
     }
     // Looking ahead misses what one patch hides of the very next, but gives that one's memory time to arrive.
-    for (uint32_t visit = next_unhidden(tile, first, end), next = 0; visit < end; visit = next) {
+    for (uint32_t visit = next_unhidden(tile, first, end), next = 0; visit < end && !is_cancelled(tile); visit = next) {
         next = next_unhidden(tile, visit + 1, end);
         set_scissor(tile, draw_of(tile, visit));
         fr_cover_patch(tile, visit, make_patch(tile, visit, true));
@@ -112,7 +120,7 @@ static bool draw_deferred(fr_tile *tile, uint32_t first, uint32_t end) {
 
 static bool draw_ordered(fr_tile *tile, uint32_t first, uint32_t end) {
     bool hit = false;
-    for (uint32_t visit = first; visit < end; visit++) {
+    for (uint32_t visit = first; visit < end && !is_cancelled(tile); visit++) {
         if (!is_hidden(tile, tile->visits[visit].entry)) {
             set_scissor(tile, draw_of(tile, visit));
             hit |= fr_draw_in_order(tile, visit, make_patch(tile, visit, false));
@@ -151,6 +159,7 @@ bool fr_draw_tile(fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32
     tile->row = row;
     tile->scissor = (fr_box){{0, 0}, {-1, -1}};
     tile->maps_at_once = true;
+    tile->visits_made = 0;
     bool hit = false;
     if (visits->count) {
         const uint32_t phase = fr_visit_phase(&visits->items[0]);

@@ -77,6 +77,7 @@ struct fr_tile {
 
     const fr_pass_plan *plan;
     fr_visit *visits;
+    uint32_t visits_made;
     fr_patch_name shaded; // whose varyings are in `vertices`
     int32_t column, row;
     fr_box scissor; // in the tile's pixels

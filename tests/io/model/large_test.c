@@ -167,7 +167,7 @@ TEST(a_fault_in_a_late_chunk_has_the_right_line) {
     assert_fails(try_load("terrain", &error), FR_ERROR_DAMAGED, "line 119203: vertex index 40002");
 }
 
-TEST(a_mapped_file_may_end_on_a_page_with_a_number) {
+TEST(a_file_may_end_on_a_page_with_a_number) {
     static char text[1 << 17];
     const char model[] = "\nv 0 0 0\nv 1 0 0\nf 1 2 3\nv 0 1 25";
     memset(text, '#', sizeof text);
@@ -224,7 +224,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_gives_the_same_mesh_on_any_number_of_threads),
         cmocka_unit_test(a_fault_in_a_late_chunk_has_the_right_line),
-        cmocka_unit_test(a_mapped_file_may_end_on_a_page_with_a_number),
+        cmocka_unit_test(a_file_may_end_on_a_page_with_a_number),
         cmocka_unit_test(public_models_load_whole),
     };
     return cmocka_run_group_tests(tests, fixture_start, fixture_stop);

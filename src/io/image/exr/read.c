@@ -2,6 +2,7 @@
 #include "io/image/exr/module.h"
 #include "io/image/formats.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/image.h"
 #include "base/limits.h"
@@ -131,7 +132,9 @@ static void run_lane(void *user, size_t index, uint32_t worker) {
     while (status == FR_OK && (own->band = atomic_fetch_add(&self->next_band, 1)) < self->band_count) {
         const size_t first = own->band * self->band_rows;
         const size_t end = FR_MIN(first + self->band_rows, self->image->height);
-        status = self->module->read_rows(reader, (uint32_t)first, (uint32_t)end, &own->error);
+        status = fr_is_cancelled(self->context)
+                     ? FR_CANCELLED(&own->error)
+                     : self->module->read_rows(reader, (uint32_t)first, (uint32_t)end, &own->error);
     }
     atomic_store(&self->next_band, self->band_count);
     self->module->close(reader);
