@@ -34,7 +34,7 @@ WORDS = {
     "FR_LIGHTS_": _numbered("studio head scene", 0),
     "FR_TONE_MAP_": _numbered("none neutral aces", 1),
     "FR_NORMAL_SPACE_": _numbered("camera world", 0),
-    "FR_IDS_BY_": _numbered("object file material", 0),
+    "FR_IDS_BY_": _numbered("object file material group", 0),
     "FR_CULL_": _numbered("none back front", 0),
     "FR_COMPARE_": _numbered("never less equal less_equal greater not_equal greater_equal always", 1),
     "FR_ORDER_": _numbered("mvp mpv vmp vpm pmv pvm", 0),

@@ -128,7 +128,7 @@ class Scene:
         wireframe: bool = False,
         point_size: float | None = None,
         normal_space: Literal["camera", "world"] = "camera",
-        ids_by: Literal["object", "file", "material"] = "object",
+        ids_by: Literal["object", "file", "material", "group"] = "object",
         timeout: float | None = None,
     ) -> Frame:
         """Draws the outputs that are named. A batch, or a list of cameras, gives arrays with one more axis in front.

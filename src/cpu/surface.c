@@ -78,7 +78,8 @@ fr_shader fr_plan_measuring(const fr_cpu_shaders *shaders, fr_surface *surface) 
     fr_shader shader = plan_base_color(shaders, surface, surface->least_alpha > 0 ? FR_BASE_MAPS : 0);
     shader.pixel = shaders->measure_pixel;
     surface->normal = add_varyings(&shader, surface->measure == FR_MEASURE_NORMAL && surface->layout.normal ? 3 : 0);
-    shader.reads_primitive = surface->measure == FR_MEASURE_FACE;
+    shader.reads_primitive =
+        surface->measure == FR_MEASURE_FACE || (surface->measure == FR_MEASURE_ID && surface->batch->ids);
     shader.reads_depth = surface->measure >= FR_MEASURE_AXIAL_DISTANCE;
     return shader;
 }

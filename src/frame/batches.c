@@ -1,6 +1,8 @@
 // Gathers the objects that share a mesh into batches, and places each before the camera.
 #include "base/parallel.h"
 #include "frame/steps.h"
+#include "scene/blocks.h"
+#include "scene/ids.h"
 #include "scene/merging.h"
 
 #include <string.h>
@@ -55,11 +57,16 @@ float fr_least_alpha_casting(const fr_frame_batch *batch) {
     return material->alpha_mode == FR_ALPHA_BLEND ? 0.5F : fr_least_alpha_seen(batch);
 }
 
+static bool needs_primitive_ids(const fr_frame *frame, const fr_render_desc *desc, size_t object, const fr_mesh *mesh) {
+    return desc->ids && fr_ids_vary(&frame->scene->objects.items[object], mesh, desc->ids_by);
+}
+
 static bool list_item(fr_frame *frame, const fr_render_desc *desc, size_t object, const fr_mesh *mesh) {
     const fr_context *context = frame->scene->context;
     const bool mirrored = is_mirrored(&frame->scene->objects.items[object]);
     uint32_t *batch = &frame->batch_of_mesh.items[2 * (size_t)mesh->index + mirrored];
-    if (*batch == NO_BATCH || frame->unsorted_batches.items[*batch].layer == FR_LAYER_BLENDED) {
+    if (*batch == NO_BATCH || frame->unsorted_batches.items[*batch].layer == FR_LAYER_BLENDED ||
+        needs_primitive_ids(frame, desc, object, mesh)) {
         *batch = (uint32_t)frame->unsorted_batches.count;
         if (!FR_PUSH(context, frame->unsorted_batches, describe_batch(frame, desc, mesh, mirrored))) {
             return false;
@@ -84,7 +91,7 @@ static bool list_objects(fr_frame *frame, const fr_render_desc *desc, size_t fir
 
 // A merged mesh is an item of the run's first object.
 static bool list_merged_run(fr_frame *frame, const fr_render_desc *desc, const fr_merged_run *run) {
-    const bool holds = !desc->ids && fr_merged_run_holds(frame->scene, run);
+    const bool holds = fr_merged_run_holds(frame->scene, run);
     for (uint32_t i = 0; holds && i < run->mesh_count; i++) {
         if (!list_item(frame, desc, run->first_object, run->meshes[i])) {
             return false;
@@ -127,8 +134,50 @@ static void deal_items(fr_frame *frame, fr_ids_by ids_by) {
         fr_frame_batch *batch = &batches[listing.batch];
         fr_frame_item *item = &frame->items.items[batch->first_item + batch->item_count++];
         item->object = listing.object;
-        item->id = fr_scene_id_of(frame->scene, ids_by, listing.object, batch->mesh);
+        item->id = fr_scene_id_of(frame->scene, ids_by, listing.object, batch->mesh, 0);
     }
+}
+
+// ---- Ids that vary within a mesh ------------------------------------------------------------------------------------
+
+typedef struct numbering {
+    const fr_scene *scene;
+    fr_ids_by by;
+    uint32_t object;
+    const fr_mesh *mesh;
+    uint32_t *ids;
+} numbering;
+
+static void number_block(void *user, fr_block block) {
+    const numbering job = *(const numbering *)user;
+    for (size_t i = block.begin; i < block.end; i++) {
+        job.ids[i] = fr_scene_id_of(job.scene, job.by, job.object, job.mesh, (uint32_t)i);
+    }
+}
+
+static bool number_primitives(fr_frame *frame, const fr_render_desc *desc) {
+    fr_frame_batch *batches = frame->unsorted_batches.items;
+    const fr_frame_item *items = frame->items.items;
+    size_t total = 0;
+    for (size_t i = 0; i < frame->unsorted_batches.count; i++) {
+        if (needs_primitive_ids(frame, desc, items[batches[i].first_item].object, batches[i].mesh)) {
+            total += batches[i].mesh->primitive_count;
+        }
+    }
+    if (!FR_RESERVE(frame->scene->context, frame->primitive_ids, total)) {
+        return false;
+    }
+    numbering job = {frame->scene, desc->ids_by, .ids = frame->primitive_ids.items};
+    for (size_t i = 0; total > 0 && i < frame->unsorted_batches.count; i++) {
+        job.object = items[batches[i].first_item].object;
+        job.mesh = batches[i].mesh;
+        if (needs_primitive_ids(frame, desc, job.object, job.mesh)) {
+            fr_for_blocks(frame->scene->context, job.mesh->primitive_count, number_block, &job);
+            batches[i].ids = job.ids;
+            job.ids += job.mesh->primitive_count;
+        }
+    }
+    return true;
 }
 
 // ---- Items ----------------------------------------------------------------------------------------------------------
@@ -189,6 +238,9 @@ bool fr_frame_plan_batches(fr_frame *frame, const fr_scene_summary *scene, const
         return false;
     }
     deal_items(frame, desc->ids_by);
+    if (!number_primitives(frame, desc)) {
+        return false;
+    }
     // Floats are precise about the pivot, so it is the scene's nearest place to the eye. There is one for all objects,
     // because those that share an edge must round it alike.
     placing p = {frame, fr_dvec3_min(fr_dvec3_max(frame->view.eye, scene->framed_min), scene->framed_max)};

@@ -24,7 +24,7 @@ static fr_status check_outputs(const fr_render_desc *desc, fr_error *error) {
         {"face_ids", "FR_FORMAT_R32U", desc->face_ids, desc->face_ids && desc->face_ids->format == FR_FORMAT_R32U},
         {"normals", "FR_FORMAT_RGBA32F", desc->normals, desc->normals && desc->normals->format == FR_FORMAT_RGBA32F},
     };
-    if ((unsigned)desc->ids_by > FR_IDS_BY_MATERIAL) {
+    if ((unsigned)desc->ids_by > FR_IDS_BY_GROUP) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "ids_by is not an fr_ids_by");
     }
     if ((unsigned)desc->normal_space > FR_NORMAL_SPACE_WORLD) {

@@ -84,7 +84,8 @@ fr_status fr_frame_plan(fr_frame *frame, const fr_scene *scene, const fr_render_
 void fr_frame_release(const fr_context *context, fr_frame *frame) {
     void *const arrays[] = {frame->items.items,          frame->batches.items,       frame->lighting.lights.items,
                             frame->overlay.items,        frame->batch_of_mesh.items, frame->batch_of_item.items,
-                            frame->sorted_indices.items, frame->sort_keys.items,     frame->unsorted_batches.items};
+                            frame->sorted_indices.items, frame->sort_keys.items,     frame->unsorted_batches.items,
+                            frame->primitive_ids.items};
     for (size_t i = 0; i < FR_COUNT_OF(arrays); i++) {
         fr_free(context, arrays[i]);
     }

@@ -63,6 +63,7 @@ typedef struct fr_frame_batch {
     bool culls_back;
     bool faces_eye;          // lines and points have no back, so their normals are turned towards the eye
     const uint32_t *indices; // the mesh's from back to front, or NULL where its own order will do
+    const uint32_t *ids; // for each of the mesh's primitives, or NULL where its items' will do; it then has one item
 } fr_frame_batch;
 
 // A surface is measured, or casts a shadow, where its alpha is at least this. 0 means everywhere.
@@ -122,7 +123,7 @@ typedef struct fr_frame {
     FR_ARRAY(fr_frame_mark) overlay;
 
     // Working memory.
-    FR_ARRAY(uint32_t) batch_of_mesh, sorted_indices;
+    FR_ARRAY(uint32_t) batch_of_mesh, sorted_indices, primitive_ids;
     FR_ARRAY(fr_frame_listing) batch_of_item;
     FR_ARRAY(uint64_t) sort_keys;
     FR_ARRAY(fr_frame_batch) unsorted_batches;

@@ -3,4 +3,4 @@ target_sources(frusta PRIVATE blocks.c building.c fan.c fans.c soup.c normals.c 
 target_sources(frusta PRIVATE camera_2d.c environment.c environment/blur.c environment/cube.c environment/resize.c)
 target_sources(frusta PRIVATE bounds.c deform.c keys.c placement.c pose.c rig.c tangents.c)
 frusta_add_kernels(scene kernels/fans.c)
-target_sources(frusta PRIVATE arena.c framed.c merging.c outliers.c triangle_groups.c triangles.c)
+target_sources(frusta PRIVATE arena.c framed.c ids.c merging.c outliers.c triangle_groups.c triangles.c)

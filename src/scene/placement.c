@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "scene/bounds.h"
+#include "scene/ids.h"
 #include "scene/rig.h"
 
 #include <float.h>
@@ -215,7 +216,9 @@ static bool add_instance(fr_scene *scene, size_t of) {
     fr_object object = scene->objects.items[of];
     object.id = 0;
     object.hidden = false;
-    if (!FR_PUSH(scene->context, scene->objects, object)) {
+    const bool has_own_group = object.own_group != 0;
+    object.own_group = has_own_group ? fr_scene_add_group(scene, object.name) : 0;
+    if ((has_own_group && !object.own_group) || !FR_PUSH(scene->context, scene->objects, object)) {
         return false;
     }
     const size_t index = scene->placements.count++;

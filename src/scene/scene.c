@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "scene/bounds.h"
 #include "scene/framed.h"
+#include "scene/ids.h"
 #include "scene/mesh_arrays.h"
 #include "scene/rig.h"
 
@@ -37,6 +38,7 @@ void fr_scene_destroy(fr_scene *scene) {
     fr_free(scene->context, scene->meshes.items);
     fr_free(scene->context, scene->objects.items);
     fr_free(scene->context, scene->merged_runs.items);
+    fr_free(scene->context, scene->group_names.items);
     fr_free(scene->context, scene->placements.items);
     fr_free(scene->context, scene->lights.items);
     fr_free(scene->context, scene->light_sets.items);
@@ -63,6 +65,7 @@ fr_scene_mark fr_scene_get_mark(const fr_scene *scene) {
         .meshes = scene->meshes.count,
         .objects = scene->objects.count,
         .merged_runs = scene->merged_runs.count,
+        .groups = scene->group_names.count,
         .lights = scene->lights.count,
         .light_sets = scene->light_sets.count,
         .cameras = scene->cameras.count,
@@ -84,6 +87,7 @@ void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark) {
     scene->placements.count = FR_MIN(scene->placements.count, mark.objects);
     scene->objects.count = mark.objects;
     scene->merged_runs.count = mark.merged_runs;
+    scene->group_names.count = mark.groups;
     while (scene->meshes.count > mark.meshes) {
         fr_mesh_release(context, scene->meshes.items[--scene->meshes.count]);
     }
@@ -184,8 +188,13 @@ bool fr_scene_append_object(fr_scene *scene, const fr_object *object) {
     if (!FR_PUSH(scene->context, scene->objects, *object)) {
         return false;
     }
-    fr_object_measure(scene->context, &scene->objects.items[scene->objects.count - 1]);
-    return true;
+    fr_object *added = &scene->objects.items[scene->objects.count - 1];
+    fr_object_measure(scene->context, added);
+    if (added->group_run_count > 0) {
+        return true;
+    }
+    added->own_group = fr_scene_add_group(scene, added->name);
+    return added->own_group != 0;
 }
 
 // ---- Asking ---------------------------------------------------------------------------------------------------------
@@ -244,15 +253,4 @@ const char *fr_scene_material_name(const fr_scene *scene, uint32_t index) {
 
 const char *fr_scene_file_name(const fr_scene *scene, uint32_t index) {
     return scene && index < scene->files.count ? scene->files.items[index] : NULL;
-}
-
-uint32_t fr_scene_id_of(const fr_scene *scene, fr_ids_by by, uint32_t object, const fr_mesh *mesh) {
-    if (by == FR_IDS_BY_MATERIAL) {
-        return 1 + (mesh->material ? mesh->material->index : (uint32_t)scene->materials.count);
-    }
-    if (by == FR_IDS_BY_FILE) {
-        const uint32_t file = scene->objects.items[object].file;
-        return file ? file : 1 + (uint32_t)scene->files.count;
-    }
-    return scene->objects.items[object].id ? scene->objects.items[object].id : 1 + object;
 }

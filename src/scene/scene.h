@@ -96,6 +96,12 @@ static inline uint32_t fr_mesh_face(const fr_mesh *mesh, uint32_t primitive) {
     return mesh->first_face + (mesh->faces ? mesh->faces[primitive] : primitive);
 }
 
+// An object's faces from these on, until the next run's, are in one group.
+typedef struct fr_group_run {
+    uint32_t first_faces[3]; // by fr_primitive
+    uint32_t group;          // 1 + its index in the scene, or 0 for none
+} fr_group_run;
+
 // A vertex is at `origin + position * transform` in the world. Meshes that share an edge are drawn without a crack
 // when their objects have the same transform and origin, so the objects of an OBJ file share an origin.
 typedef struct fr_object {
@@ -107,9 +113,12 @@ typedef struct fr_object {
     fr_dvec3 origin;
     fr_dvec3 bounds_min, bounds_max; // in the world
     fr_dvec3 framed_min, framed_max; // likewise; min is above max if none of it is framed
-    uint32_t id;                     // that its placement gave it, or 0
-    bool hidden;                     // by its placement
-    bool node_hidden;                // by its file, in the present pose
+    const fr_group_run *group_runs;  // in the arena; none if no face is in a group
+    uint32_t group_run_count;
+    uint32_t own_group; // that stands for its faces in none: 1 + its index, or 0 if it has no such face
+    uint32_t id;        // that its placement gave it, or 0
+    bool hidden;        // by its placement
+    bool node_hidden;   // by its file, in the present pose
 } fr_object;
 
 static inline uint32_t fr_object_meshes_shown(const fr_object *object) {
@@ -160,6 +169,7 @@ struct fr_scene {
     FR_ARRAY(fr_mesh *) meshes;
     FR_ARRAY(fr_object) objects;
     FR_ARRAY(fr_merged_run) merged_runs;
+    FR_ARRAY(const char *) group_names;
     FR_ARRAY(fr_placement) placements; // of the objects, up to the last that was placed or instanced
     FR_ARRAY(fr_scene_light) lights;
     FR_ARRAY(fr_light_set) light_sets;
@@ -173,7 +183,7 @@ struct fr_scene {
 
 // How far a scene had grown at some moment.
 typedef struct fr_scene_mark {
-    size_t images, materials, meshes, objects, merged_runs, lights, light_sets, cameras, rigs;
+    size_t images, materials, meshes, objects, merged_runs, groups, lights, light_sets, cameras, rigs;
     fr_arena arena;
 } fr_scene_mark;
 
@@ -189,13 +199,11 @@ fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **ad
 // Adds a mesh on another's arrays, which must not be deformed. False when there is no memory.
 FR_FOR_IO bool fr_scene_lend_mesh(fr_scene *scene, const fr_mesh *lender, const fr_material *material,
                                   uint32_t first_face, const fr_mesh **added);
-// Adds an object whose name and list of meshes the scene already holds, and measures it. False when there is no memory.
+// Adds an object whose name and list of meshes the scene already holds, and measures it. One with no runs of groups
+// gets a group of its own. False when there is no memory.
 FR_FOR_IO bool fr_scene_append_object(fr_scene *scene, const fr_object *object);
 
 FR_FOR_IO void fr_scene_focus_cameras(fr_scene *scene);
-
-// What an image of ids shows for one mesh of an object.
-FR_FOR_IO uint32_t fr_scene_id_of(const fr_scene *scene, fr_ids_by by, uint32_t object, const fr_mesh *mesh);
 
 // A copy of a name, or "" for NULL. NULL when there is no memory.
 FR_FOR_IO char *fr_copy_name(const fr_context *context, const char *name);

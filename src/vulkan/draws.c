@@ -292,15 +292,26 @@ bool fr_vk_draw_mipmap(fr_vk_gpu *gpu, VkDescriptorSet larger) {
 
 // ---- Measuring ------------------------------------------------------------------------------------------------------
 
+static bool stream_ids(fr_vk_gpu *gpu, mesh_draw *draw) {
+    const fr_frame_batch *batch = draw->batch;
+    fr_vk_span ids = {0};
+    const bool streamed = fr_vk_take_copy(&gpu->device, &gpu->slot->streaming, batch->ids,
+                                          batch->mesh->primitive_count * sizeof *batch->ids, "a mesh's ids", &ids);
+    draw->surface.face_ids = ids.address;
+    return streamed;
+}
+
 bool fr_vk_draw_measure(fr_vk_gpu *gpu, uint32_t measure) {
     bool drawn = true;
     begin_query(gpu);
     for (size_t i = 0; drawn && i < gpu->frame->batches.count; i++) {
         const fr_frame_batch *batch = &gpu->frame->batches.items[i];
-        mesh_draw draw = plan_draw(gpu, batch, fr_least_alpha_seen(batch), measure);
+        // Ids that vary within a mesh are drawn as its faces' are, from another list.
+        const bool varies = measure == FR_VK_MEASURE_ID && batch->ids;
+        mesh_draw draw = plan_draw(gpu, batch, fr_least_alpha_seen(batch), varies ? FR_VK_MEASURE_FACE : measure);
         draw.key.program = FR_VK_MEASURE;
         draw.key.features |= measure == FR_VK_MEASURE_NORMAL && batch->mesh->normals ? FR_VK_NORMALS : 0;
-        drawn = draw_for_camera(gpu, &draw);
+        drawn = (!varies || stream_ids(gpu, &draw)) && draw_for_camera(gpu, &draw);
     }
     end_query(gpu);
     return drawn;

@@ -58,7 +58,7 @@ bool render_tiny(fr_context *context, const fr_scene *scene, const fr_camera *ca
     desc.ids = one_in(from, 8) ? &images[2] : NULL;
     desc.face_ids = one_in(from, 8) ? &images[3] : NULL;
     desc.normals = one_in(from, 8) ? &images[4] : NULL;
-    desc.ids_by = (fr_ids_by)choose_below(from, FR_IDS_BY_MATERIAL + 1);
+    desc.ids_by = (fr_ids_by)choose_below(from, FR_IDS_BY_GROUP + 1);
     desc.shading = (fr_shading)choose_below(from, FR_SHADING_PBR + 1);
     desc.samples = one_in(from, 4) ? 4 : 1;
     desc.wireframe = one_in(from, 8);

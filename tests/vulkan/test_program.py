@@ -166,3 +166,13 @@ def test_overdraw_is_refused_as_on_the_cpu(count, status):
     cpu, vulkan = (frusta(*line, "--device", device, status=status).stderr for device in ("cpu", "vulkan"))
     assert cpu == vulkan
     assert ("--max-overdraw" in vulkan) == bool(status)
+
+
+def test_ids_by_group_are_the_cpus():
+    corners = "".join(f"v {x} 0 0\nv {x} 1 0\n" for x in range(4))
+    Path("g.obj").write_text(corners + "g a\nf 1 3 4 2\ng b\nf 3 5 6 4\ng a\nf 5 7 8 6\n")
+    for device in ("cpu", "vulkan"):
+        frusta(
+            "render", "g.obj", *SMALL, "--view", "front", "--ids-by", "group", "--ids", "ids.npy", "--device", device
+        )
+        assert np.load("ids.npy")[32, 16::32].tolist() == [1, 2, 1]

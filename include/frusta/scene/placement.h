@@ -21,7 +21,7 @@ typedef struct fr_placement_desc {
     // 16 numbers in the order of an fr_mat4, in double so that a distant model keeps its detail. It is affine, and
     // applies after an object's own transform and any animation. A file's cameras stay where they are.
     const double *transform; // default: identity
-    uint32_t id;             // what `ids` shows by object, up to FR_MAX_ID; default: each object's own
+    uint32_t id;             // what `ids` shows by object or for no group, up to FR_MAX_ID; default: each object's own
     bool hidden;             // neither drawn nor framed, and in none of the summary's primitives or bounds
     uint64_t reserved[16];
 } fr_placement_desc;

@@ -34,6 +34,8 @@ typedef enum fr_ids_by {
     FR_IDS_BY_OBJECT = 0,
     FR_IDS_BY_FILE,
     FR_IDS_BY_MATERIAL,
+    // An OBJ file's `g`, numbered by its first face. What is in no group goes by its object, as one more group.
+    FR_IDS_BY_GROUP,
 } fr_ids_by;
 
 FR_API fr_scene_summary fr_scene_summarize(const fr_scene *scene);

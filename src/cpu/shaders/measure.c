@@ -28,6 +28,12 @@ static void write_face_ids(const fr_mesh *mesh, fr_pixel_batch *batch) {
     }
 }
 
+static void write_primitive_ids(const uint32_t *ids, fr_pixel_batch *batch) {
+    for (uint32_t i = 0; i < batch->count; i++) {
+        memcpy(&batch->color[0][i], &ids[batch->primitive[i]], sizeof *ids);
+    }
+}
+
 // Where there is none, or those of the corners cancel, it points back along the camera's axis.
 FR_INLINE vvec3 normal_seen(const fr_surface *surface, const fr_pixel_batch *batch, uint32_t lane) {
     if (surface->normal == FR_NO_VARYING) {
@@ -61,6 +67,8 @@ void fr_measure_pixel(const void *uniforms, fr_pixel_batch *batch) {
         write_normals(surface, batch);
     } else if (surface->measure == FR_MEASURE_FACE) {
         write_face_ids(surface->batch->mesh, batch);
+    } else if (surface->measure == FR_MEASURE_ID && surface->batch->ids) {
+        write_primitive_ids(surface->batch->ids, batch);
     } else if (surface->measure == FR_MEASURE_ID) {
         for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
             vf_store(batch->color[0] + lane, (vfloat)vi_splat((int32_t)surface->items[batch->instance].id));

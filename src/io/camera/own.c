@@ -3,7 +3,7 @@
 
 #include "io/save.h"
 #include "scene/camera.h"
-#include "scene/scene.h"
+#include "scene/ids.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -131,17 +131,34 @@ static bool name_ids(const id_table *table, const fr_scene *scene, fr_ids_by by)
         const char *file = object->file ? scene->files.items[object->file - 1] : "";
         const char *name = by == FR_IDS_BY_OBJECT ? object->name : by == FR_IDS_BY_FILE ? file : "";
         for (uint32_t m = 0; named && m < object->mesh_count; m++) {
-            named = name_id(table, fr_scene_id_of(scene, by, i, object->meshes[m]), name);
+            named = name_id(table, fr_scene_id_of(scene, by, i, object->meshes[m], 0), name);
+        }
+    }
+    return named;
+}
+
+static bool name_groups(const id_table *table, const fr_scene *scene) {
+    bool named = true;
+    for (size_t i = 0; named && i < scene->objects.count; i++) {
+        const fr_object *object = &scene->objects.items[i];
+        named = object->group_run_count > 0 || name_id(table, fr_own_group_id(object), object->name);
+        for (uint32_t r = 0; named && r < object->group_run_count; r++) {
+            const uint32_t group = object->group_runs[r].group;
+            named = group ? name_id(table, group, scene->group_names.items[group - 1])
+                          : name_id(table, fr_own_group_id(object), object->name);
         }
     }
     return named;
 }
 
 static json_t *describe_header(const content *what) {
-    static const char *const by_names[] = {
-        [FR_IDS_BY_OBJECT] = "object", [FR_IDS_BY_FILE] = "file", [FR_IDS_BY_MATERIAL] = "material"};
+    static const char *const by_names[] = {[FR_IDS_BY_OBJECT] = "object",
+                                           [FR_IDS_BY_FILE] = "file",
+                                           [FR_IDS_BY_MATERIAL] = "material",
+                                           [FR_IDS_BY_GROUP] = "group"};
     const id_table ids = {json_object(), json_object()};
-    const bool named = name_ids(&ids, what->scene, what->ids_by);
+    const bool named =
+        what->ids_by == FR_IDS_BY_GROUP ? name_groups(&ids, what->scene) : name_ids(&ids, what->scene, what->ids_by);
     json_decref(ids.long_names);
     if (!named) {
         json_decref(ids.names);
@@ -267,7 +284,7 @@ fr_status fr_shot_list_save(fr_context *context, const fr_scene *scene, const fr
     FR_REQUIRE(error, list->shots);
     FR_REQUIRE(error, path);
     const content what = {scene, list, desc ? desc->ids_by : FR_IDS_BY_OBJECT};
-    if (list->count == 0 || (unsigned)what.ids_by > FR_IDS_BY_MATERIAL) {
+    if (list->count == 0 || (unsigned)what.ids_by > FR_IDS_BY_GROUP) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, list->count ? "desc.ids_by is not an fr_ids_by" : "list.count is 0");
     }
     FR_TRY(fr_camera_check_finite(list->up, "list.", "up", error));

@@ -1,5 +1,6 @@
 // From a model to the scene's meshes and objects.
 #include "io/model/model.h"
+#include "scene/ids.h"
 #include "scene/merging.h"
 
 typedef struct assembly {
@@ -10,6 +11,9 @@ typedef struct assembly {
     fr_part *parts;         // the model's, once for each kind of primitive
     const fr_mesh **meshes; // of the object in hand
     size_t left_out;
+    uint32_t *group_ids;               // in the scene, for each of the model's groups; 0 until an object has it
+    size_t next_run;                   // among the model's
+    FR_ARRAY(fr_group_run) group_runs; // of the object in hand
 } assembly;
 
 // Gives lines or points the attributes that the triangles hold for each position.
@@ -56,25 +60,74 @@ static fr_status add_meshes(assembly *self, fr_primitive primitive, fr_error *er
     return fr_scene_add_soup(self->scene, soup, parts, model->parts.count, &self->left_out, error);
 }
 
+// Groups are numbered as they come, and with them the one that stands for the object's faces in none.
+static bool add_group_run(assembly *self, const fr_model_group_run *given, fr_object *object) {
+    const fr_model *model = self->model;
+    const bool is_named = given->group != FR_NO_INDEX;
+    uint32_t *id = is_named ? &self->group_ids[given->group] : &object->own_group;
+    if (*id == 0) {
+        const char *name =
+            is_named ? fr_scene_keep_name(self->scene, model->group_names.strings.items[given->group]) : object->name;
+        *id = name ? fr_scene_add_group(self->scene, name) : 0;
+    }
+    fr_group_run run = {.group = is_named ? *id : 0};
+    for (size_t i = 0; i < FR_PRIMITIVE_KINDS; i++) {
+        run.first_faces[i] = given->faces_before[i] - (uint32_t)model->objects.items[given->object].faces_before[i];
+    }
+    return *id != 0 && FR_PUSH(model->context, self->group_runs, run);
+}
+
+static bool add_groups(assembly *self, uint32_t index, fr_object *object) {
+    const fr_model *model = self->model;
+    self->group_runs.count = 0;
+    for (; self->next_run < model->group_runs.count && model->group_runs.items[self->next_run].object <= index;
+         self->next_run++) {
+        const fr_model_group_run *given = &model->group_runs.items[self->next_run];
+        if (given->object == index && !add_group_run(self, given, object)) {
+            return false;
+        }
+    }
+    if (self->group_runs.count == 0) {
+        return true;
+    }
+    object->group_run_count = (uint32_t)self->group_runs.count;
+    object->group_runs = fr_arena_copy(model->context, &self->scene->arena, self->group_runs.items,
+                                       self->group_runs.count, sizeof(fr_group_run));
+    return object->group_runs != NULL;
+}
+
+static bool add_object(assembly *self, uint32_t index, uint32_t mesh_count) {
+    fr_scene *scene = self->scene;
+    fr_object object = {
+        .name = fr_scene_keep_name(scene, self->model->objects.items[index].name),
+        .meshes = fr_arena_copy(scene->context, &scene->arena, self->meshes, mesh_count, sizeof(fr_mesh *)),
+        .mesh_count = mesh_count,
+        .transform = fr_mat4_identity(),
+        .origin = self->origin,
+    };
+    return object.name && object.meshes && add_groups(self, index, &object) && fr_scene_append_object(scene, &object);
+}
+
 // An object with nothing to draw is left out.
-static fr_status add_objects(const assembly *self, fr_error *error) {
+static fr_status add_objects(assembly *self, fr_error *error) {
     const fr_model *model = self->model;
     const size_t part_count = model->parts.count;
     const size_t first = self->scene->objects.count;
     if (!FR_RESERVE(model->context, self->scene->objects, first + model->objects.count)) {
         return FR_OUT_OF_MEMORY(error);
     }
-    fr_object_desc desc = {.meshes = self->meshes, .origin = self->origin};
+    uint32_t mesh_count = 0;
     for (size_t part = 0; part < part_count; part++) {
         for (size_t primitive = 0; primitive < FR_PRIMITIVE_KINDS; primitive++) {
-            self->meshes[desc.mesh_count] = self->parts[primitive * part_count + part].mesh;
-            desc.mesh_count += self->meshes[desc.mesh_count] != NULL;
+            self->meshes[mesh_count] = self->parts[primitive * part_count + part].mesh;
+            mesh_count += self->meshes[mesh_count] != NULL;
         }
         const uint32_t object = model->parts.items[part].object;
-        if (desc.mesh_count > 0 && (part + 1 == part_count || model->parts.items[part + 1].object != object)) {
-            desc.name = model->objects.items[object].name;
-            FR_TRY(fr_scene_add_object(self->scene, &desc, error));
-            desc.mesh_count = 0;
+        if (mesh_count > 0 && (part + 1 == part_count || model->parts.items[part + 1].object != object)) {
+            if (!add_object(self, object, mesh_count)) {
+                return FR_OUT_OF_MEMORY(error);
+            }
+            mesh_count = 0;
         }
     }
     return fr_scene_merge_objects(self->scene, first) ? FR_OK : FR_OUT_OF_MEMORY(error);
@@ -97,7 +150,8 @@ static void drop_hidden_colors(const assembly *self) {
 
 static fr_status assemble(assembly *self, fr_error *error) {
     fr_model *model = self->model;
-    if (!self->materials || !self->parts || !self->meshes || !prepare_geometries(model, &self->origin)) {
+    if (!self->materials || !self->parts || !self->meshes || !self->group_ids ||
+        !prepare_geometries(model, &self->origin)) {
         return FR_OUT_OF_MEMORY(error);
     }
     FR_TRY(fr_model_add_materials(model, self->scene, self->materials, error));
@@ -173,10 +227,13 @@ fr_status fr_model_add_to_scene(fr_model *model, fr_scene *scene, fr_error *erro
         .materials = fr_alloc(model->context, model->materials.count, sizeof(const fr_material *)),
         .parts = fr_alloc(model->context, most_meshes, sizeof(fr_part)),
         .meshes = fr_alloc(model->context, most_meshes, sizeof(const fr_mesh *)),
+        .group_ids = fr_alloc_zeroed(model->context, model->group_names.strings.count, sizeof(uint32_t)),
     };
     const fr_status status = assemble(&self, error);
     fr_free(model->context, self.materials);
     fr_free(model->context, self.parts);
     fr_free(model->context, self.meshes);
+    fr_free(model->context, self.group_ids);
+    fr_free(model->context, self.group_runs.items);
     return status;
 }

@@ -15,6 +15,8 @@ void fr_model_release(fr_model *model) {
     fr_free(context, model->parts.items);
     fr_free(context, model->texture_of_file.items);
     fr_free(context, model->materials.items);
+    fr_free(context, model->group_runs.items);
+    fr_names_release(context, &model->group_names);
     fr_names_release(context, &model->material_names);
     fr_names_release(context, &model->textures);
     fr_names_release(context, &model->missing_files);

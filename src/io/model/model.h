@@ -44,6 +44,13 @@ typedef struct fr_model_part {
     uint32_t material; // or FR_NO_INDEX
 } fr_model_part;
 
+// Faces of one object and one group, up to the next run's.
+typedef struct fr_model_group_run {
+    uint32_t object;                           // never below the previous run's
+    uint32_t group;                            // among the names, or FR_NO_INDEX for none
+    uint32_t faces_before[FR_PRIMITIVE_KINDS]; // in the file
+} fr_model_group_run;
+
 typedef struct fr_model {
     fr_context *context;
     const char *name; // the file's path, or "standard input"
@@ -62,6 +69,8 @@ typedef struct fr_model {
 
     FR_ARRAY(fr_model_object) objects;
     FR_ARRAY(fr_model_part) parts;
+    fr_names group_names;
+    FR_ARRAY(fr_model_group_run) group_runs; // none in a file with no groups
     fr_names material_names;
     FR_ARRAY(fr_model_material) materials; // one for each name
     fr_names textures;                     // paths of files that exist, one for each file

@@ -71,7 +71,7 @@ void fr_obj_count_chunk(void *user, size_t index, uint32_t worker) {
             at = pass_value(at);
         } else if (statement <= FR_OBJ_POINT) {
             at = count_element(&self, fr_obj_primitive_of(statement), at);
-        } else if (statement < FR_OBJ_OTHER) {
+        } else if (statement < FR_OBJ_OTHER || statement == FR_OBJ_GROUP) {
             ok = note_setting(job->model->context, &self, statement, &at);
         } else if (*at == '#') {
             ok = note_comment(job->model->context, &self, at);

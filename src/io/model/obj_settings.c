@@ -5,9 +5,10 @@
 
 typedef struct state {
     fr_model *model;
-    fr_span object, material;
+    fr_span object, material, group;
     uint32_t material_number; // or FR_NO_INDEX until a primitive has it
-    const size_t *faces_before_object;
+    const size_t *faces_before_object, *faces_before_setting;
+    bool has_groups, starts_group_run;
     bool has_object; // in the model, which waits for its first primitive
     uint32_t smoothing;
     size_t done[FR_PRIMITIVE_KINDS]; // the primitives that have their part
@@ -15,7 +16,7 @@ typedef struct state {
     bool names_library, lacks_library, has_free_form;
 } state;
 
-// ---- Objects, materials and smoothing groups ------------------------------------------------------------------------
+// ---- Objects, materials and groups ----------------------------------------------------------------------------------
 
 static uint32_t parse_smoothing(fr_span argument) {
     uint64_t group = 0;
@@ -52,6 +53,24 @@ static uint32_t current_part(state *self) {
     return *part;
 }
 
+// A group holds across objects, and one that is opened again is the same group.
+static bool note_group(state *self) {
+    fr_model *model = self->model;
+    if (!self->has_groups || !self->starts_group_run) {
+        return true;
+    }
+    self->starts_group_run = false;
+    const bool is_named = fr_span_size(self->group) > 0;
+    fr_model_group_run run = {
+        .object = (uint32_t)model->objects.count - 1,
+        .group = is_named ? fr_names_add(model->context, &model->group_names, self->group) : FR_NO_INDEX,
+    };
+    for (size_t i = 0; self->faces_before_setting && i < FR_PRIMITIVE_KINDS; i++) {
+        run.faces_before[i] = (uint32_t)self->faces_before_setting[i];
+    }
+    return is_named == (run.group != FR_NO_INDEX) && FR_PUSH(model->context, model->group_runs, run);
+}
+
 // Gives the present settings to the primitives up to `ends`.
 static bool catch_up(state *self, const size_t ends[FR_PRIMITIVE_KINDS]) {
     if (memcmp(self->done, ends, sizeof self->done) == 0) {
@@ -59,7 +78,7 @@ static bool catch_up(state *self, const size_t ends[FR_PRIMITIVE_KINDS]) {
     }
     const fr_context *context = self->model->context;
     const uint32_t part = current_part(self);
-    bool ok = part != FR_NO_INDEX;
+    bool ok = part != FR_NO_INDEX && note_group(self);
     for (fr_primitive primitive = FR_TRIANGLES; primitive <= FR_POINTS && ok; primitive++) {
         fr_soup *soup = &self->model->geometries[primitive];
         const size_t count = fr_primitive_count(soup);
@@ -73,7 +92,11 @@ static bool catch_up(state *self, const size_t ends[FR_PRIMITIVE_KINDS]) {
 }
 
 static void apply(state *self, const fr_obj_setting *setting) {
-    if (setting->statement == FR_OBJ_OBJECT) {
+    self->faces_before_setting = setting->faces_before;
+    self->starts_group_run |= setting->statement == FR_OBJ_OBJECT || setting->statement == FR_OBJ_GROUP;
+    if (setting->statement == FR_OBJ_GROUP) {
+        self->group = setting->argument;
+    } else if (setting->statement == FR_OBJ_OBJECT) {
         self->object = setting->argument;
         self->faces_before_object = setting->faces_before;
         self->has_object = false;
@@ -100,6 +123,9 @@ static void show_bare_vertices(fr_model *model) {
 
 static bool sort_primitives(state *self, const fr_obj_setting *settings, size_t count) {
     fr_model *model = self->model;
+    for (size_t i = 0; i < count; i++) {
+        self->has_groups |= settings[i].statement == FR_OBJ_GROUP;
+    }
     for (size_t i = 0; i < count; i++) {
         if (!catch_up(self, settings[i].primitives_before)) {
             return false;
@@ -206,7 +232,14 @@ static void warn_of_undefined(const fr_model *model) {
 }
 
 fr_status fr_obj_apply_settings(fr_model *model, const fr_obj_setting *settings, size_t count, fr_error *error) {
-    state self = {.model = model, .object = fr_span_of(""), .material = fr_span_of(""), .material_number = FR_NO_INDEX};
+    state self = {
+        .model = model,
+        .object = fr_span_of(""),
+        .material = fr_span_of(""),
+        .group = fr_span_of(""),
+        .material_number = FR_NO_INDEX,
+        .starts_group_run = true,
+    };
     const bool is_sorted = model->references->only_listing || sort_primitives(&self, settings, count);
     fr_status status = is_sorted ? FR_OK : FR_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < count && status == FR_OK; i++) {

@@ -1,0 +1,40 @@
+#include "scene/ids.h"
+
+uint32_t fr_scene_add_group(fr_scene *scene, const char *name) {
+    const bool added = scene->group_names.count < FR_MAX_ID && FR_PUSH(scene->context, scene->group_names, name);
+    return added ? (uint32_t)scene->group_names.count : 0;
+}
+
+// Of the last run that starts at the face or before it.
+static uint32_t group_of(const fr_object *object, fr_primitive primitive, uint32_t face) {
+    size_t passed = 0;
+    for (size_t end = object->group_run_count; passed < end;) {
+        const size_t middle = (passed + end) / 2;
+        if (object->group_runs[middle].first_faces[primitive] <= face) {
+            passed = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return passed > 0 ? object->group_runs[passed - 1].group : 0;
+}
+
+uint32_t fr_scene_id_of(const fr_scene *scene, fr_ids_by by, uint32_t object, const fr_mesh *mesh, uint32_t primitive) {
+    const uint32_t index = object + (mesh->owners ? mesh->owners[primitive] : 0);
+    const fr_object *owner = &scene->objects.items[index];
+    if (by == FR_IDS_BY_MATERIAL) {
+        return 1 + (mesh->material ? mesh->material->index : (uint32_t)scene->materials.count);
+    }
+    if (by == FR_IDS_BY_FILE) {
+        return owner->file ? owner->file : 1 + (uint32_t)scene->files.count;
+    }
+    if (by == FR_IDS_BY_GROUP) {
+        const uint32_t group = group_of(owner, mesh->primitive, fr_mesh_face(mesh, primitive));
+        return group ? group : fr_own_group_id(owner);
+    }
+    return owner->id ? owner->id : 1 + index;
+}
+
+bool fr_ids_vary(const fr_object *object, const fr_mesh *mesh, fr_ids_by by) {
+    return by == FR_IDS_BY_GROUP ? mesh->owners || object->group_run_count > 1 : by == FR_IDS_BY_OBJECT && mesh->owners;
+}
