@@ -4,3 +4,4 @@ target_sources(frusta PRIVATE decompose.c euler.c facing.c quaternion.c transfor
 
 # Link-time optimization would inline XNA's arithmetic into its caller, and compile it with the caller's flags.
 set_property(SOURCE scalar.c xna.c TARGET_DIRECTORY frusta APPEND PROPERTY COMPILE_OPTIONS -fno-lto)
+target_sources(frusta PRIVATE core_box.c)

@@ -5,6 +5,7 @@
 #include "base/context.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "math/core_box.h"
 #include "raster/kernels.h"
 
 #include <math.h>
@@ -14,6 +15,8 @@
 #define DIGIT_BITS (CODE_BITS / 3)
 #define DIGITS (1U << DIGIT_BITS)
 #define BOUNDS_SAMPLES 4096
+#define CORE_SAMPLES 128
+#define CORE_TRIM 6 // of those, at each end
 
 typedef struct sorter {
     const fr_primitive_list *list;
@@ -26,10 +29,21 @@ typedef struct sorter {
     uint64_t *scratch;          // a run for each worker
 } sorter;
 
-// The grid needs to fit only roughly, so a sample of the vertices places it.
+static fr_core_box find_core(const fr_primitive_list *list) {
+    fr_dvec3 sample[CORE_SAMPLES];
+    for (size_t i = 0; i < CORE_SAMPLES; i++) {
+        const float *position = fr_position_of(list, i * list->vertex_count / CORE_SAMPLES);
+        sample[i] = (fr_dvec3){position[0], position[1], position[2]};
+    }
+    return fr_core_box_of(sample, CORE_SAMPLES, CORE_TRIM);
+}
+
+// The grid needs to fit only roughly, so a sample of the vertices places it. A far outlier of a large mesh must not
+// stretch it until all the rest share a cell.
 static void place_grid(sorter *s) {
     const size_t vertex_count = s->list->vertex_count;
     const size_t step = fr_divide_up(vertex_count, BOUNDS_SAMPLES);
+    const fr_core_box most = s->count > FR_TRIANGLE_RUN ? find_core(s->list) : (fr_core_box){0};
     float extent = 0;
     for (int axis = 0; axis < 3; axis++) {
         float low = INFINITY;
@@ -38,6 +52,10 @@ static void place_grid(sorter *s) {
             const float value = fr_position_of(s->list, vertex)[axis];
             low = FR_MIN(value, low);
             high = FR_MAX(value, high);
+        }
+        if (most.size > 0 && high - low > 4 * most.size) {
+            low = (float)FR_MAX(low, most.low[axis] - most.size / 8);
+            high = (float)FR_MIN(high, most.high[axis] + most.size / 8);
         }
         s->grid.low[axis] = low;
         extent = FR_MAX(high - low, extent);

@@ -47,7 +47,7 @@ static fr_camera repaired(fr_camera camera, unsigned repair) {
 }
 
 static double distance_to_scene(const trial *self, fr_dvec3 eye) {
-    const fr_dvec3 nearest = fr_dvec3_min(fr_dvec3_max(eye, self->scene.bounds_min), self->scene.bounds_max);
+    const fr_dvec3 nearest = fr_dvec3_min(fr_dvec3_max(eye, self->scene.framed_min), self->scene.framed_max);
     return fr_dvec3_length(fr_dvec3_sub(eye, nearest));
 }
 
@@ -59,7 +59,7 @@ static unsigned rank_of(const trial *self, unsigned repair) {
     if (!(repair & FROM_MILLIMETRES) || distance_to_scene(self, fr_camera_locate(&camera, self->scene.up).eye) > 0) {
         return rank;
     }
-    const double diagonal = fr_dvec3_length(fr_dvec3_sub(self->scene.bounds_max, self->scene.bounds_min));
+    const double diagonal = fr_dvec3_length(fr_dvec3_sub(self->scene.framed_max, self->scene.framed_min));
     return distance_to_scene(self, self->empty->view.eye) > FAR_AWAY * diagonal ? rank + 3 : 0;
 }
 

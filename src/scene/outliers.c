@@ -8,15 +8,14 @@
 // Most clouds' bounds end within two shells, and then only the sample is read.
 #include "scene/outliers.h"
 
+#include "math/core_box.h"
 #include "scene/blocks.h"
 #include "scene/bounds.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define RARITY 50 // at most one point in so many is an outlier
-#define SAMPLE_POINTS 1024
 #define SHELLS 8
 
 // Far points are counted in cells half a shell wide, which are hashed into slots. Each point sets one of its slot's 64
@@ -29,7 +28,7 @@
 typedef struct search {
     const fr_vec3 *points;
     size_t count;
-    fr_vec3 low, high; // the core
+    fr_dvec3 low, high; // the core
     double size;
     _Atomic(uint64_t) *slots;
     atomic_uint shells; // a bit for each that holds a point
@@ -55,34 +54,23 @@ static uint64_t hash_place(fr_dvec3 place) {
 
 // ---- Far ------------------------------------------------------------------------------------------------------------
 
-static int compare_floats(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 // The sample is one point from each stretch of the array, at a hashed place, since a scan's rows repeat.
 static void find_core(search *self) {
-    const size_t count = FR_MIN(self->count, SAMPLE_POINTS);
-    float sample[3][SAMPLE_POINTS];
+    const size_t count = FR_MIN(self->count, FR_MAX_CORE_SAMPLES);
+    fr_dvec3 sample[FR_MAX_CORE_SAMPLES];
     for (size_t i = 0; i < count; i++) {
-        const fr_vec3 point = self->points[i * self->count / count + mix(i) % (self->count / count)];
-        sample[0][i] = point.x;
-        sample[1][i] = point.y;
-        sample[2][i] = point.z;
+        sample[i] = fr_dvec3_from(self->points[i * self->count / count + mix(i) % (self->count / count)]);
     }
-    const size_t first = 2 * count / RARITY;
-    const size_t last = count - 1 - first;
-    for (size_t axis = 0; axis < 3; axis++) {
-        qsort(sample[axis], count, sizeof(float), compare_floats);
-        self->size = fmax(self->size, (double)sample[axis][last] - sample[axis][first]);
-    }
-    self->low = (fr_vec3){sample[0][first], sample[1][first], sample[2][first]};
-    self->high = (fr_vec3){sample[0][last], sample[1][last], sample[2][last]};
+    const fr_core_box core = fr_core_box_of(sample, count, 2 * count / RARITY);
+    self->low = (fr_dvec3){core.low[0], core.low[1], core.low[2]};
+    self->high = (fr_dvec3){core.high[0], core.high[1], core.high[2]};
+    self->size = core.size;
 }
 
 // How far a box reaches beyond the core. Negative if it lies inside.
 static inline double reach_of(const search *self, fr_vec3 low, fr_vec3 high) {
-    const fr_dvec3 beyond = fr_dvec3_max(fr_dvec3_sub(fr_dvec3_from(self->low), fr_dvec3_from(low)),
-                                         fr_dvec3_sub(fr_dvec3_from(high), fr_dvec3_from(self->high)));
+    const fr_dvec3 beyond =
+        fr_dvec3_max(fr_dvec3_sub(self->low, fr_dvec3_from(low)), fr_dvec3_sub(fr_dvec3_from(high), self->high));
     return FR_MAX(beyond.x, FR_MAX(beyond.y, beyond.z));
 }
 

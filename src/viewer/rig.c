@@ -69,8 +69,8 @@ camera_rig rig_from_camera(const fr_camera *camera, fr_dvec3 world_up, bool keep
 
 void rig_set_scene(camera_rig *rig, const fr_scene *scene) {
     const fr_scene_summary summary = fr_scene_summarize(scene);
-    const fr_dvec3 half = scaled(difference(summary.bounds_max, summary.bounds_min), 0.5);
-    rig->scene_middle = add_scaled(summary.bounds_min, half, 1);
+    const fr_dvec3 half = scaled(difference(summary.framed_max, summary.framed_min), 0.5);
+    rig->scene_middle = add_scaled(summary.framed_min, half, 1);
     rig->scene_radius = length(half) > 0 ? length(half) : rig->distance;
 }
 

@@ -114,3 +114,13 @@ def test_a_part_is_framed_and_an_outlier_beyond_it_is_not():
     points = [*cube(900), *cube(30) + 40]
     assert cameras(ply([*points, [0, 9000, 0]])) == cameras(ply(points))
     assert margins(picture(f"{ply([*points, [0, 9000, 0]])} {PLAIN} --background transparent")[..., 3]).min() < 0.1
+
+
+def test_a_point_at_the_origin_costs_a_distant_cloud_no_detail():
+    def depths(*outliers):
+        points = [*outliers, *cube(1000) + np.array([500_000, 5_000_000, 100])]
+        Path("model.obj").write_text("".join(f"v {x} {y} {z}\np -1\n" for x, y, z in points))
+        quietly(f"render model.obj {PLAIN} --depth out.npy")
+        return np.load("out.npy")
+
+    assert np.isclose(depths([0, 0, 0]), depths(), 1e-5).mean() > 0.99

@@ -1,6 +1,7 @@
 // A float has 24 bits for both where a model is and what shape it has. Moving the origin into a distant model leaves
 // them all for its shape.
 #include "io/model/model.h"
+#include "math/core_box.h"
 #include "scene/blocks.h"
 #include "scene/bounds.h"
 
@@ -8,6 +9,10 @@
 
 // Nearer than so many times its size, a model loses at most four bits, and keeps the file's own numbers.
 #define FAR_IN_SIZES 8
+// A few corners near the origin do not hold back a model that is this much farther still. They are its outliers.
+#define FAR_DESPITE_OUTLIERS 128
+#define CORE_SAMPLES 64
+#define CORE_TRIM 5 // of those, at each end
 
 typedef struct placement {
     const fr_dvec3 *precise; // or NULL, and then `narrow` has the file's positions
@@ -68,6 +73,23 @@ static fr_dvec3 origin_for(fr_bounds bounds, bool among_floats) {
                       origin_along(bounds.min.z, bounds.max.z, size, among_floats)};
 }
 
+// From the box round all but the outermost few corners. It is a float, so that a scanner's (0, 0, 0) stays exact.
+static fr_dvec3 origin_for_core(const fr_soup *soup, const placement *self) {
+    const uint32_t *indices = soup->attributes[FR_POSITION].indices;
+    fr_dvec3 sample[CORE_SAMPLES];
+    for (size_t i = 0; i < CORE_SAMPLES; i++) {
+        const size_t corner = i * soup->corner_count / CORE_SAMPLES;
+        const fr_dvec3 position = position_at(self, indices ? indices[corner] : corner);
+        sample[i] = fits_floats(position) ? position : (fr_dvec3){0};
+    }
+    const fr_core_box core = fr_core_box_of(sample, CORE_SAMPLES, CORE_TRIM);
+    double origin[3] = {0};
+    for (size_t axis = 0; core.size > 0 && axis < 3; axis++) {
+        origin[axis] = origin_along(core.low[axis], core.high[axis], FAR_DESPITE_OUTLIERS * core.size, true);
+    }
+    return (fr_dvec3){origin[0], origin[1], origin[2]};
+}
+
 // Only corners count, because a stray vertex that nothing uses must not hold the origin back. Most models show in a
 // few corners that they are near, since more corners can only bring a model nearer for its size.
 static bool choose_origin(const fr_model *model, placement *self) {
@@ -85,6 +107,13 @@ static bool choose_origin(const fr_model *model, placement *self) {
         if (fr_dvec3_is_zero(self->origin) && bounds.min.x <= bounds.max.x) {
             break;
         }
+    }
+    const fr_soup *largest = model->geometries;
+    for (const fr_soup *soup = largest; soup < model->geometries + FR_PRIMITIVE_KINDS; soup++) {
+        largest = soup->corner_count > largest->corner_count ? soup : largest;
+    }
+    if (self->precise && fr_dvec3_is_zero(self->origin) && largest->corner_count >= CORE_SAMPLES) {
+        self->origin = origin_for_core(largest, self);
     }
     return true;
 }
