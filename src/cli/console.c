@@ -120,14 +120,13 @@ cli_exit cli_check(fr_status status, const fr_error *error) {
 }
 
 cli_exit cli_print_json(json_t *root, size_t flags) {
-    char *text = json_dumps(root, JSON_INDENT(2) | JSON_ENSURE_ASCII | flags);
+    const bool printed = json_dumpf(root, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | flags) == 0;
     json_decref(root);
-    if (!text) {
+    if (!printed && !ferror(stdout)) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
     }
-    printf("%s\n", text);
-    free(text);
-    return CLI_OK;
+    (void)putchar('\n');
+    return cli_flush_output();
 }
 
 cli_exit cli_flush_output(void) {

@@ -109,11 +109,23 @@ static void print_text(const fr_scene *scene) {
 // ---- JSON -----------------------------------------------------------------------------------------------------------
 // Jansson passes a NULL from a failed allocation on through each call, so one check at the end is enough.
 
+// Any number of things may share one name in memory, and do so here too. `known` has those so far, by address.
+static json_t *shared_name(json_t *known, const char *name) {
+    char key[24];
+    (void)snprintf(key, sizeof key, "%p", (const void *)name);
+    if (!json_object_get(known, key)) {
+        (void)json_object_set_new(known, key, cli_json_text(name));
+    }
+    return json_incref(json_object_get(known, key));
+}
+
 static json_t *named_things(const fr_scene *scene, name_getter *name_of) {
     json_t *things = json_array();
+    json_t *known = json_object();
     for (uint32_t i = 0; name_of(scene, i); i++) {
-        things = cli_json_appended(things, json_pack("{s:o}", "name", cli_json_text(name_of(scene, i))));
+        things = cli_json_appended(things, json_pack("{s:o}", "name", shared_name(known, name_of(scene, i))));
     }
+    json_decref(known);
     return things;
 }
 
@@ -136,11 +148,12 @@ static json_t *if_any(double value) {
 
 static json_t *cameras(const fr_scene *scene) {
     json_t *all = json_array();
+    json_t *known = json_object();
     for (uint32_t i = 0; i < fr_scene_camera_count(scene); i++) {
         const fr_camera_info info = fr_scene_camera(scene, i);
         // clang-format off
         all = cli_json_appended(all, json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}",
-            "name", cli_json_text(cli_camera_name(scene, i)),
+            "name", shared_name(known, cli_camera_name(scene, i)),
             "node", cli_json_text(info.node_name),
             "eye", vector(info.camera.eye),
             "target", vector(info.camera.target),
@@ -152,6 +165,7 @@ static json_t *cameras(const fr_scene *scene) {
             "aspect", if_any(info.aspect)));
         // clang-format on
     }
+    json_decref(known);
     return all;
 }
 

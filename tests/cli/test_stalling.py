@@ -178,7 +178,7 @@ def test_a_model_that_is_saved_again_meanwhile_gives_a_picture_or_its_own_error(
 def peak_mebibytes(line, status=0):
     """From a small process, since a child starts with its parent's peak."""
     script = "import os, sys; _, s, u = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0); print(s, u[2])"
-    waited, peak = subprocess.check_output([sys.executable, "-S", "-c", script, *command(line)]).split()
+    waited, peak = subprocess.check_output([sys.executable, "-S", "-c", script, *command(line)]).split()[-2:]
     assert os.waitstatus_to_exitcode(int(waited)) == status
     return int(peak) / 1024
 
@@ -199,3 +199,14 @@ def test_a_batch_keeps_to_the_limit_and_draws_whatever_fits_alone():
     names = [*small[:12], large, *small[12:]]
     line = f"render --each {' '.join(names)} --size 3000x3000 --threads 2 --max-memory 160M --depth {os.devnull}"
     assert peak_mebibytes(line) < 160 + 16
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer's own memory would count")
+def test_info_holds_a_name_that_many_objects_share_once():
+    document = {
+        "asset": {"version": "2.0"},
+        "nodes": [{"mesh": 0}] * 300,
+        "meshes": [{"name": "x" * 300000, "primitives": [{"attributes": {"POSITION": 0}, "mode": 0}]}],
+        "accessors": [{"componentType": 5126, "count": 1, "type": "VEC3"}],
+    }
+    assert peak_mebibytes(f"info {write('names.gltf', json.dumps(document))} --json") < 30
