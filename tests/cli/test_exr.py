@@ -4,6 +4,7 @@ import os
 import shutil
 import struct
 import subprocess
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -157,6 +158,100 @@ def test_claims_are_checked_before_anything_is_allocated():
 def test_a_tight_limit_costs_threads_before_it_refuses():
     assert np.array_equal(load(write_sky("zip"), threads=8, memory=5 << 20), load("sky.exr"))
     assert "limits.memory" in refusal("sky.exr", memory=2 << 20)
+
+
+# ---- Chunks that hold too little, which the library would fill up with whatever its buffers held
+
+TOO_LITTLE = "a.exr: damaged OpenEXR image: a chunk holds too little for its pixels"
+IN_ROWS_AND_TILES = pytest.mark.parametrize("tiled", [False, True])
+
+
+def write_chunk(method, data, tiled, names="Y"):
+    """A picture of one row of 256 halves a channel, whose one chunk is `data`."""
+    tiles = attribute("tiles", "tiledesc", struct.pack("<IIB", 256, 1, 0)) if tiled else b""
+    plain = Path(write_exr("a.exr", dict.fromkeys(names, np.ones((1, 256), np.float16)), extra=tiles)).read_bytes()
+    header = bytearray(plain[: -16 - 512 * len(names)])
+    header[5] = 2 * tiled
+    header[header.index(b"compression\0\1\0\0\0") + 16] = METHODS.index(method)
+    leader = bytes(16 if tiled else 4) + struct.pack("<i", len(data))
+    Path("a.exr").write_bytes(header + struct.pack("<Q", len(header) + 8) + leader + data)
+    return "a.exr"
+
+
+def runs(count, byte):
+    return b"".join(bytes([min(count - done, 128) - 1, byte]) for done in range(0, count, 128))
+
+
+def pack_zeros(method, count):
+    """Where a method stores differences, 128 means none."""
+    return {
+        "none": bytes(count),
+        "rle": runs(1, 0) + runs(count - 1, 128),
+        "zip": zlib.compress(b"\0" + b"\x80" * (count - 1)),
+        "pxr": zlib.compress(bytes(count)),
+        "b44": b"\x80\0\xfc" * (count // 8),
+    }[method if method == "none" else method[:3]]
+
+
+def pack_dwa_zeros(version=2, deflated=512, repeated=512, dc=64, ac=64, has_ac=True, more_rules=b""):
+    """A in runs, BY and Y in 32 blocks each, and Z deflated."""
+    rules = b"A\0\x08\1BY\0\4\1Y\0\4\1" + more_rules
+    sections = [
+        zlib.compress(bytes(deflated)),
+        zlib.compress(b"\0\xff" * ac) if has_ac else b"",
+        pack_zeros("zip", 2 * dc) if dc else b"",
+        zlib.compress(runs(repeated, 0)),
+    ]
+    counts = [version, 512, *map(len, sections), len(runs(repeated, 0)), repeated, ac, dc, 1]
+    listed = struct.pack("<H", 2 + len(rules)) + rules if version == 2 else b""
+    return struct.pack("<11Q", *counts) + listed + b"".join(sections)
+
+
+@IN_ROWS_AND_TILES
+@pytest.mark.parametrize("method", METHODS)
+def test_an_empty_chunk_is_refused(method, tiled):
+    assert refusal(write_chunk(method, b"", tiled)) == TOO_LITTLE
+
+
+@IN_ROWS_AND_TILES
+@pytest.mark.parametrize("method", ["none", "rle", "zips", "zip", "pxr24", "b44", "b44a"])
+def test_a_short_chunk_is_refused(method, tiled):
+    assert not load(write_chunk(method, pack_zeros(method, 512), tiled)).any()
+    for count in [16, 511]:
+        cause = refusal(write_chunk(method, pack_zeros(method, count), tiled))
+        assert cause == TOO_LITTLE or "shorter than expected" in cause
+
+
+@IN_ROWS_AND_TILES
+def test_a_piz_chunk_of_a_narrower_picture_is_refused(tiled):
+    write_exr("plain.exr", {"Y": np.zeros((1, 255), np.float16)})
+    tool("exrmaketiled -t 255 1 -z piz plain.exr narrow.exr")
+    data = Path("narrow.exr").read_bytes()
+    start = next(at for at in range(len(data)) if data[at : at + 24] == struct.pack("<Q16x", at + 8)) + 28
+    assert "damaged OpenEXR image" in refusal(write_chunk("piz", data[start:], tiled))
+
+
+@IN_ROWS_AND_TILES
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(
+    "short", [{"deflated": 511}, {"repeated": 511}, {"dc": 63}, {"dc": 0}, {"ac": 63}, {"has_ac": 0}]
+)
+def test_a_dwa_chunk_with_a_short_section_is_refused(short, version, tiled):
+    names = ["A", "BY", "Y", "Z"]
+    assert not load(write_chunk("dwaa", pack_dwa_zeros(version), tiled, names)).any()
+    assert refusal(write_chunk("dwaa", pack_dwa_zeros(version, **short), tiled, names)) == TOO_LITTLE
+
+
+def test_a_dwa_channel_cannot_be_all_three_primaries():
+    data = pack_dwa_zeros(more_rules=b"Y\0\x14\1Y\0\x24\1Y\0\x34\1")
+    assert "two rules for one channel" in refusal(write_chunk("dwaa", data, False, ["A", "BY", "Y", "Z"]))
+
+
+def test_a_dwa_file_of_many_layers_is_not_taken_for_short():
+    others = planes(SKY, ["b.R", "b.G", "b.B"], np.float16) | planes(SKY, ["b.A", "c.Y", "c.Z"])
+    write_exr("plain.exr", planes(SKY, dtype=np.float16) | others, corner=(-7, -9))
+    tool("exrmaketiled -t 100 70 -z dwaa plain.exr a.exr")
+    assert np.allclose(load("a.exr")[..., :3], SKY, rtol=0.03)
 
 
 # ---- The library

@@ -6,7 +6,7 @@ target_compile_definitions(frusta-io PRIVATE FR_EXR_MODULE_PATH="${module_file}"
 
 include(CheckLanguage)
 check_language(CXX)
-pkg_check_modules(FRUSTA_OPENEXR QUIET IMPORTED_TARGET OpenEXR>=3.1)
+pkg_check_modules(FRUSTA_OPENEXR QUIET IMPORTED_TARGET OpenEXR>=3.1 zlib)
 if(NOT CMAKE_CXX_COMPILER OR NOT FRUSTA_OPENEXR_FOUND)
     message(STATUS "Frusta: no OpenEXR or C++ compiler, so OpenEXR images are written but not read")
     return()
@@ -17,7 +17,7 @@ enable_language(CXX)
 file(RELATIVE_PATH programs_to_module ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 cmake_path(SET folder NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${programs_to_module})
 
-add_library(frusta-exr MODULE headers.cpp module.cpp picture.cpp)
+add_library(frusta-exr MODULE chunks.cpp dwa.cpp headers.cpp module.cpp picture.cpp)
 frusta_set_options(frusta-exr)
 set_target_properties(frusta-exr PROPERTIES
     OUTPUT_NAME ${module_name} EXPORT_NAME exr-module LIBRARY_OUTPUT_DIRECTORY ${folder}

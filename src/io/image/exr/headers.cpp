@@ -3,7 +3,6 @@
 
 #include <ImfAttribute.h>
 #include <ImfVersion.h>
-#include <ImfXdr.h>
 #include <memory>
 
 namespace frusta {
@@ -15,12 +14,6 @@ constexpr uint64_t bytes_an_attribute = 2048;
 constexpr uint64_t bytes_a_list_byte = 128; // a channel of 18 bytes becomes a node with room for the longest name
 constexpr uint64_t bytes_a_value_byte = 8;
 constexpr uint64_t bytes_a_chunk = 128;
-
-int read_int(memory_stream &stream) {
-    int value = 0;
-    Imf::Xdr::read<Imf::StreamIO>(stream, value);
-    return value;
-}
 
 std::string read_name(memory_stream &stream) {
     char name[Imf::Name::SIZE + 1] = {};
@@ -40,7 +33,7 @@ bool admit_attributes(const fr_exr_file &file, memory_stream &stream, int versio
     bool found = false;
     for (std::string name; !(name = read_name(stream)).empty(); found = true) {
         const std::string type = read_name(stream);
-        const int size = read_int(stream);
+        const int size = stream.read_int();
         stream.require(size);
         const bool is_list = type == "chlist" || type == "stringvector";
         admit(file, bytes_an_attribute + size * (is_list ? bytes_a_list_byte : bytes_a_value_byte), headers);
@@ -80,7 +73,7 @@ file_headers read_headers(const fr_exr_file &file) {
     Imf::staticInitialize();
     memory_stream stream(file);
     stream.seekg(sizeof Imf::MAGIC);
-    int version = read_int(stream);
+    int version = stream.read_int();
     if (Imf::getVersion(version) != Imf::EXR_VERSION || !Imf::supportsFlags(Imf::getFlags(version))) {
         throw unsupported("an OpenEXR file of a later version cannot be read");
     }

@@ -6,6 +6,7 @@
 
 #include <ImfHeader.h>
 #include <ImfIO.h>
+#include <ImfXdr.h>
 #include <cstring>
 #include <stdexcept>
 #include <vector>
@@ -17,8 +18,7 @@ class unsupported : public std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-// It gives copies, since the DWA decoder writes to its input.
-class memory_stream final : public Imf::IStream {
+class memory_stream : public Imf::IStream {
   public:
     explicit memory_stream(const fr_exr_file &source) : Imf::IStream(""), file(source) {}
 
@@ -33,6 +33,12 @@ class memory_stream final : public Imf::IStream {
         std::memcpy(bytes, file.bytes + position, count);
         position += count;
         return position < file.size;
+    }
+
+    int read_int() {
+        int value = 0;
+        Imf::Xdr::read<Imf::StreamIO>(*this, value);
+        return value;
     }
 
     uint64_t tellg() override {
@@ -55,6 +61,9 @@ struct file_headers {
 
 file_headers read_headers(const fr_exr_file &file);
 fr_exr_picture choose_picture(const file_headers &headers);
+uint32_t chunk_rows_of(const Imf::Header &header);
+// Unlike tolower, the same in every locale.
+std::string lower_case(std::string text);
 
 } // namespace frusta
 

@@ -1,5 +1,5 @@
 // The module's entry points.
-#include "io/image/exr/headers.h"
+#include "io/image/exr/chunks.h"
 
 #include <ImfFrameBuffer.h>
 #include <ImfInputPart.h>
@@ -12,6 +12,7 @@ struct fr_exr_reader {
     // With none of the library's threads, and no search for the chunks that a damaged table leaves out.
     fr_exr_reader(const fr_exr_file &source, const fr_exr_picture &picture, const fr_image &image)
         : stream(source), file(stream, 0, false), part(file, picture.part) {
+        stream.set_header(part.header());
         const size_t floats = picture.color == FR_EXR_GREY ? 1 : 4;
         Imf::FrameBuffer slices;
         for (size_t i = 0; i < floats; i++) {
@@ -31,7 +32,7 @@ struct fr_exr_reader {
     }
 
   private:
-    frusta::memory_stream stream;
+    frusta::chunk_stream stream;
     Imf::MultiPartInputFile file;
     Imf::InputPart part;
 };

@@ -17,14 +17,6 @@ namespace {
 // The channels of floats whose names are alike up to the last dot: each one's whole name, by what follows that dot.
 using layer = std::map<std::string, std::string>;
 
-// Unlike tolower, the same in every locale.
-std::string lower_case(std::string text) {
-    for (char &c : text) {
-        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c;
-    }
-    return text;
-}
-
 std::string last_word(const std::string &name) {
     return lower_case(name.substr(name.rfind('.') + 1));
 }
@@ -106,20 +98,6 @@ fr_exr_window window_of(const Imath::Box2i &box) {
     return {box.min.x, box.min.y, static_cast<uint32_t>(box.size().x + 1), static_cast<uint32_t>(box.size().y + 1)};
 }
 
-uint32_t chunk_rows_of(const Imf::Header &header) {
-    if (header.hasTileDescription()) {
-        return header.tileDescription().ySize;
-    }
-    const Imf::Compression method = header.compression();
-    if (method == Imf::NO_COMPRESSION || method == Imf::RLE_COMPRESSION || method == Imf::ZIPS_COMPRESSION) {
-        return 1;
-    }
-    if (method == Imf::ZIP_COMPRESSION || method == Imf::PXR24_COMPRESSION) {
-        return 16;
-    }
-    return method <= Imf::DWAA_COMPRESSION ? 32 : 256;
-}
-
 // A chunk has every channel, wanted or not. A decoder holds it packed, unpacked and in stages between, and DWA sizes
 // its stages for whole rows of blocks even when the chunk is a tile. Rows of tiles are gathered in a buffer more.
 uint64_t unpacking_bytes(const Imf::Header &header, const fr_exr_picture &picture) {
@@ -138,6 +116,27 @@ uint64_t unpacking_bytes(const Imf::Header &header, const fr_exr_picture &pictur
 }
 
 } // namespace
+
+std::string lower_case(std::string text) {
+    for (char &c : text) {
+        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c;
+    }
+    return text;
+}
+
+uint32_t chunk_rows_of(const Imf::Header &header) {
+    if (header.hasTileDescription()) {
+        return header.tileDescription().ySize;
+    }
+    const Imf::Compression method = header.compression();
+    if (method == Imf::NO_COMPRESSION || method == Imf::RLE_COMPRESSION || method == Imf::ZIPS_COMPRESSION) {
+        return 1;
+    }
+    if (method == Imf::ZIP_COMPRESSION || method == Imf::PXR24_COMPRESSION) {
+        return 16;
+    }
+    return method <= Imf::DWAA_COMPRESSION ? 32 : 256;
+}
 
 fr_exr_picture choose_picture(const file_headers &headers) {
     fr_exr_picture picture = {};
