@@ -46,3 +46,49 @@ def test_a_roughness_map_leaves_the_metalness_alone():
     expected = picture(f"a.obj {FRONT}")
     write_model(["Kd 1 0.5 0\nPm 1\nmap_Pr rough.png"])
     assert np.abs(picture(f"a.obj {FRONT}") - expected).max() <= 1
+
+
+def write_leaf(hidden, alpha=255):
+    """A green square on a hidden colour, with its alpha also as masks of two sizes."""
+    texels = np.full((30, 34, 4), (*hidden, 0), np.uint8)
+    texels[9:22, 8:23] = (0, 200, 0, alpha)
+    Image.fromarray(texels).save("leaf.png")
+    Image.fromarray(texels[..., :3]).save("color.png")
+    Image.fromarray(texels[..., 3]).save("mask.png")
+    Image.fromarray(texels[..., 3].repeat(2, 0).repeat(3, 1)).save("fine.png")
+
+
+@pytest.mark.parametrize("size", ["128x128", "8x8"])
+@pytest.mark.parametrize(
+    ("material", "alpha"),
+    [
+        ("map_Kd leaf.png", 255),
+        ("map_Kd leaf.png\nmap_d leaf.png", 255),
+        ("map_Kd leaf.png\nmap_d leaf.png", 128),
+        ("map_Kd color.png\nmap_d mask.png", 255),
+        ("map_Kd color.png\nmap_d fine.png", 128),
+    ],
+)
+def test_the_colour_under_clear_texels_makes_no_rim(material, alpha, size):
+    write_model([material] * 2)
+    write_leaf((255, 0, 255), alpha)
+    colors = picture(f"a.obj {FRONT} --size {size} --shading unlit")[..., :3]
+    assert colors[..., 1].any()
+    assert not colors[..., [0, 2]].any()
+    if alpha == 255:
+        assert set(np.unique(colors[..., 1])) == {0, 200}
+
+
+def test_each_leaf_of_an_atlas_keeps_its_own_colour_to_its_edge():
+    texels = np.full((64, 64, 4), (255, 255, 255, 0), np.uint8)
+    texels[8:56, 8:28], texels[8:56, 35:56] = (200, 0, 0, 255), (0, 0, 200, 255)
+    Image.fromarray(texels).save("atlas.png")
+    write_model(["map_Kd atlas.png"])
+    colors = picture(f"a.obj {FRONT} --size 256x256 --shading unlit")[..., :3]
+    assert set(map(tuple, colors.reshape(-1, 3))) == {(0, 0, 0), (200, 0, 0), (0, 0, 200)}
+
+
+def test_a_material_with_no_mask_still_shows_what_another_hides():
+    write_leaf((255, 0, 255))
+    write_model(["map_Kd color.png\nmap_d mask.png", "map_Kd color.png"])
+    assert (picture(f"a.obj {FRONT} --shading unlit")[..., :3] == (255, 0, 255)).all(axis=2).sum() > 1000

@@ -1,7 +1,10 @@
 // A model's materials and textures, into the scene. Each texture is one image there, however many materials share it.
 #include "base/parallel.h"
 #include "io/image_file.h"
+#include "io/model/bleed.h"
 #include "io/model/model.h"
+
+#define CLEAR_BELOW 16
 
 enum {
     RED,
@@ -23,6 +26,8 @@ typedef struct texture {
     const fr_scene_image *added;
     bool is_judged, holds_normals;
     census channels[4];
+    fr_cutout cutout;    // that hides some of its colours from a material
+    bool is_shown_whole; // by another, or is cut out differently
 } texture;
 
 typedef struct builder {
@@ -99,7 +104,7 @@ static const census *census_of(texture *source, int channel) {
         census taken = {.is_taken = true};
         uint8_t least = UINT8_MAX;
         for (size_t i = 0; i < count; i++) {
-            taken.clear += values[4 * i] < 16;
+            taken.clear += values[4 * i] < CLEAR_BELOW;
             taken.solid += values[4 * i] >= 240;
             least = FR_MIN(least, values[4 * i]);
         }
@@ -146,8 +151,8 @@ static texture *texture_for(const builder *self, const fr_model_material *materi
 }
 
 static bool lie_alike(const fr_material_map *a, const fr_material_map *b) {
-    return a->image == b->image && a->uv_scale.x == b->uv_scale.x && a->uv_scale.y == b->uv_scale.y &&
-           a->uv_offset.x == b->uv_offset.x && a->uv_offset.y == b->uv_offset.y && a->address_u == b->address_u;
+    return a->uv_scale.x == b->uv_scale.x && a->uv_scale.y == b->uv_scale.y && a->uv_offset.x == b->uv_offset.x &&
+           a->uv_offset.y == b->uv_offset.y && a->address_u == b->address_u;
 }
 
 // `of` is by role.
@@ -164,9 +169,32 @@ static void settle_alpha(const fr_model_material *material, texture *const *of, 
     }
     desc->alpha_mode = desc->transparency > 0 ? FR_ALPHA_BLEND : mode;
     // Spares the shaders a lookup.
-    if (desc->alpha_mode == FR_ALPHA_AUTO || lie_alike(opacity, &desc->maps[FR_MAP_COLOR])) {
+    const fr_material_map *color = &desc->maps[FR_MAP_COLOR];
+    if (desc->alpha_mode == FR_ALPHA_AUTO || (opacity->image == color->image && lie_alike(opacity, color))) {
         *opacity = (fr_material_map){0};
     }
+}
+
+// What hides texels of the map in this role. `of` is by role.
+static fr_cutout cutout_of(texture *const *of, const fr_material_desc *desc, const fr_material_map *map,
+                           fr_texture_role role) {
+    const fr_material_map *opacity = &desc->maps[desc->maps[FR_MAP_OPACITY].image ? FR_MAP_OPACITY : FR_MAP_COLOR];
+    texture *mask = of[of[FR_OPACITY_TEXTURE] ? FR_OPACITY_TEXTURE : FR_COLOR_TEXTURE];
+    const int channel = opacity->grey ? GREEN : ALPHA;
+    const bool is_color = role == FR_COLOR_TEXTURE || role == FR_EMISSION_TEXTURE;
+    if (!is_color || desc->alpha_mode == FR_ALPHA_AUTO || !mask || !lie_alike(opacity, map) ||
+        census_of(mask, channel)->clear == 0) {
+        return (fr_cutout){0};
+    }
+    // A lossy mask is seldom quite 0. Only a blend would show the difference.
+    return (fr_cutout){&mask->image, channel, desc->alpha_mode == FR_ALPHA_MASK ? CLEAR_BELOW : 1};
+}
+
+static void note_cutout(texture *source, fr_cutout cutout) {
+    const fr_cutout known = source->cutout.mask ? source->cutout : cutout;
+    source->is_shown_whole |= !cutout.mask || cutout.mask != known.mask || cutout.channel != known.channel;
+    source->cutout = known;
+    source->cutout.least_shown = FR_MIN(known.least_shown, cutout.least_shown);
 }
 
 // A value beside a map may only be there for the map to multiply, or be left over. `has_map` is by role.
@@ -219,6 +247,12 @@ static fr_status add_material(const builder *self, const fr_model_material *mate
     }
     settle_values(material, has_map, &desc);
     settle_alpha(material, of, &desc);
+    for (fr_texture_role role = 0; role < FR_TEXTURE_ROLES; role++) {
+        const fr_material_map *map = &desc.maps[kinds[role]];
+        if (of[role] && (role != FR_OPACITY_TEXTURE || map->grey)) { // or else its colours go unread
+            note_cutout(of[role], cutout_of(of, &desc, map, role));
+        }
+    }
     return fr_scene_add_material(self->scene, &desc, added, self->error);
 }
 
@@ -243,6 +277,18 @@ static fr_status add_materials(const builder *self, const fr_material **added) {
     return FR_OK;
 }
 
+// In place, so only where no material would show the change.
+static fr_status bleed_textures(const builder *self) {
+    for (size_t i = 0; i < self->model->textures.strings.count; i++) {
+        const texture *source = &self->textures[i];
+        if (source->cutout.mask && !source->is_shown_whole &&
+            !fr_bleed_colors(self->model->context, &source->image, source->cutout)) {
+            return FR_OUT_OF_MEMORY(self->error);
+        }
+    }
+    return FR_OK;
+}
+
 fr_status fr_model_add_materials(fr_model *model, fr_scene *scene, const fr_material **added, fr_error *error) {
     const size_t texture_count = model->textures.strings.count;
     builder self = {model, scene, fr_alloc_zeroed(model->context, texture_count, sizeof(texture)), .error = error};
@@ -254,6 +300,7 @@ fr_status fr_model_add_materials(fr_model *model, fr_scene *scene, const fr_mate
         fr_parallel_for(model->context, texture_count, decode_texture, &self);
         status = add_materials(&self, added);
     }
+    status = status == FR_OK ? bleed_textures(&self) : status;
     for (size_t i = 0; i < texture_count; i++) {
         if (!self.textures[i].added) {
             fr_image_destroy(model->context, &self.textures[i].image);
