@@ -20,7 +20,8 @@ static bool is_mirrored(const fr_object *object) {
 
 static fr_frame_batch describe_batch(const fr_frame *frame, const fr_render_desc *desc, const fr_mesh *mesh,
                                      bool mirrored) {
-    const fr_material_desc *material = mesh->material ? &mesh->material->desc
+    const bool has_own = mesh->material && !(mesh->material->is_stand_in && desc->default_color);
+    const fr_material_desc *material = has_own        ? &mesh->material->desc
                                        : mesh->colors ? &frame->vertex_color_material
                                                       : &frame->plain_material;
     fr_shading shading = desc->shading ? desc->shading : FR_SHADING_PBR;

@@ -27,6 +27,7 @@ struct fr_material {
     uint32_t index;
     char *name;
     fr_material_desc desc; // with every default filled in
+    bool is_stand_in;      // a reader made it up for a file's one colour, so a default colour that is given comes first
 };
 
 // The same with every default filled in, and no name.

@@ -253,7 +253,10 @@ static fr_status add_material(const builder *self, const fr_model_material *mate
             note_cutout(of[role], cutout_of(of, &desc, map, role));
         }
     }
-    return fr_scene_add_material(self->scene, &desc, added, self->error);
+    FR_TRY(fr_scene_add_material(self->scene, &desc, added, self->error));
+    // A file's own materials have their names in the model's list. A reader names only one that it makes up.
+    self->scene->materials.items[(*added)->index]->is_stand_in = material->desc.name != NULL;
+    return FR_OK;
 }
 
 static fr_status add_materials(const builder *self, const fr_material **added) {

@@ -76,7 +76,7 @@ static void paint_facets(void *user, fr_block block) {
     }
 }
 
-// As a material, which costs nothing for each vertex.
+// As a material, which costs nothing for each vertex. CAD programs write their default grey in every file.
 static bool paint_whole(fr_model *model, fr_vec4 bytes) {
     if (isnan(bytes.x)) {
         return true;
@@ -88,6 +88,7 @@ static bool paint_whole(fr_model *model, fr_vec4 bytes) {
     fr_model_material *material = &model->materials.items[number];
     material->is_defined = material->desc.has_color = true;
     material->desc.color = fr_linear_color((uint32_t)bytes.x << 16 | (uint32_t)bytes.y << 8 | (uint32_t)bytes.z);
+    material->desc.name = ""; // a stand-in, to fr_model_add_materials
     model->parts.items[0].material = number;
     return true;
 }
