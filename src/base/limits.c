@@ -71,7 +71,7 @@ fr_status fr_refuse_overdraw(const fr_context *context, fr_error *error) {
                    context->limits.overdraw, rules[FR_LIMIT_OVERDRAW].unit);
 }
 
-fr_status fr_name_memory_limit(const fr_context *context, fr_status status, fr_error *error) {
+fr_status fr_conclude(const fr_context *context, fr_status status, fr_error *error) {
     if (status != FR_OK && fr_is_cancelled(context)) {
         return FR_CANCELLED(error);
     }

@@ -26,10 +26,9 @@ fr_status fr_refuse_overdraw(const fr_context *context, fr_error *error);
 
 // A public call's last step, which gives a failure its true cause. That of a cancelled call becomes FR_ERROR_CANCELLED,
 // and the message of FR_ERROR_MEMORY goes on to name the limit, ours or the system's.
-FR_FOR_IO fr_status fr_name_memory_limit(const fr_context *context, fr_status status, fr_error *error);
+FR_FOR_IO fr_status fr_conclude(const fr_context *context, fr_status status, fr_error *error);
 
 #define FR_OUT_OF_MEMORY_IN(context, error)                                                                            \
-    (fr_name_memory_limit(context, FR_OUT_OF_MEMORY(error), error) == FR_ERROR_MEMORY ? FR_ERROR_MEMORY                \
-                                                                                      : FR_ERROR_CANCELLED)
+    (fr_conclude(context, FR_OUT_OF_MEMORY(error), error) == FR_ERROR_MEMORY ? FR_ERROR_MEMORY : FR_ERROR_CANCELLED)
 
 #endif

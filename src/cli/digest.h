@@ -16,7 +16,10 @@ static inline uint64_t cli_digest_bytes(uint64_t digest, const void *bytes, size
 }
 
 static inline uint64_t cli_digest_number(uint64_t digest, uint64_t number) {
-    return cli_digest_bytes(digest, &number, sizeof number);
+    for (int shift = 0; shift < 64; shift += 8) {
+        digest = cli_digest_bytes(digest, &(unsigned char){(unsigned char)(number >> shift)}, 1);
+    }
+    return digest;
 }
 
 // With its terminator, so that neighbours cannot run together.
@@ -26,8 +29,8 @@ static inline uint64_t cli_digest_text(uint64_t digest, const char *text) {
 
 // Saving the file again changes it, even with the same size and date. The volume's number does not outlast a mount.
 static inline uint64_t cli_digest_file(uint64_t digest, cli_file_facts file) {
-    const uint64_t facts[] = {file.number, file.size, file.written_nanoseconds, file.changed_nanoseconds};
-    return cli_digest_bytes(digest, facts, sizeof facts);
+    digest = cli_digest_number(cli_digest_number(digest, file.number), file.size);
+    return cli_digest_number(cli_digest_number(digest, file.written_nanoseconds), file.changed_nanoseconds);
 }
 
 #endif

@@ -112,8 +112,8 @@ static bool find_output(const cli_outputs *outputs, cli_channel channel, uint32_
 
 static uint64_t stamp_of(const cli_recipe *recipe, cli_channel channel, uint32_t frame, cli_file_facts file) {
     file.changed_nanoseconds = 0; // which stamping it moves
-    const uint64_t parts[] = {recipe->inputs, recipe->mentions, channel, frame};
-    return cli_digest_file(cli_digest_bytes(CLI_EMPTY_DIGEST, parts, sizeof parts), file);
+    const uint64_t place = (uint64_t)channel << 32 | frame;
+    return cli_digest_file(cli_digest_number(cli_digest_number(recipe->inputs, recipe->mentions), place), file);
 }
 
 bool cli_frame_exists(const cli_outputs *outputs, uint32_t frame) {

@@ -62,7 +62,7 @@ fr_status fr_explain(fr_context *context, const fr_explain_desc *desc, fr_explan
     fr_trial_destroy(&trial);
     if (status != FR_OK) {
         fr_free(context, made);
-        return fr_name_memory_limit(context, status, error);
+        return fr_conclude(context, status, error);
     }
     for (uint32_t i = 0; desc->traces && i < desc->vertex_count; i++) {
         desc->traces[i] = fr_setup_trace(&setup, desc->vertices[i]);

@@ -76,8 +76,8 @@ fr_status fr_image_load(fr_context *context, const char *path, fr_image *image, 
     FR_REQUIRE(error, image);
     *image = (fr_image){0};
     fr_input_file file;
-    FR_TRY(fr_name_memory_limit(context, fr_input_file_open(context, path, &file, error), error));
+    FR_TRY(fr_conclude(context, fr_input_file_open(context, path, &file, error), error));
     const fr_status status = decode(context, file.bytes, file.size, file.name, true, image, error);
     fr_input_file_close(context, &file);
-    return fr_name_memory_limit(context, status, error);
+    return fr_conclude(context, status, error);
 }

@@ -42,7 +42,7 @@ fr_status fr_save_file(fr_context *context, fr_destination to, fr_file_writer *w
         status = group ? keep_waiting(group, &staged, error) : fr_staged_file_commit(context, &staged, error);
     }
     fr_staged_file_discard(context, &staged);
-    return fr_name_memory_limit(context, status, error);
+    return fr_conclude(context, status, error);
 }
 
 fr_status fr_save_group_create(fr_context *context, fr_save_group **group, fr_error *error) {

@@ -248,7 +248,7 @@ static fr_status run_pass(fr_rasterizer *rasterizer, const fr_pass *pass, fr_err
 fr_status fr_rasterize(fr_rasterizer *rasterizer, const fr_pass *pass, fr_error *error) {
     FR_REQUIRE(error, rasterizer);
     FR_REQUIRE(error, pass);
-    return fr_name_memory_limit(rasterizer->context, run_pass(rasterizer, pass, error), error);
+    return fr_conclude(rasterizer->context, run_pass(rasterizer, pass, error), error);
 }
 
 fr_status fr_rasterizer_create(fr_context *context, fr_rasterizer **rasterizer, fr_error *error) {

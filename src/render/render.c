@@ -36,7 +36,7 @@ fr_status fr_renderer_create(fr_context *context, const fr_renderer_desc *desc, 
     const fr_status status = fr_backend_create(context, desc ? desc->device : NULL, &made->backend, error);
     if (status != FR_OK) {
         fr_free(context, made);
-        return fr_name_memory_limit(context, status, error);
+        return fr_conclude(context, status, error);
     }
     *renderer = made;
     return FR_OK;
@@ -68,14 +68,14 @@ fr_status fr_render_begin(fr_renderer *renderer, const fr_scene *scene, const fr
     const uint32_t slot = (renderer->oldest + renderer->begun_count) % FR_FRAME_SLOTS;
     begun_frame *begun = &renderer->slots[slot];
     const double start = fr_os_seconds();
-    FR_TRY(fr_name_memory_limit(scene->context, fr_frame_plan(&begun->frame, scene, desc, error), error));
+    FR_TRY(fr_conclude(scene->context, fr_frame_plan(&begun->frame, scene, desc, error), error));
     begun->stats =
         (fr_render_stats){.prepare_seconds = fr_os_seconds() - start, .triangles = begun->frame.triangle_count};
     begun->wanted_stats = desc->stats;
     begun->camera = desc->camera;
     begun->culling = desc->culling;
     const fr_status status = renderer->backend->begin(renderer->backend, slot, &begun->frame, &begun->stats, error);
-    FR_TRY(fr_name_memory_limit(scene->context, status, error));
+    FR_TRY(fr_conclude(scene->context, status, error));
     renderer->begun_count++;
     return FR_OK;
 }

@@ -87,7 +87,7 @@ fr_status fr_environment_create(fr_context *context, const fr_environment_desc *
     const fr_status status = made ? make_cubes(made, desc->panorama, error) : FR_OUT_OF_MEMORY(error);
     if (status != FR_OK) {
         fr_environment_destroy(made);
-        return fr_name_memory_limit(context, status, error);
+        return fr_conclude(context, status, error);
     }
     *environment = made;
     return FR_OK;

@@ -33,9 +33,9 @@ OBSTACLES = {
     "an empty file": lambda path: write(path, ""),
     "a folder": os.mkdir,
     "a pipe": os.mkfifo,
-    "a link to a picture of ours": lambda path: (quietly("render box.obj -o ours.png"), os.symlink("ours.png", path)),
-    "a link to nothing": lambda path: os.symlink("absent", path),
-    "a link to a device": lambda path: os.symlink(os.devnull, path),
+    "a link to a picture of ours": lambda path: (quietly("render box.obj -o a.png"), Path(path).symlink_to("a.png")),
+    "a link to nothing": lambda path: Path(path).symlink_to("absent"),
+    "a link to a device": lambda path: Path(path).symlink_to(os.devnull),
 }
 
 

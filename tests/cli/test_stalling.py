@@ -85,7 +85,7 @@ def test_the_default_refuses_what_would_take_minutes(bomb):
 
 
 def test_a_heavy_frame_within_the_limit_is_drawn_right():
-    """It is counted apart first. Each layer of white passes 99% of what is behind it."""
+    """It is counted apart first. Each layer of white passes 99.9% of what is behind it."""
     flags = f"{FACING_SQUARE} --size 512x512 --shading unlit --background #000000 --aa 1"
     count = 520
     expected = 255 * (1.055 * (1 - 0.999**count) ** (1 / 2.4) - 0.055)
@@ -127,7 +127,7 @@ def test_a_frame_times_out(flags):
 
 
 def test_the_frames_before_a_timeout_are_kept(box):
-    result = run(f"render {box} --size 200x200 --turntable 900000 --threads 2 --timeout 6 -o - --format raw", 1)
+    result = run(f"render {box} --size 200x200 --turntable 900000 --threads 2 --timeout 3 -o - --format raw", 1)
     assert b"--timeout" in result.stderr
     assert len(result.stdout) % (200 * 200 * 4) == 0 < len(result.stdout)
 
@@ -138,7 +138,8 @@ def test_a_batch_goes_on_past_a_timeout(threads):
     names = [write_box("a.obj", BOX), "slow.obj", layers(100000), write_box("b.obj", BOX), write_box("c.obj", BOX)]
     line = f"render --each {' '.join(names)} {ENDLESS} --size 256x256 --threads {threads} --timeout 3 --report -"
     lines = report(run(line, 1, timeout=120))
-    assert [(line["input"], line["status"]) for line in lines] == list(zip(names, "ok error error ok ok".split()))
+    assert [line["input"] for line in lines] == names
+    assert [line["status"] for line in lines] == ["ok", "error", "error", "ok", "ok"]
     assert ["--timeout" in (line["error"] or "") for line in lines] == [False, True, True, False, False]
     assert Path("c.png").read_bytes() == Path("a.png").read_bytes()
 

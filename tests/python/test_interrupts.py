@@ -4,6 +4,7 @@ import os
 import pickle
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -78,10 +79,11 @@ def test_one_threads_timeout_leaves_the_others_that_share_its_workers():
     _, call = endless_frame(3)
     scene = frusta.load(VERTICES, FACES, threads=3, limits=limits)
     expected = scene.render().color
-    other = threading.Thread(target=lambda: pytest.raises(TimeoutError, call, timeout=0.5))
-    other.start()
-    while other.is_alive():
-        np.testing.assert_array_equal(scene.render().color, expected)
+    with ThreadPoolExecutor() as pool:
+        other = pool.submit(call, timeout=0.5)
+        while not other.done():
+            np.testing.assert_array_equal(scene.render().color, expected)
+    assert isinstance(other.exception(), TimeoutError)
 
 
 def test_overdraw_is_limited_by_default():

@@ -58,5 +58,5 @@ fr_status fr_shot_list_load(fr_context *context, const char *path, const fr_shot
     if (status != FR_OK) {
         fr_shot_list_destroy(context, list);
     }
-    return fr_name_memory_limit(context, status, error);
+    return fr_conclude(context, status, error);
 }

@@ -53,7 +53,7 @@ static fr_status conclude(fr_references *references, fr_status status, const cha
         return FR_FAIL(error, FR_ERROR_CANCELLED, "%s: cancelled", name);
     }
     return status == FR_ERROR_MEMORY
-               ? fr_name_memory_limit(context, FR_FAIL(error, FR_ERROR_MEMORY, "%s: out of memory", name), error)
+               ? fr_conclude(context, FR_FAIL(error, FR_ERROR_MEMORY, "%s: out of memory", name), error)
                : status;
 }
 

@@ -254,8 +254,7 @@ static fr_status add_material(const builder *self, const fr_model_material *mate
         }
     }
     FR_TRY(fr_scene_add_material(self->scene, &desc, added, self->error));
-    // A file's own materials have their names in the model's list. A reader names only one that it makes up.
-    self->scene->materials.items[(*added)->index]->is_stand_in = material->desc.name != NULL;
+    self->scene->materials.items[(*added)->index]->is_stand_in = material->is_stand_in;
     return FR_OK;
 }
 

@@ -27,6 +27,7 @@ typedef struct fr_model_map {
 } fr_model_map;
 
 typedef struct fr_model_material {
+    bool is_stand_in;      // as in fr_material
     bool is_defined;       // otherwise its meshes get no material
     bool may_cut_out;      // by the colour map's alpha, with no opacity map to say so
     fr_material_desc desc; // with no maps

@@ -88,7 +88,7 @@ static bool paint_whole(fr_model *model, fr_vec4 bytes) {
     fr_model_material *material = &model->materials.items[number];
     material->is_defined = material->desc.has_color = true;
     material->desc.color = fr_linear_color((uint32_t)bytes.x << 16 | (uint32_t)bytes.y << 8 | (uint32_t)bytes.z);
-    material->desc.name = ""; // a stand-in, to fr_model_add_materials
+    material->is_stand_in = true;
     model->parts.items[0].material = number;
     return true;
 }
