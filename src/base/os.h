@@ -113,13 +113,14 @@ typedef struct fr_os_target {
 // Fails for a regular file that this process may not write.
 bool fr_os_find_target(const char *path, fr_os_target *target);
 // These give a descriptor to write to. The last two make a file that is to replace the target, with its permissions.
-int fr_os_open_in_place(const fr_os_target *target);
-int fr_os_create(const char *path, const fr_os_target *target); // EEXIST if the name is taken
+int fr_os_open_in_place(const fr_os_target *target, double seconds); // EAGAIN if a pipe has no reader for so long
+int fr_os_create(const char *path, const fr_os_target *target);      // EEXIST if the name is taken
 // The file vanishes with the process, until it is named. Not every file system has such files.
 int fr_os_create_unnamed(const fr_os_target *target);
 bool fr_os_name(int descriptor, const char *path); // EEXIST if the name is taken
 
-bool fr_os_write_all(int descriptor, const void *bytes, size_t size);
+// The count of bytes written, which is 0 if a pipe that was opened here has had no room for so long.
+ptrdiff_t fr_os_write(int descriptor, const void *bytes, size_t size, double seconds);
 bool fr_os_close(int descriptor);
 // In one step, so that `path` is never missing.
 bool fr_os_replace(const char *path, const char *replacement);

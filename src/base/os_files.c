@@ -82,21 +82,14 @@ bool fr_os_wait_to_read(int descriptor, double seconds) {
     return ready > 0 || (ready < 0 && errno != EINTR);
 }
 
-// Whether the call that has just failed is worth making again. A parent may have left a standard stream non-blocking.
-static bool wait_to_retry(int descriptor, short event) {
-    if (errno != EAGAIN) {
-        return errno == EINTR;
-    }
-    (void)poll(&(struct pollfd){.fd = descriptor, .events = event}, 1, -1);
-    return true;
-}
-
+// Another reader of a pipe may have taken what there was.
 ptrdiff_t fr_os_read(int descriptor, void *bytes, size_t capacity) {
     for (;;) {
         const ssize_t got = read(descriptor, bytes, capacity);
-        if (got >= 0 || !wait_to_retry(descriptor, POLLIN)) {
+        if (got >= 0 || (errno != EAGAIN && errno != EINTR)) {
             return got;
         }
+        (void)fr_os_wait_to_read(descriptor, 1);
     }
 }
 
@@ -149,8 +142,14 @@ bool fr_os_find_target(const char *path, fr_os_target *target) {
     return false;
 }
 
-int fr_os_open_in_place(const fr_os_target *target) {
-    return open(target->path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+int fr_os_open_in_place(const fr_os_target *target, double seconds) {
+    const int descriptor = open(target->path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC | O_NONBLOCK);
+    struct stat about;
+    if (descriptor < 0 && errno == ENXIO && stat(target->path, &about) == 0 && S_ISFIFO(about.st_mode)) {
+        (void)poll(NULL, 0, (int)(seconds * 1000));
+        errno = EAGAIN;
+    }
+    return descriptor;
 }
 
 // Not mkstemp: its files ignore the umask, which cannot be read without changing it under other threads.
@@ -191,16 +190,13 @@ bool fr_os_name(int descriptor, const char *path) {
     return linkat(AT_FDCWD, path_of(descriptor).text, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
-bool fr_os_write_all(int descriptor, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
-        if (written >= 0) {
-            done += (size_t)written;
-        } else if (!wait_to_retry(descriptor, POLLOUT)) {
-            return false;
-        }
+ptrdiff_t fr_os_write(int descriptor, const void *bytes, size_t size, double seconds) {
+    const ssize_t written = write(descriptor, bytes, size);
+    if (written >= 0 || (errno != EAGAIN && errno != EINTR)) {
+        return written;
     }
-    return true;
+    (void)poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, (int)(seconds * 1000));
+    return 0;
 }
 
 bool fr_os_close(int descriptor) {

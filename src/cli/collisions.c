@@ -133,6 +133,7 @@ static cli_exit claim_frames(table *self, uint32_t job, uint32_t first, uint32_t
             continue;
         }
         for (uint32_t frame = first; frame < end && (frame == 0 || strstr(pattern, CLI_FRAME_MARK)); frame++) {
+            CLI_TRY(cli_models_check_clock(self->plan->clock));
             CLI_TRY(claim(self, (file_use){.role = channel, .index = job}, frame));
         }
     }

@@ -73,11 +73,14 @@ __attribute__((format(printf, 2, 0))) static void say(bool is_warning, const cha
     cli_spell_limit(line, sizeof line);
     char *text = cli_text(line, CLI_FOR_TERMINAL);
     cli_monitor_enter(&lock);
-    if (own_transcript) {
+    // A frame that is being drawn and one that is being saved may both fail for one cause.
+    const bool is_repeat = !is_warning && own_transcript && own_transcript->has_failed;
+    if (own_transcript && !is_repeat) {
+        own_transcript->has_failed |= !is_warning;
         (void)json_array_append_new(own_transcript->lines, json_pack("[Ibo]", (json_int_t)own_transcript->input,
                                                                      is_warning, cli_json_text(line + start)));
     }
-    if (!is_silent()) {
+    if (!is_silent() && !is_repeat) {
         erase_progress();
         (void)fprintf(stderr, "frusta: %s\n", text ? text : "out of memory");
     }

@@ -38,6 +38,7 @@ typedef struct cli_transcript {
     bool silent;    // neither its lines nor its progress reach the terminal
     uint32_t input; // the index of the one that the next lines are about, or CLI_EVERY_INPUT
     json_t *lines;
+    bool has_failed; // only the first error is said
 } cli_transcript;
 
 typedef struct cli_line {

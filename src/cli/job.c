@@ -204,11 +204,17 @@ static cli_exit list_shots(job *self, fr_shot_list *list) {
     if (settings->camera_file || !settings->outputs.patterns[CLI_CAMERAS]) {
         return CLI_OK;
     }
+    // The context does not count this block, so it has a limit of its own.
+    if (list->count * sizeof(fr_shot) > fr_context_limits(self->station->models.context).memory / 2) {
+        return CLI_FAIL(CLI_FAILED, "--camera-out: %u cameras take over half the limit on memory; raise limits.memory",
+                        list->count);
+    }
     list->shots = self->shots = calloc(list->count, sizeof(fr_shot));
     if (!list->shots) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
     }
     for (uint32_t frame = 0; frame < list->count; frame++) {
+        CLI_TRY(cli_models_check_clock(&self->station->models));
         CLI_TRY(settings->camera ? pose_frame(self, frame) : CLI_OK);
         list->shots[frame] = shot_of_frame(self, frame);
     }
@@ -229,6 +235,11 @@ static cli_exit check_replaceable(job *self, cli_channel channel, const char *pa
     }
     cli_models *models = &self->station->models;
     CLI_TRY(cli_mentions_spare(&models->mentions, cli_output_flag(channel), path));
+    const cli_outputs *outputs = &self->settings.outputs;
+    if (outputs->is_default && cli_mentions_would_find(&models->mentions, outputs->model, path)) {
+        return CLI_FAIL(CLI_FAILED, "%s: would be taken for a file that the model names; name the picture with -o",
+                        path);
+    }
     if (self->run->spared.settings->arguments.file_count == self->settings.arguments.file_count) {
         return CLI_OK;
     }
@@ -242,6 +253,7 @@ static cli_exit check_replaceable(job *self, cli_channel channel, const char *pa
 static cli_exit check_outputs(job *self) {
     const cli_outputs *outputs = &self->settings.outputs;
     for (uint32_t frame = 0; frame < cli_frame_count(&self->settings); frame++) {
+        CLI_TRY(cli_models_check_clock(&self->station->models));
         const bool is_written = !is_done(self, frame);
         for (cli_channel channel = 0; is_written && channel < CLI_CHANNEL_COUNT; channel++) {
             if (cli_frame_has_output(outputs, channel, frame) &&
@@ -275,7 +287,7 @@ static cli_exit read_scene(job *self, cli_outcome *outcome) {
     CLI_TRY(cli_clip_choose(&self->settings, models->scene, &self->clip));
     if (self->settings.fps.given) {
         self->settings.clip_frames = self->clip.frame_count;
-        CLI_TRY(cli_render_settings_settle_outputs(&self->settings, cli_frame_count(&self->settings)));
+        CLI_TRY(cli_render_settings_settle_outputs(&self->settings, cli_frame_count(&self->settings), models));
     }
     return check_outputs(self);
 }

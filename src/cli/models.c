@@ -47,6 +47,11 @@ void cli_models_start_clock(cli_models *models) {
     models->deadline = cli_seconds() + models->limits.timeout.value;
 }
 
+cli_exit cli_models_check_clock(const cli_models *models) {
+    const bool is_late = models && models->limits.timeout.given && cli_seconds() > models->deadline;
+    return is_late ? cli_check(FR_ERROR_CANCELLED, &(fr_error){FR_ERROR_CANCELLED, "cancelled"}) : CLI_OK;
+}
+
 void cli_models_stop_clock(cli_models *models) {
     models->deadline = INFINITY;
 }

@@ -50,6 +50,8 @@ fr_load_desc cli_models_load_desc(cli_models *models);
 // Gives what the context does from now on the whole timeout, or as long as it takes. Reading a file starts the clock.
 void cli_models_start_clock(cli_models *models);
 void cli_models_stop_clock(cli_models *models);
+// For a long loop of the program's own. `models` may be NULL, for no limit.
+cli_exit cli_models_check_clock(const cli_models *models);
 
 // Whether an input is standard input, a pipe or a device.
 bool cli_is_read_once(const char *path);

@@ -76,12 +76,12 @@ static cli_exit render(cli_render_settings *settings, cli_station *station) {
     const cli_outputs given_outputs = settings->outputs;
     const char *const other_inputs[] = {settings->environment, settings->file_list, settings->camera_file};
     CLI_TRY(cli_check_input_paths(&settings->arguments, other_inputs, sizeof other_inputs / sizeof other_inputs[0]));
-    CLI_TRY(cli_render_settings_settle_outputs(settings, cli_frame_count(settings)));
+    CLI_TRY(cli_render_settings_settle_outputs(settings, cli_frame_count(settings), NULL));
     CLI_TRY(cli_station_open(station, settings, 0, NULL));
     CLI_TRY(cli_read_cameras(settings, station->models.context));
     if (settings->camera_file) {
         settings->outputs = given_outputs; // the default path depends on the count of frames
-        CLI_TRY(cli_render_settings_settle_outputs(settings, cli_frame_count(settings)));
+        CLI_TRY(cli_render_settings_settle_outputs(settings, cli_frame_count(settings), NULL));
     }
     station->totals.read_seconds = cli_seconds() - start;
     cli_run run = {0};

@@ -261,7 +261,8 @@ cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, 
     return cli_check_calibration(settings);
 }
 
-cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint32_t frame_count) {
+cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint32_t frame_count,
+                                            const cli_models *clock) {
     settings->outputs.model = settings->arguments.files[0];
     CLI_TRY(cli_outputs_settle(&settings->outputs, settings->each ? settings->arguments.file_count : 1, frame_count));
     if (settings->background.transparent && settings->outputs.files[CLI_COLOR] == FR_IMAGE_FILE_JPEG) {
@@ -280,6 +281,7 @@ cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint3
         .other_input_count = sizeof other_inputs / sizeof other_inputs[0],
         .job_count = settings->each ? settings->arguments.file_count : 1,
         .frame_count = frame_count,
+        .clock = clock,
     });
 }
 

@@ -1,5 +1,6 @@
 #include "io/output_file.h"
 
+#include "base/cancel.h"
 #include "base/context.h"
 #include "base/error.h"
 #include "base/memory.h"
@@ -61,10 +62,11 @@ static fr_status open_temporary(fr_context *context, const fr_os_target *target,
 fr_status fr_output_file_open(fr_context *context, const char *path, bool only_over_own, fr_output_file *file,
                               fr_error *error) {
     if (strcmp(path, "-") == 0) {
-        *file = (fr_output_file){.name = "standard output", .descriptor = FR_OS_STANDARD_OUTPUT, .borrowed = true};
+        *file =
+            (fr_output_file){context, .name = "standard output", .descriptor = FR_OS_STANDARD_OUTPUT, .borrowed = true};
         return FR_OK;
     }
-    *file = (fr_output_file){.name = path};
+    *file = (fr_output_file){context, .name = path};
     fr_os_target target;
     FR_TRY(only_over_own ? fr_image_may_replace(path, error) : FR_OK);
     if (!fr_os_find_target(path, &target)) {
@@ -76,12 +78,24 @@ fr_status fr_output_file_open(fr_context *context, const char *path, bool only_o
     if (only_over_own || target.kind == FR_OS_NOTHING || target.kind == FR_OS_REGULAR) {
         return open_temporary(context, &target, file, error);
     }
-    file->descriptor = fr_os_open_in_place(&target);
+    while ((file->descriptor = fr_os_open_in_place(&target, FR_CANCEL_POLL_SECONDS)) < 0 && errno == EAGAIN) {
+        FR_TRY(fr_is_cancelled(context) ? FR_CANCELLED(error) : FR_OK);
+    }
     return file->descriptor < 0 ? fail_with_errno(path, error) : FR_OK;
 }
 
 fr_status fr_output_file_write(fr_output_file *file, const void *bytes, size_t size, fr_error *error) {
-    return fr_os_write_all(file->descriptor, bytes, size) ? FR_OK : fail_with_errno(file->name, error);
+    for (size_t done = 0; done < size;) {
+        const ptrdiff_t written =
+            fr_os_write(file->descriptor, (const char *)bytes + done, size - done, FR_CANCEL_POLL_SECONDS);
+        if (written < 0) {
+            return fail_with_errno(file->name, error);
+        }
+        done += (size_t)written;
+        // A stream that is flowing gets whole frames.
+        FR_TRY((written == 0 || file->staged.path) && fr_is_cancelled(file->context) ? FR_CANCELLED(error) : FR_OK);
+    }
+    return FR_OK;
 }
 
 static fr_status give_name(fr_context *context, fr_output_file *file, fr_error *error) {

@@ -11,6 +11,7 @@ typedef struct fr_staged_file {
 } fr_staged_file;
 
 typedef struct fr_output_file {
+    const fr_context *context;
     const char *name; // for messages
     int descriptor;
     bool borrowed;         // standard output stays open

@@ -23,7 +23,7 @@ static bool names_an_output(const cli_outputs *outputs) {
 
 // With no output named it is as for a turntable, NAME-{frame}.png, since there may be many.
 static cli_exit settle_outputs(cli_render_settings *settings) {
-    return cli_render_settings_settle_outputs(settings, names_an_output(&settings->outputs) ? 1 : 2);
+    return cli_render_settings_settle_outputs(settings, names_an_output(&settings->outputs) ? 1 : 2, NULL);
 }
 
 cli_exit export_check_outputs(const cli_render_settings *settings) {

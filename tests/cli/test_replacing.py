@@ -104,6 +104,10 @@ def in_gltf(members):
 NAMINGS = {
     **{word: in_library(f"{word} art/my map.png") for word in ("map_Ks", "map_Ka", "disp", "decal", "map_Anything")},
     "with options": in_library("refl -type sphere -mm 0 1 art/my map.png"),
+    "with an unknown option": lambda: (
+        Path("map.png").symlink_to("art/my map.png"),
+        in_library("map_Ks -x 1 map.png")(),
+    )[1],
     "from another machine": in_library("map_Ks C:\\work\\ART\\My Map.PNG"),
     "by a material that is not used": in_library("newmtl spare\nmap_Kd art/my map.png"),
     "by a second definition": in_library("newmtl m\nmap_Kd art/my map.png"),
@@ -139,6 +143,15 @@ def test_no_job_replaces_a_file_that_a_later_one_names(naming, threads):
 def test_a_picture_of_ours_that_serves_as_a_texture_is_kept(box):
     quietly(f"render {box} {SMALL} -o m.png")
     fails(f"render {in_library('map_Kd m.png')()}", 2, "would overwrite the input")
+
+
+@pytest.mark.parametrize("name", ["m.png", "C:\\art\\M.PNG"])
+def test_the_picture_does_not_become_its_models_missing_texture(name):
+    model = in_library(f"map_Kd {name}")()
+    assert b"name the picture with -o" in run(f"render {model} {SMALL}", 1).stderr
+    assert not Path("m.png").exists()
+    Path("elsewhere").mkdir()
+    run(f"render ../{model} {SMALL}", cwd="elsewhere")
 
 
 def test_no_output_replaces_a_file_of_the_cameras(box):
@@ -206,6 +219,14 @@ def test_a_texture_that_arrives_or_goes_skips_nothing(scene):
     assert len(rewritten(scene)) == 7
     Path("map.png").unlink()
     assert len(rewritten(scene)) == 7
+
+
+def test_a_link_that_is_turned_to_another_named_file_skips_nothing(scene):
+    in_library("map_Kd now.png\nmap_Ka map.png\nmap_Ks sky.png")()
+    for target in ("map.png", "sky.png"):
+        Path("now.png").unlink(missing_ok=True)
+        Path("now.png").symlink_to(target)
+        assert len(rewritten(scene)) == 7
 
 
 def test_only_the_frames_that_lack_a_file_of_ours_are_drawn_again(scene):

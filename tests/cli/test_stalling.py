@@ -92,6 +92,19 @@ def test_a_heavy_frame_within_the_limit_is_drawn_right():
     assert np.abs(picture(f"{layers(count, 0.001)} {flags}")[..., :3] - expected).max() < 1
 
 
+@pytest.mark.parametrize(("mode", "alpha_mode", "status"), [(4, "OPAQUE", 0), (4, "BLEND", 1), (0, "OPAQUE", 1)])
+def test_a_small_file_may_not_instance_millions_of_slow_primitives(mode, alpha_mode, status):
+    document = {
+        "asset": {"version": "2.0"},
+        "nodes": [{"mesh": 0}] * 1000,
+        "materials": [{"alphaMode": alpha_mode}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": mode, "material": 0}]}],
+        "accessors": [{"componentType": 5126, "count": 60000, "type": "VEC3"}],
+    }
+    result = run(f"info {write('many.gltf', json.dumps(document))}", status)
+    assert (b"--max-expansion" in result.stderr) == bool(status)
+
+
 def test_explain_is_held_to_it():
     draw = write("draw.json", json.dumps({"convention": "opengl", "mesh": layers(50000)}))
     fails(f"explain {draw}", 1, "--max-overdraw", timeout=120)
@@ -113,6 +126,14 @@ def test_a_pipe_that_is_never_fed_or_never_closed_times_out(program):
     os.close(writing)
 
 
+def test_an_output_that_is_a_pipe_times_out_with_no_reader_or_one_that_stalls(box):
+    os.mkfifo("out.raw")
+    fails(f"render {box} -o out.raw --timeout 1", 1, "--timeout", timeout=120)
+    reader = os.open("out.raw", os.O_RDONLY | os.O_NONBLOCK)
+    fails(f"render {box} --size 256x256 -o out.raw --timeout 1", 1, "--timeout", timeout=120)
+    os.close(reader)
+
+
 def test_a_pipe_that_is_fed_late_is_waited_for(box):
     os.mkfifo("slow.obj")
     feeder = threading.Timer(0.3, lambda: write("slow.obj", box.read_bytes()))
@@ -128,7 +149,7 @@ def test_a_frame_times_out(flags):
 
 def test_the_frames_before_a_timeout_are_kept(box):
     result = run(f"render {box} --size 200x200 --turntable 900000 --threads 2 --timeout 3 -o - --format raw", 1)
-    assert b"--timeout" in result.stderr
+    assert result.stderr.count(b"--timeout") == 1
     assert len(result.stdout) % (200 * 200 * 4) == 0 < len(result.stdout)
 
 

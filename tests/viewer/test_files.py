@@ -53,11 +53,10 @@ def test_a_failed_reload_leaves_the_last_good_scene_and_says_why(view, box):
     assert window.errors().count("\n") == 3  # each failure once
 
 
-def test_a_key_finds_a_library_that_was_missing_and_its_changes_are_watched(view, box):
+def test_a_library_that_arrives_or_changes_is_read(view, box):
     write(box, f"mtllib paint.mtl\nusemtl paint\n{box.read_text()}")
     window = view(f"{box} --shading unlit")
-    write("paint.mtl", "newmtl paint\nKd 1 0 0\n")
-    window.press("r")
+    replace("paint.mtl", "newmtl paint\nKd 1 0 0\n")
     window.wait_for(lambda: tuple(window.screen()[SIZE[1] // 2, SIZE[0] // 2]) == (255, 0, 0))
     replace("paint.mtl", "newmtl paint\nKd 0 0 1\n")
     window.wait_for(lambda: tuple(window.screen()[SIZE[1] // 2, SIZE[0] // 2]) == (0, 0, 255))

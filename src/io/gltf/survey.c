@@ -3,11 +3,24 @@
 #include "io/gltf/accessors.h"
 #include "io/gltf/meshes.h"
 
+// What drawing a primitive counts as against `limits.expansion`, by how long it takes. Only an opaque triangle goes
+// through the rasterizer many at a time.
+#define OPAQUE_TRIANGLE_BYTES 1
+#define SLOW_PRIMITIVE_BYTES 16
+
 typedef struct demand {
     bool is_known;
     uint64_t primitives, objects, bytes;
+    uint64_t drawing_bytes;
     uint64_t lent_bytes; // of those, what an earlier primitive may already hold
 } demand;
+
+static bool is_opaque(fr_gltf *gltf, const json_t *primitive) {
+    const json_t *material =
+        json_array_get(gltf->materials, fr_gltf_index(gltf, primitive, "material", gltf->materials));
+    const char *mode = fr_gltf_string(gltf, material, "alphaMode");
+    return (!mode || strcmp(mode, "OPAQUE") == 0) && !fr_gltf_extension(gltf, material, "KHR_materials_transmission");
+}
 
 static void add_primitive(fr_gltf *gltf, const json_t *primitive, bool *is_seen, demand *mesh) {
     mesh->objects++;
@@ -31,6 +44,8 @@ static void add_primitive(fr_gltf *gltf, const json_t *primitive, bool *is_seen,
     const uint64_t vertices = count > 0 && (!has_indices || corners >= positions.count / 2) ? positions.count : 0;
     const uint64_t listed = has_indices || !is_list ? count * each : 0;
     mesh->primitives += count;
+    mesh->drawing_bytes +=
+        count * (each == 3 && is_opaque(gltf, primitive) ? OPAQUE_TRIANGLE_BYTES : SLOW_PRIMITIVE_BYTES);
     const uint64_t bytes = (each == 3 && !json_object_get(attributes, "NORMAL") ? count * FR_GLTF_FLAT_BYTES : 0) +
                            listed * sizeof(uint32_t) + vertices * (sizeof(fr_vec3) + FR_GLTF_VERTEX_BYTES);
     const uint32_t corner_source = has_indices ? fr_gltf_index(gltf, primitive, "indices", gltf->accessors)
@@ -78,6 +93,7 @@ static demand measure_scene(fr_gltf *gltf, demand *meshes, bool *is_seen) {
         *mesh = is_first ? measure_mesh(gltf, json_array_get(gltf->meshes, index), is_seen) : *mesh;
         const uint64_t copies = count_instances(gltf, json);
         all.primitives = fr_capped_sum(all.primitives, fr_capped_product(mesh->primitives, copies));
+        all.drawing_bytes = fr_capped_sum(all.drawing_bytes, fr_capped_product(mesh->drawing_bytes, copies));
         all.objects = fr_capped_sum(all.objects, fr_capped_product(mesh->objects, copies));
         all.bytes = fr_capped_sum(all.bytes, is_first || fr_gltf_node_deforms(gltf, node) ? mesh->bytes : 0);
         all.lent_bytes = fr_capped_sum(all.lent_bytes, is_first ? mesh->lent_bytes : 0);
@@ -96,7 +112,7 @@ bool fr_gltf_survey(fr_gltf *gltf) {
     fr_error cause;
     const bool fits =
         fr_budget_draw(&trial, all.primitives, all.objects, &cause) == FR_OK &&
-        fr_budget_unpack(&trial, FR_FOR_GEOMETRY, fr_capped_sum(all.bytes, all.primitives), &cause) == FR_OK &&
+        fr_budget_unpack(&trial, FR_FOR_GEOMETRY, fr_capped_sum(all.bytes, all.drawing_bytes), &cause) == FR_OK &&
         fr_budget_foresee(&trial, (all.bytes - all.lent_bytes) / 2, &cause) == FR_OK; // the rest is let go on the way
     return fits ? fr_gltf_ok(gltf) : fr_gltf_refuse(gltf, NULL, &cause);
 }

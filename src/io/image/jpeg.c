@@ -1,6 +1,7 @@
 // JPEG, through libjpeg-turbo.
 #include "io/image/formats.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/image.h"
 #include "base/memory.h"
@@ -181,6 +182,7 @@ static fr_status read_image(fr_context *context, struct jpeg_decompress_struct *
     while (codec->output_scanline < codec->output_height) {
         JSAMPROW row = fr_image_row(image, codec->output_scanline);
         jpeg_read_scanlines(codec, &row, 1);
+        FR_TRY(fr_is_cancelled(context) ? FR_CANCELLED(failures->error) : FR_OK);
         if (inks) {
             inks_to_rgba(row, image->width, codec->saw_Adobe_marker);
         }

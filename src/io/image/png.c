@@ -1,6 +1,7 @@
 // Reading PNG, with libpng.
 #include "io/image/formats.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/image.h"
 #include "base/memory.h"
@@ -89,6 +90,7 @@ static fr_status read_image(const reader *self, png_struct *png, png_info *info,
     for (int pass = 0; pass < passes; pass++) {
         for (uint32_t y = 0; y < height; y++) {
             png_read_row(png, fr_image_row(image, y), NULL);
+            FR_TRY(fr_is_cancelled(self->context) ? FR_CANCELLED(self->error) : FR_OK);
         }
     }
     return FR_OK;

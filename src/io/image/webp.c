@@ -1,6 +1,7 @@
 // WebP, by libwebp. It is written without loss.
 #include "io/image/formats.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/image.h"
 #include "base/memory.h"
@@ -64,6 +65,7 @@ fr_image fr_webp_measure(const uint8_t *bytes, size_t size) {
 }
 
 typedef struct destination {
+    const fr_context *context;
     fr_output_file *file;
     fr_status status;
     fr_error *error;
@@ -73,6 +75,11 @@ static int write_bytes(const uint8_t *bytes, size_t size, const WebPPicture *pic
     destination *output = picture->custom_ptr;
     output->status = fr_output_file_write(output->file, bytes, size, output->error);
     return output->status == FR_OK;
+}
+
+static int may_go_on(int percent, const WebPPicture *picture) {
+    (void)percent;
+    return !fr_is_cancelled(((const destination *)picture->custom_ptr)->context);
 }
 
 fr_status fr_webp_encode(fr_context *context, const fr_image *image, fr_output_file *file, fr_error *error) {
@@ -91,11 +98,12 @@ fr_status fr_webp_encode(fr_context *context, const fr_image *image, fr_output_f
     if (!fr_memory_reserve(context, own_bytes)) {
         return FR_OUT_OF_MEMORY(error);
     }
-    destination output = {file, FR_OK, error};
+    destination output = {context, file, FR_OK, error};
     picture.use_argb = true;
     picture.width = (int)image->width;
     picture.height = (int)image->height;
     picture.writer = write_bytes;
+    picture.progress_hook = may_go_on;
     picture.custom_ptr = &output;
     const bool done =
         WebPPictureImportRGBA(&picture, image->pixels, (int)fr_image_row_bytes(image)) && WebPEncode(&config, &picture);

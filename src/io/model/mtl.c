@@ -122,7 +122,7 @@ static bool read_map(reader *self, fr_span arguments, fr_model_map *map) {
            FR_FAULT_OUT_OF_MEMORY(&self->fault);
 }
 
-// For any statement that can name a file, in any material. One whose options are wrong still ends in the name.
+// For any statement that can name a file, in any material. One with a wrong or unknown option still ends in the name.
 static void mention_map(const reader *self, fr_span keyword, fr_span arguments) {
     const fr_span first = fr_obj_next_word(arguments.begin);
     const bool is_spectrum = fr_span_is(first, "spectral");
@@ -133,15 +133,16 @@ static void mention_map(const reader *self, fr_span keyword, fr_span arguments) 
           fr_span_is(keyword, "refl"))) {
         return;
     }
-    fr_span name = first;
-    if (is_spectrum) {
-        name = fr_obj_next_word(first.end);
-    } else if (!fr_mtl_parse_map(arguments, &(fr_material_map){0}, &name, &(fr_fault){0})) {
+    fr_span name = is_spectrum ? fr_obj_next_word(first.end) : first;
+    if (is_spectrum || fr_mtl_parse_map(arguments, &(fr_material_map){0}, &name, &(fr_fault){0})) {
+        fr_mention_file(references, self->file->name, name);
+    }
+    if (*name.begin == '-') {
         for (name = first; name.end < arguments.end;) {
             name = fr_obj_next_word(name.end);
         }
+        fr_mention_file(references, self->file->name, name);
     }
-    fr_mention_file(references, self->file->name, name);
 }
 
 // ---- Materials ------------------------------------------------------------------------------------------------------
