@@ -2,5 +2,5 @@ target_sources(frusta PRIVATE calibration.c camera.c framing.c hull.c light.c ma
 target_sources(frusta PRIVATE blocks.c building.c fan.c fans.c soup.c normals.c parts.c scene.c vertices.c weld.c)
 target_sources(frusta PRIVATE camera_2d.c environment.c environment/blur.c environment/cube.c environment/resize.c)
 target_sources(frusta PRIVATE bounds.c deform.c keys.c placement.c pose.c rig.c tangents.c)
-frusta_add_kernels(scene kernels/fans.c)
+frusta_add_kernels(scene kernels/areas.c kernels/fans.c)
 target_sources(frusta PRIVATE arena.c framed.c ids.c merging.c outliers.c triangle_groups.c triangles.c)

@@ -1,5 +1,7 @@
 #include "scene/framed.h"
 
+#include "base/context.h"
+#include "scene/areas.h"
 #include "scene/blocks.h"
 #include "scene/bounds.h"
 #include "scene/outliers.h"
@@ -34,6 +36,7 @@ static inline bool has_area(const fr_vec3 *a, const fr_vec3 *b, const fr_vec3 *c
 }
 
 typedef struct judging {
+    const fr_area_kernels *kernels;
     const fr_mesh *mesh;
     const fr_vec4 *colors; // or NULL, if their alpha does not matter
     float least_alpha;     // of those colours
@@ -60,16 +63,14 @@ static size_t next_blank(const judging *job, size_t first, size_t end) {
     const fr_primitive primitive = job->mesh->primitive;
     const fr_vec3 *positions = job->mesh->positions;
     const uint32_t *indices = job->mesh->indices;
-    // Every large model passes this way, so its case has a loop of its own.
-    if (primitive == FR_TRIANGLES && !job->colors) {
-        while (first < end && draws(FR_TRIANGLES, positions, NULL, 0, indices + 3 * first)) {
-            first++;
+    for (; first < end; first++) {
+        if (primitive == FR_TRIANGLES && !job->colors) {
+            first = job->kernels->skip_with_area(positions, indices, first, end);
         }
-        return first;
-    }
-    while (first < end &&
-           draws(primitive, positions, job->colors, job->least_alpha, indices + fr_corners_each(primitive) * first)) {
-        first++;
+        if (first == end ||
+            !draws(primitive, positions, job->colors, job->least_alpha, indices + fr_corners_each(primitive) * first)) {
+            break;
+        }
     }
     return first;
 }
@@ -119,7 +120,9 @@ static bool make_mask(const fr_context *context, fr_mesh *mesh) {
 }
 
 static bool leave_out_blanks(const fr_context *context, fr_mesh *mesh) {
-    judging job = {.mesh = mesh, .least_alpha = least_vertex_alpha(mesh->material)};
+    judging job = {.kernels = FR_PICK_ISA(fr_area_kernels, context->isa),
+                   .mesh = mesh,
+                   .least_alpha = least_vertex_alpha(mesh->material)};
     job.colors = job.least_alpha > 0 ? mesh->colors : NULL;
     mesh->framed.share = !job.colors && job.least_alpha > 1 ? FR_FRAMED_NONE : FR_FRAMED_ALL;
     if (mesh->framed.share == FR_FRAMED_ALL && (mesh->primitive != FR_POINTS || job.colors)) {
