@@ -31,7 +31,9 @@ set(pinned math-determinism raster-determinism render-determinism model-determin
 set(pytest ${FRUSTA_PYTEST} -q -p no:cacheprovider)
 
 if(CMAKE_CROSSCOMPILING)
-    file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/model/*.c)
+    file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.c)
+    list(FILTER readers INCLUDE REGEX "/src/io/(builder|formats|scene_load|soup|source|text)")
+    list(FILTER readers EXCLUDE REGEX "/gltf/|/json\\.c$")
     target_sources(frusta-without-packages PRIVATE ${readers} ${PROJECT_SOURCE_DIR}/src/io/input_file.c
         ${PROJECT_SOURCE_DIR}/src/base/os_files.c ../io/model/fixture.c)
     foreach(subject determinism number obj plain_lines ply stl)

@@ -2,7 +2,7 @@
 #ifndef FRUSTA_IO_CAMERA_COLMAP_FILE_H
 #define FRUSTA_IO_CAMERA_COLMAP_FILE_H
 
-#include "io/model/text.h"
+#include "io/text/text.h"
 
 #include <limits.h>
 

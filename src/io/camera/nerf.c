@@ -1,6 +1,6 @@
 // transforms.json, as NeRF, Instant NGP and Nerfstudio write it. A pose is camera-to-world in OpenGL's axes, and the
 // picture's corner is (0, 0). What a frame does not say of its lens, it takes from the top of the file.
-#include "io/camera/json.h"
+#include "io/camera/shot_json.h"
 
 #include "math/scalar.h"
 

@@ -1,5 +1,5 @@
 // The number parser, against the C library's.
-#include "io/model/number.h"
+#include "io/text/number.h"
 #include "support/test.h"
 
 #include <stdio.h>

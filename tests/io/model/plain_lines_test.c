@@ -1,5 +1,5 @@
 // The fast paths for plain lines, against the C library's conversions.
-#include "io/model/plain_lines.h"
+#include "io/text/plain_lines.h"
 #include "support/test.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // What the OBJ, STL and PLY readers and their tests refer to, but a cross build has no libraries for.
 #include "base/error.h"
-#include "io/gltf/gltf.h"
+#include "io/formats/gltf/gltf.h"
 #include "io/image_file.h"
 #include "support/test.h"
 

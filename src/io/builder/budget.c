@@ -1,0 +1,40 @@
+#include "io/builder/budget.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/memory.h"
+
+// What any file may unpack to, however small it is. A blank image of the largest size is a few bytes of WebP.
+static const uint64_t free_bytes[FR_EXPENSES] = {
+    [FR_FOR_GEOMETRY] = (uint64_t)128 << 20,
+    [FR_FOR_IMAGES] = (uint64_t)1 << 30,
+};
+
+fr_status fr_budget_draw(fr_budget *budget, uint64_t primitives, uint64_t objects, fr_error *cause) {
+    budget->primitives = fr_capped_sum(budget->primitives, primitives);
+    budget->objects = fr_capped_sum(budget->objects, objects);
+    FR_TRY(fr_check_limit(budget->context, FR_LIMIT_OBJECTS, budget->objects, NULL, cause));
+    return fr_check_limit(budget->context, FR_LIMIT_TRIANGLES, budget->primitives, NULL, cause);
+}
+
+fr_status fr_budget_unpack(fr_budget *budget, fr_expense expense, uint64_t bytes, fr_error *cause) {
+    const uint64_t total = budget->unpacked[expense] = fr_capped_sum(budget->unpacked[expense], bytes);
+    if (total <= free_bytes[expense]) {
+        return FR_OK;
+    }
+    const uint64_t times = (total - free_bytes[expense] - 1) / FR_MAX(budget->bytes_read, 1) + 1;
+    return fr_check_limit(budget->context, FR_LIMIT_EXPANSION, times, NULL, cause);
+}
+
+fr_status fr_budget_foresee(const fr_budget *budget, uint64_t bytes, fr_error *cause) {
+    if (!fr_memory_reserve(budget->context, bytes)) {
+        return FR_OUT_OF_MEMORY(cause);
+    }
+    fr_memory_give_back(budget->context, bytes);
+    return FR_OK;
+}
+
+fr_status fr_budget_image(fr_budget *budget, uint32_t width, uint32_t height, fr_error *cause) {
+    FR_TRY(fr_check_limit(budget->context, FR_LIMIT_TEXTURE_SIZE, FR_MAX(width, height), NULL, cause));
+    return fr_budget_unpack(budget, FR_FOR_IMAGES, fr_capped_product((uint64_t)width * height, 4), cause);
+}

@@ -1,0 +1,28 @@
+// What the readers of camera files share.
+#ifndef FRUSTA_IO_CAMERA_SHOT_LIST_H
+#define FRUSTA_IO_CAMERA_SHOT_LIST_H
+
+#include "frusta/io.h"
+#include "io/text/text.h"
+
+typedef struct fr_shot_reader {
+    fr_context *context;
+    const char *name;       // of the file being read
+    uint32_t width, height; // that the caller wants, or 0
+    FR_ARRAY(fr_shot) shots;
+    fr_dvec3 up;
+} fr_shot_reader;
+
+// Checks the shot, gives it the size that the caller wants and a copy of `name`, and keeps it. Messages give only the
+// cause, for the format's reader to say where it lies.
+fr_status fr_shot_reader_add(fr_shot_reader *reader, fr_shot shot, fr_span name, fr_error *error);
+fr_status fr_picture_size_check(double width, double height, fr_error *error);
+
+// For formats in which the picture's corner is (0, 0), and so the middle of its first pixel is (0.5, 0.5).
+static inline fr_pinhole fr_pinhole_from_corner(double fx, double fy, double cx, double cy) {
+    return (fr_pinhole){.fx = fx, .fy = fy, .cx = cx - 0.5, .cy = cy - 0.5};
+}
+
+#define FR_UNDISTORT "Frusta draws pinhole cameras, so undistort the pictures first"
+
+#endif

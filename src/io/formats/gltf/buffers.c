@@ -1,0 +1,151 @@
+// Buffers, and views of them, which EXT_meshopt_compression may have packed.
+#include "io/formats/gltf/document.h"
+
+#include <meshoptimizer.h>
+
+#define MOST_STRIDE 256
+
+// Any number of buffers may name one file, and the first holds it for them all.
+static bool share_file(fr_gltf *gltf, fr_gltf_blob *blob) {
+    while (gltf->file_bytes.count < blob->file_number) {
+        if (!FR_GLTF_PUSH(gltf, gltf->file_bytes, (fr_bytes){0})) {
+            return false;
+        }
+    }
+    fr_bytes *held = &gltf->file_bytes.items[blob->file_number - 1];
+    if (held->data) {
+        const char *name = blob->file.name;
+        fr_gltf_blob_release(gltf->context, blob);
+        *blob = (fr_gltf_blob){.bytes = *held, .file.name = name};
+    }
+    *held = blob->bytes;
+    return true;
+}
+
+static bool read_buffer(fr_gltf *gltf, uint32_t index, fr_gltf_blob *blob) {
+    const json_t *buffer = json_array_get(gltf->buffers, index);
+    const char *uri = fr_gltf_string(gltf, buffer, "uri");
+    const uint64_t length = fr_gltf_whole(gltf, buffer, "byteLength", 0);
+    if (!fr_gltf_require(gltf, buffer, "byteLength") || !fr_gltf_ok(gltf)) {
+        return false;
+    }
+    fr_error cause;
+    if (!uri && index == 0 && gltf->binary_chunk.data) {
+        blob->bytes = gltf->binary_chunk;
+    } else if (!uri) {
+        return FR_GLTF_DAMAGED(gltf, buffer, "uri", "is missing, and this is not the binary chunk of a GLB file");
+    } else if (fr_gltf_open_uri(gltf, uri, blob, &cause) != FR_OK) {
+        return FR_GLTF_FAIL(gltf, cause.status, buffer, "uri", "%.500s", cause.message);
+    } else if (blob->file_number && !share_file(gltf, blob)) {
+        return false;
+    }
+    if (blob->bytes.size < length) {
+        return FR_GLTF_DAMAGED(gltf, buffer, "byteLength", "is %llu, but %.160s is cut short at %zu bytes",
+                               (unsigned long long)length, blob->file.name ? blob->file.name : "the data",
+                               blob->bytes.size);
+    }
+    blob->bytes.size = length;
+    return true;
+}
+
+// The range of a buffer that a view, or its compressed form, names.
+static bool read_range(fr_gltf *gltf, const json_t *range, fr_bytes *bytes) {
+    const uint32_t index = fr_gltf_index(gltf, range, "buffer", gltf->buffers);
+    const uint64_t offset = fr_gltf_whole(gltf, range, "byteOffset", 0);
+    const uint64_t length = fr_gltf_whole(gltf, range, "byteLength", 0);
+    if (!fr_gltf_require(gltf, range, "buffer") || !fr_gltf_require(gltf, range, "byteLength") || !fr_gltf_ok(gltf)) {
+        return false;
+    }
+    fr_gltf_blob *buffer = &gltf->buffer_blobs[index];
+    if (!buffer->bytes.data && !read_buffer(gltf, index, buffer)) {
+        return false;
+    }
+    if (offset + length > buffer->bytes.size) {
+        return FR_GLTF_DAMAGED(gltf, range, NULL, "ends at byte %llu, but buffers[%u] has %zu",
+                               (unsigned long long)(offset + length), index, buffer->bytes.size);
+    }
+    *bytes = (fr_bytes){buffer->bytes.data + offset, length};
+    return true;
+}
+
+// ---- meshoptimizer --------------------------------------------------------------------------------------------------
+
+enum {
+    ATTRIBUTES,
+    TRIANGLES,
+    INDICES
+};
+enum {
+    NO_FILTER,
+    OCTAHEDRAL,
+    QUATERNION,
+    EXPONENTIAL
+};
+
+// The library asserts these, so they must be checked first.
+static bool suits_codec(uint32_t mode, uint32_t filter, uint64_t count, uint64_t stride) {
+    if (mode != ATTRIBUTES) {
+        return filter == NO_FILTER && (stride == 2 || stride == 4) && (mode == INDICES || count % 3 == 0);
+    }
+    return filter == OCTAHEDRAL   ? stride == 4 || stride == 8
+           : filter == QUATERNION ? stride == 8
+                                  : stride > 0 && stride <= MOST_STRIDE && stride % 4 == 0;
+}
+
+static bool unpack_view(fr_gltf *gltf, const json_t *packing, fr_gltf_blob *blob) {
+    static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
+    static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", NULL};
+    const uint32_t mode = fr_gltf_choice(gltf, packing, "mode", modes);
+    const uint32_t filter = fr_gltf_choice(gltf, packing, "filter", filters);
+    const uint64_t count = fr_gltf_whole(gltf, packing, "count", 0);
+    const uint64_t stride = fr_gltf_whole(gltf, packing, "byteStride", 0);
+    fr_bytes packed;
+    if (!fr_gltf_require(gltf, packing, "mode") || !read_range(gltf, packing, &packed)) {
+        return false;
+    }
+    if (count == 0 || !suits_codec(mode, filter, count, stride)) {
+        return FR_GLTF_DAMAGED(gltf, packing, NULL, "its count and byteStride do not suit mode %s with filter %s",
+                               modes[mode], filters[filter]);
+    }
+    blob->decoded = fr_gltf_alloc(gltf, packing, count, stride);
+    if (!blob->decoded) {
+        return false;
+    }
+    int (*const decoders[])(void *, size_t, size_t, const unsigned char *, size_t) = {
+        meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
+    if (decoders[mode](blob->decoded, count, stride, packed.data, packed.size) != 0) {
+        return FR_GLTF_DAMAGED(gltf, packing, NULL, "the compressed data is damaged");
+    }
+    void (*const unfilters[])(void *, size_t, size_t) = {NULL, meshopt_decodeFilterOct, meshopt_decodeFilterQuat,
+                                                         meshopt_decodeFilterExp};
+    if (filter != NO_FILTER) {
+        unfilters[filter](blob->decoded, count, stride);
+    }
+    blob->bytes = (fr_bytes){blob->decoded, count * stride};
+    return true;
+}
+
+// ---- Views ----------------------------------------------------------------------------------------------------------
+
+bool fr_gltf_view(fr_gltf *gltf, const json_t *parent, fr_bytes *bytes, size_t *stride) {
+    const uint32_t index = fr_gltf_index(gltf, parent, "bufferView", gltf->views);
+    const json_t *view = json_array_get(gltf->views, index);
+    const json_t *packing = fr_gltf_extension(gltf, view, "EXT_meshopt_compression");
+    const uint64_t given_stride = fr_gltf_whole(gltf, view, "byteStride", 0);
+    if (!fr_gltf_require(gltf, parent, "bufferView") || !fr_gltf_ok(gltf)) {
+        return false;
+    }
+    if (given_stride > MOST_STRIDE) {
+        return FR_GLTF_DAMAGED(gltf, view, "byteStride", "is %llu, which is too large",
+                               (unsigned long long)given_stride);
+    }
+    fr_gltf_blob *blob = &gltf->view_blobs[index];
+    if (!blob->bytes.data && !(packing ? unpack_view(gltf, packing, blob) : read_range(gltf, view, &blob->bytes))) {
+        return false;
+    }
+    *bytes = blob->bytes;
+    if (stride) {
+        *stride = given_stride;
+    }
+    return true;
+}

@@ -1,0 +1,152 @@
+// A glTF file while it is being read.
+//
+// The first failure is kept in the document, and later ones are dropped. So a function may read a whole JSON object and
+// test once, before it relies on what it read. Those that return bool return false, and those that return a pointer
+// NULL, when they fail.
+#ifndef FRUSTA_IO_FORMATS_GLTF_DOCUMENT_H
+#define FRUSTA_IO_FORMATS_GLTF_DOCUMENT_H
+
+#include "io/builder/budget.h"
+#include "io/source/source.h"
+#include "io/text/json.h"
+#include "io/text/names.h"
+#include "scene/rig.h"
+
+typedef struct fr_bytes {
+    const uint8_t *data;
+    size_t size;
+} fr_bytes;
+
+// Bytes, and whatever holds them. Zeroed, it has not been read.
+typedef struct fr_gltf_blob {
+    fr_bytes bytes;
+    void *decoded;
+    fr_input_file file;
+    uint32_t file_number; // 1 + its number among the references, or 0 if it is no file
+} fr_gltf_blob;
+
+typedef struct fr_gltf_material {
+    bool is_used;
+    uint32_t uv_sets[2]; // the n of each TEXCOORD_n that its meshes keep
+    const fr_material *added;
+} fr_gltf_material;
+
+// What every node that has a mesh needs to know of it.
+typedef struct fr_gltf_mesh {
+    size_t target_count;
+    bool has_joints, is_studied;
+} fr_gltf_mesh;
+
+// All of an accessor's elements, for whatever has a use for them. The rig owns them.
+typedef struct fr_gltf_floats {
+    const float *values;
+    size_t finite_count, sorted_count; // of the values from the first on that are finite, and that never fall
+} fr_gltf_floats;
+
+typedef struct fr_gltf {
+    fr_scene *scene;
+    fr_context *context;
+    const char *name;
+    fr_references *references;
+    fr_budget *budget;
+    fr_error error;
+
+    fr_json_document json;
+    fr_bytes binary_chunk;
+    // The arrays of the root, each holding only objects, or NULL.
+    json_t *accessors, *animations, *buffers, *views, *cameras, *images, *lights, *materials, *meshes, *nodes,
+        *samplers, *scenes, *skins, *textures;
+
+    // One for each item of those arrays. Buffers and views are read when they are first needed.
+    fr_gltf_blob *buffer_blobs, *view_blobs;
+    fr_gltf_material *material_uses;
+    fr_gltf_mesh *mesh_facts;
+    bool *is_shown;   // each node
+    bool *is_morphed; // each node: whether an animation sets its weights
+
+    fr_scene_mark start;
+    FR_ARRAY(fr_bytes) file_bytes; // by a file's number among the references, once a buffer has it open
+    fr_names float_sources;
+    FR_ARRAY(fr_gltf_floats) floats; // for each of those sources
+    fr_names warned_of;
+    fr_rig rig; // its nodes and skins are numbered as the file's
+} fr_gltf;
+
+static inline bool fr_gltf_ok(const fr_gltf *gltf) {
+    return gltf->error.status == FR_OK;
+}
+
+// ---- Failing and warning. A message names the member `key` of `parent`, or with no key `parent` itself. -------------
+
+void fr_gltf_set_error(fr_gltf *gltf, fr_status status, const json_t *parent, const char *key, const char *format, ...)
+    FR_PRINTF(5);
+#define FR_GLTF_FAIL(gltf, ...) (fr_gltf_set_error(gltf, __VA_ARGS__), false)
+#define FR_GLTF_DAMAGED(gltf, ...) FR_GLTF_FAIL(gltf, FR_ERROR_DAMAGED, __VA_ARGS__)
+#define FR_GLTF_OUT_OF_MEMORY(gltf) FR_GLTF_FAIL(gltf, FR_ERROR_MEMORY, NULL, NULL, "out of memory")
+#define FR_GLTF_PUSH(gltf, array, ...) (FR_PUSH((gltf)->context, array, __VA_ARGS__) || FR_GLTF_OUT_OF_MEMORY(gltf))
+
+// Only the first warning on each topic is given.
+void fr_gltf_warn(fr_gltf *gltf, const char *topic, const json_t *place, const char *format, ...) FR_PRINTF(4);
+
+// Passes on what the budget said. Always false.
+bool fr_gltf_refuse(fr_gltf *gltf, const json_t *asker, const fr_error *cause);
+// These two take from the budget for geometry, and blame `asker` if it runs out. Work that a few bytes can ask for
+// again and again is paid for too, at about a byte a nanosecond.
+bool fr_gltf_spend(fr_gltf *gltf, const json_t *asker, uint64_t count, size_t item_size);
+void *fr_gltf_alloc(fr_gltf *gltf, const json_t *asker, uint64_t count, size_t item_size);
+// Zeroed room for something about each item of a JSON array.
+void *fr_gltf_alloc_each(fr_gltf *gltf, const json_t *array, size_t item_size);
+
+// ---- Members. `parent` may be NULL. One that is absent, or wrong and so a failure, gives the default. ---------------
+
+bool fr_gltf_require(fr_gltf *gltf, const json_t *parent, const char *key);
+json_t *fr_gltf_object(fr_gltf *gltf, const json_t *parent, const char *key);
+json_t *fr_gltf_array(fr_gltf *gltf, const json_t *parent, const char *key);
+json_t *fr_gltf_array_of_objects(fr_gltf *gltf, const json_t *parent, const char *key);
+json_t *fr_gltf_extension(fr_gltf *gltf, const json_t *parent, const char *name);
+const char *fr_gltf_string(fr_gltf *gltf, const json_t *parent, const char *key);
+bool fr_gltf_flag(fr_gltf *gltf, const json_t *parent, const char *key, bool otherwise);
+// Within the range of a float.
+double fr_gltf_number(fr_gltf *gltf, const json_t *parent, const char *key, double otherwise);
+// Whether it is there. Otherwise `values` keep what they had.
+bool fr_gltf_numbers(fr_gltf *gltf, const json_t *parent, const char *key, double *values, size_t count);
+// A whole number below 2^48, so that it can be multiplied by a stride.
+uint64_t fr_gltf_whole(fr_gltf *gltf, const json_t *parent, const char *key, uint64_t otherwise);
+// Which of `names`, a list that ends in NULL, a string is. The default is the first.
+uint32_t fr_gltf_choice(fr_gltf *gltf, const json_t *parent, const char *key, const char *const *names);
+// An index into the array `targets`. The default is FR_NO_INDEX, at which json_array_get finds NULL.
+uint32_t fr_gltf_index(fr_gltf *gltf, const json_t *parent, const char *key, const json_t *targets);
+uint32_t fr_gltf_index_at(fr_gltf *gltf, const json_t *array, size_t position, const json_t *targets);
+json_t *fr_gltf_follow(fr_gltf *gltf, const json_t *parent, const char *key, const json_t *targets);
+
+// ---- Bytes ----------------------------------------------------------------------------------------------------------
+
+// A failure is left in `cause`, since a model can do without an image.
+fr_status fr_gltf_open_uri(fr_gltf *gltf, const char *uri, fr_gltf_blob *blob, fr_error *cause);
+void fr_gltf_mention_files(const fr_gltf *gltf); // once it is parsed, even if it was then refused
+void fr_gltf_blob_release(fr_context *context, fr_gltf_blob *blob);
+
+// The view that the required member "bufferView" names. `stride` may be NULL, and gets 0 if the view gives none.
+bool fr_gltf_view(fr_gltf *gltf, const json_t *parent, fr_bytes *bytes, size_t *stride);
+
+// Refuses a file that requires an extension without which its model would be wrong.
+bool fr_gltf_check_extensions(fr_gltf *gltf);
+
+// Gives a node its morph weights, unless it has them already. Only one that deforms a mesh needs any.
+bool fr_gltf_read_weights(fr_gltf *gltf, uint32_t node_index);
+// Whether a node with a mesh needs a copy of its own.
+bool fr_gltf_node_deforms(fr_gltf *gltf, size_t node);
+
+// ---- The steps of reading, in order ---------------------------------------------------------------------------------
+
+bool fr_gltf_parse(fr_gltf *gltf, const fr_input_file *file);
+bool fr_gltf_read_nodes(fr_gltf *gltf);
+bool fr_gltf_read_skins(fr_gltf *gltf);
+bool fr_gltf_read_animations(fr_gltf *gltf);
+bool fr_gltf_survey(fr_gltf *gltf);
+bool fr_gltf_add_materials(fr_gltf *gltf);
+bool fr_gltf_add_objects(fr_gltf *gltf);
+bool fr_gltf_add_lights(fr_gltf *gltf);
+bool fr_gltf_add_cameras(fr_gltf *gltf);
+
+#endif

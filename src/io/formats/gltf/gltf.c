@@ -1,0 +1,99 @@
+// The steps from a glTF file to a scene, in order.
+#include "io/formats/gltf/gltf.h"
+
+#include "io/formats/gltf/document.h"
+
+static bool make_tables(fr_gltf *gltf) {
+    gltf->buffer_blobs = fr_gltf_alloc_each(gltf, gltf->buffers, sizeof(fr_gltf_blob));
+    gltf->view_blobs = fr_gltf_alloc_each(gltf, gltf->views, sizeof(fr_gltf_blob));
+    gltf->material_uses = fr_gltf_alloc_each(gltf, gltf->materials, sizeof(fr_gltf_material));
+    gltf->mesh_facts = fr_gltf_alloc_each(gltf, gltf->meshes, sizeof(fr_gltf_mesh));
+    gltf->is_shown = fr_gltf_alloc_each(gltf, gltf->nodes, sizeof(bool));
+    gltf->is_morphed = fr_gltf_alloc_each(gltf, gltf->nodes, sizeof(bool));
+    return fr_gltf_ok(gltf);
+}
+
+static bool pose_at_rest(fr_gltf *gltf) {
+    const fr_rig *rig = &gltf->rig;
+    fr_rig_pose(gltf->scene, &gltf->rig, NULL, 0);
+    for (size_t i = 0; i < rig->order.count; i++) {
+        const uint32_t node = rig->order.items[i];
+        if (gltf->is_shown[node] && !fr_transform_is_usable(&rig->nodes.items[node].to_world)) {
+            return FR_GLTF_DAMAGED(gltf, json_array_get(gltf->nodes, node), NULL,
+                                   "its transform, with its ancestors', is past the range of a float");
+        }
+    }
+    return true;
+}
+
+// A file with no animations has had its only pose.
+static bool keep_rig(fr_gltf *gltf) {
+    if (gltf->rig.animations.count == 0) {
+        return true;
+    }
+    fr_rig *kept = fr_alloc_copy(gltf->context, &gltf->rig, 1, sizeof *kept);
+    if (!kept || !FR_PUSH(gltf->context, gltf->scene->rigs, kept)) {
+        fr_free(gltf->context, kept);
+        return FR_GLTF_OUT_OF_MEMORY(gltf);
+    }
+    gltf->rig = (fr_rig){0};
+    return true;
+}
+
+static void release_blobs(fr_context *context, fr_gltf_blob *blobs, const json_t *array) {
+    for (size_t i = 0; blobs && i < json_array_size(array); i++) {
+        fr_gltf_blob_release(context, &blobs[i]);
+    }
+    fr_free(context, blobs);
+}
+
+static void release(fr_gltf *gltf) {
+    release_blobs(gltf->context, gltf->buffer_blobs, gltf->buffers);
+    release_blobs(gltf->context, gltf->view_blobs, gltf->views);
+    fr_free(gltf->context, gltf->material_uses);
+    fr_free(gltf->context, gltf->mesh_facts);
+    fr_free(gltf->context, gltf->is_shown);
+    fr_free(gltf->context, gltf->is_morphed);
+    fr_free(gltf->context, gltf->file_bytes.items);
+    fr_free(gltf->context, gltf->floats.items);
+    fr_names_release(gltf->context, &gltf->float_sources);
+    fr_names_release(gltf->context, &gltf->warned_of);
+    fr_rig_release(gltf->context, &gltf->rig);
+    fr_json_release(gltf->context, &gltf->json);
+}
+
+static bool parse(fr_gltf *gltf, const fr_input_file *file) {
+    const bool parsed = fr_gltf_parse(gltf, file);
+    fr_gltf_mention_files(gltf);
+    return parsed;
+}
+
+static fr_status conclude(fr_gltf *gltf, bool read, fr_error *error) {
+    release(gltf);
+    if (!read && error) {
+        *error = gltf->error;
+    }
+    return gltf->error.status;
+}
+
+fr_status fr_list_gltf_mentions(fr_references *references, const fr_input_file *file, fr_error *error) {
+    fr_gltf gltf = {.context = references->context, .name = file->name, .references = references};
+    return conclude(&gltf, parse(&gltf, file), error);
+}
+
+fr_status fr_read_gltf(fr_scene *scene, fr_references *references, fr_budget *budget, const fr_input_file *file,
+                       fr_error *error) {
+    fr_gltf gltf = {
+        .scene = scene,
+        .context = scene->context,
+        .name = file->name,
+        .references = references,
+        .budget = budget,
+        .start = fr_scene_get_mark(scene),
+    };
+    const bool read = parse(&gltf, file) && make_tables(&gltf) && fr_gltf_read_nodes(&gltf) &&
+                      fr_gltf_read_skins(&gltf) && fr_gltf_read_animations(&gltf) && fr_gltf_survey(&gltf) &&
+                      fr_gltf_add_materials(&gltf) && fr_gltf_add_objects(&gltf) && fr_gltf_add_lights(&gltf) &&
+                      fr_gltf_add_cameras(&gltf) && pose_at_rest(&gltf) && keep_rig(&gltf);
+    return conclude(&gltf, read, error);
+}

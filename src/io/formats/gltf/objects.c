@@ -1,0 +1,194 @@
+// An object for each node that has a mesh, or for each of its instances, in the order of the nodes.
+#include "io/formats/gltf/accessors.h"
+#include "io/formats/gltf/repeats.h"
+
+// The scene's meshes for one glTF mesh. Every object that shows them points at one list.
+typedef struct mesh_run {
+    bool is_made;
+    const fr_mesh *const *meshes;
+    uint32_t count;
+    uint64_t primitives;
+} mesh_run;
+
+typedef struct mesh_use {
+    mesh_run shared;  // by the nodes that do not deform it
+    const char *name; // once a node with none of its own has taken it
+} mesh_use;
+
+typedef struct placer {
+    fr_gltf *gltf;
+    mesh_use *uses;                   // for each glTF mesh
+    FR_ARRAY(const fr_mesh *) meshes; // of the run that is being made
+    fr_gltf_geometries geometries;
+} placer;
+
+// ---- Meshes ---------------------------------------------------------------------------------------------------------
+
+static bool make_meshes(placer *self, const json_t *primitives, const fr_attachment *at, mesh_run *run) {
+    fr_gltf *gltf = self->gltf;
+    *run = (mesh_run){.is_made = true};
+    self->meshes.count = 0;
+    uint32_t faces[3] = {0};
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const fr_mesh *mesh = NULL;
+        if (!fr_gltf_add_mesh(gltf, &self->geometries, json_array_get(primitives, i), at, faces, &mesh) ||
+            (mesh && !FR_GLTF_PUSH(gltf, self->meshes, mesh))) {
+            return false;
+        }
+        run->primitives += mesh ? mesh->primitive_count : 0;
+    }
+    run->count = (uint32_t)self->meshes.count;
+    if (run->count == 0) {
+        return true;
+    }
+    run->meshes = fr_arena_copy(gltf->context, &gltf->scene->arena, self->meshes.items, run->count, sizeof(fr_mesh *));
+    return run->meshes ? fr_gltf_read_weights(gltf, at->node) : FR_GLTF_OUT_OF_MEMORY(gltf);
+}
+
+// ---- Instances ------------------------------------------------------------------------------------------------------
+
+enum {
+    TRANSLATION,
+    ROTATION,
+    SCALE,
+    PARTS
+};
+
+static bool add_instances(fr_gltf *gltf, const json_t *attributes, float *const values[PARTS], size_t count) {
+    if (!fr_gltf_spend(gltf, attributes, count, FR_GLTF_INSTANCE_BYTES)) {
+        return false;
+    }
+    for (size_t i = 0; i < count && fr_gltf_ok(gltf); i++) {
+        fr_node_parts parts = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+        double *const fields[PARTS] = {parts.translation, parts.rotation, parts.scale};
+        for (size_t part = 0; part < PARTS; part++) {
+            const size_t width = part == ROTATION ? 4 : 3;
+            for (size_t c = 0; values[part] && c < width; c++) {
+                fields[part][c] = values[part][i * width + c];
+            }
+        }
+        (void)FR_GLTF_PUSH(gltf, gltf->rig.instances, fr_node_parts_to_matrix(&parts));
+    }
+    return fr_gltf_ok(gltf);
+}
+
+// Appends the node's instances to the rig's, if it has any.
+static bool read_instances(fr_gltf *gltf, const json_t *node) {
+    static const char *const names[PARTS] = {"TRANSLATION", "ROTATION", "SCALE"};
+    const json_t *attributes =
+        fr_gltf_object(gltf, fr_gltf_extension(gltf, node, "EXT_mesh_gpu_instancing"), "attributes");
+    float *values[PARTS] = {0};
+    uint32_t count = FR_NO_INDEX;
+    for (size_t part = 0; part < PARTS; part++) {
+        const uint32_t width = part == ROTATION ? 4 : 3;
+        fr_accessor accessor;
+        if (json_object_get(attributes, names[part]) &&
+            fr_gltf_accessor(gltf, attributes, names[part], width, width, &accessor)) {
+            if (count != FR_NO_INDEX && accessor.count != count) {
+                (void)FR_GLTF_DAMAGED(gltf, attributes, names[part], "has a count of %u, but there are %u instances",
+                                      accessor.count, count);
+            }
+            count = accessor.count;
+            values[part] = fr_gltf_read_finite(gltf, &accessor);
+        }
+    }
+    const bool added = count == FR_NO_INDEX || add_instances(gltf, attributes, values, count);
+    for (size_t part = 0; part < PARTS; part++) {
+        fr_free(gltf->context, values[part]);
+    }
+    return added && fr_gltf_ok(gltf);
+}
+
+// ---- Objects --------------------------------------------------------------------------------------------------------
+
+// Posing puts it in its place. Its name is shared, but is paid for each time, since a list of the objects repeats it.
+static bool add_object(fr_gltf *gltf, const json_t *node, const fr_object *object, fr_attachment at) {
+    at.index = (uint32_t)gltf->scene->objects.count;
+    return fr_gltf_spend(gltf, node, object->mesh_count * sizeof(void *) + strlen(object->name), 1) &&
+           (fr_scene_append_object(gltf->scene, object) || FR_GLTF_OUT_OF_MEMORY(gltf)) &&
+           FR_GLTF_PUSH(gltf, gltf->rig.objects, at);
+}
+
+// A node with no name takes its mesh's. NULL when there is no memory.
+static const char *keep_name(placer *self, const json_t *node, uint32_t mesh) {
+    fr_gltf *gltf = self->gltf;
+    const char *own = fr_gltf_string(gltf, node, "name");
+    if (own) {
+        return fr_scene_keep_name(gltf->scene, own);
+    }
+    mesh_use *use = &self->uses[mesh];
+    if (!use->name) {
+        use->name = fr_scene_keep_name(gltf->scene, fr_gltf_string(gltf, json_array_get(gltf->meshes, mesh), "name"));
+    }
+    return use->name;
+}
+
+// A primitive that is drawn counts as a byte unpacked, so that a tiny file cannot ask for a billion.
+static bool pay_to_draw(fr_gltf *gltf, const json_t *node, const mesh_run *run, uint64_t copies) {
+    const uint64_t primitives = fr_capped_product(run->primitives, copies);
+    fr_error cause;
+    return fr_budget_draw(gltf->budget, primitives, fr_capped_product(run->count, copies), &cause) == FR_OK
+               ? fr_gltf_spend(gltf, node, primitives, 1)
+               : fr_gltf_refuse(gltf, node, &cause);
+}
+
+static bool add_node(placer *self, uint32_t node, uint32_t mesh) {
+    fr_gltf *gltf = self->gltf;
+    const json_t *json = json_array_get(gltf->nodes, node);
+    const json_t *mesh_json = json_array_get(gltf->meshes, mesh);
+    const json_t *primitives = fr_gltf_array(gltf, mesh_json, "primitives");
+    fr_attachment at = {.node = node, .skin = fr_gltf_index(gltf, json, "skin", gltf->skins), .instance = FR_NO_INDEX};
+    at.skin = gltf->mesh_facts[mesh].has_joints ? at.skin : FR_NO_INDEX;
+    mesh_run own = {0};
+    mesh_run *run = fr_gltf_node_deforms(gltf, node) ? &own : &self->uses[mesh].shared;
+    const size_t first_instance = gltf->rig.instances.count;
+    if (!fr_gltf_require(gltf, mesh_json, "primitives") || !(run->is_made || make_meshes(self, primitives, &at, run)) ||
+        !read_instances(gltf, json) || run->count == 0 ||
+        !pay_to_draw(gltf, json, run, FR_MAX(gltf->rig.instances.count - first_instance, 1))) {
+        return fr_gltf_ok(gltf);
+    }
+    const fr_object object = {.name = keep_name(self, json, mesh),
+                              .meshes = run->meshes,
+                              .mesh_count = run->count,
+                              .transform = fr_mat4_identity()};
+    if (!object.name) {
+        return FR_GLTF_OUT_OF_MEMORY(gltf);
+    }
+    for (size_t i = first_instance; i < gltf->rig.instances.count && fr_gltf_ok(gltf); i++) {
+        at.instance = (uint32_t)i;
+        (void)add_object(gltf, json, &object, at);
+    }
+    return at.instance == FR_NO_INDEX ? add_object(gltf, json, &object, at) : fr_gltf_ok(gltf);
+}
+
+static bool add_nodes(placer *self) {
+    fr_gltf *gltf = self->gltf;
+    for (uint32_t node = 0; node < gltf->rig.nodes.count; node++) {
+        const uint32_t mesh = fr_gltf_index(gltf, json_array_get(gltf->nodes, node), "mesh", gltf->meshes);
+        if (gltf->is_shown[node] && mesh != FR_NO_INDEX && !add_node(self, node, mesh)) {
+            return false;
+        }
+    }
+    if (gltf->rig.objects.count == 0) {
+        return FR_GLTF_DAMAGED(gltf, NULL, NULL, "no geometry: %s",
+                               self->geometries.left_out > 0 ? "all of it touches a vertex that is NaN or infinite"
+                                                             : "no node of its scene has triangles, lines or points");
+    }
+    if (self->geometries.left_out > 0) {
+        fr_gltf_warn(gltf, "NaN", NULL, "left out %zu of the primitives, for a vertex that is NaN or infinite",
+                     self->geometries.left_out);
+    }
+    return fr_gltf_ok(gltf);
+}
+
+bool fr_gltf_add_objects(fr_gltf *gltf) {
+    placer self = {
+        .gltf = gltf,
+        .uses = fr_gltf_alloc_each(gltf, gltf->meshes, sizeof(mesh_use)),
+    };
+    const bool added = self.uses && add_nodes(&self);
+    fr_free(gltf->context, self.meshes.items);
+    fr_free(gltf->context, self.uses);
+    fr_gltf_geometries_release(gltf->context, &self.geometries);
+    return added;
+}
