@@ -1,3 +1,6 @@
+// The scheduler. A loop lives on its owner's stack, and is offered to other threads in one of the pool's slots. An idle
+// worker helps any loop. An owner that waits for its helpers helps only the loops that their jobs open: so it never
+// enters one loop twice, its stack is no deeper than the nesting, and it waits for no work but its own.
 #include "base/parallel.h"
 
 #include "base/cancel.h"
@@ -11,8 +14,34 @@
 // Waking a sleeping thread takes as long as a small frame's stage, so a thread polls this long before it sleeps.
 #define POLL_SECONDS 200e-6
 
-// In `fr_pool.visitors`, above the count of workers inside the batch.
-#define BATCH_OPEN 0x80000000U
+#define SLOT_COUNT 64         // a bit each in `fr_pool.taken`; any further loop is run by its owner alone
+#define SLOT_OPEN 0x80000000U // in `slot.helpers`, above their count
+
+typedef enum loop_kind {
+    LOOP_NESTED,
+    LOOP_FLAT,
+    LOOP_OF_CALLS,
+} loop_kind;
+
+// A thread's number is 0 for the one that opened the outermost loop, and its own for each of the pool's workers.
+typedef struct loop {
+    alignas(FR_ALIGNMENT) _Atomic size_t next_index; // contended, so on a cache line of its own
+
+    alignas(FR_ALIGNMENT) const fr_context *context;
+    size_t count;
+    fr_job *job;
+    void *user;
+    loop_kind kind;
+    const struct loop *parent; // whose job opened this one, or NULL
+    uint32_t owner;            // the number of the thread that opened it
+    uint32_t caller;           // and of the one that called the library
+    atomic_bool *cancelled;    // that call's flag; NULL in a loop of calls
+} loop;
+
+typedef struct slot {
+    alignas(FR_ALIGNMENT) _Atomic uint32_t helpers;
+    loop *loop; // written only while the slot is closed and has no helpers
+} slot;
 
 typedef struct worker {
     struct fr_pool *pool;
@@ -21,44 +50,44 @@ typedef struct worker {
 } worker;
 
 typedef struct fr_pool {
-    alignas(FR_ALIGNMENT) _Atomic size_t next_index; // contended, so on a cache line of its own
-
-    // The batch, which is written only while it is closed and has no visitors.
-    alignas(FR_ALIGNMENT) fr_job *job;
-    void *user;
-    size_t count;
-
-    _Atomic uint32_t visitors;
-    _Atomic uint64_t batch_number;
+    slot slots[SLOT_COUNT];
+    _Atomic uint64_t taken;
+    _Atomic uint64_t news; // counts the loops that have opened, and the order to stop
     _Atomic uint32_t sleepers;
-    atomic_bool taken, stopping;
-    atomic_bool cancelled; // the call that the batch is for
+    atomic_bool stopping;
 
-    const fr_context *context;
-    fr_os_monitor monitor;
-    int64_t process_id; // of the process that has the threads, or 0 before they start
+    alignas(FR_ALIGNMENT) fr_os_monitor monitor;
+    _Atomic int64_t starting_in, started_in; // process ids, or 0 before the threads start
     uint32_t started_count;
     worker workers[];
 } fr_pool;
 
-typedef bool condition(const fr_pool *pool, uint64_t argument);
+// The innermost loop that this thread is running jobs of.
+static _Thread_local struct place {
+    const loop *loop;
+    uint32_t thread;
+} current;
 
-// False if it slept for `patience` seconds in vain.
-static bool wait_until(fr_pool *pool, condition *holds, uint64_t argument, double patience) {
+// ---- Waiting --------------------------------------------------------------------------------------------------------
+
+static bool is_wait_over(const fr_pool *pool, uint64_t seen_news, const slot *awaited) {
+    return pool->news != seen_news || (awaited && awaited->helpers == 0);
+}
+
+// Until there is news, or `awaited` has no helpers, or it has slept for `patience` seconds.
+static void wait_for_news(fr_pool *pool, uint64_t seen_news, const slot *awaited, double patience) {
     const double deadline = fr_os_seconds() + POLL_SECONDS;
-    while (!holds(pool, argument) && fr_os_seconds() < deadline) {
+    while (!is_wait_over(pool, seen_news, awaited) && fr_os_seconds() < deadline) {
         fr_os_thread_yield();
     }
-    if (holds(pool, argument)) {
-        return true;
+    if (!is_wait_over(pool, seen_news, awaited)) {
+        fr_os_monitor_enter(&pool->monitor);
+        pool->sleepers++;
+        while (!is_wait_over(pool, seen_news, awaited) && fr_os_monitor_wait(&pool->monitor, patience)) {
+        }
+        pool->sleepers--;
+        fr_os_monitor_leave(&pool->monitor);
     }
-    fr_os_monitor_enter(&pool->monitor);
-    pool->sleepers++;
-    while (!holds(pool, argument) && fr_os_monitor_wait(&pool->monitor, patience)) {
-    }
-    pool->sleepers--;
-    fr_os_monitor_leave(&pool->monitor);
-    return holds(pool, argument);
 }
 
 static void wake_sleepers(fr_pool *pool) {
@@ -69,56 +98,85 @@ static void wake_sleepers(fr_pool *pool) {
     }
 }
 
-static bool has_news(const fr_pool *pool, uint64_t seen_batch) {
-    return pool->batch_number != seen_batch || pool->stopping;
-}
+// ---- Helping --------------------------------------------------------------------------------------------------------
 
-static bool has_no_visitors(const fr_pool *pool, uint64_t unused) {
-    (void)unused;
-    return pool->visitors == 0;
-}
-
-static void run_jobs(fr_pool *pool, uint32_t worker_number) {
-    for (size_t index = pool->next_index++; index < pool->count; index = pool->next_index++) {
-        pool->job(pool->user, index, worker_number);
-        (void)fr_is_cancelled(pool->context); // by which the caller tells the workers
+// The thread that called the library asks the callback here, and so tells the others.
+static void poll_cancellation(const loop *self) {
+    if (self->cancelled) {
+        (void)fr_is_cancelled(self->context);
     }
 }
 
-// A worker that wakes late finds the batch closed, and the caller has not waited for it.
-static bool try_visit(fr_pool *pool) {
-    uint32_t visitors = pool->visitors;
-    while (visitors & BATCH_OPEN) {
-        if (atomic_compare_exchange_weak(&pool->visitors, &visitors, visitors + 1)) {
+// From `index`, which the thread has claimed.
+static void run_jobs(loop *self, uint32_t thread, size_t index) {
+    const struct place outer = current;
+    current = (struct place){self, thread};
+    const fr_cancel_relay relay = {self->cancelled ? self->context : NULL, self->cancelled, thread != self->caller};
+    const fr_cancel_relay outer_relay = fr_cancel_relay_swap(relay);
+    // The owner trades numbers with thread 0, so that a loop that gets no help uses only the first worker's scratch.
+    const uint32_t worker_number = thread == self->owner ? 0 : thread == 0 ? self->owner : thread;
+    for (; index < self->count; index = self->next_index++) {
+        self->job(self->user, index, worker_number);
+        poll_cancellation(self);
+    }
+    (void)fr_cancel_relay_swap(outer_relay);
+    current = outer;
+}
+
+// A thread that comes late finds the slot closed, and the owner has not waited for it.
+static bool try_join(slot *offer) {
+    uint32_t helpers = offer->helpers;
+    while (helpers & SLOT_OPEN) {
+        if (atomic_compare_exchange_weak(&offer->helpers, &helpers, helpers + 1)) {
             return true;
         }
     }
     return false;
 }
 
-static void *work(void *argument) {
-    const worker *self = argument;
-    fr_pool *pool = self->pool;
-    uint64_t seen_batch = 0;
-    (void)fr_cancel_relay_swap((fr_cancel_relay){pool->context, &pool->cancelled, .is_worker = true});
-    while (!pool->stopping) {
-        (void)wait_until(pool, has_news, seen_batch, INFINITY);
-        seen_batch = pool->batch_number;
-        if (try_visit(pool)) {
-            run_jobs(pool, self->number);
-            if (--pool->visitors == 0) {
+// Every loop is within NULL.
+static bool is_within(const loop *inner, const loop *outer) {
+    while (inner && inner != outer) {
+        inner = inner->parent;
+    }
+    return inner == outer;
+}
+
+// Low slots come first. They tend to hold the outer loops, whose jobs are the largest.
+static void help_loops_within(fr_pool *pool, const loop *outer, uint32_t thread) {
+    for (uint64_t taken = pool->taken; taken; taken &= taken - 1) {
+        slot *offer = &pool->slots[__builtin_ctzll(taken)];
+        if (try_join(offer)) {
+            if (is_within(offer->loop, outer)) {
+                run_jobs(offer->loop, thread, offer->loop->next_index++);
+            }
+            if (--offer->helpers == 0) {
                 wake_sleepers(pool);
             }
         }
     }
+}
+
+static void *work(void *argument) {
+    const worker *self = argument;
+    fr_pool *pool = self->pool;
+    for (uint64_t seen_news = pool->news; !pool->stopping; seen_news = pool->news) {
+        help_loops_within(pool, NULL, self->number);
+        wait_for_news(pool, seen_news, NULL, INFINITY);
+    }
     return NULL;
 }
 
-// Also after a fork, which leaves the child no threads and a monitor that one of them may have held.
+// ---- Owning ---------------------------------------------------------------------------------------------------------
+
+// Also after a fork, which leaves the child no threads, but their loops and a monitor that one of them may have held.
 static void start_threads(fr_pool *pool, uint32_t thread_count) {
     fr_os_monitor_init(&pool->monitor);
     pool->sleepers = 0;
-    pool->process_id = fr_os_process_id();
+    pool->taken = 0;
+    for (size_t i = 0; i < SLOT_COUNT; i++) {
+        pool->slots[i].helpers = 0;
+    }
     for (pool->started_count = 0; pool->started_count + 1 < thread_count; pool->started_count++) {
         worker *next = &pool->workers[pool->started_count];
         *next = (worker){.pool = pool, .number = pool->started_count + 1};
@@ -128,48 +186,93 @@ static void start_threads(fr_pool *pool, uint32_t thread_count) {
     }
 }
 
-void fr_parallel_for(const fr_context *context, size_t count, fr_job *job, void *user) {
-    fr_pool *pool = context->pool;
-    if (count < 2 || context->thread_count == 1 || atomic_exchange(&pool->taken, true)) {
+static void start_threads_once(fr_pool *pool, uint32_t thread_count) {
+    const int64_t process = fr_os_process_id();
+    if (pool->started_in != process && atomic_exchange(&pool->starting_in, process) != process) {
+        start_threads(pool, thread_count);
+        pool->started_in = process;
+    }
+    while (pool->started_in != process) {
+        fr_os_thread_yield();
+    }
+}
+
+// NULL if every slot is taken.
+static slot *offer_loop(fr_pool *pool, loop *self) {
+    start_threads_once(pool, self->context->thread_count);
+    for (uint64_t taken = pool->taken; ~taken;) {
+        const int vacant = __builtin_ctzll(~taken);
+        if (atomic_compare_exchange_weak(&pool->taken, &taken, taken | (uint64_t)1 << vacant)) {
+            pool->slots[vacant].loop = self;
+            pool->slots[vacant].helpers = SLOT_OPEN;
+            pool->news++;
+            wake_sleepers(pool);
+            return &pool->slots[vacant];
+        }
+    }
+    return NULL;
+}
+
+static void wait_for_helpers(fr_pool *pool, slot *offer) {
+    const loop *self = offer->loop;
+    offer->helpers &= ~SLOT_OPEN;
+    const fr_cancel_relay relay = {self->context, self->cancelled, self->owner != self->caller};
+    const fr_cancel_relay outer_relay = fr_cancel_relay_swap(relay);
+    while (offer->helpers != 0) {
+        const uint64_t seen_news = pool->news;
+        help_loops_within(pool, self, self->owner);
+        wait_for_news(pool, seen_news, offer, FR_CANCEL_POLL_SECONDS);
+        poll_cancellation(self);
+    }
+    (void)fr_cancel_relay_swap(outer_relay);
+    pool->taken &= ~((uint64_t)1 << (offer - pool->slots));
+}
+
+static void run_loop(const fr_context *context, size_t count, fr_job *job, void *user, loop_kind kind) {
+    const loop *parent = current.loop && current.loop->context == context ? current.loop : NULL;
+    if (context->thread_count == 1 || (parent && parent->kind == LOOP_FLAT) || (count < 2 && kind != LOOP_FLAT)) {
         for (size_t index = 0; index < count; index++) {
             job(user, index, 0);
         }
         return;
     }
-    if (pool->process_id != fr_os_process_id()) {
-        start_threads(pool, context->thread_count);
+    const uint32_t thread = parent ? current.thread : 0;
+    atomic_bool cancelled = false;
+    loop self = {1, context, count, job, user, kind, parent, thread, thread, &cancelled};
+    if (kind == LOOP_OF_CALLS) {
+        self.cancelled = NULL;
+    } else if (parent && parent->cancelled) {
+        self.caller = parent->caller;
+        self.cancelled = parent->cancelled;
     }
-    pool->job = job;
-    pool->user = user;
-    pool->count = count;
-    pool->next_index = 0;
-    pool->cancelled = false;
-    pool->visitors = BATCH_OPEN;
-    pool->batch_number++;
-    wake_sleepers(pool);
+    slot *offer = count > 1 ? offer_loop(context->pool, &self) : NULL;
+    run_jobs(&self, thread, 0);
+    if (offer) {
+        wait_for_helpers(context->pool, offer);
+    }
+}
 
-    const fr_cancel_relay outer = fr_cancel_relay_swap((fr_cancel_relay){context, &pool->cancelled});
-    run_jobs(pool, 0);
-    pool->visitors &= ~BATCH_OPEN;
-    while (!wait_until(pool, has_no_visitors, 0, FR_CANCEL_POLL_SECONDS)) {
-        (void)fr_is_cancelled(context);
-    }
-    (void)fr_cancel_relay_swap(outer);
-    pool->taken = false;
+void fr_parallel_for(const fr_context *context, size_t count, fr_job *job, void *user) {
+    run_loop(context, count, job, user, LOOP_NESTED);
+}
+
+void fr_parallel_for_flat(const fr_context *context, size_t count, fr_job *job, void *user) {
+    run_loop(context, count, job, user, LOOP_FLAT);
+}
+
+void fr_parallel_for_calls(const fr_context *context, size_t count, fr_job *job, void *user) {
+    run_loop(context, count, job, user, LOOP_OF_CALLS);
 }
 
 fr_pool *fr_pool_create(const fr_context *context) {
-    fr_pool *pool = fr_alloc_zeroed(context, 1, sizeof(fr_pool) + context->thread_count * sizeof(worker));
-    if (pool) {
-        pool->context = context;
-    }
-    return pool;
+    return fr_alloc_zeroed(context, 1, sizeof(fr_pool) + context->thread_count * sizeof(worker));
 }
 
 void fr_pool_destroy(const fr_context *context) {
     fr_pool *pool = context->pool;
-    if (pool->process_id == fr_os_process_id()) {
+    if (pool->started_in == fr_os_process_id()) {
         pool->stopping = true;
+        pool->news++;
         wake_sleepers(pool);
         for (uint32_t i = 0; i < pool->started_count; i++) {
             fr_os_thread_join(pool->workers[i].thread);

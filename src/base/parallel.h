@@ -1,4 +1,4 @@
-// The context's worker threads.
+// Loops on the context's threads.
 #ifndef FRUSTA_BASE_PARALLEL_H
 #define FRUSTA_BASE_PARALLEL_H
 
@@ -8,11 +8,17 @@
 // `worker` is below the context's thread count, and no two jobs of one fr_parallel_for run at once with the same one.
 typedef void fr_job(void *user, size_t index, uint32_t worker);
 
-// Runs `job` for each index below `count`, starting them in order, and returns when all are done. The caller works too,
-// and works alone if the threads are busy (a nested call, or another caller's) or could not be started.
+// Runs `job` for each index below `count`, starting them in order, and returns when all are done. The caller starts
+// on index 0, as worker 0, and idle threads help it. A job may run a loop of its own, and several threads may run loops
+// at once. No job may wait for another, since no help may come.
 //
 // So that results never depend on the thread count, split the work by its size alone.
 FR_FOR_IO void fr_parallel_for(const fr_context *context, size_t count, fr_job *job, void *user);
+// The same, but a loop inside one of these jobs gets no help: it runs on that job's thread, as worker 0.
+void fr_parallel_for_flat(const fr_context *context, size_t count, fr_job *job, void *user);
+// The same as the first, but the jobs are a program's own. Each call to the library that one makes is cancelled by
+// itself, and has its callbacks on that job's thread.
+void fr_parallel_for_calls(const fr_context *context, size_t count, fr_job *job, void *user);
 
 // The threads start at the first call that can use them.
 struct fr_pool *fr_pool_create(const fr_context *context);

@@ -1,8 +1,10 @@
-// The thread pool. Jobs only record what they see, since cmocka's assertions belong to the main thread.
+// The scheduler. Jobs only record what they see, since cmocka's assertions belong to the main thread.
+#include "base/cancel.h"
 #include "base/os.h"
 #include "base/parallel.h"
 #include "support/test.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -131,6 +133,156 @@ TEST(several_threads_may_call_at_once) {
     fr_context_destroy(context);
 }
 
+static void meet_in_an_inner_loop(void *user, size_t index, uint32_t worker) {
+    (void)index;
+    shared_context *shared = user;
+    shared->right_batches++;
+    while (shared->right_batches < 2) { // so that a worker has the other job
+        fr_os_thread_yield();
+    }
+    shared->right_batches += worker != 0 && all_threads_meet(shared->context);
+}
+
+TEST(a_loop_inside_a_job_gets_every_thread_and_the_waiting_caller_too) {
+    fr_context *context = create_context(MOST_THREADS);
+    for (int round = 0; round < 20; round++) {
+        shared_context shared = {.context = context};
+        fr_parallel_for(context, 2, meet_in_an_inner_loop, &shared);
+        assert_int_equal(shared.right_batches, 3);
+    }
+    fr_context_destroy(context);
+}
+
+typedef struct tree {
+    const fr_context *context;
+    size_t branches;
+    uint32_t depth;
+    atomic_bool busy[MOST_THREADS];
+    _Atomic size_t leaves; // a worker that is in two of the loop's jobs at once counts none
+} tree;
+
+static void grow_branch(void *user, size_t index, uint32_t worker) {
+    tree *node = user;
+    if (worker >= fr_context_thread_count(node->context) || atomic_exchange(&node->busy[worker], true)) {
+        return;
+    }
+    tree child = {node->context, node->branches, node->depth - 1};
+    if (child.depth > 0 && (index == 0 || node->branches > 2)) {
+        fr_parallel_for(node->context, child.branches, grow_branch, &child);
+    } else {
+        child.leaves = 1;
+        fr_os_thread_yield();
+    }
+    node->leaves += child.leaves;
+    node->busy[worker] = false;
+}
+
+TEST(loops_nest_widely_and_deeper_than_there_are_slots) {
+    fr_context *context = create_context(MOST_THREADS);
+    tree wide = {context, .branches = 5, .depth = 5};
+    fr_parallel_for(context, wide.branches, grow_branch, &wide);
+    assert_int_equal(wide.leaves, 5 * 5 * 5 * 5 * 5);
+    tree deep = {context, .branches = 2, .depth = 100};
+    fr_parallel_for(context, deep.branches, grow_branch, &deep);
+    assert_int_equal(deep.leaves, 101);
+    fr_context_destroy(context);
+}
+
+typedef struct solo {
+    pthread_t thread;
+    atomic_bool helped;
+} solo;
+
+static void note_help(void *user, size_t index, uint32_t worker) {
+    (void)index;
+    solo *self = user;
+    usleep(200);
+    if (worker != 0 || !pthread_equal(pthread_self(), self->thread)) {
+        self->helped = true;
+    }
+}
+
+static void run_inner_loop_alone(void *user, size_t index, uint32_t worker) {
+    (void)index;
+    (void)worker;
+    shared_context *shared = user;
+    solo self = {pthread_self()};
+    fr_parallel_for(shared->context, 50, note_help, &self);
+    shared->right_batches += !self.helped;
+}
+
+TEST(a_flat_loop_is_shared_and_the_loops_inside_it_are_not) {
+    fr_context *context = create_context(MOST_THREADS);
+    fr_parallel_for_flat(context, MOST_THREADS, wait_for_the_others, &(meeting){.expected = MOST_THREADS});
+    for (int count = 0; count < 4; count++) {
+        shared_context shared = {.context = context};
+        fr_parallel_for_flat(context, count, run_inner_loop_alone, &shared);
+        assert_int_equal(shared.right_batches, count);
+    }
+    assert_true(all_threads_meet(context));
+    fr_context_destroy(context);
+}
+
+// What the callback answers on this thread. A thread that has called nothing must not be asked.
+static _Thread_local enum {
+    NOT_A_CALLER,
+    GO_ON,
+    CANCEL
+} answer;
+
+static bool give_answer(void *asked_wrongly) {
+    if (answer == NOT_A_CALLER) {
+        *(atomic_bool *)asked_wrongly = true;
+    }
+    return answer == CANCEL;
+}
+
+static void wait_to_be_cancelled(void *user, size_t index, uint32_t worker) {
+    (void)index;
+    (void)worker;
+    const shared_context *shared = user;
+    while (!fr_is_cancelled(shared->context)) {
+        usleep(100);
+    }
+}
+
+static void wait_in_an_inner_loop(void *user, size_t index, uint32_t worker) {
+    (void)index;
+    (void)worker;
+    fr_parallel_for(((shared_context *)user)->context, 3, wait_to_be_cancelled, user);
+}
+
+static void count_if_not_cancelled(void *user, size_t index, uint32_t worker) {
+    (void)index;
+    (void)worker;
+    shared_context *shared = user;
+    usleep(100);
+    shared->right_batches += !fr_is_cancelled_now(shared->context);
+}
+
+// The odd ones are cancelled.
+static void make_call(void *user, size_t index, uint32_t worker) {
+    (void)worker;
+    answer = index % 2 ? CANCEL : GO_ON;
+    fr_parallel_for(((shared_context *)user)->context, 10, index % 2 ? wait_in_an_inner_loop : count_if_not_cancelled,
+                    user);
+    answer = NOT_A_CALLER;
+}
+
+TEST(each_call_is_cancelled_by_itself_through_its_own_thread) {
+    atomic_bool asked_wrongly = false;
+    const fr_context_desc desc = {
+        .thread_count = MOST_THREADS, .should_cancel = give_answer, .cancel_user = &asked_wrongly};
+    fr_context *context = NULL;
+    assert_ok(fr_context_create(&desc, &context, &error));
+    shared_context shared = {.context = context};
+    make_call(&shared, 1, 0);
+    fr_parallel_for_calls(context, 4, make_call, &shared);
+    assert_int_equal(shared.right_batches, 2 * 10);
+    assert_false(asked_wrongly);
+    fr_context_destroy(context);
+}
+
 #define HANG_SECONDS 120
 
 static void assert_child_succeeds(fr_context *context, bool uses_the_pool) {
@@ -164,6 +316,10 @@ int main(void) {
         cmocka_unit_test(all_the_threads_work_even_after_they_fall_asleep),
         cmocka_unit_test(a_job_may_start_a_batch_of_its_own),
         cmocka_unit_test(several_threads_may_call_at_once),
+        cmocka_unit_test(a_loop_inside_a_job_gets_every_thread_and_the_waiting_caller_too),
+        cmocka_unit_test(loops_nest_widely_and_deeper_than_there_are_slots),
+        cmocka_unit_test(a_flat_loop_is_shared_and_the_loops_inside_it_are_not),
+        cmocka_unit_test(each_call_is_cancelled_by_itself_through_its_own_thread),
         cmocka_unit_test(a_forked_child_gets_threads_of_its_own),
     };
     alarm(HANG_SECONDS);
