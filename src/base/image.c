@@ -34,32 +34,6 @@ fr_status fr_image_check(const fr_image *image, const char *field, fr_error *err
     return FR_OK;
 }
 
-fr_status fr_targets_check(const fr_image *color, const fr_image *depth, uint32_t samples, fr_error *error) {
-    if (!color && !depth) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "color and depth are both NULL, so there is nothing to draw into");
-    }
-    if (color) {
-        FR_TRY(fr_image_check(color, "color", error));
-        if (color->format >= FR_FORMAT_D24S8) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "color.format is one that holds no colour");
-        }
-    }
-    if (depth) {
-        FR_TRY(fr_image_check(depth, "depth", error));
-        if (depth->format != FR_FORMAT_R32F && depth->format != FR_FORMAT_D24S8) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "depth.format must be FR_FORMAT_R32F or FR_FORMAT_D24S8");
-        }
-    }
-    if (color && depth && (color->width != depth->width || color->height != depth->height)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "depth is %ux%u, but color is %ux%u", depth->width, depth->height,
-                       color->width, color->height);
-    }
-    if (samples > 1 && samples != 4) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "samples is %u, but must be 1 or 4", samples);
-    }
-    return FR_OK;
-}
-
 fr_status fr_image_create(fr_context *context, uint32_t width, uint32_t height, fr_format format, fr_image *image,
                           fr_error *error) {
     if (!context || !image) {

@@ -20,8 +20,6 @@ static inline bool fr_format_is_srgb(fr_format format) {
 FR_FOR_IO fr_status fr_image_check(const fr_image *image, const char *field, fr_error *error);
 // The size and the format alone.
 FR_FOR_IO fr_status fr_image_check_shape(const fr_image *image, const char *field, fr_error *error);
-// The targets of a pass or a frame: at least one, of one size, with 1 or 4 samples (or 0, for the default).
-fr_status fr_targets_check(const fr_image *color, const fr_image *depth, uint32_t samples, fr_error *error);
 
 static inline size_t fr_image_row_bytes(const fr_image *image) {
     return image->row_bytes ? image->row_bytes : (size_t)image->width * fr_pixel_bytes(image->format);

@@ -3,5 +3,5 @@ target_sources(frusta PRIVATE
     rasterizer.c texture.c texture_rim.c triangle_order.c)
 frusta_add_kernels(raster
     kernels/bin.c kernels/blend.c kernels/bound.c kernels/cover.c kernels/cover_large.c kernels/effect.c
-    kernels/gather.c kernels/interpolate.c kernels/mipmap.c kernels/ordered.c kernels/project.c kernels/sample.c
-    kernels/shade.c kernels/table.c kernels/targets.c kernels/ties.c kernels/tile.c kernels/tone_map.c)
+    kernels/fetch.c kernels/gather.c kernels/interpolate.c kernels/mipmap.c kernels/ordered.c kernels/project.c
+    kernels/sample.c kernels/shade.c kernels/table.c kernels/targets.c kernels/ties.c kernels/tile.c kernels/tone_map.c)

@@ -8,6 +8,7 @@
 #include "raster/texture.h"
 
 #include <math.h>
+#include <string.h>
 
 #define VIEWPORT_REACH 30000 // pixels; inside the safe band
 
@@ -127,6 +128,8 @@ static const char *effect_fault(const fr_effect *effect, const fr_geometry *geom
     FAULT_UNLESS_FINITE(effect, specular_power);
     FAULT_IF(effect->specular_power < 0, "specular_power is negative");
     FAULT_IF(effect->texture && effect->texture->face_count > 1, "texture is a cube");
+    FAULT_IF(effect->texture && effect->texture->format == FR_FORMAT_R32U,
+             "texture is FR_FORMAT_R32U, which cannot be filtered");
     FAULT_IF(effect->texture && !geometry->roles[FR_ROLE_UV].count, "texture needs an attribute with FR_ROLE_UV");
     FAULT_IF(effect->lighting && !geometry->roles[FR_ROLE_NORMAL].count,
              "lighting needs an attribute with FR_ROLE_NORMAL");
@@ -167,19 +170,51 @@ static const char *draw_fault(const fr_draw *draw, bool writes_color) {
              "point_size must be from 0 to " TEXT_OF(FR_MAX_POINT_SIZE));
     FAULT_IF(!isfinite(draw->depth_bias.constant) || !isfinite(draw->depth_bias.slope) || isnan(draw->depth_bias.clamp),
              "depth_bias is not finite");
-    FAULT_IF(draw->kept_channels > FR_ALL_CHANNELS, "kept_channels is not a set of fr_channels");
-    FAULT_IF(draw->blend && !all_finite(&draw->blend->constant, sizeof(fr_vec4)), "blend.constant is not finite");
     return NULL;
+}
+
+// How messages begin the fields of each slot, from FR_COLOR_SLOT on.
+static const char *slot_prefix(int slot) {
+    static const char *const prefixes[1 + FR_MAX_TARGETS] = {"",
+                                                             "targets[0].",
+                                                             "targets[1].",
+                                                             "targets[2].",
+                                                             "targets[3].",
+                                                             "targets[4].",
+                                                             "targets[5].",
+                                                             "targets[6].",
+                                                             "targets[7]."};
+    return prefixes[slot - FR_COLOR_SLOT];
+}
+
+static const char *target_state_fault(fr_target_state state, const fr_image *image) {
+    FAULT_IF(state.kept_channels > FR_ALL_CHANNELS, "kept_channels is not a set of fr_channels");
+    FAULT_IF(state.blend && image && image->format == FR_FORMAT_R32U,
+             "blend is given, but FR_FORMAT_R32U cannot be blended");
+    FAULT_IF(state.blend && !all_finite(&state.blend->constant, sizeof(fr_vec4)), "blend.constant is not finite");
+    return NULL;
+}
+
+typedef struct part_fault {
+    const char *owner, *fault;
+} part_fault;
+
+static fr_status report_first(uint32_t draw, int slot, const part_fault *parts, size_t count, fr_error *error) {
+    for (const part_fault *part = parts; part != parts + count; part++) {
+        if (part->fault) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].%s%s%s", draw, slot_prefix(slot), part->owner,
+                           part->fault);
+        }
+    }
+    return FR_OK;
 }
 
 static fr_status check_draw(const fr_pass *pass, uint32_t i, fr_error *error) {
     const fr_draw *draw = &pass->draws[i];
-    const bool writes_color = pass->color && draw->kept_channels != FR_ALL_CHANNELS;
+    const bool writes_color = fr_writes_color(pass, draw);
     const fr_effect *effect = draw->geometry ? draw->effect : NULL;
     const fr_effect_light *lights = effect && effect->lighting ? effect->lighting->lights : NULL;
-    const struct {
-        const char *owner, *fault;
-    } parts[] = {
+    const part_fault parts[] = {
         {"", draw_fault(draw, writes_color)},
         {"shader.", draw->shader ? shader_fault(draw->shader, draw, writes_color) : NULL},
         {"effect.", effect ? effect_fault(effect, draw->geometry) : NULL},
@@ -191,18 +226,64 @@ static fr_status check_draw(const fr_pass *pass, uint32_t i, fr_error *error) {
         {"viewport.", draw->viewport ? viewport_fault(draw->viewport) : NULL},
         {"stencil.", draw->stencil ? stencil_fault(draw->stencil) : NULL},
         {"back_stencil.", draw->back_stencil ? stencil_fault(draw->back_stencil) : NULL},
-        {"blend.color.", draw->blend ? equation_fault(&draw->blend->color) : NULL},
-        {"blend.alpha.", draw->blend ? equation_fault(&draw->blend->alpha) : NULL},
     };
-    for (size_t part = 0; part < FR_COUNT_OF(parts); part++) {
-        if (parts[part].fault) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].%s%s", i, parts[part].owner, parts[part].fault);
+    FR_TRY(report_first(i, FR_COLOR_SLOT, parts, FR_COUNT_OF(parts), error));
+    for (int slot = FR_COLOR_SLOT; slot < FR_MAX_TARGETS; slot++) {
+        const fr_target_state state = fr_target_state_in(draw, slot);
+        const part_fault of_slot[] = {
+            {"", target_state_fault(state, fr_target_in(pass, slot).image)},
+            {"blend.color.", state.blend ? equation_fault(&state.blend->color) : NULL},
+            {"blend.alpha.", state.blend ? equation_fault(&state.blend->alpha) : NULL},
+        };
+        FR_TRY(report_first(i, slot, of_slot, FR_COUNT_OF(of_slot), error));
+    }
+    return FR_OK;
+}
+
+static const char *target_fault(const fr_target *target) {
+    FAULT_IF(!target->image, target->load ? "load is set, but image is NULL" : NULL);
+    const bool is_integer = target->image->format == FR_FORMAT_R32U;
+    const fr_vec4 clear = target->clear_color;
+    FAULT_IF(target->image->format == FR_FORMAT_D24S8, "image.format is one that holds no colour");
+    FAULT_IF(is_integer && (clear.x != 0 || clear.y != 0 || clear.z != 0 || clear.w != 0),
+             "clear_color is given, but FR_FORMAT_R32U is cleared to clear_integer");
+    FAULT_IF(!is_integer && target->clear_integer, "clear_integer is given, but image is not FR_FORMAT_R32U");
+    return NULL;
+}
+
+static fr_status check_images(const fr_pass *pass, fr_error *error) {
+    struct {
+        const fr_image *image;
+        char name[sizeof "targets[0].image"];
+    } all[2 + FR_MAX_TARGETS] = {{pass->color, "color"}, {pass->depth, "depth"}};
+    for (int slot = 0; slot < FR_MAX_TARGETS; slot++) {
+        all[2 + slot].image = pass->targets[slot].image;
+        (void)stpcpy(stpcpy(all[2 + slot].name, slot_prefix(slot)), "image");
+    }
+    for (size_t i = 0; i < FR_COUNT_OF(all); i++) {
+        const fr_image *image = all[i].image;
+        FR_TRY(image ? fr_image_check(image, all[i].name, error) : FR_OK);
+        for (size_t j = 0; image && j < i; j++) {
+            const fr_image *other = all[j].image;
+            if (other && (image->width != other->width || image->height != other->height)) {
+                return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %ux%u, but %s is %ux%u", all[i].name, image->width,
+                               image->height, all[j].name, other->width, other->height);
+            }
+            if (other && image->pixels == other->pixels && !pass->only_count) {
+                return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s has the same pixels as %s", all[i].name, all[j].name);
+            }
         }
     }
     return FR_OK;
 }
 
 static const char *pass_fault(const fr_pass *pass) {
+    FAULT_IF(!fr_first_image(pass), "color and depth are both NULL, and there are no targets to draw into");
+    FAULT_IF(pass->color && pass->color->format == FR_FORMAT_D24S8, "color.format is one that holds no colour");
+    FAULT_IF(pass->color && pass->color->format == FR_FORMAT_R32U,
+             "color.format is FR_FORMAT_R32U, but integers are drawn into targets");
+    FAULT_IF(pass->depth && pass->depth->format != FR_FORMAT_R32F && pass->depth->format != FR_FORMAT_D24S8,
+             "depth.format must be FR_FORMAT_R32F or FR_FORMAT_D24S8");
     FAULT_IF(pass->draw_count && !pass->draws, "draws is NULL, but draw_count is not 0");
     FAULT_IF(pass->load_color && !pass->color, "load_color is set, but color is NULL");
     FAULT_IF(pass->load_color && pass->tone_map, "load_color and tone_map cannot both be set");
@@ -216,10 +297,19 @@ static const char *pass_fault(const fr_pass *pass) {
 
 fr_status fr_check_pass(const fr_pass *pass, fr_error *error) {
     FR_TRY(fr_convention_check(pass->convention, error));
-    FR_TRY(fr_targets_check(pass->color, pass->depth, pass->samples, error));
+    FR_TRY(check_images(pass, error));
+    if (pass->samples > 1 && pass->samples != FR_MAX_SAMPLES) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "samples is %u, but must be 1 or 4", pass->samples);
+    }
     const char *fault = pass_fault(pass);
     if (fault) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s", fault);
+    }
+    for (int slot = 0; slot < FR_MAX_TARGETS; slot++) {
+        fault = target_fault(&pass->targets[slot]);
+        if (fault) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s%s", slot_prefix(slot), fault);
+        }
     }
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         FR_TRY(check_draw(pass, i, error));

@@ -179,5 +179,8 @@ const fr_draw *fr_expand_effect(const fr_context *context, fr_convention convent
     expanded->draw.instances = &expanded->instance;
     expanded->draw.shader = &expanded->shader;
     expanded->draw.uniforms = uniforms;
+    for (int slot = 0; slot < FR_MAX_TARGETS; slot++) {
+        expanded->draw.targets[slot].kept_channels = FR_ALL_CHANNELS;
+    }
     return &expanded->draw;
 }

@@ -25,7 +25,7 @@ typedef struct fr_raster_kernels {
     // Projects a cluster, culls and clips its triangles, and bins the rest.
     void (*bin_cluster)(const fr_pass_plan *plan, fr_patch_name name, fr_vertex_batch *vertices, fr_bins *bins);
 
-    size_t tile_bytes;
+    size_t tile_bytes; // without its planes
     void (*init_tile)(struct fr_tile *tile);
     // Covers, shades and stores one tile. Returns whether any sample passed the tests.
     bool (*draw_tile)(struct fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32_t row, fr_visits *visits);
@@ -36,6 +36,7 @@ typedef struct fr_raster_kernels {
     // Makes a texel the mean of three.
     void (*mix_corner)(const fr_texture *texture, fr_texel_place corner, const fr_texel_place three[3]);
     void (*sample)(const fr_lookup *lookup);
+    void (*fetch)(const fr_fetch *fetch);
 } fr_raster_kernels;
 
 FR_DECLARE_PER_ISA(fr_raster_kernels, fr_raster_kernels);

@@ -5,6 +5,7 @@
 #include "raster/geometry.h"
 
 #include <math.h>
+#include <string.h>
 
 // Depth that is clamped is still clipped, but so far out in NDC that only a vertex at the eye is. Its slopes stay
 // finite.
@@ -105,9 +106,22 @@ static void plan_faces(const fr_pass_plan *plan, fr_draw_plan *draw) {
 
 static bool nearest_simply_wins(const fr_pass_plan *plan, const fr_draw_plan *draw) {
     const fr_draw *desc = draw->desc;
-    const bool replaces_color = !plan->desc->color || (!desc->blend && !desc->kept_channels);
+    bool replaces_color = true;
+    for (int i = 0; i < plan->target_count; i++) {
+        const fr_target_state state = fr_target_state_in(desc, plan->targets[i].slot);
+        replaces_color &= !state.blend && !state.kept_channels;
+    }
     return (draw->depth.accepted & ~FR_ACCEPT_EQUAL) == FR_ACCEPT_LESS && !desc->keep_depth && replaces_color &&
            !desc->stencil && !desc->back_stencil && !draw->shader->discards && !draw->shader->writes_depth;
+}
+
+bool fr_writes_color(const fr_pass *pass, const fr_draw *draw) {
+    for (int slot = FR_COLOR_SLOT; slot < FR_MAX_TARGETS; slot++) {
+        if (fr_target_in(pass, slot).image && fr_target_state_in(draw, slot).kept_channels != FR_ALL_CHANNELS) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static fr_draw_plan plan_draw(const fr_pass_plan *plan, const fr_draw *desc, fr_viewport whole_target) {
@@ -116,7 +130,7 @@ static fr_draw_plan plan_draw(const fr_pass_plan *plan, const fr_draw *desc, fr_
         .desc = desc,
         .shader = desc->shader ? desc->shader : &no_shader,
         .first_cluster = plan->cluster_count,
-        .writes_color = plan->desc->color && desc->kept_channels != FR_ALL_CHANNELS,
+        .writes_color = fr_writes_color(plan->desc, desc),
     };
     const fr_viewport viewport = desc->viewport ? *desc->viewport : whole_target;
     plan_viewport(plan, viewport, &draw);
@@ -135,21 +149,66 @@ static fr_draw_plan plan_draw(const fr_pass_plan *plan, const fr_draw *desc, fr_
     return draw;
 }
 
-static fr_vec4 map_clear_color(const fr_pass *pass) {
-    const fr_vec4 clear = pass->clear_color;
+static void plan_clear(const fr_pass *pass, fr_target given, fr_target_plan *target) {
+    const fr_vec4 clear = given.clear_color;
     fr_lanes rgba[4] = {{clear.x}, {clear.y}, {clear.z}, {clear.w}};
-    if (pass->tone_map) {
+    if (target->tone_mapped) {
         pass->tone_map(pass->tone_map_uniforms, 1, (float *)rgba);
     }
-    return (fr_vec4){rgba[0][0], rgba[1][0], rgba[2][0], rgba[3][0]};
+    memcpy(target->clear, &clear, sizeof clear);
+    for (int channel = 0; channel < 4; channel++) {
+        memcpy(&target->mapped_clear[channel], rgba[channel], sizeof(float));
+    }
+    if (given.image->format == FR_FORMAT_R32U) {
+        target->clear[0] = target->mapped_clear[0] = (int32_t)given.clear_integer;
+    }
+}
+
+static void add_target(fr_pass_plan *plan, int slot) {
+    const fr_pass *pass = plan->desc;
+    const fr_target given = fr_target_in(pass, slot);
+    const bool is_color = slot == FR_COLOR_SLOT;
+    fr_target_plan *target = &plan->targets[plan->target_count++];
+    *target = (fr_target_plan){
+        .image = given.image,
+        .slot = slot,
+        .first_plane = plan->plane_count,
+        .output = is_color ? offsetof(fr_pixel_batch, color)
+                           : offsetof(fr_pixel_batch, targets) + slot * sizeof(fr_target_output),
+        .load = given.load,
+        .tone_mapped = is_color && pass->tone_map,
+        .unpremultiply = is_color && pass->unpremultiply,
+    };
+    // A tone map and a division by alpha read channels that are not stored.
+    const bool is_scalar = given.image->format == FR_FORMAT_R32F || given.image->format == FR_FORMAT_R32U;
+    target->channels = is_scalar && !target->tone_mapped && !target->unpremultiply ? 1 : 4;
+    plan_clear(pass, given, target);
+    plan->plane_count += (size_t)target->channels * plan->samples;
+    plan->loads_targets |= given.load;
+}
+
+const fr_image *fr_first_image(const fr_pass *pass) {
+    for (int slot = FR_COLOR_SLOT; slot < FR_MAX_TARGETS; slot++) {
+        if (fr_target_in(pass, slot).image) {
+            return fr_target_in(pass, slot).image;
+        }
+    }
+    return pass->depth;
 }
 
 static void plan_targets(const fr_pass *pass, fr_pass_plan *plan) {
-    const fr_image *target = pass->color ? pass->color : pass->depth;
+    const fr_image *image = fr_first_image(pass);
     plan->desc = pass;
-    plan->mapped_clear_color = map_clear_color(pass);
-    plan->pixels = (fr_box){{0, 0}, {(int32_t)target->width - 1, (int32_t)target->height - 1}};
+    plan->pixels = (fr_box){{0, 0}, {(int32_t)image->width - 1, (int32_t)image->height - 1}};
     plan->samples = pass->samples ? (int)pass->samples : 1;
+    plan->target_count = 0;
+    plan->plane_count = 0;
+    plan->loads_targets = false;
+    for (int slot = FR_COLOR_SLOT; slot < FR_MAX_TARGETS; slot++) {
+        if (fr_target_in(pass, slot).image) {
+            add_target(plan, slot);
+        }
+    }
     // The rule is top-left in the convention's own window, which OpenGL's picture shows upside down.
     plan->owner_sign = pass->convention.window_y == FR_Y_UP ? -1 : 1;
     plan->last_vertex_provokes = pass->convention.provoking_vertex == FR_PROVOKING_LAST;

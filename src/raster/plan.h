@@ -66,6 +66,7 @@ static inline uint32_t fr_accepted_by(fr_compare compare, fr_compare fallback) {
 }
 
 #define FR_D24_STEPS 16777215.0F
+#define FR_STENCIL_SHIFT 24
 
 typedef struct fr_depth_plan {
     uint32_t accepted; // FR_ACCEPT bits, for keys
@@ -90,7 +91,7 @@ typedef struct fr_draw_plan {
     bool as_quads;     // lines and points are drawn as two triangles each
     float quad_size;   // their width in pixels, unless the shader gives it
     fr_depth_plan depth;
-    bool writes_color;
+    bool writes_color; // to any target
     // Consecutive draws that take the same path make a phase. In an even one the nearest wins and is then shaded; in
     // an odd one each triangle is finished in turn.
     uint32_t phase;
@@ -100,6 +101,30 @@ static inline bool fr_phase_is_ordered(uint32_t phase) {
     return phase % 2 == 1;
 }
 
+// The pass's `color` is planned as one more target, in this slot.
+#define FR_COLOR_SLOT (-1)
+
+static inline fr_target fr_target_in(const fr_pass *pass, int slot) {
+    return slot == FR_COLOR_SLOT ? (fr_target){pass->color, pass->load_color, pass->clear_color} : pass->targets[slot];
+}
+
+static inline fr_target_state fr_target_state_in(const fr_draw *draw, int slot) {
+    return slot == FR_COLOR_SLOT ? (fr_target_state){draw->blend, draw->kept_channels} : draw->targets[slot];
+}
+
+// A plane is one channel of one sample for a whole tile.
+#define FR_PLANE_BYTES (sizeof(float) * FR_TILE_SIZE * FR_TILE_SIZE)
+
+typedef struct fr_target_plan {
+    const fr_image *image;
+    int slot;
+    int channels;       // 1 or 4: those that a tile keeps
+    size_t first_plane; // of its samples in a tile
+    size_t output;      // the offset of its lanes in an fr_pixel_batch
+    bool load, tone_mapped, unpremultiply;
+    int32_t clear[4], mapped_clear[4]; // the bits of floats or of an integer, before and after the tone map
+} fr_target_plan;
+
 typedef struct fr_pass_plan {
     const fr_context *context;
     const fr_pass *desc;
@@ -107,13 +132,20 @@ typedef struct fr_pass_plan {
     int samples;
     float key_scale; // from window depth to a key
     float clear_key;
-    fr_vec4 mapped_clear_color; // after the tone map
+    fr_target_plan targets[1 + FR_MAX_TARGETS]; // with no empty slots, and `color` first
+    int target_count;
+    size_t plane_count;
+    bool loads_targets; // any of them
     bool has_stencil, last_vertex_provokes;
     float owner_sign; // 1 if a sample on a level edge goes to the triangle below it, -1 if to the one above
     FR_ARRAY(fr_draw_plan) draws;
     FR_ARRAY(struct fr_effect_draw) effects; // what the draws that have an effect point to instead
     size_t cluster_count;
 } fr_pass_plan;
+
+// Any of the pass's images, which all have one size, or NULL.
+const fr_image *fr_first_image(const fr_pass *pass);
+bool fr_writes_color(const fr_pass *pass, const fr_draw *draw);
 
 // Names the first field that is wrong.
 fr_status fr_check_pass(const fr_pass *pass, fr_error *error);

@@ -137,8 +137,11 @@ static fr_status draw_tile(const fr_rasterizer *rasterizer, fr_raster_worker *wo
     if (fr_is_cancelled(rasterizer->context)) {
         return FR_ERROR_CANCELLED;
     }
-    if (!worker->tile) {
-        worker->tile = fr_alloc(rasterizer->context, 1, rasterizer->kernels->tile_bytes);
+    if (!worker->tile || worker->plane_count < rasterizer->plan.plane_count) {
+        fr_free(rasterizer->context, worker->tile);
+        worker->plane_count = rasterizer->plan.plane_count;
+        worker->tile =
+            fr_alloc(rasterizer->context, 1, rasterizer->kernels->tile_bytes + worker->plane_count * FR_PLANE_BYTES);
         if (!worker->tile) {
             return FR_ERROR_MEMORY;
         }

@@ -7,7 +7,8 @@ typedef struct fr_raster_worker {
     alignas(FR_ALIGNMENT) fr_vertex_batch vertices;
     fr_bins bins;
     fr_visits visits;
-    struct fr_tile *tile; // allocated at first use
+    struct fr_tile *tile; // allocated at first use, and again for a pass with more planes
+    size_t plane_count;
     fr_status status;
     bool hit;
 } fr_raster_worker;

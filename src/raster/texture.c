@@ -22,9 +22,6 @@ static fr_status check_shape(const fr_texture_desc *desc, fr_error *error) {
     FR_REQUIRE(error, desc->image);
     const fr_image *first = desc->image;
     FR_TRY(fr_image_check_shape(first, "image", error));
-    if (first->format == FR_FORMAT_R32U) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "image.format is FR_FORMAT_R32U, which cannot be filtered");
-    }
     if (desc->cube && first->width != first->height) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "image is %ux%u, but a cube's faces are square", first->width,
                        first->height);
@@ -33,6 +30,11 @@ static fr_status check_shape(const fr_texture_desc *desc, fr_error *error) {
     if (desc->level_count > most) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "level_count is %u, but this image has at most %u", desc->level_count,
                        most);
+    }
+    if (first->format == FR_FORMAT_R32U && desc->level_count > 1 && !desc->levels_given) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT,
+                       "level_count is %u without levels_given, but FR_FORMAT_R32U has no mean to make mipmaps of",
+                       desc->level_count);
     }
     if (desc->as_target && desc->levels_given) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "as_target and levels_given cannot both be set");
@@ -99,7 +101,8 @@ static fr_texel_kind choose_kind(const fr_texture *texture, const fr_texture_des
         static const fr_texel_kind kinds[] = {[FR_FORMAT_RGBA16F] = FR_TEXELS_HALVES,
                                               [FR_FORMAT_RGBA32F] = FR_TEXELS_FLOATS,
                                               [FR_FORMAT_R32F] = FR_TEXELS_RED,
-                                              [FR_FORMAT_D24S8] = FR_TEXELS_DEPTH24};
+                                              [FR_FORMAT_D24S8] = FR_TEXELS_DEPTH24,
+                                              [FR_FORMAT_R32U] = FR_TEXELS_RED};
         return kinds[texture->format];
     }
     bool opaque = !desc->as_target;
@@ -173,7 +176,8 @@ fr_status fr_texture_create(fr_context *context, const fr_texture_desc *desc, fr
     FR_REQUIRE(error, desc);
     FR_TRY(check_shape(desc, error));
     const fr_format format = desc->image->format;
-    const uint32_t usual_levels = format == FR_FORMAT_D24S8 ? 1 : full_level_count(desc->image);
+    const bool one_level = format == FR_FORMAT_D24S8 || (format == FR_FORMAT_R32U && !desc->levels_given);
+    const uint32_t usual_levels = one_level ? 1 : full_level_count(desc->image);
     fr_texture made = {
         .context = context,
         .kernels = fr_raster_kernels_for(context),
@@ -233,7 +237,11 @@ static void look_up(fr_lookup *lookup) {
     static const fr_sampler trilinear = {0};
     lookup->sampler = lookup->sampler ? lookup->sampler : &trilinear;
     lookup->count = FR_MIN(lookup->count, FR_BATCH);
-    lookup->texture->kernels->sample(lookup);
+    if (lookup->texture->format == FR_FORMAT_R32U) {
+        memset(lookup->result, 0, (lookup->reference ? 1 : 4) * sizeof(fr_lanes));
+    } else {
+        lookup->texture->kernels->sample(lookup);
+    }
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): the results are written through the lookup
@@ -244,7 +252,7 @@ void fr_texture_sample(const fr_texture *texture, const fr_sampler *sampler, uin
 
 static bool have_one_shape(const fr_texture *a, const fr_texture *b) {
     return a->widths[0] == b->widths[0] && a->heights[0] == b->heights[0] && a->level_count == b->level_count &&
-           a->face_count == b->face_count;
+           a->face_count == b->face_count && a->format != FR_FORMAT_R32U && b->format != FR_FORMAT_R32U;
 }
 
 void fr_texture_sample_each(const fr_texture *const *textures, uint32_t texture_count, const fr_sampler *sampler,
@@ -269,5 +277,15 @@ void fr_texture_sample_level(const fr_texture *texture, const fr_sampler *sample
 void fr_texture_compare(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
                         const float *reference, float *share) {
     look_up(&(fr_lookup){texture, sampler, count, place, .reference = reference, .result = share});
+}
+
+void fr_texture_fetch(const fr_texture *texture, uint32_t count, const int32_t *x, const int32_t *y,
+                      const int32_t *level, float *rgba) {
+    texture->kernels->fetch(&(fr_fetch){texture, FR_MIN(count, FR_BATCH), x, y, level, .rgba = rgba});
+}
+
+void fr_texture_fetch_integer(const fr_texture *texture, uint32_t count, const int32_t *x, const int32_t *y,
+                              const int32_t *level, uint32_t *integers) {
+    texture->kernels->fetch(&(fr_fetch){texture, FR_MIN(count, FR_BATCH), x, y, level, .integers = integers});
 }
 // NOLINTEND(readability-non-const-parameter)

@@ -17,7 +17,7 @@ typedef enum fr_texel_kind {
     FR_TEXELS_OPAQUE_BYTES,
     FR_TEXELS_HALVES,
     FR_TEXELS_FLOATS,
-    FR_TEXELS_RED,
+    FR_TEXELS_RED, // or an integer, which is never filtered
     FR_TEXELS_DEPTH24,
 } fr_texel_kind;
 
@@ -71,5 +71,14 @@ typedef struct fr_lookup {
     const fr_texture *const *others;
     float *const *other_results;
 } fr_lookup;
+
+// One call of either of the fetching functions, which gives one of the results.
+typedef struct fr_fetch {
+    const fr_texture *texture;
+    uint32_t count;
+    const int32_t *x, *y, *level;
+    float *rgba;
+    uint32_t *integers;
+} fr_fetch;
 
 #endif

@@ -67,6 +67,9 @@ static void join_face(const fr_texture *texture, uint32_t level, uint32_t face) 
 }
 
 void fr_join_edges(const fr_texture *texture, uint32_t level) {
+    if (texture->format == FR_FORMAT_R32U) { // only a filter reads the rim
+        return;
+    }
     if (texture->face_count == 1) {
         wrap_around(texture, level);
         return;

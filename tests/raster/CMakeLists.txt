@@ -1,4 +1,5 @@
-foreach(subject descriptor determinism effect fill_rule fragments hint ordered pass placement primitives sampling tone_map)
+foreach(subject descriptor determinism effect fetch fill_rule fragments hint ordered pass placement primitives sampling
+        targets tone_map)
     frusta_add_test(raster-${subject} SOURCES ${subject}_test.c rig.c LIBRARIES frusta-test-support)
 endforeach()
 frusta_add_test(raster-lane SOURCES lane_test.c)

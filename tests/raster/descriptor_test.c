@@ -42,8 +42,9 @@ static int close_props(void **state) {
 // A right pass, of a draw with a shader and one with an effect, and all that it points to.
 typedef struct frame {
     fr_pass pass;
-    fr_image color, depth;
-    float pixels[2];
+    fr_image color, depth, normals, ids;
+    float pixels[2], normal[4];
+    uint32_t id;
     fr_draw draws[2];
     fr_instance instance;
     fr_shader shader;
@@ -60,10 +61,14 @@ typedef struct frame {
 
 static void reset(frame *f, const props *p) {
     *f = (frame){
-        .pass = {fr_convention_direct3d(), &f->color, &f->depth, .draws = f->draws, .draw_count = 2},
+        .pass = {fr_convention_direct3d(), &f->color, &f->depth, .draws = f->draws, .draw_count = 2,
+                 .targets = {[1] = {&f->normals}, [7] = {&f->ids}}},
         .color = {&f->pixels[0], 1, 1, FR_FORMAT_R32F},
         .depth = {&f->pixels[1], 1, 1, FR_FORMAT_R32F},
+        .normals = {f->normal, 1, 1, FR_FORMAT_RGBA32F},
+        .ids = {&f->id, 1, 1, FR_FORMAT_R32U},
         .pixels = {7, 7},
+        .id = 7,
         .draws = {{p->full, .instances = &f->instance, .shader = &f->shader, .viewport = &f->viewport,
                    .stencil = &f->stencil, .back_stencil = &f->back_stencil, .blend = &f->blend},
                   {p->full, &f->effect}},
@@ -84,6 +89,7 @@ static void assert_draws_nothing(const props *p, const frame *f, const char *wor
     assert_fails(fr_rasterize(p->rig.rasterizer, &f->pass, &error), FR_ERROR_ARGUMENT, words);
     assert_near(f->pixels[0], 7, 0);
     assert_near(f->pixels[1], 7, 0);
+    assert_int_equal(f->id, 7);
 }
 
 // One change to the right frame `f`, and what the message must say.
@@ -101,7 +107,7 @@ static void a_wrong_pass_is_named(void **state) {
     const props *p = *state;
     frame f;
     REFUSED(f.pass.convention.clip_depth = 9, "clip_depth");
-    REFUSED(f.pass.color = f.pass.depth = NULL, "color and depth");
+    REFUSED(f.pass.color = f.pass.depth = f.pass.targets[1].image = f.pass.targets[7].image = NULL, "color and depth");
     REFUSED(f.color.pixels = NULL, "color.pixels");
     REFUSED(f.color.row_bytes = 6, "color.row_bytes");
     REFUSED(f.color.format = FR_FORMAT_D24S8, "color.format");
@@ -114,6 +120,26 @@ static void a_wrong_pass_is_named(void **state) {
     REFUSED(f.pass.load_stencil = true, "load_stencil");
     REFUSED((f.pass.has_clear_depth = true, f.pass.clear_depth = NAN), "clear_depth");
     REFUSED(f.pass.clear_depth = 0.5F, "has_clear_depth");
+}
+
+static void a_wrong_target_is_named(void **state) {
+    const props *p = *state;
+    frame f;
+    REFUSED(f.color.format = FR_FORMAT_R32U, "color.format is FR_FORMAT_R32U");
+    REFUSED(f.normals.pixels = NULL, "targets[1].image.pixels");
+    REFUSED(f.normals.format = FR_FORMAT_D24S8, "targets[1].image.format");
+    REFUSED(f.ids.format = (fr_format)9, "targets[7].image.format");
+    REFUSED(f.ids.height = 2, "targets[7].image is 1x2, but color is 1x1");
+    REFUSED((f.pass.color = f.pass.depth = NULL, f.ids.width = 2), "but targets[1].image is 1x1");
+    REFUSED(f.pass.targets[2].image = &f.ids, "targets[7].image has the same pixels as targets[2].image");
+    REFUSED(f.pass.targets[0].load = true, "targets[0].load");
+    REFUSED(f.pass.targets[7].clear_color.x = 1, "targets[7].clear_color");
+    REFUSED(f.pass.targets[1].clear_integer = 1, "targets[1].clear_integer");
+    REFUSED(f.draws[0].targets[7].blend = &fr_blend_add, "draws[0].targets[7].blend is given");
+    REFUSED(f.draws[0].targets[1].kept_channels = 16, "draws[0].targets[1].kept_channels");
+    const fr_blend wrong = {.alpha.op = (fr_blend_op)5};
+    REFUSED(f.draws[0].targets[1].blend = &wrong, "draws[0].targets[1].blend.alpha.op");
+    REFUSED((f.pass.color = NULL, f.shader.pixel = NULL), "draws[0].shader.pixel is NULL");
 }
 
 static void a_wrong_draw_is_named(void **state) {
@@ -220,9 +246,10 @@ static void a_wrong_geometry_is_named(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_right_pass_draws),    cmocka_unit_test(a_wrong_pass_is_named),
-        cmocka_unit_test(a_wrong_draw_is_named),   cmocka_unit_test(a_wrong_shader_is_named),
-        cmocka_unit_test(a_wrong_effect_is_named), cmocka_unit_test(a_wrong_geometry_is_named),
+        cmocka_unit_test(the_right_pass_draws),      cmocka_unit_test(a_wrong_pass_is_named),
+        cmocka_unit_test(a_wrong_target_is_named),   cmocka_unit_test(a_wrong_draw_is_named),
+        cmocka_unit_test(a_wrong_shader_is_named),   cmocka_unit_test(a_wrong_effect_is_named),
+        cmocka_unit_test(a_wrong_geometry_is_named),
     };
     return cmocka_run_group_tests(tests, open_props, close_props);
 }

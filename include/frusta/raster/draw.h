@@ -18,6 +18,12 @@ typedef struct fr_instance {
     fr_vec3 pivot;
 } fr_instance;
 
+// How a draw writes to one of a pass's `targets`.
+typedef struct fr_target_state {
+    const fr_blend *blend;  // default: the source replaces the target, as it must for integers
+    uint32_t kept_channels; // fr_channels that are not written; an integer is FR_CHANNEL_R
+} fr_target_state;
+
 // A draw is fastest when the nearest simply wins: no blending, stencil, kept channels, discard or depth output, and the
 // nearer depth is written. Its hidden pixels are then never shaded.
 typedef struct fr_draw {
@@ -48,6 +54,8 @@ typedef struct fr_draw {
     const fr_stencil *back_stencil; // for back faces; default: `stencil`
     const fr_blend *blend;          // default: the source replaces the target
     uint32_t kept_channels;         // fr_channels that are not written: the inverse of a write mask
+    // Those two are for the pass's `color`, and these for its `targets`. An effect writes `color` alone.
+    fr_target_state targets[FR_MAX_TARGETS];
     uint64_t reserved[16];
 } fr_draw;
 
@@ -62,11 +70,22 @@ typedef struct fr_pass_stats {
     uint64_t reserved[15];
 } fr_pass_stats;
 
+// An image that the pixel shader writes beside a pass's `color`, such as a layer of a G-buffer. It is never tone mapped
+// or unpremultiplied.
+typedef struct fr_target {
+    // In any format but FR_FORMAT_D24S8, or NULL for an empty slot. It gets the mean of each pixel's samples, or if it
+    // is FR_FORMAT_R32U the first sample, bit for bit.
+    const fr_image *image;
+    bool load;              // start from what it holds, instead of clearing it
+    fr_vec4 clear_color;    // linear
+    uint32_t clear_integer; // for FR_FORMAT_R32U
+} fr_target;
+
 // Depth and stencil work during a pass whether or not there is a target to keep them in. Samples last for one pass:
 // the targets have one value a pixel, which every sample starts from if they are loaded.
 typedef struct fr_pass {
     fr_convention convention;
-    // At least one, and of one size.
+    // These two and `targets` are of one size, and there is at least one.
     const fr_image *color; // gets the mean of each pixel's samples, taken in linear light
     const fr_image *depth; // FR_FORMAT_R32F or FR_FORMAT_D24S8; gets each pixel's first sample
     uint32_t samples;      // 1 or 4; default 1
@@ -90,6 +109,8 @@ typedef struct fr_pass {
     // are still filled in, as far as it had counted. Default: no limit.
     uint64_t max_fragments;
     bool only_count; // the triangles and fragments; the targets give their size, and their pixels are not touched
+
+    fr_target targets[FR_MAX_TARGETS]; // each gets the pixel batch's `targets` of the same number
     uint64_t reserved[22];
 } fr_pass;
 

@@ -15,6 +15,7 @@ typedef float fr_lanes[FR_BATCH];
 
 #define FR_MAX_VARYINGS 32
 #define FR_MAX_DERIVATIVES 8
+#define FR_MAX_TARGETS 8
 
 // Every array of a batch has FR_BATCH lanes that may be read and written, whatever `count` is.
 
@@ -28,6 +29,13 @@ typedef struct fr_vertex_batch {
     bool position_only; // the varyings will not be read this time, so they need not be written
 } fr_vertex_batch;
 
+// What a pixel shader writes to one of a pass's `targets`. Channels that the format lacks need not be written, except
+// an alpha to blend by.
+typedef union fr_target_output {
+    fr_lanes color[4];          // linear RGBA
+    uint32_t integer[FR_BATCH]; // for FR_FORMAT_R32U
+} fr_target_output;
+
 // The lanes hold pixels of one instance, but of any of its primitives.
 typedef struct fr_pixel_batch {
     fr_lanes color[4];                  // out: linear RGBA
@@ -40,7 +48,9 @@ typedef struct fr_pixel_batch {
     fr_lanes w;                         // likewise: clip w
     fr_lanes discard;                   // out, if the shader says so: starts at 0, and anything else drops the pixel
     uint32_t primitive[FR_BATCH];       // if the shader reads it: which of the geometry's primitives, counted from 0
-    uint32_t count;                     // lanes in use
+    // Out: one for each of the pass's `targets`. Those for empty slots are ignored.
+    fr_target_output targets[FR_MAX_TARGETS];
+    uint32_t count; // lanes in use
     uint32_t instance;
 } fr_pixel_batch;
 

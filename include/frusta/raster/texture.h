@@ -12,9 +12,10 @@ extern "C" {
 
 typedef struct fr_texture_desc {
     // sRGB is decoded before filtering, and FR_FORMAT_R32F and FR_FORMAT_D24S8 read as (value, 0, 0, 1).
+    // FR_FORMAT_R32U is never filtered: it samples as zeros, and has no levels but those given.
     const fr_image *image;
     bool cube;            // `image` is six squares: the faces +X, -X, +Y, -Y, +Z and -Z, as every API lays them out
-    uint32_t level_count; // default: mipmaps down to one texel, or none for FR_FORMAT_D24S8
+    uint32_t level_count; // default: mipmaps down to one texel, or none for FR_FORMAT_D24S8 and FR_FORMAT_R32U
     bool levels_given;    // `image` goes on with each smaller level in turn; default: each is the mean of the last
     bool as_target;       // it starts as zeros, to be drawn into, and `image` gives only a size and a format
     uint64_t reserved[16];
@@ -28,7 +29,8 @@ FR_API fr_status fr_texture_create(fr_context *context, const fr_texture_desc *d
 FR_API void fr_texture_destroy(fr_texture *texture);
 
 // To render to a texture made `as_target`: give a pass this view of its largest level, then call fr_texture_update
-// before sampling it. `face` is 0 unless it is a cube. Any other texture or face gives a zeroed image.
+// before sampling it. Fetching from that level needs no update. `face` is 0 unless it is a cube. Any other texture or
+// face gives a zeroed image. A pass must not read a texture that it draws into.
 FR_API fr_image fr_texture_target(fr_texture *texture, uint32_t face);
 // Makes the mipmaps again, and the joins between edges.
 FR_API void fr_texture_update(fr_texture *texture);
@@ -65,6 +67,16 @@ FR_API void fr_texture_sample_level(const fr_texture *texture, const fr_sampler 
 // the `share` that pass.
 FR_API void fr_texture_compare(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
                                const float *reference, float *share);
+
+// Texel fetch: the one texel in column `x` and row `y` from the top, with no sampler. These and `level`, for which NULL
+// means 0, have FR_BATCH lanes each. A cube's faces lie one under another. A texel that does not exist is all zeros.
+
+// As linear RGBA. FR_FORMAT_R32U gives zeros.
+FR_API void fr_texture_fetch(const fr_texture *texture, uint32_t count, const int32_t *x, const int32_t *y,
+                             const int32_t *level, float *rgba);
+// Of FR_FORMAT_R32U, or the stencil of FR_FORMAT_D24S8, into FR_BATCH lanes. Other formats give zeros.
+FR_API void fr_texture_fetch_integer(const fr_texture *texture, uint32_t count, const int32_t *x, const int32_t *y,
+                                     const int32_t *level, uint32_t *integers);
 
 #ifdef __cplusplus
 }

@@ -60,9 +60,11 @@ FR_INLINE vfloat blend_channel(fr_blend_equation equation, const operands *o, in
 
 // The tile keeps floats, so the target is rounded to its format here, where a GPU would have read it from memory. Light
 // that is yet to be tone mapped or divided by its alpha is not what memory would hold, and stays as it is.
-FR_INLINE operands read_operands(const fr_pass *pass, const fr_blend *blend, const vfloat source[4],
-                                 const vfloat target[4]) {
-    const fr_format format = pass->tone_map ? FR_FORMAT_RGBA32F : pass->color->format;
+FR_INLINE operands read_operands(const fr_target_plan *target, const fr_blend *blend, const vfloat source[4],
+                                 const vfloat *stored, int channels) {
+    const fr_format format = channels == 1         ? FR_FORMAT_R32F
+                             : target->tone_mapped ? FR_FORMAT_RGBA32F
+                                                   : target->image->format;
     operands o = {
         .source = {source[0], source[1], source[2], source[3]},
         .constant = {vf_splat(blend->constant.x), vf_splat(blend->constant.y), vf_splat(blend->constant.z),
@@ -76,26 +78,56 @@ FR_INLINE operands read_operands(const fr_pass *pass, const fr_blend *blend, con
         }
     }
     vint words[4] = {0};
-    const fr_format held = pass->unpremultiply ? FR_FORMAT_RGBA32F : format;
-    fr_encode_pixels(held, target, words);
+    const fr_format held = channels > 1 && target->unpremultiply ? FR_FORMAT_RGBA32F : format;
+    fr_encode_pixels(held, stored, words);
     fr_decode_pixels(held, words, o.target);
     return o;
 }
 
-void fr_blend_sample(const fr_tile *tile, const fr_draw *draw, const vfloat source[4], uint32_t lanes,
-                     vfloat target[4]) {
+FR_INLINE void write_sample(const fr_target_plan *target, fr_target_state state, const vfloat source[4], uint32_t lanes,
+                            vfloat *stored, int channels) {
     vfloat result[4] = {source[0], source[1], source[2], source[3]};
-    if (draw->blend) {
-        const operands o = read_operands(tile->plan->desc, draw->blend, source, target);
+    if (state.blend) {
+        const operands o = read_operands(target, state.blend, source, stored, channels);
         FR_UNROLL
-        for (int channel = 0; channel < 4; channel++) {
-            result[channel] = blend_channel(channel < 3 ? draw->blend->color : draw->blend->alpha, &o, channel);
+        for (int channel = 0; channel < channels; channel++) {
+            result[channel] = blend_channel(channel < 3 ? state.blend->color : state.blend->alpha, &o, channel);
         }
     }
     FR_UNROLL
-    for (int channel = 0; channel < 4; channel++) {
-        if (!(draw->kept_channels >> channel & 1)) {
-            target[channel] = vf_select(vm_from_bits(lanes), result[channel], target[channel]);
+    for (int channel = 0; channel < channels; channel++) {
+        if (!(state.kept_channels >> channel & 1)) {
+            stored[channel] = vf_select(vm_from_bits(lanes), result[channel], stored[channel]);
         }
+    }
+}
+
+FR_INLINE void write_hits(fr_tile *tile, const fr_target_plan *target, fr_target_state state, const fr_hit *hits,
+                          uint32_t count, int channels) {
+    vfloat *planes = fr_planes_of(tile, target);
+    const float *output = fr_output_at(tile, target->output);
+    for (const fr_hit *hit = hits; hit != hits + count; hit++) {
+        vfloat source[4] = {0};
+        FR_UNROLL
+        for (int channel = 0; channel < 4; channel++) {
+            if (channel < channels || channel == 3) { // blending may read an alpha that is not stored
+                source[channel] = vf_expand(vf_splat(0), hit->pixels, output + channel * FR_BATCH);
+            }
+        }
+        for (int sample = 0; sample < tile->plan->samples; sample++) {
+            if (hit->samples[sample]) {
+                write_sample(target, state, source, hit->samples[sample],
+                             planes + fr_color_index(sample, hit->block, channels), channels);
+            }
+        }
+        output += __builtin_popcount(hit->pixels);
+    }
+}
+
+void fr_write_hits(fr_tile *tile, const fr_target_plan *target, const fr_draw *draw, const fr_hit *hits,
+                   uint32_t count) {
+    const fr_target_state state = fr_target_state_in(draw, target->slot);
+    if (state.kept_channels != FR_ALL_CHANNELS) {
+        FR_WITH_CHANNELS(target, write_hits, tile, target, state, hits, count);
     }
 }

@@ -1,4 +1,5 @@
-// Between linear colours and the 32-bit words of every colour format, one pixel in each lane.
+// Between linear colours and the 32-bit words of every colour format, one pixel in each lane. An integer's bits
+// pass unchanged, as red.
 #ifndef FRUSTA_RASTER_KERNELS_FORMAT_H
 #define FRUSTA_RASTER_KERNELS_FORMAT_H
 
@@ -47,20 +48,26 @@ FR_INLINE void fr_decode_pixels(fr_format format, const vint words[4], vfloat co
     }
 }
 
-// Writes as many words as the format has.
-FR_INLINE void fr_encode_pixels(fr_format format, const vfloat color[4], vint words[4]) {
+// NaNs differ in sign and payload between instruction sets and compilers.
+FR_INLINE vint fr_canonical_bits(vfloat value) {
+    return vi_select(vf_equal(value, value), (vint)value, vi_splat(0x7fc00000));
+}
+
+// Reads as many channels, and writes as many words, as the format has.
+FR_INLINE void fr_encode_pixels(fr_format format, const vfloat *color, vint words[4]) {
     if (fr_format_has_bytes(format)) {
         const vint packed = fr_format_is_srgb(format) ? fr_pack_color(color, true) : fr_pack_color(color, false);
         words[0] = fr_format_is_bgra(format) ? fr_swap_red_and_blue(packed) : packed;
     } else if (format == FR_FORMAT_RGBA16F) {
         words[0] = fr_float_to_half(color[0]) | (vint)((vuint)fr_float_to_half(color[1]) << 16);
         words[1] = fr_float_to_half(color[2]) | (vint)((vuint)fr_float_to_half(color[3]) << 16);
-    } else {
+    } else if (format == FR_FORMAT_RGBA32F) {
         FR_UNROLL
         for (int i = 0; i < 4; i++) {
-            // NaNs differ in sign and payload between instruction sets and compilers.
-            words[i] = vi_select(vf_equal(color[i], color[i]), (vint)color[i], vi_splat(0x7fc00000));
+            words[i] = fr_canonical_bits(color[i]);
         }
+    } else {
+        words[0] = format == FR_FORMAT_R32U ? (vint)color[0] : fr_canonical_bits(color[0]);
     }
 }
 

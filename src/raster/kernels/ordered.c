@@ -5,14 +5,6 @@
 
 #include <math.h>
 
-// One triangle in one block.
-typedef struct hit {
-    uint16_t block;
-    uint8_t triangle; // in the setup
-    bool back;
-    uint16_t pixels, samples[FR_MAX_SAMPLES]; // a bit for each lane
-} hit;
-
 typedef struct queue {
     fr_setup setup;
     fr_tile *tile;
@@ -21,9 +13,9 @@ typedef struct queue {
     fr_patch_name name;
     bool tests_late; // the shader has a say in the tests, so they wait for it
     bool has_varyings, any_passed;
-    hit next; // its triangle and facing are those being walked
+    fr_hit next; // its triangle and facing are those being walked
     uint32_t hit_count, fragment_count;
-    hit hits[FR_BATCH];
+    fr_hit hits[FR_BATCH];
 } queue;
 
 // ---- Depth and stencil ----------------------------------------------------------------------------------------------
@@ -63,7 +55,7 @@ static uint32_t apply_stencil(const fr_stencil *rule, vint *stored, uint32_t lan
 }
 
 // Tests and updates some lanes of one sample, and returns those that pass.
-FR_INLINE uint32_t test_sample(queue *q, const hit *h, int sample, uint32_t lanes, vfloat depth, int samples) {
+FR_INLINE uint32_t test_sample(queue *q, const fr_hit *h, int sample, uint32_t lanes, vfloat depth, int samples) {
     const fr_draw *desc = q->draw->desc;
     const fr_stencil *stencil = h->back && desc->back_stencil ? desc->back_stencil : desc->stencil;
     const int index = h->block * samples + sample;
@@ -77,21 +69,23 @@ FR_INLINE uint32_t test_sample(queue *q, const hit *h, int sample, uint32_t lane
     return lanes;
 }
 
-FR_INLINE vfloat depth_slope_of(const queue *q, const hit *h) {
+FR_INLINE vfloat depth_slope_of(const queue *q, const fr_hit *h) {
     return fr_depth_slope(&q->setup, h->triangle, q->tile->block_x[h->block % FR_BLOCK_COLUMNS],
                           q->tile->block_y[h->block / FR_BLOCK_COLUMNS]);
 }
 
 // The hit's fragments are in the batch from lane `first` on.
-static void test_after_shading(queue *q, hit *h, uint32_t first) {
+static void test_after_shading(queue *q, fr_hit *h, uint32_t first) {
     const fr_shader *shader = q->draw->shader;
     const fr_tile *tile = q->tile;
     const vfloat zero = vf_splat(0);
     uint32_t kept = h->pixels;
     if (shader->discards) {
-        kept = vm_to_bits(vf_equal(fr_unpack_output(tile, offsetof(fr_tile, pixels.discard), first, kept, zero), zero));
+        kept = vm_to_bits(
+            vf_equal(vf_expand(zero, kept, fr_output_at(tile, offsetof(fr_pixel_batch, discard)) + first), zero));
     }
-    const vfloat written = vf_saturate(fr_unpack_output(tile, offsetof(fr_tile, pixels.depth), first, h->pixels, zero));
+    const vfloat written =
+        vf_saturate(vf_expand(zero, h->pixels, fr_output_at(tile, offsetof(fr_pixel_batch, depth)) + first));
     const vfloat slope = depth_slope_of(q, h);
     for (int sample = 0; sample < tile->plan->samples; sample++) {
         const vfloat depth = shader->writes_depth ? fr_adjust_depth(&q->draw->depth, written * tile->plan->key_scale)
@@ -101,21 +95,6 @@ static void test_after_shading(queue *q, hit *h, uint32_t first) {
 }
 
 // ---- The queue ------------------------------------------------------------------------------------------------------
-
-static void write_colors(const queue *q, const hit *h, uint32_t first) {
-    fr_tile *tile = q->tile;
-    vfloat source[4];
-    FR_UNROLL
-    for (int channel = 0; channel < 4; channel++) {
-        source[channel] =
-            fr_unpack_output(tile, offsetof(fr_tile, pixels.color), first + channel * FR_BATCH, h->pixels, vf_splat(0));
-    }
-    for (int sample = 0; sample < tile->plan->samples; sample++) {
-        if (h->samples[sample]) {
-            fr_blend_sample(tile, q->draw->desc, source, h->samples[sample], tile->colors[sample][h->block]);
-        }
-    }
-}
 
 __attribute__((noinline)) static void flush(queue *q) {
     fr_tile *tile = q->tile;
@@ -130,14 +109,12 @@ __attribute__((noinline)) static void flush(queue *q) {
     }
     draw->shader->pixel(draw->desc->uniforms, &tile->pixels);
     uint32_t first = 0;
-    for (hit *h = q->hits; h != q->hits + q->hit_count; h++) {
-        if (q->tests_late) {
-            test_after_shading(q, h, first);
-        }
-        if (draw->writes_color) {
-            write_colors(q, h, first);
-        }
+    for (fr_hit *h = q->hits; q->tests_late && h != q->hits + q->hit_count; h++) {
+        test_after_shading(q, h, first);
         first += (uint32_t)__builtin_popcount(h->pixels);
+    }
+    for (int i = 0; i < tile->plan->target_count; i++) {
+        fr_write_hits(tile, &tile->plan->targets[i], draw->desc, q->hits, q->hit_count);
     }
     q->hit_count = q->fragment_count = 0;
 }
@@ -149,7 +126,7 @@ FR_INLINE uint32_t not_yet_hidden(const queue *q, uint32_t lanes, vfloat depth, 
 
 static inline void enqueue_block(void *user, const fr_tile_edge *edges, int32_t column, int32_t row, int samples) {
     queue *q = user;
-    hit h = q->next;
+    fr_hit h = q->next;
     h.block = (uint16_t)(row * FR_BLOCK_COLUMNS + column);
     const vfloat slope = depth_slope_of(q, &h);
     vint fragments = fr_block_fragments(h.block, vi_splat((int32_t)fr_triangle_number(q->setup.triangles[h.triangle])));
@@ -183,7 +160,7 @@ FR_INLINE void walk_triangles(queue *q, const fr_bin_entry *entry, int samples) 
         fr_set_up_depth(draw, &t, &q->setup, first, samples);
         const uint32_t back = draw->as_quads ? 0 : vm_to_bits(vf_less(t.area * draw->front_sign, vf_splat(0)));
         for (uint32_t lane = 0; lane < FR_MIN(count - first, FR_LANES); lane++) {
-            q->next = (hit){.triangle = (uint8_t)(first + lane), .back = back >> lane & 1};
+            q->next = (fr_hit){.triangle = (uint8_t)(first + lane), .back = back >> lane & 1};
             fr_walk_triangle(q->tile, q->patch, q->setup.triangles[first + lane], fr_box_in_lane(&t, (int)lane),
                              enqueue_block, q, samples);
         }

@@ -80,37 +80,35 @@ FR_INLINE uint32_t gather_fragments(fr_tile *tile, uint32_t *next, int samples) 
     return count;
 }
 
-FR_INLINE void scatter_colors(fr_tile *tile, uint32_t index, uint32_t end, int channels) {
-    for (size_t first = 0; index != end; index = tile->spans[index].previous) {
+FR_INLINE void scatter_colors(fr_tile *tile, const fr_target_plan *target, uint32_t index, uint32_t end, int channels) {
+    vfloat *planes = fr_planes_of(tile, target);
+    for (const float *output = fr_output_at(tile, target->output); index != end; index = tile->spans[index].previous) {
         const fr_span span = tile->spans[index];
-        vfloat *color = tile->colors[span.sample][span.block];
+        vfloat *color = planes + fr_color_index(span.sample, span.block, channels);
         FR_UNROLL
         for (int channel = 0; channel < channels; channel++) {
-            color[channel] = span.lanes == FR_ALL_LANES
-                                 ? vf_load(tile->pixels.color[channel] + first)
-                                 : fr_unpack_output(tile, offsetof(fr_tile, pixels.color), first + channel * FR_BATCH,
-                                                    span.lanes, color[channel]);
+            const float *shaded = output + channel * FR_BATCH;
+            color[channel] =
+                span.lanes == FR_ALL_LANES ? vf_load(shaded) : vf_expand(color[channel], span.lanes, shaded);
         }
-        first += __builtin_popcount(span.lanes);
+        output += __builtin_popcount(span.lanes);
     }
 }
 
 void fr_shade_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch) {
     const fr_patch_name name = tile->visits[visit].entry->patch;
-    const fr_draw_plan *draw = &tile->plan->draws.items[name.draw];
+    const fr_pass_plan *plan = tile->plan;
+    const fr_draw_plan *draw = &plan->draws.items[name.draw];
     fr_shade_varyings(tile, name);
     for (uint32_t next = tile->visits[visit].last_span; next;) {
         const uint32_t first = next;
         fr_interpolate(tile, draw, patch, FR_WITH_SAMPLES(tile, gather_fragments, tile, &next));
         draw->shader->pixel(draw->desc->uniforms, &tile->pixels);
-        const fr_pass *pass = tile->plan->desc;
-        if (pass->tone_map && tile->maps_at_once) {
-            pass->tone_map(pass->tone_map_uniforms, tile->pixels.count, (float *)tile->pixels.color);
+        if (plan->targets[0].tone_mapped && tile->maps_at_once) {
+            plan->desc->tone_map(plan->desc->tone_map_uniforms, tile->pixels.count, (float *)tile->pixels.color);
         }
-        if (pass->color->format == FR_FORMAT_R32F) {
-            scatter_colors(tile, first, next, 1);
-        } else {
-            scatter_colors(tile, first, next, 4);
+        for (const fr_target_plan *target = plan->targets; target != plan->targets + plan->target_count; target++) {
+            FR_WITH_CHANNELS(target, scatter_colors, tile, target, first, next);
         }
     }
 }

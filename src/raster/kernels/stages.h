@@ -24,7 +24,7 @@
 #define fr_shade_varyings FR_PER_ISA(fr_shade_varyings)
 #define fr_interpolate FR_PER_ISA(fr_interpolate)
 #define fr_draw_in_order FR_PER_ISA(fr_draw_in_order)
-#define fr_blend_sample FR_PER_ISA(fr_blend_sample)
+#define fr_write_hits FR_PER_ISA(fr_write_hits)
 #define fr_spread_colors FR_PER_ISA(fr_spread_colors)
 #define fr_tone_map_samples FR_PER_ISA(fr_tone_map_samples)
 #define fr_store_targets FR_PER_ISA(fr_store_targets)
@@ -32,8 +32,17 @@
 #define fr_copy_row FR_PER_ISA(fr_copy_row)
 #define fr_mix_corner FR_PER_ISA(fr_mix_corner)
 #define fr_sample FR_PER_ISA(fr_sample)
+#define fr_fetch_texels FR_PER_ISA(fr_fetch_texels)
 
 typedef struct fr_tile fr_tile;
+
+// One triangle in one block, on the ordered path.
+typedef struct fr_hit {
+    uint16_t block;
+    uint8_t triangle; // in the setup
+    bool back;
+    uint16_t pixels, samples[FR_MAX_SAMPLES]; // a bit for each lane
+} fr_hit;
 
 // A bit for each lane where `value` stands to `stored` in one of the `accepted` ways.
 FR_INLINE uint32_t fr_compare_lanes(uint32_t accepted, vfloat value, vfloat stored) {
@@ -75,9 +84,9 @@ void fr_spread_colors(fr_tile *tile);
 
 // Otherwise: tests, shades and blends a visit's triangles one after another. Returns whether any sample passed.
 bool fr_draw_in_order(fr_tile *tile, uint32_t visit, const fr_patch *patch);
-// Writes `source` to some lanes of one sample of a block, through the draw's blending and channel mask.
-void fr_blend_sample(const fr_tile *tile, const fr_draw *draw, const vfloat source[4], uint32_t lanes,
-                     vfloat target[4]);
+// Writes the shaded batch, which holds the hits' pixels in turn, through the draw's blending and channel mask.
+void fr_write_hits(fr_tile *tile, const fr_target_plan *target, const fr_draw *draw, const fr_hit *hits,
+                   uint32_t count);
 
 // Leaves the varyings of the patch's vertices in the tile's vertex batch.
 void fr_shade_varyings(fr_tile *tile, fr_patch_name name);
@@ -88,5 +97,6 @@ void fr_copy_row(const fr_texture *texture, fr_texel_place at, const void *pixel
 void fr_shrink_row(const fr_texture *texture, fr_texel_place at);
 void fr_mix_corner(const fr_texture *texture, fr_texel_place corner, const fr_texel_place three[3]);
 void fr_sample(const fr_lookup *lookup);
+void fr_fetch_texels(const fr_fetch *fetch);
 
 #endif

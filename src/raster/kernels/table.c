@@ -13,4 +13,5 @@ const fr_raster_kernels FR_PER_ISA(fr_raster_kernels) = {
     .shrink_row = fr_shrink_row,
     .mix_corner = fr_mix_corner,
     .sample = fr_sample,
+    .fetch = fr_fetch_texels,
 };

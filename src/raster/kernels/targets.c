@@ -6,33 +6,59 @@
 
 #define BLOCKS ((size_t)FR_BLOCKS)
 #define DEPTH_BITS 0xffffff
-#define STENCIL_SHIFT 24
 
 typedef struct color {
     vfloat channels[4];
 } color;
 
-FR_INLINE color clear_color(const fr_tile *tile) {
-    const fr_vec4 c = tile->maps_at_once ? tile->plan->mapped_clear_color : tile->plan->desc->clear_color;
-    return (color){{vf_splat(c.x), vf_splat(c.y), vf_splat(c.z), vf_splat(c.w)}};
+// What a target's samples hold, in locals that no store to an image can be taken to change.
+typedef struct samples_view {
+    const fr_cell *cells;
+    vfloat *planes;
+    bool painted;
+    color clear;
+} samples_view;
+
+FR_INLINE samples_view view_samples(fr_tile *tile, const fr_target_plan *target) {
+    const int32_t *c = tile->maps_at_once ? target->mapped_clear : target->clear;
+    return (samples_view){
+        tile->cells,
+        fr_planes_of(tile, target),
+        tile->painted,
+        {{(vfloat)vi_splat(c[0]), (vfloat)vi_splat(c[1]), (vfloat)vi_splat(c[2]), (vfloat)vi_splat(c[3])}},
+    };
 }
 
 // ---- Loading --------------------------------------------------------------------------------------------------------
 
-static void load_color(fr_tile *tile) {
-    const fr_image *image = tile->plan->desc->color;
-    const fr_window window = fr_open_window(tile, image, true);
+FR_INLINE color load_block(const fr_target_plan *target, fr_window window, size_t block, size_t word_count) {
+    window.words = word_count;
+    vint words[4] = {0};
+    fr_read_block(window, block, words);
+    color loaded;
+    fr_decode_pixels(target->image->format, words, loaded.channels);
+    for (int channel = 0; channel < 3 && target->unpremultiply; channel++) {
+        loaded.channels[channel] *= loaded.channels[3];
+    }
+    return loaded;
+}
+
+// Gives every sample the image's colour, or the clear colour.
+FR_INLINE void paint_target(fr_tile *tile, const fr_target_plan *target, int channels) {
+    const samples_view view = view_samples(tile, target);
+    const fr_window window = fr_open_window(tile, target->image, target->load);
     for (size_t block = 0; block < BLOCKS; block++) {
-        vint words[4] = {0};
-        fr_read_block(window, block, words);
-        vfloat *loaded = tile->colors[0][block];
-        fr_decode_pixels(image->format, words, loaded);
-        for (int channel = 0; channel < 3 && tile->plan->desc->unpremultiply; channel++) {
-            loaded[channel] *= loaded[3];
+        const color c = !target->load       ? view.clear
+                        : window.words == 1 ? load_block(target, window, block, 1)
+                        : window.words == 2 ? load_block(target, window, block, 2)
+                                            : load_block(target, window, block, 4);
+        FR_UNROLL
+        for (int channel = 0; channel < channels; channel++) {
+            view.planes[fr_color_index(0, block, channels) + channel] = c.channels[channel];
         }
     }
     for (int sample = 1; sample < tile->plan->samples; sample++) {
-        memcpy(tile->colors[sample], tile->colors[0], sizeof tile->colors[0]);
+        memcpy(view.planes + fr_color_index(sample, 0, channels), view.planes, channels * FR_PLANE_BYTES);
     }
 }
 
@@ -40,7 +66,8 @@ static void load_depth_and_stencil(fr_tile *tile) {
     const fr_pass *pass = tile->plan->desc;
     const size_t samples = (size_t)tile->plan->samples;
     const float sign = tile->plan->key_scale < 0 ? -1 : 1;
-    const fr_window window = fr_open_window(tile, pass->depth, true);
+    fr_window window = fr_open_window(tile, pass->depth, true);
+    window.words = 1;
     for (size_t block = 0; block < BLOCKS; block++) {
         vint words[4] = {0};
         fr_read_block(window, block, words);
@@ -51,7 +78,7 @@ static void load_depth_and_stencil(fr_tile *tile) {
                 tile->cells[i].depth = depth * sign;
             }
             if (pass->load_stencil) {
-                tile->stencils[i] = (vint)((vuint)words[0] >> STENCIL_SHIFT);
+                tile->stencils[i] = (vint)((vuint)words[0] >> FR_STENCIL_SHIFT);
             }
         }
     }
@@ -74,9 +101,9 @@ static void start_depth_and_stencil(fr_tile *tile) {
 
 void fr_load_targets(fr_tile *tile) {
     start_depth_and_stencil(tile);
-    tile->painted = tile->plan->desc->load_color;
-    if (tile->painted) {
-        load_color(tile);
+    tile->painted = tile->plan->loads_targets;
+    for (int i = 0; tile->painted && i < tile->plan->target_count; i++) {
+        FR_WITH_CHANNELS(&tile->plan->targets[i], paint_target, tile, &tile->plan->targets[i]);
     }
 }
 
@@ -86,42 +113,46 @@ FR_INLINE vmask has_owner(const fr_cell *cell) {
     return vi_less_equal(vi_splat(0), cell->owner);
 }
 
-// One channel of each sample of a block. An owned sample takes it from the first with the same owner, where that
-// triangle was shaded.
-FR_INLINE void sample_values(const fr_tile *tile, size_t block, int channel, vfloat clear,
-                             vfloat values[FR_MAX_SAMPLES], int samples) {
-    const fr_cell *cells = &tile->cells[block * (size_t)tile->plan->samples];
+// One channel of the first `count` samples of a block. An owned sample takes it from the first with the same owner,
+// where that triangle was shaded.
+FR_INLINE void sample_values(const samples_view *view, size_t block, int channel, int count,
+                             vfloat values[FR_MAX_SAMPLES], int channels, int samples) {
+    const fr_cell *cells = &view->cells[block * samples];
     FR_UNROLL
-    for (int sample = 0; sample < samples; sample++) {
-        const vfloat own = tile->colors[sample][block][channel];
+    for (int sample = 0; sample < count; sample++) {
+        const vfloat own = view->planes[fr_color_index(sample, block, channels) + channel];
         vfloat shaded = own;
         FR_UNROLL
         for (int earlier = 0; earlier < sample; earlier++) {
             shaded = vf_select(vi_equal(cells[earlier].owner, cells[sample].owner), values[earlier], shaded);
         }
-        values[sample] = vf_select(has_owner(&cells[sample]), shaded, tile->painted ? own : clear);
+        values[sample] =
+            vf_select(has_owner(&cells[sample]), shaded, view->painted ? own : view->clear.channels[channel]);
     }
 }
 
-FR_INLINE void spread_colors(fr_tile *tile, int samples) {
-    const color clear = clear_color(tile);
+FR_INLINE void spread_colors(fr_tile *tile, const fr_target_plan *target, int samples) {
+    const samples_view view = view_samples(tile, target);
+    const int channels = target->channels;
     for (size_t block = 0; block < BLOCKS; block++) {
-        for (int channel = 0; channel < 4 && tile->plan->desc->color; channel++) {
+        for (int channel = 0; channel < channels; channel++) {
             vfloat values[FR_MAX_SAMPLES];
-            sample_values(tile, block, channel, clear.channels[channel], values, samples);
+            sample_values(&view, block, channel, samples, values, channels, samples);
             for (int sample = 0; sample < samples; sample++) {
-                tile->colors[sample][block][channel] = values[sample];
+                view.planes[fr_color_index(sample, block, channels) + channel] = values[sample];
             }
         }
-        for (int sample = 0; sample < samples; sample++) {
-            tile->cells[block * samples + sample].owner = vi_splat(FR_NO_OWNER);
-        }
     }
-    tile->painted = true;
 }
 
 void fr_spread_colors(fr_tile *tile) {
-    FR_WITH_SAMPLES(tile, spread_colors, tile);
+    for (int i = 0; i < tile->plan->target_count; i++) {
+        FR_WITH_SAMPLES(tile, spread_colors, tile, &tile->plan->targets[i]);
+    }
+    for (size_t i = 0, count = BLOCKS * tile->plan->samples; i < count; i++) {
+        tile->cells[i].owner = vi_splat(FR_NO_OWNER);
+    }
+    tile->painted = true;
 }
 
 // ---- Storing --------------------------------------------------------------------------------------------------------
@@ -137,18 +168,20 @@ FR_INLINE vfloat mean_of_four(const vfloat v[4], bool are_saturated) {
     return vf_select(vf_less(vf_abs(sum), vf_splat(INFINITY)), sum * 0.25F, quarters);
 }
 
-// Samples are first brought into the range of the format, as they would be if they were stored in it.
-FR_INLINE color mean_color(const fr_tile *tile, size_t block, const color *clear, fr_format format, int samples) {
-    color mean;
+// Of the first `count` samples. They are first brought into the range of the format, as they would be if they were
+// stored in it.
+FR_INLINE color mean_color(const samples_view *view, size_t block, int count, fr_format format, int channels,
+                           int samples) {
+    color mean = {0};
     FR_UNROLL
-    for (int channel = 0; channel < 4; channel++) {
+    for (int channel = 0; channel < channels; channel++) {
         vfloat v[FR_MAX_SAMPLES];
-        sample_values(tile, block, channel, clear->channels[channel], v, samples);
+        sample_values(view, block, channel, count, v, channels, samples);
         FR_UNROLL
-        for (int sample = 0; sample < samples; sample++) {
+        for (int sample = 0; sample < count; sample++) {
             v[sample] = fr_format_has_bytes(format) ? vf_saturate(v[sample]) : v[sample];
         }
-        mean.channels[channel] = samples == 1 ? v[0] : mean_of_four(v, fr_format_has_bytes(format));
+        mean.channels[channel] = count == 1 ? v[0] : mean_of_four(v, fr_format_has_bytes(format));
     }
     return mean;
 }
@@ -164,54 +197,59 @@ FR_INLINE void encode(color c, fr_format format, bool unpremultiply, vint words[
     fr_encode_pixels(format, c.channels, words);
 }
 
-FR_INLINE void store_blocks(const fr_tile *tile, fr_window window, const vint cleared[4], fr_format format,
-                            int samples) {
-    const color clear = clear_color(tile);
-    const bool unpremultiply = tile->plan->desc->unpremultiply;
+FR_INLINE void store_blocks(fr_tile *tile, const fr_target_plan *target, fr_window window, const vint cleared[4],
+                            fr_format format, int channels, int samples) {
+    const samples_view view = view_samples(tile, target);
+    const bool unpremultiply = channels > 1 && target->unpremultiply;
     window.words = fr_pixel_bytes(format) / 4;
     for (size_t block = 0; block < BLOCKS; block++) {
-        const fr_cell *cells = &tile->cells[block * samples];
-        const bool undivided = !tile->painted && fr_undivided_pixels(cells, samples) == FR_ALL_LANES;
+        const fr_cell *cells = &view.cells[block * samples];
+        const bool undivided = !view.painted && fr_undivided_pixels(cells, samples) == FR_ALL_LANES;
         const uint32_t owned = vm_to_bits(has_owner(cells));
         vint words[4] = {cleared[0], cleared[1], cleared[2], cleared[3]};
         if (undivided && owned == FR_ALL_LANES && !unpremultiply) {
-            fr_encode_pixels(format, tile->colors[0][block], words);
+            fr_encode_pixels(format, view.planes + fr_color_index(0, block, channels), words);
         } else if (!undivided || owned) {
-            encode(undivided || samples == 1 ? mean_color(tile, block, &clear, format, 1)
-                                             : mean_color(tile, block, &clear, format, samples),
+            // Integers have no mean, and resolve to their first sample.
+            encode(undivided || samples == 1 || format == FR_FORMAT_R32U
+                       ? mean_color(&view, block, 1, format, channels, samples)
+                       : mean_color(&view, block, samples, format, channels, samples),
                    format, unpremultiply, words);
         }
         fr_write_block(window, block, words);
     }
 }
 
-static void store_color(fr_tile *tile, bool untouched) {
-    const fr_pass *pass = tile->plan->desc;
-    const fr_format format = pass->color->format;
-    color clear = clear_color(tile);
+static void store_target(fr_tile *tile, const fr_target_plan *target, bool untouched) {
+    const fr_format format = target->image->format;
+    color clear = view_samples(tile, target).clear;
     for (int channel = 0; channel < 4 && fr_format_has_bytes(format); channel++) {
         clear.channels[channel] = vf_saturate(clear.channels[channel]);
     }
     vint cleared[4] = {0};
-    encode(clear, format, pass->unpremultiply, cleared);
-    const fr_window window = fr_open_window(tile, pass->color, false);
-    // The two formats that the renderer uses get code of their own.
+    encode(clear, format, target->unpremultiply, cleared);
+    const fr_window window = fr_open_window(tile, target->image, false);
+    // The formats that the renderer uses get code of their own.
     if (untouched) {
         fr_fill_window(window, cleared);
+    } else if (format == FR_FORMAT_R32U) {
+        FR_WITH_SAMPLES(tile, store_blocks, tile, target, window, cleared, FR_FORMAT_R32U, 1);
+    } else if (target->channels == 1) {
+        FR_WITH_SAMPLES(tile, store_blocks, tile, target, window, cleared, FR_FORMAT_R32F, 1);
     } else if (format == FR_FORMAT_RGBA8_SRGB) {
-        FR_WITH_SAMPLES(tile, store_blocks, tile, window, cleared, FR_FORMAT_RGBA8_SRGB);
-    } else if (format == FR_FORMAT_R32F && tile->plan->samples == 1) {
-        store_blocks(tile, window, cleared, FR_FORMAT_R32F, 1);
+        FR_WITH_SAMPLES(tile, store_blocks, tile, target, window, cleared, FR_FORMAT_RGBA8_SRGB, 4);
+    } else if (format == FR_FORMAT_RGBA32F && tile->plan->samples == 1) {
+        store_blocks(tile, target, window, cleared, FR_FORMAT_RGBA32F, 4, 1);
     } else {
-        FR_WITH_SAMPLES(tile, store_blocks, tile, window, cleared, format);
+        FR_WITH_SAMPLES(tile, store_blocks, tile, target, window, cleared, format, 4);
     }
-    fr_close_window(tile, pass->color, window);
+    fr_close_window(tile, target->image, window);
 }
 
 FR_INLINE vint encode_depth(const fr_pass_plan *plan, vfloat key, vint stencil, bool with_stencil) {
     const float scale = plan->key_scale;
     const vfloat depth = vf_clamp(key * (scale < 0 ? -1.0F : 1.0F), vf_splat(0), vf_splat(fabsf(scale)));
-    return with_stencil ? vf_to_int(depth) | (vint)((vuint)stencil << STENCIL_SHIFT) : (vint)depth;
+    return with_stencil ? vf_to_int(depth) | (vint)((vuint)stencil << FR_STENCIL_SHIFT) : (vint)depth;
 }
 
 static void store_depth_and_stencil(fr_tile *tile, bool cleared) {
@@ -235,8 +273,10 @@ static void store_depth_and_stencil(fr_tile *tile, bool cleared) {
 
 void fr_store_targets(fr_tile *tile, bool untouched) {
     const fr_pass *pass = tile->plan->desc;
-    if (pass->color && !(untouched && pass->load_color)) {
-        store_color(tile, untouched);
+    for (int i = 0; i < tile->plan->target_count; i++) {
+        if (!(untouched && tile->plan->targets[i].load)) {
+            store_target(tile, &tile->plan->targets[i], untouched);
+        }
     }
     if (pass->depth) {
         const bool loads = pass->load_depth || pass->load_stencil;

@@ -107,7 +107,7 @@ static bool draw_deferred(fr_tile *tile, uint32_t first, uint32_t end) {
         fr_cover_patch(tile, visit, make_patch(tile, visit, true));
     }
     const bool hit = fr_find_spans(tile);
-    for (uint32_t visit = next_visible(tile, first, end); visit < end && tile->plan->desc->color;) {
+    for (uint32_t visit = next_visible(tile, first, end); visit < end && tile->plan->target_count;) {
         const uint32_t next = next_visible(tile, visit + 1, end);
         if (next < end) {
             prefetch_attributes(tile, next);
@@ -167,7 +167,7 @@ bool fr_draw_tile(fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32
         fr_load_targets(tile);
         hit = draw_phases(tile, (uint32_t)visits->count);
     }
-    if (plan->desc->tone_map && plan->desc->color && !tile->maps_at_once) {
+    if (plan->target_count && plan->targets[0].tone_mapped && !tile->maps_at_once) {
         fr_tone_map_samples(tile);
     }
     fr_store_targets(tile, visits->count == 0);

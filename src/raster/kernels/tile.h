@@ -52,10 +52,7 @@ enum {
 struct fr_tile {
     fr_cell cells[FR_BLOCKS * FR_MAX_SAMPLES]; // at block * samples + sample
     vint stencils[FR_BLOCKS * FR_MAX_SAMPLES]; // likewise, if the pass has any use for them
-    // A triangle's colour is in the first sample that it owns in a pixel. A sample with no owner has the clear colour,
-    // or once the tile is `painted`, the colour here.
-    vfloat colors[FR_MAX_SAMPLES][FR_BLOCKS][4];
-    bool painted;
+    bool painted; // whether samples with no owner have colours in the planes, or else the clear colour
     // If nothing will be drawn over a shaded colour, it can be tone mapped at once, and once for all its samples.
     bool maps_at_once;
 
@@ -70,10 +67,11 @@ struct fr_tile {
     bool has_rows;
     alignas(64) int32_t fragments[FR_BATCH + FR_LANES];
     int32_t stamps[FR_MAX_STAMPS + FR_LANES];
-    fr_span spans[1 + FR_BLOCKS * FR_MAX_SAMPLES * FR_LANES];
-
-    // The way to and from an image for a tile that hangs over its edge.
-    alignas(64) char overhang[FR_TILE_SIZE * FR_TILE_SIZE * 4 * sizeof(float)];
+    union {
+        fr_span spans[1 + FR_BLOCKS * FR_MAX_SAMPLES * FR_LANES]; // while drawing
+        alignas(
+            64) char overhang[4 * FR_PLANE_BYTES]; // while loading or storing a tile that hangs over the image's edge
+    };
 
     const fr_pass_plan *plan;
     fr_visit *visits;
@@ -81,11 +79,28 @@ struct fr_tile {
     fr_patch_name shaded; // whose varyings are in `vertices`
     int32_t column, row;
     fr_box scissor; // in the tile's pixels
+
+    // Each target's colours, as [sample][block][channel]. A triangle's colour is in the first sample that it owns in a
+    // pixel. An integer is held as its bits, which are only ever moved.
+    vfloat planes[];
 };
+
+FR_INLINE vfloat *fr_planes_of(fr_tile *tile, const fr_target_plan *target) {
+    return tile->planes + target->first_plane * FR_BLOCKS;
+}
+
+// Where a block's channels for one sample start in those.
+FR_INLINE size_t fr_color_index(size_t sample, size_t block, int channels) {
+    return (sample * FR_BLOCKS + block) * channels;
+}
 
 // Calls `function(..., samples)` with the sample count as a constant, so that each count gets its own code.
 #define FR_WITH_SAMPLES(tile, function, ...)                                                                           \
     ((tile)->plan->samples == 1 ? function(__VA_ARGS__, 1) : function(__VA_ARGS__, FR_MAX_SAMPLES))
+
+// Likewise with a target's count of channels.
+#define FR_WITH_CHANNELS(target, function, ...)                                                                        \
+    ((target)->channels == 1 ? function(__VA_ARGS__, 1) : function(__VA_ARGS__, 4))
 
 // The fragments of some triangles in a block, with no samples marked.
 FR_INLINE vint fr_block_fragments(uint32_t block, vint triangles) {
@@ -98,11 +113,10 @@ FR_INLINE vint fr_mark_sample(vint fragments, vmask covered, int sample) {
     return vi_select(covered, fragments | 1 << (FR_FRAGMENT_SAMPLES + sample), fragments);
 }
 
-// Spreads a pixel shader's output, from its lane `first` on, over a block's `lanes`. It may read past the array, into
-// what follows it in the tile.
-FR_INLINE vfloat fr_unpack_output(const fr_tile *tile, size_t output_offset, size_t first, uint32_t lanes,
-                                  vfloat others) {
-    return vf_expand(others, lanes, (const float *)((const char *)tile + output_offset) + first);
+// A pixel shader's output, by its offset in the batch. A whole vector may be read from any lane of it, since more of
+// the tile follows.
+FR_INLINE const float *fr_output_at(const fr_tile *tile, size_t offset) {
+    return (const float *)((const char *)tile + offsetof(fr_tile, pixels) + offset);
 }
 
 // The pixels of a block whose samples all have one owner, or none.

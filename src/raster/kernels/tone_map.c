@@ -1,4 +1,5 @@
-// Runs a pass's tone map over a painted tile. Most blocks have the same colours in every sample, and are mapped once.
+// Runs a pass's tone map over a painted tile's `color`, whose planes come first. Most blocks have the same colours in
+// every sample, and are mapped once.
 #include "raster/kernels/tile.h"
 
 #define BLOCKS_PER_BATCH (FR_BATCH / FR_LANES)
@@ -18,7 +19,7 @@ static void flush(fr_tile *tile, pending *batch) {
         for (int sample = batch->places[i].first_sample; sample < batch->places[i].end_sample; sample++) {
             FR_UNROLL
             for (int channel = 0; channel < 4; channel++) {
-                tile->colors[sample][batch->places[i].block][channel] =
+                tile->planes[fr_color_index(sample, batch->places[i].block, 4) + channel] =
                     vf_load(tile->pixels.color[channel] + i * FR_LANES);
             }
         }
@@ -40,8 +41,8 @@ void fr_tone_map_samples(fr_tile *tile) {
     pending batch = {0};
     for (int block = 0; block < FR_BLOCKS; block++) {
         for (int first = 0, end = 1; first < samples; first = end++) {
-            const vfloat *color = tile->colors[first][block];
-            while (end < samples && same_colors(color, tile->colors[end][block])) {
+            const vfloat *color = &tile->planes[fr_color_index(first, block, 4)];
+            while (end < samples && same_colors(color, &tile->planes[fr_color_index(end, block, 4)])) {
                 end++;
             }
             FR_UNROLL

@@ -58,20 +58,20 @@ FR_INLINE char *fr_block_corner(fr_window window, size_t block) {
            block % FR_BLOCK_COLUMNS * FR_BLOCK_WIDTH * window.words * 4;
 }
 
-FR_INLINE char *fr_word_in_block(fr_window window, char *corner, size_t lane, size_t word) {
-    return corner + lane / FR_BLOCK_WIDTH * window.stride + (lane % FR_BLOCK_WIDTH * window.words + word) * 4;
-}
-
+// `words` gets a vector for each word of a pixel.
 FR_INLINE void fr_read_block(fr_window window, size_t block, vint words[4]) {
-    char *corner = fr_block_corner(window, block);
-    for (size_t row = 0; row < FR_BLOCK_HEIGHT && window.words == 1; row++) {
-        memcpy((char *)words + row * FR_BLOCK_WIDTH * 4, corner + row * window.stride,
-               FR_BLOCK_WIDTH * sizeof(int32_t));
+    const char *corner = fr_block_corner(window, block);
+    const size_t row_words = FR_BLOCK_WIDTH * window.words;
+    int32_t packed[4 * FR_LANES];
+    for (size_t row = 0; row < FR_BLOCK_HEIGHT; row++) {
+        memcpy(packed + row * row_words, corner + row * window.stride, row_words * 4);
     }
-    for (size_t word = 0; word < window.words && window.words > 1; word++) {
+    for (size_t word = 0; word < window.words; word++) {
+        int32_t lanes[FR_LANES];
         for (size_t lane = 0; lane < FR_LANES; lane++) {
-            memcpy((char *)&words[word] + lane * 4, fr_word_in_block(window, corner, lane, word), 4);
+            lanes[lane] = packed[lane * window.words + word];
         }
+        words[word] = vi_load(lanes);
     }
 }
 
@@ -79,11 +79,18 @@ FR_INLINE void fr_write_block(fr_window window, size_t block, const vint words[4
     char *corner = fr_block_corner(window, block);
     if (window.words == 1) {
         vi_store_rows(corner, window.stride, words[0]);
-        return;
-    }
-    for (size_t word = 0; word < window.words; word++) {
+    } else if (window.words == 2) {
         for (size_t lane = 0; lane < FR_LANES; lane++) {
-            memcpy(fr_word_in_block(window, corner, lane, word), (const char *)&words[word] + lane * 4, 4);
+            const int32_t pixel[2] = {words[0][lane], words[1][lane]};
+            memcpy(corner + lane / FR_BLOCK_WIDTH * window.stride + lane % FR_BLOCK_WIDTH * 8, pixel, 8);
+        }
+    } else {
+        vfloat packed[4];
+        vf_pack4((vfloat[4]){(vfloat)words[0], (vfloat)words[1], (vfloat)words[2], (vfloat)words[3]}, packed);
+        FR_UNROLL
+        for (size_t i = 0; i < 4; i++) {
+            const size_t lane = i * FR_LANES / 4;
+            vf_store((float *)(corner + lane / FR_BLOCK_WIDTH * window.stride) + lane % FR_BLOCK_WIDTH * 4, packed[i]);
         }
     }
 }
