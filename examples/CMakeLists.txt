@@ -25,7 +25,7 @@ else()
     message(STATUS "Frusta: no SDL2, so the examples have no --live window")
 endif()
 
-foreach(source triangle cube tilted_plane crates lit_scene)
+foreach(source triangle cube tilted_plane crates gbuffer lit_scene)
     string(REPLACE _ - example ${source})
     add_executable(${example} ${source}.c)
     frusta_set_options(${example})

@@ -13,7 +13,7 @@ from optics import rotation, translation
 from PIL import Image
 
 BIN = Path(os.environ["FRUSTA_BUILD"]) / "bin"
-EXAMPLES = ["triangle", "cube", "tilted-plane", "crates"]
+EXAMPLES = ["triangle", "cube", "tilted-plane", "crates", "gbuffer"]
 X, Y, Z = np.eye(3)
 WIDTH, HEIGHT = 256, 144
 SMALL = f"--size={WIDTH},{HEIGHT}", "--aliased"
@@ -266,6 +266,61 @@ def test_with_stale_depths_only_what_has_come_nearer_is_seen(draw, ramp):
     assert 50 * STRAYS < nearer.sum() < (now.face >= 0).sum() / 2
     picture = draw("crates", *SMALL, ramp, "--no-depth-clear", "--time=0.09")
     assert ramp_differences(picture, now._replace(face=np.where(nearer, now.face, -1))) <= STRAYS
+
+
+# ---- The G-buffer ----------------------------------------------------------------------------------------------------
+
+PAINTS = np.array([(0.6, 0.6, 0.6), (0.8, 0.45, 0.25), (0.3, 0.55, 0.8)])
+LIGHT_COLORS = [(3, 0.4, 0.3), (2.6, 2, 0.4), (0.4, 2.6, 0.6), (0.4, 2.2, 3), (0.7, 0.8, 4), (2.8, 0.6, 2.6)]
+
+
+def to_srgb(linear):
+    linear = np.clip(linear, 0, 1)
+    return 255 * np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
+def boxes_seen():
+    """The view matrix, and each pixel's id, albedo, and normal and point in the world."""
+    eye = np.array([6, 8, 11])
+    back = (eye - (0, -0.7, 0)) / np.linalg.norm(eye - (0, -0.7, 0))
+    right = np.cross(Y, back) / np.linalg.norm(np.cross(Y, back))
+    view = np.array([*([*axis, -axis @ eye] for axis in (right, np.cross(back, right), back)), [0, 0, 0, 1]])
+    boxes = [((0, -0.25, 0), (5.5, 0.25, 5.5))]
+    for i in range(25):
+        half_height = 0.2 + 0.15 * ((i + 1) * 3 % 4)
+        boxes.append(((2 * (i % 5) - 4, half_height, 2 * (i // 5) - 4), (0.45, half_height, 0.45)))
+    to_clip = optics.direct3d_perspective(35, WIDTH / HEIGHT) @ view
+    centers = optics.pixel_centers("direct3d", WIDTH, HEIGHT)
+    surfaces = [optics.box_surfaces(to_clip @ translation(*center), size, centers)[0] for center, size in boxes]
+    nearest, box = reduce(optics.Surface.or_nearer, surfaces), np.argmin([each.depth for each in surfaces], axis=0)
+    hit = nearest.face >= 0
+    albedo = np.where(hit[..., None], PAINTS[box % 3], (0.2, 0.25, 0.4))
+    normals = np.array([X, -X, Y, -Y, Z, -Z, 0 * X])[nearest.face]
+    return view, (box + 1) * hit, albedo, normals, nearest.point + np.array([center for center, _ in boxes])[box]
+
+
+@pytest.mark.parametrize(("seconds", "selected"), [(0, 14), (3, 1), (1, 0)])
+def test_deferred_lighting_is_what_rays_find(draw, seconds, selected):
+    _, ids, albedo, normals, points = boxes_seen()
+    light = np.full(points.shape, 0.04)
+    for i, color in enumerate(LIGHT_COLORS):
+        angle = seconds / 2 + np.radians(60 * i)
+        to_light = (4 * np.cos(angle), 2, 4 * np.sin(angle)) - points
+        light += (np.maximum((normals * to_light).sum(axis=2), 0) / np.linalg.norm(to_light, axis=2) ** 3)[..., None] * color
+    chosen = np.pad((ids == selected) & (ids > 0), 2)
+    outline = (chosen[:-4, 2:-2] | chosen[4:, 2:-2] | chosen[2:-2, :-4] | chosen[2:-2, 4:]) & ~chosen[2:-2, 2:-2]
+    assert outline.any() == (selected > 0)
+    expected = to_srgb(np.where(outline[..., None], 1, albedo * light))
+    picture = draw("gbuffer", *SMALL, f"--time={seconds}", f"--select={selected}")
+    assert differences(picture, expected, 1.5).sum() <= 2 * STRAYS
+
+
+def test_the_layers_are_what_rays_find(draw):
+    view, ids, albedo, normals, points = boxes_seen()
+    depth = np.where(ids > 0, -(points @ view[2, :3] + view[2, 3]), 100)
+    layers = albedo, normals @ view[:3, :3].T / 2 + 0.5, np.dstack([depth / 20] * 3), ids[..., None] // (1, 3, 9) % 3 / 2
+    expected = np.hstack([np.hsplit(layer, 4)[i] for i, layer in enumerate(layers)])
+    assert differences(draw("gbuffer", *SMALL, "--layers"), to_srgb(expected), 1).sum() <= 2 * STRAYS
 
 
 # ---- The command line ------------------------------------------------------------------------------------------------

@@ -82,7 +82,7 @@ fr_texture *choose_texture(fr_context *context, choices *from, bool cube) {
     static const uint32_t sides[] = {1, 2, 3, 4, 7, 8, 8, 16, 31};
     const uint32_t width = CHOOSE_FROM(from, sides);
     const uint32_t height = cube || one_in(from, 2) ? width : CHOOSE_FROM(from, sides);
-    const fr_format format = (fr_format)choose_up_to(from, FR_FORMAT_D24S8);
+    const fr_format format = (fr_format)choose_up_to(from, FR_FORMAT_R32U);
     fr_image images[6 * 5];
     fr_texture_desc desc = {.image = images, .cube = cube};
     desc.level_count = one_in(from, 4) ? choose_up_to(from, 2) : 0;
@@ -355,6 +355,16 @@ void choose_draw(fr_context *context, choices *from, chosen_draw *chosen) {
     }
     if (one_in(from, 2)) {
         choose_ordered_state(from, chosen);
+    }
+}
+
+void choose_target_states(choices *from, const fr_pass *pass, fr_draw *draw) {
+    const bool is_plain = one_in(from, 2);
+    for (uint32_t slot = 0; slot < FR_MAX_TARGETS && !is_plain; slot++) {
+        const fr_image *image = pass->targets[slot].image;
+        const bool blends = one_in(from, image && image->format == FR_FORMAT_R32U ? SELDOM : 3);
+        draw->targets[slot].blend = !blends ? NULL : draw->blend ? draw->blend : &fr_blend_add;
+        draw->targets[slot].kept_channels = one_in(from, 4) ? choose_up_to(from, FR_ALL_CHANNELS) : 0;
     }
 }
 

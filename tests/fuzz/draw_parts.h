@@ -32,6 +32,7 @@ typedef struct chosen_draw {
 } chosen_draw;
 
 void choose_draw(fr_context *context, choices *from, chosen_draw *chosen);
+void choose_target_states(choices *from, const fr_pass *pass, fr_draw *draw);
 void release_draw(chosen_draw *chosen);
 
 #endif

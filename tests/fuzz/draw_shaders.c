@@ -27,6 +27,17 @@ void shade_vertices(const void *uniforms, fr_vertex_batch *batch) {
     }
 }
 
+// Near the texture for ordinary varyings, and anywhere for the wild ones.
+static void fetch_texels(const fr_texture *texture, fr_pixel_batch *batch) {
+    int32_t place[3][FR_BATCH] = {0};
+    for (uint32_t i = 0; i < 3 * batch->count; i++) {
+        const float value = batch->varyings[i % 3][i / 3];
+        place[i % 3][i / 3] = value > -1e8f && value < 1e8f ? (int32_t)(value * (i % 3 < 2 ? 8 : 1)) : INT32_MIN;
+    }
+    fr_texture_fetch(texture, batch->count, place[0], place[1], place[2], (float *)batch->color);
+    fr_texture_fetch_integer(texture, batch->count, place[0], place[1], NULL, batch->targets[0].integer);
+}
+
 static void read_textures(const draw_uniforms *given, fr_pixel_batch *batch) {
     const fr_texture *first = given->textures[0];
     const float *place = (const float *)batch->varyings;
@@ -45,6 +56,9 @@ static void read_textures(const draw_uniforms *given, fr_pixel_batch *batch) {
     case LOOKUP_LEVEL:
         fr_texture_sample_level(first, &given->sampler, batch->count, place, batch->varyings[2], color);
         break;
+    case LOOKUP_FETCH:
+        fetch_texels(first, batch);
+        break;
     default:
         fr_texture_compare(first, &given->sampler, batch->count, place, batch->varyings[2], color);
     }
@@ -58,6 +72,13 @@ void shade_pixels(const void *uniforms, fr_pixel_batch *batch) {
     for (uint32_t i = 0; i < 4; i++) {
         const float *source = varyings ? batch->varyings[(varyings - 1) * i / 3] : batch->facing;
         memcpy(batch->color[i], source, sizeof(fr_lanes));
+    }
+    // Any slot may hold integers, which must match bit for bit. So each red is made as one, and never from a NaN.
+    for (uint32_t slot = 0; slot < FR_MAX_TARGETS; slot++) {
+        memcpy(batch->targets[slot].color, batch->color, sizeof batch->color);
+        for (uint32_t lane = 0; lane < batch->count; lane++) {
+            batch->targets[slot].integer[lane] = 0x7f800000 / (slot + 1) + (uint32_t)batch->x[lane];
+        }
     }
     if (given->textures[0]) {
         read_textures(given, batch);

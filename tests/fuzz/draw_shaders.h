@@ -9,6 +9,7 @@ typedef enum lookup {
     LOOKUP_EACH,
     LOOKUP_LEVEL,
     LOOKUP_COMPARE,
+    LOOKUP_FETCH,
     LOOKUP_COUNT,
 } lookup;
 

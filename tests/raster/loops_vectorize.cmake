@@ -7,8 +7,8 @@ if(COMPILER_ID STREQUAL GNU)
     set(report -fopt-info-vec-optimized)
 endif()
 
-foreach(source bench/shader/shaders.c examples/xna_effects/dual_texture.c examples/xna_effects/environment_map.c
-        examples/xna_effects/skinned.c)
+foreach(source bench/shader/shaders.c examples/gbuffer.c examples/xna_effects/dual_texture.c
+        examples/xna_effects/environment_map.c examples/xna_effects/skinned.c)
     execute_process(COMMAND ${COMPILER} -O2 -Iinclude ${report} -S ${source} -o /dev/null
         WORKING_DIRECTORY ${ROOT} ERROR_VARIABLE remarks COMMAND_ERROR_IS_FATAL ANY)
     execute_process(COMMAND grep -no FR_EACH_LANE ${source}

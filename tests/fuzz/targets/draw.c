@@ -4,7 +4,7 @@
 #define MOST_DRAWS 3
 
 typedef struct outcome {
-    fr_image color, depth;
+    fr_image color, depth, targets[FR_MAX_TARGETS];
     fr_status status;
 } outcome;
 
@@ -42,19 +42,42 @@ static fr_pass choose_pass(choices *from, const outcome *targets) {
     return pass;
 }
 
-// Takes its own copy of the choices, so that it can be repeated.
-static outcome draw(choices from, const char *isa, uint32_t refused_request) {
+static void add_targets(choices *from, outcome *made, fr_pass *pass) {
+    const fr_image *first = pass->color ? pass->color : pass->depth;
+    const bool has_any = one_in(from, 2);
+    for (uint32_t slot = 0; slot < FR_MAX_TARGETS && has_any; slot++) {
+        if (!one_in(from, 3)) {
+            continue;
+        }
+        const fr_format format = one_in(from, 3)
+                                     ? FR_FORMAT_R32U
+                                     : (fr_format)choose_below(from, (one_in(from, 64) ? 16 : FR_FORMAT_R32F) + 1);
+        made->targets[slot] = choose_image(from, first->width + one_in(from, 256), first->height, format);
+        fr_target *target = &pass->targets[slot];
+        *target = (fr_target){&made->targets[slot], .load = one_in(from, 4)};
+        if (format == FR_FORMAT_R32U) {
+            target->clear_integer = choose_bits(from);
+        } else {
+            target->clear_color.x = choose_wild(from);
+        }
+    }
+}
+
+// Takes its own copies of the choices, so that it can be repeated.
+static outcome draw(choices from, choices of_targets, const char *isa, uint32_t refused_request) {
     sandbox box;
     sandbox_open(&box, isa);
     meter_refuse(&box.blocks, refused_request);
     outcome made = {0};
     choose_targets(&from, &made);
     fr_pass pass = choose_pass(&from, &made);
+    add_targets(&of_targets, &made, &pass);
     chosen_draw chosen[MOST_DRAWS];
     fr_draw draws[MOST_DRAWS];
     const uint32_t count = 1 + choose_below(&from, MOST_DRAWS);
     for (uint32_t i = 0; i < count; i++) {
         choose_draw(box.context, &from, &chosen[i]);
+        choose_target_states(&of_targets, &pass, &chosen[i].draw);
         draws[pass.draw_count] = chosen[i].draw;
         pass.draw_count += chosen[i].geometry != NULL;
     }
@@ -99,6 +122,9 @@ static bool is_same_image(const fr_image *a, const fr_image *b) {
 static void release(const outcome *made) {
     free(made->color.pixels);
     free(made->depth.pixels);
+    for (size_t slot = 0; slot < FR_MAX_TARGETS; slot++) {
+        free(made->targets[slot].pixels);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -106,12 +132,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     from.state = choose_bits(&from);
     choices by_hash = choices_from_hash(data, size);
     const bool compares = one_in(&by_hash, 8);
-    const outcome best = draw(from, NULL, !compares && one_in(&by_hash, 16) ? choose_below(&by_hash, 40) : 0);
+    const uint32_t refused_request = !compares && one_in(&by_hash, 16) ? choose_below(&by_hash, 40) : 0;
+    const outcome best = draw(from, by_hash, NULL, refused_request);
     if (compares) {
-        const outcome portable = draw(from, "portable", 0);
+        const outcome portable = draw(from, by_hash, "portable", 0);
         REQUIRE(best.status == portable.status);
         REQUIRE(is_same_image(&best.depth, &portable.depth));
         REQUIRE(is_same_image(&best.color, &portable.color));
+        for (size_t slot = 0; slot < FR_MAX_TARGETS; slot++) {
+            REQUIRE(is_same_image(&best.targets[slot], &portable.targets[slot]));
+        }
         release(&portable);
     }
     release(&best);
