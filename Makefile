@@ -11,7 +11,7 @@ DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 
 .PHONY: all demo gallery test lint format bench bench-explain bench-further bench-math bench-python bench-shader bench-viewer bench-vulkan install clean
-.PHONY: api deb fuzz test-fetch test-ports test-threads
+.PHONY: deb fuzz test-fetch test-ports test-threads
 .NOTPARALLEL:
 
 all:
@@ -106,11 +106,6 @@ install: all
 
 deb: all
 	cd $(DIR) && cpack
-
-api:
-	@scripts/install-packages build test
-	$(BUILD) --target frusta-io-shared frusta-usage
-	/usr/bin/python3 scripts/check_api.py $(DIR) --record
 
 test-fetch:
 	@scripts/install-packages build test

@@ -1,14 +1,14 @@
-# What the shared libraries export. A program that was linked with one release runs with every later one, so this number
-# does not follow the project's version.
-set(FRUSTA_ABI 0)
+# What the shared libraries export. This number is in their sonames, and rises with any release that changes a public
+# struct's layout or a function's signature, or that removes a function.
+set(FRUSTA_ABI 1)
 
 set(FRUSTA_IO_HEADERS ${PROJECT_SOURCE_DIR}/include/frusta/io.h)
 file(GLOB_RECURSE FRUSTA_CORE_HEADERS CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.h)
 list(REMOVE_ITEM FRUSTA_CORE_HEADERS ${FRUSTA_IO_HEADERS})
 
 # frusta_export(TARGET [FOR_IO] header...)
-# Exports the headers' symbols as the symbol version FRUSTA_0, and hides the rest. With FOR_IO, the functions marked
-# FR_FOR_IO get a version that names the release, so the loader refuses to mix the libraries of two releases.
+# Exports the headers' symbols as the version FRUSTA_${FRUSTA_ABI}, and hides the rest. With FOR_IO, the functions
+# marked FR_FOR_IO get a version that names the release, so the loader refuses to mix two releases' libraries.
 function(frusta_export target)
     cmake_parse_arguments(PARSE_ARGV 1 EXPORT FOR_IO "" "")
     set(headers ${EXPORT_UNPARSED_ARGUMENTS})

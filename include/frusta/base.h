@@ -1,7 +1,7 @@
 // What every other part of Frusta shares: errors, the context, and images in memory.
 //
-// A descriptor (`fr_..._desc`) is a struct in which zero means the default, so name only the fields that you need and
-// leave `reserved` alone. The library never prints, exits or aborts.
+// A descriptor (`fr_..._desc`) is a struct in which zero means the default, so name only the fields that you need.
+// The library never prints, exits or aborts.
 #ifndef FRUSTA_BASE_H
 #define FRUSTA_BASE_H
 
@@ -35,11 +35,32 @@ typedef enum fr_status {
     FR_ERROR_CANCELLED,   // the context's `should_cancel` said so
 } fr_status;
 
-// A call that can fail takes one of these last, or NULL. It is written only on failure.
+// The bytes of a message, from `begin` up to `end`, that speak of a field. A program that has its own name for the
+// field, such as a flag, can put that there and leave the rest of the message, file names and all, as it is.
+typedef struct fr_field_span {
+    const char *field;
+    uint16_t begin, end;
+} fr_field_span;
+
+#define FR_MAX_FIELD_SPANS 6
+
+// A call that can fail takes one of these last, or NULL. It is written only on failure. Steer by `status` and `field`:
+// the message is for people, and its words may change.
 typedef struct fr_error {
     fr_status status;
     char message[1020]; // one line, naming the field, or the file and the place in it
+    // The argument, field or limit to change, such as "camera.pose" or "limits.memory"; or NULL. It is never freed.
+    const char *field;
+    fr_field_span spans[FR_MAX_FIELD_SPANS]; // in order; those not in use have no `field`
 } fr_error;
+
+// What a call found, and went on from.
+typedef enum fr_warning {
+    FR_WARNING_FLAWED_INPUT = 1, // part of a model was left out, or guessed at
+    FR_WARNING_UNREAD_FILE,      // a texture or a material library is missing, out of reach or damaged
+    FR_WARNING_LIGHTING,         // the scene cannot give the lights or shadows that were asked for
+    FR_WARNING_NOTHING_VISIBLE,  // a frame shows nothing
+} fr_warning;
 
 // ---- Context --------------------------------------------------------------------------------------------------------
 
@@ -52,13 +73,15 @@ typedef struct fr_allocator {
 
 // Called on the thread that called the library, with one line of text.
 typedef void fr_warning_callback(void *user, const char *message);
+// The same with the warning's code and field. `report->status` is that of the failure that was passed over, or FR_OK.
+typedef void fr_report_callback(void *user, fr_warning code, const fr_error *report);
 
 // Called on the thread that called the library, as a load or a frame starts and every 50 ms or so of any long call. So
 // it can read a flag that another thread or a signal handler sets, or a clock. Once it returns true, it must go on
 // doing so until that call returns. The call then fails with FR_ERROR_CANCELLED, and leaves things as any failure does.
 typedef bool fr_cancel_callback(void *user);
 
-// What files may ask for. Past one, a call fails with FR_ERROR_LIMIT, and the message names the field.
+// What files may ask for. Past one, a call fails with FR_ERROR_LIMIT, and its `field` is "limits." and the name.
 typedef struct fr_limits {
     uint64_t file_size;    // bytes in any one file, or from a pipe; default 16 GiB
     uint64_t triangles;    // in a scene's files as drawn, counting lines and points too; default 1,000,000,000
@@ -72,7 +95,6 @@ typedef struct fr_limits {
     // Fragments that one pass of a frame may test or blend, for each pixel; a picture smaller than 1024x1024 counts as
     // that size. Default 1000.
     uint64_t overdraw;
-    uint64_t reserved[8];
 } fr_limits;
 
 // Owns the allocator, the limits and the threads, and must outlive everything made from it. Several threads may use one
@@ -88,8 +110,8 @@ typedef struct fr_context_desc {
     fr_limits limits;
     fr_cancel_callback *should_cancel; // default: calls run to their end
     void *cancel_user;
-    fr_context *parent; // whose limit on memory counts what this one holds too; default: none
-    uint64_t reserved[13];
+    fr_context *parent;            // whose limit on memory counts what this one holds too; default: none
+    fr_report_callback *on_report; // gets each warning as a value, with `warning_user`; default: none
 } fr_context_desc;
 
 #define FR_MAX_THREADS 1024

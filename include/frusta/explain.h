@@ -28,7 +28,6 @@ typedef struct fr_intent {
     bool near_is_zero;                  // as an orthographic one can be
     double fov_y;
     const fr_vec3 *eye, *target;
-    uint64_t reserved[8];
 } fr_intent;
 
 typedef enum fr_outside {
@@ -48,7 +47,6 @@ typedef struct fr_vertex_trace {
     double ndc[3];
     double window[3]; // x, y and depth, in the convention's own window coordinates
     uint32_t outside; // the fr_outside that apply
-    uint32_t reserved[7];
 } fr_vertex_trace;
 
 // A list of triangles, drawn into a cleared target. Give the numbers as the program has them: wrong ones, NaN among
@@ -78,7 +76,6 @@ typedef struct fr_explain_desc {
     // Filled in, if given. The left half shows the geometry and the frustum from outside, and the right half the
     // target.
     const fr_image *picture;
-    uint64_t reserved[24];
 } fr_explain_desc;
 
 // A repair that was tried, and worked.
@@ -90,7 +87,6 @@ typedef struct fr_finding {
     const char *fix;       // the change to make, in the terms of the convention's API
     uint64_t pixels_after; // drawn with this fix and those that it needs
     uint32_t needs;        // bit i: it was drawn with findings[i] fixed too. Other findings are alternatives
-    uint64_t reserved[8];
 } fr_finding;
 
 typedef struct fr_explanation {
@@ -100,7 +96,6 @@ typedef struct fr_explanation {
     const fr_finding *findings; // likeliest first; a right draw has none
     uint32_t finding_count;
     uint32_t width, height; // of the target
-    uint64_t reserved[16];
 } fr_explanation;
 
 // Fails only for a descriptor that is no draw at all, or for want of memory. The strings last as long as the
@@ -135,7 +130,6 @@ typedef struct fr_matrix_facts {
     double width, height; // of the view: at a distance of 1 in a perspective
     double center[2];     // where the camera's axis is in NDC
     fr_depth_reading zero_to_w, minus_w_to_w;
-    uint64_t reserved[8];
 } fr_matrix_facts;
 
 FR_API fr_status fr_explain_matrix(const fr_mat4 *matrix, fr_matrix_facts *facts, fr_error *error);

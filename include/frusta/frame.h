@@ -49,7 +49,6 @@ typedef struct fr_shadow_desc {
     float compare_bias;              // a share of the distance between a map's near and far planes
     float constant_bias, slope_bias; // as fr_depth_bias
     float point_bias;                // a share of a point light's range, or of its distance to the farthest caster
-    uint64_t reserved[8];
 } fr_shadow_desc;
 
 typedef enum fr_overlay_kind {
@@ -65,7 +64,6 @@ typedef struct fr_overlay_shape {
     float width;        // of a line, or across a disc; default 1
     uint32_t color;     // FR_RGB; default: white
     float transparency; // 1 - alpha
-    uint64_t reserved[4];
 } fr_overlay_shape;
 
 typedef struct fr_render_stats {
@@ -75,7 +73,6 @@ typedef struct fr_render_stats {
     uint64_t triangles;       // in the scene
     uint64_t triangles_drawn; // left after culling; a line or a point counts as two
     bool hit;                 // whether any sample shows the scene; when none does, a warning gives the likely cause
-    uint64_t reserved[16];
 } fr_render_stats;
 
 typedef struct fr_render_desc {
@@ -118,7 +115,6 @@ typedef struct fr_render_desc {
     uint32_t overlay_count;
 
     fr_render_stats *stats; // filled in, if given
-    uint64_t reserved[32];
 } fr_render_desc;
 
 #ifdef __cplusplus

@@ -25,7 +25,6 @@ typedef struct fr_load_desc {
     // Hears every path that the model's names stand for: used or not, there or not, inside the confinement or not. So
     // it is for keeping those files from being overwritten, and not for choosing files to pass on.
     fr_reference_callback *on_mention;
-    uint64_t reserved[12];
 } fr_load_desc;
 
 // Adds a glTF, OBJ, STL or PLY file to the scene. The content decides the format, and the path "-" is standard input.
@@ -64,7 +63,6 @@ typedef struct fr_save_desc {
     // The image is fr_render_desc's `normals`, and only x, y and z are saved: as floats, or in a PNG as RGB bytes from
     // 0 for -1 to 255 for 1, and black for a miss.
     bool normals;
-    uint64_t reserved[15];
     bool only_over_own; // for a path that the user did not choose: fails unless fr_image_may_replace passes it
 } fr_save_desc;
 
@@ -90,7 +88,6 @@ typedef struct fr_shot {
     fr_camera camera;
     uint32_t width, height;
     const char *name; // optional; never NULL in a list that was loaded
-    uint64_t reserved[4];
 } fr_shot;
 
 // Fill one in over your own shots to save them, or let fr_shot_list_load allocate them.
@@ -98,14 +95,12 @@ typedef struct fr_shot_list {
     fr_shot *shots;
     uint32_t count;
     fr_dvec3 up; // for fr_render_desc; default: the scene's
-    uint64_t reserved[8];
 } fr_shot_list;
 
 typedef struct fr_shot_load_desc {
     // Of every picture, with the intrinsics stretched to suit. Default: each camera's own, or 1024 by 1024 where a NeRF
     // file has only a field of view.
     uint32_t width, height;
-    uint64_t reserved[16];
 } fr_shot_load_desc;
 
 // Reads what fr_shot_list_save wrote, a NeRF transforms.json, or a COLMAP model: its folder, where the binary form
@@ -119,7 +114,6 @@ FR_API void fr_shot_list_destroy(fr_context *context, fr_shot_list *list);
 typedef struct fr_shot_save_desc {
     fr_ids_by ids_by;     // for the file's table of the scene's names
     fr_save_group *group; // as in fr_save_desc
-    uint64_t reserved[16];
 } fr_shot_save_desc;
 
 // Writes JSON as fr_image_save writes an image. Once loaded, its cameras take the same pictures to the byte. `desc` may

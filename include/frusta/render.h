@@ -17,7 +17,6 @@ typedef struct fr_renderer fr_renderer;
 typedef struct fr_renderer_desc {
     // "cpu", "vulkan" for the best Vulkan device, or "vulkan:N"; default "cpu". None ever stands in for another.
     const char *device;
-    uint64_t reserved[16];
 } fr_renderer_desc;
 
 // `desc` may be NULL.
@@ -42,7 +41,6 @@ typedef struct fr_device_info {
     const char *kind;    // such as "discrete GPU" or "software"
     const char *problem; // why it cannot be used, or NULL
     bool preferred;      // it is what "vulkan" means
-    uint64_t reserved[16];
 } fr_device_info;
 
 typedef void fr_device_callback(void *user, const fr_device_info *info);

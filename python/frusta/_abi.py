@@ -12,7 +12,6 @@ from typing import Any
 FR_MAX_ID = 1_000_000_000
 FR_MAX_IMAGE_SIZE = 16384
 FR_MAX_THREADS = 1024
-FR_ERROR_MEMORY, FR_ERROR_FILE, FR_ERROR_DEVICE = 2, 4, 7
 FR_FORMAT_RGBA8_SRGB, FR_FORMAT_RGBA32F, FR_FORMAT_R32F, FR_FORMAT_R32U = 0, 5, 6, 8
 FR_TRIANGLES, FR_LINES, FR_POINTS = 0, 1, 2
 FR_POSE_CAMERA_TO_WORLD, FR_POSE_WORLD_TO_CAMERA = 1, 2
@@ -26,8 +25,10 @@ def _numbered(words: str, first: int) -> dict[str, int]:
     return {word: number for number, word in enumerate(words.split(), first)}
 
 
-# The enums that callers choose from by a word: its prefix and the word in capitals make the C name.
+# The enums that callers know by a word: its prefix and the word in capitals make the C name.
 WORDS = {
+    "FR_ERROR_": _numbered("argument memory limit file damaged unsupported device cancelled", 1),
+    "FR_WARNING_": _numbered("flawed_input unread_file lighting nothing_visible", 1),
     "FR_VIEW_": _numbered("front back left right top bottom iso", 1),
     "FR_SHADING_": _numbered("unlit basic pbr", 1),
     "FR_CULLING_": _numbered("auto none back", 0),
@@ -48,84 +49,81 @@ def _struct(name: str, /, **fields: type) -> type[ctypes.Structure]:
 # fmt: off
 dvec3 = c_double * 3
 
-fr_error = _struct("fr_error", status=enum, message=c_char * 1020)
-fr_warning_callback = ctypes.CFUNCTYPE(None, pointer, c_char_p)
+fr_field_span = _struct("fr_field_span", field=c_char_p, begin=ctypes.c_uint16, end=ctypes.c_uint16)
+fr_error = _struct("fr_error", status=enum, message=c_char * 1020, field=c_char_p, spans=fr_field_span * 6)
+fr_report_callback = ctypes.CFUNCTYPE(None, pointer, enum, POINTER(fr_error))
 fr_cancel_callback = ctypes.CFUNCTYPE(c_bool, pointer)
 fr_reference_callback = ctypes.CFUNCTYPE(None, ctypes.py_object, c_char_p)
 fr_limits = _struct(
     "fr_limits", file_size=c_uint64, triangles=c_uint64, objects=c_uint64, nesting=c_uint64, texture_size=c_uint64,
-    expansion=c_uint64, memory=c_uint64, overdraw=c_uint64, reserved=c_uint64 * 8)
+    expansion=c_uint64, memory=c_uint64, overdraw=c_uint64)
 fr_context_desc = _struct(
-    "fr_context_desc", thread_count=c_uint32, isa=c_char_p, allocator=pointer * 3, on_warning=fr_warning_callback,
+    "fr_context_desc", thread_count=c_uint32, isa=c_char_p, allocator=pointer * 3, on_warning=pointer,
     warning_user=pointer, limits=fr_limits, should_cancel=fr_cancel_callback, cancel_user=pointer, parent=pointer,
-    reserved=c_uint64 * 13)
+    on_report=fr_report_callback)
 fr_image = _struct("fr_image", pixels=pointer, width=c_uint32, height=c_uint32, format=enum, row_bytes=c_size_t)
 fr_vec3 = _struct("fr_vec3", x=c_float, y=c_float, z=c_float)
 
 fr_scene_summary = _struct(
     "fr_scene_summary", triangles=c_uint64, lines=c_uint64, points=c_uint64, vertices=c_uint64, objects=c_uint32,
     meshes=c_uint32, materials=c_uint32, images=c_uint32, bounds_min=dvec3, bounds_max=dvec3, up=dvec3,
-    files=c_uint32, framed_min=dvec3, framed_max=dvec3, reserved=c_uint64 * 10)
+    files=c_uint32, framed_min=dvec3, framed_max=dvec3)
 fr_mesh_desc = _struct(
     "fr_mesh_desc", primitive=enum, vertex_count=c_uint32, positions=pointer, normals=pointer, uvs=pointer,
-    second_uvs=pointer, tangents=pointer, colors=pointer, index_count=c_size_t, indices=pointer, material=pointer,
-    reserved=c_uint64 * 16)
+    second_uvs=pointer, tangents=pointer, colors=pointer, index_count=c_size_t, indices=pointer, material=pointer)
 fr_object_desc = _struct(
-    "fr_object_desc", name=c_char_p, meshes=POINTER(pointer), mesh_count=c_uint32, transform=pointer, origin=dvec3,
-    reserved=c_uint64 * 16)
-fr_placement_desc = _struct("fr_placement_desc", transform=pointer, id=c_uint32, hidden=c_bool, reserved=c_uint64 * 16)
+    "fr_object_desc", name=c_char_p, meshes=POINTER(pointer), mesh_count=c_uint32, transform=pointer, origin=dvec3)
+fr_placement_desc = _struct("fr_placement_desc", transform=pointer, id=c_uint32, hidden=c_bool)
 fr_load_desc = _struct(
     "fr_load_desc", confine=c_char_p, on_reference=pointer, reference_user=ctypes.py_object,
-    on_mention=fr_reference_callback, reserved=c_uint64 * 12)
-fr_environment_desc = _struct("fr_environment_desc", panorama=POINTER(fr_image), reserved=c_uint64 * 16)
+    on_mention=fr_reference_callback)
+fr_environment_desc = _struct("fr_environment_desc", panorama=POINTER(fr_image))
 
 fr_pinhole = _struct("fr_pinhole", fx=c_double, fy=c_double, cx=c_double, cy=c_double, skew=c_double)
 fr_camera = _struct(
     "fr_camera", eye=dvec3, target=dvec3, up=dvec3, fov_y=c_double, ortho_height=c_double, near_distance=c_double,
-    far_distance=c_double, intrinsics=fr_pinhole, pose_kind=enum, axes=enum, pose=c_double * 12,
-    reserved=c_uint64 * 16)
+    far_distance=c_double, intrinsics=fr_pinhole, pose_kind=enum, axes=enum, pose=c_double * 12)
 fr_framing_desc = _struct(
     "fr_framing_desc", view=enum, azimuth=c_double, elevation=c_double, eye=pointer, target=pointer, up=dvec3,
     aspect=c_double, fov_y=c_double, orthographic=c_bool, ortho_height=c_double, has_margin=c_bool, margin=c_double,
-    turntable=c_bool, reserved=c_uint64 * 16)
+    turntable=c_bool)
 
-fr_renderer_desc = _struct("fr_renderer_desc", device=c_char_p, reserved=c_uint64 * 16)
+fr_renderer_desc = _struct("fr_renderer_desc", device=c_char_p)
 fr_shadow_desc = _struct(
     "fr_shadow_desc", size=c_uint32, has_biases=c_bool, compare_bias=c_float, constant_bias=c_float,
-    slope_bias=c_float, point_bias=c_float, reserved=c_uint64 * 8)
+    slope_bias=c_float, point_bias=c_float)
 fr_render_desc = _struct(
     "fr_render_desc", camera=fr_camera, color=pointer, depth=pointer, ids=pointer, face_ids=pointer, normals=pointer,
     normal_space=enum, ids_by=enum, shading=enum, culling=enum, samples=c_uint32, default_color=c_uint32,
     background=c_uint32, transparent_background=c_bool, wireframe=c_bool, point_size=c_float, lights=enum,
     environment=pointer, shadows=pointer, exposure=c_float, tone_map=enum, sky=c_bool, grid=c_bool, gizmo=c_bool,
-    up=dvec3, overlay=pointer, overlay_count=c_uint32, stats=pointer, reserved=c_uint64 * 32)
+    up=dvec3, overlay=pointer, overlay_count=c_uint32, stats=pointer)
 
 fr_convention = _struct(
     "fr_convention", world=c_uint8, view_axes=c_uint8, clip_depth=c_uint8, ndc_y=c_uint8, window_y=c_uint8,
     viewport_y=c_uint8, front_face=c_uint8, pixel_center=c_uint8, vectors=c_uint8, provoking_vertex=c_uint8,
-    reversed_depth=c_bool, reserved=c_uint8 * 5)
+    reversed_depth=c_bool)
 fr_viewport = _struct(
     "fr_viewport", x=c_float, y=c_float, width=c_float, height=c_float, min_depth=c_float, max_depth=c_float)
 fr_rect = _struct("fr_rect", x=c_int32, y=c_int32, width=c_uint32, height=c_uint32)
 fr_intent = _struct(
     "fr_intent", near_distance=c_double, far_distance=c_double, near_is_zero=c_bool, fov_y=c_double,
-    eye=POINTER(fr_vec3), target=POINTER(fr_vec3), reserved=c_uint64 * 8)
+    eye=POINTER(fr_vec3), target=POINTER(fr_vec3))
 fr_vertex_trace = _struct(
     "fr_vertex_trace", world=c_double * 4, view=c_double * 4, clip=c_double * 4, ndc=dvec3, window=dvec3,
-    outside=c_uint32, reserved=c_uint32 * 7)
+    outside=c_uint32)
 fr_explain_desc = _struct(
     "fr_explain_desc", convention=fr_convention, model=pointer, view=pointer, projection=pointer, order=enum,
     vertices=pointer, indices=pointer, vertex_count=c_uint32, index_count=c_uint32, width=c_uint32, height=c_uint32,
     viewport=POINTER(fr_viewport), scissor=POINTER(fr_rect), any_aspect=c_bool,
     cull=enum, front_face=enum, depth_compare=enum,
     has_clear_depth=c_bool, clear_depth=c_float, intent=POINTER(fr_intent), traces=pointer,
-    picture=POINTER(fr_image), reserved=c_uint64 * 24)
+    picture=POINTER(fr_image))
 fr_finding = _struct(
-    "fr_finding", code=c_char_p, message=c_char_p, fix=c_char_p, pixels_after=c_uint64, needs=c_uint32,
-    reserved=c_uint64 * 8)
+    "fr_finding", code=c_char_p, message=c_char_p, fix=c_char_p, pixels_after=c_uint64, needs=c_uint32)
 fr_explanation = _struct(
     "fr_explanation", pixels=c_uint64, lost_at=c_char_p, summary=c_char_p, findings=POINTER(fr_finding),
-    finding_count=c_uint32, width=c_uint32, height=c_uint32, reserved=c_uint64 * 16)
+    finding_count=c_uint32, width=c_uint32, height=c_uint32)
 # fmt: on
 
 # Each function's result, and then its parameters. One that returns an enum returns an fr_status.

@@ -10,11 +10,13 @@ import weakref
 from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
+from typing import TypeVar
 
 from . import _abi, _interrupts
 from ._limits import Limits
 
 _FOLDER = Path(__file__).parent
+_Raised = TypeVar("_Raised", bound=Exception)
 
 # A CDLL lets go of the GIL for every call.
 c = ctypes.CDLL(str(_FOLDER / "libfrusta.so"))
@@ -24,16 +26,30 @@ for _name, (_result, *_parameters) in _abi.FUNCTIONS.items():
 
 
 class FrustaWarning(UserWarning):
-    """Something was left out of a model, or a frame shows nothing."""
+    """Something was left out of a model, or a frame shows nothing.
+
+    `code` is "flawed_input", "unread_file", "lighting" or "nothing_visible". `field` is what to change, or None.
+    """
+
+    code: str
+    field: str | None
+
+
+def _described(kind: Callable[[str], _Raised], code: str, error: ctypes.Structure) -> _Raised:
+    raised = kind(error.message.decode(errors="replace"))
+    vars(raised).update(code=code, field=error.field and error.field.decode())
+    return raised
+
+
+def _word(prefix: str, number: int) -> str:
+    return next(word for word, value in _abi.WORDS[prefix].items() if value == number)
 
 
 def failure(error: ctypes.Structure) -> Exception:
-    kinds: dict[int, type[Exception]] = {
-        _abi.FR_ERROR_MEMORY: MemoryError,
-        _abi.FR_ERROR_FILE: OSError,
-        _abi.FR_ERROR_DEVICE: RuntimeError,
-    }
-    return kinds.get(error.status, ValueError)(error.message.decode(errors="replace"))
+    """The built-in exception that suits an fr_error, with its `code` and `field`."""
+    kinds: dict[str, type[Exception]] = {"memory": MemoryError, "file": OSError, "device": RuntimeError}
+    code = _word("FR_ERROR_", error.status)
+    return _described(kinds.get(code, ValueError), code, error)
 
 
 def call(function: Callable[..., int], *arguments: object) -> None:
@@ -59,21 +75,23 @@ class Handle:
 
 class _Pending(threading.local):
     def __init__(self) -> None:
-        self.messages: list[bytes] = []
+        self.reports: list[tuple[int, ctypes.Structure]] = []
 
 
 _pending = _Pending()
 # It only takes note: a filter may turn a warning into an exception, which cannot pass through C.
-_on_warning = _abi.fr_warning_callback(lambda _, message: _pending.messages.append(message))
+_on_report = _abi.fr_report_callback(
+    lambda _, code, report: _pending.reports.append((code, _abi.fr_error.from_buffer_copy(report.contents)))
+)
 
 
-def _warn_caller(messages: list[bytes]) -> None:
+def _warn_caller(reports: list[tuple[int, ctypes.Structure]]) -> None:
     level = 1
     frame: FrameType | None = sys._getframe()
     while frame and Path(frame.f_code.co_filename).parent == _FOLDER:
         level, frame = level + 1, frame.f_back
-    for message in dict.fromkeys(messages):
-        warnings.warn(message.decode(errors="replace"), FrustaWarning, stacklevel=level)
+    for code, report in {report.message: (code, report) for code, report in reports}.values():  # each once
+        warnings.warn(_described(FrustaWarning, _word("FR_WARNING_", code), report), stacklevel=level)
 
 
 _contexts: "weakref.WeakValueDictionary[tuple[int, Limits | None], Handle]" = weakref.WeakValueDictionary()
@@ -85,7 +103,7 @@ def context(threads: int, limits: Limits | None) -> Handle:
     made = _contexts.get((threads, limits))
     if made is None:
         given = {name: int(value) for name, value in vars(limits or Limits()).items() if value}
-        desc = _abi.fr_context_desc(thread_count=threads, on_warning=_on_warning, limits=_abi.fr_limits(**given))
+        desc = _abi.fr_context_desc(thread_count=threads, on_report=_on_report, limits=_abi.fr_limits(**given))
         desc.should_cancel = _interrupts.should_cancel
         made = _contexts[threads, limits] = Handle(c.fr_context_create, c.fr_context_destroy, ctypes.byref(desc))
     return made
@@ -115,11 +133,11 @@ class Guard:
 
     def __exit__(self, failed: type[BaseException] | None, *_: object) -> None:
         self.lock.release()
-        messages, _pending.messages = _pending.messages, []
+        reports, _pending.reports = _pending.reports, []
         if raised := _interrupts.take():  # in a call that was too near its end to fail
             raise raised
-        if messages and not failed:
-            _warn_caller(messages)
+        if reports and not failed:
+            _warn_caller(reports)
 
 
 def _before_fork() -> None:

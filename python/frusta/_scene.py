@@ -181,8 +181,9 @@ class Scene:
         except BaseException as error:
             for _ in range(1 + ahead):  # or the next call would finish them, into arrays that are gone
                 c.fr_render_finish(self._renderer, None)
-            if cameras._is_batch and isinstance(error, ValueError) and str(error).startswith("camera"):
-                error.args = (str(error).replace("camera", f"camera[{index}]", 1),)
+            owner = (getattr(error, "field", None) or "").partition(".")[0]
+            if cameras._is_batch and owner == "camera":  # a bad argument's message starts with its field
+                error.args = (f"{owner}[{index}]{str(error)[len(owner) :]}",)
             raise
         return settled
 

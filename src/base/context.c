@@ -42,6 +42,7 @@ fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, f
     *made = (fr_context){
         .allocator = allocator,
         .on_warning = desc->on_warning,
+        .on_report = desc->on_report,
         .warning_user = desc->warning_user,
         .parent = desc->parent,
         .limits = fr_limits_settle(desc->limits),
@@ -80,16 +81,4 @@ const char *fr_context_isa(const fr_context *context) {
 
 fr_limits fr_context_limits(const fr_context *context) {
     return context->limits;
-}
-
-void fr_warn(const fr_context *context, const char *format, ...) {
-    if (!context->on_warning || fr_is_cancelled_now(context)) { // what a cancelled call leaves out is no news
-        return;
-    }
-    fr_error line;
-    va_list arguments;
-    va_start(arguments, format);
-    fr_format_line(&line, format, arguments);
-    va_end(arguments);
-    context->on_warning(context->warning_user, line.message);
 }

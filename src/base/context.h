@@ -11,6 +11,7 @@ struct fr_context {
     fr_allocator allocator;
     fr_os_paging paging; // for the default one
     fr_warning_callback *on_warning;
+    fr_report_callback *on_report;
     void *warning_user;
     fr_cancel_callback *should_cancel;
     void *cancel_user;

@@ -25,7 +25,7 @@ uint64_t fr_fragment_limit(const fr_context *context, uint32_t width, uint32_t h
 fr_status fr_refuse_overdraw(const fr_context *context, fr_error *error);
 
 // A public call's last step, which gives a failure its true cause. That of a cancelled call becomes FR_ERROR_CANCELLED,
-// and the message of FR_ERROR_MEMORY goes on to name the limit, ours or the system's.
+// and FR_ERROR_MEMORY gets the field "limits.memory", or "allocator" if the system refused.
 FR_FOR_IO fr_status fr_conclude(const fr_context *context, fr_status status, fr_error *error);
 
 #define FR_OUT_OF_MEMORY_IN(context, error)                                                                            \

@@ -1,7 +1,7 @@
 #include "calibrated.h"
 
+#include "field_flags.h"
 #include "picture.h"
-#include "text.h"
 
 #include <math.h>
 #include <string.h>
@@ -86,9 +86,8 @@ cli_exit cli_posed_camera(const cli_render_settings *settings, fr_camera *camera
     memcpy(camera->pose, matrix->values, sizeof camera->pose);
     fr_error error;
     if (fr_camera_calibrate(NULL, camera, 1, 1, &(fr_camera){0}, &error) != FR_OK) {
-        const char *field = "camera.pose";
-        const size_t skipped = cli_starts_with(error.message, field) ? strlen(field) : 0;
-        return CLI_FAIL(CLI_BAD_USAGE, "%s%s%s", flag, skipped ? "" : ": ", error.message + skipped);
+        cli_replace_field(&error, "camera.pose", flag);
+        return CLI_FAIL_WITH(CLI_BAD_USAGE, &error);
     }
     camera->fov_y = cli_radians(settings->fov_degrees.value);
     camera->ortho_height = settings->ortho_height.value;
@@ -150,7 +149,7 @@ cli_exit cli_read_cameras(cli_render_settings *settings, fr_context *context) {
     fr_error error;
     if (fr_shot_list_load(context, settings->camera_file, &(fr_shot_load_desc){size.width, size.height}, list,
                           &error) != FR_OK) {
-        return CLI_FAIL(CLI_FAILED, "%s", cli_error_text(&error));
+        return CLI_FAIL_WITH(CLI_FAILED, &error);
     }
     for (uint32_t i = 0; i < list->count; i++) {
         fr_camera *camera = &list->shots[i].camera;

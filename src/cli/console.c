@@ -1,6 +1,6 @@
 #include "console.h"
 
-#include "limit_flags.h"
+#include "field_flags.h"
 #include "text.h"
 
 #include <errno.h>
@@ -70,7 +70,6 @@ __attribute__((format(printf, 2, 0))) static void say(bool is_warning, const cha
     char line[2 * PATH_MAX] = WARNING;
     const size_t start = is_warning ? strlen(WARNING) : 0;
     (void)vsnprintf(line + start, sizeof line - start, format, arguments);
-    cli_spell_limit(line, sizeof line);
     char *text = cli_text(line, CLI_FOR_TERMINAL);
     cli_monitor_enter(&lock);
     // A frame that is being drawn and one that is being saved may both fail for one cause.
@@ -105,21 +104,18 @@ void cli_warn(const char *format, ...) {
     va_end(arguments);
 }
 
-const char *cli_error_text(fr_error *error) {
-    cli_spell_as_flag(error->message, sizeof error->message, "(confine=DIR allows it)", "(--confine DIR allows it)");
-    const size_t length = strlen(error->message);
-    if (error->status == FR_ERROR_CANCELLED) {
-        (void)snprintf(error->message + length, sizeof error->message - length, " at the time limit; raise --timeout");
+void cli_say_error(const fr_error *error) {
+    cli_monitor_enter(&lock);
+    if (own_transcript && !own_transcript->has_failed) {
+        own_transcript->field = error->field;
     }
-    return error->message;
+    cli_monitor_leave(&lock);
+    fr_error renamed = *error;
+    cli_say("%s", cli_error_text(&renamed));
 }
 
 cli_exit cli_check(fr_status status, const fr_error *error) {
-    if (status == FR_OK) {
-        return CLI_OK;
-    }
-    fr_error spelled = *error;
-    return CLI_FAIL(status == FR_ERROR_ARGUMENT ? CLI_BAD_USAGE : CLI_FAILED, "%s", cli_error_text(&spelled));
+    return status == FR_OK ? CLI_OK : CLI_FAIL_WITH(status == FR_ERROR_ARGUMENT ? CLI_BAD_USAGE : CLI_FAILED, error);
 }
 
 cli_exit cli_print_json(json_t *root, size_t flags) {

@@ -38,7 +38,8 @@ typedef struct cli_transcript {
     bool silent;    // neither its lines nor its progress reach the terminal
     uint32_t input; // the index of the one that the next lines are about, or CLI_EVERY_INPUT
     json_t *lines;
-    bool has_failed; // only the first error is said
+    bool has_failed;   // only the first error is said
+    const char *field; // which that error concerns, or NULL
 } cli_transcript;
 
 typedef struct cli_line {
@@ -57,12 +58,13 @@ void cli_attribute(uint32_t input);
 // One line on standard error, whatever bytes the arguments hold.
 void cli_say(const char *format, ...) CLI_PRINTF(1);
 void cli_warn(const char *format, ...) CLI_PRINTF(1);
+// A failure of the library's, in the terms of the flags.
+void cli_say_error(const fr_error *error);
 
-// Reports a failure and has the value `status`. A macro, so that analysers see that it is not CLI_OK.
+// These report a failure and have the value `status`. Macros, so that analysers see that it is not CLI_OK.
 #define CLI_FAIL(status, ...) (cli_say(__VA_ARGS__), (cli_exit)(status))
+#define CLI_FAIL_WITH(status, error) (cli_say_error(error), (cli_exit)(status))
 
-// Rewrites a message of the library's in the terms of the flags, and returns it.
-const char *cli_error_text(fr_error *error);
 // Reports a library call's failure, if it failed. Its arguments come from flags, so a bad one is bad usage.
 cli_exit cli_check(fr_status status, const fr_error *error);
 

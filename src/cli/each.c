@@ -4,6 +4,7 @@
 // inputs.
 #include "each.h"
 
+#include "field_flags.h"
 #include "interrupt.h"
 #include "limit_flags.h"
 #include "text.h"
@@ -110,8 +111,7 @@ static bool looks_small(const char *path) {
 }
 
 static bool ran_out_of_memory(const cli_outcome *outcome) {
-    const char *last = cli_transcript_line(&outcome->transcript, json_array_size(outcome->transcript.lines) - 1).text;
-    return outcome->status != CLI_OK && last && cli_blames_memory_limit(last);
+    return outcome->status != CLI_OK && cli_is_field(outcome->transcript.field, "limits.memory");
 }
 
 static void close_station(lane *own) {

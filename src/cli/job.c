@@ -206,8 +206,10 @@ static cli_exit list_shots(job *self, fr_shot_list *list) {
     }
     // The context does not count this block, so it has a limit of its own.
     if (list->count * sizeof(fr_shot) > fr_context_limits(self->station->models.context).memory / 2) {
-        return CLI_FAIL(CLI_FAILED, "--camera-out: %u cameras take over half the limit on memory; raise limits.memory",
-                        list->count);
+        fr_error error = {.status = FR_ERROR_MEMORY, .field = "limits.memory"};
+        (void)snprintf(error.message, sizeof error.message,
+                       "--camera-out: %u cameras take over half the limit on memory; raise --max-memory", list->count);
+        return CLI_FAIL_WITH(CLI_FAILED, &error);
     }
     list->shots = self->shots = calloc(list->count, sizeof(fr_shot));
     if (!list->shots) {

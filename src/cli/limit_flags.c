@@ -1,7 +1,5 @@
 #include "limit_flags.h"
 
-#include "text.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <float.h>
@@ -35,21 +33,3 @@ const cli_kind cli_limit_bytes = {parse_bytes, .expected = "a whole number of by
 const cli_kind cli_limit_count = {parse_count, .expected = "a whole number above 0, such as 20000 or 50M"};
 const cli_kind cli_limit_seconds = {cli_parse_number, "finite seconds above 0", .low = DBL_MIN, .high = DBL_MAX};
 const cli_kind cli_limit_folder = {cli_parse_path, .expected = "the path of a folder"};
-
-// Only the end is looked at, since a name from a file may say anything.
-void cli_spell_limit(char *message, size_t capacity) {
-    char *remedy = strrchr(message, ';');
-    if (!remedy || !cli_starts_with(remedy, "; raise limits.")) {
-        return;
-    }
-    const char *field = remedy + strlen("; raise limits.");
-    if (field[strspn(field, "abcdefghijklmnopqrstuvwxyz_")] == '\0') {
-        cli_spell_as_flag(remedy, capacity - (size_t)(remedy - message), "limits.", "--max-");
-        cli_spell_as_flag(remedy, capacity - (size_t)(remedy - message), "_", "-");
-    }
-}
-
-bool cli_blames_memory_limit(const char *message) {
-    const char *remedy = strrchr(message, ';');
-    return remedy && strcmp(remedy, "; raise --max-memory") == 0;
-}

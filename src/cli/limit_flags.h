@@ -38,9 +38,4 @@ extern const cli_kind cli_limit_bytes, cli_limit_count, cli_limit_seconds, cli_l
      .help = "default: 7/8 of what the process may use"}
 // clang-format on
 
-// If the message ends by naming a field of fr_limits to raise, names its flag instead.
-void cli_spell_limit(char *message, size_t capacity);
-// Whether a message, so spelled, blames the limit on memory.
-bool cli_blames_memory_limit(const char *message);
-
 #endif

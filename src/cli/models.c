@@ -1,30 +1,24 @@
 #include "models.h"
 
+#include "field_flags.h"
 #include "text.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void spell_repairs_as_flags(char *message, size_t capacity) {
-    cli_spell_as_flag(message, capacity, "axes (open", "axes (--axes open");
-    cli_spell_as_flag(message, capacity, "pose (world-to-camera", "pose (--world-to-camera");
-    cli_spell_as_flag(message, capacity, "pose (camera-to-world", "pose (--camera-to-world");
-}
-
 // Prints each warning once, however many frames repeat it.
-static void on_warning(void *user, const char *message) {
+static void on_report(void *user, fr_warning code, const fr_error *report) {
     cli_models *models = user;
     if (models->muted) {
         return;
     }
-    fr_error spelled = {0};
-    (void)snprintf(spelled.message, sizeof spelled.message, "%s", message);
-    if (models->has_pose_flag && cli_starts_with(message, "nothing is visible")) {
-        spell_repairs_as_flags(spelled.message, sizeof spelled.message);
+    fr_error renamed = *report;
+    if (code == FR_WARNING_NOTHING_VISIBLE && models->has_pose_flag) {
+        cli_prefix_field(&renamed, "camera.axes", "--axes ");
+        cli_prefix_field(&renamed, "camera.pose_kind", "--");
     }
-    message = cli_error_text(&spelled);
+    const char *message = cli_error_text(&renamed);
     char *text = cli_text(message, CLI_FOR_JSON);
     if (!json_object_get(models->warnings, text)) {
         cli_warn("%s%s%s", models->subject ? models->subject : "", message,
@@ -76,7 +70,7 @@ fr_context_desc cli_models_context_desc(cli_models *models) {
     return (fr_context_desc){
         .thread_count = models->thread_count,
         .allocator = models->load_budget ? (fr_allocator){allocate_within_budget, release, models} : (fr_allocator){0},
-        .on_warning = on_warning,
+        .on_report = on_report,
         .warning_user = models,
         .limits = models->limits.library,
         .should_cancel = models->limits.timeout.given ? is_past_deadline : NULL,
@@ -117,7 +111,7 @@ static cli_exit load_files(cli_models *models, fr_scene *scene, const cli_argume
         cli_models_start_clock(models);
         fr_error error;
         if (fr_scene_load(scene, arguments->files[work.done], &desc, &error) != FR_OK || models->over_budget) {
-            return models->over_budget ? CLI_FAILED : CLI_FAIL(CLI_FAILED, "%s", cli_error_text(&error));
+            return models->over_budget ? CLI_FAILED : CLI_FAIL_WITH(CLI_FAILED, &error);
         }
         CLI_TRY(cli_models_check_warnings(models));
     }
@@ -129,7 +123,7 @@ static cli_exit load_environment(cli_models *models) {
     fr_image panorama;
     fr_error error;
     if (fr_image_load(models->context, models->panorama, &panorama, &error) != FR_OK) {
-        return CLI_FAIL(CLI_FAILED, "%s", cli_error_text(&error));
+        return CLI_FAIL_WITH(CLI_FAILED, &error);
     }
     const fr_environment_desc desc = {.panorama = &panorama};
     const fr_status status = fr_environment_create(models->context, &desc, &models->environment, &error);
@@ -150,7 +144,7 @@ cli_exit cli_models_start(cli_models *models) {
     const fr_context_desc desc = cli_models_context_desc(models);
     fr_error error;
     if (fr_context_create(&desc, &models->context, &error) != FR_OK) { // short of memory, FRUSTA_ISA is the cause
-        return CLI_FAIL(error.status == FR_ERROR_MEMORY ? CLI_FAILED : CLI_BAD_USAGE, "%s", error.message);
+        return CLI_FAIL_WITH(error.status == FR_ERROR_MEMORY ? CLI_FAILED : CLI_BAD_USAGE, &error);
     }
     return models->panorama ? load_environment(models) : CLI_OK;
 }

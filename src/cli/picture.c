@@ -135,8 +135,5 @@ cli_exit cli_save_output(const cli_render_settings *settings, const cli_frame_fi
     const fr_status status = channel == CLI_CAMERAS
                                  ? save_cameras(settings, what, path, &error)
                                  : fr_image_save(what->context, &what->images->channels[channel], path, &desc, &error);
-    if (status != FR_OK) {
-        cli_spell_as_flag(error.message, sizeof error.message, "a depth_scale of", "--depth-scale");
-    }
     return cli_check(status, &error);
 }

@@ -2,6 +2,7 @@
 
 #include "calibrated.h"
 #include "collisions.h"
+#include "field_flags.h"
 #include "frusta/render.h"
 #include "limit_flags.h"
 #include "text.h"
@@ -293,7 +294,7 @@ static bool has_camera_numbers(const cli_render_settings *settings) {
 }
 
 cli_exit cli_check_camera(const cli_render_settings *settings, fr_status status, const fr_error *error) {
-    if (status != FR_ERROR_ARGUMENT || !cli_starts_with(error->message, "camera") || has_camera_numbers(settings)) {
+    if (status != FR_ERROR_ARGUMENT || !cli_is_field(error->field, "camera") || has_camera_numbers(settings)) {
         return cli_check(status, error);
     }
     const cli_arguments *models = &settings->arguments;

@@ -50,12 +50,3 @@ json_t *cli_json_appended(json_t *array, json_t *item) {
     }
     return array;
 }
-
-void cli_spell_as_flag(char *message, size_t capacity, const char *phrase, const char *flag) {
-    const size_t added = strlen(flag);
-    const size_t removed = strlen(phrase);
-    for (char *at = message; (at = strstr(at, phrase)) && strlen(message) - removed + added < capacity; at += added) {
-        memmove(at + added, at + removed, strlen(at + removed) + 1);
-        memcpy(at, flag, added); // NOLINT(bugprone-not-null-terminated-result): it lands within a string
-    }
-}

@@ -16,9 +16,6 @@ json_t *cli_json_text(const char *bytes);
 // Takes both over. NULL, as for any failure in Jansson, if either is.
 json_t *cli_json_appended(json_t *array, json_t *item);
 
-// Replaces a phrase of the library's, if the message has it, by the flag that it means here.
-void cli_spell_as_flag(char *message, size_t capacity, const char *phrase, const char *flag);
-
 bool cli_starts_with(const char *text, const char *start);
 
 #endif

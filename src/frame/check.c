@@ -25,10 +25,10 @@ static fr_status check_outputs(const fr_render_desc *desc, fr_error *error) {
         {"normals", "FR_FORMAT_RGBA32F", desc->normals, desc->normals && desc->normals->format == FR_FORMAT_RGBA32F},
     };
     if ((unsigned)desc->ids_by > FR_IDS_BY_GROUP) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "ids_by is not an fr_ids_by");
+        return FR_INVALID(error, "ids_by", " is not an fr_ids_by");
     }
     if ((unsigned)desc->normal_space > FR_NORMAL_SPACE_WORLD) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "normal_space is not an fr_normal_space");
+        return FR_INVALID(error, "normal_space", " is not an fr_normal_space");
     }
     const fr_image *first = NULL;
     const char *first_field = NULL;
@@ -54,35 +54,34 @@ static fr_status check_outputs(const fr_render_desc *desc, fr_error *error) {
                            "color, depth, ids, face_ids and normals are all NULL, so there is nothing to draw into");
 }
 
-static const char *choice_fault(const fr_render_desc *desc) {
-    return (unsigned)desc->shading > FR_SHADING_PBR      ? "shading is not an fr_shading"
-           : (unsigned)desc->culling > FR_CULLING_BACK   ? "culling is not an fr_culling"
-           : (unsigned)desc->lights > FR_LIGHTS_SCENE    ? "lights is not an fr_lights"
-           : (unsigned)desc->tone_map > FR_TONE_MAP_ACES ? "tone_map is not an fr_tone_map"
-           : !fr_dvec3_is_finite(desc->up)               ? "up is not finite"
-                                                         : NULL;
+static fr_status check_choices(const fr_render_desc *desc, fr_error *error) {
+    return (unsigned)desc->shading > FR_SHADING_PBR      ? FR_INVALID(error, "shading", " is not an fr_shading")
+           : (unsigned)desc->culling > FR_CULLING_BACK   ? FR_INVALID(error, "culling", " is not an fr_culling")
+           : (unsigned)desc->lights > FR_LIGHTS_SCENE    ? FR_INVALID(error, "lights", " is not an fr_lights")
+           : (unsigned)desc->tone_map > FR_TONE_MAP_ACES ? FR_INVALID(error, "tone_map", " is not an fr_tone_map")
+           : !fr_dvec3_is_finite(desc->up)               ? FR_INVALID(error, "up", " is not finite")
+                                                         : FR_OK;
 }
 
 static fr_status check_look(const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
     if (desc->samples > 1 && desc->samples != 4) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "samples is %u, but must be 1 or 4", desc->samples);
+        return FR_INVALID(error, "samples", " is %u, but must be 1 or 4", desc->samples);
     }
     if (!(desc->point_size >= 0 && desc->point_size <= FR_MAX_POINT_SIZE)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "point_size must be from 0 to %d", FR_MAX_POINT_SIZE);
+        return FR_INVALID(error, "point_size", " must be from 0 to %d", FR_MAX_POINT_SIZE);
     }
     if (!(fabsf(desc->exposure) <= MAX_EXPOSURE)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "exposure must be from -%d to %d", MAX_EXPOSURE, MAX_EXPOSURE);
+        return FR_INVALID(error, "exposure", " must be from -%d to %d", MAX_EXPOSURE, MAX_EXPOSURE);
     }
     if (desc->environment && desc->environment->context != scene->context) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "environment and scene were made from different contexts");
+        return FR_INVALID(error, "environment", " and scene were made from different contexts");
     }
-    const char *fault = choice_fault(desc);
-    return fault ? FR_FAIL(error, FR_ERROR_ARGUMENT, "%s", fault) : FR_OK;
+    return check_choices(desc, error);
 }
 
 static fr_status check_shadows(const fr_shadow_desc *shadows, fr_error *error) {
     if (shadows->size > FR_MAX_IMAGE_SIZE) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "shadows.size must be at most %d", FR_MAX_IMAGE_SIZE);
+        return FR_INVALID(error, "shadows.size", " must be at most %d", FR_MAX_IMAGE_SIZE);
     }
     const char *const fields[] = {"compare_bias", "constant_bias", "slope_bias", "point_bias"};
     const float biases[] = {shadows->compare_bias, shadows->constant_bias, shadows->slope_bias, shadows->point_bias};
@@ -106,7 +105,7 @@ static const char *shape_fault(const fr_overlay_shape *shape) {
 
 static fr_status check_overlay(const fr_render_desc *desc, fr_error *error) {
     if (desc->overlay_count && !desc->overlay) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "overlay is NULL, but overlay_count is %u", desc->overlay_count);
+        return FR_INVALID(error, "overlay", " is NULL, but overlay_count is %u", desc->overlay_count);
     }
     for (uint32_t i = 0; i < desc->overlay_count; i++) {
         const char *fault = shape_fault(&desc->overlay[i]);

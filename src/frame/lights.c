@@ -48,10 +48,12 @@ static bool add_scene_lights(fr_frame *frame, const fr_scene_summary *summary, c
         }
     }
     if (lighting->lights.count == 0 && !desc->environment) {
-        fr_warn(scene->context, "the scene has no lights of its own, so only what glows can be seen");
+        fr_warn_of(scene->context, FR_WARNING_LIGHTING, "lights",
+                   "the scene has no lights of its own, so only what glows can be seen");
     }
     if (desc->shadows && lighting->lights.count > FR_MAX_SHADOWS) {
-        fr_warn(scene->context, "only the first %d of %zu lights cast shadows", FR_MAX_SHADOWS, lighting->lights.count);
+        fr_warn_of(scene->context, FR_WARNING_LIGHTING, "shadows", "only the first %d of %zu lights cast shadows",
+                   FR_MAX_SHADOWS, lighting->lights.count);
     }
     return true;
 }
@@ -90,7 +92,8 @@ bool fr_frame_plan_lights(fr_frame *frame, const fr_scene_summary *scene, const 
         enter_studio(frame, scene, desc);
     }
     if (desc->shadows && desc->environment && lighting->shadow_count == 0) {
-        fr_warn(frame->scene->context, "an environment casts no shadows: only the studio's and the scene's lights do");
+        fr_warn_of(frame->scene->context, FR_WARNING_LIGHTING, "shadows",
+                   "an environment casts no shadows: only the studio's and the scene's lights do");
     }
     lighting->needs_positions |= lighting->shadow_count > 0;
     return planned;

@@ -109,7 +109,7 @@ fr_status fr_frame_plan_view(fr_frame *frame, const fr_scene_summary *scene, con
     fr_error problem = {0};
     view->view_to_clip = (view->orthographic ? plan_orthographic : plan_perspective)(frame, &camera, scene, &problem);
     if (problem.status != FR_OK) {
-        return FR_FAIL(error, problem.status, "camera is past the range of a float: %s", problem.message);
+        return FR_INVALID(error, "camera", " is past the range of a float: %s", problem.message);
     }
     plan_rays(frame);
     plan_normal_axes(frame, desc->normal_space, camera.axes);

@@ -55,7 +55,7 @@ static fr_status decode(fr_context *context, const void *bytes, size_t size, con
     if (format->decode(context, bytes, size, image, &cause) != FR_OK ||
         fr_decoded_image_fit(context, image, &cause) != FR_OK) {
         fr_image_destroy(context, image);
-        return FR_FAIL(error, cause.status, "%s: %s", name, cause.message);
+        return FR_WRAP(error, &cause, "%s: ", name);
     }
     return FR_OK;
 }

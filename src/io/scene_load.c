@@ -46,7 +46,7 @@ static fr_status note_file(fr_scene *scene, fr_scene_mark mark, const char *path
 static fr_status conclude(fr_references *references, fr_status status, const char *name, fr_error *error) {
     const fr_context *context = references->context;
     if (references->refusal.status != FR_OK) {
-        status = FR_FAIL(error, references->refusal.status, "%s", references->refusal.message);
+        status = fr_forward(error, &references->refusal);
     }
     fr_references_release(references);
     if (fr_is_cancelled_now(context)) { // even without a failure: it may have been taken for a bad texture's

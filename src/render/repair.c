@@ -4,13 +4,9 @@
 #include "base/error.h"
 #include "scene/camera.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #define TRIAL_SIDE 256 // pixels, at most
 #define FAR_AWAY 20    // diagonals of the scene
 #define WORST_RANK 9
-#define ADVICE_BYTES 400
 
 // A repair is a set of these.
 enum {
@@ -82,30 +78,30 @@ static size_t pixels_shown(trial *self, unsigned repair) {
     return repair & FROM_METRES && shown <= area / 1000 ? 0 : shown;
 }
 
-static void append(char advice[ADVICE_BYTES], const char *joint, const char *text) {
-    const size_t length = strlen(advice);
-    (void)snprintf(advice + length, ADVICE_BYTES - length, "%s%s", joint, text);
-}
-
-static void describe(const fr_camera *camera, unsigned repair, char advice[ADVICE_BYTES]) {
-    const char *const changes[] = {
-        camera->axes == FR_AXES_OPENCV ? "the other axes (opengl)" : "the other axes (opencv)",
-        camera->pose_kind == FR_POSE_CAMERA_TO_WORLD ? "the inverse pose (world-to-camera)"
-                                                     : "the inverse pose (camera-to-world)",
-        "the pose's translation divided by 1000, from millimetres to metres",
-        "the pose's translation times 1000, from metres to millimetres",
-    };
-    const char *joint = *advice ? ", or with " : "; it shows with ";
-    for (size_t i = 0; i < FR_COUNT_OF(changes); i++) {
-        if (repair >> i & 1) {
-            append(advice, joint, changes[i]);
-            joint = " and ";
-        }
+static void describe(const fr_camera *camera, unsigned repair, const char *joint, fr_error *report) {
+    if (repair & OTHER_AXES) {
+        fr_error_append(report, "%sthe other axes (", joint);
+        fr_error_append_field(report, "camera.axes", camera->axes == FR_AXES_OPENCV ? "opengl" : "opencv");
+        fr_error_append(report, ")");
+        joint = " and ";
+    }
+    if (repair & INVERSE) {
+        fr_error_append(report, "%sthe inverse pose (", joint);
+        fr_error_append_field(report, "camera.pose_kind",
+                              camera->pose_kind == FR_POSE_CAMERA_TO_WORLD ? "world-to-camera" : "camera-to-world");
+        fr_error_append(report, ")");
+        joint = " and ";
+    }
+    if (repair & (FROM_MILLIMETRES | FROM_METRES)) {
+        report->field = report->field ? report->field : "camera.pose";
+        fr_error_append(report, "%sthe pose's translation %s", joint,
+                        repair & FROM_METRES ? "times 1000, from metres to millimetres"
+                                             : "divided by 1000, from millimetres to metres");
     }
 }
 
 // Names those of the best rank that has one that works. One that shows much less than another does so by luck.
-static void find_repairs(trial *self, char advice[ADVICE_BYTES]) {
+static void find_repairs(trial *self, fr_error *report) {
     size_t shown[REPAIR_COUNT] = {0};
     size_t most = 0;
     for (unsigned rank = 1; rank <= WORST_RANK && most == 0; rank++) {
@@ -114,9 +110,11 @@ static void find_repairs(trial *self, char advice[ADVICE_BYTES]) {
             most = FR_MAX(most, shown[repair]);
         }
     }
+    const char *joint = "; it shows with ";
     for (unsigned repair = 1; repair < REPAIR_COUNT; repair++) {
         if (shown[repair] > most / 10) {
-            describe(&self->camera, repair, advice);
+            describe(&self->camera, repair, joint, report);
+            joint = ", or with ";
         }
     }
 }
@@ -124,10 +122,11 @@ static void find_repairs(trial *self, char advice[ADVICE_BYTES]) {
 void fr_warn_of_empty_frame(const fr_frame *frame, const fr_camera *camera, fr_culling culling, fr_backend *backend,
                             uint32_t slot) {
     fr_context *context = frame->scene->context;
-    if (!context->on_warning) {
+    if (!context->on_warning && !context->on_report) {
         return;
     }
-    char advice[ADVICE_BYTES] = "";
+    fr_error report;
+    fr_error_set(&report, FR_OK, "nothing is visible: %s", fr_frame_why_empty(frame));
     trial self = {frame, fr_scene_summarize(frame->scene), *camera, culling, backend, slot};
     const uint32_t step = (uint32_t)fr_divide_up(FR_MAX(frame->width, frame->height), TRIAL_SIDE);
     if (camera->pose_kind != FR_POSE_LOOK_AT && frame->items.count > 0 &&
@@ -135,9 +134,9 @@ void fr_warn_of_empty_frame(const fr_frame *frame, const fr_camera *camera, fr_c
                         &self.ids, NULL) == FR_OK) {
         self.camera.axes = fr_camera_axes_of(&self.camera);
         fr_camera_resize(&self.camera, frame->width, frame->height, self.ids.width, self.ids.height);
-        find_repairs(&self, advice);
+        find_repairs(&self, &report);
     }
     fr_image_destroy(context, &self.ids);
     fr_frame_release(context, &self.frame);
-    fr_warn(context, "nothing is visible: %s%s", fr_frame_why_empty(frame), advice);
+    fr_report(context, FR_WARNING_NOTHING_VISIBLE, &report);
 }

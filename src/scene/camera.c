@@ -5,78 +5,83 @@
 #include "math/double.h"
 #include "math/scalar.h"
 
-fr_status fr_camera_check_finite(fr_dvec3 value, const char *owner, const char *name, fr_error *error) {
+static fr_status check_finite(fr_dvec3 value, const char *field, const char *part, fr_error *error) {
     if (!fr_dvec3_is_finite(value)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s%s is (%g, %g, %g), but must be finite", owner, name, value.x,
-                       value.y, value.z);
+        fr_error_set(error, FR_ERROR_ARGUMENT, "%s%s is (%g, %g, %g), but must be finite", field, part, value.x,
+                     value.y, value.z);
+        return fr_blame(field, FR_ERROR_ARGUMENT, error);
     }
     return FR_OK;
 }
 
-static fr_status check_length(double length, const char *owner, const char *name, fr_error *error) {
+fr_status fr_camera_check_finite(fr_dvec3 value, const char *field, fr_error *error) {
+    return check_finite(value, field, "", error);
+}
+
+static fr_status check_length(double length, const char *field, fr_error *error) {
     if (!(length >= 0) || isinf(length)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s%s is %g, but must be finite and not negative", owner, name,
-                       length);
+        fr_error_set(error, FR_ERROR_ARGUMENT, "%s is %g, but must be finite and not negative", field, length);
+        return fr_blame(field, FR_ERROR_ARGUMENT, error);
     }
     return FR_OK;
 }
 
-fr_status fr_camera_check_lens(double fov_y, double ortho_height, const char *owner, fr_error *error) {
+fr_status fr_camera_check_lens(double fov_y, const char *fov_field, double ortho_height, const char *height_field,
+                               fr_error *error) {
     if (!(fov_y >= 0 && fov_y < FR_PI)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%sfov_y is %g, but must be between 0 and pi radians", owner, fov_y);
+        fr_error_set(error, FR_ERROR_ARGUMENT, "%s is %g, but must be between 0 and pi radians", fov_field, fov_y);
+        return fr_blame(fov_field, FR_ERROR_ARGUMENT, error);
     }
-    return check_length(ortho_height, owner, "ortho_height", error);
+    return check_length(ortho_height, height_field, error);
 }
 
 static fr_status check_intrinsics(const fr_camera *camera, fr_error *error) {
     const fr_pinhole k = camera->intrinsics;
     if (!(k.fx > 0 && k.fy > 0) || isinf(k.fx) || isinf(k.fy)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT,
-                       "camera.intrinsics has focal lengths of %g and %g, but they must be finite and above 0", k.fx,
-                       k.fy);
+        return FR_INVALID(error, "camera.intrinsics",
+                          " has focal lengths of %g and %g, but they must be finite and above 0", k.fx, k.fy);
     }
-    FR_TRY(fr_camera_check_finite((fr_dvec3){k.cx, k.cy, k.skew}, "camera.", "intrinsics' (cx, cy, skew)", error));
+    FR_TRY(check_finite((fr_dvec3){k.cx, k.cy, k.skew}, "camera.intrinsics", "' (cx, cy, skew)", error));
     if (camera->fov_y != 0 || camera->ortho_height != 0) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "camera.intrinsics and camera.%s are both set",
-                       camera->fov_y != 0 ? "fov_y" : "ortho_height");
+        return FR_INVALID(error, "camera.intrinsics", " and camera.%s are both set",
+                          camera->fov_y != 0 ? "fov_y" : "ortho_height");
     }
     return FR_OK;
 }
 
 static fr_status check_pose(const fr_camera *camera, fr_error *error) {
     if ((unsigned)camera->axes > FR_AXES_OPENCV) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "camera.axes is not an fr_camera_axes");
+        return FR_INVALID(error, "camera.axes", " is not an fr_camera_axes");
     }
     if ((unsigned)camera->pose_kind > FR_POSE_WORLD_TO_CAMERA) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "camera.pose_kind is not an fr_pose_kind");
+        return FR_INVALID(error, "camera.pose_kind", " is not an fr_pose_kind");
     }
     if (camera->pose_kind != FR_POSE_LOOK_AT) {
-        return fr_pose_check(camera->pose, "camera.pose", error);
+        return fr_blame("camera.pose", fr_pose_check(camera->pose, "camera.pose", error), error);
     }
     if (!fr_dvec3_is_zero((fr_dvec3){camera->pose[0][0], camera->pose[0][1], camera->pose[0][2]})) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "camera.pose is set, but camera.pose_kind does not say which way");
+        return FR_INVALID(error, "camera.pose", " is set, but camera.pose_kind does not say which way");
     }
-    FR_TRY(fr_camera_check_finite(camera->eye, "camera.", "eye", error));
-    FR_TRY(fr_camera_check_finite(camera->target, "camera.", "target", error));
-    FR_TRY(fr_camera_check_finite(camera->up, "camera.", "up", error));
+    FR_TRY(fr_camera_check_finite(camera->eye, "camera.eye", error));
+    FR_TRY(fr_camera_check_finite(camera->target, "camera.target", error));
+    FR_TRY(fr_camera_check_finite(camera->up, "camera.up", error));
     const fr_dvec3 forward = fr_dvec3_sub(camera->target, camera->eye);
     if (fr_dvec3_is_zero(forward)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "camera.eye and camera.target are the same point, (%g, %g, %g)",
-                       camera->eye.x, camera->eye.y, camera->eye.z);
+        return FR_INVALID(error, "camera.eye", " and camera.target are the same point, (%g, %g, %g)", camera->eye.x,
+                          camera->eye.y, camera->eye.z);
     }
-    return fr_camera_check_finite(forward, "camera.", "target - camera.eye", error);
+    return check_finite(forward, "camera.target", " - camera.eye", error);
 }
 
 fr_status fr_camera_check(const fr_camera *camera, fr_error *error) {
     FR_TRY(check_pose(camera, error));
-    FR_TRY(fr_camera_check_lens(camera->fov_y, camera->ortho_height, "camera.", error));
+    FR_TRY(fr_camera_check_lens(camera->fov_y, "camera.fov_y", camera->ortho_height, "camera.ortho_height", error));
     FR_TRY(fr_camera_has_intrinsics(camera) ? check_intrinsics(camera, error) : FR_OK);
-    FR_TRY(check_length(camera->near_distance, "camera.", "near_distance", error));
-    FR_TRY(check_length(camera->far_distance, "camera.", "far_distance", error));
+    FR_TRY(check_length(camera->near_distance, "camera.near_distance", error));
+    FR_TRY(check_length(camera->far_distance, "camera.far_distance", error));
     if (camera->far_distance > 0 && camera->far_distance <= camera->near_distance) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT,
-                       "camera.far_distance is %g, but must be beyond camera.near_distance, %g", camera->far_distance,
-                       camera->near_distance);
+        return FR_INVALID(error, "camera.far_distance", " is %g, but must be beyond camera.near_distance, %g",
+                          camera->far_distance, camera->near_distance);
     }
     return FR_OK;
 }

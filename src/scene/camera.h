@@ -35,9 +35,10 @@ FR_FOR_IO fr_status fr_pose_check(const double pose[3][4], const char *name, fr_
 // Whether a picture can be taken with it. A zero stands for its field's default, and passes.
 FR_FOR_IO fr_status fr_camera_check(const fr_camera *camera, fr_error *error);
 
-// The two halves of that check which a framing's fields share. A message calls the field `owner` + its name.
-FR_FOR_IO fr_status fr_camera_check_finite(fr_dvec3 value, const char *owner, const char *name, fr_error *error);
-fr_status fr_camera_check_lens(double fov_y, double ortho_height, const char *owner, fr_error *error);
+// The two halves of that check which a framing's fields share. Each `field` is a string constant.
+FR_FOR_IO fr_status fr_camera_check_finite(fr_dvec3 value, const char *field, fr_error *error);
+fr_status fr_camera_check_lens(double fov_y, const char *fov_field, double ortho_height, const char *height_field,
+                               fr_error *error);
 
 // `v` turned counter-clockwise about a unit `axis`. Quarter turns about the world's axes are exact.
 fr_dvec3 fr_turn_about(fr_dvec3 v, fr_dvec3 axis, double angle);

@@ -42,24 +42,24 @@ static fr_dvec3 furthest(const framing *f, fr_dvec3 direction) {
 
 static fr_status check_places(const fr_framing_desc *desc, fr_error *error) {
     if ((unsigned)desc->view > FR_VIEW_ANGLES) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "view is %d, which is not an fr_view", (int)desc->view);
+        return FR_INVALID(error, "view", " is %d, which is not an fr_view", (int)desc->view);
     }
     if (!isfinite(desc->azimuth) || !isfinite(desc->elevation)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is not finite", isfinite(desc->azimuth) ? "elevation" : "azimuth");
     }
-    FR_TRY(desc->eye ? fr_camera_check_finite(*desc->eye, "", "eye", error) : FR_OK);
-    FR_TRY(desc->target ? fr_camera_check_finite(*desc->target, "", "target", error) : FR_OK);
-    return fr_camera_check_finite(desc->up, "", "up", error);
+    FR_TRY(desc->eye ? fr_camera_check_finite(*desc->eye, "eye", error) : FR_OK);
+    FR_TRY(desc->target ? fr_camera_check_finite(*desc->target, "target", error) : FR_OK);
+    return fr_camera_check_finite(desc->up, "up", error);
 }
 
 static fr_status check_picture(const fr_framing_desc *desc, fr_error *error) {
     if (!(desc->aspect >= 0) || isinf(desc->aspect)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "aspect is %g, but must be finite and above 0", desc->aspect);
+        return FR_INVALID(error, "aspect", " is %g, but must be finite and above 0", desc->aspect);
     }
     if (desc->has_margin && !(desc->margin >= 0 && desc->margin < 0.5)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "margin is %g, but must be from 0 to below 0.5", desc->margin);
+        return FR_INVALID(error, "margin", " is %g, but must be from 0 to below 0.5", desc->margin);
     }
-    return fr_camera_check_lens(desc->fov_y, desc->ortho_height, "", error);
+    return fr_camera_check_lens(desc->fov_y, "fov_y", desc->ortho_height, "ortho_height", error);
 }
 
 static fr_framing_desc with_defaults(fr_framing_desc desc, const fr_scene *scene) {
@@ -337,7 +337,7 @@ fr_status fr_camera_framing_animation(fr_scene *scene, const fr_framing_desc *de
     FR_TRY(check_request(scene, desc, camera, error));
     FR_REQUIRE(error, seconds);
     if (count == 0) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "count is 0");
+        return FR_INVALID(error, "count", " is 0");
     }
     const uint32_t posed_animation = scene->posed_animation;
     const double posed_seconds = scene->posed_seconds;

@@ -11,7 +11,7 @@
 #define BYTES_PER_JOB ((size_t)1 << 19)
 
 static fr_status report(const fr_vk_gpu *gpu, fr_error *error) {
-    return FR_FAIL(error, gpu->device.failure.status, "%s", gpu->device.failure.message);
+    return fr_forward(error, &gpu->device.failure);
 }
 
 // ---- Slots ----------------------------------------------------------------------------------------------------------

@@ -164,7 +164,7 @@ fr_status fr_vulkan_list(fr_context *context, fr_vulkan_offer offers[FR_VULKAN_M
     candidate candidates[FR_VULKAN_MAX_OFFERS];
     const bool listed = survey(&device, candidates, offers, count);
     fr_vk_device_close(&device);
-    return listed ? FR_OK : FR_FAIL(error, device.failure.status, "%s", device.failure.message);
+    return listed ? FR_OK : fr_forward(error, &device.failure);
 }
 
 // ---- The device -----------------------------------------------------------------------------------------------------

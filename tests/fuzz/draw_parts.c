@@ -222,7 +222,7 @@ static void choose_effect(fr_context *context, choices *from, chosen_draw *chose
         effect->specular_power = choose_float(from, 0, 64, 8);
     }
     if (one_in(from, 4)) {
-        choose_floats(from, &chosen->fog, offsetof(fr_effect_fog, reserved), -1, 1, 8);
+        choose_floats(from, &chosen->fog, sizeof chosen->fog, -1, 1, 8);
         effect->fog = &chosen->fog;
     }
     if (one_in(from, 4)) {

@@ -61,7 +61,7 @@ def test_a_project_fetches_it_first_without_the_codecs_and_then_with_them(projec
 
     run(*configure, "-DBUILD_SHARED_LIBS=ON")
     run(*make)
-    assert ours_needed(build / "render") == {"libfrusta.so.0", "libfrusta-io.so.0"}
+    assert ours_needed(build / "render") == {"libfrusta.so.1", "libfrusta-io.so.1"}
     assert not ours_needed(build / "render-static")
     check_render(build / "render", project)
     check_exr(build / "load", project)

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from user import CMAKE, ROOT, check_core, check_exr, check_render, needed, ours_needed, run
 
-SHARED = {"libfrusta.so.0", "libfrusta-io.so.0"}
+SHARED = {"libfrusta.so.1", "libfrusta-io.so.1"}
 
 
 def libraries_of(prefix):
@@ -89,8 +89,8 @@ def test_the_shared_library_uses_the_codecs_that_the_program_does(prefix):
 def test_the_public_symbols_are_those_of_the_headers_from_c_and_from_cxx(prefix, tmp_path):
     core, io = (exports_of(libraries_of(prefix) / name) for name in ("libfrusta.so", "libfrusta-io.so"))
     release = run("pkg-config", "--modversion", libraries_of(prefix) / "pkgconfig/frusta.pc").strip()
-    assert set(core.values()) == {"FRUSTA_0", f"FRUSTA_PRIVATE_{release}"}
-    assert set(io.values()) == {"FRUSTA_0"}
+    assert set(core.values()) == {"FRUSTA_1", f"FRUSTA_PRIVATE_{release}"}
+    assert set(io.values()) == {"FRUSTA_1"}
     assert not core.keys() & io.keys()
 
     headers = sorted(prefix.glob("include/frusta/*.h"))
@@ -99,7 +99,7 @@ def test_the_public_symbols_are_those_of_the_headers_from_c_and_from_cxx(prefix,
     text = run("cc", "-E", "-P", "-I", prefix / "include", tmp_path / "all.c")
     declarations = re.findall(r'visibility\("default"\)[^;]*?\bfr_\w+[(;]', text)
     declared = set(re.findall(r"(fr_\w+)[(,;]", " ".join(declarations)))
-    assert {name for name, version in (core | io).items() if version == "FRUSTA_0"} == declared
+    assert {name for name, version in (core | io).items() if version == "FRUSTA_1"} == declared
 
     if not shutil.which("c++"):
         pytest.skip("no C++ compiler")

@@ -67,7 +67,6 @@ typedef struct fr_convention {
     uint8_t vectors;          // fr_vector_side
     uint8_t provoking_vertex; // fr_provoking
     bool reversed_depth;      // the near plane has the greatest depth
-    uint8_t reserved[5];
 } fr_convention;
 
 FR_API fr_convention fr_convention_opengl(void);

@@ -19,27 +19,16 @@ FR_API FR_DETAIL_RARE fr_mat4 fr_detail_orthographic(fr_convention convention, f
 
 FR_DETAIL_INLINE bool fr_detail_is_valid(fr_convention convention) {
     // Of the first ten fields, which count from 1.
-    static const uint8_t greatest[16] = {
+    static const uint8_t greatest[10] = {
         FR_LEFT_HANDED, FR_VIEW_AXES_PLUS_Z_Y_DOWN, FR_CLIP_MINUS_W_TO_W, FR_Y_DOWN,        FR_Y_DOWN, FR_Y_DOWN,
         FR_CLOCKWISE,   FR_PIXEL_CENTER_ENDS,       FR_ROW_VECTORS,       FR_PROVOKING_LAST};
-#if defined(FR_DETAIL_VECTORS) && defined(__SSE2__)
-    typedef uint8_t bytes __attribute__((vector_size(16)));
-    typedef char chars __attribute__((vector_size(16)));
-    bytes choices;
-    bytes limits;
-    memcpy(&choices, &convention, sizeof choices);
-    memcpy(&limits, greatest, sizeof limits);
-    // A field that is out of range sets the top bit of one difference or the other.
-    return (__builtin_ia32_pmovmskb128((chars)((choices - 1) | (limits - choices))) & 0x3ff) == 0;
-#else
     // Not a loop, which GCC works out too late to see that an invalid constant never indexes a table, and so warns.
-    uint8_t c[16];
+    uint8_t c[sizeof convention];
     memcpy(c, &convention, sizeof c);
 #define FR_DETAIL_FITS(i) (c[i] >= 1 && c[i] <= greatest[i])
     return FR_DETAIL_FITS(0) && FR_DETAIL_FITS(1) && FR_DETAIL_FITS(2) && FR_DETAIL_FITS(3) && FR_DETAIL_FITS(4) &&
            FR_DETAIL_FITS(5) && FR_DETAIL_FITS(6) && FR_DETAIL_FITS(7) && FR_DETAIL_FITS(8) && FR_DETAIL_FITS(9);
 #undef FR_DETAIL_FITS
-#endif
 }
 
 // From 2^-50 to 2^50, so that the quotient of two such numbers is far inside the range of floats.

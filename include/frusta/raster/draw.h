@@ -56,7 +56,6 @@ typedef struct fr_draw {
     uint32_t kept_channels;         // fr_channels that are not written: the inverse of a write mask
     // Those two are for the pass's `color`, and these for its `targets`. An effect writes `color` alone.
     fr_target_state targets[FR_MAX_TARGETS];
-    uint64_t reserved[16];
 } fr_draw;
 
 typedef struct fr_pass_stats {
@@ -67,7 +66,6 @@ typedef struct fr_pass_stats {
     // That those triangles would test, were none hidden. Each counts as its area in pixels, or as its length if it is
     // thinner than a pixel. The sum is the same on every machine.
     uint64_t fragments;
-    uint64_t reserved[15];
 } fr_pass_stats;
 
 // An image that the pixel shader writes beside a pass's `color`, such as a layer of a G-buffer. It is never tone mapped
@@ -111,7 +109,6 @@ typedef struct fr_pass {
     bool only_count; // the triangles and fragments; the targets give their size, and their pixels are not touched
 
     fr_target targets[FR_MAX_TARGETS]; // each gets the pixel batch's `targets` of the same number
-    uint64_t reserved[22];
 } fr_pass;
 
 // The working memory of passes, kept from one to the next. One thread at a time may use it.

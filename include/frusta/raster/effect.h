@@ -26,7 +26,6 @@ typedef struct fr_effect_light {
 typedef struct fr_effect_lighting {
     fr_vec3 ambient;
     fr_effect_light lights[FR_EFFECT_LIGHTS];
-    uint64_t reserved[4];
 } fr_effect_lighting;
 
 // The key, fill and back lights of XNA's EnableDefaultLighting, for a world with +Y up seen from +Z.
@@ -36,7 +35,6 @@ FR_API extern const fr_effect_lighting fr_effect_default_lighting;
 typedef struct fr_effect_fog {
     fr_vec3 color;
     float start, end;
-    uint32_t reserved[7];
 } fr_effect_fog;
 
 // The geometry's first attribute is the position. The others are found by their `role`.
@@ -60,7 +58,6 @@ typedef struct fr_effect {
     // A pixel is kept if its alpha, rounded to a byte, stands so to the reference. Default: always.
     fr_compare alpha_compare;
     uint8_t reference_alpha;
-    uint64_t reserved[16];
 } fr_effect;
 
 #ifdef __cplusplus

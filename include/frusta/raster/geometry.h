@@ -54,7 +54,6 @@ typedef struct fr_geometry_desc {
     bool reorder;
     // A hint that its draws will cull neither side, so it is made faster. Those that do cull draw the same, but slower.
     bool two_sided;
-    uint64_t reserved[16];
 } fr_geometry_desc;
 
 // A copy of some primitives, arranged for drawing.

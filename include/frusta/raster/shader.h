@@ -70,7 +70,6 @@ typedef struct fr_shader {
     bool writes_depth;      // which is then clamped to 0..1
     bool discards;
     bool reads_primitive;
-    uint64_t reserved[8];
 } fr_shader;
 
 #ifdef __cplusplus

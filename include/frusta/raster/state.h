@@ -56,7 +56,6 @@ typedef struct fr_stencil {
     uint8_t reference;
     uint8_t ignored_bits; // the inverse of a compare mask
     uint8_t kept_bits;    // the inverse of a write mask
-    uint8_t reserved[13];
 } fr_stencil;
 
 typedef enum fr_blend_factor {
@@ -95,7 +94,6 @@ typedef struct fr_blend_equation {
 typedef struct fr_blend {
     fr_blend_equation color, alpha;
     fr_vec4 constant;
-    uint64_t reserved[4];
 } fr_blend;
 
 // The source over the target, with straight or with premultiplied alpha; and their sum.

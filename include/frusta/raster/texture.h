@@ -18,7 +18,6 @@ typedef struct fr_texture_desc {
     uint32_t level_count; // default: mipmaps down to one texel, or none for FR_FORMAT_D24S8 and FR_FORMAT_R32U
     bool levels_given;    // `image` goes on with each smaller level in turn; default: each is the mean of the last
     bool as_target;       // it starts as zeros, to be drawn into, and `image` gives only a size and a format
-    uint64_t reserved[16];
 } fr_texture_desc;
 
 // Holds its own copy of the pixels.
@@ -46,7 +45,6 @@ typedef struct fr_sampler {
     uint32_t anisotropy; // the most probes along a slanted footprint, up to FR_MAX_ANISOTROPY; default 1
     fr_compare compare;  // of the reference with a texel, in fr_texture_compare; default: less or equal
     fr_vec4 border;      // linear
-    uint32_t reserved[8];
 } fr_sampler;
 
 // These are for shaders, and work on a batch's first `count` lanes. Each pointer is to consecutive fr_lanes: `place` is

@@ -12,7 +12,6 @@ extern "C" {
 typedef struct fr_animation_info {
     const char *name; // "" if it has none, and NULL past the last animation
     double duration;  // seconds from 0 to its last key
-    uint64_t reserved[16];
 } fr_animation_info;
 
 FR_API uint32_t fr_scene_animation_count(const fr_scene *scene);
@@ -35,7 +34,6 @@ typedef struct fr_camera_info {
     const char *node_name; // of the node that carries it
     fr_camera camera;      // in the present pose; its target is level with the middle of what was loaded
     double aspect;         // the width over the height that it was made for, or 0 for any
-    uint64_t reserved[16];
 } fr_camera_info;
 
 FR_API uint32_t fr_scene_camera_count(const fr_scene *scene);

@@ -42,7 +42,6 @@ typedef struct fr_camera {
     fr_camera_axes axes; // of `pose`, and of a picture's normals
     // The rows of [R | t], for column vectors. R must be within 0.001 of a rotation, and the nearest one is used.
     double pose[3][4];
-    uint64_t reserved[16];
 } fr_camera;
 
 // The camera that takes the same picture of this size, to the byte, from a camera-to-world `pose` in named `axes` and,
@@ -77,7 +76,6 @@ typedef struct fr_framing_desc {
     bool has_margin;     // default: 0.05
     double margin;       // the share of the picture left empty on each side, from 0 to below 0.5
     bool turntable;      // keep the whole scene in view at every angle of fr_camera_turn about `up`
-    uint64_t reserved[16];
 } fr_framing_desc;
 
 // Chooses whatever `desc` leaves open so that the whole scene fills the picture, but for what the summary's
@@ -92,7 +90,6 @@ typedef struct fr_camera_2d_desc {
     double zoom;     // pixels a unit; default 1
     double angle;    // radians by which the camera is turned clockwise, so that the scene seems to turn the other way
     uint32_t height; // the picture's, in pixels
-    uint64_t reserved[16];
 } fr_camera_2d_desc;
 
 // The orthographic camera of a 2D scene, with +X to the right and +Y down. As with fr_view_2d, it looks at the plane

@@ -24,7 +24,6 @@ typedef struct fr_light_desc {
     float range;       // where it has faded to nothing; default: infinite
     float inner_angle; // a spot fades from this angle off its axis
     float outer_angle; // to this, which is at most pi / 2; default: pi / 4
-    uint64_t reserved[16];
 } fr_light_desc;
 
 FR_API fr_status fr_scene_add_light(fr_scene *scene, const fr_light_desc *desc, fr_error *error);
@@ -34,7 +33,6 @@ typedef struct fr_environment_desc {
     // Alpha is ignored, and one channel is grey. Light that is negative or NaN counts as 0, and infinite light as
     // 65504.
     const fr_image *panorama;
-    uint64_t reserved[16];
 } fr_environment_desc;
 
 // A panorama, blurred for every roughness. It may light any number of scenes of its context. A sun keeps its power on

@@ -59,7 +59,6 @@ typedef struct fr_material_map {
     bool second_uvs;
     float fading; // of a normal or occlusion map: 1 - its strength
     bool grey;    // of an opacity map: it has no alpha, and white is opaque
-    uint32_t reserved[3];
 } fr_material_map;
 
 typedef enum fr_alpha_mode {
@@ -96,7 +95,6 @@ typedef struct fr_material_desc {
     float transmission; // drawn as blending: nothing is bent or blurred
 
     fr_material_map maps[FR_MAX_MAPS]; // by fr_map_kind
-    uint64_t reserved[32];
 } fr_material_desc;
 
 FR_API fr_status fr_scene_add_material(fr_scene *scene, const fr_material_desc *desc, const fr_material **added,

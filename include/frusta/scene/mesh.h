@@ -28,7 +28,6 @@ typedef struct fr_mesh_desc {
     size_t index_count;          // 3 a triangle, 2 a line, 1 a point
     const uint32_t *indices;     // default: the vertices in order
     const fr_material *material; // default: the vertex colours, or without them the renderer's default colour
-    uint64_t reserved[16];
 } fr_mesh_desc;
 
 FR_API fr_status fr_scene_add_mesh(fr_scene *scene, const fr_mesh_desc *desc, const fr_mesh **added, fr_error *error);
@@ -40,7 +39,6 @@ typedef struct fr_object_desc {
     uint32_t mesh_count;
     const fr_mat4 *transform; // affine; default: identity
     fr_dvec3 origin;          // added after `transform`, in double, so that a distant model keeps its detail
-    uint64_t reserved[16];
 } fr_object_desc;
 
 FR_API fr_status fr_scene_add_object(fr_scene *scene, const fr_object_desc *desc, fr_error *error);

@@ -23,7 +23,6 @@ typedef struct fr_placement_desc {
     const double *transform; // default: identity
     uint32_t id;             // what `ids` shows by object or for no group, up to FR_MAX_ID; default: each object's own
     bool hidden;             // neither drawn nor framed, and in none of the summary's primitives or bounds
-    uint64_t reserved[16];
 } fr_placement_desc;
 
 // Replaces the objects' last placement. `desc` may be NULL. On failure the scene is as it was.

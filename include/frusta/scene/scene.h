@@ -26,7 +26,6 @@ typedef struct fr_scene_summary {
     // What framing, the grid and shadows go by: the bounds without whatever draws nothing, such as a triangle with no
     // area or no alpha, and without a cloud's few far outliers. If that leaves nothing, the bounds themselves.
     fr_dvec3 framed_min, framed_max;
-    uint64_t reserved[10];
 } fr_scene_summary;
 
 // An id is 1 + an index. Whatever has no material, or came from no file, takes the index after the last.

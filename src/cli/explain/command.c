@@ -1,6 +1,7 @@
 // frusta explain
 #include "../commands.h"
 
+#include "../field_flags.h"
 #include "../interrupt.h"
 #include "../limit_flags.h"
 #include "captions.h"

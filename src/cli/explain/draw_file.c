@@ -1,5 +1,6 @@
 #include "draw_file.h"
 
+#include "../field_flags.h"
 #include "../picture.h"
 #include "json_text.h"
 
@@ -312,7 +313,7 @@ static cli_exit read_mesh(const reader *from, const char *name) {
     const uint64_t bytes = summary.vertices * (sizeof *draw->vertices + sizeof *draw->desc.traces) +
                            3 * summary.triangles * sizeof *draw->indices;
     if (bytes > fr_context_limits(draw->models.context).memory / 2) {
-        return REFUSE(from, "mesh: tracing %s takes %" PRIu64 " MiB, which is over half the limit; raise limits.memory",
+        return REFUSE(from, "mesh: tracing %s takes %" PRIu64 " MiB, which is over half the limit; raise --max-memory",
                       path, (bytes >> 20) + 1);
     }
     draw->vertices = calloc(summary.vertices, sizeof *draw->vertices);

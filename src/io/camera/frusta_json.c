@@ -287,6 +287,6 @@ fr_status fr_shot_list_save(fr_context *context, const fr_scene *scene, const fr
     if (list->count == 0 || (unsigned)what.ids_by > FR_IDS_BY_GROUP) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, list->count ? "desc.ids_by is not an fr_ids_by" : "list.count is 0");
     }
-    FR_TRY(fr_camera_check_finite(list->up, "list.", "up", error));
+    FR_TRY(fr_camera_check_finite(list->up, "list.up", error));
     return fr_save_file(context, (fr_destination){path, desc ? desc->group : NULL}, write_cameras, &what, error);
 }

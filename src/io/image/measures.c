@@ -53,10 +53,12 @@ static fr_status check_fits(const fr_image *image, double scale, const char *nam
     }
     const double stored = greatest * scale;
     if (stored >= UINT16_MAX + 0.5 || (greatest > 0 && stored < 0.5)) {
-        return FR_FAIL(error, FR_ERROR_LIMIT,
-                       "%s: the greatest depth, %g, times %g is too %s for a 16-bit PNG, which holds 1 to 65535; "
-                       "use a depth_scale of %g, or write .npy or .exr",
-                       name, greatest, scale, stored < 1 ? "small" : "large", scale_that_fits(greatest));
+        fr_error_set(error, FR_ERROR_LIMIT,
+                     "%s: the greatest depth, %g, times %g is too %s for a 16-bit PNG, which holds 1 to 65535; use ",
+                     name, greatest, scale, stored < 1 ? "small" : "large");
+        fr_error_append_field(error, "depth_scale", "a depth_scale of");
+        fr_error_append(error, " %g, or write .npy or .exr", scale_that_fits(greatest));
+        return FR_ERROR_LIMIT;
     }
     return FR_OK;
 }

@@ -31,7 +31,7 @@ fr_status fr_model_check_count(const fr_model *model, uint64_t count, const char
 }
 
 fr_status fr_model_refuse(const fr_model *model, const fr_error *cause, fr_error *error) {
-    return FR_FAIL(error, cause->status, "%.700s: %.300s", model->name, cause->message);
+    return FR_WRAP(error, cause, "%.700s: ", model->name);
 }
 
 bool fr_model_start_object(fr_model *model, fr_span name, const size_t *faces_before) {
@@ -66,7 +66,8 @@ bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *ki
     const size_t known = model->missing_files.strings.count;
     const uint32_t number = fr_names_add(model->context, &model->missing_files, name);
     if (number == known) {
-        fr_warn(model->context, "%s: %s; going on without it", referrer, cause.message);
+        fr_error_wrap(&cause, &cause, "%s: ", referrer);
+        fr_warn_unread(model->context, &cause, "it");
     }
     return number != FR_NO_INDEX;
 }

@@ -59,8 +59,7 @@ static fr_status pay_for_textures(const builder *self) {
     for (size_t i = 0; i < model->textures.strings.count; i++) {
         const fr_image *shape = &self->textures[i].shape;
         if (fr_budget_image(model->budget, shape->width, shape->height, &cause) != FR_OK) {
-            return FR_FAIL(self->error, cause.status, "%.700s: %.300s", model->textures.strings.items[i],
-                           cause.message);
+            return FR_WRAP(self->error, &cause, "%.700s: ", model->textures.strings.items[i]);
         }
     }
     return fr_budget_foresee(model->budget, model->budget->unpacked[FR_FOR_IMAGES], self->error);
@@ -264,10 +263,10 @@ static fr_status add_materials(const builder *self, const fr_material **added) {
     for (size_t i = 0; i < model->textures.strings.count; i++) {
         const fr_error *fault = &self->textures[i].error;
         if (fault->status == FR_ERROR_MEMORY || fault->status == FR_ERROR_LIMIT) {
-            return FR_FAIL(self->error, fault->status, "%s", fault->message);
+            return fr_forward(self->error, fault);
         }
         if (fault->status != FR_OK) {
-            fr_warn(model->context, "%s; going on without this texture", fault->message);
+            fr_warn_unread(model->context, fault, "this texture");
         }
     }
     for (size_t i = 0; i < model->materials.count; i++) {

@@ -155,12 +155,15 @@ bool fr_references_give_up(fr_references *references, const char *referrer, cons
     if (!led_outside) {
         fr_error_set(cause, FR_ERROR_FILE, "cannot find the %s \"%.*s\"", kind, FR_SHOW(name));
     } else {
-        fr_error_set(cause, FR_ERROR_FILE, "the %s \"%.*s\" is %s (confine=DIR allows it)", kind, FR_SHOW(name),
+        fr_error_set(cause, FR_ERROR_FILE, "the %s \"%.*s\" is %s (", kind, FR_SHOW(name),
                      *references->root.text ? "outside the model's folder" : "not read for a model with no folder");
+        fr_error_append_field(cause, "confine", "confine=DIR");
+        fr_error_append(cause, " allows it)");
     }
     if (led_outside && references->desc.confine && references->refusal.status == FR_OK) {
         (void)FR_FAIL(&references->refusal, FR_ERROR_FILE, "%s: \"%.*s\" is outside %s, to which reading is confined",
                       referrer, FR_SHOW(name), references->desc.confine);
+        references->refusal.field = "confine";
     }
     return references->refusal.status != FR_OK;
 }

@@ -35,7 +35,7 @@ static bool read_buffer(fr_gltf *gltf, uint32_t index, fr_gltf_blob *blob) {
     } else if (!uri) {
         return FR_GLTF_DAMAGED(gltf, buffer, "uri", "is missing, and this is not the binary chunk of a GLB file");
     } else if (fr_gltf_open_uri(gltf, uri, blob, &cause) != FR_OK) {
-        return FR_GLTF_FAIL(gltf, cause.status, buffer, "uri", "%.500s", cause.message);
+        return fr_gltf_fail_with(gltf, buffer, "uri", &cause);
     } else if (blob->file_number && !share_file(gltf, blob)) {
         return false;
     }

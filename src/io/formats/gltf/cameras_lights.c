@@ -31,10 +31,11 @@ static bool add_light(fr_gltf *gltf, const json_t *json, uint32_t node) {
         return false;
     }
     fr_error cause;
-    const fr_status status = fr_scene_append_light(gltf->scene, &light, &cause);
-    return status == FR_OK ? fr_gltf_ok(gltf)
-                           : FR_GLTF_FAIL(gltf, status == FR_ERROR_MEMORY ? status : FR_ERROR_DAMAGED, json, NULL,
-                                          "%.200s", cause.message);
+    if (fr_scene_append_light(gltf->scene, &light, &cause) == FR_OK) {
+        return fr_gltf_ok(gltf);
+    }
+    return cause.status == FR_ERROR_MEMORY ? fr_gltf_refuse(gltf, json, &cause)
+                                           : FR_GLTF_DAMAGED(gltf, json, NULL, "%.200s", cause.message);
 }
 
 bool fr_gltf_add_lights(fr_gltf *gltf) {

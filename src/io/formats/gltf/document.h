@@ -80,6 +80,7 @@ static inline bool fr_gltf_ok(const fr_gltf *gltf) {
 
 void fr_gltf_set_error(fr_gltf *gltf, fr_status status, const json_t *parent, const char *key, const char *format, ...)
     FR_PRINTF(5);
+bool fr_gltf_fail_with(fr_gltf *gltf, const json_t *parent, const char *key, const fr_error *cause); // always false
 #define FR_GLTF_FAIL(gltf, ...) (fr_gltf_set_error(gltf, __VA_ARGS__), false)
 #define FR_GLTF_DAMAGED(gltf, ...) FR_GLTF_FAIL(gltf, FR_ERROR_DAMAGED, __VA_ARGS__)
 #define FR_GLTF_OUT_OF_MEMORY(gltf) FR_GLTF_FAIL(gltf, FR_ERROR_MEMORY, NULL, NULL, "out of memory")
@@ -87,6 +88,7 @@ void fr_gltf_set_error(fr_gltf *gltf, fr_status status, const json_t *parent, co
 
 // Only the first warning on each topic is given.
 void fr_gltf_warn(fr_gltf *gltf, const char *topic, const json_t *place, const char *format, ...) FR_PRINTF(4);
+void fr_gltf_warn_unread(fr_gltf *gltf, const json_t *image, const fr_error *cause);
 
 // Passes on what the budget said. Always false.
 bool fr_gltf_refuse(fr_gltf *gltf, const json_t *asker, const fr_error *cause);

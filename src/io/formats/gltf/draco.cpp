@@ -58,6 +58,7 @@ std::unique_ptr<owned_mesh> copy_geometry(const draco::Mesh &from) {
 }
 
 fr_status fail(fr_error *error, fr_status status, const char *cause) {
+    *error = fr_error{};
     (void)std::snprintf(error->message, sizeof error->message, "%s", cause);
     return error->status = status;
 }

@@ -56,24 +56,35 @@ static json_path path_to(const fr_gltf *gltf, const json_t *parent, const char *
     return path;
 }
 
-void fr_gltf_set_error(fr_gltf *gltf, fr_status status, const json_t *parent, const char *key, const char *format,
-                       ...) {
-    if (!fr_gltf_ok(gltf)) {
-        return;
-    }
-    char cause[600];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
+static fr_error locate(const fr_gltf *gltf, const json_t *parent, const char *key, const fr_error *cause) {
     const json_path path = path_to(gltf, parent, key);
-    fr_error_set(&gltf->error, status, "%s: %s%s%s", gltf->name, path.text, path.text[0] ? ": " : "", cause);
+    fr_error located;
+    fr_error_wrap(&located, cause, "%s: %s%s", gltf->name, path.text, path.text[0] ? ": " : "");
+    return located;
 }
 
-void fr_gltf_warn(fr_gltf *gltf, const char *topic, const json_t *place, const char *format, ...) {
+bool fr_gltf_fail_with(fr_gltf *gltf, const json_t *parent, const char *key, const fr_error *cause) {
+    if (fr_gltf_ok(gltf)) {
+        gltf->error = locate(gltf, parent, key, cause);
+    }
+    return false;
+}
+
+void fr_gltf_set_error(fr_gltf *gltf, fr_status status, const json_t *parent, const char *key, const char *format,
+                       ...) {
+    fr_error cause = {.status = status};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    va_end(arguments);
+    (void)fr_gltf_fail_with(gltf, parent, key, &cause);
+}
+
+// Whether a warning on this topic is still to be given.
+static bool is_news(fr_gltf *gltf, const char *topic) {
     const size_t known = gltf->warned_of.strings.count;
     if (known > MOST_WARNINGS) {
-        return;
+        return false;
     }
     const fr_span name = {topic, topic + strnlen(topic, MOST_TOPIC_BYTES)};
     const uint32_t number = fr_names_add(gltf->context, &gltf->warned_of, name);
@@ -81,25 +92,37 @@ void fr_gltf_warn(fr_gltf *gltf, const char *topic, const json_t *place, const c
         (void)FR_GLTF_OUT_OF_MEMORY(gltf);
     }
     if (number != known || !fr_gltf_ok(gltf)) {
-        return;
+        return false;
     }
     if (known == MOST_WARNINGS) {
         fr_warn(gltf->context, "%s: has over %d warnings; going on without the rest", gltf->name, MOST_WARNINGS);
-        return;
     }
-    char cause[600];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    const json_path path = path_to(gltf, place, NULL);
-    fr_warn(gltf->context, "%s: %s%s%s", gltf->name, path.text, path.text[0] ? ": " : "", cause);
+    return known < MOST_WARNINGS;
+}
+
+void fr_gltf_warn(fr_gltf *gltf, const char *topic, const json_t *place, const char *format, ...) {
+    if (is_news(gltf, topic)) {
+        fr_error report = {0};
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(report.message, sizeof report.message, format, arguments);
+        va_end(arguments);
+        report = locate(gltf, place, NULL, &report);
+        fr_report(gltf->context, FR_WARNING_FLAWED_INPUT, &report);
+    }
+}
+
+void fr_gltf_warn_unread(fr_gltf *gltf, const json_t *image, const fr_error *cause) {
+    if (is_news(gltf, cause->message)) {
+        const fr_error located = locate(gltf, image, NULL, cause);
+        fr_warn_unread(gltf->context, &located, "this texture");
+    }
 }
 
 // ---- Memory ---------------------------------------------------------------------------------------------------------
 
 bool fr_gltf_refuse(fr_gltf *gltf, const json_t *asker, const fr_error *cause) {
-    return FR_GLTF_FAIL(gltf, cause->status, asker, NULL, "%.500s", cause->message);
+    return fr_gltf_fail_with(gltf, asker, NULL, cause);
 }
 
 bool fr_gltf_spend(fr_gltf *gltf, const json_t *asker, uint64_t count, size_t item_size) {

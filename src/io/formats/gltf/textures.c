@@ -173,7 +173,7 @@ static void add_image(fr_gltf *gltf, decoding *job, fr_gltf_image *images) {
     if (job->error.status == FR_ERROR_MEMORY || job->error.status == FR_ERROR_LIMIT) {
         (void)fr_gltf_refuse(gltf, json, &job->error);
     } else if (job->error.status != FR_OK) {
-        fr_gltf_warn(gltf, job->error.message, json, "%.500s; going on without this texture", job->error.message);
+        fr_gltf_warn_unread(gltf, json, &job->error);
     }
 }
 

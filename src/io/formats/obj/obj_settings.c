@@ -158,11 +158,11 @@ static fr_status read_library(state *self, const fr_path *path, fr_error *error)
     fr_error problem;
     fr_status status = fr_references_open(self->model->references, path->text, &file, &problem);
     if (status == FR_ERROR_MEMORY || status == FR_ERROR_LIMIT) {
-        return FR_FAIL(error, status, "%s", problem.message);
+        return fr_forward(error, &problem);
     }
     if (status != FR_OK) {
         self->lacks_library = true;
-        fr_warn(context, "%s; going on without it", problem.message);
+        fr_warn_unread(context, &problem, "it");
         return FR_OK;
     }
     self->model->budget->bytes_read += file.size;

@@ -40,6 +40,7 @@ struct fr_exr_reader {
 namespace {
 
 fr_status fail(fr_error *error, fr_status status, const char *prefix, const char *cause) {
+    *error = fr_error{};
     (void)std::snprintf(error->message, sizeof error->message, "%s%s", prefix, cause);
     return error->status = status;
 }

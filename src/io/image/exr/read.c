@@ -146,7 +146,7 @@ static fr_status first_failure(const lane *lanes, size_t count, fr_error *error)
     for (const lane *next = lanes; next < lanes + count; next++) {
         first = next->error.status != FR_OK && (!first || next->band < first->band) ? next : first;
     }
-    return first ? FR_FAIL(error, first->error.status, "%s", first->error.message) : FR_OK;
+    return first ? fr_forward(error, &first->error) : FR_OK;
 }
 
 // On as many threads as there is memory for.
@@ -212,7 +212,7 @@ fr_status fr_exr_decode(fr_context *context, const uint8_t *bytes, size_t size, 
     const fr_status status = self.module->choose_picture(&self.file, &self.picture, &cause);
     give_back(&self);
     if (status != FR_OK) {
-        return FR_FAIL(error, status, "%s", cause.message);
+        return fr_forward(error, &cause);
     }
     FR_TRY(check_claims(&self, error));
     FR_TRY(fr_decoded_image_create(context, self.picture.data.width, self.picture.data.height,
