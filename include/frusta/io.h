@@ -14,22 +14,41 @@ extern "C" {
 // Called on the thread that called the library, perhaps more than once for a file.
 typedef void fr_reference_callback(void *user, const char *path);
 
+// A file that the caller holds, such as a member of an archive.
+typedef struct fr_memory_file {
+    const char *name; // its path, as in "textures/wood.png"
+    const void *bytes;
+    size_t size;
+} fr_memory_file;
+
 // A reference is a file that the model names: a material library, a texture or a buffer.
 typedef struct fr_load_desc {
     // A folder. A reference that leads out of it, by "..", an absolute path or a symbolic link, is not read, and fails
     // the load with FR_ERROR_FILE; "/" allows any. The model's own path is the caller's to vouch for.
-    // Default: a reference that leads out of the model's own folder counts as missing, as do all of standard input's.
+    // Default: a reference that leads out of the model's own folder counts as missing. A model from standard
+    // input or from memory has no folder.
     const char *confine;
     fr_reference_callback *on_reference; // hears where each one that is read was found
     void *reference_user;                // for both callbacks
     // Hears every path that the model's names stand for: used or not, there or not, inside the confinement or not. So
     // it is for keeping those files from being overwritten, and not for choosing files to pass on.
     fr_reference_callback *on_mention;
+    // References are looked for among these before the disk. They need last only until the call returns.
+    const fr_memory_file *files;
+    uint32_t file_count;
 } fr_load_desc;
 
-// Adds a glTF, OBJ, STL or PLY file to the scene. The content decides the format, and the path "-" is standard input.
+// The formats that can be loaded, from "glTF" at index 0. NULL past the last.
+FR_API const char *fr_model_format_name(uint32_t index);
+
+// Adds a model file to the scene. The content decides the format, and the path "-" is standard input.
 // On failure the scene is as it was. `desc` may be NULL.
 FR_API fr_status fr_scene_load(fr_scene *scene, const char *path, const fr_load_desc *desc, fr_error *error);
+// The same for a file's bytes, which are copied. `name` may be NULL. It stands for the file's path: in messages, as a
+// hint of the format, and as the place that references start from. No reference is read from disk without
+// `desc->confine`, which is also the model's folder if `name` has none.
+FR_API fr_status fr_scene_load_memory(fr_scene *scene, const void *bytes, size_t size, const char *name,
+                                      const fr_load_desc *desc, fr_error *error);
 // Tells `desc->on_mention` what a load would, far sooner. If it fails, the callback has heard what could be made out.
 FR_API fr_status fr_model_list_mentions(fr_context *context, const char *path, const fr_load_desc *desc,
                                         fr_error *error);

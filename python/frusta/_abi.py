@@ -76,7 +76,7 @@ fr_object_desc = _struct(
 fr_placement_desc = _struct("fr_placement_desc", transform=pointer, id=c_uint32, hidden=c_bool)
 fr_load_desc = _struct(
     "fr_load_desc", confine=c_char_p, on_reference=pointer, reference_user=ctypes.py_object,
-    on_mention=fr_reference_callback)
+    on_mention=fr_reference_callback, files=pointer, file_count=c_uint32)
 fr_environment_desc = _struct("fr_environment_desc", panorama=POINTER(fr_image))
 
 fr_pinhole = _struct("fr_pinhole", fx=c_double, fy=c_double, cx=c_double, cy=c_double, skew=c_double)

@@ -145,6 +145,17 @@ fr_status fr_input_file_adopt(fr_context *context, int descriptor, const char *p
     return read_and_close(context, descriptor, true, file, error);
 }
 
+fr_status fr_input_file_copy(fr_context *context, const fr_memory_file *given, fr_input_file *file, fr_error *error) {
+    *file = (fr_input_file){.name = given->name};
+    FR_TRY(fr_check_limit(context, FR_LIMIT_FILE_SIZE, given->size, file->name, error));
+    char *content = given->size < PTRDIFF_MAX ? fr_alloc_to_fill(context, given->size + FR_INPUT_PADDING, 1) : NULL;
+    if (!content) {
+        return FR_OUT_OF_MEMORY(error);
+    }
+    keep(file, given->size > 0 ? memcpy(content, given->bytes, given->size) : content, given->size);
+    return FR_OK;
+}
+
 void fr_input_file_close(fr_context *context, fr_input_file *file) {
     fr_free(context, file->memory);
     *file = (fr_input_file){.name = file->name};

@@ -5,7 +5,7 @@
 #ifndef FRUSTA_IO_INPUT_FILE_H
 #define FRUSTA_IO_INPUT_FILE_H
 
-#include "frusta/base.h"
+#include "frusta/io.h"
 
 // So many zero bytes follow the content. A scanner stops at them, and so needs no other test for the end.
 #define FR_INPUT_PADDING 64
@@ -22,6 +22,8 @@ fr_status fr_input_file_open(fr_context *context, const char *path, fr_input_fil
 // For a path that a file named. Takes over what opening it returned, even -1, and refuses all but a regular file.
 fr_status fr_input_file_adopt(fr_context *context, int descriptor, const char *path, fr_input_file *file,
                               fr_error *error);
+// For bytes that the caller holds, which have no padding.
+fr_status fr_input_file_copy(fr_context *context, const fr_memory_file *given, fr_input_file *file, fr_error *error);
 // A zeroed or closed file is left as it is. The name stays.
 void fr_input_file_close(fr_context *context, fr_input_file *file);
 

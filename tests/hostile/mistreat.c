@@ -1,6 +1,7 @@
 // mistreat [--only-cuts] KIND PATH [VICTIM...]
 //
 // Reads PATH, a "model", an "image" or "cameras", with each VICTIM cut short, and then with each allocation refused.
+// KIND "memory" reads a model and the VICTIMs that it names from memory, which must give what the files do.
 // KIND "picture" goes on to draw the model and save it. Each try must give an error or a sound result, and leave no
 // block, reservation or descriptor behind. Prints how many tries there were of each sort.
 #include "base/context.h"
@@ -57,8 +58,38 @@ static fr_status draw_and_save(fr_error *error) {
     return status;
 }
 
+static fr_memory_file read_whole(const char *name) {
+    FILE *file = fopen(name, "rb");
+    assert_true(file && fseek(file, 0, SEEK_END) == 0);
+    const size_t size = (size_t)ftell(file);
+    char *bytes = size > 0 ? malloc(size) : NULL; // with no room to spare, so that a sanitizer sees a read past the end
+    assert_true(fseek(file, 0, SEEK_SET) == 0 && (size == 0 || fread(bytes, size, 1, file) == 1) && fclose(file) == 0);
+    return (fr_memory_file){name, bytes, size};
+}
+
+static fr_status load_from_memory(fr_error *error) {
+    fr_memory_file files[8] = {read_whole(path)};
+    fr_load_desc desc = {.files = files, .file_count = 1};
+    for (char **victim = victims; *victim && desc.file_count < FR_COUNT_OF(files); victim++) {
+        files[desc.file_count++] = read_whole(*victim);
+    }
+    const fr_status status = try_load_memory(files[0].bytes, files[0].size, path, &desc, error);
+    for (size_t i = 0; i < desc.file_count; i++) {
+        free((void *)files[i].bytes);
+    }
+    if (the.memory.refused_request == 0) {
+        const uint64_t from_memory = fingerprint();
+        const size_t warning_count = the.warning_count;
+        fr_error from_disk = {0};
+        assert_int_equal(try_load(path, &from_disk), status);
+        assert_string_equal(error->message, from_disk.message);
+        assert_true(fingerprint() == from_memory && the.warning_count == warning_count);
+    }
+    return status;
+}
+
 static fr_status use_model(fr_error *error) {
-    fr_status status = try_load(path, error);
+    fr_status status = strcmp(kind, "memory") == 0 ? load_from_memory(error) : try_load(path, error);
     assert_true(status == FR_OK || summary().meshes + summary().materials + summary().images == 0);
     status = status == FR_OK && strcmp(kind, "picture") == 0 ? draw_and_save(error) : status;
     fr_scene_destroy(the.scene);

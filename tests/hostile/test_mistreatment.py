@@ -40,9 +40,10 @@ def cut_everywhere(kind, files):
     assert mistreat(kind, files[0], *files) == [Path(file).stat().st_size for file in files]
 
 
+@pytest.mark.parametrize("kind", ["model", "memory"])
 @pytest.mark.parametrize("sample", MODELS)
-def test_a_small_model(sample):
-    cut_everywhere("model", sample())
+def test_a_small_model(sample, kind):
+    cut_everywhere(kind, sample())
 
 
 @pytest.mark.parametrize("sample", MODELS)

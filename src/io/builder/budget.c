@@ -17,12 +17,17 @@ fr_status fr_budget_draw(fr_budget *budget, uint64_t primitives, uint64_t object
     return fr_check_limit(budget->context, FR_LIMIT_TRIANGLES, budget->primitives, NULL, cause);
 }
 
+fr_status fr_budget_try_draw(const fr_budget *budget, uint64_t primitives, uint64_t objects, fr_error *cause) {
+    fr_budget trial = *budget;
+    return fr_budget_draw(&trial, primitives, objects, cause);
+}
+
 fr_status fr_budget_unpack(fr_budget *budget, fr_expense expense, uint64_t bytes, fr_error *cause) {
     const uint64_t total = budget->unpacked[expense] = fr_capped_sum(budget->unpacked[expense], bytes);
     if (total <= free_bytes[expense]) {
         return FR_OK;
     }
-    const uint64_t times = (total - free_bytes[expense] - 1) / FR_MAX(budget->bytes_read, 1) + 1;
+    const uint64_t times = (total - free_bytes[expense] - 1) / FR_MAX(*budget->bytes_read, 1) + 1;
     return fr_check_limit(budget->context, FR_LIMIT_EXPANSION, times, NULL, cause);
 }
 

@@ -15,13 +15,16 @@ typedef enum fr_expense {
 typedef struct fr_budget {
     const fr_context *context;
     uint64_t primitives, objects; // with those of the scene's earlier files
-    uint64_t bytes_read;          // of each file once, however often it is named
+    const uint64_t *bytes_read;   // the source's count
     uint64_t unpacked[FR_EXPENSES];
 } fr_budget;
 
 // These count what they are given, even when they refuse it. Their messages name no file.
 fr_status fr_budget_draw(fr_budget *budget, uint64_t primitives, uint64_t objects, fr_error *cause);
 fr_status fr_budget_unpack(fr_budget *budget, fr_expense expense, uint64_t bytes, fr_error *cause);
+
+// Whether so many more could be drawn. It counts nothing.
+fr_status fr_budget_try_draw(const fr_budget *budget, uint64_t primitives, uint64_t objects, fr_error *cause);
 
 // For an image that is about to be made.
 fr_status fr_budget_image(fr_budget *budget, uint32_t width, uint32_t height, fr_error *cause);

@@ -1,24 +1,37 @@
-// Telling a model file's format from its content.
+// The model formats, and telling which one a file is from its content.
 #ifndef FRUSTA_IO_FORMATS_TABLE_H
 #define FRUSTA_IO_FORMATS_TABLE_H
 
-#include "io/soup/model.h"
+#include "io/builder/builder.h"
 
-#define FR_FORMATS_READ "Frusta reads glTF, OBJ, STL and PLY"
+// A row for each format: its name, its probe and its reader, which are in a folder beside this file.
+#define FR_MODEL_FORMATS(ROW)                                                                                          \
+    ROW("glTF", fr_probe_gltf, fr_read_gltf)                                                                           \
+    ROW("OBJ", fr_probe_obj, fr_read_obj)                                                                              \
+    ROW("STL", fr_probe_stl, fr_read_stl)                                                                              \
+    ROW("PLY", fr_probe_ply, fr_read_ply)
 
-// glTF holds a scene and not one soup, so it has a reader of another kind.
-bool fr_is_gltf(const fr_input_file *file);
+// From the strongest to the weakest. Every probe is asked about one kind before any is asked about the next.
+typedef enum fr_evidence {
+    FR_BY_SIZE,        // it is just as long as its header says, whatever signature that header seems to have
+    FR_BY_SIGNATURE,   // its first bytes
+    FR_BY_LINE,        // of text, asked of each line in turn: one that starts with `word` is in no other format
+    FR_BY_RESEMBLANCE, // of binary data that nothing else accounts for: its name, or numbers of a likely size
+} fr_evidence;
 
-typedef fr_status fr_model_reader(fr_model *model, const fr_input_file *file, fr_error *error);
+// Whether that evidence shows the file to be in the format. `word` is NULL but for FR_BY_LINE.
+typedef bool fr_format_probe(const fr_input_file *file, fr_evidence evidence, const char *word);
+// It may close the file. After a failure, whatever it added to the scene is taken out again.
+typedef fr_status fr_format_reader(fr_builder *builder, fr_input_file *file, fr_error *error);
+
+#define FR_DECLARE_FORMAT(name, probe, read)                                                                           \
+    fr_format_probe probe;                                                                                             \
+    fr_format_reader read;
+FR_MODEL_FORMATS(FR_DECLARE_FORMAT)
 
 // When there is no reader, the error says what the file is instead.
-fr_status fr_choose_reader(const fr_input_file *file, fr_model_reader **reader, fr_error *error);
-
-// Whether its start has none of the control characters that only binary data has.
-bool fr_is_text(fr_span text);
-
-// Refuses what only stands in for UTF-8 text: UTF-16, and a Git LFS pointer.
-fr_status fr_check_text_file(const fr_input_file *file, fr_error *error);
-fr_status fr_check_not_pointer(const fr_input_file *file, fr_error *error);
+fr_status fr_choose_reader(const fr_input_file *file, fr_format_reader **reader, fr_error *error);
+// The error for a file that is `what`, and so none of the formats, which it lists.
+fr_status fr_refuse_format(const char *name, const char *what, fr_error *error);
 
 #endif

@@ -3,14 +3,15 @@
 #include "scene/ids.h"
 #include "scene/merging.h"
 
+#define WHY_EMPTY "it has no triangles, lines or points"
+
 typedef struct assembly {
     fr_model *model;
     fr_scene *scene;
     fr_dvec3 origin;
     const fr_material **materials;
-    fr_part *parts;         // the model's, once for each kind of primitive
-    const fr_mesh **meshes; // of the object in hand
-    size_t left_out;
+    fr_part *parts;                    // the model's, once for each kind of primitive
+    const fr_mesh **meshes;            // of the object in hand
     uint32_t *group_ids;               // in the scene, for each of the model's groups; 0 until an object has it
     size_t next_run;                   // among the model's
     FR_ARRAY(fr_group_run) group_runs; // of the object in hand
@@ -57,7 +58,7 @@ static fr_status add_meshes(assembly *self, fr_primitive primitive, fr_error *er
                              .face_offset = -(int64_t)object->faces_before[primitive]};
     }
     fr_soup *soup = &model->geometries[primitive];
-    return fr_scene_add_soup(self->scene, soup, parts, model->parts.count, &self->left_out, error);
+    return fr_scene_add_soup(self->scene, soup, parts, model->parts.count, &model->builder->left_out, error);
 }
 
 // Groups are numbered as they come, and with them the one that stands for the object's faces in none.
@@ -154,20 +155,12 @@ static fr_status assemble(assembly *self, fr_error *error) {
         !prepare_geometries(model, &self->origin)) {
         return FR_OUT_OF_MEMORY(error);
     }
-    FR_TRY(fr_model_add_materials(model, self->scene, self->materials, error));
+    FR_TRY(fr_model_add_materials(model, self->materials, error));
     drop_hidden_colors(self);
-    const size_t meshes_before = self->scene->meshes.count;
     for (fr_primitive primitive = FR_TRIANGLES; primitive <= FR_POINTS; primitive++) {
         FR_TRY(add_meshes(self, primitive, error));
     }
-    if (self->scene->meshes.count == meshes_before) {
-        return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: no geometry: all of it touches a vertex that is NaN or infinite",
-                       model->name);
-    }
-    if (self->left_out > 0) {
-        fr_warn(model->context, "%s: left out %zu of the primitives, for a vertex that is NaN or infinite", model->name,
-                self->left_out);
-    }
+    FR_TRY(fr_builder_check_geometry(model->builder, WHY_EMPTY, error));
     if (model->short_faces > 0) {
         fr_warn(model->context, "%s: left out %zu of the faces, for having under three corners", model->name,
                 model->short_faces);
@@ -204,26 +197,26 @@ static fr_status pay_to_draw(const fr_model *model, fr_error *error) {
         return FR_OUT_OF_MEMORY(error);
     }
     fr_error cause;
-    if (fr_budget_draw(model->budget, primitives, objects, &cause) != FR_OK) {
+    if (fr_budget_draw(&model->builder->budget, primitives, objects, &cause) != FR_OK) {
         return fr_model_refuse(model, &cause, error);
     }
     // Millions of small objects take seconds to make, which a refusal need not wait for.
     const uint64_t records = objects * (sizeof(fr_mesh) + FR_PRIMITIVE_KINDS * (sizeof(fr_part) + sizeof(fr_mesh *))) +
                              model->objects.count * sizeof(fr_object);
-    return fr_budget_foresee(model->budget, records, error);
+    return fr_budget_foresee(&model->builder->budget, records, error);
 }
 
-fr_status fr_model_add_to_scene(fr_model *model, fr_scene *scene, fr_error *error) {
+static fr_status add_to_scene(fr_model *model, fr_error *error) {
     const fr_soup *geometries = model->geometries;
     if (geometries[FR_TRIANGLES].corner_count + geometries[FR_LINES].corner_count == 0 &&
         geometries[FR_POINTS].corner_count == 0) {
-        return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: no geometry: it has no triangles, lines or points", model->name);
+        return fr_builder_check_geometry(model->builder, WHY_EMPTY, error);
     }
     FR_TRY(pay_to_draw(model, error));
     const size_t most_meshes = FR_PRIMITIVE_KINDS * model->parts.count;
     assembly self = {
         .model = model,
-        .scene = scene,
+        .scene = model->builder->scene,
         .materials = fr_alloc(model->context, model->materials.count, sizeof(const fr_material *)),
         .parts = fr_alloc(model->context, most_meshes, sizeof(fr_part)),
         .meshes = fr_alloc(model->context, most_meshes, sizeof(const fr_mesh *)),
@@ -235,5 +228,20 @@ fr_status fr_model_add_to_scene(fr_model *model, fr_scene *scene, fr_error *erro
     fr_free(model->context, self.meshes);
     fr_free(model->context, self.group_ids);
     fr_free(model->context, self.group_runs.items);
+    return status;
+}
+
+fr_status fr_model_read(fr_builder *builder, fr_input_file *file, fr_model_parser *parse, fr_error *error) {
+    fr_model model = {
+        .context = builder->context,
+        .name = builder->name,
+        .builder = builder,
+        .geometries = {{.primitive = FR_TRIANGLES}, {.primitive = FR_LINES}, {.primitive = FR_POINTS}},
+    };
+    fr_status status = parse(&model, file, error);
+    fr_input_file_close(builder->context, file);
+    status = status == FR_OK ? builder->source->refusal.status : status;
+    status = status == FR_OK && builder->scene ? add_to_scene(&model, error) : status;
+    fr_model_release(&model);
     return status;
 }

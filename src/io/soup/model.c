@@ -1,7 +1,5 @@
 #include "io/soup/model.h"
 
-#include "io/source/find_file.h"
-
 void fr_model_release(fr_model *model) {
     const fr_context *context = model->context;
     for (size_t i = 0; i < FR_PRIMITIVE_KINDS; i++) {
@@ -13,12 +11,10 @@ void fr_model_release(fr_model *model) {
     fr_free(context, model->precise_positions);
     fr_free(context, model->objects.items);
     fr_free(context, model->parts.items);
-    fr_free(context, model->texture_of_file.items);
     fr_free(context, model->materials.items);
     fr_free(context, model->group_runs.items);
     fr_names_release(context, &model->group_names);
     fr_names_release(context, &model->material_names);
-    fr_names_release(context, &model->textures);
     fr_names_release(context, &model->missing_files);
 }
 
@@ -60,38 +56,25 @@ uint32_t fr_model_material_named(fr_model *model, fr_span name) {
 
 bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *kind_of_file, fr_span name) {
     fr_error cause;
-    if (fr_references_give_up(model->references, referrer, kind_of_file, name, &cause)) {
+    if (fr_source_give_up(model->builder->source, referrer, kind_of_file, name, &cause)) {
         return true;
     }
     const size_t known = model->missing_files.strings.count;
     const uint32_t number = fr_names_add(model->context, &model->missing_files, name);
     if (number == known) {
-        fr_error_wrap(&cause, &cause, "%s: ", referrer);
+        fr_error_wrap(&cause, &cause, "%s: ", referrer ? referrer : model->name);
         fr_warn_unread(model->context, &cause, "it");
     }
     return number != FR_NO_INDEX;
 }
 
 bool fr_model_find_texture(fr_model *model, const char *referrer, fr_span name, uint32_t *texture) {
-    fr_path path;
-    *texture = FR_NO_INDEX;
-    if (!fr_find_file(model->references, referrer, name, &path) &&
-        (referrer == model->name || !fr_find_file(model->references, model->name, name, &path))) {
+    const uint32_t file = fr_source_find(model->builder->source, referrer, name);
+    if (file == FR_NO_INDEX) {
+        *texture = FR_NO_INDEX;
         return fr_model_warn_missing(model, referrer, "texture", name);
     }
-    const uint32_t file = fr_references_number(model->references, path.text, &(bool){false});
-    if (file == FR_NO_INDEX) {
-        return false;
-    }
-    while (model->texture_of_file.count <= file) {
-        if (!FR_PUSH(model->context, model->texture_of_file, FR_NO_INDEX)) {
-            return false;
-        }
-    }
-    if (model->texture_of_file.items[file] == FR_NO_INDEX) {
-        model->texture_of_file.items[file] = fr_names_add(model->context, &model->textures, fr_span_of(path.text));
-    }
-    *texture = model->texture_of_file.items[file];
+    *texture = fr_image_set_add(model->context, &model->builder->images, &(fr_model_image){.file = file});
     return *texture != FR_NO_INDEX;
 }
 

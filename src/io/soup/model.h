@@ -2,9 +2,7 @@
 #ifndef FRUSTA_IO_SOUP_MODEL_H
 #define FRUSTA_IO_SOUP_MODEL_H
 
-#include "io/builder/budget.h"
-#include "io/source/source.h"
-#include "io/text/names.h"
+#include "io/builder/builder.h"
 
 #define FR_PRIMITIVE_KINDS 3
 
@@ -21,7 +19,7 @@ typedef enum fr_texture_role {
 
 typedef struct fr_model_map {
     bool is_named;             // even if its file was not found
-    uint32_t texture;          // if it is named: in the model's, or FR_NO_INDEX
+    uint32_t texture;          // if it is named: among the builder's images, or FR_NO_INDEX
     bool replaces_value;       // and does not multiply it, if the texture can be read
     fr_material_map placement; // with no image
 } fr_model_map;
@@ -54,10 +52,8 @@ typedef struct fr_model_group_run {
 
 typedef struct fr_model {
     fr_context *context;
-    const char *name; // the file's path, or "standard input"
-    fr_references *references;
-    fr_budget *budget;
-    bool is_z_up;
+    const char *name; // for messages
+    fr_builder *builder;
 
     // By fr_primitive. The triangles hold all the values, even if they have no corners. Lines and points have only
     // indices, parts and faces, and share the attributes that have a value for each position. A polygon is a fan round
@@ -74,8 +70,6 @@ typedef struct fr_model {
     FR_ARRAY(fr_model_group_run) group_runs; // none in a file with no groups
     fr_names material_names;
     FR_ARRAY(fr_model_material) materials; // one for each name
-    fr_names textures;                     // paths of files that exist, one for each file
-    FR_ARRAY(uint32_t) texture_of_file;    // by its number among the references; or FR_NO_INDEX
     fr_names missing_files;                // already warned of
 } fr_model;
 
@@ -101,10 +95,10 @@ static inline size_t fr_fan_length(const fr_soup *soup, size_t first) {
 
 // ---- For readers. Those that return bool return false when there is no memory. --------------------------------------
 
-fr_status fr_read_obj(fr_model *model, const fr_input_file *file, fr_error *error);
-fr_status fr_read_ply(fr_model *model, const fr_input_file *file, fr_error *error);
-fr_status fr_read_binary_stl(fr_model *model, const fr_input_file *file, fr_error *error);
-fr_status fr_read_text_stl(fr_model *model, const fr_input_file *file, fr_error *error);
+typedef fr_status fr_model_parser(fr_model *model, const fr_input_file *file, fr_error *error);
+
+// A whole reader, for a format that `parse` makes a model of. It closes the file as soon as that is done.
+fr_status fr_model_read(fr_builder *builder, fr_input_file *file, fr_model_parser *parse, fr_error *error);
 
 // Refuses a count of corners or values past FR_MAX_CORNERS.
 fr_status fr_model_check_count(const fr_model *model, uint64_t count, const char *of_what, fr_error *error);
@@ -118,7 +112,7 @@ bool fr_model_start_object(fr_model *model, fr_span name, const size_t *faces_be
 bool fr_model_start_part(fr_model *model, uint32_t material);
 // The material with this name, added undefined if it is new. FR_NO_INDEX when there is no memory.
 uint32_t fr_model_material_named(fr_model *model, fr_span name);
-// Finds the texture that the file `referrer` names, or warns and gives FR_NO_INDEX.
+// Finds the texture that `referrer`, as in source.h, names, or warns and gives FR_NO_INDEX.
 bool fr_model_find_texture(fr_model *model, const char *referrer, fr_span name, uint32_t *texture);
 // Warns of each name once, unless it is refused for leading out of the confinement.
 bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *kind_of_file, fr_span name);
@@ -126,7 +120,7 @@ bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *ki
 // Sets items `begin` to `end` of an array of `count` that stays NULL for as long as it would hold only zeros.
 bool fr_fill_run(const fr_context *context, uint32_t **array, size_t count, size_t begin, size_t end, uint32_t value);
 
-// ---- The steps after reading, in order ------------------------------------------------------------------------------
+// ---- The steps after parsing, in order ------------------------------------------------------------------------------
 
 // Chooses the origin, and leaves the positions as floats measured from it.
 bool fr_model_recenter(fr_model *model, fr_dvec3 *origin);
@@ -136,9 +130,6 @@ bool fr_model_align_doubled_polygons(fr_model *model);
 bool fr_model_triangulate(fr_model *model);
 void fr_model_decode_colors(fr_model *model);
 // Decodes the textures, and sets one of `added` for each of the model's materials.
-fr_status fr_model_add_materials(fr_model *model, fr_scene *scene, const fr_material **added, fr_error *error);
-
-// All of those, and then the meshes and objects. On failure the scene may hold some of them.
-fr_status fr_model_add_to_scene(fr_model *model, fr_scene *scene, fr_error *error);
+fr_status fr_model_add_materials(fr_model *model, const fr_material **added, fr_error *error);
 
 #endif

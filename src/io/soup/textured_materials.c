@@ -1,6 +1,4 @@
 // A model's materials and textures, into the scene. Each texture is one image there, however many materials share it.
-#include "base/parallel.h"
-#include "io/image_file.h"
 #include "io/soup/bleed.h"
 #include "io/soup/model.h"
 
@@ -20,74 +18,20 @@ typedef struct census {
 } census;
 
 typedef struct texture {
-    fr_image image; // the scene owns the pixels once it is `added`
-    fr_image shape; // that its header claims
-    fr_error error;
-    const fr_scene_image *added;
+    fr_model_image *file;
     bool is_judged, holds_normals;
     census channels[4];
     fr_cutout cutout;    // that hides some of its colours from a material
     bool is_shown_whole; // by another, or is cut out differently
 } texture;
 
-typedef struct builder {
+typedef struct converter {
     const fr_model *model;
     fr_scene *scene;
-    texture *textures;
+    texture *textures; // for each of the builder's images
+    size_t texture_count;
     fr_error *error;
-} builder;
-
-static texture measure_texture(const builder *self, size_t index) {
-    texture result = {0};
-    fr_input_file file;
-    if (fr_references_open(self->model->references, self->model->textures.strings.items[index], &file, &result.error) ==
-        FR_OK) {
-        self->model->budget->bytes_read += file.size;
-        result.shape = fr_image_measure(file.bytes, file.size);
-        fr_input_file_close(self->model->context, &file);
-    }
-    return result;
-}
-
-// All of them, before any is decoded.
-static fr_status pay_for_textures(const builder *self) {
-    const fr_model *model = self->model;
-    for (size_t i = 0; i < model->textures.strings.count; i++) {
-        self->textures[i] = measure_texture(self, i);
-    }
-    fr_error cause;
-    for (size_t i = 0; i < model->textures.strings.count; i++) {
-        const fr_image *shape = &self->textures[i].shape;
-        if (fr_budget_image(model->budget, shape->width, shape->height, &cause) != FR_OK) {
-            return FR_WRAP(self->error, &cause, "%.700s: ", model->textures.strings.items[i]);
-        }
-    }
-    return fr_budget_foresee(model->budget, model->budget->unpacked[FR_FOR_IMAGES], self->error);
-}
-
-static void decode_texture(void *user, size_t index, uint32_t worker) {
-    (void)worker;
-    const builder *self = user;
-    fr_context *context = self->model->context;
-    texture *result = &self->textures[index];
-    fr_input_file file;
-    if (result->error.status == FR_OK &&
-        fr_references_open(self->model->references, self->model->textures.strings.items[index], &file,
-                           &result->error) == FR_OK) {
-        (void)fr_image_decode(context, file.bytes, file.size, file.name, &result->image, &result->error);
-        fr_input_file_close(context, &file);
-    }
-}
-
-static fr_status add_image(const builder *self, texture *source) {
-    if (source->added) {
-        return FR_OK;
-    }
-    fr_image given = source->image;
-    const fr_status status = fr_scene_adopt_image(self->scene, &given, &source->added, self->error);
-    source->image.pixels = status == FR_OK ? source->image.pixels : NULL;
-    return status;
-}
+} converter;
 
 // ---- Looking at pixels ----------------------------------------------------------------------------------------------
 
@@ -98,8 +42,8 @@ static size_t pixel_count(const fr_image *image) {
 static const census *census_of(texture *source, int channel) {
     census *known = &source->channels[channel];
     if (!known->is_taken) {
-        const uint8_t *values = (const uint8_t *)source->image.pixels + channel;
-        const size_t count = pixel_count(&source->image);
+        const uint8_t *values = (const uint8_t *)source->file->image.pixels + channel;
+        const size_t count = pixel_count(&source->file->image);
         census taken = {.is_taken = true};
         uint8_t least = UINT8_MAX;
         for (size_t i = 0; i < count; i++) {
@@ -132,7 +76,7 @@ static bool holds_normals(texture *source) {
     if (source->is_judged) {
         return source->holds_normals;
     }
-    const fr_image *image = &source->image;
+    const fr_image *image = &source->file->image;
     const uint8_t *pixels = image->pixels;
     size_t bluish = 0;
     for (size_t i = 0; i < pixel_count(image); i++, pixels += 4) {
@@ -144,9 +88,9 @@ static bool holds_normals(texture *source) {
 
 // ---- Materials ------------------------------------------------------------------------------------------------------
 
-static texture *texture_for(const builder *self, const fr_model_material *material, fr_texture_role role) {
+static texture *texture_for(const converter *self, const fr_model_material *material, fr_texture_role role) {
     const uint32_t index = material->maps[role].is_named ? material->maps[role].texture : FR_NO_INDEX;
-    return index != FR_NO_INDEX && self->textures[index].image.pixels ? &self->textures[index] : NULL;
+    return index != FR_NO_INDEX && self->textures[index].file->image.pixels ? &self->textures[index] : NULL;
 }
 
 static bool lie_alike(const fr_material_map *a, const fr_material_map *b) {
@@ -186,7 +130,7 @@ static fr_cutout cutout_of(texture *const *of, const fr_material_desc *desc, con
         return (fr_cutout){0};
     }
     // A lossy mask is seldom quite 0. Only a blend would show the difference.
-    return (fr_cutout){&mask->image, channel, desc->alpha_mode == FR_ALPHA_MASK ? CLEAR_BELOW : 1};
+    return (fr_cutout){&mask->file->image, channel, desc->alpha_mode == FR_ALPHA_MASK ? CLEAR_BELOW : 1};
 }
 
 static void note_cutout(texture *source, fr_cutout cutout) {
@@ -216,7 +160,7 @@ static void settle_values(const fr_model_material *material, const bool *has_map
     desc->emission = is_replaced[FR_EMISSION_TEXTURE] ? white : desc->emission;
 }
 
-static fr_status add_material(const builder *self, const fr_model_material *material, const char *name,
+static fr_status add_material(const converter *self, const fr_model_material *material, const char *name,
                               const fr_material **added) {
     static const fr_map_kind kinds[FR_TEXTURE_ROLES] = {
         [FR_COLOR_TEXTURE] = FR_MAP_COLOR,         [FR_OPACITY_TEXTURE] = FR_MAP_OPACITY,
@@ -239,9 +183,9 @@ static fr_status add_material(const builder *self, const fr_model_material *mate
     desc.name = name;
     for (fr_texture_role role = 0; role < FR_TEXTURE_ROLES; role++) {
         if (of[role]) {
-            FR_TRY(add_image(self, of[role]));
+            FR_TRY(fr_model_image_adopt(self->scene, of[role]->file, self->error));
             desc.maps[kinds[role]] = material->maps[role].placement;
-            desc.maps[kinds[role]].image = of[role]->added;
+            desc.maps[kinds[role]].image = of[role]->file->added;
         }
     }
     settle_values(material, has_map, &desc);
@@ -257,18 +201,8 @@ static fr_status add_material(const builder *self, const fr_model_material *mate
     return FR_OK;
 }
 
-static fr_status add_materials(const builder *self, const fr_material **added) {
+static fr_status add_materials(const converter *self, const fr_material **added) {
     const fr_model *model = self->model;
-    // A texture that cannot be read costs the model only that texture.
-    for (size_t i = 0; i < model->textures.strings.count; i++) {
-        const fr_error *fault = &self->textures[i].error;
-        if (fault->status == FR_ERROR_MEMORY || fault->status == FR_ERROR_LIMIT) {
-            return fr_forward(self->error, fault);
-        }
-        if (fault->status != FR_OK) {
-            fr_warn_unread(model->context, fault, "this texture");
-        }
-    }
     for (size_t i = 0; i < model->materials.count; i++) {
         added[i] = NULL;
         if (model->materials.items[i].is_defined) {
@@ -279,34 +213,47 @@ static fr_status add_materials(const builder *self, const fr_material **added) {
 }
 
 // In place, so only where no material would show the change.
-static fr_status bleed_textures(const builder *self) {
-    for (size_t i = 0; i < self->model->textures.strings.count; i++) {
+static fr_status bleed_textures(const converter *self) {
+    for (size_t i = 0; i < self->texture_count; i++) {
         const texture *source = &self->textures[i];
         if (source->cutout.mask && !source->is_shown_whole &&
-            !fr_bleed_colors(self->model->context, &source->image, source->cutout)) {
+            !fr_bleed_colors(self->model->context, &source->file->image, source->cutout)) {
             return FR_OUT_OF_MEMORY(self->error);
         }
     }
     return FR_OK;
 }
 
-fr_status fr_model_add_materials(fr_model *model, fr_scene *scene, const fr_material **added, fr_error *error) {
-    const size_t texture_count = model->textures.strings.count;
-    builder self = {model, scene, fr_alloc_zeroed(model->context, texture_count, sizeof(texture)), .error = error};
-    if (!self.textures) {
-        return FR_OUT_OF_MEMORY(error);
+static fr_status decode_textures(const converter *self) {
+    fr_builder *builder = self->model->builder;
+    fr_model_image *images = builder->images.images.items;
+    uint32_t culprit = FR_NO_INDEX;
+    fr_error cause;
+    if (fr_image_set_decode(&builder->images, builder->source, &builder->budget, &culprit, &cause) != FR_OK) {
+        return FR_WRAP(self->error, &cause,
+                       "%.700s: ", culprit == FR_NO_INDEX ? builder->name : images[culprit].encoded.name);
     }
-    fr_status status = pay_for_textures(&self);
-    if (status == FR_OK) {
-        fr_parallel_for(model->context, texture_count, decode_texture, &self);
-        status = add_materials(&self, added);
-    }
-    status = status == FR_OK ? bleed_textures(&self) : status;
-    for (size_t i = 0; i < texture_count; i++) {
-        if (!self.textures[i].added) {
-            fr_image_destroy(model->context, &self.textures[i].image);
+    for (size_t i = 0; i < self->texture_count; i++) {
+        self->textures[i].file = &images[i];
+        if (fr_fails_the_load(images[i].error.status)) {
+            return fr_forward(self->error, &images[i].error);
+        }
+        if (images[i].error.status != FR_OK) {
+            fr_warn_unread(builder->context, &images[i].error, "this texture");
         }
     }
+    return FR_OK;
+}
+
+fr_status fr_model_add_materials(fr_model *model, const fr_material **added, fr_error *error) {
+    fr_builder *builder = model->builder;
+    const size_t count = builder->images.images.count;
+    const converter self = {model, builder->scene, fr_alloc_zeroed(model->context, count, sizeof(texture)), count,
+                            error};
+    fr_status status = self.textures ? decode_textures(&self) : FR_OUT_OF_MEMORY(error);
+    status = status == FR_OK ? add_materials(&self, added) : status;
+    status = status == FR_OK ? bleed_textures(&self) : status;
     fr_free(model->context, self.textures);
+    fr_image_set_release(model->context, &builder->images); // those that no material took, before the heavy work
     return status;
 }

@@ -6,23 +6,20 @@
 #define MOST_ENTRIES 4000000
 #define ENTRIES_A_FOLDER 32 // what opening one counts for
 
-static bool is_slash(char c) {
-    return c == '/' || c == '\\';
+const char *fr_find_slash(fr_span path) {
+    while (path.begin < path.end && *path.begin != '/' && *path.begin != '\\') {
+        path.begin++;
+    }
+    return path.begin;
 }
 
-static const char *find_slash(fr_span span) {
-    while (span.begin < span.end && !is_slash(*span.begin)) {
-        span.begin++;
-    }
-    return span.begin;
+fr_span fr_folder_of(const char *path) {
+    const char *last_slash = strrchr(path, '/');
+    return (fr_span){path, last_slash ? last_slash + 1 : path};
 }
 
-static bool is_usable(fr_references *references, const fr_path *path) {
-    if (!fr_references_allow(references, path) || fr_os_kind_at(path->text) != FR_OS_REGULAR) {
-        return false;
-    }
-    fr_references_found(references, path);
-    return true;
+static bool is_usable(fr_confinement *confinement, const fr_path *path) {
+    return fr_confinement_allow(confinement, path) && fr_os_kind_at(path->text) == FR_OS_REGULAR;
 }
 
 // Cuts the path to `length`, and appends `tail`. False if that does not fit.
@@ -60,99 +57,72 @@ static void consider(void *user, const char *entry) {
 }
 
 // Appends to a folder's path the entry that has this name, in its own case if there is one.
-static bool enter(fr_references *references, fr_path *path, fr_span name) {
+static bool enter(fr_confinement *confinement, fr_path *path, fr_span name) {
     const size_t length = strlen(path->text);
-    if (!set_tail(path, length, name) || !fr_references_step(references, path)) {
+    if (!set_tail(path, length, name) || !fr_confinement_step(confinement, strlen(path->text))) {
         return false;
     }
     if (fr_os_kind_at(path->text) == FR_OS_NOTHING) {
         path->text[length] = '\0';
         search in_any_case = {.name = name};
-        if (references->entries < MOST_ENTRIES && fr_references_may_list(references, path)) {
+        if (confinement->entries < MOST_ENTRIES && fr_confinement_may_list(confinement, path)) {
             fr_os_list_folder(length ? path->text : ".", consider, &in_any_case);
-            references->entries += ENTRIES_A_FOLDER + in_any_case.entries;
+            confinement->entries += ENTRIES_A_FOLDER + in_any_case.entries;
         }
         (void)set_tail(path, length, fr_span_of(in_any_case.match.text));
     }
     const bool exists = path->text[length] != '\0';
     if (!exists) {
-        (void)fr_references_allow(references, path); // a dead end outside must end the same way as a file there
+        (void)fr_confinement_allow(confinement, path); // a dead end outside must end the same way as a file there
     }
     return exists;
 }
 
-static bool find_below(fr_references *references, fr_span folder, fr_span name, fr_path *path) {
+static bool find_below(fr_confinement *confinement, fr_span folder, fr_span name, fr_path *path) {
     bool found = set_tail(path, 0, folder);
-    const char *slash = find_slash(name);
-    for (; found && slash < name.end; name.begin = slash + 1, slash = find_slash(name)) {
+    const char *slash = fr_find_slash(name);
+    for (; found && slash < name.end; name.begin = slash + 1, slash = fr_find_slash(name)) {
         if (slash > name.begin) {
-            found = enter(references, path, (fr_span){name.begin, slash}) &&
+            found = enter(confinement, path, (fr_span){name.begin, slash}) &&
                     set_tail(path, strlen(path->text), fr_span_of("/"));
         }
     }
-    return found && enter(references, path, name) && is_usable(references, path);
-}
-
-static fr_span folder_of(const char *file) {
-    const char *last_slash = strrchr(file, '/');
-    return (fr_span){file, last_slash ? last_slash + 1 : file};
-}
-
-static fr_span unquoted(fr_span name) {
-    const bool is_quoted = fr_span_size(name) >= 2 && name.begin[0] == '"' && name.end[-1] == '"';
-    return is_quoted ? (fr_span){name.begin + 1, name.end - 1} : name;
+    return found && enter(confinement, path, name) && is_usable(confinement, path);
 }
 
 static bool join(fr_span folder, fr_span name, fr_path *path) {
     return set_tail(path, 0, folder) && set_tail(path, *name.begin == '/' ? 0 : fr_span_size(folder), name);
 }
 
-bool fr_find_file(fr_references *references, const char *beside, fr_span name, fr_path *found) {
-    name = unquoted(name);
-    if (fr_span_size(name) == 0 || fr_span_size(name) >= sizeof found->text || references->refusal.status != FR_OK) {
+bool fr_find_file(fr_confinement *confinement, fr_span folder, fr_span name, fr_path *found) {
+    if (fr_confinement_is_exhausted(confinement)) {
         return false;
     }
-    if (join(folder_of(beside), name, found) && is_usable(references, found)) {
+    if (join(folder, name, found) && is_usable(confinement, found)) {
         return true;
     }
-    for (; name.begin < name.end; name.begin = find_slash(name) + 1) {
-        if (find_below(references, folder_of(beside), name, found)) {
+    for (; name.begin < name.end; name.begin = fr_find_slash(name) + 1) {
+        if (find_below(confinement, folder, name, found)) {
             return true;
         }
     }
     return false;
 }
 
-// ---- Mentions -------------------------------------------------------------------------------------------------------
-
 // A search passes over what is outside the confinement, so the name also counts as it stands, with either slash.
-static void mention_beside(fr_references *scout, const char *beside, fr_span name) {
+void fr_mention_paths(fr_confinement *confinement, fr_span folder, fr_span name, const fr_load_desc *desc) {
     fr_path path;
-    if (!join(folder_of(beside), name, &path)) {
+    if (!join(folder, name, &path)) {
         return;
     }
-    fr_references_found(scout, &path);
+    desc->on_mention(desc->reference_user, path.text);
     if (memchr(name.begin, '\\', fr_span_size(name))) {
         for (char *c = path.text + strlen(path.text) - fr_span_size(name); (c = strchr(c, '\\'));) {
             *c = '/';
         }
-        fr_references_found(scout, &path);
+        desc->on_mention(desc->reference_user, path.text);
     }
-    if (fr_references_step(scout, &path)) {
-        (void)fr_find_file(scout, beside, name, &path);
-    }
-}
-
-void fr_mention_file(const fr_references *references, const char *referrer, fr_span name) {
-    name = unquoted(name);
-    const size_t size = fr_span_size(name);
-    if (!references->scout || size == 0 || size >= PATH_MAX || memchr(name.begin, '\0', size)) {
-        return;
-    }
-    mention_beside(references->scout, referrer, name);
-    const fr_span folder = folder_of(referrer);
-    if (fr_span_size(folder) != fr_span_size(folder_of(references->model)) ||
-        memcmp(referrer, references->model, fr_span_size(folder)) != 0) {
-        mention_beside(references->scout, references->model, name);
+    if (fr_confinement_step(confinement, strlen(path.text)) && fr_find_file(confinement, folder, name, &path)) {
+        desc->on_mention(desc->reference_user, path.text);
     }
 }

@@ -1,58 +1,51 @@
-// The one way in for the files that a model names, which keeps them inside fr_load_desc's confinement.
+// Where a model's bytes come from: a file, a pipe or memory. It is also the one way in for the files that the model
+// names, so a reader never meets a path on disk, the confinement or the caller's callbacks.
+//
+// A `referrer` is the path of the file in which a name stands, or NULL for the model itself.
 #ifndef FRUSTA_IO_SOURCE_SOURCE_H
 #define FRUSTA_IO_SOURCE_SOURCE_H
 
-#include "frusta/io.h"
-#include "io/text/names.h"
+#include "io/source/confinement.h"
+#include "io/source/memory_files.h"
 
-#include <limits.h>
+// One that the model names and that was found. Every way of spelling it leads to the same one.
+typedef struct fr_named_file {
+    char *path;
+    const fr_memory_file *in_memory; // or NULL
+    bool is_counted;
+    fr_input_file kept; // once it is borrowed
+} fr_named_file;
 
-typedef struct fr_path {
-    char text[PATH_MAX];
-} fr_path;
-
-typedef struct fr_references {
+typedef struct fr_source {
     fr_context *context;
-    const char *model; // its path
     fr_load_desc desc;
-    bool only_listing;            // the reader stops once it has mentioned every name
-    fr_path root;                 // `desc.confine` or the model's folder, resolved; empty if the model has no folder
-    bool led_outside;             // in the search that is going on
-    fr_error refusal;             // the first, which fails the load
-    fr_names files;               // their resolved paths
-    FR_ARRAY(fr_input_file) kept; // numbered alike; zeroed until one is read
-    uint64_t steps;               // that searches have taken besides the first
-    uint64_t entries;             // of folders, that they have read
-    // Searches for `desc.on_mention` alone, so that names which are not used cannot fail the load. Or NULL.
-    struct fr_references *scout;
-} fr_references;
+    fr_input_file model; // a reader may close it once it has no more use for the bytes
+    uint64_t bytes_read; // of each file once, however often it is named
+    fr_error refusal;    // the first failure in finding a file that must fail the load
 
-// `desc` may be NULL. Release them even on failure.
-fr_status fr_references_start(fr_references *references, fr_context *context, const char *model,
-                              const fr_load_desc *desc, fr_error *error);
+    fr_path place; // of a model in memory, within `desc.confine`
+    fr_confinement confinement;
+    fr_confinement scout; // searches for `desc.on_mention` alone, so that unused names cannot fail the load
+    fr_memory_files memory_files;
+    fr_names identities;
+    FR_ARRAY(fr_named_file) files; // for each of those
+} fr_source;
 
-void fr_references_release(fr_references *references);
+// Reads `model` from memory, or else from its `name`. `desc` may be NULL. Close the source even on failure.
+fr_status fr_source_open(fr_source *source, fr_context *context, const fr_memory_file *model, bool is_in_memory,
+                         const fr_load_desc *desc, fr_error *error);
+void fr_source_close(fr_source *source);
 
-// Numbers a path that a search found. Every way of spelling one file's gets the same. FR_NO_INDEX when there is no
-// memory.
-uint32_t fr_references_number(fr_references *references, const char *path, bool *is_new);
-
-// Counts a look at a path that may lead nowhere. False once there have been too many, which fails the load.
-bool fr_references_step(fr_references *references, const fr_path *path);
-// Whether a search may read a folder's entries. Its path is empty, or ends in a slash.
-bool fr_references_may_list(fr_references *references, const fr_path *folder);
-
-// A search asks about each path that it tries, and ends with one of the other two calls.
-bool fr_references_allow(fr_references *references, const fr_path *path);
-void fr_references_found(fr_references *references, const fr_path *path);
+// The file's number, or FR_NO_INDEX. It is looked for beside the referrer, and then beside the model.
+uint32_t fr_source_find(fr_source *source, const char *referrer, fr_span name);
 // Says why the `kind` of file with that name was not found. True if that fails the load, and false if it is missing.
-bool fr_references_give_up(fr_references *references, const char *referrer, const char *kind, fr_span name,
-                           fr_error *cause);
+bool fr_source_give_up(fr_source *source, const char *referrer, const char *kind, fr_span name, fr_error *cause);
+// Tells `desc.on_mention`, if there is one, of the files that the referrer may mean by this name. It opens nothing.
+void fr_source_mention(fr_source *source, const char *referrer, fr_span name);
 
-// Opens a path that a search found, from any thread. Only a regular file, and it never waits for a writer.
-fr_status fr_references_open(const fr_references *references, const char *path, fr_input_file *file, fr_error *error);
-// The same, by its number too, for a file that may be named many times. It is read once, and kept until the release.
-fr_status fr_references_borrow(fr_references *references, const char *path, uint32_t number, fr_input_file *file,
-                               fr_error *error);
+// The caller closes the file.
+fr_status fr_source_read(fr_source *source, uint32_t number, fr_input_file *file, fr_error *error);
+// For a file that may be named many times. It is read once, and lasts until the source is closed.
+fr_status fr_source_borrow(fr_source *source, uint32_t number, fr_input_file *file, fr_error *error);
 
 #endif

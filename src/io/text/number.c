@@ -1,6 +1,6 @@
 #include "io/text/number.h"
 
-#include "io/text/text.h"
+#include "io/text/scan.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-foreach(subject determinism large load mtl obj ply stl)
+foreach(subject determinism large load memory mtl obj ply stl)
     frusta_add_test(model-${subject} SOURCES ${subject}_test.c fixture.c LIBRARIES frusta-io)
 endforeach()
 frusta_add_test(model-gltf SOURCES gltf_test.c fixture.c LIBRARIES frusta-io meshoptimizer::meshoptimizer)

@@ -84,15 +84,27 @@ void write_texture(const char *path, uint8_t red) {
 
 // ---- Loading --------------------------------------------------------------------------------------------------------
 
-fr_status try_load(const char *path, fr_error *error) {
+static fr_status start_afresh(fr_error *error) {
     fr_scene_destroy(the.scene);
     the.warning_count = 0;
-    fr_status status = fr_scene_create(the.context, &the.scene, error);
-    status = status == FR_OK ? fr_scene_load(the.scene, path, NULL, error) : status;
+    return fr_scene_create(the.context, &the.scene, error);
+}
+
+static fr_status checked(fr_status status) {
     if (status == FR_OK) {
         assert_scene_is_valid();
     }
     return status;
+}
+
+fr_status try_load(const char *path, fr_error *error) {
+    const fr_status status = start_afresh(error);
+    return checked(status == FR_OK ? fr_scene_load(the.scene, path, NULL, error) : status);
+}
+
+fr_status try_load_memory(const void *bytes, size_t size, const char *name, const fr_load_desc *desc, fr_error *error) {
+    const fr_status status = start_afresh(error);
+    return checked(status == FR_OK ? fr_scene_load_memory(the.scene, bytes, size, name, desc, error) : status);
 }
 
 fr_status try_load_bytes(const void *bytes, size_t size, fr_error *error) {

@@ -40,6 +40,7 @@ void write_texture(const char *path, uint8_t red);
 
 // These load into a fresh `the.scene`, and count warnings from zero.
 fr_status try_load(const char *path, fr_error *error);
+fr_status try_load_memory(const void *bytes, size_t size, const char *name, const fr_load_desc *desc, fr_error *error);
 fr_status try_load_bytes(const void *bytes, size_t size, fr_error *error);
 fr_status try_load_text(const char *text, fr_error *error);
 // These must succeed, and return the first mesh.

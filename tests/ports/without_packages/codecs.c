@@ -1,12 +1,16 @@
 // What the OBJ, STL and PLY readers and their tests refer to, but a cross build has no libraries for.
 #include "base/error.h"
-#include "io/formats/gltf/gltf.h"
+#include "io/formats/table.h"
 #include "io/image_file.h"
 #include "support/test.h"
 
-fr_status fr_read_gltf(fr_scene *scene, fr_references *references, fr_budget *budget, const fr_input_file *file,
-                       fr_error *error) {
-    (void)scene, (void)references, (void)budget;
+bool fr_probe_gltf(const fr_input_file *file, fr_evidence evidence, const char *word) {
+    (void)file, (void)evidence, (void)word;
+    return false;
+}
+
+fr_status fr_read_gltf(fr_builder *builder, fr_input_file *file, fr_error *error) {
+    (void)builder;
     return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: this build reads no glTF", file->name);
 }
 

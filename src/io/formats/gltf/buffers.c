@@ -1,25 +1,22 @@
 // Buffers, and views of them, which EXT_meshopt_compression may have packed.
 #include "io/formats/gltf/document.h"
+#include "io/text/encoding.h"
 
 #include <meshoptimizer.h>
 
 #define MOST_STRIDE 256
 
-// Any number of buffers may name one file, and the first holds it for them all.
-static bool share_file(fr_gltf *gltf, fr_gltf_blob *blob) {
-    while (gltf->file_bytes.count < blob->file_number) {
-        if (!FR_GLTF_PUSH(gltf, gltf->file_bytes, (fr_bytes){0})) {
-            return false;
-        }
+// Any number of buffers may name one file, and the source holds it for them all.
+static fr_status read_uri(fr_gltf *gltf, const char *uri, fr_input_file *data, fr_error *cause) {
+    uint32_t file = FR_NO_INDEX;
+    FR_TRY(fr_gltf_resolve_uri(gltf, uri, &file, data, cause));
+    if (file == FR_NO_INDEX) {
+        return FR_OK;
     }
-    fr_bytes *held = &gltf->file_bytes.items[blob->file_number - 1];
-    if (held->data) {
-        const char *name = blob->file.name;
-        fr_gltf_blob_release(gltf->context, blob);
-        *blob = (fr_gltf_blob){.bytes = *held, .file.name = name};
-    }
-    *held = blob->bytes;
-    return true;
+    const char *name = data->name;
+    FR_TRY(fr_source_borrow(gltf->builder->source, file, data, cause));
+    data->name = name;
+    return fr_check_not_pointer(data, cause);
 }
 
 static bool read_buffer(fr_gltf *gltf, uint32_t index, fr_gltf_blob *blob) {
@@ -29,20 +26,19 @@ static bool read_buffer(fr_gltf *gltf, uint32_t index, fr_gltf_blob *blob) {
     if (!fr_gltf_require(gltf, buffer, "byteLength") || !fr_gltf_ok(gltf)) {
         return false;
     }
-    fr_error cause;
-    if (!uri && index == 0 && gltf->binary_chunk.data) {
-        blob->bytes = gltf->binary_chunk;
-    } else if (!uri) {
+    if (!uri && (index > 0 || !gltf->binary_chunk.data)) {
         return FR_GLTF_DAMAGED(gltf, buffer, "uri", "is missing, and this is not the binary chunk of a GLB file");
-    } else if (fr_gltf_open_uri(gltf, uri, blob, &cause) != FR_OK) {
+    }
+    fr_input_file data = {(const char *)gltf->binary_chunk.data, gltf->binary_chunk.size};
+    fr_error cause;
+    const fr_status status = uri ? read_uri(gltf, uri, &data, &cause) : FR_OK;
+    *blob = (fr_gltf_blob){{(const uint8_t *)data.bytes, data.size}, data.memory};
+    if (status != FR_OK) {
         return fr_gltf_fail_with(gltf, buffer, "uri", &cause);
-    } else if (blob->file_number && !share_file(gltf, blob)) {
-        return false;
     }
     if (blob->bytes.size < length) {
         return FR_GLTF_DAMAGED(gltf, buffer, "byteLength", "is %llu, but %.160s is cut short at %zu bytes",
-                               (unsigned long long)length, blob->file.name ? blob->file.name : "the data",
-                               blob->bytes.size);
+                               (unsigned long long)length, data.name ? data.name : "the data", blob->bytes.size);
     }
     blob->bytes.size = length;
     return true;

@@ -46,7 +46,7 @@ bool fr_gltf_add_lights(fr_gltf *gltf) {
             return false;
         }
     }
-    return fr_scene_close_light_set(gltf->scene, gltf->start) ? fr_gltf_ok(gltf) : FR_GLTF_OUT_OF_MEMORY(gltf);
+    return fr_scene_close_light_set(gltf->scene, gltf->builder->start) ? fr_gltf_ok(gltf) : FR_GLTF_OUT_OF_MEMORY(gltf);
 }
 
 // ---- Cameras --------------------------------------------------------------------------------------------------------

@@ -71,8 +71,8 @@ static bool check_version(fr_gltf *gltf) {
         return refuse_version(gltf, "1.0");
     }
     if (!asset) {
-        return FR_GLTF_FAIL(gltf, FR_ERROR_UNSUPPORTED, NULL, NULL, "this is JSON with no \"asset\", so not glTF; %s",
-                            FR_FORMATS_READ);
+        (void)fr_refuse_format(gltf->builder->name, "JSON with no \"asset\", so not glTF", &gltf->error);
+        return false;
     }
     const char *given = fr_gltf_require(gltf, asset, "version") ? fr_gltf_string(gltf, asset, "version") : NULL;
     const char *least = fr_gltf_string(gltf, asset, "minVersion");

@@ -6,10 +6,8 @@
 #ifndef FRUSTA_IO_FORMATS_GLTF_DOCUMENT_H
 #define FRUSTA_IO_FORMATS_GLTF_DOCUMENT_H
 
-#include "io/builder/budget.h"
-#include "io/source/source.h"
+#include "io/builder/builder.h"
 #include "io/text/json.h"
-#include "io/text/names.h"
 #include "scene/rig.h"
 
 typedef struct fr_bytes {
@@ -21,8 +19,6 @@ typedef struct fr_bytes {
 typedef struct fr_gltf_blob {
     fr_bytes bytes;
     void *decoded;
-    fr_input_file file;
-    uint32_t file_number; // 1 + its number among the references, or 0 if it is no file
 } fr_gltf_blob;
 
 typedef struct fr_gltf_material {
@@ -44,10 +40,9 @@ typedef struct fr_gltf_floats {
 } fr_gltf_floats;
 
 typedef struct fr_gltf {
-    fr_scene *scene;
+    fr_builder *builder;
+    fr_scene *scene; // these three are the builder's
     fr_context *context;
-    const char *name;
-    fr_references *references;
     fr_budget *budget;
     fr_error error;
 
@@ -64,8 +59,6 @@ typedef struct fr_gltf {
     bool *is_shown;   // each node
     bool *is_morphed; // each node: whether an animation sets its weights
 
-    fr_scene_mark start;
-    FR_ARRAY(fr_bytes) file_bytes; // by a file's number among the references, once a buffer has it open
     fr_names float_sources;
     FR_ARRAY(fr_gltf_floats) floats; // for each of those sources
     fr_names warned_of;
@@ -123,10 +116,10 @@ json_t *fr_gltf_follow(fr_gltf *gltf, const json_t *parent, const char *key, con
 
 // ---- Bytes ----------------------------------------------------------------------------------------------------------
 
-// A failure is left in `cause`, since a model can do without an image.
-fr_status fr_gltf_open_uri(fr_gltf *gltf, const char *uri, fr_gltf_blob *blob, fr_error *cause);
+// Finds a file's number in the source, and gives `data` its name. Or else decodes the URI's own `data`, which has no
+// padding, for the caller to close even on failure. That is left in `cause`, since a model can do without an image.
+fr_status fr_gltf_resolve_uri(fr_gltf *gltf, const char *uri, uint32_t *file, fr_input_file *data, fr_error *cause);
 void fr_gltf_mention_files(const fr_gltf *gltf); // once it is parsed, even if it was then refused
-void fr_gltf_blob_release(fr_context *context, fr_gltf_blob *blob);
 
 // The view that the required member "bufferView" names. `stride` may be NULL, and gets 0 if the view gives none.
 bool fr_gltf_view(fr_gltf *gltf, const json_t *parent, fr_bytes *bytes, size_t *stride);

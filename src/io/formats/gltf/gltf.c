@@ -1,7 +1,7 @@
 // The steps from a glTF file to a scene, in order.
-#include "io/formats/gltf/gltf.h"
-
 #include "io/formats/gltf/document.h"
+#include "io/formats/table.h"
+#include "io/text/encoding.h"
 
 static bool make_tables(fr_gltf *gltf) {
     gltf->buffer_blobs = fr_gltf_alloc_each(gltf, gltf->buffers, sizeof(fr_gltf_blob));
@@ -42,7 +42,7 @@ static bool keep_rig(fr_gltf *gltf) {
 
 static void release_blobs(fr_context *context, fr_gltf_blob *blobs, const json_t *array) {
     for (size_t i = 0; blobs && i < json_array_size(array); i++) {
-        fr_gltf_blob_release(context, &blobs[i]);
+        fr_free(context, blobs[i].decoded);
     }
     fr_free(context, blobs);
 }
@@ -54,7 +54,6 @@ static void release(fr_gltf *gltf) {
     fr_free(gltf->context, gltf->mesh_facts);
     fr_free(gltf->context, gltf->is_shown);
     fr_free(gltf->context, gltf->is_morphed);
-    fr_free(gltf->context, gltf->file_bytes.items);
     fr_free(gltf->context, gltf->floats.items);
     fr_names_release(gltf->context, &gltf->float_sources);
     fr_names_release(gltf->context, &gltf->warned_of);
@@ -62,38 +61,27 @@ static void release(fr_gltf *gltf) {
     fr_json_release(gltf->context, &gltf->json);
 }
 
-static bool parse(fr_gltf *gltf, const fr_input_file *file) {
-    const bool parsed = fr_gltf_parse(gltf, file);
-    fr_gltf_mention_files(gltf);
-    return parsed;
+static bool build(fr_gltf *gltf) {
+    return make_tables(gltf) && fr_gltf_read_nodes(gltf) && fr_gltf_read_skins(gltf) && fr_gltf_read_animations(gltf) &&
+           fr_gltf_survey(gltf) && fr_gltf_add_materials(gltf) && fr_gltf_add_objects(gltf) &&
+           fr_gltf_add_lights(gltf) && fr_gltf_add_cameras(gltf) && pose_at_rest(gltf) && keep_rig(gltf);
 }
 
-static fr_status conclude(fr_gltf *gltf, bool read, fr_error *error) {
-    release(gltf);
-    if (!read && error) {
-        *error = gltf->error;
+bool fr_probe_gltf(const fr_input_file *file, fr_evidence evidence, const char *word) {
+    (void)word;
+    if (evidence != FR_BY_SIGNATURE) {
+        return false;
     }
-    return gltf->error.status;
+    const fr_span text = fr_text_of(file);
+    const bool is_glb = memcmp(file->bytes, "glTF", 4) == 0 && file->bytes[4] < ' ';
+    return is_glb || (fr_is_text(text) && fr_json_starts_with_object(text));
 }
 
-fr_status fr_list_gltf_mentions(fr_references *references, const fr_input_file *file, fr_error *error) {
-    fr_gltf gltf = {.context = references->context, .name = file->name, .references = references};
-    return conclude(&gltf, parse(&gltf, file), error);
-}
-
-fr_status fr_read_gltf(fr_scene *scene, fr_references *references, fr_budget *budget, const fr_input_file *file,
-                       fr_error *error) {
-    fr_gltf gltf = {
-        .scene = scene,
-        .context = scene->context,
-        .name = file->name,
-        .references = references,
-        .budget = budget,
-        .start = fr_scene_get_mark(scene),
-    };
-    const bool read = parse(&gltf, file) && make_tables(&gltf) && fr_gltf_read_nodes(&gltf) &&
-                      fr_gltf_read_skins(&gltf) && fr_gltf_read_animations(&gltf) && fr_gltf_survey(&gltf) &&
-                      fr_gltf_add_materials(&gltf) && fr_gltf_add_objects(&gltf) && fr_gltf_add_lights(&gltf) &&
-                      fr_gltf_add_cameras(&gltf) && pose_at_rest(&gltf) && keep_rig(&gltf);
-    return conclude(&gltf, read, error);
+fr_status fr_read_gltf(fr_builder *builder, fr_input_file *file, fr_error *error) {
+    fr_gltf gltf = {builder, builder->scene, builder->context, &builder->budget};
+    const bool parsed = fr_gltf_parse(&gltf, file);
+    fr_gltf_mention_files(&gltf);
+    (void)(parsed && builder->scene && build(&gltf));
+    release(&gltf);
+    return fr_gltf_ok(&gltf) ? FR_OK : fr_forward(error, &gltf.error);
 }

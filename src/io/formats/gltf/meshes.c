@@ -29,8 +29,7 @@ typedef struct reader {
 #ifdef FR_HAS_DRACO
 static fr_status admit_draco(void *user, const fr_draco_demand *demand, fr_error *cause) {
     reader *self = user;
-    fr_budget trial = *self->gltf->budget;
-    FR_TRY(fr_budget_draw(&trial, demand->primitives, 0, cause));
+    FR_TRY(fr_budget_try_draw(self->gltf->budget, demand->primitives, 0, cause));
     FR_TRY(fr_budget_unpack(self->gltf->budget, FR_FOR_GEOMETRY, demand->unpacked_bytes, cause));
     if (!fr_memory_reserve(self->gltf->context, demand->held_bytes)) {
         return FR_OUT_OF_MEMORY(cause);

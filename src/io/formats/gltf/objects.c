@@ -169,16 +169,9 @@ static bool add_nodes(placer *self) {
             return false;
         }
     }
-    if (gltf->rig.objects.count == 0) {
-        return FR_GLTF_DAMAGED(gltf, NULL, NULL, "no geometry: %s",
-                               self->geometries.left_out > 0 ? "all of it touches a vertex that is NaN or infinite"
-                                                             : "no node of its scene has triangles, lines or points");
-    }
-    if (self->geometries.left_out > 0) {
-        fr_gltf_warn(gltf, "NaN", NULL, "left out %zu of the primitives, for a vertex that is NaN or infinite",
-                     self->geometries.left_out);
-    }
-    return fr_gltf_ok(gltf);
+    return fr_gltf_ok(gltf) &&
+           fr_builder_check_geometry(gltf->builder, "no node of its scene has triangles, lines or points",
+                                     &gltf->error) == FR_OK;
 }
 
 bool fr_gltf_add_objects(fr_gltf *gltf) {

@@ -59,7 +59,7 @@ static json_path path_to(const fr_gltf *gltf, const json_t *parent, const char *
 static fr_error locate(const fr_gltf *gltf, const json_t *parent, const char *key, const fr_error *cause) {
     const json_path path = path_to(gltf, parent, key);
     fr_error located;
-    fr_error_wrap(&located, cause, "%s: %s%s", gltf->name, path.text, path.text[0] ? ": " : "");
+    fr_error_wrap(&located, cause, "%s: %s%s", gltf->builder->name, path.text, path.text[0] ? ": " : "");
     return located;
 }
 
@@ -95,7 +95,8 @@ static bool is_news(fr_gltf *gltf, const char *topic) {
         return false;
     }
     if (known == MOST_WARNINGS) {
-        fr_warn(gltf->context, "%s: has over %d warnings; going on without the rest", gltf->name, MOST_WARNINGS);
+        fr_warn(gltf->context, "%s: has over %d warnings; going on without the rest", gltf->builder->name,
+                MOST_WARNINGS);
     }
     return known < MOST_WARNINGS;
 }

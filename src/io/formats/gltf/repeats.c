@@ -80,7 +80,7 @@ bool fr_gltf_add_mesh(fr_gltf *gltf, fr_gltf_geometries *geometries, const json_
             ? fr_gltf_make_geometry(gltf, primitive, &(fr_deformer){.node = at->node, .skin = at->skin}, faces)
             : share_geometry(gltf, geometries, primitive, faces);
     faces[made.primitive] += made.face_count;
-    geometries->left_out += made.left_out;
+    gltf->builder->left_out += made.left_out;
     *added = made.mesh;
     return fr_gltf_ok(gltf);
 }

@@ -8,7 +8,6 @@
 typedef struct fr_gltf_geometries {
     fr_names sources;
     FR_ARRAY(fr_gltf_geometry) made; // for each source
-    size_t left_out;                 // the primitives so far that have a corner that is not finite
 } fr_gltf_geometries;
 
 void fr_gltf_geometries_release(const fr_context *context, fr_gltf_geometries *geometries);

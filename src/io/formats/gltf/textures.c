@@ -1,11 +1,5 @@
 #include "io/formats/gltf/textures.h"
 
-#include "base/parallel.h"
-#include "io/image_file.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
 // OpenGL's codes.
 enum {
     NEAREST = 9728,
@@ -82,130 +76,60 @@ uint32_t fr_gltf_read_map(fr_gltf *gltf, const json_t *info, fr_material_map *ma
 
 // ---- Images ---------------------------------------------------------------------------------------------------------
 
-typedef struct decoding {
-    fr_context *context;
-    uint32_t index;
-    uint32_t original; // the first image with the same bytes, which alone is decoded
-    fr_gltf_blob blob;
-    fr_image image;
-    fr_error error;
-} decoding;
-
-static void decode_image(void *user, size_t index, uint32_t worker) {
-    (void)worker;
-    decoding *job = (decoding *)user + index;
-    if (job->error.status == FR_OK && job->original == job->index) {
-        const char *name = job->blob.file.name ? job->blob.file.name : "its data";
-        (void)fr_image_decode(job->context, job->blob.bytes.data, job->blob.bytes.size, name, &job->image, &job->error);
-    }
-    fr_gltf_blob_release(job->context, &job->blob);
-}
-
-static int compare_indices(const void *a, const void *b) {
-    const uint32_t first = ((const decoding *)a)->index;
-    const uint32_t second = ((const decoding *)b)->index;
-    return (first > second) - (first < second);
-}
-
-// The longest jobs start first, so that the threads finish together.
-static int compare_sizes(const void *a, const void *b) {
-    const size_t first = ((const decoding *)a)->blob.bytes.size;
-    const size_t second = ((const decoding *)b)->blob.bytes.size;
-    return (first < second) - (first > second);
-}
-
-static void find_bytes(fr_gltf *gltf, decoding *job) {
-    const json_t *json = json_array_get(gltf->images, job->index);
+// Its index among the builder's. Exporters repeat an image for each material that has it.
+static uint32_t find_image(fr_gltf *gltf, const json_t *json) {
     const char *uri = fr_gltf_string(gltf, json, "uri");
+    fr_model_image image = {.file = FR_NO_INDEX};
+    fr_bytes view = {0};
     if (uri) {
-        (void)fr_gltf_open_uri(gltf, uri, &job->blob, &job->error);
-    } else {
-        (void)fr_gltf_view(gltf, json, &job->blob.bytes, NULL);
+        (void)fr_gltf_resolve_uri(gltf, uri, &image.file, &image.encoded, &image.error);
+    } else if (fr_gltf_view(gltf, json, &view, NULL)) {
+        image.encoded = (fr_input_file){(const char *)view.data, view.size};
     }
+    image.encoded.name = image.encoded.name ? image.encoded.name : "its data";
+    const uint32_t index = fr_image_set_add(gltf->context, &gltf->builder->images, &image);
+    const fr_error *refusal = &gltf->builder->source->refusal;
+    (void)(index != FR_NO_INDEX || FR_GLTF_OUT_OF_MEMORY(gltf));
+    (void)(refusal->status == FR_OK || fr_gltf_refuse(gltf, NULL, refusal));
+    return index;
 }
 
-typedef struct image_list {
-    FR_ARRAY(decoding) jobs;
-    fr_names sources;
-    FR_ARRAY(uint32_t) originals; // for each source
-} image_list;
-
-// Exporters repeat an image for each material that has it.
-static bool find_original(fr_gltf *gltf, image_list *list, decoding *job) {
-    const fr_gltf_blob *blob = &job->blob;
-    char source[64];
-    (void)snprintf(source, sizeof source, "%u %p %zu", blob->file_number,
-                   blob->file_number ? NULL : (const void *)blob->bytes.data, blob->bytes.size);
-    const uint32_t number = fr_names_add(gltf->context, &list->sources, fr_span_of(source));
-    if (number == FR_NO_INDEX) {
-        return FR_GLTF_OUT_OF_MEMORY(gltf);
-    }
-    if (number == list->originals.count) {
-        return FR_GLTF_PUSH(gltf, list->originals, job->index);
-    }
-    job->original = list->originals.items[number];
-    fr_gltf_blob_release(gltf->context, &job->blob);
-    return true;
-}
-
-// All of them, before any is decoded.
-static bool pay_for_images(fr_gltf *gltf, const image_list *list) {
-    fr_error cause;
-    for (size_t i = 0; i < list->jobs.count; i++) {
-        const decoding *job = &list->jobs.items[i];
-        const fr_image shape = fr_image_measure(job->blob.bytes.data, job->blob.bytes.size);
-        if (fr_budget_image(gltf->budget, shape.width, shape.height, &cause) != FR_OK) {
-            return fr_gltf_refuse(gltf, json_array_get(gltf->images, job->index), &cause);
+// The first of the file's images that is this one of the builder's, or NULL.
+static const json_t *first_use_of(const fr_gltf *gltf, const fr_gltf_image *images, uint32_t index) {
+    for (size_t i = 0; i < json_array_size(gltf->images); i++) {
+        if (images[i].is_used && images[i].index == index) {
+            return json_array_get(gltf->images, i);
         }
     }
-    return fr_budget_foresee(gltf->budget, gltf->budget->unpacked[FR_FOR_IMAGES], &cause) == FR_OK ||
-           fr_gltf_refuse(gltf, NULL, &cause);
+    return NULL;
 }
 
-// An image that cannot be read costs the model only that image.
-static void add_image(fr_gltf *gltf, decoding *job, fr_gltf_image *images) {
-    const json_t *json = json_array_get(gltf->images, job->index);
-    if (job->original != job->index) {
-        images[job->index].added = images[job->original].added;
-    } else if (job->error.status == FR_OK) {
-        (void)fr_scene_adopt_image(gltf->scene, &job->image, &images[job->index].added, &job->error);
+static const fr_scene_image *adopt_image(fr_gltf *gltf, const json_t *json, fr_model_image *image) {
+    if (image->error.status == FR_OK) {
+        (void)fr_model_image_adopt(gltf->scene, image, &image->error);
     }
-    if (job->error.status == FR_ERROR_MEMORY || job->error.status == FR_ERROR_LIMIT) {
-        (void)fr_gltf_refuse(gltf, json, &job->error);
-    } else if (job->error.status != FR_OK) {
-        fr_gltf_warn_unread(gltf, json, &job->error);
+    if (fr_fails_the_load(image->error.status)) {
+        (void)fr_gltf_refuse(gltf, json, &image->error);
+    } else if (image->error.status != FR_OK) {
+        fr_gltf_warn_unread(gltf, json, &image->error);
     }
-}
-
-static bool may_go_on(fr_gltf *gltf) {
-    const fr_error *refusal = &gltf->references->refusal;
-    return refusal->status == FR_OK ? fr_gltf_ok(gltf) : fr_gltf_refuse(gltf, NULL, refusal);
+    return image->added;
 }
 
 bool fr_gltf_add_images(fr_gltf *gltf, fr_gltf_image *images) {
-    image_list list = {0};
-    for (uint32_t i = 0; i < json_array_size(gltf->images) && may_go_on(gltf); i++) {
-        if (images[i].is_used && FR_GLTF_PUSH(gltf, list.jobs, (decoding){gltf->context, i, i})) {
-            decoding *job = &list.jobs.items[list.jobs.count - 1];
-            find_bytes(gltf, job);
-            (void)(job->error.status == FR_OK && find_original(gltf, &list, job));
+    fr_image_set *set = &gltf->builder->images;
+    for (size_t i = 0; i < json_array_size(gltf->images) && fr_gltf_ok(gltf); i++) {
+        images[i].index = images[i].is_used ? find_image(gltf, json_array_get(gltf->images, i)) : FR_NO_INDEX;
+    }
+    uint32_t culprit = FR_NO_INDEX;
+    fr_error cause;
+    if (fr_gltf_ok(gltf) && fr_image_set_decode(set, gltf->builder->source, gltf->budget, &culprit, &cause) != FR_OK) {
+        return fr_gltf_refuse(gltf, first_use_of(gltf, images, culprit), &cause);
+    }
+    for (size_t i = 0; i < json_array_size(gltf->images) && fr_gltf_ok(gltf); i++) {
+        if (images[i].is_used) {
+            images[i].added = adopt_image(gltf, json_array_get(gltf->images, i), &set->images.items[images[i].index]);
         }
     }
-    decoding *jobs = list.jobs.items;
-    if (may_go_on(gltf) && list.jobs.count > 0 && pay_for_images(gltf, &list)) {
-        qsort(jobs, list.jobs.count, sizeof(decoding), compare_sizes);
-        fr_parallel_for(gltf->context, list.jobs.count, decode_image, jobs);
-        qsort(jobs, list.jobs.count, sizeof(decoding), compare_indices);
-    }
-    for (size_t i = 0; i < list.jobs.count; i++) {
-        if (fr_gltf_ok(gltf)) {
-            add_image(gltf, &jobs[i], images);
-        }
-        fr_gltf_blob_release(gltf->context, &jobs[i].blob);
-        fr_image_destroy(gltf->context, &jobs[i].image);
-    }
-    fr_free(gltf->context, jobs);
-    fr_free(gltf->context, list.originals.items);
-    fr_names_release(gltf->context, &list.sources);
     return fr_gltf_ok(gltf);
 }

@@ -6,6 +6,7 @@
 
 typedef struct fr_gltf_image {
     bool is_used;
+    uint32_t index;              // among the builder's
     const fr_scene_image *added; // stays NULL if it cannot be read
 } fr_gltf_image;
 

@@ -1,14 +1,7 @@
-// The bytes that a URI stands for: its own, or those of a file on disk.
+// The bytes that a URI stands for: its own, or those of a file.
 #include "io/formats/gltf/document.h"
-#include "io/formats/table.h"
-#include "io/source/find_file.h"
 
 #define NOT_A_DIGIT 0xff
-
-void fr_gltf_blob_release(fr_context *context, fr_gltf_blob *blob) {
-    fr_free(context, blob->decoded);
-    *blob = (fr_gltf_blob){0};
-}
 
 static int hex_digit(char c) {
     c = fr_lower(c);
@@ -57,14 +50,15 @@ static fr_status undo_base64(uint8_t *bytes, size_t *size, fr_error *cause) {
     return FR_OK;
 }
 
-static fr_status open_data(const char *uri, fr_gltf_blob *blob, fr_error *cause) {
+static fr_status decode_data(const char *uri, fr_input_file *data, fr_error *cause) {
     const char *comma = strchr(uri, ',');
     if (!comma) {
         return FR_FAIL(cause, FR_ERROR_DAMAGED, "a data URI needs a comma before its data");
     }
-    blob->bytes = (fr_bytes){blob->decoded, undo_percents(comma + 1, blob->decoded)};
+    data->bytes = data->memory;
+    data->size = undo_percents(comma + 1, data->memory);
     const bool is_base64 = comma - uri >= 7 && fr_starts_with(comma - 7, ";base64");
-    return is_base64 ? undo_base64(blob->decoded, &blob->bytes.size, cause) : FR_OK;
+    return is_base64 ? undo_base64(data->memory, &data->size, cause) : FR_OK;
 }
 
 // NULL for a URL.
@@ -73,29 +67,20 @@ static const char *path_in(const char *uri) {
 }
 
 // Programs forget to escape names, so one that is not found decoded is tried as it is written.
-static fr_status open_file(fr_gltf *gltf, const char *uri, fr_gltf_blob *blob, fr_error *cause) {
-    const char *written = path_in(uri);
+static fr_status find_file(fr_source *source, const char *uri, uint32_t *file, fr_input_file *data, fr_error *cause) {
+    const char *written = data->name = path_in(uri);
     if (!written) {
         return FR_FAIL(cause, FR_ERROR_UNSUPPORTED, "\"%.160s\" is a URL, and only files on disk are read", uri);
     }
-    (void)undo_percents(written, blob->decoded);
-    fr_path path;
-    if (!fr_find_file(gltf->references, gltf->name, fr_span_of(blob->decoded), &path) &&
-        !fr_find_file(gltf->references, gltf->name, fr_span_of(written), &path)) {
-        (void)fr_references_give_up(gltf->references, gltf->name, "file", fr_span_of(blob->decoded), cause);
-        return FR_ERROR_FILE;
+    (void)undo_percents(written, data->memory);
+    const fr_span decoded = fr_span_of(data->memory);
+    *file = fr_source_find(source, NULL, decoded);
+    *file = *file == FR_NO_INDEX ? fr_source_find(source, NULL, fr_span_of(written)) : *file;
+    if (*file == FR_NO_INDEX) {
+        (void)fr_source_give_up(source, NULL, "file", decoded, cause);
     }
-    bool is_new = false;
-    const uint32_t number = fr_references_number(gltf->references, path.text, &is_new);
-    if (number == FR_NO_INDEX) {
-        return FR_OUT_OF_MEMORY(cause);
-    }
-    FR_TRY(fr_references_borrow(gltf->references, path.text, number, &blob->file, cause));
-    blob->file.name = written;
-    blob->bytes = (fr_bytes){(const uint8_t *)blob->file.bytes, blob->file.size};
-    blob->file_number = 1 + number;
-    gltf->budget->bytes_read += is_new ? blob->file.size : 0;
-    return fr_check_not_pointer(&blob->file, cause);
+    fr_input_file_close(source->context, data);
+    return *file == FR_NO_INDEX ? FR_ERROR_FILE : FR_OK;
 }
 
 static void mention_each(const fr_gltf *gltf, const json_t *array) {
@@ -104,9 +89,9 @@ static void mention_each(const fr_gltf *gltf, const json_t *array) {
         const char *written = uri && !fr_starts_with(uri, "data:") ? path_in(uri) : NULL;
         fr_path decoded;
         if (written && strlen(written) < sizeof decoded.text) {
-            fr_mention_file(gltf->references, gltf->name, fr_span_of(written));
+            fr_source_mention(gltf->builder->source, NULL, fr_span_of(written));
             if (undo_percents(written, decoded.text) != strlen(written)) {
-                fr_mention_file(gltf->references, gltf->name, fr_span_of(decoded.text));
+                fr_source_mention(gltf->builder->source, NULL, fr_span_of(decoded.text));
             }
         }
     }
@@ -120,7 +105,7 @@ static void mention_in_arrays_of(const fr_gltf *gltf, json_t *object) {
 
 // Extensions list their sounds, shaders and light profiles as the root lists its buffers and images.
 void fr_gltf_mention_files(const fr_gltf *gltf) {
-    if (!gltf->references->scout) {
+    if (!gltf->builder->source->desc.on_mention) {
         return;
     }
     mention_in_arrays_of(gltf, gltf->json.root);
@@ -130,10 +115,12 @@ void fr_gltf_mention_files(const fr_gltf *gltf) {
     }
 }
 
-fr_status fr_gltf_open_uri(fr_gltf *gltf, const char *uri, fr_gltf_blob *blob, fr_error *cause) {
-    blob->decoded = fr_alloc(gltf->context, strlen(uri) + 1, 1);
-    if (!blob->decoded) {
+fr_status fr_gltf_resolve_uri(fr_gltf *gltf, const char *uri, uint32_t *file, fr_input_file *data, fr_error *cause) {
+    *file = FR_NO_INDEX;
+    *data = (fr_input_file){.memory = fr_alloc(gltf->context, strlen(uri) + 1, 1)};
+    if (!data->memory) {
         return FR_OUT_OF_MEMORY(cause);
     }
-    return fr_starts_with(uri, "data:") ? open_data(uri, blob, cause) : open_file(gltf, uri, blob, cause);
+    return fr_starts_with(uri, "data:") ? decode_data(uri, data, cause)
+                                        : find_file(gltf->builder->source, uri, file, data, cause);
 }

@@ -1,8 +1,7 @@
 // The statements of a material library. One that cannot be read costs the model only that statement.
 #include "io/formats/obj/mtl.h"
 
-#include "io/formats/table.h"
-#include "io/source/find_file.h"
+#include "io/text/encoding.h"
 
 #include <math.h>
 
@@ -126,8 +125,8 @@ static bool read_map(reader *self, fr_span arguments, fr_model_map *map) {
 static void mention_map(const reader *self, fr_span keyword, fr_span arguments) {
     const fr_span first = fr_obj_next_word(arguments.begin);
     const bool is_spectrum = fr_span_is(first, "spectral");
-    const fr_references *references = self->model->references;
-    if (!references->scout || fr_span_size(arguments) == 0 ||
+    fr_source *source = self->model->builder->source;
+    if (!source->desc.on_mention || fr_span_size(arguments) == 0 ||
         !(is_spectrum || fr_starts_with(keyword.begin, "map_") || fr_span_is(keyword, "bump") ||
           fr_span_is(keyword, "norm") || fr_span_is(keyword, "disp") || fr_span_is(keyword, "decal") ||
           fr_span_is(keyword, "refl"))) {
@@ -135,13 +134,13 @@ static void mention_map(const reader *self, fr_span keyword, fr_span arguments) 
     }
     fr_span name = is_spectrum ? fr_obj_next_word(first.end) : first;
     if (is_spectrum || fr_mtl_parse_map(arguments, &(fr_material_map){0}, &name, &(fr_fault){0})) {
-        fr_mention_file(references, self->file->name, name);
+        fr_source_mention(source, self->file->name, name);
     }
     if (*name.begin == '-') {
         for (name = first; name.end < arguments.end;) {
             name = fr_obj_next_word(name.end);
         }
-        fr_mention_file(references, self->file->name, name);
+        fr_source_mention(source, self->file->name, name);
     }
 }
 

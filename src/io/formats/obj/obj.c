@@ -3,6 +3,7 @@
 #include "io/formats/obj/obj.h"
 
 #include "base/parallel.h"
+#include "io/formats/table.h"
 
 static bool starts_statement(fr_span text, const char *line) {
     const bool follows_crlf = line[-1] == '\n' && line - text.begin > 1 && line[-2] == '\r';
@@ -159,7 +160,7 @@ static fr_status run_pass(fr_obj_reader *self, fr_job *pass, const fr_input_file
 
 static fr_status read_chunks(fr_obj_reader *self, const fr_input_file *file, fr_error *error) {
     const fr_status counted = run_pass(self, fr_obj_count_chunk, file, error);
-    if (self->model->references->only_listing) {
+    if (!self->model->builder->scene) {
         return apply_settings(self, error);
     }
     FR_TRY(counted);
@@ -172,7 +173,7 @@ static fr_status read_chunks(fr_obj_reader *self, const fr_input_file *file, fr_
     return collect_colors(self) && collect_paint(self) ? apply_settings(self, error) : FR_OUT_OF_MEMORY(error);
 }
 
-fr_status fr_read_obj(fr_model *model, const fr_input_file *file, fr_error *error) {
+static fr_status parse(fr_model *model, const fr_input_file *file, fr_error *error) {
     fr_obj_reader self = {.model = model, .text = fr_text_of(file)};
     if (fr_has_zero_tail(file)) {
         return fr_refuse_gap(file, self.text.end, error);
@@ -189,4 +190,13 @@ fr_status fr_read_obj(fr_model *model, const fr_input_file *file, fr_error *erro
     fr_free(model->context, self.chunks);
     fr_free(model->context, self.texts.items);
     return status;
+}
+
+bool fr_probe_obj(const fr_input_file *file, fr_evidence evidence, const char *word) {
+    (void)file;
+    return evidence == FR_BY_LINE && fr_obj_keyword(word, &word) < FR_OBJ_OTHER;
+}
+
+fr_status fr_read_obj(fr_builder *builder, fr_input_file *file, fr_error *error) {
+    return fr_model_read(builder, file, parse, error);
 }

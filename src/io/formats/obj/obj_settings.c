@@ -1,7 +1,6 @@
 // The statements of an OBJ file that hold until the next of their kind, taken in order.
 #include "io/formats/obj/mtl.h"
 #include "io/formats/obj/obj.h"
-#include "io/source/find_file.h"
 
 typedef struct state {
     fr_model *model;
@@ -147,17 +146,12 @@ static bool sort_primitives(state *self, const fr_obj_setting *settings, size_t 
 
 // ---- Material libraries ---------------------------------------------------------------------------------------------
 
-static fr_status read_library(state *self, const fr_path *path, fr_error *error) {
+static fr_status read_library(state *self, uint32_t number, fr_error *error) {
     fr_context *context = self->model->context;
-    bool is_new = false;
-    const uint32_t number = fr_references_number(self->model->references, path->text, &is_new);
-    if (!is_new) {
-        return number == FR_NO_INDEX ? FR_OUT_OF_MEMORY(error) : FR_OK;
-    }
     fr_input_file file;
     fr_error problem;
-    fr_status status = fr_references_open(self->model->references, path->text, &file, &problem);
-    if (status == FR_ERROR_MEMORY || status == FR_ERROR_LIMIT) {
+    fr_status status = fr_source_read(self->model->builder->source, number, &file, &problem);
+    if (fr_fails_the_load(status)) {
         return fr_forward(error, &problem);
     }
     if (status != FR_OK) {
@@ -165,41 +159,43 @@ static fr_status read_library(state *self, const fr_path *path, fr_error *error)
         fr_warn_unread(context, &problem, "it");
         return FR_OK;
     }
-    self->model->budget->bytes_read += file.size;
     status = fr_read_mtl(self->model, &file, error);
     fr_input_file_close(context, &file);
     return status;
 }
 
 // Blanks both separate names and occur in them. A name ends at ".mtl", or else at the first word that makes it a file.
-static bool find_first_library(const fr_model *model, fr_span names, fr_span *name, fr_path *path) {
+static uint32_t find_first_library(fr_source *source, fr_span names, fr_span *name) {
     *name = (fr_span){names.begin, names.begin};
     while (name->end < names.end) {
         name->end = fr_word_at(fr_obj_skip_gap(name->end)).end;
-        fr_mention_file(model->references, model->name, *name);
-        if (fr_find_file(model->references, model->name, *name, path)) {
-            return true;
+        fr_source_mention(source, NULL, *name);
+        const uint32_t file = fr_source_find(source, NULL, *name);
+        if (file != FR_NO_INDEX) {
+            return file;
         }
         const char *end = name->end - (name->end[-1] == '"');
         if (end - name->begin >= 4 && fr_starts_with(end - 4, ".mtl")) {
             break;
         }
     }
-    return false;
+    return FR_NO_INDEX;
 }
 
 static fr_status read_libraries(state *self, fr_span names, fr_error *error) {
     fr_model *model = self->model;
-    fr_path path;
+    fr_source *source = model->builder->source;
     self->names_library |= fr_span_size(names) > 0;
-    for (fr_span name; names.begin < names.end && model->references->refusal.status == FR_OK;
+    for (fr_span name; names.begin < names.end && source->refusal.status == FR_OK;
          names.begin = fr_obj_skip_gap(name.end)) {
-        if (find_first_library(model, names, &name, &path)) {
-            FR_TRY(read_library(self, &path, error));
+        const size_t known = source->files.count;
+        const uint32_t file = find_first_library(source, names, &name);
+        if (file != FR_NO_INDEX) {
+            FR_TRY(file < known ? FR_OK : read_library(self, file, error));
             continue;
         }
         self->lacks_library = true;
-        if (!fr_model_warn_missing(model, model->name, "material library", name)) {
+        if (!fr_model_warn_missing(model, NULL, "material library", name)) {
             return FR_OUT_OF_MEMORY(error);
         }
     }
@@ -208,9 +204,9 @@ static fr_status read_libraries(state *self, fr_span names, fr_error *error) {
 
 // They may be one name with blanks in it, or several.
 static void mention_files(const fr_model *model, fr_span names) {
-    fr_mention_file(model->references, model->name, names);
+    fr_source_mention(model->builder->source, NULL, names);
     for (fr_span word = fr_word_at(names.begin); word.begin < names.end; word = fr_obj_next_word(word.end)) {
-        fr_mention_file(model->references, model->name, word);
+        fr_source_mention(model->builder->source, NULL, word);
     }
 }
 
@@ -240,7 +236,7 @@ fr_status fr_obj_apply_settings(fr_model *model, const fr_obj_setting *settings,
         .material_number = FR_NO_INDEX,
         .starts_group_run = true,
     };
-    const bool is_sorted = model->references->only_listing || sort_primitives(&self, settings, count);
+    const bool is_sorted = !model->builder->scene || sort_primitives(&self, settings, count);
     fr_status status = is_sorted ? FR_OK : FR_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < count && status == FR_OK; i++) {
         if (settings[i].statement == FR_OBJ_LIBRARY) {

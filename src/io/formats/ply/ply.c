@@ -3,7 +3,7 @@
 #include "io/formats/ply/ply.h"
 
 #include "base/parallel.h"
-#include "io/source/find_file.h"
+#include "io/formats/table.h"
 
 // ---- The passes -----------------------------------------------------------------------------------------------------
 
@@ -153,7 +153,7 @@ static void choose_colors(fr_ply_reader *self) {
 
 static bool add_textured_part(fr_model *model, fr_span name) {
     uint32_t texture = FR_NO_INDEX;
-    if (fr_model_attribute(model, FR_UV)->values && !fr_model_find_texture(model, model->name, name, &texture)) {
+    if (fr_model_attribute(model, FR_UV)->values && !fr_model_find_texture(model, NULL, name, &texture)) {
         return false;
     }
     if (texture == FR_NO_INDEX) {
@@ -245,9 +245,9 @@ static fr_status read_file(fr_ply_reader *self, fr_error *error) {
     const fr_model *model = self->model;
     const fr_status status = fr_ply_read_header(model->context, self->file, &self->header, error);
     for (size_t i = 0; i < self->header.textures.count; i++) {
-        fr_mention_file(model->references, model->name, self->header.textures.items[i]);
+        fr_source_mention(model->builder->source, NULL, self->header.textures.items[i]);
     }
-    if (status != FR_OK || model->references->only_listing) {
+    if (status != FR_OK || !model->builder->scene) {
         return status;
     }
     FR_TRY(fr_ply_find_blocks(self->model->context, self->file, &self->header, &self->blocks, error));
@@ -262,7 +262,7 @@ static fr_status read_file(fr_ply_reader *self, fr_error *error) {
     return add_parts(self) ? FR_OK : FR_OUT_OF_MEMORY(error);
 }
 
-fr_status fr_read_ply(fr_model *model, const fr_input_file *file, fr_error *error) {
+static fr_status parse(fr_model *model, const fr_input_file *file, fr_error *error) {
     fr_ply_reader self = {.model = model, .file = file};
     const fr_status status = read_file(&self, error);
     fr_free(model->context, self.face_colors.values);
@@ -270,4 +270,13 @@ fr_status fr_read_ply(fr_model *model, const fr_input_file *file, fr_error *erro
     fr_free(model->context, self.blocks.items);
     fr_ply_header_release(model->context, &self.header);
     return status;
+}
+
+bool fr_probe_ply(const fr_input_file *file, fr_evidence evidence, const char *word) {
+    (void)word;
+    return evidence == FR_BY_SIGNATURE && fr_span_is(fr_rest_of_line(fr_span_trim(fr_text_of(file)).begin), "ply");
+}
+
+fr_status fr_read_ply(fr_builder *builder, fr_input_file *file, fr_error *error) {
+    return fr_model_read(builder, file, parse, error);
 }

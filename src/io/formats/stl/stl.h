@@ -1,4 +1,4 @@
-// What the readers of binary and text STL share, and the binary layout, which is all that there is to know one by.
+// What the readers of binary and text STL share, and the binary layout.
 #ifndef FRUSTA_IO_FORMATS_STL_STL_H
 #define FRUSTA_IO_FORMATS_STL_STL_H
 
@@ -22,21 +22,18 @@ static inline uint16_t fr_stl_spare(const char *facets, size_t index) {
     return spare;
 }
 
-// Whether some bytes are a facet, by the size of what would be its corners.
-typedef enum fr_stl_likeness {
-    FR_STL_EMPTY,
-    FR_STL_LIKELY,
-    FR_STL_UNLIKELY,
-} fr_stl_likeness;
+fr_model_parser fr_stl_parse_binary, fr_stl_parse_text;
 
-fr_stl_likeness fr_stl_judge_facet(const char *facet);
+// Whether the file is binary STL by its size, and whether it may be by its name or its numbers.
+bool fr_stl_is_whole_binary(const fr_input_file *file);
+bool fr_stl_resembles_binary(const fr_input_file *file);
 
 // Colours a model of one part from `count` facets that follow `header`. False when there is no memory.
 bool fr_stl_read_colors(fr_model *model, const char *header, size_t count, bool spares_differ);
 
 static inline fr_status fr_stl_set_corner_count(fr_model *model, uint64_t count, fr_error *error) {
     FR_TRY(fr_model_check_count(model, count, "corners", error));
-    model->is_z_up = true;
+    model->builder->is_z_up = true;
     model->geometries[FR_TRIANGLES].corner_count = count;
     fr_model_attribute(model, FR_POSITION)->count = (uint32_t)count;
     return FR_OK;

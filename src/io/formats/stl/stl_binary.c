@@ -1,25 +1,66 @@
 // Binary STL. Stored facet normals are ignored: they are often wrong, and never smooth.
 #include "io/formats/stl/stl.h"
 
-#include "io/formats/table.h"
+#include "io/text/encoding.h"
 #include "scene/blocks.h"
 
 #include <math.h>
 #include <stdatomic.h>
 
-// ---- Counting facets ------------------------------------------------------------------------------------------------
+// ---- Knowing facets -------------------------------------------------------------------------------------------------
 
-fr_stl_likeness fr_stl_judge_facet(const char *facet) {
+// Whether some bytes are a facet, by the size of what would be its corners.
+typedef enum facet_likeness {
+    EMPTY,
+    LIKELY,
+    UNLIKELY,
+} facet_likeness;
+
+static facet_likeness judge_facet(const char *facet) {
     float corners[9];
     memcpy(corners, facet + FR_STL_NORMAL_BYTES, sizeof corners);
-    fr_stl_likeness likeness = FR_STL_EMPTY;
+    facet_likeness likeness = EMPTY;
     for (size_t i = 0; i < FR_COUNT_OF(corners); i++) {
         if (fabsf(corners[i]) > 1e15f) {
-            return FR_STL_UNLIKELY;
+            return UNLIKELY;
         }
-        likeness = fabsf(corners[i]) > 1e-15f ? FR_STL_LIKELY : likeness;
+        likeness = fabsf(corners[i]) > 1e-15f ? LIKELY : likeness;
     }
     return likeness;
+}
+
+// Whether what would be a binary STL's first corners are numbers of a likely size.
+static bool has_likely_corners(const fr_input_file *file) {
+    bool has_extent = false;
+    const size_t sample = FR_MIN(file->size, FR_SAMPLE_BYTES);
+    // A count of 0 is one that was never filled in.
+    const uint64_t declared = sample < FR_STL_HEADER_BYTES ? 0 : fr_stl_declared_size(file);
+    const size_t end = declared == FR_STL_HEADER_BYTES ? sample : FR_MIN(sample, declared);
+    for (size_t facet = FR_STL_HEADER_BYTES; facet + FR_STL_FACET_BYTES <= end; facet += FR_STL_FACET_BYTES) {
+        const facet_likeness likeness = judge_facet(file->bytes + facet);
+        if (likeness == UNLIKELY) {
+            return false;
+        }
+        has_extent |= likeness == LIKELY;
+    }
+    return has_extent;
+}
+
+// Its header may be anything, another format's signature too, so it is known by its size.
+bool fr_stl_is_whole_binary(const fr_input_file *file) {
+    if (file->size < FR_STL_HEADER_BYTES || file->size < fr_stl_declared_size(file)) {
+        return false;
+    }
+    // Many formats have zeros where the count would be, so a count of 0 is no evidence.
+    const uint64_t declared = fr_stl_declared_size(file);
+    return file->size == declared ||
+           (declared > FR_STL_HEADER_BYTES && !fr_is_text(fr_text_of(file)) && has_likely_corners(file));
+}
+
+bool fr_stl_resembles_binary(const fr_input_file *file) {
+    const char *extension = strrchr(file->name, '.');
+    return fr_starts_with(file->bytes, "solid") || (extension && fr_span_is(fr_span_of(extension), ".stl")) ||
+           has_likely_corners(file);
 }
 
 // Writers that stream leave the count at 0, and others get it wrong. What follows the counted facets may also be
@@ -28,12 +69,12 @@ static size_t count_facets(const char *facets, size_t declared, size_t room) {
     size_t count = declared;
     for (size_t i = declared; i < room; i++) {
         const char *facet = facets + i * FR_STL_FACET_BYTES;
-        const fr_stl_likeness likeness =
-            fr_is_text((fr_span){facet, facet + FR_STL_FACET_BYTES}) ? FR_STL_EMPTY : fr_stl_judge_facet(facet);
-        if (likeness == FR_STL_UNLIKELY) {
+        const facet_likeness likeness =
+            fr_is_text((fr_span){facet, facet + FR_STL_FACET_BYTES}) ? EMPTY : judge_facet(facet);
+        if (likeness == UNLIKELY) {
             return declared;
         }
-        count = likeness == FR_STL_LIKELY ? i + 1 : count;
+        count = likeness == LIKELY ? i + 1 : count;
     }
     return count;
 }
@@ -91,13 +132,12 @@ static fr_status settle_count(const fr_model *model, const fr_input_file *file, 
     return FR_OK;
 }
 
-fr_status fr_read_binary_stl(fr_model *model, const fr_input_file *file, fr_error *error) {
+fr_status fr_stl_parse_binary(fr_model *model, const fr_input_file *file, fr_error *error) {
     facet_copy job = {.facets = file->bytes + FR_STL_HEADER_BYTES};
     FR_TRY(settle_count(model, file, &job.count, error));
     FR_TRY(fr_stl_set_corner_count(model, 3 * job.count, error));
-    fr_budget trial = *model->budget;
     fr_error cause;
-    if (fr_budget_draw(&trial, job.count, 1, &cause) != FR_OK) {
+    if (fr_budget_try_draw(&model->builder->budget, job.count, 1, &cause) != FR_OK) {
         return fr_model_refuse(model, &cause, error);
     }
     job.corners = fr_alloc(model->context, 3 * job.count, sizeof(fr_vec3));

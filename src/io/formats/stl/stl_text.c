@@ -179,7 +179,7 @@ static fr_status read_chunks(reader *self, const fr_input_file *file, fr_error *
     return FR_OK;
 }
 
-fr_status fr_read_text_stl(fr_model *model, const fr_input_file *file, fr_error *error) {
+fr_status fr_stl_parse_text(fr_model *model, const fr_input_file *file, fr_error *error) {
     reader self = {.model = model};
     if (fr_text_split(model->context, fr_text_of(file), starts_facet, &self.texts)) {
         self.chunks = fr_alloc(model->context, self.texts.count, sizeof(chunk));

@@ -17,7 +17,7 @@ enable_language(CXX)
 file(RELATIVE_PATH programs_to_module ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 cmake_path(SET folder NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${programs_to_module})
 
-add_library(frusta-exr MODULE chunks.cpp dwa.cpp headers.cpp module.cpp picture.cpp)
+add_library(frusta-exr MODULE chunks.cpp dwa.cpp entry_point.cpp headers.cpp picture.cpp)
 frusta_set_options(frusta-exr)
 set_target_properties(frusta-exr PROPERTIES
     OUTPUT_NAME ${module_name} EXPORT_NAME exr-module LIBRARY_OUTPUT_DIRECTORY ${folder}

@@ -1,0 +1,32 @@
+// What every reader fills: one file's share of a scene, which is kept whole or not at all.
+//
+// A format with a scene of its own, as glTF has, adds meshes and objects as it goes. One that is a list of polygons
+// fills an fr_model, which does that for it: see soup/model.h.
+#ifndef FRUSTA_IO_BUILDER_BUILDER_H
+#define FRUSTA_IO_BUILDER_BUILDER_H
+
+#include "io/builder/image_set.h"
+
+typedef struct fr_builder {
+    fr_context *context;
+    fr_source *source;
+    const char *name; // the model's, for messages
+    fr_scene *scene;  // or NULL: the reader may then stop once it has mentioned every file that the model names
+    fr_scene_mark start;
+    fr_budget budget;
+    fr_image_set images;
+    size_t left_out; // the primitives so far that have a corner that is not finite
+    bool is_z_up;
+} fr_builder;
+
+fr_builder fr_builder_start(fr_source *source, fr_scene *scene);
+
+// Once the meshes are made. Fails if there are none, with `why_empty` unless all were left out; or warns of any that
+// were.
+fr_status fr_builder_check_geometry(const fr_builder *builder, const char *why_empty, fr_error *error);
+
+// Releases the builder. If `status` is FR_OK the scene keeps what was added, as the file `path`; otherwise, or if that
+// fails, it is left as it was.
+fr_status fr_builder_finish(fr_builder *builder, fr_status status, const char *path, fr_error *error);
+
+#endif
