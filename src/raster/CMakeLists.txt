@@ -1,6 +1,6 @@
 target_sources(frusta PRIVATE
-    bins.c check.c clip.c cluster_cull.c derive.c effect.c fragments.c geometry.c plan.c primitive_list.c
-    rasterizer.c texture.c texture_rim.c triangle_order.c)
+    bins.c check.c clip.c clipped_area.c cluster_cull.c derive.c effect.c geometry.c plan.c primitive_list.c
+    rasterizer.c texture.c texture_gutter.c triangle_order.c)
 frusta_add_kernels(raster
     kernels/bin.c kernels/blend.c kernels/bound.c kernels/cover.c kernels/cover_large.c kernels/effect.c
     kernels/fetch.c kernels/gather.c kernels/interpolate.c kernels/mipmap.c kernels/ordered.c kernels/project.c

@@ -66,11 +66,8 @@ static bool goes_before(const fr_visit *a, const fr_visit *b) {
     }
     const fr_patch_name p = a->entry->patch;
     const fr_patch_name q = b->entry->patch;
-    if (p.draw != q.draw) {
-        return p.draw < q.draw;
-    }
-    if (p.instance != q.instance) {
-        return p.instance < q.instance;
+    if (fr_instance_order(p) != fr_instance_order(q)) {
+        return fr_instance_order(p) < fr_instance_order(q);
     }
     return p.cluster != q.cluster ? p.cluster < q.cluster : place_in_cluster(a->entry) < place_in_cluster(b->entry);
 }

@@ -19,10 +19,11 @@ typedef struct fr_bins {
     int32_t columns;                // of tiles in the whole target
     FR_ARRAY(uint32_t) last;        // for each tile: 1 + the index of its last entry, or 0
     FR_ARRAY(fr_bin_entry) entries; // of all the tiles
-    // For each entry, the same for the one before it in its bin. Apart, they stay in the cache while a bin is walked.
+    // For each entry: 1 + the index of the one before it in its bin. In an array of their own, the links stay in the
+    // cache while a bin is walked.
     FR_ARRAY(uint32_t) previous;
     size_t budget; // the most entries to hold
-    size_t room;   // for so many, without growing
+    size_t room;   // entries that fit without growing
     bool over_budget, out_of_memory;
     uint64_t triangle_count; // that survived culling, in `tiles` or not
     uint64_t fragment_count; // of those, since it was last taken
@@ -45,11 +46,11 @@ static inline fr_bin_entry *fr_bins_add(fr_bins *bins, int32_t column, int32_t r
     return &bins->entries.items[*last - 1];
 }
 
-// One patch's turn in a tile.
+// A bin's entry, in the order in which its tile draws them.
 typedef struct fr_visit {
     const fr_bin_entry *entry;
     uint64_t rank;      // the phase, then the depth if the order is free
-    uint32_t last_span; // the shading stage's; starts at 0
+    uint32_t last_span; // the head of its list of spans in the tile, or 0
 } fr_visit;
 
 static inline uint32_t fr_visit_phase(const fr_visit *visit) {

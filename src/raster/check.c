@@ -202,8 +202,7 @@ typedef struct part_fault {
 static fr_status report_first(uint32_t draw, int slot, const part_fault *parts, size_t count, fr_error *error) {
     for (const part_fault *part = parts; part != parts + count; part++) {
         if (part->fault) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "draws[%u].%s%s%s", draw, slot_prefix(slot), part->owner,
-                           part->fault);
+            return FR_INVALID(error, "draws", "[%u].%s%s%s", draw, slot_prefix(slot), part->owner, part->fault);
         }
     }
     return FR_OK;
@@ -251,66 +250,73 @@ static const char *target_fault(const fr_target *target) {
     return NULL;
 }
 
-static fr_status check_images(const fr_pass *pass, fr_error *error) {
-    struct {
-        const fr_image *image;
-        char name[sizeof "targets[0].image"];
-    } all[2 + FR_MAX_TARGETS] = {{pass->color, "color"}, {pass->depth, "depth"}};
-    for (int slot = 0; slot < FR_MAX_TARGETS; slot++) {
-        all[2 + slot].image = pass->targets[slot].image;
-        (void)stpcpy(stpcpy(all[2 + slot].name, slot_prefix(slot)), "image");
-    }
-    for (size_t i = 0; i < FR_COUNT_OF(all); i++) {
-        const fr_image *image = all[i].image;
-        FR_TRY(image ? fr_image_check(image, all[i].name, error) : FR_OK);
-        for (size_t j = 0; image && j < i; j++) {
-            const fr_image *other = all[j].image;
-            if (other && (image->width != other->width || image->height != other->height)) {
-                return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %ux%u, but %s is %ux%u", all[i].name, image->width,
-                               image->height, all[j].name, other->width, other->height);
-            }
-            if (other && image->pixels == other->pixels && !pass->only_count) {
-                return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s has the same pixels as %s", all[i].name, all[j].name);
-            }
+typedef struct named_image {
+    const fr_image *image;
+    char name[sizeof "targets[0].image"];
+} named_image;
+
+// By itself, and against those before it.
+static fr_status check_image(const named_image *all, size_t i, bool is_written, fr_error *error) {
+    const fr_image *image = all[i].image;
+    FR_TRY(fr_image_check(image, all[i].name, error));
+    for (size_t j = 0; j < i; j++) {
+        const fr_image *other = all[j].image;
+        if (other && (image->width != other->width || image->height != other->height)) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %ux%u, but %s is %ux%u", all[i].name, image->width,
+                           image->height, all[j].name, other->width, other->height);
+        }
+        if (other && image->pixels == other->pixels && is_written) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s has the same pixels as %s", all[i].name, all[j].name);
         }
     }
     return FR_OK;
 }
 
-static const char *pass_fault(const fr_pass *pass) {
-    FAULT_IF(!fr_first_image(pass), "color and depth are both NULL, and there are no targets to draw into");
-    FAULT_IF(pass->color && pass->color->format == FR_FORMAT_D24S8, "color.format is one that holds no colour");
-    FAULT_IF(pass->color && pass->color->format == FR_FORMAT_R32U,
-             "color.format is FR_FORMAT_R32U, but integers are drawn into targets");
-    FAULT_IF(pass->depth && pass->depth->format != FR_FORMAT_R32F && pass->depth->format != FR_FORMAT_D24S8,
-             "depth.format must be FR_FORMAT_R32F or FR_FORMAT_D24S8");
-    FAULT_IF(pass->draw_count && !pass->draws, "draws is NULL, but draw_count is not 0");
-    FAULT_IF(pass->load_color && !pass->color, "load_color is set, but color is NULL");
-    FAULT_IF(pass->load_color && pass->tone_map, "load_color and tone_map cannot both be set");
-    FAULT_IF(pass->load_depth && !pass->depth, "load_depth is set, but depth is NULL");
-    FAULT_IF(pass->load_stencil && !(pass->depth && pass->depth->format == FR_FORMAT_D24S8),
-             "load_stencil is set, but depth is not an FR_FORMAT_D24S8 image");
-    FAULT_IF(isnan(pass->clear_depth), "clear_depth is NaN");
-    FAULT_IF(pass->clear_depth != 0 && !pass->has_clear_depth, "clear_depth is given, but has_clear_depth is not set");
-    return NULL;
+static fr_status check_images(const fr_pass *pass, fr_error *error) {
+    named_image all[2 + FR_MAX_TARGETS] = {{pass->color, "color"}, {pass->depth, "depth"}};
+    for (int slot = 0; slot < FR_MAX_TARGETS; slot++) {
+        all[2 + slot].image = pass->targets[slot].image;
+        (void)stpcpy(stpcpy(all[2 + slot].name, slot_prefix(slot)), "image");
+    }
+    for (size_t i = 0; i < FR_COUNT_OF(all); i++) {
+        const char *field = i == 0 ? "color" : i == 1 ? "depth" : "targets";
+        FR_TRY(all[i].image ? fr_blame(field, check_image(all, i, !pass->only_count, error), error) : FR_OK);
+    }
+    return FR_OK;
+}
+
+#define REFUSE_IF(condition, field, ...) FR_TRY((condition) ? FR_INVALID(error, field, __VA_ARGS__) : FR_OK)
+
+static fr_status check_pass_fields(const fr_pass *pass, fr_error *error) {
+    const fr_image *color = pass->color;
+    const bool has_stencil = pass->depth && pass->depth->format == FR_FORMAT_D24S8;
+    REFUSE_IF(!fr_first_image(pass), "color", " and depth are both NULL, and there are no targets to draw into");
+    REFUSE_IF(color && color->format == FR_FORMAT_D24S8, "color", ".format is one that holds no colour");
+    REFUSE_IF(color && color->format == FR_FORMAT_R32U, "color",
+              ".format is FR_FORMAT_R32U, but integers are drawn into targets");
+    REFUSE_IF(pass->depth && pass->depth->format != FR_FORMAT_R32F && !has_stencil, "depth",
+              ".format must be FR_FORMAT_R32F or FR_FORMAT_D24S8");
+    REFUSE_IF(pass->samples > 1 && pass->samples != FR_MAX_SAMPLES, "samples", " is %u, but must be 1 or 4",
+              pass->samples);
+    REFUSE_IF(pass->draw_count && !pass->draws, "draws", " is NULL, but draw_count is not 0");
+    REFUSE_IF(pass->load_color && !color, "load_color", " is set, but color is NULL");
+    REFUSE_IF(pass->load_color && pass->tone_map, "load_color", " and tone_map cannot both be set");
+    REFUSE_IF(pass->load_depth && !pass->depth, "load_depth", " is set, but depth is NULL");
+    REFUSE_IF(pass->load_stencil && !has_stencil, "load_stencil", " is set, but depth is not an FR_FORMAT_D24S8 image");
+    REFUSE_IF(isnan(pass->clear_depth), "clear_depth", " is NaN");
+    REFUSE_IF(pass->clear_depth != 0 && !pass->has_clear_depth, "clear_depth",
+              " is given, but has_clear_depth is not set");
+    for (int slot = 0; slot < FR_MAX_TARGETS; slot++) {
+        const char *fault = target_fault(&pass->targets[slot]);
+        REFUSE_IF(fault, "targets", "[%d].%s", slot, fault);
+    }
+    return FR_OK;
 }
 
 fr_status fr_check_pass(const fr_pass *pass, fr_error *error) {
     FR_TRY(fr_convention_check(pass->convention, error));
     FR_TRY(check_images(pass, error));
-    if (pass->samples > 1 && pass->samples != FR_MAX_SAMPLES) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "samples is %u, but must be 1 or 4", pass->samples);
-    }
-    const char *fault = pass_fault(pass);
-    if (fault) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s", fault);
-    }
-    for (int slot = 0; slot < FR_MAX_TARGETS; slot++) {
-        fault = target_fault(&pass->targets[slot]);
-        if (fault) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s%s", slot_prefix(slot), fault);
-        }
-    }
+    FR_TRY(check_pass_fields(pass, error));
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         FR_TRY(check_draw(pass, i, error));
     }

@@ -60,15 +60,15 @@ static plane plane_of(const fr_draw_plan *draw, int i) {
 }
 
 // A safe vertex is shared with triangles that are not clipped, so it is never cut off, and keeps their projection.
-static double height_above(plane p, const corner *c) {
-    const double height = p.a * c->clip[p.axis] + p.b * c->clip[3];
-    return height < 0 && c->safe_corner != CUT ? 0 : height;
+static double signed_distance(plane p, const corner *c) {
+    const double distance = p.a * c->clip[p.axis] + p.b * c->clip[3];
+    return distance < 0 && c->safe_corner != CUT ? 0 : distance;
 }
 
 // Always from the inside end, so that the two triangles on an edge make the very same point.
 static corner cut_edge(plane p, const corner *inside, const corner *outside) {
-    const double inside_height = height_above(p, inside);
-    const double t = inside_height / (inside_height - height_above(p, outside));
+    const double inside_distance = signed_distance(p, inside);
+    const double t = inside_distance / (inside_distance - signed_distance(p, outside));
     corner result = {.safe_corner = CUT};
     for (int i = 0; i < 4; i++) {
         result.clip[i] = inside->clip[i] + t * (outside->clip[i] - inside->clip[i]);
@@ -84,14 +84,14 @@ static void cut_polygon(plane p, const polygon *whole, polygon *kept) {
     for (uint32_t i = 0; i < whole->count && kept->count + 2 <= FR_FAN_VERTICES; i++) {
         const corner *from = &whole->corners[i];
         const corner *to = &whole->corners[i + 1 < whole->count ? i + 1 : 0];
-        const double from_height = height_above(p, from);
-        const double to_height = height_above(p, to);
-        if (from_height >= 0) {
+        const double from_distance = signed_distance(p, from);
+        const double to_distance = signed_distance(p, to);
+        if (from_distance >= 0) {
             kept->corners[kept->count++] = *from;
         }
-        if (from_height > 0 && to_height < 0) {
+        if (from_distance > 0 && to_distance < 0) {
             kept->corners[kept->count++] = cut_edge(p, from, to);
-        } else if (from_height < 0 && to_height > 0) {
+        } else if (from_distance < 0 && to_distance > 0) {
             kept->corners[kept->count++] = cut_edge(p, to, from);
         }
     }
@@ -152,7 +152,7 @@ uint32_t fr_clip_segment(const fr_draw_plan *draw, fr_patch_name name, const fr_
                       original_corner(draw->desc, name, cluster, primitive, second)};
     for (int i = 0; i < PLANES; i++) {
         const plane p = plane_of(draw, i);
-        const bool inside[2] = {height_above(p, &ends[0]) >= 0, height_above(p, &ends[1]) >= 0};
+        const bool inside[2] = {signed_distance(p, &ends[0]) >= 0, signed_distance(p, &ends[1]) >= 0};
         if (!inside[0] && !inside[1]) {
             return 0;
         }

@@ -49,7 +49,7 @@ void fr_cluster_culler_init(fr_cluster_culler *culler, const fr_draw_plan *draw,
                                 fr_dvec3_scale(xy, sign * w.offset));
 }
 
-static bool faces_away(const fr_cluster_culler *culler, const fr_cluster *cluster, fr_dvec3 center) {
+static bool is_backfacing(const fr_cluster_culler *culler, const fr_cluster *cluster, fr_dvec3 center) {
     // The least favourable normal leans from the axis straight away from the sight line.
     const fr_dvec3 sight = fr_dvec3_add(fr_dvec3_scale(center, culler->spread), culler->axis);
     const double along = fr_dvec3_dot(fr_dvec3_from(cluster->cone_axis), sight);
@@ -61,7 +61,7 @@ static bool faces_away(const fr_cluster_culler *culler, const fr_cluster *cluste
 
 bool fr_cluster_is_culled(const fr_cluster_culler *culler, const fr_cluster *cluster) {
     const fr_dvec3 center = fr_dvec3_sub(fr_dvec3_from(cluster->center), culler->pivot);
-    if (faces_away(culler, cluster, center)) {
+    if (is_backfacing(culler, cluster, center)) {
         return true;
     }
     const double radius_squared = (double)cluster->radius * cluster->radius;

@@ -18,7 +18,7 @@ static void set_vertex(fr_patch *patch, uint32_t lane, int32_t source, const fr_
 }
 
 // Covers nothing, and is never the nearest.
-static const fr_screen_vertex nowhere = {.depth = INFINITY};
+static const fr_screen_vertex degenerate = {.depth = INFINITY};
 
 // Kernels read whole vectors.
 static void finish_patch(fr_patch *patch, const int32_t *triangles, uint32_t triangle_count, uint32_t vertex_count) {
@@ -26,7 +26,7 @@ static void finish_patch(fr_patch *patch, const int32_t *triangles, uint32_t tri
     patch->triangle_count = triangle_count;
     patch->vertex_count = vertex_count;
     for (uint32_t lane = vertex_count; lane % FR_WIDEST_VECTOR != 0; lane++) {
-        set_vertex(patch, lane, 0, &nowhere);
+        set_vertex(patch, lane, 0, &degenerate);
     }
 }
 
@@ -34,15 +34,15 @@ static void finish_patch(fr_patch *patch, const int32_t *triangles, uint32_t tri
 #define SIXTEEN(item) FOUR(item, 0), FOUR(item, 4), FOUR(item, 8), FOUR(item, 12)
 
 static void make_fan(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *cluster, fr_patch *fan) {
-#define BLADE(i) FR_PACK_TRIANGLE(0, (i) + 1, (i) + 2, i)
-    static const int32_t blades[FR_CLUSTER_TRIANGLES] = {SIXTEEN(BLADE)};
+#define FAN_TRIANGLE(i) FR_PACK_TRIANGLE(0, (i) + 1, (i) + 2, i)
+    static const int32_t triangles[FR_CLUSTER_TRIANGLES] = {SIXTEEN(FAN_TRIANGLE)};
     const int32_t source = cluster->triangles[name.part];
     fr_screen_vertex polygon[FR_FAN_VERTICES];
     const uint32_t count = fr_clip_triangle(&plan->draws.items[name.draw], name, cluster, source, polygon);
     for (uint32_t lane = 0; lane < count; lane++) {
         set_vertex(fan, lane, source, &polygon[lane]);
     }
-    finish_patch(fan, blades, count ? count - 2 : 0, count);
+    finish_patch(fan, triangles, count ? count - 2 : 0, count);
 }
 
 // ---- Quads ----------------------------------------------------------------------------------------------------------
@@ -172,7 +172,7 @@ static void make_quads(const fr_pass_plan *plan, fr_patch_name name, const fr_pa
         const int32_t source = cluster->triangles[three_edges ? (first + i) / 3 : first + i];
         sweep quad;
         if (!sweep_primitive(plan, name, cluster, source, three_edges ? (int)((first + i) % 3) : 0, &quad)) {
-            quad = (sweep){{nowhere, nowhere}, {0, 0}};
+            quad = (sweep){{degenerate, degenerate}, {0, 0}};
         }
         for (uint32_t corner = 0; corner < 4; corner++) {
             const uint32_t lane = 4 * i + corner;
@@ -196,7 +196,7 @@ void fr_derive_patch(const fr_pass_plan *plan, fr_patch_name name, const fr_patc
 
 // ---- Varyings -------------------------------------------------------------------------------------------------------
 
-static float blend_corners(const float *values, int32_t source, const double weights[3]) {
+static float interpolate_corners(const float *values, int32_t source, const double weights[3]) {
     double sum = 0;
     for (int corner = 0; corner < 3; corner++) {
         sum += weights[corner] * values[fr_triangle_corner(source, corner)];
@@ -205,13 +205,14 @@ static float blend_corners(const float *values, int32_t source, const double wei
 }
 
 // A value that is linear on the screen is linear in clip space once it is multiplied by w.
-static float blend_on_screen(const float *values, const fr_patch *cluster, const fr_patch *derived, uint32_t lane) {
+static float interpolate_on_screen(const float *values, const fr_patch *cluster, const fr_patch *derived,
+                                   uint32_t lane) {
     double weights[3];
     for (int corner = 0; corner < 3; corner++) {
         const float w = cluster->clip[3][fr_triangle_corner(derived->sources[lane], corner)];
         weights[corner] = derived->weights[lane][corner] * w * derived->inverse_w[lane];
     }
-    return blend_corners(values, derived->sources[lane], weights);
+    return interpolate_corners(values, derived->sources[lane], weights);
 }
 
 void fr_derive_varyings(const fr_pass_plan *plan, const fr_shader *shader, const fr_patch *cluster,
@@ -224,9 +225,9 @@ void fr_derive_varyings(const fr_pass_plan *plan, const fr_shader *shader, const
         for (uint32_t lane = 0; lane < derived->vertex_count; lane++) {
             const int32_t source = derived->sources[lane];
             if (i < first_linear) {
-                varyings[i][lane] = blend_corners(values, source, derived->weights[lane]);
+                varyings[i][lane] = interpolate_corners(values, source, derived->weights[lane]);
             } else if (i < first_flat) {
-                varyings[i][lane] = blend_on_screen(values, cluster, derived, lane);
+                varyings[i][lane] = interpolate_on_screen(values, cluster, derived, lane);
             } else {
                 varyings[i][lane] = values[fr_provoking_vertex(source, plan->last_vertex_provokes)];
             }

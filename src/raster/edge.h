@@ -24,7 +24,7 @@ static inline void fr_edges_of(const fr_pass_plan *plan, const fr_patch *patch, 
         const int next = (i + 1) % 3;
         const int64_t a = inward * (y[i] - y[next]);
         const int64_t b = inward * (x[next] - x[i]);
-        const bool owns_ties = a != 0 ? a > 0 : (b > 0) == (plan->owner_sign > 0);
+        const bool owns_ties = a != 0 ? a > 0 : (b > 0) == (plan->fill_rule_sign > 0);
         edges[i] = (fr_edge){a, b, -a * x[i] - b * y[i] - !owns_ties};
     }
 }

@@ -76,26 +76,26 @@ static void plan_colors(const fr_effect *effect, fr_effect_uniforms *uniforms) {
     const fr_vec4 color = effect->color ? *effect->color : (fr_vec4){1, 1, 1, 1};
     const fr_vec3 diffuse = {color.x, color.y, color.z};
     const fr_effect_lighting *lighting = effect->lighting;
-    const fr_dvec3 glow = fr_dvec3_scale(
+    const fr_dvec3 ambient_and_emissive = fr_dvec3_scale(
         fr_dvec3_add(product(diffuse, lighting ? lighting->ambient : white), fr_dvec3_from(effect->emissive)), color.w);
-    narrow(lighting ? fr_dvec3_from(white) : glow, uniforms->color);
+    narrow(lighting ? fr_dvec3_from(white) : ambient_and_emissive, uniforms->color);
     uniforms->color[3] = color.w;
     if (!lighting) {
         return;
     }
-    narrow(glow, uniforms->glow);
+    narrow(ambient_and_emissive, uniforms->ambient_and_emissive);
     uniforms->lit_at_pixels = effect->per_pixel_lighting;
     uniforms->lit_at_vertices = !effect->per_pixel_lighting;
     uniforms->specular_power = effect->specular_power > 0 ? effect->specular_power : DEFAULT_SPECULAR_POWER;
     for (const fr_effect_light *light = lighting->lights; light < lighting->lights + FR_EFFECT_LIGHTS; light++) {
         if (fr_effect_light_is_on(light)) {
-            struct fr_effect_lamp *lamp = &uniforms->lamps[uniforms->lamp_count++];
+            struct fr_effect_light_uniforms *uniform = &uniforms->lights[uniforms->light_count++];
             const fr_dvec3 specular = product(light->specular, effect->specular ? *effect->specular : white);
-            narrow(fr_dvec3_normalize(fr_dvec3_from(fr_vec3_negate(light->direction))), lamp->to_light);
-            narrow(fr_dvec3_scale(product(light->diffuse, diffuse), color.w), lamp->diffuse);
-            narrow(specular, lamp->specular);
-            lamp->has_highlight = !fr_dvec3_is_zero(specular);
-            uniforms->has_highlights |= lamp->has_highlight;
+            narrow(fr_dvec3_normalize(fr_dvec3_from(fr_vec3_negate(light->direction))), uniform->to_light);
+            narrow(fr_dvec3_scale(product(light->diffuse, diffuse), color.w), uniform->diffuse);
+            narrow(specular, uniform->specular);
+            uniform->has_highlight = !fr_dvec3_is_zero(specular);
+            uniforms->has_highlights |= uniform->has_highlight;
         }
     }
 }
@@ -124,13 +124,13 @@ static void plan_alpha_test(const fr_effect *effect, fr_effect_uniforms *uniform
     uniforms->discard_if_greater = accepted & FR_ACCEPT_GREATER ? 0 : 1;
 }
 
-static fr_span attribute_of(const fr_geometry *geometry, fr_attribute_role role, bool wanted) {
-    return (fr_span){geometry->roles[role].first, wanted ? geometry->roles[role].count : 0};
+static fr_component_range attribute_of(const fr_geometry *geometry, fr_attribute_role role, bool wanted) {
+    return (fr_component_range){geometry->roles[role].first, wanted ? geometry->roles[role].count : 0};
 }
 
-static fr_span add_varyings(fr_shader *shader, uint32_t count) {
+static fr_component_range add_varyings(fr_shader *shader, uint32_t count) {
     shader->varying_count += count;
-    return (fr_span){shader->varying_count - count, count};
+    return (fr_component_range){shader->varying_count - count, count};
 }
 
 // Only what changes from vertex to vertex is interpolated.

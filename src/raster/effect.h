@@ -6,17 +6,17 @@
 #include "frusta/raster.h"
 
 // A run of a batch's attributes or varyings. It is empty if the effect has no use for it.
-typedef struct fr_span {
+typedef struct fr_component_range {
     uint32_t first, count;
-} fr_span;
+} fr_component_range;
 
 // Everything that is the same for a whole draw is multiplied in here.
 typedef struct fr_effect_uniforms {
     struct {
-        fr_span normal, uv, color;
+        fr_component_range normal, uv, color;
     } attributes;
     struct {
-        fr_span uv, color, highlight, normal, to_eye, fog;
+        fr_component_range uv, color, highlight, normal, to_eye, fog;
     } varyings;
 
     float color[4]; // before the vertex's colour, the texel and the lighting
@@ -26,12 +26,12 @@ typedef struct fr_effect_uniforms {
     bool lit_at_vertices, lit_at_pixels, has_highlights;
     float normal_axes[3][3]; // where a normal's X, Y and Z go in the world
     float to_eye[3][4];      // for each world axis, a plane that gives the way from a position to the eye
-    float glow[3];           // what is there without any light: ambient and emissive
-    struct fr_effect_lamp {
+    float ambient_and_emissive[3];
+    struct fr_effect_light_uniforms {
         float to_light[3], diffuse[3], specular[3];
         bool has_highlight;
-    } lamps[FR_EFFECT_LIGHTS];
-    uint32_t lamp_count;
+    } lights[FR_EFFECT_LIGHTS];
+    uint32_t light_count;
     float specular_power;
 
     float fog_plane[4], fog_color[3];

@@ -9,18 +9,18 @@
 
 #include <string.h>
 
-#define SEEN_BITS 12
+#define CACHE_BITS 12
 #define LOOK_AHEAD 64 // triangles, whose corners may lie anywhere in the caller's list
 
-// A cluster that lacks only its vertices' values.
-typedef struct draft {
+// Which triangles and vertices a cluster has, before the vertices' values are copied.
+typedef struct cluster_layout {
     uint32_t first_triangle;
     uint16_t triangle_count, vertex_count;
     uint32_t sources[FR_CLUSTER_VERTICES + 3]; // the caller's vertex for each lane, and room for one triangle too many
-} draft;
+} cluster_layout;
 
 typedef struct run {
-    FR_ARRAY(draft) drafts;
+    FR_ARRAY(cluster_layout) layouts;
     uint32_t first_cluster;
     bool out_of_memory;
 } run;
@@ -33,49 +33,49 @@ typedef struct builder {
 
 // ---- Partitioning ---------------------------------------------------------------------------------------------------
 
-// Lanes are numbered on through a run's clusters, so what `seen` holds of earlier ones need not be cleared. A collision
-// costs only a repeated vertex.
-typedef struct lane_finder {
-    uint64_t *seen; // by the top of a vertex's hash: that hash, which no other vertex has, above its latest lane
+// A direct-mapped cache from the caller's vertices to a cluster's lanes. A collision costs only a repeated vertex.
+// Each cluster's `first_lane` is past the last one's lanes, so stale entries miss and the cache is never cleared.
+typedef struct vertex_cache {
+    uint64_t *slots; // high half: the vertex's hash, which is one-to-one; low half: `first_lane` plus its lane
     uint64_t first_lane, lane_count;
-} lane_finder;
+} vertex_cache;
 
 // Free of branches, because whether a vertex is new cannot be predicted.
-static inline uint32_t find_or_add(lane_finder *finder, draft *cluster, uint32_t vertex) {
-    const uint64_t in_first_lane = vertex * (UINT64_C(0x9e3779b1) << 32) + finder->first_lane;
-    uint64_t *seen = &finder->seen[in_first_lane >> (64 - SEEN_BITS)];
-    const uint64_t earlier = *seen - in_first_lane;
-    const uint64_t lane = FR_MIN(earlier, finder->lane_count);
-    finder->lane_count += earlier >= finder->lane_count;
+static inline uint32_t find_or_add(vertex_cache *cache, cluster_layout *cluster, uint32_t vertex) {
+    const uint64_t tag = vertex * (UINT64_C(0x9e3779b1) << 32) + cache->first_lane;
+    uint64_t *slot = &cache->slots[tag >> (64 - CACHE_BITS)];
+    const uint64_t earlier = *slot - tag;
+    const uint64_t lane = FR_MIN(earlier, cache->lane_count);
+    cache->lane_count += earlier >= cache->lane_count;
     cluster->sources[lane] = vertex;
-    *seen = in_first_lane + lane;
+    *slot = tag + lane;
     return (uint32_t)lane;
 }
 
 // Packs the triangles from `first` on, for as long as they fit.
-static void draft_cluster(const builder *b, lane_finder finder, size_t first, size_t end, draft *cluster) {
+static void lay_out_cluster(const builder *b, vertex_cache cache, size_t first, size_t end, cluster_layout *cluster) {
     const uint32_t *corners = b->list.corners;
-    const uint32_t *submissions = b->geometry->submissions + first;
+    const uint32_t *primitive_ids = b->geometry->primitive_ids + first;
     int32_t *triangles = b->geometry->triangles + first;
     const size_t most = FR_MIN(FR_CLUSTER_TRIANGLES, end - first);
-    const uint32_t *ahead = submissions + FR_MIN(LOOK_AHEAD, end - first - most);
+    const uint32_t *ahead = primitive_ids + FR_MIN(LOOK_AHEAD, end - first - most);
     size_t number = 0;
     uint32_t vertex_count = 0;
     for (; number < most; number++) {
         __builtin_prefetch(corners + (size_t)3 * ahead[number] + 1);
-        const uint32_t *vertices = corners + (size_t)3 * submissions[number];
+        const uint32_t *vertices = corners + (size_t)3 * primitive_ids[number];
         uint32_t lanes[3];
         for (int corner = 0; corner < 3; corner++) {
-            lanes[corner] = find_or_add(&finder, cluster, vertices[corner]);
+            lanes[corner] = find_or_add(&cache, cluster, vertices[corner]);
         }
-        if (finder.lane_count > FR_CLUSTER_VERTICES) {
+        if (cache.lane_count > FR_CLUSTER_VERTICES) {
             break;
         }
-        vertex_count = (uint32_t)finder.lane_count;
+        vertex_count = (uint32_t)cache.lane_count;
         triangles[number] = FR_PACK_TRIANGLE(lanes[0], lanes[1], lanes[2], number);
     }
     for (size_t i = 0; b->list.topology != FR_TRIANGLE_LIST && i < number; i++) {
-        triangles[i] |= fr_middle_corner_came_last(&b->list, submissions[i]) ? FR_MIDDLE_CORNER_CAME_LAST : 0;
+        triangles[i] |= fr_middle_corner_came_last(&b->list, primitive_ids[i]) ? FR_MIDDLE_CORNER_CAME_LAST : 0;
     }
     for (uint32_t lane = vertex_count; lane < FR_CLUSTER_VERTICES; lane++) {
         cluster->sources[lane] = cluster->sources[0];
@@ -89,19 +89,19 @@ static void partition_run(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const builder *b = user;
     const size_t end = FR_MIN((index + 1) * FR_TRIANGLE_RUN, b->list.count);
-    uint64_t seen[1 << SEEN_BITS] = {0};
-    lane_finder finder = {.seen = seen};
+    uint64_t slots[1 << CACHE_BITS] = {0};
+    vertex_cache cache = {.slots = slots};
     size_t first = index * FR_TRIANGLE_RUN;
     run own = {0};
-    own.out_of_memory = !FR_RESERVE(b->geometry->context, own.drafts, 1 + (end - first) / FR_CLUSTER_VERTICES);
+    own.out_of_memory = !FR_RESERVE(b->geometry->context, own.layouts, 1 + (end - first) / FR_CLUSTER_VERTICES);
     while (first < end && !own.out_of_memory) {
-        own.out_of_memory = !FR_PUSH(b->geometry->context, own.drafts, (draft){0});
+        own.out_of_memory = !FR_PUSH(b->geometry->context, own.layouts, (cluster_layout){0});
         if (own.out_of_memory) {
             break;
         }
-        draft *cluster = &own.drafts.items[own.drafts.count - 1];
-        finder.first_lane += FR_COUNT_OF(cluster->sources);
-        draft_cluster(b, finder, first, end, cluster);
+        cluster_layout *cluster = &own.layouts.items[own.layouts.count - 1];
+        cache.first_lane += FR_COUNT_OF(cluster->sources);
+        lay_out_cluster(b, cache, first, end, cluster);
         first += cluster->triangle_count;
     }
     b->runs[index] = own;
@@ -120,7 +120,7 @@ static void copy_bytes(fr_attribute attribute, const uint32_t *sources, fr_lanes
 }
 
 // A cluster's vertices may lie anywhere in the caller's arrays.
-static void prefetch_vertices(const fr_primitive_list *list, const draft *cluster) {
+static void prefetch_vertices(const fr_primitive_list *list, const cluster_layout *cluster) {
     for (size_t a = 0; a < list->attribute_count; a++) {
         for (size_t lane = 0; lane < cluster->vertex_count; lane++) {
             fr_prefetch(fr_attribute_of(&list->attributes[a], cluster->sources[lane]), 1);
@@ -134,9 +134,9 @@ static void fill_run(void *user, size_t index, uint32_t worker) {
     const run *own = &b->runs[index];
     fr_geometry *geometry = b->geometry;
     const fr_raster_kernels *kernels = fr_raster_kernels_for(geometry->context);
-    for (size_t i = 0; i < own->drafts.count; i++) {
-        const draft *from = &own->drafts.items[i];
-        if (i + 1 < own->drafts.count) {
+    for (size_t i = 0; i < own->layouts.count; i++) {
+        const cluster_layout *from = &own->layouts.items[i];
+        if (i + 1 < own->layouts.count) {
             prefetch_vertices(&b->list, from + 1);
         }
         const size_t number = own->first_cluster + i;
@@ -185,9 +185,9 @@ static bool build(fr_context *context, builder *b) {
     const size_t run_count = fr_divide_up(b->list.count, FR_TRIANGLE_RUN);
     b->runs = fr_alloc_zeroed(context, run_count, sizeof *b->runs);
     geometry->triangles = fr_alloc_to_fill(context, b->list.count + FR_CLUSTER_TRIANGLES, sizeof *geometry->triangles);
-    geometry->submissions = fr_alloc_to_fill(context, b->list.count, sizeof *geometry->submissions);
-    if (!b->runs || !geometry->triangles || !geometry->submissions ||
-        !fr_order_triangles(context, &b->list, geometry->submissions)) {
+    geometry->primitive_ids = fr_alloc_to_fill(context, b->list.count, sizeof *geometry->primitive_ids);
+    if (!b->runs || !geometry->triangles || !geometry->primitive_ids ||
+        !fr_order_triangles(context, &b->list, geometry->primitive_ids)) {
         return false;
     }
     memset(geometry->triangles + b->list.count, 0, FR_CLUSTER_TRIANGLES * sizeof *geometry->triangles);
@@ -198,7 +198,7 @@ static bool build(fr_context *context, builder *b) {
             return false;
         }
         next->first_cluster = geometry->cluster_count;
-        geometry->cluster_count += (uint32_t)next->drafts.count;
+        geometry->cluster_count += (uint32_t)next->layouts.count;
     }
     geometry->clusters = fr_alloc(context, geometry->cluster_count, sizeof *geometry->clusters);
     geometry->vertices =
@@ -224,7 +224,7 @@ fr_status fr_geometry_create(fr_context *context, const fr_geometry_desc *desc, 
     }
     const bool built = b.geometry && build(context, &b);
     for (size_t i = 0; b.runs && i < fr_divide_up(b.list.count, FR_TRIANGLE_RUN); i++) {
-        fr_free(context, b.runs[i].drafts.items);
+        fr_free(context, b.runs[i].layouts.items);
     }
     fr_free(context, b.runs);
     fr_free(context, b.list.own_corners);
@@ -240,7 +240,7 @@ void fr_geometry_destroy(fr_geometry *geometry) {
     if (geometry) {
         fr_free(geometry->context, geometry->clusters);
         fr_free(geometry->context, geometry->triangles);
-        fr_free(geometry->context, geometry->submissions);
+        fr_free(geometry->context, geometry->primitive_ids);
         fr_free(geometry->context, geometry->vertices);
         fr_free(geometry->context, geometry);
     }

@@ -47,9 +47,9 @@ struct fr_geometry {
     uint32_t cluster_count;
     uint32_t component_count; // floats a vertex
     fr_cluster *clusters;
-    int32_t *triangles;    // packed, cluster after cluster
-    uint32_t *submissions; // for each of those, its place in the caller's list
-    fr_lanes *vertices;    // for each cluster, an array for each component; spare lanes repeat the first vertex
+    int32_t *triangles;      // packed, cluster after cluster
+    uint32_t *primitive_ids; // for each of those, its place in the caller's list
+    fr_lanes *vertices;      // for each cluster, an array for each component; spare lanes repeat the first vertex
 };
 
 static inline const fr_lanes *fr_cluster_vertices(const fr_geometry *geometry, size_t cluster) {

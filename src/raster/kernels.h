@@ -14,8 +14,8 @@ struct fr_tile; // a worker's buffers, whose layout depends on the instruction s
 
 typedef struct fr_raster_kernels {
     // Of `count` triangles from `start` on.
-    void (*find_codes)(const fr_primitive_list *list, const fr_morton_grid *grid, size_t start, size_t count,
-                       uint32_t *codes);
+    void (*morton_codes)(const fr_primitive_list *list, const fr_morton_grid *grid, size_t start, size_t count,
+                         uint32_t *codes);
     // Gives each of a cluster's lanes the value of its vertex in `sources`.
     void (*copy_floats)(fr_attribute attribute, const uint32_t *sources, fr_lanes *components);
     // These fill in the sphere, and then the cone.
@@ -31,10 +31,10 @@ typedef struct fr_raster_kernels {
     bool (*draw_tile)(struct fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32_t row, fr_visits *visits);
 
     // Fills one row of a texture from an image's, or from the level before.
-    void (*copy_row)(const fr_texture *texture, fr_texel_place at, const void *pixels);
-    void (*shrink_row)(const fr_texture *texture, fr_texel_place at);
+    void (*copy_row)(const fr_texture *texture, fr_texel_address at, const void *pixels);
+    void (*shrink_row)(const fr_texture *texture, fr_texel_address at);
     // Makes a texel the mean of three.
-    void (*mix_corner)(const fr_texture *texture, fr_texel_place corner, const fr_texel_place three[3]);
+    void (*mix_corner)(const fr_texture *texture, fr_texel_address corner, const fr_texel_address three[3]);
     void (*sample)(const fr_lookup *lookup);
     void (*fetch)(const fr_fetch *fetch);
 } fr_raster_kernels;

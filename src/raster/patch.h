@@ -21,6 +21,11 @@ typedef struct fr_patch_name {
     uint32_t part; // FR_WHOLE_CLUSTER, the number of the clipped triangle, or which FR_PATCH_QUADS of the quads
 } fr_patch_name;
 
+// Orders the instances of a pass as they were submitted.
+static inline uint64_t fr_instance_order(fr_patch_name name) {
+    return (uint64_t)name.draw << 32 | name.instance;
+}
+
 typedef struct fr_patch {
     alignas(64) fr_lanes position[2]; // snapped to whole subpixels; x is NaN at a vertex that needs the clipper
     fr_lanes exact[2];                // before snapping
@@ -95,6 +100,9 @@ static inline uint32_t fr_source_primitive(const fr_draw_plan *draw, fr_patch_na
     }
     return name.part == FR_WHOLE_CLUSTER ? triangle : name.part;
 }
+
+// The area, in pixels, of the part of a patch's triangle that is inside `box`.
+double fr_area_within(const fr_patch *patch, int32_t triangle, fr_box box);
 
 // Derives `name.part` from a projected cluster. The result may be empty.
 void fr_derive_patch(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *cluster, fr_patch *derived);

@@ -83,9 +83,9 @@ static fr_depth_plan plan_depth(const fr_pass_plan *plan, const fr_draw_plan *dr
         .range = {FR_MIN(from, to), FR_MAX(from, to)},
     };
     depth.adjusted = depth.whole || depth.biased || desc->clamp_depth || draw->shader->writes_depth;
-    const bool hidden_ones_matter = depth.biased || desc->clamp_depth || draw->shader->writes_depth || desc->stencil ||
-                                    desc->back_stencil || (depth.accepted & FR_ACCEPT_GREATER);
-    depth.slack = hidden_ones_matter ? INFINITY : (float)depth.whole;
+    const bool needs_hidden_samples = depth.biased || desc->clamp_depth || draw->shader->writes_depth ||
+                                      desc->stencil || desc->back_stencil || (depth.accepted & FR_ACCEPT_GREATER);
+    depth.slack = needs_hidden_samples ? INFINITY : (float)depth.whole;
     return depth;
 }
 
@@ -104,7 +104,7 @@ static void plan_faces(const fr_pass_plan *plan, fr_draw_plan *draw) {
     }
 }
 
-static bool nearest_simply_wins(const fr_pass_plan *plan, const fr_draw_plan *draw) {
+static bool can_defer_shading(const fr_pass_plan *plan, const fr_draw_plan *draw) {
     const fr_draw *desc = draw->desc;
     bool replaces_color = true;
     for (int i = 0; i < plan->target_count; i++) {
@@ -145,7 +145,7 @@ static fr_draw_plan plan_draw(const fr_pass_plan *plan, const fr_draw *desc, fr_
     plan_faces(plan, &draw);
     draw.depth = plan_depth(plan, &draw, viewport);
     const uint32_t phase = plan->draws.count ? plan->draws.items[plan->draws.count - 1].phase : 0;
-    draw.phase = phase + (fr_phase_is_ordered(phase) == nearest_simply_wins(plan, &draw));
+    draw.phase = phase + (fr_phase_is_ordered(phase) == can_defer_shading(plan, &draw));
     return draw;
 }
 
@@ -210,7 +210,7 @@ static void plan_targets(const fr_pass *pass, fr_pass_plan *plan) {
         }
     }
     // The rule is top-left in the convention's own window, which OpenGL's picture shows upside down.
-    plan->owner_sign = pass->convention.window_y == FR_Y_UP ? -1 : 1;
+    plan->fill_rule_sign = pass->convention.window_y == FR_Y_UP ? -1 : 1;
     plan->last_vertex_provokes = pass->convention.provoking_vertex == FR_PROVOKING_LAST;
 
     const bool reversed = pass->convention.reversed_depth;

@@ -75,7 +75,8 @@ typedef struct fr_depth_plan {
     // Whether a key from a triangle's plane must still be clamped to `range`, and whether it is then rounded.
     bool adjusted, whole;
     float range[2];
-    float slack; // how much nearer than its patch's nearest vertex a sample may be; infinite if hidden ones matter too
+    float
+        slack; // how much nearer than its patch's nearest vertex a sample may be; infinite turns occlusion culling off
 } fr_depth_plan;
 
 typedef struct fr_draw_plan {
@@ -137,7 +138,7 @@ typedef struct fr_pass_plan {
     size_t plane_count;
     bool loads_targets; // any of them
     bool has_stencil, last_vertex_provokes;
-    float owner_sign; // 1 if a sample on a level edge goes to the triangle below it, -1 if to the one above
+    float fill_rule_sign; // 1 if a sample on a level edge goes to the triangle below it, -1 if to the one above
     FR_ARRAY(fr_draw_plan) draws;
     FR_ARRAY(struct fr_effect_draw) effects; // what the draws that have an effect point to instead
     size_t cluster_count;

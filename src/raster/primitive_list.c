@@ -16,21 +16,21 @@ static fr_status check_attribute(const fr_geometry_desc *desc, size_t i, fr_erro
         [FR_ROLE_NONE] = {1, 4}, [FR_ROLE_NORMAL] = {3, 3}, [FR_ROLE_UV] = {2, 2}, [FR_ROLE_COLOR] = {3, 4}};
     const fr_attribute *attribute = &desc->attributes[i];
     if ((unsigned)attribute->type > FR_COMPONENT_UINT8) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "attributes[%zu].type is not an fr_component_type", i);
+        return FR_INVALID(error, "attributes", "[%zu].type is not an fr_component_type", i);
     }
     if ((unsigned)attribute->role > FR_ROLE_COLOR) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "attributes[%zu].role is not an fr_attribute_role", i);
+        return FR_INVALID(error, "attributes", "[%zu].role is not an fr_attribute_role", i);
     }
     if (attribute->components < components[attribute->role].least ||
         attribute->components > components[attribute->role].most) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "attributes[%zu].components is %u, but must be from %u to %u", i,
-                       attribute->components, components[attribute->role].least, components[attribute->role].most);
+        return FR_INVALID(error, "attributes", "[%zu].components is %u, but must be from %u to %u", i,
+                          attribute->components, components[attribute->role].least, components[attribute->role].most);
     }
     if (!attribute->values && desc->vertex_count) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "attributes[%zu].values is NULL", i);
+        return FR_INVALID(error, "attributes", "[%zu].values is NULL", i);
     }
     if (attribute->type == FR_COMPONENT_FLOAT && ((uintptr_t)attribute->values | attribute->stride) % sizeof(float)) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "attributes[%zu].values and .stride must be aligned for floats", i);
+        return FR_INVALID(error, "attributes", "[%zu].values and .stride must be aligned for floats", i);
     }
     return FR_OK;
 }
@@ -42,7 +42,7 @@ static fr_status list_attributes(const fr_geometry_desc *desc, fr_primitive_list
             continue;
         }
         if (list->attribute_count != i) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "attributes[%zu] follows an empty attribute", i);
+            return FR_INVALID(error, "attributes", "[%zu] follows an empty attribute", i);
         }
         FR_TRY(check_attribute(desc, i, error));
         if (!attribute.stride) {
@@ -67,7 +67,7 @@ typedef struct index_check {
     atomic_bool failed;
 } index_check;
 
-// A loop with no way out can be vectorized, so the culprit is looked for only once there is one.
+// A loop with no early exit can be vectorized, so the bad index is looked for only once there is known to be one.
 static void check_some_indices(void *user, size_t job, uint32_t worker) {
     (void)worker;
     index_check *check = user;
@@ -84,18 +84,17 @@ static void check_some_indices(void *user, size_t job, uint32_t worker) {
 
 static fr_status check_indices(const fr_context *context, const fr_geometry_desc *desc, fr_error *error) {
     if (desc->index_bytes != 0 && desc->index_bytes != 2 && desc->index_bytes != 4) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "index_bytes is %u, but must be 2 or 4", desc->index_bytes);
+        return FR_INVALID(error, "index_bytes", " is %u, but must be 2 or 4", desc->index_bytes);
     }
     if (!desc->indices) {
-        return desc->index_count ? FR_FAIL(error, FR_ERROR_ARGUMENT, "indices is NULL, but index_count is not 0")
-                                 : FR_OK;
+        return desc->index_count ? FR_INVALID(error, "indices", " is NULL, but index_count is not 0") : FR_OK;
     }
     index_check check = {.desc = desc};
     fr_parallel_for(context, fr_divide_up(desc->index_count, INDICES_PER_JOB), check_some_indices, &check);
     for (size_t i = 0; check.failed && i < desc->index_count; i++) {
         if (index_at(desc, i) >= desc->vertex_count) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "indices[%zu] is %u, but vertex_count is %u", i, index_at(desc, i),
-                           desc->vertex_count);
+            return FR_INVALID(error, "indices", "[%zu] is %u, but vertex_count is %u", i, index_at(desc, i),
+                              desc->vertex_count);
         }
     }
     return FR_OK;
@@ -107,8 +106,10 @@ static fr_status count_primitives(const fr_geometry_desc *desc, fr_primitive_lis
     const uint32_t corners = fr_corners_in(desc->topology);
     if (desc->topology == FR_TRIANGLE_LIST || desc->topology == FR_LINE_LIST) {
         if (length % corners != 0) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %zu, which is not a multiple of %u", field, length,
-                           corners);
+            return fr_blame(
+                field,
+                FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %zu, which is not a multiple of %u", field, length, corners),
+                error);
         }
         list->count = length / corners;
     } else {
@@ -143,7 +144,7 @@ fr_status fr_list_primitives(const fr_context *context, const fr_geometry_desc *
     *list = (fr_primitive_list){
         .topology = desc->topology, .vertex_count = desc->vertex_count, .two_sided = desc->two_sided};
     if ((unsigned)desc->topology > FR_POINT_LIST) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "topology is not an fr_topology");
+        return FR_INVALID(error, "topology", " is not an fr_topology");
     }
     FR_TRY(list_attributes(desc, list, error));
     FR_TRY(count_primitives(desc, list, error));

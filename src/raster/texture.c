@@ -21,23 +21,21 @@ static uint32_t full_level_count(const fr_image *image) {
 static fr_status check_shape(const fr_texture_desc *desc, fr_error *error) {
     FR_REQUIRE(error, desc->image);
     const fr_image *first = desc->image;
-    FR_TRY(fr_image_check_shape(first, "image", error));
+    FR_TRY(fr_blame("image", fr_image_check_shape(first, "image", error), error));
     if (desc->cube && first->width != first->height) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "image is %ux%u, but a cube's faces are square", first->width,
-                       first->height);
+        return FR_INVALID(error, "image", " is %ux%u, but a cube's faces are square", first->width, first->height);
     }
     const uint32_t most = first->format == FR_FORMAT_D24S8 ? 1 : full_level_count(first);
     if (desc->level_count > most) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "level_count is %u, but this image has at most %u", desc->level_count,
-                       most);
+        return FR_INVALID(error, "level_count", " is %u, but this image has at most %u", desc->level_count, most);
     }
     if (first->format == FR_FORMAT_R32U && desc->level_count > 1 && !desc->levels_given) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT,
-                       "level_count is %u without levels_given, but FR_FORMAT_R32U has no mean to make mipmaps of",
-                       desc->level_count);
+        return FR_INVALID(error, "level_count",
+                          " is %u without levels_given, but FR_FORMAT_R32U has no mean to make mipmaps of",
+                          desc->level_count);
     }
     if (desc->as_target && desc->levels_given) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "as_target and levels_given cannot both be set");
+        return FR_INVALID(error, "as_target", " and levels_given cannot both be set");
     }
     return FR_OK;
 }
@@ -152,7 +150,8 @@ static void fill_rows(void *user, size_t job, uint32_t worker) {
     const fr_texture *texture = filler->texture;
     const size_t end = FR_MIN((job + 1) * filler->rows_per_job, filler->height * texture->face_count);
     for (size_t row = job * filler->rows_per_job; row < end; row++) {
-        const fr_texel_place at = {filler->level, (uint32_t)(row / filler->height), 0, (int32_t)(row % filler->height)};
+        const fr_texel_address at = {filler->level, (uint32_t)(row / filler->height), 0,
+                                     (int32_t)(row % filler->height)};
         if (filler->faces) {
             texture->kernels->copy_row(texture, at, fr_image_row(&filler->faces[at.face], (size_t)at.y));
         } else {
@@ -166,7 +165,7 @@ static void fill_level(const fr_texture *texture, uint32_t level, const fr_image
                            fr_divide_up(TEXELS_PER_JOB, (size_t)texture->widths[level])};
     fr_parallel_for(texture->context, fr_divide_up(filler.height * texture->face_count, filler.rows_per_job), fill_rows,
                     &filler);
-    fr_join_edges(texture, level);
+    fr_fill_gutters(texture, level);
 }
 
 fr_status fr_texture_create(fr_context *context, const fr_texture_desc *desc, fr_texture **texture, fr_error *error) {
@@ -191,7 +190,7 @@ fr_status fr_texture_create(fr_context *context, const fr_texture_desc *desc, fr
         return FR_FAIL(error, FR_ERROR_LIMIT, "image makes a texture of %zu MiB, and the limit is 8192",
                        word_count >> 18);
     }
-    FR_TRY(check_images(&made, desc, error));
+    FR_TRY(fr_blame("image", check_images(&made, desc, error), error));
     made.kind = choose_kind(&made, desc);
     made.words = (desc->as_target ? fr_alloc_zeroed : fr_alloc_to_fill)(context, word_count, sizeof *made.words);
     *texture = made.words ? fr_alloc_copy(context, &made, 1, sizeof made) : NULL;
@@ -218,13 +217,13 @@ fr_image fr_texture_target(fr_texture *texture, uint32_t face) {
         return (fr_image){0};
     }
     const uint32_t width = (uint32_t)texture->widths[0];
-    return (fr_image){fr_texel_at(texture, (fr_texel_place){.face = face}), width, (uint32_t)texture->heights[0],
+    return (fr_image){fr_texel_at(texture, (fr_texel_address){.face = face}), width, (uint32_t)texture->heights[0],
                       texture->format, (size_t)texture->pitch * fr_pixel_bytes(texture->format)};
 }
 
 void fr_texture_update(fr_texture *texture) {
     if (texture && texture->as_target) {
-        fr_join_edges(texture, 0);
+        fr_fill_gutters(texture, 0);
         for (uint32_t level = 1; level < texture->level_count; level++) {
             fill_level(texture, level, NULL);
         }
@@ -237,17 +236,17 @@ static void look_up(fr_lookup *lookup) {
     static const fr_sampler trilinear = {0};
     lookup->sampler = lookup->sampler ? lookup->sampler : &trilinear;
     lookup->count = FR_MIN(lookup->count, FR_BATCH);
-    if (lookup->texture->format == FR_FORMAT_R32U) {
-        memset(lookup->result, 0, (lookup->reference ? 1 : 4) * sizeof(fr_lanes));
+    if (lookup->textures[0]->format == FR_FORMAT_R32U) {
+        memset(lookup->results[0], 0, (lookup->reference ? 1 : 4) * sizeof(fr_lanes));
     } else {
-        lookup->texture->kernels->sample(lookup);
+        lookup->textures[0]->kernels->sample(lookup);
     }
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): the results are written through the lookup
 void fr_texture_sample(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
                        const float *ddx, const float *ddy, float *rgba) {
-    look_up(&(fr_lookup){texture, sampler, count, place, .ddx = ddx, .ddy = ddy, .result = rgba});
+    look_up(&(fr_lookup){&texture, &rgba, 1, sampler, count, place, .ddx = ddx, .ddy = ddy});
 }
 
 static bool have_one_shape(const fr_texture *a, const fr_texture *b) {
@@ -263,20 +262,21 @@ void fr_texture_sample_each(const fr_texture *const *textures, uint32_t texture_
         while (shared && end < texture_count && have_one_shape(textures[first], textures[end])) {
             end++;
         }
-        look_up(&(fr_lookup){textures[first], sampler, count, place, .ddx = ddx, .ddy = ddy, .result = rgba[first],
-                             .other_count = end - first - 1, .others = textures + first + 1,
-                             .other_results = rgba + first + 1});
+        look_up(
+            &(fr_lookup){textures + first, rgba + first, end - first, sampler, count, place, .ddx = ddx, .ddy = ddy});
     }
 }
 
 void fr_texture_sample_level(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
                              const float *level, float *rgba) {
-    look_up(&(fr_lookup){texture, sampler, count, place, .level = level, .result = rgba});
+    look_up(&(fr_lookup){&texture, &rgba, 1, sampler, count, place, .level = level});
 }
 
 void fr_texture_compare(const fr_texture *texture, const fr_sampler *sampler, uint32_t count, const float *place,
                         const float *reference, float *share) {
-    look_up(&(fr_lookup){texture, sampler, count, place, .reference = reference, .result = share});
+    fr_sampler unbiased = sampler ? *sampler : (fr_sampler){0};
+    unbiased.level_bias = 0; // so that the largest level is read
+    look_up(&(fr_lookup){&texture, &share, 1, &unbiased, count, place, .reference = reference});
 }
 
 void fr_texture_fetch(const fr_texture *texture, uint32_t count, const int32_t *x, const int32_t *y,

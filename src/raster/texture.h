@@ -29,8 +29,8 @@ static inline int fr_texel_channels(fr_texel_kind kind) {
     return kind >= FR_TEXELS_RED ? 1 : kind == FR_TEXELS_ROOTS || kind == FR_TEXELS_OPAQUE_BYTES ? 3 : 4;
 }
 
-// One sheet of rows, with the largest level at the top, the others side by side under it, and a level's faces one under
-// another. Each face has a rim one texel wide that repeats what lies beyond its edges. So in every level, the four
+// One atlas of rows, with the largest level at the top, the others side by side under it, and a level's faces one under
+// another. Each face has a gutter one texel wide that repeats what lies beyond its edges. So in every level, the four
 // texels that a filter wants are at the same offsets from the first.
 struct fr_texture {
     fr_context *context;
@@ -45,31 +45,29 @@ struct fr_texture {
     int32_t pitch;                     // texels from one row to the next
 };
 
-typedef struct fr_texel_place {
+typedef struct fr_texel_address {
     uint32_t level, face;
     int32_t x, y; // from -1 to the size
-} fr_texel_place;
+} fr_texel_address;
 
-static inline int32_t *fr_texel_at(const fr_texture *texture, fr_texel_place at) {
+static inline int32_t *fr_texel_at(const fr_texture *texture, fr_texel_address at) {
     const ptrdiff_t row = (ptrdiff_t)at.face * ((ptrdiff_t)texture->heights[at.level] + 2) + at.y;
     const ptrdiff_t texel = texture->starts[at.level] + row * texture->pitch + at.x;
     return texture->words + texel * fr_texel_words(texture->kind);
 }
 
-// Fills in a level's rims.
-void fr_join_edges(const fr_texture *texture, uint32_t level);
+// Fills in a level's gutters.
+void fr_fill_gutters(const fr_texture *texture, uint32_t level);
 
 // One call of any of the sampling functions.
 typedef struct fr_lookup {
-    const fr_texture *texture;
+    // Several have one shape, and are read at the same coordinates. Each has its own result.
+    const fr_texture *const *textures;
+    float *const *results;
+    uint32_t texture_count;
     const fr_sampler *sampler;
     uint32_t count;
-    const float *place, *ddx, *ddy, *level, *reference;
-    float *result;
-    // More textures of the same shape, to be read at the same places.
-    uint32_t other_count;
-    const fr_texture *const *others;
-    float *const *other_results;
+    const float *coordinates, *ddx, *ddy, *level, *reference;
 } fr_lookup;
 
 // One call of either of the fetching functions, which gives one of the results.

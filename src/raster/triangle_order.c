@@ -23,10 +23,10 @@ typedef struct sorter {
     size_t count;
     const fr_raster_kernels *kernels;
     fr_morton_grid grid;
-    uint32_t *order;            // holds the codes until the last step
-    uint32_t (*places)[DIGITS]; // for each run of the input, where its next triangle with each top digit goes
-    uint64_t *keys;             // a code above a triangle's number
-    uint64_t *scratch;          // a run for each worker
+    uint32_t *order;             // holds the codes until the last step
+    uint32_t (*offsets)[DIGITS]; // for each run of the input, where its next triangle with each top digit goes
+    uint64_t *keys;              // the Morton code in the high half, and the triangle's number in the low
+    uint64_t *scratch;           // a run for each worker
 } sorter;
 
 static fr_core_box find_core(const fr_primitive_list *list) {
@@ -70,21 +70,21 @@ static size_t run_end(const sorter *s, size_t run) {
 static void count_top_digits(void *user, size_t run, uint32_t worker) {
     (void)worker;
     const sorter s = *(const sorter *)user;
-    memset(s.places[run], 0, sizeof s.places[run]);
+    memset(s.offsets[run], 0, sizeof s.offsets[run]);
     const size_t first = run * FR_TRIANGLE_RUN;
-    s.kernels->find_codes(s.list, &s.grid, first, run_end(&s, run) - first, s.order + first);
+    s.kernels->morton_codes(s.list, &s.grid, first, run_end(&s, run) - first, s.order + first);
     for (size_t triangle = first; triangle < run_end(&s, run); triangle++) {
-        s.places[run][s.order[triangle] >> (CODE_BITS - DIGIT_BITS)]++;
+        s.offsets[run][s.order[triangle] >> (CODE_BITS - DIGIT_BITS)]++;
     }
 }
 
-static void counts_to_places(uint32_t (*counts)[DIGITS], size_t run_count) {
-    uint32_t place = 0;
+static void prefix_sum(uint32_t (*counts)[DIGITS], size_t run_count) {
+    uint32_t offset = 0;
     for (size_t digit = 0; digit < DIGITS; digit++) {
         for (size_t run = 0; run < run_count; run++) {
             const uint32_t count = counts[run][digit];
-            counts[run][digit] = place;
-            place += count;
+            counts[run][digit] = offset;
+            offset += count;
         }
     }
 }
@@ -94,7 +94,7 @@ static void scatter_by_top_digit(void *user, size_t run, uint32_t worker) {
     const sorter s = *(const sorter *)user;
     for (size_t triangle = run * FR_TRIANGLE_RUN; triangle < run_end(&s, run); triangle++) {
         const uint64_t code = s.order[triangle];
-        s.keys[s.places[run][code >> (CODE_BITS - DIGIT_BITS)]++] = code << 32 | triangle;
+        s.keys[s.offsets[run][code >> (CODE_BITS - DIGIT_BITS)]++] = code << 32 | triangle;
     }
 }
 
@@ -109,21 +109,21 @@ static void sort_run(void *user, size_t run, uint32_t worker) {
     const uint64_t top_range = (keys[count - 1] - least) >> top_shift;
     const int shift = 32 + (top_range ? 64 - __builtin_clzll(top_range) : 0);
 
-    uint32_t places[2][DIGITS] = {{0}};
+    uint32_t offsets[2][DIGITS] = {{0}};
     for (size_t i = 0; i < count; i++) {
         const uint64_t digits = (keys[i] - least) >> shift;
-        places[0][digits % DIGITS]++;
-        places[1][digits / DIGITS]++;
+        offsets[0][digits % DIGITS]++;
+        offsets[1][digits / DIGITS]++;
     }
-    counts_to_places(&places[0], 1);
-    counts_to_places(&places[1], 1);
+    prefix_sum(&offsets[0], 1);
+    prefix_sum(&offsets[1], 1);
     uint64_t *half_sorted = s->scratch + (size_t)worker * FR_TRIANGLE_RUN;
     for (size_t i = 0; i < count; i++) {
-        half_sorted[places[0][((keys[i] - least) >> shift) % DIGITS]++] = keys[i] - least;
+        half_sorted[offsets[0][((keys[i] - least) >> shift) % DIGITS]++] = keys[i] - least;
     }
     uint32_t *order = s->order + first;
     for (size_t i = 0; i < count; i++) {
-        order[places[1][(half_sorted[i] >> shift) / DIGITS]++] = (uint32_t)half_sorted[i];
+        order[offsets[1][(half_sorted[i] >> shift) / DIGITS]++] = (uint32_t)half_sorted[i];
     }
 }
 
@@ -136,19 +136,19 @@ bool fr_order_triangles(const fr_context *context, const fr_primitive_list *list
         return true;
     }
     const size_t run_count = fr_divide_up(s.count, FR_TRIANGLE_RUN);
-    s.places = fr_alloc(context, run_count, sizeof *s.places);
+    s.offsets = fr_alloc(context, run_count, sizeof *s.offsets);
     s.keys = fr_alloc_to_fill(context, s.count, sizeof *s.keys);
     s.scratch =
         fr_alloc(context, run_count > 1 ? (size_t)context->thread_count * FR_TRIANGLE_RUN : s.count, sizeof *s.scratch);
-    const bool allocated = s.places && s.keys && s.scratch;
+    const bool allocated = s.offsets && s.keys && s.scratch;
     if (allocated) {
         place_grid(&s);
         fr_parallel_for(context, run_count, count_top_digits, &s);
-        counts_to_places(s.places, run_count);
+        prefix_sum(s.offsets, run_count);
         fr_parallel_for(context, run_count, scatter_by_top_digit, &s);
         fr_parallel_for(context, run_count, sort_run, &s);
     }
-    fr_free(context, s.places);
+    fr_free(context, s.offsets);
     fr_free(context, s.keys);
     fr_free(context, s.scratch);
     return allocated;

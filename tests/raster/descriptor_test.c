@@ -87,6 +87,11 @@ static void reset(frame *f, const props *p) {
 
 static void assert_draws_nothing(const props *p, const frame *f, const char *words) {
     assert_fails(fr_rasterize(p->rig.rasterizer, &f->pass, &error), FR_ERROR_ARGUMENT, words);
+    fr_error refusal = {0};
+    fr_rasterize(p->rig.rasterizer, &f->pass, &refusal);
+    if (!strstr(words, "clip_depth")) { // the convention is the math's to check
+        assert_true(refusal.field && strstr(refusal.message, refusal.field) == refusal.message);
+    }
     assert_near(f->pixels[0], 7, 0);
     assert_near(f->pixels[1], 7, 0);
     assert_int_equal(f->id, 7);

@@ -1,32 +1,31 @@
 // The front end: drops the triangles that can cover no sample, and tells each tile which of the rest may touch it.
 #include "raster/edge.h"
-#include "raster/fragments.h"
 #include "raster/kernels/triangles.h"
 
 #include <math.h>
 
 #define MAX_TILES (FR_MAX_IMAGE_SIZE / FR_TILE_SIZE)
 
-typedef struct survey {
+typedef struct triangle_bounds {
     vint first[2][FR_CLUSTER_TRIANGLES / FR_LANES]; // each triangle's box, in pixels
     vint last[2][FR_CLUSTER_TRIANGLES / FR_LANES];
     vfloat area[FR_CLUSTER_TRIANGLES / FR_LANES]; // as fr_signed_area
     fr_triangle_set kept, to_clip;
     fr_box pixels; // around those kept
-} survey;
+} triangle_bounds;
 
-static void survey_patch(const fr_pass_plan *plan, const fr_draw_plan *draw, const fr_patch *patch,
-                         survey *restrict s) {
+static void cull_triangles(const fr_pass_plan *plan, const fr_draw_plan *draw, const fr_patch *patch,
+                           triangle_bounds *restrict s) {
     const float culled_sign = draw->as_quads ? 0 : draw->culled_sign;
     fr_vertex_rows rows;
-    const fr_vertex_table places = fr_snapped_places(patch, &rows);
-    fr_fill_rows(places, patch->vertex_count);
+    const fr_vertex_table positions = fr_snapped_positions(patch, &rows);
+    fr_fill_rows(positions, patch->vertex_count);
     fr_triangle_set kept = {0};
     fr_triangle_set to_clip = {0};
     vint low[2] = {vi_splat(INT32_MAX), vi_splat(INT32_MAX)};
     vint high[2] = {vi_splat(-1), vi_splat(-1)};
     for (uint32_t first = 0; first < patch->triangle_count; first += FR_LANES) {
-        const fr_corners corners = fr_look_up_corners(FR_ANY_TRIANGLES, places, vi_load(patch->triangles + first));
+        const fr_corners corners = fr_look_up_corners(FR_ANY_TRIANGLES, positions, vi_load(patch->triangles + first));
         const vfloat area = fr_signed_area(corners.of[FR_CORNER_X], corners.of[FR_CORNER_Y]);
         const uint32_t used = fr_first_lanes(patch->triangle_count - first);
         to_clip = fr_set_toggle(to_clip, first, used & ~vm_to_bits(vf_equal(area, area)));
@@ -57,8 +56,8 @@ static void survey_patch(const fr_pass_plan *plan, const fr_draw_plan *draw, con
     s->pixels = (fr_box){{vi_smallest(low[0]), vi_smallest(low[1])}, {-vi_smallest(-high[0]), -vi_smallest(-high[1])}};
 }
 
-// As fr_pass_stats has them. Whole numbers add up alike in any order, and so with any number of lanes.
-static uint64_t count_fragments(const survey *s, const fr_patch *patch) {
+// For fr_pass_stats. The sum is of integers, so it does not depend on the order or on the number of lanes.
+static uint64_t count_fragments(const triangle_bounds *s, const fr_patch *patch) {
     vint sums = {0};
     uint64_t total = 0;
     for (uint32_t first = 0; first < patch->triangle_count; first += FR_LANES) {
@@ -88,7 +87,7 @@ static uint64_t count_fragments(const survey *s, const fr_patch *patch) {
 }
 
 // The kept triangles whose boxes reach into one column or row of tiles.
-static fr_triangle_set in_strip(const survey *s, const fr_patch *patch, int axis, int32_t strip) {
+static fr_triangle_set in_strip(const triangle_bounds *s, const fr_patch *patch, int axis, int32_t strip) {
     const int32_t low = strip * FR_TILE_SIZE;
     const int32_t high = low + FR_TILE_SIZE - 1;
     if (low <= s->pixels.min[axis] && s->pixels.max[axis] <= high) {
@@ -103,8 +102,8 @@ static fr_triangle_set in_strip(const survey *s, const fr_patch *patch, int axis
     return fr_set_overlap(set, s->kept);
 }
 
-// Those so big both ways that their boxes hold tiles which they miss.
-static fr_triangle_set sprawling(const survey *s, const fr_patch *patch) {
+// The triangles wider and higher than a tile. Only their boxes can hold a tile that they do not touch.
+static fr_triangle_set larger_than_tile(const triangle_bounds *s, const fr_patch *patch) {
     fr_triangle_set set = {0};
     for (uint32_t first = 0; first < patch->triangle_count; first += FR_LANES) {
         const uint32_t i = first / FR_LANES;
@@ -114,10 +113,10 @@ static fr_triangle_set sprawling(const survey *s, const fr_patch *patch) {
     return set;
 }
 
-static fr_triangle_set without_misses(const fr_pass_plan *plan, const fr_patch *patch, fr_triangle_set set,
-                                      fr_triangle_set doubtful, int32_t column, int32_t row) {
-    for (doubtful = fr_set_overlap(doubtful, set); !fr_set_is_empty(doubtful);) {
-        const uint32_t triangle = fr_set_take(&doubtful);
+static fr_triangle_set drop_tile_misses(const fr_pass_plan *plan, const fr_patch *patch, fr_triangle_set set,
+                                        fr_triangle_set large, int32_t column, int32_t row) {
+    for (large = fr_set_overlap(large, set); !fr_set_is_empty(large);) {
+        const uint32_t triangle = fr_set_take(&large);
         fr_edge edges[3];
         fr_edges_of(plan, patch, patch->triangles[triangle], column, row, edges);
         set = fr_set_toggle(set, triangle, fr_edges_miss_tile(edges));
@@ -133,8 +132,8 @@ static float nearest_depth(const fr_patch *patch) {
     return vf_smallest(nearest);
 }
 
-// Files the kept triangles that are in `chosen`.
-static void bin_triangles(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *patch, const survey *s,
+// Bins the kept triangles that are in `chosen`.
+static void bin_triangles(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *patch, const triangle_bounds *s,
                           fr_triangle_set chosen, fr_bins *bins) {
     chosen = fr_set_overlap(chosen, s->kept);
     bins->triangle_count += fr_set_count(chosen);
@@ -143,7 +142,7 @@ static void bin_triangles(const fr_pass_plan *plan, fr_patch_name name, const fr
         return;
     }
     const bool wide = s->pixels.max[0] - s->pixels.min[0] >= FR_TILE_SIZE;
-    const fr_triangle_set doubtful = wide ? sprawling(s, patch) : (fr_triangle_set){0};
+    const fr_triangle_set large = wide ? larger_than_tile(s, patch) : (fr_triangle_set){0};
     fr_triangle_set columns[MAX_TILES];
     for (int32_t column = tiles.min[0]; column <= tiles.max[0]; column++) {
         columns[column] = in_strip(s, patch, 0, column);
@@ -154,7 +153,7 @@ static void bin_triangles(const fr_pass_plan *plan, fr_patch_name name, const fr
         const fr_triangle_set in_row = fr_set_overlap(chosen, in_strip(s, patch, 1, row));
         for (int32_t column = tiles.min[0]; column <= tiles.max[0] && !fr_set_is_empty(in_row); column++) {
             const fr_triangle_set in_tile =
-                without_misses(plan, patch, fr_set_overlap(in_row, columns[column]), doubtful, column, row);
+                drop_tile_misses(plan, patch, fr_set_overlap(in_row, columns[column]), large, column, row);
             fr_bin_entry *entry = fr_set_is_empty(in_tile) ? NULL : fr_bins_add(bins, column, row);
             if (entry) {
                 const fr_box box = fr_box_within_tile(s->pixels, column, row);
@@ -172,8 +171,8 @@ static void bin_triangles(const fr_pass_plan *plan, fr_patch_name name, const fr
 static void bin_part(const fr_pass_plan *plan, fr_patch_name name, const fr_patch *cluster, fr_bins *bins) {
     fr_patch derived;
     fr_derive_patch(plan, name, cluster, &derived);
-    survey s;
-    survey_patch(plan, &plan->draws.items[name.draw], &derived, &s);
+    triangle_bounds s;
+    cull_triangles(plan, &plan->draws.items[name.draw], &derived, &s);
     bins->fragment_count += count_fragments(&s, &derived);
     bin_triangles(plan, name, &derived, &s, s.kept, bins);
 }
@@ -190,8 +189,8 @@ void fr_bin_cluster(const fr_pass_plan *plan, fr_patch_name name, fr_vertex_batc
         }
         return;
     }
-    survey s;
-    survey_patch(plan, draw, &cluster, &s);
+    triangle_bounds s;
+    cull_triangles(plan, draw, &cluster, &s);
     bins->fragment_count += fr_set_is_empty(s.kept) ? 0 : count_fragments(&s, &cluster);
     uint32_t first = 0;
     for (fr_triangle_set to_clip = s.to_clip; !fr_set_is_empty(to_clip);) {

@@ -5,22 +5,22 @@
 #include "batch/records.h"
 #include "raster/kernels/stages.h"
 
-// What is known of the triangles in a vector, from the least. The more it is, the less their corners cost to look up.
-typedef enum fr_mixture {
+// How alike the triangles in a vector are. The more coherent, the less their corners cost to look up.
+typedef enum fr_coherence {
     FR_ANY_TRIANGLES,
     FR_FEW_VERTICES, // at most FR_FEW
     FR_ONE_TRIANGLE,
-} fr_mixture;
+} fr_coherence;
 
 #define FR_FEW 32
 
 // A vertex value at each of the three corners of packed triangles.
-FR_INLINE void fr_at_corners_of(fr_mixture mixture, const fr_lanes values, vint triangles, vfloat corners[3]) {
+FR_INLINE void fr_at_corners_of(fr_coherence coherence, const fr_lanes values, vint triangles, vfloat corners[3]) {
     FR_UNROLL
     for (int i = 0; i < 3; i++) {
-        corners[i] = mixture == FR_ONE_TRIANGLE   ? vf_splat(values[fr_triangle_corner(triangles[0], i)])
-                     : mixture == FR_FEW_VERTICES ? vf_lookup32(values, triangles >> 8 * i)
-                                                  : vf_lookup64(values, triangles >> 8 * i);
+        corners[i] = coherence == FR_ONE_TRIANGLE   ? vf_splat(values[fr_triangle_corner(triangles[0], i)])
+                     : coherence == FR_FEW_VERTICES ? vf_lookup32(values, triangles >> 8 * i)
+                                                    : vf_lookup64(values, triangles >> 8 * i);
     }
 }
 
@@ -51,12 +51,12 @@ typedef struct fr_corners {
 } fr_corners;
 
 // The rows must have been filled, unless there is one triangle.
-FR_INLINE fr_corners fr_look_up_corners(fr_mixture mixture, fr_vertex_table table, vint triangles) {
+FR_INLINE fr_corners fr_look_up_corners(fr_coherence coherence, fr_vertex_table table, vint triangles) {
     fr_corners corners;
-    if (!FR_HAS_VERTEX_ROWS || mixture == FR_ONE_TRIANGLE) {
+    if (!FR_HAS_VERTEX_ROWS || coherence == FR_ONE_TRIANGLE) {
         FR_UNROLL
         for (int value = 0; value < 4; value++) {
-            fr_at_corners_of(mixture, table.columns[value], triangles, corners.of[value]);
+            fr_at_corners_of(coherence, table.columns[value], triangles, corners.of[value]);
         }
         return corners;
     }
@@ -78,7 +78,7 @@ FR_INLINE fr_corners fr_look_up_corners(fr_mixture mixture, fr_vertex_table tabl
     return corners;
 }
 
-// The values in a table of places.
+// The values in a table of positions.
 enum {
     FR_CORNER_X,
     FR_CORNER_Y,
@@ -86,11 +86,11 @@ enum {
     FR_CORNER_INVERSE_W
 };
 
-FR_INLINE fr_vertex_table fr_snapped_places(const fr_patch *patch, fr_vertex_rows *rows) {
+FR_INLINE fr_vertex_table fr_snapped_positions(const fr_patch *patch, fr_vertex_rows *rows) {
     return (fr_vertex_table){{patch->position[0], patch->position[1], patch->depth, patch->inverse_w}, rows};
 }
 
-FR_INLINE fr_vertex_table fr_exact_places(const fr_patch *patch, fr_vertex_rows *rows) {
+FR_INLINE fr_vertex_table fr_exact_positions(const fr_patch *patch, fr_vertex_rows *rows) {
     return (fr_vertex_table){{patch->exact[0], patch->exact[1], patch->depth, patch->inverse_w}, rows};
 }
 

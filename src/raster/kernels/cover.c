@@ -4,7 +4,7 @@
 // together and only list stamps, each a triangle and a block, and then one straight loop tests all the stamps.
 #include "raster/kernels/depth_test.h"
 
-// A stamp: the triangle's place in the setup, and the block's column and row, a byte each.
+// A stamp: the triangle's index in the setup, and the block's column and row, a byte each.
 enum {
     STAMP_COLUMN = 8,
     STAMP_ROW = 16
@@ -27,7 +27,7 @@ FR_INLINE block_test set_up_edge(const fr_tile *tile, const fr_triangle_lanes *t
     vf_store(setup->edge_y[edge] + first, b);
 
     // The sign of a decides, or that of b if a is zero.
-    const vmask owns_ties = vf_less(vf_splat(0), vf_fma(a, vf_splat(0x1p26F), b * tile->plan->owner_sign));
+    const vmask owns_ties = vf_less(vf_splat(0), vf_fma(a, vf_splat(0x1p26F), b * tile->plan->fill_rule_sign));
     const vuint whole_a = (vuint)vf_to_int(a);
     const vuint whole_b = (vuint)vf_to_int(b);
     const vuint c = (vuint)vi_select(owns_ties, vi_splat(0), vi_splat(-1)) - whole_a * (vuint)vf_to_int(t->x[edge]) -
@@ -46,7 +46,7 @@ FR_INLINE block_test set_up_edge(const fr_tile *tile, const fr_triangle_lanes *t
     return (block_test){a, b, lowest};
 }
 
-FR_INLINE int32_t *list_stamps(const fr_triangle_lanes *t, const block_test tests[3], vmask walking, vint places,
+FR_INLINE int32_t *list_stamps(const fr_triangle_lanes *t, const block_test tests[3], vmask walking, vint indices,
                                int32_t *stamps) {
     const vint first_x = t->first[0] & -FR_BLOCK_WIDTH;
     vint x = first_x;
@@ -59,7 +59,7 @@ FR_INLINE int32_t *list_stamps(const fr_triangle_lanes *t, const block_test test
             touched = vm_and_less_equal(touched, tests[edge].reach, value);
         }
         const vint stamp =
-            places + x * ((1 << STAMP_COLUMN) / FR_BLOCK_WIDTH) + y * ((1 << STAMP_ROW) / FR_BLOCK_HEIGHT);
+            indices + x * ((1 << STAMP_COLUMN) / FR_BLOCK_WIDTH) + y * ((1 << STAMP_ROW) / FR_BLOCK_HEIGHT);
         vi_compress(stamps, vm_to_bits(touched), stamp);
         stamps += __builtin_popcount(vm_to_bits(touched));
 
@@ -91,7 +91,7 @@ FR_INLINE void test_stamp(fr_tile *tile, const fr_setup *setup, uint32_t stamp, 
         covered[sample] = vm_and_less_equal(two, vf_splat(setup->threshold[sample][2][i]), edges[2]);
     }
     fr_cell *cells = &tile->cells[(row * FR_BLOCK_COLUMNS + column) * samples];
-    fr_test_depths(tile, cells, setup, i, fr_depth_slope(setup, i, x, y), covered, samples);
+    fr_test_depths(tile, cells, setup, i, fr_depth_offset(setup, i, x, y), covered, samples);
 }
 
 FR_INLINE void cover_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch, int samples) {

@@ -21,12 +21,12 @@ FR_INLINE void fr_take_nearer(fr_cell *cell, vfloat depth, int32_t owner) {
 }
 
 // Tests triangle `i` of the setup in one block, whose samples are in `cells`.
-FR_INLINE void fr_test_depths(const fr_tile *tile, fr_cell *cells, const fr_setup *setup, size_t i, vfloat slope,
+FR_INLINE void fr_test_depths(const fr_tile *tile, fr_cell *cells, const fr_setup *setup, size_t i, vfloat offset,
                               const vmask *covered, int samples) {
     vfloat depths[FR_MAX_SAMPLES];
     FR_UNROLL
     for (int sample = 0; sample < samples; sample++) {
-        depths[sample] = vf_select(covered[sample], slope + setup->depth[sample][i], vf_splat(NAN));
+        depths[sample] = vf_select(covered[sample], offset + setup->depth[sample][i], vf_splat(NAN));
     }
     if (__builtin_expect(setup->adjustment != NULL, 0)) {
         FR_UNROLL

@@ -57,19 +57,19 @@ typedef struct lighting {
 } lighting;
 
 // In world space. Neither vector need have unit length.
-FR_INLINE lighting light(const fr_effect_uniforms *effect, vec3 normal, vec3 to_eye) {
+FR_INLINE lighting apply_lights(const fr_effect_uniforms *effect, vec3 normal, vec3 to_eye) {
     normal = scale3(normal, inverse_length(normal));
     const vfloat to_eye_scale = effect->has_highlights ? inverse_length(to_eye) : vf_splat(0);
-    lighting sum = {.diffuse = splat3(effect->glow)};
-    for (uint32_t i = 0; i < effect->lamp_count; i++) {
-        const struct fr_effect_lamp *lamp = &effect->lamps[i];
-        const vfloat n_dot_l = dot3(normal, splat3(lamp->to_light));
-        sum.diffuse = add_scaled3(sum.diffuse, splat3(lamp->diffuse), vf_max(n_dot_l, vf_splat(0)));
-        if (lamp->has_highlight) {
-            const vmask faces_lamp = vf_less_equal(vf_splat(0), n_dot_l);
-            const vec3 halfway = add_scaled3(splat3(lamp->to_light), to_eye, to_eye_scale);
-            const vfloat n_dot_h = vf_select(faces_lamp, dot3(normal, halfway) * inverse_length(halfway), vf_splat(0));
-            sum.highlight = add_scaled3(sum.highlight, splat3(lamp->specular),
+    lighting sum = {.diffuse = splat3(effect->ambient_and_emissive)};
+    for (uint32_t i = 0; i < effect->light_count; i++) {
+        const struct fr_effect_light_uniforms *light = &effect->lights[i];
+        const vfloat n_dot_l = dot3(normal, splat3(light->to_light));
+        sum.diffuse = add_scaled3(sum.diffuse, splat3(light->diffuse), vf_max(n_dot_l, vf_splat(0)));
+        if (light->has_highlight) {
+            const vmask faces_light = vf_less_equal(vf_splat(0), n_dot_l);
+            const vec3 halfway = add_scaled3(splat3(light->to_light), to_eye, to_eye_scale);
+            const vfloat n_dot_h = vf_select(faces_light, dot3(normal, halfway) * inverse_length(halfway), vf_splat(0));
+            sum.highlight = add_scaled3(sum.highlight, splat3(light->specular),
                                         fr_fraction_to_power(n_dot_h, effect->specular_power));
         }
     }
@@ -85,7 +85,7 @@ FR_INLINE vec3 world_normal(const fr_effect_uniforms *effect, fr_vertex_batch *b
     return add_scaled3(from_xy, splat3(effect->normal_axes[2]), normal.v[2]);
 }
 
-FR_INLINE vec3 way_to_eye(const fr_effect_uniforms *effect, vec3 position) {
+FR_INLINE vec3 vector_to_eye(const fr_effect_uniforms *effect, vec3 position) {
     const float(*rows)[4] = effect->to_eye;
     return (vec3){{at_plane(rows[0], position), at_plane(rows[1], position), at_plane(rows[2], position)}};
 }
@@ -95,7 +95,7 @@ FR_INLINE void shade_vertices(const fr_effect_uniforms *effect, fr_vertex_batch 
     const vec3 position = load3(batch->attributes, lane);
     vec3 color = splat3(effect->color);
     if (effect->lit_at_vertices) {
-        const lighting lit = light(effect, world_normal(effect, batch, lane), way_to_eye(effect, position));
+        const lighting lit = apply_lights(effect, world_normal(effect, batch, lane), vector_to_eye(effect, position));
         color = lit.diffuse;
         if (effect->has_highlights) {
             store3(out + effect->varyings.highlight.first, lane, saturate3(lit.highlight));
@@ -104,19 +104,19 @@ FR_INLINE void shade_vertices(const fr_effect_uniforms *effect, fr_vertex_batch 
         const vec3 normal = world_normal(effect, batch, lane);
         store3(out + effect->varyings.normal.first, lane, scale3(normal, inverse_length(normal)));
         if (effect->has_highlights) {
-            store3(out + effect->varyings.to_eye.first, lane, way_to_eye(effect, position));
+            store3(out + effect->varyings.to_eye.first, lane, vector_to_eye(effect, position));
         }
     }
 
-    const fr_span painted = effect->attributes.color;
-    if (painted.count) {
-        color = multiply3(color, load3(batch->attributes + painted.first, lane));
+    const fr_component_range vertex_color = effect->attributes.color;
+    if (vertex_color.count) {
+        color = multiply3(color, load3(batch->attributes + vertex_color.first, lane));
     }
     if (effect->varyings.color.count) {
         store3(out + effect->varyings.color.first, lane, saturate3(color));
     }
-    if (painted.count == 4) {
-        const vfloat alpha = vf_load(batch->attributes[painted.first + 3] + lane) * effect->color[3];
+    if (vertex_color.count == 4) {
+        const vfloat alpha = vf_load(batch->attributes[vertex_color.first + 3] + lane) * effect->color[3];
         vf_store(out[effect->varyings.color.first + 3] + lane, vf_saturate(alpha));
     }
     if (effect->varyings.fog.count) {
@@ -146,7 +146,7 @@ FR_INLINE vfloat alpha_test(const fr_effect_uniforms *effect, vfloat alpha) {
 // The texels, if there are any, are in the batch's `color`.
 FR_INLINE void shade_pixels(const fr_effect_uniforms *effect, fr_pixel_batch *batch, uint32_t lane) {
     fr_lanes *in = batch->varyings;
-    const fr_span varying = effect->varyings.color;
+    const fr_component_range varying = effect->varyings.color;
     vec3 color = varying.count ? load3(in + varying.first, lane) : saturate3(splat3(effect->color));
     vfloat alpha = varying.count == 4 ? vf_load(in[varying.first + 3] + lane) : vf_saturate(vf_splat(effect->color[3]));
     if (effect->texture) {
@@ -155,7 +155,7 @@ FR_INLINE void shade_pixels(const fr_effect_uniforms *effect, fr_pixel_batch *ba
     }
     if (effect->lit_at_pixels) {
         const vec3 to_eye = effect->has_highlights ? load3(in + effect->varyings.to_eye.first, lane) : (vec3){0};
-        const lighting lit = light(effect, load3(in + effect->varyings.normal.first, lane), to_eye);
+        const lighting lit = apply_lights(effect, load3(in + effect->varyings.normal.first, lane), to_eye);
         color = add_scaled3(multiply3(color, lit.diffuse), lit.highlight, alpha);
     } else if (effect->has_highlights) {
         color = add_scaled3(color, load3(in + effect->varyings.highlight.first, lane), alpha);

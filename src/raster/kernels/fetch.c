@@ -8,7 +8,7 @@ FR_INLINE vmask is_below(vint value, vint end) {
     return vm_and(vi_less_equal(vi_splat(0), value), vi_less_equal(value, end - 1));
 }
 
-// Gives each lane its texel's number in the sheet, and returns the lanes that have one. The others get a first texel.
+// Gives each lane its texel's number in the atlas, and returns the lanes that have one. The others get a first texel.
 FR_INLINE vmask locate_texels(const fr_fetch *fetch, uint32_t lane, vint *texels) {
     const fr_texture *texture = fetch->texture;
     const vint zero = vi_splat(0);
@@ -22,7 +22,7 @@ FR_INLINE vmask locate_texels(const fr_fetch *fetch, uint32_t lane, vint *texels
                                 is_below(y, vf_to_int(height) * (int32_t)texture->face_count));
     vint row = vi_select(exists, y, zero);
     if (texture->face_count > 1) {
-        row += 2 * vf_to_int(vf_floor((vi_to_float(row) + 0.5F) / height)); // the rims of the faces above
+        row += 2 * vf_to_int(vf_floor((vi_to_float(row) + 0.5F) / height)); // the gutters of the faces above
     }
     *texels = vi_lookup16(texture->starts, level) + row * texture->pitch + vi_select(exists, x, zero);
     return exists;

@@ -5,11 +5,11 @@
 #include "raster/kernels/stages.h"
 #include "raster/texture.h"
 
-// A place on a face, from 0 to 1, and its change for a pixel's step along x and along y.
-typedef struct fr_face_place {
+// Coordinates on a face, from 0 to 1, and their change for a pixel's step along x and along y.
+typedef struct fr_face_coordinates {
     vfloat uv[2], steps[2][2];
     vint face;
-} fr_face_place;
+} fr_face_coordinates;
 
 // Sixteen neighbouring pixels seldom read outside a window of 8x8 texels. That fits four registers, where each lane can
 // look up its own texels for a third of what loading them costs.
@@ -21,7 +21,7 @@ typedef struct fr_quad {
     vint x, y, level;         // of the first texel
     int32_t texels[FR_LANES]; // its number, unless there is a window
     vint in_window;           // the first texel's place in it
-    vint corner;              // in every lane: the window's y + 1 above its x + 1, in 16 bits each
+    vint corner;              // in every lane: the window's y + 1 in the high 16 bits, and its x + 1 in the low
     uint32_t fitting;         // a bit for each lane that reads inside it; there is a window if all do
     int32_t window;           // the number of its first texel
 } fr_quad;
@@ -34,19 +34,19 @@ typedef struct fr_footprint {
     int quad_count;
 } fr_footprint;
 
-// ---- The place ------------------------------------------------------------------------------------------------------
+// ---- The coordinates ------------------------------------------------------------------------------------------------
 
-typedef struct fr_cube_choice {
+typedef struct fr_major_axis {
     vmask along_y, along_z; // else along x
     vint sign;              // the sign bit of that component
-} fr_cube_choice;
+} fr_major_axis;
 
 FR_INLINE vfloat fr_flip(vfloat v, vint sign) {
     return (vfloat)((vint)v ^ sign);
 }
 
 // A vector's parts along a face's x, its y and its outside.
-FR_INLINE void fr_onto_face(fr_cube_choice choice, const float *vector, vfloat parts[3]) {
+FR_INLINE void fr_project_on_face(fr_major_axis choice, const float *vector, vfloat parts[3]) {
     const vfloat x = vf_load(vector);
     const vfloat y = vf_load(vector + FR_BATCH);
     const vfloat z = vf_load(vector + 2 * FR_BATCH);
@@ -56,18 +56,18 @@ FR_INLINE void fr_onto_face(fr_cube_choice choice, const float *vector, vfloat p
     parts[2] = fr_flip(vf_select(choice.along_z, z, vf_select(choice.along_y, y, x)), choice.sign);
 }
 
-FR_INLINE fr_face_place fr_place_on_cube(const fr_lookup *lookup, uint32_t lane) {
-    const float *direction = lookup->place + lane;
+FR_INLINE fr_face_coordinates fr_cube_coordinates(const fr_lookup *lookup, uint32_t lane) {
+    const float *direction = lookup->coordinates + lane;
     const vfloat d[3] = {vf_load(direction), vf_load(direction + FR_BATCH), vf_load(direction + 2 * FR_BATCH)};
-    fr_cube_choice choice = {vf_less_equal(vf_abs(d[0]), vf_abs(d[1])),
-                             vf_less_equal(vf_max(vf_abs(d[0]), vf_abs(d[1])), vf_abs(d[2]))};
+    fr_major_axis choice = {vf_less_equal(vf_abs(d[0]), vf_abs(d[1])),
+                            vf_less_equal(vf_max(vf_abs(d[0]), vf_abs(d[1])), vf_abs(d[2]))};
     const vmask negative = vf_less(vf_select(choice.along_z, d[2], vf_select(choice.along_y, d[1], d[0])), vf_splat(0));
     choice.sign = vi_select(negative, vi_splat(INT32_MIN), vi_splat(0));
     const vint axis = vi_select(choice.along_z, vi_splat(2), vi_select(choice.along_y, vi_splat(1), vi_splat(0)));
-    fr_face_place place = {.face = 2 * axis + (vint)((vuint)choice.sign >> 31)};
+    fr_face_coordinates place = {.face = 2 * axis + (vint)((vuint)choice.sign >> 31)};
 
     vfloat parts[3];
-    fr_onto_face(choice, direction, parts);
+    fr_project_on_face(choice, direction, parts);
     const vfloat inverse = 1 / parts[2];
     const vfloat on_face[2] = {parts[0] * inverse, parts[1] * inverse};
     FR_UNROLL
@@ -75,7 +75,7 @@ FR_INLINE fr_face_place fr_place_on_cube(const fr_lookup *lookup, uint32_t lane)
         place.uv[i] = vf_fma(on_face[i], vf_splat(0.5F), vf_splat(0.5F));
     }
     for (int step = 0; step < 2 && lookup->ddx; step++) {
-        fr_onto_face(choice, (step ? lookup->ddy : lookup->ddx) + lane, parts);
+        fr_project_on_face(choice, (step ? lookup->ddy : lookup->ddx) + lane, parts);
         FR_UNROLL
         for (int i = 0; i < 2; i++) {
             place.steps[step][i] = vf_fma(-on_face[i], parts[2], parts[i]) * (0.5F * inverse);
@@ -84,11 +84,11 @@ FR_INLINE fr_face_place fr_place_on_cube(const fr_lookup *lookup, uint32_t lane)
     return place;
 }
 
-FR_INLINE fr_face_place fr_place_on_plane(const fr_lookup *lookup, uint32_t lane) {
-    fr_face_place place = {0};
+FR_INLINE fr_face_coordinates fr_plane_coordinates(const fr_lookup *lookup, uint32_t lane) {
+    fr_face_coordinates place = {0};
     FR_UNROLL
     for (uint32_t i = 0; i < 2; i++) {
-        place.uv[i] = vf_load(lookup->place + i * FR_BATCH + lane);
+        place.uv[i] = vf_load(lookup->coordinates + i * FR_BATCH + lane);
         if (lookup->ddx) {
             place.steps[0][i] = vf_load(lookup->ddx + i * FR_BATCH + lane);
             place.steps[1][i] = vf_load(lookup->ddy + i * FR_BATCH + lane);
@@ -100,7 +100,7 @@ FR_INLINE fr_face_place fr_place_on_plane(const fr_lookup *lookup, uint32_t lane
 // ---- The level ------------------------------------------------------------------------------------------------------
 
 // Within 0.0002, and exact at powers of two.
-FR_INLINE vfloat fr_rough_log2(vfloat v) {
+FR_INLINE vfloat fr_fast_log2(vfloat v) {
     static const float of_mantissa[] = {0, 1.43872574F, -0.677783958F, 0.321188899F, -0.0821306777F};
     return vi_to_float(vf_exponent(v)) + vf_polynomial(vf_mantissa(v) - 1, of_mantissa, 5);
 }
@@ -112,8 +112,8 @@ FR_INLINE vfloat fr_squared_texels(const fr_texture *texture, const vfloat step[
     return vf_max(vf_fma(across, across, down * down), vf_splat(0));
 }
 
-FR_INLINE vfloat fr_level_of_detail(const fr_texture *texture, const fr_face_place *place) {
-    return 0.5F * fr_rough_log2(
+FR_INLINE vfloat fr_level_of_detail(const fr_texture *texture, const fr_face_coordinates *place) {
+    return 0.5F * fr_fast_log2(
                       vf_max(fr_squared_texels(texture, place->steps[0]), fr_squared_texels(texture, place->steps[1])));
 }
 
@@ -140,13 +140,13 @@ FR_INLINE vfloat fr_address(vfloat coordinate, fr_address_mode mode) {
 }
 
 // Along one axis: a texel, from -1 to the last, and the weights of it and the next.
-typedef struct fr_neighbours {
+typedef struct fr_linear_taps {
     vint first;
     vfloat weights[2];
-} fr_neighbours;
+} fr_linear_taps;
 
 // `nearest` has a bit for each lane that is not filtered.
-FR_INLINE fr_neighbours fr_find_neighbours(vfloat coordinate, vfloat size, fr_address_mode mode, uint32_t nearest) {
+FR_INLINE fr_linear_taps fr_find_taps(vfloat coordinate, vfloat size, fr_address_mode mode, uint32_t nearest) {
     vfloat place = vf_fma(coordinate, size, vf_splat(-0.5F));
     if (nearest) {
         const vfloat texel = vf_floor(coordinate * size);
@@ -156,7 +156,7 @@ FR_INLINE fr_neighbours fr_find_neighbours(vfloat coordinate, vfloat size, fr_ad
         place = vf_clamp(place, vf_splat(0), size - 1);
     }
     vfloat before = vf_floor(place);
-    fr_neighbours found = {.weights = {1 - (place - before), place - before}};
+    fr_linear_taps found = {.weights = {1 - (place - before), place - before}};
     if (mode == FR_ADDRESS_BORDER) {
         FR_UNROLL
         for (int i = 0; i < 2; i++) {
@@ -169,26 +169,26 @@ FR_INLINE fr_neighbours fr_find_neighbours(vfloat coordinate, vfloat size, fr_ad
     return found;
 }
 
-// The first of three steps, each taken for a whole batch so that no vector waits for its own results.
-FR_INLINE void fr_choose_levels(const fr_texture *texture, const fr_sampler *sampler, fr_face_place place,
-                                vfloat detail, bool cube, fr_footprint *footprint) {
+// Step 1 of 3. Each step runs over a whole batch, so that no vector waits for its own results.
+FR_INLINE void fr_choose_levels(const fr_texture *texture, const fr_sampler *sampler, fr_face_coordinates place,
+                                vfloat lod, bool cube, fr_footprint *footprint) {
     footprint->uv[0] = fr_address(place.uv[0], cube ? FR_ADDRESS_CLAMP : sampler->address_u);
     footprint->uv[1] = fr_address(place.uv[1], cube ? FR_ADDRESS_CLAMP : sampler->address_v);
     if (cube) {
         footprint->face = place.face;
     }
-    detail = sampler->level_bias == 0 ? detail : detail + sampler->level_bias;
-    const uint32_t minified = vm_to_bits(vf_less(vf_splat(0), detail));
+    lod = sampler->level_bias == 0 ? lod : lod + sampler->level_bias;
+    const uint32_t minified = vm_to_bits(vf_less(vf_splat(0), lod));
     footprint->nearest = (sampler->minify ? minified : 0) | (sampler->magnify ? minified ^ FR_ALL_LANES : 0);
     const int32_t last = sampler->mip == FR_MIP_NONE ? 0 : (int32_t)texture->level_count - 1;
-    detail = vf_clamp(detail, vf_splat(0), vf_splat((float)last));
+    lod = vf_clamp(lod, vf_splat(0), vf_splat((float)last));
     if (sampler->mip == FR_MIP_NEAREST) {
-        detail = -vf_floor(0.5F - detail);
+        lod = -vf_floor(0.5F - lod);
     }
-    const vint level = vf_to_int(vf_floor(detail));
+    const vint level = vf_to_int(vf_floor(lod));
     footprint->quads[0].level = level;
     footprint->quads[1].level = vi_min(level + 1, vi_splat(last));
-    footprint->coarser = detail - vf_floor(detail);
+    footprint->coarser = lod - vf_floor(lod);
     footprint->quad_count = vm_to_bits(vf_less(vf_splat(0), footprint->coarser)) ? 2 : 1;
 }
 
@@ -203,16 +203,16 @@ FR_INLINE void fr_find_window(vint layer, const fr_quad *finer, fr_quad *quad) {
     quad->fitting = vm_to_bits(vi_equal(outside, vi_splat(0)));
 }
 
-// The second. `which` is 0 for the finer level.
+// Step 2 of 3. `which` is 0 for the finer level.
 FR_INLINE void fr_weigh_quad(const fr_texture *texture, const fr_sampler *sampler, int which, bool cube,
                              fr_footprint *footprint) {
     fr_quad *quad = &footprint->quads[which];
     const uint32_t nearest = sampler->minify || sampler->magnify ? footprint->nearest : 0;
-    // Repeating is what reads the rim.
-    const fr_neighbours x = fr_find_neighbours(footprint->uv[0], fr_size_at(texture->widths, quad->level),
-                                               cube ? FR_ADDRESS_REPEAT : sampler->address_u, nearest);
-    const fr_neighbours y = fr_find_neighbours(footprint->uv[1], fr_size_at(texture->heights, quad->level),
-                                               cube ? FR_ADDRESS_REPEAT : sampler->address_v, nearest);
+    // A cube uses the repeat mode's taps, which reach into the gutter.
+    const fr_linear_taps x = fr_find_taps(footprint->uv[0], fr_size_at(texture->widths, quad->level),
+                                          cube ? FR_ADDRESS_REPEAT : sampler->address_u, nearest);
+    const fr_linear_taps y = fr_find_taps(footprint->uv[1], fr_size_at(texture->heights, quad->level),
+                                          cube ? FR_ADDRESS_REPEAT : sampler->address_v, nearest);
     const vfloat weight = which ? footprint->coarser : 1 - footprint->coarser;
     FR_UNROLL
     for (int j = 0; j < 2; j++) {
@@ -227,9 +227,9 @@ FR_INLINE void fr_weigh_quad(const fr_texture *texture, const fr_sampler *sample
     }
 }
 
-// The last. A window serves only texels of one word.
-FR_INLINE void fr_number_texels(const fr_texture *texture, const fr_footprint *footprint, bool cube, bool windows,
-                                fr_quad *quad) {
+// Step 3 of 3. A window serves only texels of one word.
+FR_INLINE void fr_index_texels(const fr_texture *texture, const fr_footprint *footprint, bool cube, bool windows,
+                               fr_quad *quad) {
     if (FR_HAS_WINDOWS && windows && quad->fitting == FR_ALL_LANES) {
         const int32_t level = quad->level[0];
         const int32_t corner = quad->corner[0];

@@ -38,8 +38,8 @@ FR_INLINE void store_codes(uint32_t *codes, fr_group group, vint found) {
     memcpy(codes + group.first, &found, group.count * sizeof *codes);
 }
 
-void fr_find_codes(const fr_primitive_list *list, const fr_morton_grid *grid, size_t start, size_t count,
-                   uint32_t *codes) {
+void fr_morton_codes(const fr_primitive_list *list, const fr_morton_grid *grid, size_t start, size_t count,
+                     uint32_t *codes) {
     const fr_primitive_list part = {.corners = list->corners + 3 * start, .attributes = {list->attributes[0]}};
     const fr_morton_grid own_grid = *grid;
     FR_FOR_EACH_GROUP(group, count, store_codes(codes, group, codes_of(&part, own_grid, group)));

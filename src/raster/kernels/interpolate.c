@@ -98,7 +98,7 @@ FR_INLINE scaled_areas scale_areas(const barycentrics *b, const vfloat scale[3])
 }
 
 // `slopes` may be NULL.
-FR_INLINE void weigh_corners(scaled_areas areas, const area_slopes *slopes, corner_weights *w) {
+FR_INLINE void normalize_weights(scaled_areas areas, const area_slopes *slopes, corner_weights *w) {
     const vfloat inverse_total = 1 / areas.total;
     const vfloat at[2] = {areas.of_corners[0] * inverse_total, areas.of_corners[1] * inverse_total};
     w->at[0] = at[0];
@@ -116,14 +116,14 @@ FR_INLINE void weigh_corners(scaled_areas areas, const area_slopes *slopes, corn
     }
 }
 
-// A batch between its two steps: finding each fragment's place in its triangle, and blending the varyings there.
-typedef struct placed_batch {
+// A batch between its two steps: finding each fragment's barycentric weights, and interpolating the varyings.
+typedef struct weighted_batch {
     vint triangles[VECTORS];
     scaled_areas areas[VECTORS]; // if there is one triangle
     corner_weights smooth[VECTORS], linear[VECTORS];
-    fr_corners varyings[VECTORS]; // the four that are being blended, if they come from rows
+    fr_corners varyings[VECTORS]; // the four that are being interpolated, if they come from rows
     uint32_t vector_count;
-} placed_batch;
+} weighted_batch;
 
 // A varying at corner 0, and its change to the other two.
 typedef struct varying_plane {
@@ -134,14 +134,14 @@ FR_INLINE varying_plane plane_through(const vfloat corners[3]) {
     return (varying_plane){corners[0], corners[1] - corners[0], corners[2] - corners[0]};
 }
 
-FR_INLINE varying_plane plane_of(const fr_lanes values, vint triangles, fr_mixture mixture) {
+FR_INLINE varying_plane plane_of(const fr_lanes values, vint triangles, fr_coherence coherence) {
     vfloat corners[3];
-    fr_at_corners_of(mixture, values, triangles, corners);
+    fr_at_corners_of(coherence, values, triangles, corners);
     return plane_through(corners);
 }
 
-FR_INLINE bool uses_rows(fr_mixture mixture) {
-    return FR_HAS_VERTEX_ROWS && mixture != FR_ONE_TRIANGLE;
+FR_INLINE bool uses_rows(fr_coherence coherence) {
+    return FR_HAS_VERTEX_ROWS && coherence != FR_ONE_TRIANGLE;
 }
 
 // `first` is a multiple of four.
@@ -150,16 +150,16 @@ FR_INLINE fr_vertex_table four_varyings(fr_tile *tile, uint32_t first) {
     return (fr_vertex_table){{values[0], values[1], values[2], values[3]}, &tile->varying_rows[first / 4]};
 }
 
-FR_INLINE void blend_varying(fr_tile *tile, const placed_batch *batch, const corner_weights *weights, uint32_t i,
-                             bool with_slopes, size_t count, fr_mixture mixture) {
+FR_INLINE void interpolate_varying(fr_tile *tile, const weighted_batch *batch, const corner_weights *weights,
+                                   uint32_t i, bool with_slopes, size_t count, fr_coherence coherence) {
     const float *values = tile->vertices.varyings[i];
-    const varying_plane shared = plane_of(values, batch->triangles[0], mixture);
+    const varying_plane shared = plane_of(values, batch->triangles[0], coherence);
     for (size_t v = 0; v < count; v++) {
         const corner_weights *w = &weights[v];
         const size_t lane = v * FR_LANES;
-        const varying_plane p = mixture == FR_ONE_TRIANGLE ? shared
-                                : uses_rows(mixture)       ? plane_through(batch->varyings[v].of[i % 4])
-                                                           : plane_of(values, batch->triangles[v], mixture);
+        const varying_plane p = coherence == FR_ONE_TRIANGLE ? shared
+                                : uses_rows(coherence)       ? plane_through(batch->varyings[v].of[i % 4])
+                                                             : plane_of(values, batch->triangles[v], coherence);
         vf_store(tile->pixels.varyings[i] + lane, vf_fma(w->at[1], p.to_2, vf_fma(w->at[0], p.to_1, p.at_0)));
         if (with_slopes) {
             vf_store(tile->pixels.ddx[i] + lane, vf_fma(w->slopes[0][1], p.to_2, w->slopes[0][0] * p.to_1));
@@ -174,19 +174,19 @@ FR_INLINE vint provoking_vertices(vint triangles, bool last) {
     return last ? vi_select(usual, triangles >> 16, triangles >> 8) : triangles;
 }
 
-FR_INLINE void blend_varyings(fr_tile *tile, const fr_shader *shader, placed_batch *batch, size_t count,
-                              fr_mixture mixture) {
+FR_INLINE void interpolate_varyings(fr_tile *tile, const fr_shader *shader, weighted_batch *batch, size_t count,
+                                    fr_coherence coherence) {
     const uint32_t first_flat = shader->varying_count - shader->flat_count;
     const uint32_t first_linear = first_flat - shader->screen_linear_count;
     for (uint32_t i = 0; i < first_flat; i++) {
-        for (size_t v = 0; uses_rows(mixture) && i % 4 == 0 && v < count; v++) {
-            batch->varyings[v] = fr_look_up_corners(mixture, four_varyings(tile, i), batch->triangles[v]);
+        for (size_t v = 0; uses_rows(coherence) && i % 4 == 0 && v < count; v++) {
+            batch->varyings[v] = fr_look_up_corners(coherence, four_varyings(tile, i), batch->triangles[v]);
         }
         const corner_weights *weights = i < first_linear ? batch->smooth : batch->linear;
         if (i < shader->derivative_count) {
-            blend_varying(tile, batch, weights, i, true, count, mixture);
+            interpolate_varying(tile, batch, weights, i, true, count, coherence);
         } else {
-            blend_varying(tile, batch, weights, i, false, count, mixture);
+            interpolate_varying(tile, batch, weights, i, false, count, coherence);
         }
     }
     for (uint32_t i = first_flat; i < shader->varying_count; i++) {
@@ -210,7 +210,7 @@ FR_INLINE void interpolate_depth(fr_tile *tile, const fr_corners *corners, const
     vf_store(tile->pixels.w + lane, 1 / inverse_w);
 }
 
-FR_INLINE vint triangles_numbered(const fr_patch *patch, vint numbers) {
+FR_INLINE vint look_up_triangles(const fr_patch *patch, vint numbers) {
     if (FR_LANES < 16) {
         return vi_gather(patch->triangles, numbers);
     }
@@ -219,61 +219,61 @@ FR_INLINE vint triangles_numbered(const fr_patch *patch, vint numbers) {
                            vf_lookup64(table + 64, numbers));
 }
 
-// What the lanes of every vector have in common: the tile, and perhaps the triangle.
-typedef struct common {
+// The tile's origin, and the first fragment's triangle, for a batch that has no other.
+typedef struct batch_constants {
     vint origin[2];
     vint triangles;
     fr_corners snapped;
     area_slopes slopes;
-} common;
+} batch_constants;
 
-FR_INLINE common find_common(const fr_tile *tile, const fr_patch *patch) {
-    common all;
-    all.origin[0] = vi_splat(tile->column * FR_TILE_SIZE);
-    all.origin[1] = vi_splat(tile->row * FR_TILE_SIZE);
-    all.triangles = vi_splat(patch->triangles[tile->fragments[0] & 0xff]);
-    all.snapped = fr_look_up_corners(FR_ONE_TRIANGLE, fr_snapped_places(patch, NULL), all.triangles);
-    all.slopes = slopes_of(&all.snapped, all.snapped.of[FR_CORNER_INVERSE_W]);
-    return all;
+FR_INLINE batch_constants find_batch_constants(const fr_tile *tile, const fr_patch *patch) {
+    batch_constants constants;
+    constants.origin[0] = vi_splat(tile->column * FR_TILE_SIZE);
+    constants.origin[1] = vi_splat(tile->row * FR_TILE_SIZE);
+    constants.triangles = vi_splat(patch->triangles[tile->fragments[0] & 0xff]);
+    constants.snapped = fr_look_up_corners(FR_ONE_TRIANGLE, fr_snapped_positions(patch, NULL), constants.triangles);
+    constants.slopes = slopes_of(&constants.snapped, constants.snapped.of[FR_CORNER_INVERSE_W]);
+    return constants;
 }
 
-FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, const common *all, uint32_t lane,
-                                        fr_mixture mixture) {
+FR_INLINE fragment_lanes load_fragments(fr_tile *tile, const fr_patch *patch, const batch_constants *constants,
+                                        uint32_t lane, fr_coherence coherence) {
     const vint fragments = vi_load(tile->fragments + lane);
-    const vfloat pixel[2] = {vi_to_float((fragments >> FR_FRAGMENT_X & 0xff) + all->origin[0]),
-                             vi_to_float((fragments >> FR_FRAGMENT_Y & 0xff) + all->origin[1])};
+    const vfloat pixel[2] = {vi_to_float((fragments >> FR_FRAGMENT_X & 0xff) + constants->origin[0]),
+                             vi_to_float((fragments >> FR_FRAGMENT_Y & 0xff) + constants->origin[1])};
     vf_store(tile->pixels.x + lane, pixel[0]);
     vf_store(tile->pixels.y + lane, pixel[1]);
     return (fragment_lanes){
-        mixture == FR_ONE_TRIANGLE ? all->triangles : triangles_numbered(patch, fragments & 0xff),
+        coherence == FR_ONE_TRIANGLE ? constants->triangles : look_up_triangles(patch, fragments & 0xff),
         fragments >> FR_FRAGMENT_SAMPLES,
         {pixel[0] * FR_SUBPIXELS, pixel[1] * FR_SUBPIXELS},
     };
 }
 
 // From the snapped corners, as a GPU does it: a covered sample is inside that triangle, however thin. Returns the area.
-FR_INLINE vfloat weigh_fragments(const fr_shader *shader, fr_vertex_table places, const common *all,
-                                 const fragment_lanes *f, bool multisampled, placed_batch *batch, uint32_t v,
-                                 fr_mixture mixture) {
+FR_INLINE vfloat find_weights(const fr_shader *shader, fr_vertex_table positions, const batch_constants *constants,
+                              const fragment_lanes *f, bool multisampled, weighted_batch *batch, uint32_t v,
+                              fr_coherence coherence) {
     const fr_corners corners =
-        mixture == FR_ONE_TRIANGLE ? all->snapped : fr_look_up_corners(mixture, places, f->triangles);
+        coherence == FR_ONE_TRIANGLE ? constants->snapped : fr_look_up_corners(coherence, positions, f->triangles);
     const vfloat *inverse_w = corners.of[FR_CORNER_INVERSE_W];
     barycentrics b = locate(f, &corners);
     if (multisampled) {
         limit_extrapolation(f, inverse_w, &b);
     }
-    if (mixture == FR_ONE_TRIANGLE) {
+    if (coherence == FR_ONE_TRIANGLE) {
         batch->areas[v] = scale_areas(&b, inverse_w);
     } else if (shader->derivative_count > 0) {
         const area_slopes slopes = slopes_of(&corners, inverse_w);
-        weigh_corners(scale_areas(&b, inverse_w), &slopes, &batch->smooth[v]);
+        normalize_weights(scale_areas(&b, inverse_w), &slopes, &batch->smooth[v]);
     } else {
-        weigh_corners(scale_areas(&b, inverse_w), NULL, &batch->smooth[v]);
+        normalize_weights(scale_areas(&b, inverse_w), NULL, &batch->smooth[v]);
     }
     if (shader->screen_linear_count) {
         const vfloat evenly[3] = {vf_splat(1), vf_splat(1), vf_splat(1)};
         const area_slopes slopes = slopes_of(&corners, evenly);
-        weigh_corners(scale_areas(&b, evenly), &slopes, &batch->linear[v]);
+        normalize_weights(scale_areas(&b, evenly), &slopes, &batch->linear[v]);
     }
     return sum3(b.areas);
 }
@@ -288,10 +288,10 @@ FR_INLINE bool needs_weights(const fr_shader *shader) {
 
 static void fill_rows(fr_tile *tile, const fr_shader *shader, const fr_patch *patch) {
     if (needs_depth(shader)) {
-        fr_fill_rows(fr_exact_places(patch, &tile->exact_rows), patch->vertex_count);
+        fr_fill_rows(fr_exact_positions(patch, &tile->exact_rows), patch->vertex_count);
     }
     if (needs_weights(shader)) {
-        fr_fill_rows(fr_snapped_places(patch, &tile->snapped_rows), patch->vertex_count);
+        fr_fill_rows(fr_snapped_positions(patch, &tile->snapped_rows), patch->vertex_count);
     }
     for (uint32_t i = 0; i < shader->varying_count - shader->flat_count; i += 4) {
         fr_fill_rows(four_varyings(tile, i), patch->vertex_count);
@@ -300,57 +300,57 @@ static void fill_rows(fr_tile *tile, const fr_shader *shader, const fr_patch *pa
 }
 
 FR_INLINE void interpolate(fr_tile *restrict tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count,
-                           fr_mixture mixture) {
+                           fr_coherence coherence) {
     const fr_shader shader = *draw->shader;
-    if (uses_rows(mixture) && !tile->has_rows) {
+    if (uses_rows(coherence) && !tile->has_rows) {
         fill_rows(tile, draw->shader, patch);
     }
     const bool multisampled = tile->plan->samples > 1;
     const float front_sign = draw->as_quads ? 0 : draw->front_sign;
-    const common all = find_common(tile, patch);
-    placed_batch batch;
+    const batch_constants constants = find_batch_constants(tile, patch);
+    weighted_batch batch;
     batch.vector_count = (uint32_t)fr_divide_up(count, FR_LANES);
     for (uint32_t v = 0; v < batch.vector_count; v++) {
-        const fragment_lanes f = load_fragments(tile, patch, &all, v * FR_LANES, mixture);
+        const fragment_lanes f = load_fragments(tile, patch, &constants, v * FR_LANES, coherence);
         batch.triangles[v] = f.triangles;
         vfloat area = {0};
         if (needs_depth(&shader)) {
             const fr_corners corners =
-                fr_look_up_corners(mixture, fr_exact_places(patch, &tile->exact_rows), f.triangles);
+                fr_look_up_corners(coherence, fr_exact_positions(patch, &tile->exact_rows), f.triangles);
             const barycentrics exact = locate(&f, &corners);
             interpolate_depth(tile, &corners, &exact, v * FR_LANES);
             area = sum3(exact.areas);
         }
         if (needs_weights(&shader)) {
-            area = weigh_fragments(&shader, fr_snapped_places(patch, &tile->snapped_rows), &all, &f, multisampled,
-                                   &batch, v, mixture);
+            area = find_weights(&shader, fr_snapped_positions(patch, &tile->snapped_rows), &constants, &f, multisampled,
+                                &batch, v, coherence);
         }
         const vmask back = vf_less(area * front_sign, vf_splat(0));
         vf_store(tile->pixels.facing + v * FR_LANES, vf_select(back, vf_splat(-1), vf_splat(1)));
     }
     // Where the slopes are shared, the division can have a loop of its own, whose turns overlap.
-    for (uint32_t v = 0; mixture == FR_ONE_TRIANGLE && needs_weights(&shader) && v < batch.vector_count; v++) {
-        weigh_corners(batch.areas[v], shader.derivative_count > 0 ? &all.slopes : NULL, &batch.smooth[v]);
+    for (uint32_t v = 0; coherence == FR_ONE_TRIANGLE && needs_weights(&shader) && v < batch.vector_count; v++) {
+        normalize_weights(batch.areas[v], shader.derivative_count > 0 ? &constants.slopes : NULL, &batch.smooth[v]);
     }
-    if (mixture == FR_ONE_TRIANGLE && batch.vector_count == VECTORS) { // the usual case, with loops of a known length
-        blend_varyings(tile, &shader, &batch, VECTORS, mixture);
+    if (coherence == FR_ONE_TRIANGLE && batch.vector_count == VECTORS) { // the usual case, with loops of a known length
+        interpolate_varyings(tile, &shader, &batch, VECTORS, coherence);
     } else {
-        blend_varyings(tile, &shader, &batch, batch.vector_count, mixture);
+        interpolate_varyings(tile, &shader, &batch, batch.vector_count, coherence);
     }
 }
 
-static void number_primitives(fr_tile *tile, const fr_draw_plan *draw, uint32_t count) {
+static void find_primitive_ids(fr_tile *tile, const fr_draw_plan *draw, uint32_t count) {
     const fr_geometry *geometry = draw->desc->geometry;
-    const uint32_t *submissions = geometry->submissions + geometry->clusters[tile->shaded.cluster].first_triangle;
+    const uint32_t *primitive_ids = geometry->primitive_ids + geometry->clusters[tile->shaded.cluster].first_triangle;
     for (uint32_t i = 0; i < count; i++) {
-        tile->pixels.primitive[i] = submissions[fr_source_primitive(draw, tile->shaded, tile->fragments[i] & 0xff)];
+        tile->pixels.primitive[i] = primitive_ids[fr_source_primitive(draw, tile->shaded, tile->fragments[i] & 0xff)];
     }
 }
 
 void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count) {
     tile->pixels.count = count;
     if (draw->shader->reads_primitive) {
-        number_primitives(tile, draw, count);
+        find_primitive_ids(tile, draw, count);
     }
     const vint first = vi_splat(tile->fragments[0]);
     vi_store(tile->fragments + count, first);

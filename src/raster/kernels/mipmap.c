@@ -16,7 +16,7 @@ FR_INLINE void store_texels(int32_t *destination, const vfloat color[4], int32_t
     }
 }
 
-void fr_copy_row(const fr_texture *texture, fr_texel_place at, const void *pixels) {
+void fr_copy_row(const fr_texture *texture, fr_texel_address at, const void *pixels) {
     const int32_t width = (int32_t)texture->widths[at.level];
     int32_t *row = fr_texel_at(texture, at);
     if (texture->kind != FR_TEXELS_ROOTS) {
@@ -49,7 +49,7 @@ FR_INLINE int footprint(vint i, float size, float larger_size, vfloat weights[3]
     return larger_size == 1 ? 1 : 3;
 }
 
-FR_INLINE void shrink_row(const fr_texture *texture, fr_texel_place at, fr_texel_kind kind) {
+FR_INLINE void shrink_row(const fr_texture *texture, fr_texel_address at, fr_texel_kind kind) {
     const uint32_t level = at.level;
     const int32_t width = (int32_t)texture->widths[level];
     vfloat row_weights[3];
@@ -60,7 +60,7 @@ FR_INLINE void shrink_row(const fr_texture *texture, fr_texel_place at, fr_texel
         const int columns = footprint(x, texture->widths[level], texture->widths[level - 1], weights);
         vfloat color[4] = {0};
         for (int j = 0; j < rows; j++) {
-            const int32_t *larger = fr_texel_at(texture, (fr_texel_place){level - 1, at.face, 0, 2 * at.y + j});
+            const int32_t *larger = fr_texel_at(texture, (fr_texel_address){level - 1, at.face, 0, 2 * at.y + j});
             for (int i = 0; i < columns; i += 2) {
                 vint pair[2][4];
                 int32_t texels[FR_LANES];
@@ -77,11 +77,11 @@ FR_INLINE void shrink_row(const fr_texture *texture, fr_texel_place at, fr_texel
     }
 }
 
-void fr_shrink_row(const fr_texture *texture, fr_texel_place at) {
+void fr_shrink_row(const fr_texture *texture, fr_texel_address at) {
     FR_WITH_KIND(texture->kind, shrink_row, texture, at);
 }
 
-void fr_mix_corner(const fr_texture *texture, fr_texel_place corner, const fr_texel_place three[3]) {
+void fr_mix_corner(const fr_texture *texture, fr_texel_address corner, const fr_texel_address three[3]) {
     vfloat color[4] = {0};
     for (int i = 0; i < 3; i++) {
         vint words[4] = {0};

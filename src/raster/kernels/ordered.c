@@ -11,7 +11,7 @@ typedef struct queue {
     const fr_draw_plan *draw;
     const fr_patch *patch;
     fr_patch_name name;
-    bool tests_late; // the shader has a say in the tests, so they wait for it
+    bool tests_late; // the shader discards or writes depth, so the tests come after it
     bool has_varyings, any_passed;
     fr_hit next; // its triangle and facing are those being walked
     uint32_t hit_count, fragment_count;
@@ -69,9 +69,9 @@ FR_INLINE uint32_t test_sample(queue *q, const fr_hit *h, int sample, uint32_t l
     return lanes;
 }
 
-FR_INLINE vfloat depth_slope_of(const queue *q, const fr_hit *h) {
-    return fr_depth_slope(&q->setup, h->triangle, q->tile->block_x[h->block % FR_BLOCK_COLUMNS],
-                          q->tile->block_y[h->block / FR_BLOCK_COLUMNS]);
+FR_INLINE vfloat depth_offset_of(const queue *q, const fr_hit *h) {
+    return fr_depth_offset(&q->setup, h->triangle, q->tile->block_x[h->block % FR_BLOCK_COLUMNS],
+                           q->tile->block_y[h->block / FR_BLOCK_COLUMNS]);
 }
 
 // The hit's fragments are in the batch from lane `first` on.
@@ -86,10 +86,10 @@ static void test_after_shading(queue *q, fr_hit *h, uint32_t first) {
     }
     const vfloat written =
         vf_saturate(vf_expand(zero, h->pixels, fr_output_at(tile, offsetof(fr_pixel_batch, depth)) + first));
-    const vfloat slope = depth_slope_of(q, h);
+    const vfloat offset = depth_offset_of(q, h);
     for (int sample = 0; sample < tile->plan->samples; sample++) {
         const vfloat depth = shader->writes_depth ? fr_adjust_depth(&q->draw->depth, written * tile->plan->key_scale)
-                                                  : fr_sample_depth(&q->setup, h->triangle, slope, sample);
+                                                  : fr_sample_depth(&q->setup, h->triangle, offset, sample);
         h->samples[sample] = (uint16_t)test_sample(q, h, sample, h->samples[sample] & kept, depth, tile->plan->samples);
     }
 }
@@ -128,11 +128,11 @@ static inline void enqueue_block(void *user, const fr_tile_edge *edges, int32_t 
     queue *q = user;
     fr_hit h = q->next;
     h.block = (uint16_t)(row * FR_BLOCK_COLUMNS + column);
-    const vfloat slope = depth_slope_of(q, &h);
+    const vfloat offset = depth_offset_of(q, &h);
     vint fragments = fr_block_fragments(h.block, vi_splat((int32_t)fr_triangle_number(q->setup.triangles[h.triangle])));
     for (int sample = 0; sample < samples; sample++) {
-        const vmask covered = vm_and_less_equal(fr_covered_in_block(edges, column, row, sample), slope, slope);
-        const vfloat depth = fr_sample_depth(&q->setup, h.triangle, slope, sample);
+        const vmask covered = vm_and_less_equal(fr_covered_in_block(edges, column, row, sample), offset, offset);
+        const vfloat depth = fr_sample_depth(&q->setup, h.triangle, offset, sample);
         const uint32_t lanes =
             q->tests_late ? not_yet_hidden(q, vm_to_bits(covered), depth, &q->tile->cells[h.block * samples + sample])
                           : test_sample(q, &h, sample, vm_to_bits(covered), depth, samples);

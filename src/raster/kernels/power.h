@@ -5,7 +5,7 @@
 #include "base/simd.h"
 
 // For v above 0. Its error is relative even near 1, where a high power magnifies it most.
-FR_INLINE vfloat fr_fine_log2(vfloat v) {
+FR_INLINE vfloat fr_precise_log2(vfloat v) {
     // log2(m) = 2 atanh(t) / ln 2 with t = (m - 1) / (m + 1), which is small for m within a factor of root 2 from 1.
     static const float series[] = {2.88539008F, 0.961796694F, 0.577078016F, 0.412198583F};
     const vint exponent = vf_exponent(v * 1.41421356F);
@@ -15,7 +15,7 @@ FR_INLINE vfloat fr_fine_log2(vfloat v) {
 }
 
 // For v from -126 to 127, to 6 digits.
-FR_INLINE vfloat fr_fine_exp2(vfloat v) {
+FR_INLINE vfloat fr_precise_exp2(vfloat v) {
     // Taylor's series: ln(2)^n / n!
     static const float series[] = {
         1, 0.693147181F, 0.240226507F, 0.0555041087F, 0.00961812911F, 0.00133335581F, 0.000154035304F};
@@ -27,9 +27,9 @@ FR_INLINE vfloat fr_fine_exp2(vfloat v) {
 // see, which would soon be denormal and slow.
 FR_INLINE vfloat fr_fraction_to_power(vfloat base, float exponent) {
     const vfloat faintest = vf_splat(-40);
-    const vfloat logarithm = vf_clamp(fr_fine_log2(base) * exponent, faintest, vf_splat(0));
+    const vfloat logarithm = vf_clamp(fr_precise_log2(base) * exponent, faintest, vf_splat(0));
     const vmask visible = vm_and(vf_less(vf_splat(0), base), vf_less(faintest, logarithm));
-    return vf_select(visible, fr_fine_exp2(logarithm), vf_splat(0));
+    return vf_select(visible, fr_precise_exp2(logarithm), vf_splat(0));
 }
 
 #endif

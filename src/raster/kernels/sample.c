@@ -15,20 +15,20 @@ static size_t vector_count(const fr_lookup *lookup) {
 // ---- Footprints -----------------------------------------------------------------------------------------------------
 
 static bool all_texels_are_words(const fr_lookup *lookup) {
-    bool words = fr_texel_words(lookup->texture->kind) == 1;
-    for (uint32_t i = 0; i < lookup->other_count; i++) {
-        words &= fr_texel_words(lookup->others[i]->kind) == 1;
+    bool words = true;
+    for (uint32_t i = 0; i < lookup->texture_count; i++) {
+        words &= fr_texel_words(lookup->textures[i]->kind) == 1;
     }
     return words;
 }
 
 FR_INLINE void find_footprints(const fr_lookup *restrict lookup, const fr_sampler *sampler, bool cube,
                                fr_footprint *restrict footprints) {
-    const fr_texture *texture = lookup->texture;
+    const fr_texture *texture = lookup->textures[0];
     const size_t count = vector_count(lookup);
     for (uint32_t v = 0; v < count; v++) {
         const uint32_t lane = v * FR_LANES;
-        const fr_face_place place = cube ? fr_place_on_cube(lookup, lane) : fr_place_on_plane(lookup, lane);
+        const fr_face_coordinates place = cube ? fr_cube_coordinates(lookup, lane) : fr_plane_coordinates(lookup, lane);
         const vfloat given = lookup->level ? vf_load(lookup->level + lane) : vf_splat(0);
         fr_choose_levels(texture, sampler, place, lookup->ddx ? fr_level_of_detail(texture, &place) : given, cube,
                          &footprints[v]);
@@ -42,7 +42,7 @@ FR_INLINE void find_footprints(const fr_lookup *restrict lookup, const fr_sample
     const bool windows = all_texels_are_words(lookup);
     for (fr_footprint *footprint = footprints; footprint != footprints + count; footprint++) {
         for (int i = 0; i < footprint->quad_count; i++) {
-            fr_number_texels(texture, footprint, cube, windows, &footprint->quads[i]);
+            fr_index_texels(texture, footprint, cube, windows, &footprint->quads[i]);
         }
     }
 }
@@ -50,7 +50,7 @@ FR_INLINE void find_footprints(const fr_lookup *restrict lookup, const fr_sample
 static void find_any_footprints(const fr_lookup *lookup, fr_footprint *footprints) {
     static const fr_sampler usual = {0};
     const fr_sampler *s = lookup->sampler;
-    if (lookup->texture->face_count > 1) {
+    if (lookup->textures[0]->face_count > 1) {
         find_footprints(lookup, s, true, footprints);
     } else if (!(s->address_u | s->address_v | s->magnify | s->minify | s->mip) && s->level_bias == 0) {
         find_footprints(lookup, &usual, false, footprints);
@@ -69,18 +69,18 @@ static vfloat border_weight(const fr_footprint *footprint) {
 }
 
 static bool has_border(const fr_lookup *lookup) {
-    return lookup->texture->face_count == 1 &&
+    return lookup->textures[0]->face_count == 1 &&
            (lookup->sampler->address_u == FR_ADDRESS_BORDER || lookup->sampler->address_v == FR_ADDRESS_BORDER);
 }
 
 // ---- Colours --------------------------------------------------------------------------------------------------------
 
-typedef struct sheet {
+typedef struct atlas {
     const int32_t *words;
     size_t pitch;
-} sheet;
+} atlas;
 
-FR_INLINE void fetch_quad(sheet from, const fr_quad *quad, vint texels[2][2][4], fr_texel_kind kind) {
+FR_INLINE void fetch_quad(atlas from, const fr_quad *quad, vint texels[2][2][4], fr_texel_kind kind) {
 #if FR_HAS_WINDOWS
     if (fr_texel_words(kind) == 1 && quad->fitting) {
         vint found[2][2];
@@ -99,7 +99,7 @@ FR_INLINE void fetch_quad(sheet from, const fr_quad *quad, vint texels[2][2][4],
 // What to add to a texel's number, in each of the two levels, for the pixels that will be shaded soon. One guess serves
 // a batch.
 static void look_ahead(const fr_lookup *lookup, const fr_footprint *first, intptr_t ahead[2]) {
-    const fr_texture *texture = lookup->texture;
+    const fr_texture *texture = lookup->textures[0];
     ahead[0] = ahead[1] = 0;
     if (!lookup->ddx || texture->face_count > 1) {
         return;
@@ -119,8 +119,9 @@ FR_INLINE void prefetch_texel(uintptr_t words, size_t texel) {
     __builtin_prefetch((const void *)(words + texel * sizeof(int32_t))); // NOLINT(performance-no-int-to-ptr)
 }
 
-// No processor foresees a slanted walk through a texture. A block's diagonal reads each of its rows, however it lies.
-FR_INLINE void prefetch_quad(sheet from, intptr_t texels_ahead, const fr_quad *quad) {
+// Hardware prefetchers do not follow a slanted walk through a texture. A block's diagonal reads each of its rows,
+// however it lies.
+FR_INLINE void prefetch_quad(atlas from, intptr_t texels_ahead, const fr_quad *quad) {
     const uintptr_t ahead = (uintptr_t)from.words + (uintptr_t)texels_ahead * sizeof *from.words;
     if (FR_HAS_WINDOWS && quad->fitting) {
         FR_UNROLL
@@ -137,7 +138,7 @@ FR_INLINE void prefetch_quad(sheet from, intptr_t texels_ahead, const fr_quad *q
     }
 }
 
-FR_INLINE void add_quad(vfloat color[4], sheet from, const fr_quad *quad, intptr_t ahead, fr_texel_kind kind) {
+FR_INLINE void add_quad(vfloat color[4], atlas from, const fr_quad *quad, intptr_t ahead, fr_texel_kind kind) {
     vint texels[2][2][4];
     if (fr_texel_words(kind) == 1) {
         prefetch_quad(from, ahead, quad);
@@ -151,7 +152,7 @@ FR_INLINE void add_quad(vfloat color[4], sheet from, const fr_quad *quad, intptr
 
 FR_INLINE void sum_colors(const fr_texture *texture, const fr_footprint *footprints, size_t count,
                           const intptr_t ahead[2], float *restrict result, fr_texel_kind kind) {
-    const sheet from = {texture->words, (size_t)texture->pitch};
+    const atlas from = {texture->words, (size_t)texture->pitch};
     for (size_t v = 0; v < count; v++) {
         vfloat color[4] = {0};
         // Written out, because a loop over the one or two levels is slower.
@@ -188,18 +189,10 @@ static void add_border(const fr_texture *texture, fr_vec4 given, const fr_footpr
     }
 }
 
-// Apart from its caller, whose values would take the registers that hold a vector's indices.
+// Not inlined: its caller's values would take the registers that hold a vector's indices.
 __attribute__((noinline)) static void sum_any_colors(const fr_texture *texture, const fr_footprint *footprints,
                                                      size_t count, const intptr_t ahead[2], float *result) {
     FR_WITH_KIND(texture->kind, sum_colors, texture, footprints, count, ahead, result);
-}
-
-static const fr_texture *texture_of(const fr_lookup *lookup, uint32_t i) {
-    return i ? lookup->others[i - 1] : lookup->texture;
-}
-
-static float *result_of(const fr_lookup *lookup, uint32_t i) {
-    return i ? lookup->other_results[i - 1] : lookup->result;
 }
 
 static void filter_colors(const fr_lookup *lookup) {
@@ -209,15 +202,15 @@ static void filter_colors(const fr_lookup *lookup) {
     look_ahead(lookup, footprints, ahead);
     const size_t count = vector_count(lookup);
     const bool bordered = has_border(lookup);
-    for (uint32_t i = 0; i <= lookup->other_count; i++) {
-        const fr_texture *texture = texture_of(lookup, i);
-        float *result = result_of(lookup, i);
+    for (uint32_t i = 0; i < lookup->texture_count; i++) {
+        const fr_texture *texture = lookup->textures[i];
+        float *result = lookup->results[i];
         uint32_t same = 0; // occlusion and roughness are often channels of one texture
-        while (texture_of(lookup, same) != texture) {
+        while (lookup->textures[same] != texture) {
             same++;
         }
         if (same < i) {
-            memmove(result, result_of(lookup, same), 4 * sizeof(fr_lanes));
+            memmove(result, lookup->results[same], 4 * sizeof(fr_lanes));
             continue;
         }
         sum_any_colors(texture, footprints, count, ahead, result);
@@ -239,11 +232,12 @@ typedef struct probes {
 } probes;
 
 static void plan_probes(const fr_lookup *lookup, uint32_t dimensions, probes *plan) {
-    const fr_texture *texture = lookup->texture;
+    const fr_texture *texture = lookup->textures[0];
     const float limit = (float)FR_MIN(lookup->sampler->anisotropy, FR_MAX_ANISOTROPY);
     plan->most = 1;
     for (uint32_t lane = 0; lane < lookup->count; lane += FR_LANES) {
-        const fr_face_place place = dimensions == 3 ? fr_place_on_cube(lookup, lane) : fr_place_on_plane(lookup, lane);
+        const fr_face_coordinates place =
+            dimensions == 3 ? fr_cube_coordinates(lookup, lane) : fr_plane_coordinates(lookup, lane);
         const vfloat along_x = fr_squared_texels(texture, place.steps[0]);
         const vfloat along_y = fr_squared_texels(texture, place.steps[1]);
         const vfloat longer = vf_max(along_x, along_y);
@@ -251,7 +245,7 @@ static void plan_probes(const fr_lookup *lookup, uint32_t dimensions, probes *pl
             vf_clamp(vf_sqrt(longer / vf_max(vf_min(along_x, along_y), vf_splat(1))), vf_splat(1), vf_splat(limit));
         const vfloat count = -vf_floor(-ratio);
         vf_store(plan->count + lane, count);
-        vf_store(plan->level + lane, 0.5F * fr_rough_log2(longer / (ratio * ratio)));
+        vf_store(plan->level + lane, 0.5F * fr_fast_log2(longer / (ratio * ratio)));
         plan->most = FR_MAX(plan->most, -vi_smallest(vf_to_int(-count)));
         for (uint32_t i = 0; i < dimensions; i++) {
             const size_t at = i * FR_BATCH + lane;
@@ -262,7 +256,7 @@ static void plan_probes(const fr_lookup *lookup, uint32_t dimensions, probes *pl
 }
 
 static void filter_anisotropically(const fr_lookup *lookup) {
-    const uint32_t dimensions = lookup->texture->face_count > 1 ? 3 : 2;
+    const uint32_t dimensions = lookup->textures[0]->face_count > 1 ? 3 : 2;
     probes plan;
     plan_probes(lookup, dimensions, &plan);
     fr_lanes place[3];
@@ -272,12 +266,12 @@ static void filter_anisotropically(const fr_lookup *lookup) {
         for (uint32_t lane = 0; lane < lookup->count; lane += FR_LANES) {
             const vfloat offset = (float)probe / (vf_load(plan.count + lane) + 1) - 0.5F;
             for (uint32_t i = 0; i < dimensions; i++) {
-                vf_store(place[i] + lane,
-                         vf_fma(offset, vf_load(plan.step[i] + lane), vf_load(lookup->place + i * FR_BATCH + lane)));
+                vf_store(place[i] + lane, vf_fma(offset, vf_load(plan.step[i] + lane),
+                                                 vf_load(lookup->coordinates + i * FR_BATCH + lane)));
             }
         }
-        filter_colors(&(fr_lookup){lookup->texture, lookup->sampler, lookup->count, (const float *)place,
-                                   .level = plan.level, .result = (float *)color});
+        filter_colors(&(fr_lookup){lookup->textures, &(float *){(float *)color}, 1, lookup->sampler, lookup->count,
+                                   (const float *)place, .level = plan.level});
         for (uint32_t lane = 0; lane < lookup->count; lane += FR_LANES) {
             const vfloat count = vf_load(plan.count + lane);
             for (int i = 0; i < 4; i++) {
@@ -287,7 +281,7 @@ static void filter_anisotropically(const fr_lookup *lookup) {
             }
         }
     }
-    memcpy(lookup->result, sums, sizeof sums);
+    memcpy(lookup->results[0], sums, sizeof sums);
 }
 
 // ---- Comparisons ----------------------------------------------------------------------------------------------------
@@ -298,14 +292,14 @@ FR_INLINE vfloat weight_if_passed(uint32_t accepted, vfloat reference, vfloat st
 
 FR_INLINE void sum_comparisons(const fr_lookup *lookup, const fr_footprint *footprints, fr_texel_kind kind) {
     const uint32_t accepted = fr_accepted_by(lookup->sampler->compare, FR_COMPARE_LESS_EQUAL);
-    const bool blue_first = fr_format_is_bgra(lookup->texture->format);
+    const bool blue_first = fr_format_is_bgra(lookup->textures[0]->format);
     for (size_t v = 0; v < vector_count(lookup); v++) {
         vfloat reference = vf_load(lookup->reference + v * FR_LANES);
         reference = kind == FR_TEXELS_DEPTH24 ? vf_saturate(reference) : reference;
         vfloat share = {0};
         const fr_quad *quad = footprints[v].quads;
         vint texels[2][2][4];
-        fetch_quad((sheet){lookup->texture->words, (size_t)lookup->texture->pitch}, quad, texels, kind);
+        fetch_quad((atlas){lookup->textures[0]->words, (size_t)lookup->textures[0]->pitch}, quad, texels, kind);
         FR_UNROLL
         for (int i = 0; i < 4; i++) {
             vfloat texel[4] = {0};
@@ -318,23 +312,14 @@ FR_INLINE void sum_comparisons(const fr_lookup *lookup, const fr_footprint *foot
             share += weight_if_passed(accepted, reference, vf_splat(lookup->sampler->border.x),
                                       border_weight(&footprints[v]));
         }
-        vf_store(lookup->result + v * FR_LANES, share);
+        vf_store(lookup->results[0] + v * FR_LANES, share);
     }
 }
 
 static void filter_comparisons(const fr_lookup *lookup) {
-    fr_sampler largest_level;
-    fr_lookup unbiased;
-    if (lookup->sampler->level_bias != 0) {
-        largest_level = *lookup->sampler;
-        largest_level.level_bias = 0;
-        unbiased = *lookup;
-        unbiased.sampler = &largest_level;
-        lookup = &unbiased;
-    }
     fr_footprint footprints[VECTORS];
     find_any_footprints(lookup, footprints);
-    FR_WITH_KIND(lookup->texture->kind, sum_comparisons, lookup, footprints);
+    FR_WITH_KIND(lookup->textures[0]->kind, sum_comparisons, lookup, footprints);
 }
 
 void fr_sample(const fr_lookup *lookup) {

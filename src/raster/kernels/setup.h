@@ -19,7 +19,7 @@ typedef struct fr_setup {
     float edge_x[3][FR_CLUSTER_TRIANGLES], edge_y[3][FR_CLUSTER_TRIANGLES];
     float threshold[FR_MAX_SAMPLES][3][FR_CLUSTER_TRIANGLES];
     int32_t owner[FR_CLUSTER_TRIANGLES];
-    fr_vertex_rows places;
+    fr_vertex_rows positions;
     const fr_depth_plan *adjustment;                    // if the depths need one
     int32_t triangles[FR_CLUSTER_TRIANGLES + FR_LANES]; // packed
 } fr_setup;
@@ -34,7 +34,7 @@ FR_INLINE uint32_t fr_begin_setup(const fr_draw_plan *draw, const fr_bin_entry *
         count += (uint32_t)__builtin_popcount(bits);
     }
     vi_store(setup->triangles + count, vi_splat(patch->triangles[0]));
-    fr_fill_rows(fr_snapped_places(patch, &setup->places), patch->vertex_count);
+    fr_fill_rows(fr_snapped_positions(patch, &setup->positions), patch->vertex_count);
     setup->adjustment = draw->depth.adjusted ? &draw->depth : NULL;
     return count;
 }
@@ -49,8 +49,8 @@ typedef struct fr_triangle_lanes {
 
 FR_INLINE fr_triangle_lanes fr_load_triangles(const fr_tile *tile, const fr_patch *patch, fr_setup *setup,
                                               uint32_t first, int samples) {
-    const fr_corners places = fr_look_up_corners(FR_ANY_TRIANGLES, fr_snapped_places(patch, &setup->places),
-                                                 vi_load(setup->triangles + first));
+    const fr_corners positions = fr_look_up_corners(FR_ANY_TRIANGLES, fr_snapped_positions(patch, &setup->positions),
+                                                    vi_load(setup->triangles + first));
     fr_triangle_lanes t;
     vfloat extent[2];
     FR_UNROLL
@@ -58,7 +58,8 @@ FR_INLINE fr_triangle_lanes fr_load_triangles(const fr_tile *tile, const fr_patc
         vfloat *corners = axis ? t.y : t.x;
         FR_UNROLL
         for (int i = 0; i < 3; i++) {
-            corners[i] = places.of[axis][i] - (float)((axis ? tile->row : tile->column) * FR_TILE_SIZE * FR_SUBPIXELS);
+            corners[i] =
+                positions.of[axis][i] - (float)((axis ? tile->row : tile->column) * FR_TILE_SIZE * FR_SUBPIXELS);
         }
         const vfloat low = vf_min3(corners);
         const vfloat high = vf_max3(corners);
@@ -68,7 +69,7 @@ FR_INLINE fr_triangle_lanes fr_load_triangles(const fr_tile *tile, const fr_patc
     }
     FR_UNROLL
     for (int i = 0; i < 3; i++) {
-        t.z[i] = places.of[FR_CORNER_DEPTH][i];
+        t.z[i] = positions.of[FR_CORNER_DEPTH][i];
     }
     t.area = fr_signed_area(t.x, t.y);
     t.small = vf_less_equal(vf_max(extent[0], extent[1]), vf_splat(FR_SMALL_TRIANGLE * FR_SUBPIXELS));
@@ -76,16 +77,16 @@ FR_INLINE fr_triangle_lanes fr_load_triangles(const fr_tile *tile, const fr_patc
 }
 
 // Vulkan's formula. A float's smallest step is that of the triangle's greatest depth.
-FR_INLINE vfloat fr_asked_bias(const fr_draw_plan *draw, const vfloat z[3], vfloat slope_x, vfloat slope_y) {
-    const fr_depth_bias asked = draw->depth.bias;
+FR_INLINE vfloat fr_polygon_offset(const fr_draw_plan *draw, const vfloat z[3], vfloat slope_x, vfloat slope_y) {
+    const fr_depth_bias rule = draw->depth.bias;
     const vfloat greatest = vf_max(vf_max(vf_abs(z[0]), vf_abs(z[1])), vf_abs(z[2]));
     const vfloat step = draw->depth.whole ? vf_splat(1) : (vfloat)((vint)greatest & 0x7f800000) * 0x1p-23F;
     const vfloat steepest = vf_max(vf_abs(slope_x), vf_abs(slope_y)) * FR_SUBPIXELS;
-    const vfloat bias = vf_fma(steepest, vf_splat(asked.slope), step * asked.constant);
-    if (asked.clamp == 0) {
+    const vfloat bias = vf_fma(steepest, vf_splat(rule.slope), step * rule.constant);
+    if (rule.clamp == 0) {
         return bias;
     }
-    return asked.clamp > 0 ? vf_min(bias, vf_splat(asked.clamp)) : vf_max(bias, vf_splat(asked.clamp));
+    return rule.clamp > 0 ? vf_min(bias, vf_splat(rule.clamp)) : vf_max(bias, vf_splat(rule.clamp));
 }
 
 FR_INLINE void fr_set_up_depth(const fr_draw_plan *draw, const fr_triangle_lanes *t, fr_setup *setup, uint32_t first,
@@ -97,7 +98,7 @@ FR_INLINE void fr_set_up_depth(const fr_draw_plan *draw, const fr_triangle_lanes
         vf_determinant(z[1] - z[0], t->y[2] - t->y[0], z[2] - z[0], t->y[1] - t->y[0]) * inverse_area;
     const vfloat slope_y =
         vf_determinant(z[2] - z[0], t->x[1] - t->x[0], z[1] - z[0], t->x[2] - t->x[0]) * inverse_area;
-    vfloat bias = draw->depth.biased ? fr_asked_bias(draw, z, slope_x, slope_y) : vf_splat(0);
+    vfloat bias = draw->depth.biased ? fr_polygon_offset(draw, z, slope_x, slope_y) : vf_splat(0);
     if (draw->desc->front_wins_ties && !draw->as_quads) {
         const vfloat least = vf_min(vf_min(vf_abs(z[0]), vf_abs(z[1])), vf_abs(z[2]));
         const vfloat steepness = (vf_abs(slope_x) + vf_abs(slope_y)) * (FR_SNAP_MARGIN * FR_SUBPIXELS);
@@ -119,8 +120,8 @@ FR_INLINE fr_box fr_box_in_lane(const fr_triangle_lanes *t, int lane) {
     return (fr_box){{box[0][lane], box[1][lane]}, {box[2][lane], box[3][lane]}};
 }
 
-// NaN outside the scissor.
-FR_INLINE vfloat fr_depth_slope(const fr_setup *setup, size_t i, vfloat x, vfloat y) {
+// The depth plane's rise from the tile's first pixel to (x, y). NaN outside the scissor.
+FR_INLINE vfloat fr_depth_offset(const fr_setup *setup, size_t i, vfloat x, vfloat y) {
     return vf_fma(vf_splat(setup->depth_x[i]), x, setup->depth_y[i] * y);
 }
 
@@ -133,8 +134,8 @@ FR_INLINE vfloat fr_adjust_depth(const fr_depth_plan *adjustment, vfloat key) {
     return adjustment->whole ? vf_round(key) : key;
 }
 
-FR_INLINE vfloat fr_sample_depth(const fr_setup *setup, size_t i, vfloat slope, int sample) {
-    return fr_adjust_depth(setup->adjustment, slope + setup->depth[sample][i]);
+FR_INLINE vfloat fr_sample_depth(const fr_setup *setup, size_t i, vfloat offset, int sample) {
+    return fr_adjust_depth(setup->adjustment, offset + setup->depth[sample][i]);
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 // ---- Sorting samples by patch ---------------------------------------------------------------------------------------
 
-// Files a cell's `lanes` under the visits that own them. Returns the new count of spans.
+// Adds a span of a cell's `lanes` to each visit that owns some. Returns the new count of spans.
 FR_INLINE uint32_t add_spans(fr_tile *tile, uint32_t count, const fr_cell *cell, int block, int sample,
                              uint32_t lanes) {
     const vint visits = cell->owner >> FR_OWNER_SHIFT;
@@ -33,7 +33,7 @@ FR_INLINE bool find_spans(fr_tile *tile, int samples) {
     for (uint32_t turn = FR_BLOCKS; turn-- > 0;) {
         const int block = block_in_turn(turn);
         const fr_cell *cells = &tile->cells[block * samples];
-        const int distinct = fr_undivided_pixels(cells, samples) == FR_ALL_LANES ? 1 : samples;
+        const int distinct = fr_single_owner_pixels(cells, samples) == FR_ALL_LANES ? 1 : samples;
         for (int sample = 0; sample < distinct; sample++) {
             uint32_t lanes = vm_to_bits(vi_less_equal(vi_splat(0), cells[sample].owner));
             for (int earlier = 0; earlier < sample; earlier++) {
@@ -55,7 +55,7 @@ FR_INLINE vint fragments_of(const fr_tile *tile, fr_span span, int samples) {
     const fr_cell *cells = &tile->cells[span.block * samples];
     const vint owner = cells[span.sample].owner;
     vint fragments = fr_block_fragments(span.block, owner & FR_OWNER_TRIANGLE);
-    const int marked = samples > 1 ? samples : 0; // only a choice among samples needs them
+    const int marked = samples > 1 ? samples : 0; // the sample mask serves only to move the shading point
     FR_UNROLL
     for (int sample = 0; sample < marked; sample++) {
         fragments = fr_mark_sample(fragments, vi_equal(cells[sample].owner, owner), sample);
@@ -104,7 +104,7 @@ void fr_shade_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch) {
         const uint32_t first = next;
         fr_interpolate(tile, draw, patch, FR_WITH_SAMPLES(tile, gather_fragments, tile, &next));
         draw->shader->pixel(draw->desc->uniforms, &tile->pixels);
-        if (plan->targets[0].tone_mapped && tile->maps_at_once) {
+        if (plan->targets[0].tone_mapped && tile->tone_maps_early) {
             plan->desc->tone_map(plan->desc->tone_map_uniforms, tile->pixels.count, (float *)tile->pixels.color);
         }
         for (const fr_target_plan *target = plan->targets; target != plan->targets + plan->target_count; target++) {

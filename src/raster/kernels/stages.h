@@ -6,7 +6,7 @@
 #include "base/simd.h"
 #include "raster/kernels.h"
 
-#define fr_find_codes FR_PER_ISA(fr_find_codes)
+#define fr_morton_codes FR_PER_ISA(fr_morton_codes)
 #define fr_copy_floats FR_PER_ISA(fr_copy_floats)
 #define fr_bound_vertices FR_PER_ISA(fr_bound_vertices)
 #define fr_bound_normals FR_PER_ISA(fr_bound_normals)
@@ -25,7 +25,7 @@
 #define fr_interpolate FR_PER_ISA(fr_interpolate)
 #define fr_draw_in_order FR_PER_ISA(fr_draw_in_order)
 #define fr_write_hits FR_PER_ISA(fr_write_hits)
-#define fr_spread_colors FR_PER_ISA(fr_spread_colors)
+#define fr_expand_samples FR_PER_ISA(fr_expand_samples)
 #define fr_tone_map_samples FR_PER_ISA(fr_tone_map_samples)
 #define fr_store_targets FR_PER_ISA(fr_store_targets)
 #define fr_shrink_row FR_PER_ISA(fr_shrink_row)
@@ -51,8 +51,8 @@ FR_INLINE uint32_t fr_compare_lanes(uint32_t accepted, vfloat value, vfloat stor
            (accepted & FR_ACCEPT_GREATER ? vm_to_bits(vf_less(stored, value)) : 0);
 }
 
-void fr_find_codes(const fr_primitive_list *list, const fr_morton_grid *grid, size_t start, size_t count,
-                   uint32_t *codes);
+void fr_morton_codes(const fr_primitive_list *list, const fr_morton_grid *grid, size_t start, size_t count,
+                     uint32_t *codes);
 void fr_copy_floats(fr_attribute attribute, const uint32_t *sources, fr_lanes *components);
 void fr_bound_vertices(fr_cluster *cluster, const fr_lanes *positions);
 void fr_bound_normals(fr_cluster *cluster, const int32_t *triangles, const fr_lanes *positions);
@@ -67,12 +67,12 @@ void fr_init_tile(fr_tile *tile);
 bool fr_draw_tile(fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32_t row, fr_visits *visits);
 // Clears the tile's samples, or loads them from the pass's targets.
 void fr_load_targets(fr_tile *tile);
-// For a painted tile.
+// For a tile that has sample colours.
 void fr_tone_map_samples(fr_tile *tile);
 // Resolves the samples and writes the targets. If the tile is `untouched`, its buffers are not read.
 void fr_store_targets(fr_tile *tile, bool untouched);
 
-// Where the nearest wins, in this order:
+// The deferred path, where the nearest wins, in this order:
 // Gives a visit's triangles the samples where they are the nearest so far.
 void fr_cover_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch);
 // Lists for each visit the samples that it ended up with. Returns whether there were any.
@@ -80,9 +80,9 @@ bool fr_find_spans(fr_tile *tile);
 // Runs the shaders on those samples, once for each triangle in each pixel.
 void fr_shade_patch(fr_tile *tile, uint32_t visit, const fr_patch *patch);
 // Gives every sample a colour of its own and no owner, so that more can be drawn over it.
-void fr_spread_colors(fr_tile *tile);
+void fr_expand_samples(fr_tile *tile);
 
-// Otherwise: tests, shades and blends a visit's triangles one after another. Returns whether any sample passed.
+// The ordered path: tests, shades and blends a visit's triangles one after another. Returns whether any sample passed.
 bool fr_draw_in_order(fr_tile *tile, uint32_t visit, const fr_patch *patch);
 // Writes the shaded batch, which holds the hits' pixels in turn, through the draw's blending and channel mask.
 void fr_write_hits(fr_tile *tile, const fr_target_plan *target, const fr_draw *draw, const fr_hit *hits,
@@ -93,9 +93,9 @@ void fr_shade_varyings(fr_tile *tile, fr_patch_name name);
 // Fills the pixel batch from the first `count` of the tile's fragments.
 void fr_interpolate(fr_tile *tile, const fr_draw_plan *draw, const fr_patch *patch, uint32_t count);
 
-void fr_copy_row(const fr_texture *texture, fr_texel_place at, const void *pixels);
-void fr_shrink_row(const fr_texture *texture, fr_texel_place at);
-void fr_mix_corner(const fr_texture *texture, fr_texel_place corner, const fr_texel_place three[3]);
+void fr_copy_row(const fr_texture *texture, fr_texel_address at, const void *pixels);
+void fr_shrink_row(const fr_texture *texture, fr_texel_address at);
+void fr_mix_corner(const fr_texture *texture, fr_texel_address corner, const fr_texel_address three[3]);
 void fr_sample(const fr_lookup *lookup);
 void fr_fetch_texels(const fr_fetch *fetch);
 

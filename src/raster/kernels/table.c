@@ -1,7 +1,7 @@
 #include "raster/kernels/tile.h"
 
 const fr_raster_kernels FR_PER_ISA(fr_raster_kernels) = {
-    .find_codes = fr_find_codes,
+    .morton_codes = fr_morton_codes,
     .copy_floats = fr_copy_floats,
     .bound_vertices = fr_bound_vertices,
     .bound_normals = fr_bound_normals,

@@ -1,6 +1,6 @@
 // Between the pixels of the pass's targets and a tile's samples.
 #include "raster/kernels/format.h"
-#include "raster/kernels/window.h"
+#include "raster/kernels/tile_image.h"
 
 #include <math.h>
 
@@ -11,30 +11,30 @@ typedef struct color {
     vfloat channels[4];
 } color;
 
-// What a target's samples hold, in locals that no store to an image can be taken to change.
+// A target's samples. As a local copy, it need not be loaded again after each store to the image, which may alias it.
 typedef struct samples_view {
     const fr_cell *cells;
     vfloat *planes;
-    bool painted;
+    bool has_sample_colors;
     color clear;
 } samples_view;
 
 FR_INLINE samples_view view_samples(fr_tile *tile, const fr_target_plan *target) {
-    const int32_t *c = tile->maps_at_once ? target->mapped_clear : target->clear;
+    const int32_t *c = tile->tone_maps_early ? target->mapped_clear : target->clear;
     return (samples_view){
         tile->cells,
         fr_planes_of(tile, target),
-        tile->painted,
+        tile->has_sample_colors,
         {{(vfloat)vi_splat(c[0]), (vfloat)vi_splat(c[1]), (vfloat)vi_splat(c[2]), (vfloat)vi_splat(c[3])}},
     };
 }
 
 // ---- Loading --------------------------------------------------------------------------------------------------------
 
-FR_INLINE color load_block(const fr_target_plan *target, fr_window window, size_t block, size_t word_count) {
-    window.words = word_count;
+FR_INLINE color load_block(const fr_target_plan *target, fr_tile_image mapped, size_t block, size_t word_count) {
+    mapped.words = word_count;
     vint words[4] = {0};
-    fr_read_block(window, block, words);
+    fr_read_block(mapped, block, words);
     color loaded;
     fr_decode_pixels(target->image->format, words, loaded.channels);
     for (int channel = 0; channel < 3 && target->unpremultiply; channel++) {
@@ -44,14 +44,14 @@ FR_INLINE color load_block(const fr_target_plan *target, fr_window window, size_
 }
 
 // Gives every sample the image's colour, or the clear colour.
-FR_INLINE void paint_target(fr_tile *tile, const fr_target_plan *target, int channels) {
+FR_INLINE void initialize_samples(fr_tile *tile, const fr_target_plan *target, int channels) {
     const samples_view view = view_samples(tile, target);
-    const fr_window window = fr_open_window(tile, target->image, target->load);
+    const fr_tile_image mapped = fr_map_tile_image(tile, target->image, target->load);
     for (size_t block = 0; block < BLOCKS; block++) {
         const color c = !target->load       ? view.clear
-                        : window.words == 1 ? load_block(target, window, block, 1)
-                        : window.words == 2 ? load_block(target, window, block, 2)
-                                            : load_block(target, window, block, 4);
+                        : mapped.words == 1 ? load_block(target, mapped, block, 1)
+                        : mapped.words == 2 ? load_block(target, mapped, block, 2)
+                                            : load_block(target, mapped, block, 4);
         FR_UNROLL
         for (int channel = 0; channel < channels; channel++) {
             view.planes[fr_color_index(0, block, channels) + channel] = c.channels[channel];
@@ -66,11 +66,11 @@ static void load_depth_and_stencil(fr_tile *tile) {
     const fr_pass *pass = tile->plan->desc;
     const size_t samples = (size_t)tile->plan->samples;
     const float sign = tile->plan->key_scale < 0 ? -1 : 1;
-    fr_window window = fr_open_window(tile, pass->depth, true);
-    window.words = 1;
+    fr_tile_image mapped = fr_map_tile_image(tile, pass->depth, true);
+    mapped.words = 1;
     for (size_t block = 0; block < BLOCKS; block++) {
         vint words[4] = {0};
-        fr_read_block(window, block, words);
+        fr_read_block(mapped, block, words);
         const vfloat depth =
             pass->depth->format == FR_FORMAT_D24S8 ? vi_to_float(words[0] & DEPTH_BITS) : (vfloat)words[0];
         for (size_t i = block * samples; i < (block + 1) * samples; i++) {
@@ -101,9 +101,9 @@ static void start_depth_and_stencil(fr_tile *tile) {
 
 void fr_load_targets(fr_tile *tile) {
     start_depth_and_stencil(tile);
-    tile->painted = tile->plan->loads_targets;
-    for (int i = 0; tile->painted && i < tile->plan->target_count; i++) {
-        FR_WITH_CHANNELS(&tile->plan->targets[i], paint_target, tile, &tile->plan->targets[i]);
+    tile->has_sample_colors = tile->plan->loads_targets;
+    for (int i = 0; tile->has_sample_colors && i < tile->plan->target_count; i++) {
+        FR_WITH_CHANNELS(&tile->plan->targets[i], initialize_samples, tile, &tile->plan->targets[i]);
     }
 }
 
@@ -127,11 +127,11 @@ FR_INLINE void sample_values(const samples_view *view, size_t block, int channel
             shaded = vf_select(vi_equal(cells[earlier].owner, cells[sample].owner), values[earlier], shaded);
         }
         values[sample] =
-            vf_select(has_owner(&cells[sample]), shaded, view->painted ? own : view->clear.channels[channel]);
+            vf_select(has_owner(&cells[sample]), shaded, view->has_sample_colors ? own : view->clear.channels[channel]);
     }
 }
 
-FR_INLINE void spread_colors(fr_tile *tile, const fr_target_plan *target, int samples) {
+FR_INLINE void expand_samples(fr_tile *tile, const fr_target_plan *target, int samples) {
     const samples_view view = view_samples(tile, target);
     const int channels = target->channels;
     for (size_t block = 0; block < BLOCKS; block++) {
@@ -145,14 +145,14 @@ FR_INLINE void spread_colors(fr_tile *tile, const fr_target_plan *target, int sa
     }
 }
 
-void fr_spread_colors(fr_tile *tile) {
+void fr_expand_samples(fr_tile *tile) {
     for (int i = 0; i < tile->plan->target_count; i++) {
-        FR_WITH_SAMPLES(tile, spread_colors, tile, &tile->plan->targets[i]);
+        FR_WITH_SAMPLES(tile, expand_samples, tile, &tile->plan->targets[i]);
     }
     for (size_t i = 0, count = BLOCKS * tile->plan->samples; i < count; i++) {
         tile->cells[i].owner = vi_splat(FR_NO_OWNER);
     }
-    tile->painted = true;
+    tile->has_sample_colors = true;
 }
 
 // ---- Storing --------------------------------------------------------------------------------------------------------
@@ -197,26 +197,26 @@ FR_INLINE void encode(color c, fr_format format, bool unpremultiply, vint words[
     fr_encode_pixels(format, c.channels, words);
 }
 
-FR_INLINE void store_blocks(fr_tile *tile, const fr_target_plan *target, fr_window window, const vint cleared[4],
+FR_INLINE void store_blocks(fr_tile *tile, const fr_target_plan *target, fr_tile_image mapped, const vint cleared[4],
                             fr_format format, int channels, int samples) {
     const samples_view view = view_samples(tile, target);
     const bool unpremultiply = channels > 1 && target->unpremultiply;
-    window.words = fr_pixel_bytes(format) / 4;
+    mapped.words = fr_pixel_bytes(format) / 4;
     for (size_t block = 0; block < BLOCKS; block++) {
         const fr_cell *cells = &view.cells[block * samples];
-        const bool undivided = !view.painted && fr_undivided_pixels(cells, samples) == FR_ALL_LANES;
+        const bool single_owner = !view.has_sample_colors && fr_single_owner_pixels(cells, samples) == FR_ALL_LANES;
         const uint32_t owned = vm_to_bits(has_owner(cells));
         vint words[4] = {cleared[0], cleared[1], cleared[2], cleared[3]};
-        if (undivided && owned == FR_ALL_LANES && !unpremultiply) {
+        if (single_owner && owned == FR_ALL_LANES && !unpremultiply) {
             fr_encode_pixels(format, view.planes + fr_color_index(0, block, channels), words);
-        } else if (!undivided || owned) {
+        } else if (!single_owner || owned) {
             // Integers have no mean, and resolve to their first sample.
-            encode(undivided || samples == 1 || format == FR_FORMAT_R32U
+            encode(single_owner || samples == 1 || format == FR_FORMAT_R32U
                        ? mean_color(&view, block, 1, format, channels, samples)
                        : mean_color(&view, block, samples, format, channels, samples),
                    format, unpremultiply, words);
         }
-        fr_write_block(window, block, words);
+        fr_write_block(mapped, block, words);
     }
 }
 
@@ -228,22 +228,22 @@ static void store_target(fr_tile *tile, const fr_target_plan *target, bool untou
     }
     vint cleared[4] = {0};
     encode(clear, format, target->unpremultiply, cleared);
-    const fr_window window = fr_open_window(tile, target->image, false);
+    const fr_tile_image mapped = fr_map_tile_image(tile, target->image, false);
     // The formats that the renderer uses get code of their own.
     if (untouched) {
-        fr_fill_window(window, cleared);
+        fr_fill_tile_image(mapped, cleared);
     } else if (format == FR_FORMAT_R32U) {
-        FR_WITH_SAMPLES(tile, store_blocks, tile, target, window, cleared, FR_FORMAT_R32U, 1);
+        FR_WITH_SAMPLES(tile, store_blocks, tile, target, mapped, cleared, FR_FORMAT_R32U, 1);
     } else if (target->channels == 1) {
-        FR_WITH_SAMPLES(tile, store_blocks, tile, target, window, cleared, FR_FORMAT_R32F, 1);
+        FR_WITH_SAMPLES(tile, store_blocks, tile, target, mapped, cleared, FR_FORMAT_R32F, 1);
     } else if (format == FR_FORMAT_RGBA8_SRGB) {
-        FR_WITH_SAMPLES(tile, store_blocks, tile, target, window, cleared, FR_FORMAT_RGBA8_SRGB, 4);
+        FR_WITH_SAMPLES(tile, store_blocks, tile, target, mapped, cleared, FR_FORMAT_RGBA8_SRGB, 4);
     } else if (format == FR_FORMAT_RGBA32F && tile->plan->samples == 1) {
-        store_blocks(tile, target, window, cleared, FR_FORMAT_RGBA32F, 4, 1);
+        store_blocks(tile, target, mapped, cleared, FR_FORMAT_RGBA32F, 4, 1);
     } else {
-        FR_WITH_SAMPLES(tile, store_blocks, tile, target, window, cleared, format, 4);
+        FR_WITH_SAMPLES(tile, store_blocks, tile, target, mapped, cleared, format, 4);
     }
-    fr_close_window(tile, target->image, window);
+    fr_unmap_tile_image(tile, target->image, mapped);
 }
 
 FR_INLINE vint encode_depth(const fr_pass_plan *plan, vfloat key, vint stencil, bool with_stencil) {
@@ -256,19 +256,19 @@ static void store_depth_and_stencil(fr_tile *tile, bool cleared) {
     const fr_pass_plan *plan = tile->plan;
     const fr_image *image = plan->desc->depth;
     const bool with_stencil = image->format == FR_FORMAT_D24S8;
-    fr_window window = fr_open_window(tile, image, false);
-    window.words = 1;
+    fr_tile_image mapped = fr_map_tile_image(tile, image, false);
+    mapped.words = 1;
     if (cleared) {
         const vint word =
             encode_depth(plan, vf_splat(plan->clear_key), vi_splat(plan->desc->clear_stencil), with_stencil);
-        fr_fill_window(window, (vint[4]){word});
+        fr_fill_tile_image(mapped, (vint[4]){word});
     }
     for (size_t block = 0; !cleared && block < BLOCKS; block++) {
         const size_t first = block * (size_t)plan->samples;
         const vint stencil = with_stencil ? tile->stencils[first] : vi_splat(0);
-        fr_write_block(window, block, (vint[4]){encode_depth(plan, tile->cells[first].depth, stencil, with_stencil)});
+        fr_write_block(mapped, block, (vint[4]){encode_depth(plan, tile->cells[first].depth, stencil, with_stencil)});
     }
-    fr_close_window(tile, image, window);
+    fr_unmap_tile_image(tile, image, mapped);
 }
 
 void fr_store_targets(fr_tile *tile, bool untouched) {

@@ -6,26 +6,20 @@ static fr_patch_name name_of(const fr_tile *tile, int32_t owner) {
 }
 
 // Within an instance. The triangles that one primitive became may overlap, so they have an order too.
-static uint64_t submission_of(const fr_tile *tile, int32_t owner) {
+static uint64_t submission_order(const fr_tile *tile, int32_t owner) {
     const fr_patch_name name = name_of(tile, owner);
     const fr_draw_plan *draw = &tile->plan->draws.items[name.draw];
     const fr_geometry *geometry = draw->desc->geometry;
     const uint32_t triangle = (uint32_t)owner & FR_OWNER_TRIANGLE;
     const uint32_t primitive =
         geometry->clusters[name.cluster].first_triangle + fr_source_primitive(draw, name, triangle);
-    return (uint64_t)geometry->submissions[primitive] << 32 | name.part << FR_OWNER_SHIFT | triangle;
+    return (uint64_t)geometry->primitive_ids[primitive] << 32 | name.part << FR_OWNER_SHIFT | triangle;
 }
 
 static bool submitted_before(const fr_tile *tile, int32_t a, int32_t b) {
-    const fr_patch_name p = name_of(tile, a);
-    const fr_patch_name q = name_of(tile, b);
-    if (p.draw != q.draw) {
-        return p.draw < q.draw;
-    }
-    if (p.instance != q.instance) {
-        return p.instance < q.instance;
-    }
-    return submission_of(tile, a) < submission_of(tile, b);
+    const uint64_t p = fr_instance_order(name_of(tile, a));
+    const uint64_t q = fr_instance_order(name_of(tile, b));
+    return p != q ? p < q : submission_order(tile, a) < submission_order(tile, b);
 }
 
 static bool accepts_equal(const fr_tile *tile, int32_t owner) {

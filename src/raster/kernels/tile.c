@@ -137,15 +137,15 @@ static bool draw_phases(fr_tile *tile, uint32_t count) {
             end++;
         }
         if (fr_phase_is_ordered(phase)) {
-            if (!tile->painted) {
-                fr_spread_colors(tile);
+            if (!tile->has_sample_colors) {
+                fr_expand_samples(tile);
             }
             hit |= draw_ordered(tile, first, end);
         } else {
             hit |= draw_deferred(tile, first, end);
             // The store takes colours either all from owners or all from samples.
-            if (end < count || tile->painted) {
-                fr_spread_colors(tile);
+            if (end < count || tile->has_sample_colors) {
+                fr_expand_samples(tile);
             }
         }
     }
@@ -158,16 +158,17 @@ bool fr_draw_tile(fr_tile *tile, const fr_pass_plan *plan, int32_t column, int32
     tile->column = column;
     tile->row = row;
     tile->scissor = (fr_box){{0, 0}, {-1, -1}};
-    tile->maps_at_once = true;
+    tile->tone_maps_early = true;
     tile->visits_made = 0;
     bool hit = false;
     if (visits->count) {
         const uint32_t phase = fr_visit_phase(&visits->items[0]);
-        tile->maps_at_once = phase == fr_visit_phase(&visits->items[visits->count - 1]) && !fr_phase_is_ordered(phase);
+        tile->tone_maps_early =
+            phase == fr_visit_phase(&visits->items[visits->count - 1]) && !fr_phase_is_ordered(phase);
         fr_load_targets(tile);
         hit = draw_phases(tile, (uint32_t)visits->count);
     }
-    if (plan->target_count && plan->targets[0].tone_mapped && !tile->maps_at_once) {
+    if (plan->target_count && plan->targets[0].tone_mapped && !tile->tone_maps_early) {
         fr_tone_map_samples(tile);
     }
     fr_store_targets(tile, visits->count == 0);

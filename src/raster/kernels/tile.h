@@ -19,7 +19,8 @@ FR_INLINE vint fr_y_in_block(void) {
     return vi_lane_numbers() / FR_BLOCK_WIDTH;
 }
 
-// An owner is a triangle: its visit's index, above its number in that visit's patch.
+// A sample's owner is its entry in the visibility buffer: a visit's index in the high bits, and the triangle's number
+// in that visit's patch in the low ones.
 #define FR_OWNER_SHIFT 7
 #define FR_OWNER_TRIANGLE ((1 << FR_OWNER_SHIFT) - 1)
 #define FR_NO_OWNER (-1)
@@ -52,9 +53,9 @@ enum {
 struct fr_tile {
     fr_cell cells[FR_BLOCKS * FR_MAX_SAMPLES]; // at block * samples + sample
     vint stencils[FR_BLOCKS * FR_MAX_SAMPLES]; // likewise, if the pass has any use for them
-    bool painted; // whether samples with no owner have colours in the planes, or else the clear colour
+    bool has_sample_colors; // whether samples with no owner have colours in the planes, or else the clear colour
     // If nothing will be drawn over a shaded colour, it can be tone mapped at once, and once for all its samples.
-    bool maps_at_once;
+    bool tone_maps_early;
 
     // The coordinates of each block's pixels. Outside `scissor` they are NaN, which fails every test at no cost.
     vfloat block_x[FR_BLOCK_COLUMNS], block_y[FR_BLOCK_ROWS];
@@ -70,7 +71,7 @@ struct fr_tile {
     union {
         fr_span spans[1 + FR_BLOCKS * FR_MAX_SAMPLES * FR_LANES]; // while drawing
         alignas(
-            64) char overhang[4 * FR_PLANE_BYTES]; // while loading or storing a tile that hangs over the image's edge
+            64) char staging[4 * FR_PLANE_BYTES]; // while loading or storing a tile that hangs over the image's edge
     };
 
     const fr_pass_plan *plan;
@@ -119,8 +120,8 @@ FR_INLINE const float *fr_output_at(const fr_tile *tile, size_t offset) {
     return (const float *)((const char *)tile + offsetof(fr_tile, pixels) + offset);
 }
 
-// The pixels of a block whose samples all have one owner, or none.
-FR_INLINE uint32_t fr_undivided_pixels(const fr_cell *cells, int samples) {
+// A bit for each pixel of a block whose samples all have the same owner, or all have none.
+FR_INLINE uint32_t fr_single_owner_pixels(const fr_cell *cells, int samples) {
     vint differences = {0};
     FR_UNROLL
     for (int sample = 1; sample < samples; sample++) {

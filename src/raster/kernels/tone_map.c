@@ -1,5 +1,5 @@
-// Runs a pass's tone map over a painted tile's `color`, whose planes come first. Most blocks have the same colours in
-// every sample, and are mapped once.
+// Runs a pass's tone map over the samples of a tile's `color`, whose planes come first. Most blocks have the same
+// colours in every sample, and are mapped once.
 #include "raster/kernels/tile.h"
 
 #define BLOCKS_PER_BATCH (FR_BATCH / FR_LANES)

@@ -1,4 +1,5 @@
-#include "raster/fragments.h"
+// The area of a triangle inside a box, which is what a large one costs against a pass's `max_fragments`.
+#include "raster/patch.h"
 
 #include <math.h>
 
