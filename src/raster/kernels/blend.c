@@ -2,39 +2,56 @@
 #include "raster/kernels/format.h"
 #include "raster/kernels/tile.h"
 
-// In the order of fr_blend_factor.
-enum {
-    SOURCE,
-    TARGET,
-    CONSTANT
-};
-
 typedef struct operands {
-    vfloat of[3][4];
+    vfloat source[4], target[4], constant[4];
 } operands;
 
 FR_INLINE vfloat factor_of(fr_blend_factor factor, const operands *o, int channel, float fallback) {
-    if (factor < FR_FACTOR_SOURCE_COLOR) {
-        return vf_splat(factor == FR_FACTOR_DEFAULT ? fallback : (float)(factor == FR_FACTOR_ONE));
+    switch (factor) {
+    case FR_FACTOR_ZERO:
+        return vf_splat(0);
+    case FR_FACTOR_ONE:
+        return vf_splat(1);
+    case FR_FACTOR_SOURCE_COLOR:
+        return o->source[channel];
+    case FR_FACTOR_ONE_MINUS_SOURCE_COLOR:
+        return 1 - o->source[channel];
+    case FR_FACTOR_SOURCE_ALPHA:
+        return o->source[3];
+    case FR_FACTOR_ONE_MINUS_SOURCE_ALPHA:
+        return 1 - o->source[3];
+    case FR_FACTOR_TARGET_COLOR:
+        return o->target[channel];
+    case FR_FACTOR_ONE_MINUS_TARGET_COLOR:
+        return 1 - o->target[channel];
+    case FR_FACTOR_TARGET_ALPHA:
+        return o->target[3];
+    case FR_FACTOR_ONE_MINUS_TARGET_ALPHA:
+        return 1 - o->target[3];
+    case FR_FACTOR_CONSTANT_COLOR:
+        return o->constant[channel];
+    case FR_FACTOR_ONE_MINUS_CONSTANT_COLOR:
+        return 1 - o->constant[channel];
+    case FR_FACTOR_CONSTANT_ALPHA:
+        return o->constant[3];
+    case FR_FACTOR_ONE_MINUS_CONSTANT_ALPHA:
+        return 1 - o->constant[3];
+    case FR_FACTOR_SOURCE_ALPHA_SATURATED:
+        return channel == 3 ? vf_splat(1) : vf_min(o->source[3], 1 - o->target[3]);
+    default:
+        return vf_splat(fallback);
     }
-    if (factor == FR_FACTOR_SOURCE_ALPHA_SATURATED) {
-        return channel == 3 ? vf_splat(1) : vf_min(o->of[SOURCE][3], 1 - o->of[TARGET][3]);
-    }
-    // Each operand has four factors: its colour, one minus that, its alpha, and one minus that.
-    const unsigned number = factor - FR_FACTOR_SOURCE_COLOR;
-    const vfloat value = o->of[number / 4][number & 2 ? 3 : channel];
-    return number & 1 ? 1 - value : value;
 }
 
 FR_INLINE vfloat blend_channel(fr_blend_equation equation, const operands *o, int channel) {
     if (equation.op == FR_BLEND_MIN) {
-        return vf_min(o->of[SOURCE][channel], o->of[TARGET][channel]);
+        return vf_min(o->source[channel], o->target[channel]);
     }
     if (equation.op == FR_BLEND_MAX) {
-        return vf_max(o->of[SOURCE][channel], o->of[TARGET][channel]);
+        return vf_max(o->source[channel], o->target[channel]);
     }
-    const vfloat source = o->of[SOURCE][channel] * factor_of(equation.source, o, channel, 1);
-    const vfloat target = o->of[TARGET][channel] * factor_of(equation.target, o, channel, 0);
+    const vfloat source = o->source[channel] * factor_of(equation.source, o, channel, 1);
+    const vfloat target = o->target[channel] * factor_of(equation.target, o, channel, 0);
     if (equation.op == FR_BLEND_ADD) {
         return source + target;
     }
@@ -49,21 +66,21 @@ FR_INLINE operands read_operands(const fr_target_plan *target, const fr_blend *b
                              : target->tone_mapped ? FR_FORMAT_RGBA32F
                                                    : target->image->format;
     operands o = {
-        .of[SOURCE] = {source[0], source[1], source[2], source[3]},
-        .of[CONSTANT] = {vf_splat(blend->constant.x), vf_splat(blend->constant.y), vf_splat(blend->constant.z),
-                         vf_splat(blend->constant.w)},
+        .source = {source[0], source[1], source[2], source[3]},
+        .constant = {vf_splat(blend->constant.x), vf_splat(blend->constant.y), vf_splat(blend->constant.z),
+                     vf_splat(blend->constant.w)},
     };
     if (fr_format_has_bytes(format)) {
         FR_UNROLL
         for (int channel = 0; channel < 4; channel++) {
-            o.of[SOURCE][channel] = vf_saturate(o.of[SOURCE][channel]);
-            o.of[CONSTANT][channel] = vf_saturate(o.of[CONSTANT][channel]);
+            o.source[channel] = vf_saturate(o.source[channel]);
+            o.constant[channel] = vf_saturate(o.constant[channel]);
         }
     }
     vint words[4] = {0};
     const fr_format held = channels > 1 && target->unpremultiply ? FR_FORMAT_RGBA32F : format;
     fr_encode_pixels(held, stored, words);
-    fr_decode_pixels(held, words, o.of[TARGET]);
+    fr_decode_pixels(held, words, o.target);
     return o;
 }
 
