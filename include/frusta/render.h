@@ -27,6 +27,12 @@ FR_API void fr_renderer_destroy(fr_renderer *renderer);
 // Lines and points with no normals are not lit. The scene and the renderer must share a context.
 FR_API fr_status fr_render(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc, fr_error *error);
 
+// Draws many views of one scene, each as fr_render would, but faster: small ones side by side, and on a device one
+// while the last is read back. No two may share an image. Warnings come in the views' order. It stops at the first view
+// that fails; `drawn`, if given, gets the number of views before that one, or `count`.
+FR_API fr_status fr_render_views(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *views,
+                                 size_t count, size_t *drawn, fr_error *error);
+
 // fr_render in two halves, so that a device draws one frame while the last is read back. Two frames may be begun at
 // once, and fr_render_finish completes the older, even if it fails. Until then that frame's pixels and stats are the
 // renderer's, and its scene may be changed but not destroyed. Destroying the renderer abandons them.

@@ -1,4 +1,5 @@
-// One scene's meshes and images in the form that the rasterizer draws, each made when a frame first needs it.
+// One scene's meshes and images in the form that the rasterizer draws, each made when a frame first needs it. They do
+// not change while frames are drawn, so all threads share them.
 #ifndef FRUSTA_CPU_ASSETS_H
 #define FRUSTA_CPU_ASSETS_H
 
@@ -8,9 +9,9 @@
 typedef struct fr_cpu_mesh {
     fr_geometry *geometry;
     uint32_t revision; // of the mesh that it was made from
-    bool is_culled;    // by this frame or an earlier one, so that the geometry is worth preparing for it
+    uint32_t source;   // the index of the mesh whose geometry it draws: its own, or its lender's
     bool is_wanted;    // by this frame or an earlier one
-    bool is_borrowed;  // from the mesh's lender, which owns the geometry
+    bool is_culled;    // likewise, so that the geometry is worth preparing for it
 } fr_cpu_mesh;
 
 typedef struct fr_cpu_image {
@@ -24,22 +25,26 @@ typedef struct fr_cpu_assets {
     FR_ARRAY(fr_cpu_mesh) meshes;
     FR_ARRAY(fr_cpu_image) images;
     FR_ARRAY(fr_bound_maps *) materials;
-    FR_ARRAY(fr_geometry *) sorted; // by batch, for this frame alone
     fr_texture *sky, *blurred;
-    fr_texture *shadow_maps[FR_MAX_SHADOWS];
     fr_geometry *square; // from -1 to 1 in x and y
 } fr_cpu_assets;
 
-// These return false when there is no memory.
+// Those that make something return false when there is no memory.
 
-// Makes the frame's geometries, and forgets any other scene.
-bool fr_cpu_prepare_meshes(fr_cpu_assets *assets, const fr_frame *frame);
-// Makes the textures that a surface reads, and points it to them.
-bool fr_cpu_bind_maps(fr_cpu_assets *assets, fr_surface *surface);
-// Makes the environment's textures and the shadow maps, and points the stage to them.
-bool fr_cpu_bind_lighting(fr_cpu_assets *assets, fr_stage *stage);
+bool fr_cpu_make_meshes(fr_cpu_assets *assets, const fr_frame *frame);
+bool fr_cpu_has_meshes(const fr_cpu_assets *assets, const fr_frame *frame);
+void fr_cpu_forget_meshes(fr_cpu_assets *assets);
 
-void fr_cpu_forget_maps(fr_cpu_assets *assets);
-void fr_cpu_assets_release(fr_cpu_assets *assets);
+// The textures of its materials and its environment.
+bool fr_cpu_make_maps(fr_cpu_assets *assets, const fr_frame *frame);
+bool fr_cpu_has_maps(const fr_cpu_assets *assets, const fr_frame *frame);
+void fr_cpu_forget_maps(fr_cpu_assets *assets); // but the environment's
+
+static inline fr_cpu_mesh *fr_cpu_mesh_of(const fr_cpu_assets *assets, const fr_mesh *mesh) {
+    return &assets->meshes.items[assets->meshes.items[mesh->index].source];
+}
+
+// A batch's geometry in its own order, which serves one frame and is the caller's.
+bool fr_cpu_make_sorted(const fr_cpu_assets *assets, const fr_frame_batch *batch, fr_geometry **geometry);
 
 #endif

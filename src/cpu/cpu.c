@@ -3,51 +3,122 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/os.h"
-#include "cpu/backend.h"
+#include "cpu/view.h"
+
+typedef struct cpu_backend {
+    fr_backend backend;
+    fr_backend *guarded; // the back end that draws in its place, or NULL
+    fr_cpu_assets assets;
+    fr_cpu_view *whole;        // for a frame that all threads share
+    fr_cpu_view *of_workers[]; // each made at its first use
+} cpu_backend;
+
+// ---- Views ----------------------------------------------------------------------------------------------------------
+
+typedef fr_status rasterizer_maker(fr_context *context, fr_rasterizer **rasterizer, fr_error *error);
+
+static void destroy_view(const fr_context *context, fr_cpu_view *view) {
+    if (view) {
+        fr_rasterizer_destroy(view->rasterizer);
+        for (size_t i = 0; i < FR_MAX_SHADOWS; i++) {
+            fr_texture_destroy(view->shadow_maps[i]);
+        }
+        fr_free(context, view->draws.items);
+        fr_free(context, view->draw_data.items);
+        fr_free(context, view->instances.items);
+        fr_free(context, view);
+    }
+}
+
+// NULL when there is no memory.
+static fr_cpu_view *create_view(const fr_cpu_assets *assets, rasterizer_maker *make_rasterizer) {
+    fr_cpu_view *view = fr_alloc_zeroed(assets->context, 1, sizeof *view);
+    if (!view || make_rasterizer(assets->context, &view->rasterizer, NULL) != FR_OK) {
+        destroy_view(assets->context, view);
+        return NULL;
+    }
+    view->assets = assets;
+    return view;
+}
+
+// ---- Assets ---------------------------------------------------------------------------------------------------------
+
+static bool prepare_meshes(fr_cpu_assets *assets, const fr_frame *frame) {
+    if (assets->scene_serial != frame->scene->serial) {
+        fr_cpu_forget_meshes(assets);
+        fr_cpu_forget_maps(assets);
+        assets->scene_serial = frame->scene->serial;
+    }
+    return fr_cpu_make_meshes(assets, frame);
+}
+
+static bool prepare(fr_backend *backend, const fr_frame *frame) {
+    fr_cpu_assets *assets = &((cpu_backend *)backend)->assets;
+    return prepare_meshes(assets, frame) && fr_cpu_make_maps(assets, frame);
+}
+
+static bool is_prepared(const fr_backend *backend, const fr_frame *frame) {
+    const fr_cpu_assets *assets = &((const cpu_backend *)backend)->assets;
+    return fr_cpu_has_meshes(assets, frame) && fr_cpu_has_maps(assets, frame);
+}
+
+static void release_assets(fr_cpu_assets *assets) {
+    fr_cpu_forget_meshes(assets);
+    fr_cpu_forget_maps(assets);
+    fr_free(assets->context, assets->meshes.items);
+    fr_free(assets->context, assets->images.items);
+    fr_free(assets->context, assets->materials.items);
+    fr_texture_destroy(assets->sky);
+    fr_texture_destroy(assets->blurred);
+    fr_geometry_destroy(assets->square);
+}
+
+// ---- Drawing --------------------------------------------------------------------------------------------------------
 
 static fr_status draw(fr_backend *backend, uint32_t slot, const fr_frame *frame, fr_render_stats *stats,
                       fr_error *error) {
     (void)slot;
-    fr_cpu_backend *cpu = (fr_cpu_backend *)backend;
     const double start = fr_os_seconds();
-    cpu->hit = false;
-    cpu->stage = (fr_stage){.frame = frame, .hit = &cpu->hit};
-    cpu->stats = stats;
-    if (!fr_cpu_prepare_meshes(&cpu->assets, frame) ||
-        (frame->color && !fr_cpu_bind_lighting(&cpu->assets, &cpu->stage))) {
-        return FR_OUT_OF_MEMORY(error);
-    }
-    FR_TRY(fr_cpu_run_passes(cpu, error));
+    FR_TRY(prepare(backend, frame) ? fr_cpu_run_passes(((cpu_backend *)backend)->whole, frame, stats, error)
+                                   : FR_OUT_OF_MEMORY(error));
     stats->prepare_seconds += fr_os_seconds() - start - stats->geometry_seconds - stats->tile_seconds;
     return FR_OK;
 }
 
+static fr_status draw_on_worker(fr_backend *backend, uint32_t worker, const fr_frame *frame, fr_render_stats *stats) {
+    cpu_backend *cpu = (cpu_backend *)backend;
+    fr_cpu_view **view = &cpu->of_workers[worker];
+    if (!*view) {
+        *view = create_view(&cpu->assets, fr_rasterizer_create_serial);
+    }
+    return *view ? fr_cpu_run_passes(*view, frame, stats, NULL) : FR_ERROR_MEMORY;
+}
+
 static void destroy(fr_backend *backend) {
-    fr_cpu_backend *cpu = (fr_cpu_backend *)backend;
-    fr_cpu_assets_release(&cpu->assets);
-    fr_rasterizer_destroy(cpu->rasterizer);
-    fr_cpu_release_lists(cpu);
+    cpu_backend *cpu = (cpu_backend *)backend;
+    const fr_context *context = cpu->assets.context;
     if (cpu->guarded) {
         cpu->guarded->destroy(cpu->guarded);
     }
-    fr_free(cpu->context, cpu);
+    destroy_view(context, cpu->whole);
+    for (uint32_t i = 0; i < context->thread_count; i++) {
+        destroy_view(context, cpu->of_workers[i]);
+    }
+    release_assets(&cpu->assets);
+    fr_free(context, cpu);
 }
 
 fr_status fr_cpu_backend_create(fr_context *context, fr_backend **backend, fr_error *error) {
-    fr_cpu_backend *cpu = fr_alloc(context, 1, sizeof *cpu);
+    cpu_backend *cpu = fr_alloc_zeroed(context, 1, sizeof *cpu + context->thread_count * sizeof(fr_cpu_view *));
     if (!cpu) {
         return FR_OUT_OF_MEMORY(error);
     }
-    *cpu = (fr_cpu_backend){
-        .backend = {.begin = draw, .destroy = destroy},
-        .context = context,
-        .shaders = FR_PICK_ISA(fr_cpu_shaders, context->isa),
-        .assets = {.context = context},
-    };
-    const fr_status status = fr_rasterizer_create(context, &cpu->rasterizer, error);
-    if (status != FR_OK) {
+    cpu->backend = (fr_backend){draw, NULL, destroy, prepare, is_prepared, draw_on_worker};
+    cpu->assets.context = context;
+    cpu->whole = create_view(&cpu->assets, fr_rasterizer_create);
+    if (!cpu->whole) {
         destroy(&cpu->backend);
-        return status;
+        return FR_OUT_OF_MEMORY(error);
     }
     *backend = &cpu->backend;
     return FR_OK;
@@ -57,16 +128,16 @@ fr_status fr_cpu_backend_create(fr_context *context, fr_backend **backend, fr_er
 
 static fr_status begin_guarded(fr_backend *backend, uint32_t slot, const fr_frame *frame, fr_render_stats *stats,
                                fr_error *error) {
-    fr_cpu_backend *cpu = (fr_cpu_backend *)backend;
+    cpu_backend *cpu = (cpu_backend *)backend;
     const double start = fr_os_seconds();
-    cpu->stage = (fr_stage){.frame = frame};
-    FR_TRY(fr_cpu_prepare_meshes(&cpu->assets, frame) ? fr_cpu_check_overdraw(cpu, error) : FR_OUT_OF_MEMORY(error));
+    FR_TRY(prepare_meshes(&cpu->assets, frame) ? fr_cpu_check_overdraw(cpu->whole, frame, 0, error)
+                                               : FR_OUT_OF_MEMORY(error));
     stats->prepare_seconds += fr_os_seconds() - start;
     return cpu->guarded->begin(cpu->guarded, slot, frame, stats, error);
 }
 
 static fr_status finish_guarded(fr_backend *backend, uint32_t slot, fr_render_stats *stats, fr_error *error) {
-    fr_backend *guarded = ((fr_cpu_backend *)backend)->guarded;
+    fr_backend *guarded = ((cpu_backend *)backend)->guarded;
     return guarded->finish(guarded, slot, stats, error);
 }
 
@@ -78,6 +149,6 @@ fr_status fr_cpu_guard_backend(fr_context *context, fr_backend **backend, fr_err
         return status;
     }
     **backend = (fr_backend){begin_guarded, finish_guarded, destroy};
-    ((fr_cpu_backend *)*backend)->guarded = guarded;
+    ((cpu_backend *)*backend)->guarded = guarded;
     return FR_OK;
 }

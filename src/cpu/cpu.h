@@ -2,7 +2,7 @@
 #ifndef FRUSTA_CPU_CPU_H
 #define FRUSTA_CPU_CPU_H
 
-#include "frame/frame.h"
+#include "frame/backend.h"
 
 fr_status fr_cpu_backend_create(fr_context *context, fr_backend **backend, fr_error *error);
 // Puts a check of `limits.overdraw` before a device's back end, which it takes over even on failure. A device cannot be

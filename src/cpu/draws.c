@@ -1,192 +1,142 @@
-// A frame's batches and scenery as the rasterizer's draws.
-#include "cpu/backend.h"
+// A pass's draws as the rasterizer's.
+#include "base/context.h"
+#include "base/parallel.h"
 #include "cpu/surface.h"
+#include "cpu/view.h"
 
-// With room for the sky and the grid.
-static bool begin_list(fr_cpu_backend *cpu, size_t instances) {
-    const size_t count = cpu->stage.frame->batches.count;
-    cpu->draws.count = cpu->batch_draws.count = 0;
-    return count < UINT32_MAX - 2 && FR_RESERVE(cpu->context, cpu->draws, count + 2) &&
-           FR_RESERVE(cpu->context, cpu->batch_draws, count) && FR_RESERVE(cpu->context, cpu->instances, instances);
-}
-
-void fr_cpu_release_lists(fr_cpu_backend *cpu) {
-    fr_free(cpu->context, cpu->draws.items);
-    fr_free(cpu->context, cpu->batch_draws.items);
-    fr_free(cpu->context, cpu->instances.items);
-}
-
-static bool begin_camera_list(fr_cpu_backend *cpu) {
-    const fr_frame *frame = cpu->stage.frame;
-    if (!begin_list(cpu, frame->items.count)) {
-        return false;
-    }
-    for (size_t i = 0; i < frame->items.count; i++) {
-        cpu->instances.items[i] = (fr_instance){frame->items.items[i].model_to_clip, frame->items.items[i].pivot};
-    }
-    return true;
-}
-
-typedef fr_shader surface_planner(const fr_cpu_shaders *shaders, fr_surface *surface);
-
-// The draw as the camera sees it, or NULL when there is no memory.
-static fr_draw *add_batch(fr_cpu_backend *cpu, fr_surface surface, surface_planner *plan) {
-    const fr_frame *frame = cpu->stage.frame;
-    const fr_frame_batch *batch = surface.batch;
-    fr_batch_draw *data = &cpu->batch_draws.items[cpu->batch_draws.count++];
-    data->surface = surface;
-    data->surface.stage = &cpu->stage;
-    data->shader = cpu->only_counts ? (fr_shader){0} : plan(cpu->shaders, &data->surface);
-    if (!cpu->only_counts && !fr_cpu_bind_maps(&cpu->assets, &data->surface)) {
-        return NULL;
-    }
-    fr_draw *draw = &cpu->draws.items[cpu->draws.count++];
-    *draw = (fr_draw){
-        .geometry = cpu->assets.meshes.items[batch->mesh->index].geometry,
-        .instance_count = batch->item_count,
-        .instances = cpu->instances.items + batch->first_item,
-        .shader = &data->shader,
-        .uniforms = &data->surface,
-        .cull = batch->culls_back ? FR_CULL_BACK : FR_CULL_NONE,
-        .front_face = batch->mirrored ? FR_CLOCKWISE : FR_COUNTER_CLOCKWISE,
-        .front_wins_ties = !batch->culls_back,
-        .wireframe = frame->wireframe,
-        .point_size = frame->point_size,
-        .depth_bias.constant = batch->mesh->primitive == FR_TRIANGLES ? 0 : frame->lift,
-    };
-    return draw;
-}
-
-// ---- Colour ---------------------------------------------------------------------------------------------------------
-
-// It hides nothing, and shows on a surface that it coincides with.
-static void make_blended(const fr_frame *frame, fr_draw *draw) {
-    draw->blend = &fr_blend_premultiplied_over;
-    draw->keep_depth = true;
-    draw->depth_compare = frame->view.convention.reversed_depth ? FR_COMPARE_GREATER_EQUAL : FR_COMPARE_LESS_EQUAL;
-}
-
-static fr_draw *add_square(fr_cpu_backend *cpu, const fr_instance *instances, const fr_shader *shader) {
-    fr_draw *draw = &cpu->draws.items[cpu->draws.count++];
-    *draw =
-        (fr_draw){.geometry = cpu->assets.square, .instances = instances, .shader = shader, .uniforms = &cpu->stage};
-    return draw;
-}
-
-// On the far plane. It is opaque like any other surface, so it is shaded only where it shows.
-static void add_sky(fr_cpu_backend *cpu) {
-    cpu->sky_instance = (fr_instance){.model_to_clip = fr_mat4_identity()};
-    cpu->sky_instance.model_to_clip.m[14] = cpu->stage.frame->view.convention.reversed_depth ? 0 : 1;
-    cpu->sky_shader = (fr_shader){.pixel = cpu->shaders->sky_pixel};
-    add_square(cpu, &cpu->sky_instance, &cpu->sky_shader);
-}
-
-static void add_grid(fr_cpu_backend *cpu) {
-    const fr_frame *frame = cpu->stage.frame;
-    cpu->grid_instance = (fr_instance){.model_to_clip = frame->grid.square_to_clip};
-    cpu->grid_shader = (fr_shader){.vertex = cpu->shaders->square_vertex,
-                                   .pixel = cpu->shaders->grid_pixel,
-                                   .varying_count = 2,
-                                   .derivative_count = 2};
-    fr_draw *draw = add_square(cpu, &cpu->grid_instance, &cpu->grid_shader);
-    make_blended(frame, draw);
-    draw->clamp_depth = frame->view.orthographic; // whose planes are close about the scene
-}
-
-bool fr_cpu_list_color_draws(fr_cpu_backend *cpu) {
-    const fr_frame *frame = cpu->stage.frame;
-    if (!begin_camera_list(cpu)) {
-        return false;
-    }
-    if (frame->has_sky) {
-        add_sky(cpu);
-    }
-    for (size_t i = 0; i <= frame->batches.count; i++) {
-        if (frame->has_grid && frame->grid.batches_before == i) {
-            add_grid(cpu);
-        }
-        if (i == frame->batches.count) {
-            break;
-        }
-        const fr_frame_batch *batch = &frame->batches.items[i];
-        const bool masked = batch->material->alpha_mode == FR_ALPHA_MASK;
-        fr_draw *draw =
-            add_batch(cpu, (fr_surface){.batch = batch, .least_alpha = masked ? batch->material->alpha_cutoff : 0},
-                      fr_plan_shading);
-        if (!draw) {
-            return false;
-        }
-        if (batch->layer == FR_LAYER_BLENDED) {
-            make_blended(frame, draw);
-            draw->geometry = batch->indices ? cpu->assets.sorted.items[i] : draw->geometry;
-        }
-    }
-    return true;
-}
-
-// A mark's square reaches a pixel past its edges, or as far as the picture goes.
-bool fr_cpu_list_overlay_draws(fr_cpu_backend *cpu) {
-    const fr_frame *frame = cpu->stage.frame;
-    if (!begin_list(cpu, frame->overlay.count)) {
-        return false;
-    }
+// The square about a mark, which reaches a pixel past its edges.
+static fr_instance place_mark(const fr_frame *frame, const fr_frame_mark *mark) {
     const float to_x = 2.0F / (float)frame->width;
     const float to_y = -2.0F / (float)frame->height;
-    for (size_t i = 0; i < frame->overlay.count; i++) {
-        const fr_frame_mark *mark = &frame->overlay.items[i];
-        const fr_vec2 along = fr_vec2_scale(mark->axis, mark->half_size.x + 1);
-        const fr_vec2 across = fr_vec2_scale((fr_vec2){-mark->axis.y, mark->axis.x}, mark->half_size.y + 1);
-        cpu->instances.items[i] = (fr_instance){
-            .model_to_clip = {{along.x * to_x, along.y * to_y, 0, 0, across.x * to_x, across.y * to_y, 0, 0, 0, 0, 1, 0,
-                               mark->center.x * to_x - 1, mark->center.y * to_y + 1, 0.5F, 1}}};
+    const fr_vec2 along = fr_vec2_scale(mark->axis, mark->half_size.x + 1);
+    const fr_vec2 across = fr_vec2_scale((fr_vec2){-mark->axis.y, mark->axis.x}, mark->half_size.y + 1);
+    return (fr_instance){
+        .model_to_clip = {{along.x * to_x, along.y * to_y, 0, 0, across.x * to_x, across.y * to_y, 0, 0, 0, 0, 1, 0,
+                           mark->center.x * to_x - 1, mark->center.y * to_y + 1, 0.5F, 1}}};
+}
+
+static bool list_instances(fr_cpu_view *view) {
+    const fr_frame *frame = view->stage.frame;
+    const fr_frame_pass *pass = view->stage.pass;
+    const size_t count = pass->kind == FR_PASS_OVERLAY ? frame->overlay.count : frame->items.count;
+    if (!FR_RESERVE(view->assets->context, view->instances, count)) {
+        return false;
     }
-    cpu->overlay_shader = (fr_shader){.pixel = cpu->shaders->overlay_pixel};
-    fr_draw *draw = add_square(cpu, cpu->instances.items, &cpu->overlay_shader);
-    make_blended(frame, draw);
-    draw->instance_count = (uint32_t)frame->overlay.count;
+    for (size_t i = 0; i < count; i++) {
+        fr_instance *instance = &view->instances.items[i];
+        if (pass->kind == FR_PASS_OVERLAY) {
+            *instance = place_mark(frame, &frame->overlay.items[i]);
+            continue;
+        }
+        const fr_frame_item *item = &frame->items.items[i];
+        instance->pivot = item->pivot;
+        instance->model_to_clip =
+            pass->kind == FR_PASS_SHADOW
+                ? fr_shadow_model_to_clip(&frame->lighting.shadows[pass->shadow], pass->face, item)
+                : item->model_to_clip;
+    }
     return true;
 }
 
-// ---- Measuring ------------------------------------------------------------------------------------------------------
+static void describe_batch(const fr_cpu_view *view, const fr_frame_batch *batch, fr_draw *draw) {
+    draw->geometry = fr_cpu_mesh_of(view->assets, batch->mesh)->geometry;
+    draw->instance_count = batch->item_count;
+    draw->instances = view->instances.items + batch->first_item;
+    draw->cull = batch->culls_back ? FR_CULL_BACK : FR_CULL_NONE;
+    draw->wireframe = view->stage.frame->wireframe;
+    draw->point_size = view->stage.frame->point_size;
+}
 
-bool fr_cpu_list_measuring_draws(fr_cpu_backend *cpu, fr_measure measure) {
-    const fr_frame *frame = cpu->stage.frame;
-    bool listed = begin_camera_list(cpu);
-    for (size_t i = 0; listed && i < frame->batches.count; i++) {
-        const fr_frame_batch *batch = &frame->batches.items[i];
-        const fr_surface surface = {.batch = batch, .least_alpha = fr_least_alpha_seen(batch), .measure = measure};
-        listed = add_batch(cpu, surface, fr_plan_measuring) != NULL;
+// Each kind is drawn on squares. The sky's is on the far plane and opaque, so it is shaded only where it shows.
+static fr_shader describe_scenery(fr_cpu_view *view, const fr_cpu_shaders *shaders, fr_frame_draw_kind kind,
+                                  fr_draw *draw) {
+    const fr_frame *frame = view->stage.frame;
+    draw->geometry = view->assets->square;
+    draw->uniforms = &view->stage;
+    if (kind == FR_DRAW_SKY) {
+        view->sky_instance = (fr_instance){.model_to_clip = fr_mat4_identity()};
+        view->sky_instance.model_to_clip.m[14] = frame->view.convention.reversed_depth ? 0 : 1;
+        draw->instances = &view->sky_instance;
+        return (fr_shader){.pixel = shaders->sky_pixel};
+    }
+    if (kind == FR_DRAW_GRID) {
+        view->grid_instance = (fr_instance){.model_to_clip = frame->grid.square_to_clip};
+        draw->instances = &view->grid_instance;
+        return (fr_shader){shaders->square_vertex, shaders->grid_pixel, .varying_count = 2, .derivative_count = 2};
+    }
+    draw->instances = view->instances.items;
+    draw->instance_count = (uint32_t)frame->overlay.count;
+    return (fr_shader){.pixel = shaders->overlay_pixel};
+}
+
+static void add_draw(fr_cpu_view *view, const fr_frame_draw *planned, bool only_count) {
+    const fr_cpu_shaders *shaders = FR_PICK_ISA(fr_cpu_shaders, view->assets->context->isa);
+    const fr_frame_pass *pass = view->stage.pass;
+    fr_cpu_draw *data = &view->draw_data.items[view->draws.count];
+    fr_draw *draw = &view->draws.items[view->draws.count++];
+    data->sorted = NULL;
+    *draw = (fr_draw){
+        .shader = only_count ? NULL : &data->shader,
+        .viewport = pass->kind == FR_PASS_SHADOW ? &view->viewport : NULL,
+        .front_face = planned->clockwise ? FR_CLOCKWISE : FR_COUNTER_CLOCKWISE,
+        .clamp_depth = planned->clamps_depth,
+        .front_wins_ties = planned->front_wins_ties,
+        .depth_bias = {.constant = planned->constant_bias, .slope = planned->slope_bias},
+    };
+    if (planned->blends && !only_count) {
+        draw->blend = &fr_blend_premultiplied_over;
+        draw->keep_depth = true;
+        draw->depth_compare = pass->convention.reversed_depth ? FR_COMPARE_GREATER_EQUAL : FR_COMPARE_LESS_EQUAL;
+    }
+    if (!planned->batch) {
+        data->shader = describe_scenery(view, shaders, planned->kind, draw);
+        return;
+    }
+    describe_batch(view, planned->batch, draw);
+    if (!only_count) {
+        data->shader = fr_plan_surface(shaders, &view->stage, planned, &data->surface);
+        data->surface.maps =
+            planned->maps ? view->assets->materials.items[planned->batch->mesh->material->index] : NULL;
+        draw->uniforms = &data->surface;
+    }
+}
+
+// Leaves the draw with no geometry when there is no memory.
+static void sort_draw(void *user, size_t index, uint32_t worker) {
+    (void)worker;
+    fr_cpu_view *view = user;
+    const fr_frame_draw *planned = &view->stage.pass->draws[index];
+    if (planned->is_sorted) {
+        (void)fr_cpu_make_sorted(view->assets, planned->batch, &view->draw_data.items[index].sorted);
+        view->draws.items[index].geometry = view->draw_data.items[index].sorted;
+    }
+}
+
+bool fr_cpu_list_draws(fr_cpu_view *view, bool only_count) {
+    const fr_context *context = view->assets->context;
+    const fr_frame_pass *pass = view->stage.pass;
+    if (pass->draw_count > UINT32_MAX || !FR_RESERVE(context, view->draws, pass->draw_count) ||
+        !FR_RESERVE(context, view->draw_data, pass->draw_count) || !list_instances(view)) {
+        return false;
+    }
+    view->viewport = (fr_viewport){0, 0, (float)pass->width, (float)pass->height, 0, 1};
+    bool sorts = false;
+    for (size_t i = 0; i < pass->draw_count; i++) {
+        if (pass->draws[i].batch || !only_count) {
+            add_draw(view, &pass->draws[i], only_count);
+        }
+        sorts |= pass->draws[i].is_sorted && !only_count;
+    }
+    fr_parallel_for(context, sorts ? pass->draw_count : 0, sort_draw, view);
+    bool listed = true;
+    for (size_t i = 0; sorts && i < pass->draw_count; i++) {
+        listed &= view->draws.items[i].geometry != NULL;
     }
     return listed;
 }
 
-bool fr_cpu_list_shadow_draws(fr_cpu_backend *cpu, const fr_frame_shadow *shadow, uint32_t face,
-                              const fr_viewport *viewport) {
-    const fr_frame *frame = cpu->stage.frame;
-    if (!begin_list(cpu, frame->items.count)) {
-        return false;
+void fr_cpu_clear_draws(fr_cpu_view *view) {
+    while (view->draws.count) {
+        fr_geometry_destroy(view->draw_data.items[--view->draws.count].sorted);
     }
-    for (size_t i = 0; i < frame->items.count; i++) {
-        const fr_frame_item *item = &frame->items.items[i];
-        cpu->instances.items[i] = (fr_instance){fr_shadow_model_to_clip(shadow, face, item), item->pivot};
-    }
-    for (size_t i = 0; i < frame->batches.count; i++) {
-        const fr_frame_batch *batch = &frame->batches.items[i];
-        const fr_surface surface = {.batch = batch,
-                                    .least_alpha = fr_least_alpha_casting(batch),
-                                    .measure = shadow->face_count == 6 ? FR_MEASURE_CUBE_DISTANCE : FR_MEASURE_NOTHING,
-                                    .shadow = shadow};
-        if (surface.least_alpha > 1 || i == shadow->floor) {
-            continue;
-        }
-        fr_draw *draw = add_batch(cpu, surface, fr_plan_measuring);
-        if (!draw) {
-            return false;
-        }
-        draw->viewport = viewport;
-        draw->front_face = batch->mirrored ? FR_COUNTER_CLOCKWISE : FR_CLOCKWISE;
-        draw->front_wins_ties = false;
-        draw->depth_bias = (fr_depth_bias){.constant = shadow->constant_bias, .slope = shadow->slope_bias};
-    }
-    return true;
 }

@@ -1,4 +1,4 @@
-// Textures: those of materials, the environment's and the shadow maps.
+// Textures: those of materials, and the environment's.
 #include "cpu/assets.h"
 #include "scene/environment.h"
 
@@ -58,11 +58,14 @@ static fr_bound_map bind_map(fr_cpu_assets *assets, const fr_material_desc *mate
     };
 }
 
-bool fr_cpu_bind_maps(fr_cpu_assets *assets, fr_surface *surface) {
-    if (!surface->map_kinds) {
-        return true;
-    }
-    const fr_material *material = surface->batch->mesh->material;
+// Those of a draw's maps that have no texture yet.
+static uint32_t missing_maps(const fr_cpu_assets *assets, const fr_frame_draw *draw) {
+    const size_t index = draw->maps ? draw->batch->mesh->material->index : SIZE_MAX;
+    const fr_bound_maps *maps = index < assets->materials.count ? assets->materials.items[index] : NULL;
+    return draw->maps & ~(maps ? maps->kinds : 0);
+}
+
+static bool bind_maps(fr_cpu_assets *assets, const fr_material *material, uint32_t kinds) {
     while (assets->materials.count <= material->index) {
         if (!FR_PUSH(assets->context, assets->materials, NULL)) {
             return false;
@@ -70,22 +73,27 @@ bool fr_cpu_bind_maps(fr_cpu_assets *assets, fr_surface *surface) {
     }
     fr_bound_maps **maps = &assets->materials.items[material->index];
     *maps = *maps ? *maps : fr_alloc_zeroed(assets->context, 1, sizeof **maps);
-    surface->maps = *maps;
-    bool bound = *maps != NULL;
-    for (uint32_t kinds = surface->map_kinds; bound && kinds; kinds &= kinds - 1) {
+    for (; *maps && kinds; kinds &= kinds - 1) {
         const fr_map_kind kind = (fr_map_kind)__builtin_ctz(kinds);
-        fr_bound_map *map = &(*maps)->of[kind];
-        if (!map->texture) {
-            *map = bind_map(assets, &material->desc, kind);
+        (*maps)->of[kind] = bind_map(assets, &material->desc, kind);
+        if (!(*maps)->of[kind].texture) {
+            break;
         }
-        bound = map->texture != NULL;
+        (*maps)->kinds |= 1U << kind;
     }
-    return bound;
+    return kinds == 0;
 }
 
-// ---- Lighting -------------------------------------------------------------------------------------------------------
+// ---- The environment ------------------------------------------------------------------------------------------------
 
-static bool bind_environment(fr_cpu_assets *assets, const fr_environment *environment, fr_stage *stage) {
+static bool has_environment(const fr_cpu_assets *assets, const fr_frame *frame) {
+    const fr_environment *environment = frame->lighting.environment;
+    return !environment ||
+           (assets->environment_serial == environment->serial && assets->blurred && (assets->sky || !frame->has_sky));
+}
+
+static bool make_environment(fr_cpu_assets *assets, const fr_frame *frame) {
+    const fr_environment *environment = frame->lighting.environment;
     if (assets->environment_serial != environment->serial) {
         fr_texture_destroy(assets->sky);
         fr_texture_destroy(assets->blurred);
@@ -97,37 +105,26 @@ static bool bind_environment(fr_cpu_assets *assets, const fr_environment *enviro
                                      .cube = true,
                                      .level_count = FR_ENVIRONMENT_LEVELS,
                                      .levels_given = true};
-    if (!assets->sky && stage->frame->has_sky &&
-        fr_texture_create(assets->context, &sky, &assets->sky, NULL) != FR_OK) {
-        return false;
-    }
-    if (!assets->blurred && fr_texture_create(assets->context, &blurred, &assets->blurred, NULL) != FR_OK) {
-        return false;
-    }
-    stage->sky = assets->sky;
-    stage->blurred = assets->blurred;
-    return true;
+    return (assets->sky || !frame->has_sky || fr_texture_create(assets->context, &sky, &assets->sky, NULL) == FR_OK) &&
+           (assets->blurred || fr_texture_create(assets->context, &blurred, &assets->blurred, NULL) == FR_OK);
 }
 
-static bool fit_shadow_map(fr_context *context, const fr_frame_shadow *shadow, fr_texture **map) {
-    const bool cube = shadow->face_count == 6;
-    if (*map && fr_texture_target(*map, 0).width == shadow->size && (fr_texture_target(*map, 5).width > 0) == cube) {
-        return true;
+// ---- A frame's ------------------------------------------------------------------------------------------------------
+
+bool fr_cpu_has_maps(const fr_cpu_assets *assets, const fr_frame *frame) {
+    bool has = has_environment(assets, frame);
+    for (size_t i = 0; has && i < frame->draws.count; i++) {
+        has = !missing_maps(assets, &frame->draws.items[i]);
     }
-    fr_texture_destroy(*map);
-    const fr_image face = {.width = shadow->size, .height = shadow->size, .format = FR_FORMAT_R32F};
-    const fr_image faces[6] = {face, face, face, face, face, face};
-    const fr_texture_desc desc = {.image = faces, .cube = cube, .level_count = 1, .as_target = true};
-    return fr_texture_create(context, &desc, map, NULL) == FR_OK;
+    return has;
 }
 
-bool fr_cpu_bind_lighting(fr_cpu_assets *assets, fr_stage *stage) {
-    const fr_frame_lighting *lighting = &stage->frame->lighting;
-    for (uint32_t i = 0; i < lighting->shadow_count; i++) {
-        if (!fit_shadow_map(assets->context, &lighting->shadows[i], &assets->shadow_maps[i])) {
-            return false;
-        }
-        stage->shadow_maps[i] = assets->shadow_maps[i];
+bool fr_cpu_make_maps(fr_cpu_assets *assets, const fr_frame *frame) {
+    bool made = has_environment(assets, frame) || make_environment(assets, frame);
+    for (size_t i = 0; made && i < frame->draws.count; i++) {
+        const fr_frame_draw *draw = &frame->draws.items[i];
+        const uint32_t kinds = missing_maps(assets, draw);
+        made = !kinds || bind_maps(assets, draw->batch->mesh->material, kinds);
     }
-    return !lighting->environment || bind_environment(assets, lighting->environment, stage);
+    return made;
 }

@@ -1,117 +1,144 @@
-// A frame's passes: the shadow maps, the colour and its overlay, and then one for each other output.
+// Runs a frame's passes on the rasterizer.
+#include "base/context.h"
 #include "base/limits.h"
-#include "cpu/backend.h"
+#include "cpu/view.h"
 
 #include <float.h>
 
 #define LIGHT_FRAME_FRAGMENTS ((uint64_t)1 << 27) // about a second's blending, at the worst
 
-// A pass counts its fragments as it bins them, which costs next to nothing. Only a frame that turns out to be heavy has
-// all its passes counted beforehand, so that a refusal does not wait for the earlier ones.
-static fr_status rasterize_within_limit(fr_cpu_backend *cpu, fr_pass *pass, fr_error *error) {
-    if (cpu->unchecked_fragments) {
-        const fr_image *target = pass->color ? pass->color : pass->depth;
-        const uint64_t limit = fr_fragment_limit(cpu->context, target->width, target->height);
-        pass->max_fragments = FR_MIN(cpu->unchecked_fragments, limit);
-        const fr_status status = fr_rasterize(cpu->rasterizer, pass, error);
-        if (pass->stats->fragments <= pass->max_fragments) {
-            cpu->unchecked_fragments = FR_MAX(cpu->unchecked_fragments - pass->stats->fragments, 1);
-            return status;
-        }
-        FR_TRY(fr_cpu_check_overdraw(cpu, error));
-        cpu->unchecked_fragments = pass->max_fragments = 0;
-    }
-    return fr_rasterize(cpu->rasterizer, pass, error);
-}
-
-// Runs the draws that have been `listed`.
-static fr_status run_pass(fr_cpu_backend *cpu, bool listed, fr_pass pass, fr_pass_stats *done, fr_error *error) {
-    if (!listed) {
-        return FR_OUT_OF_MEMORY(error);
-    }
-    pass.draws = cpu->draws.items;
-    pass.draw_count = (uint32_t)cpu->draws.count;
+// `pass` has its targets, and is given the rest.
+static fr_status rasterize(fr_cpu_view *view, const fr_frame_pass *planned, fr_pass pass, fr_error *error) {
+    view->stage.pass = planned;
+    const bool listed = fr_cpu_list_draws(view, pass.only_count);
+    pass.convention = planned->convention;
+    pass.samples = planned->samples;
+    pass.draws = view->draws.items;
+    pass.draw_count = (uint32_t)view->draws.count;
     // Not the far plane's, which a back face pushed away at a grazing angle might not pass.
     pass.has_clear_depth = true;
     pass.clear_depth = pass.convention.reversed_depth ? -INFINITY : INFINITY;
-    pass.stats = done;
-    FR_TRY(rasterize_within_limit(cpu, &pass, error));
-    cpu->stats->geometry_seconds += done->geometry_seconds;
-    cpu->stats->tile_seconds += done->tile_seconds;
-    return FR_OK;
+    const fr_status status = listed ? fr_rasterize(view->rasterizer, &pass, error) : FR_OUT_OF_MEMORY(error);
+    fr_cpu_clear_draws(view);
+    return status;
 }
 
-// For one of the outputs.
-static fr_status run_camera_pass(fr_cpu_backend *cpu, bool listed, fr_pass pass, bool has_scenery, fr_error *error) {
-    fr_pass_stats done = {0};
-    pass.convention = cpu->stage.frame->view.convention;
-    FR_TRY(run_pass(cpu, listed, pass, &done, error));
-    cpu->stats->triangles_drawn = FR_MAX(cpu->stats->triangles_drawn, done.triangles);
-    cpu->stats->hit |= has_scenery ? cpu->hit : done.hit;
-    return FR_OK;
-}
+// ---- Targets --------------------------------------------------------------------------------------------------------
 
-static fr_status draw_shadow_map(fr_cpu_backend *cpu, uint32_t index, fr_error *error) {
-    const fr_frame_lighting *lighting = &cpu->stage.frame->lighting;
-    const fr_frame_shadow *shadow = &lighting->shadows[index];
-    fr_texture *map = cpu->assets.shadow_maps[index];
-    const fr_viewport unflipped = {0, 0, (float)shadow->size, (float)shadow->size, 0, 1};
-    for (uint32_t face = 0; face < shadow->face_count; face++) {
-        const fr_image target = fr_texture_target(map, face);
-        fr_pass pass = {.convention = lighting->shadow_convention, .clear_color.x = FLT_MAX};
-        *(shadow->face_count == 6 ? &pass.color : &pass.depth) = &target;
-        FR_TRY(
-            run_pass(cpu, fr_cpu_list_shadow_draws(cpu, shadow, face, &unflipped), pass, &(fr_pass_stats){0}, error));
+static bool fit_shadow_map(fr_context *context, const fr_frame_shadow *shadow, fr_texture **map) {
+    const bool cube = shadow->face_count == 6;
+    if (*map && fr_texture_target(*map, 0).width == shadow->size && (fr_texture_target(*map, 5).width > 0) == cube) {
+        return true;
     }
-    fr_texture_update(map);
-    return FR_OK;
+    fr_texture_destroy(*map);
+    const fr_image face = {.width = shadow->size, .height = shadow->size, .format = FR_FORMAT_R32F};
+    const fr_image faces[6] = {face, face, face, face, face, face};
+    const fr_texture_desc desc = {.image = faces, .cube = cube, .level_count = 1, .as_target = true};
+    return fr_texture_create(context, &desc, map, NULL) == FR_OK;
 }
 
-static bool blends(const fr_frame *frame) {
-    const size_t count = frame->batches.count;
-    return frame->has_grid || (count > 0 && frame->batches.items[count - 1].layer == FR_LAYER_BLENDED);
-}
-
-static fr_status draw_color(fr_cpu_backend *cpu, fr_error *error) {
-    const fr_frame *frame = cpu->stage.frame;
-    for (uint32_t i = 0; i < frame->lighting.shadow_count; i++) {
-        FR_TRY(draw_shadow_map(cpu, i, error));
+static fr_status draw_shadow(fr_cpu_view *view, const fr_frame_pass *planned, fr_pass pass, fr_error *error) {
+    const fr_frame_shadow *shadow = &view->stage.frame->lighting.shadows[planned->shadow];
+    fr_texture **map = &view->shadow_maps[planned->shadow];
+    if (!fit_shadow_map(view->assets->context, shadow, map)) {
+        return FR_OUT_OF_MEMORY(error);
     }
-    fr_pass pass = {.color = frame->color, .samples = frame->samples, .unpremultiply = frame->background.w < 1};
-    if (frame->tone_map == FR_TONE_MAP_NONE && frame->exposure == 1 && !blends(frame)) {
-        pass.clear_color = frame->background;
-    } else {
+    const fr_image target = fr_texture_target(*map, planned->face);
+    *(shadow->face_count == 6 ? &pass.color : &pass.depth) = &target;
+    pass.clear_color.x = FLT_MAX;
+    return rasterize(view, planned, pass, error);
+}
+
+static fr_status draw_measures(fr_cpu_view *view, const fr_frame_pass *planned, fr_pass pass, fr_error *error) {
+    for (uint32_t i = 0; i < FR_OUTPUT_COUNT; i++) {
+        pass.targets[i].image = fr_has_target(planned->writes, i) ? view->stage.frame->outputs[i] : NULL;
+    }
+    return rasterize(view, planned, pass, error);
+}
+
+static fr_status draw_color(fr_cpu_view *view, const fr_frame_pass *planned, fr_pass pass, fr_error *error) {
+    const fr_frame *frame = view->stage.frame;
+    for (uint32_t i = 0; i < FR_MAX_SHADOWS; i++) {
+        if (fr_has_target(planned->reads, FR_TARGET_SHADOW_MAP + i)) {
+            fr_texture_update(view->shadow_maps[i]);
+            view->stage.shadow_maps[i] = view->shadow_maps[i];
+        }
+    }
+    pass.color = frame->outputs[FR_TARGET_COLOR];
+    pass.load_color = fr_has_target(planned->reads, FR_TARGET_COLOR);
+    pass.unpremultiply = frame->background.w < 1;
+    bool blends = false;
+    for (size_t i = 0; i < planned->draw_count; i++) {
+        blends |= planned->draws[i].blends;
+    }
+    if (planned->kind == FR_PASS_COLOR && (frame->tone_map != FR_TONE_MAP_NONE || frame->exposure != 1 || blends)) {
         // It puts the background behind what it has mapped, and keeps blending in floats whatever the format.
-        pass.tone_map = cpu->shaders->tone_map;
-        pass.tone_map_uniforms = &cpu->stage;
+        pass.tone_map = FR_PICK_ISA(fr_cpu_shaders, view->assets->context->isa)->tone_map;
+        pass.tone_map_uniforms = &view->stage;
+    } else {
+        pass.clear_color = frame->background;
     }
-    FR_TRY(run_camera_pass(cpu, fr_cpu_list_color_draws(cpu), pass, frame->has_sky || frame->has_grid, error));
-    if (frame->overlay.count == 0) {
-        return FR_OK;
-    }
-    const fr_pass overlay = {.convention = frame->view.convention,
-                             .color = frame->color,
-                             .load_color = true,
-                             .unpremultiply = pass.unpremultiply};
-    return run_pass(cpu, fr_cpu_list_overlay_draws(cpu), overlay, &(fr_pass_stats){0}, error);
+    return rasterize(view, planned, pass, error);
 }
 
-// Always with one sample, at the pixel's centre. The rasterizer carries an id's bits as a float's.
-static fr_status draw_measure(fr_cpu_backend *cpu, fr_measure measure, const fr_image *output, fr_error *error) {
-    if (!output) {
-        return FR_OK;
-    }
-    fr_image floats = *output;
-    floats.format = output->format == FR_FORMAT_R32U ? FR_FORMAT_R32F : output->format;
-    return run_camera_pass(cpu, fr_cpu_list_measuring_draws(cpu, measure), (fr_pass){.color = &floats}, false, error);
+static fr_status draw_pass(fr_cpu_view *view, const fr_frame_pass *planned, fr_pass pass, fr_error *error) {
+    return planned->kind == FR_PASS_SHADOW    ? draw_shadow(view, planned, pass, error)
+           : planned->kind == FR_PASS_MEASURE ? draw_measures(view, planned, pass, error)
+                                              : draw_color(view, planned, pass, error);
 }
 
-fr_status fr_cpu_run_passes(fr_cpu_backend *cpu, fr_error *error) {
-    const fr_frame *frame = cpu->stage.frame;
-    cpu->unchecked_fragments = LIGHT_FRAME_FRAGMENTS;
-    FR_TRY(frame->color ? draw_color(cpu, error) : FR_OK);
-    FR_TRY(draw_measure(cpu, FR_MEASURE_ID, frame->ids, error));
-    FR_TRY(draw_measure(cpu, FR_MEASURE_FACE, frame->face_ids, error));
-    FR_TRY(draw_measure(cpu, FR_MEASURE_NORMAL, frame->normals, error));
-    return draw_measure(cpu, FR_MEASURE_AXIAL_DISTANCE, frame->depth, error);
+// ---- The frame ------------------------------------------------------------------------------------------------------
+
+// The rasterizer counts for every back end, so that all give one answer.
+fr_status fr_cpu_check_overdraw(fr_cpu_view *view, const fr_frame *frame, uint32_t first, fr_error *error) {
+    const fr_context *context = view->assets->context;
+    view->stage.frame = frame;
+    for (const fr_frame_pass *planned = frame->passes + first; planned < frame->passes + frame->pass_count; planned++) {
+        const fr_image untouched = {&(float){0}, planned->width, planned->height, FR_FORMAT_R32F};
+        const uint64_t limit = fr_fragment_limit(context, planned->width, planned->height);
+        fr_pass_stats counted = {0};
+        const fr_pass pass = {.depth = &untouched, .stats = &counted, .max_fragments = limit, .only_count = true};
+        const fr_status status = rasterize(view, planned, pass, error);
+        FR_TRY(counted.fragments > limit ? fr_refuse_overdraw(context, error) : status);
+    }
+    return FR_OK;
+}
+
+static void add_stats(const fr_cpu_view *view, const fr_frame_pass *planned, fr_pass_stats done, fr_render_stats *sum) {
+    const fr_frame *frame = view->stage.frame;
+    sum->geometry_seconds += done.geometry_seconds;
+    sum->tile_seconds += done.tile_seconds;
+    if (planned->kind == FR_PASS_MEASURE || planned->kind == FR_PASS_COLOR) {
+        const bool has_scenery = planned->kind == FR_PASS_COLOR && (frame->has_sky || frame->has_grid);
+        sum->triangles_drawn = FR_MAX(sum->triangles_drawn, done.triangles);
+        sum->hit |= has_scenery ? view->hit : done.hit;
+    }
+}
+
+// A pass counts its fragments as it bins them, which costs next to nothing. Only a frame that turns out to be heavy has
+// the rest of its passes counted beforehand, so that a refusal does not wait for the earlier ones.
+fr_status fr_cpu_run_passes(fr_cpu_view *view, const fr_frame *frame, fr_render_stats *stats, fr_error *error) {
+    const fr_cpu_assets *assets = view->assets;
+    const bool surrounded = frame->lighting.environment != NULL;
+    view->hit = false;
+    view->stage = (fr_stage){.frame = frame,
+                             .sky = surrounded ? assets->sky : NULL,
+                             .blurred = surrounded ? assets->blurred : NULL,
+                             .hit = &view->hit};
+    uint64_t unchecked = LIGHT_FRAME_FRAGMENTS; // that may still be drawn; 0 once the frame has been counted
+    for (uint32_t i = 0; i < frame->pass_count; i++) {
+        const fr_frame_pass *planned = &frame->passes[i];
+        const uint64_t most = FR_MIN(unchecked, fr_fragment_limit(assets->context, planned->width, planned->height));
+        fr_pass_stats done = {0};
+        fr_status status = draw_pass(view, planned, (fr_pass){.stats = &done, .max_fragments = most}, error);
+        if (most && done.fragments > most) {
+            FR_TRY(fr_cpu_check_overdraw(view, frame, i, error));
+            status = draw_pass(view, planned, (fr_pass){.stats = &done}, error);
+            unchecked = 0;
+        }
+        FR_TRY(status);
+        unchecked = unchecked ? FR_MAX(unchecked - done.fragments, 1) : 0;
+        add_stats(view, planned, done, stats);
+    }
+    return FR_OK;
 }

@@ -12,13 +12,14 @@
 // What all of a frame's shaders share.
 typedef struct fr_stage {
     const fr_frame *frame;
+    const fr_frame_pass *pass; // that is being drawn
     const fr_texture *shadow_maps[FR_MAX_SHADOWS];
     const fr_texture *sky, *blurred; // of the environment
     atomic_bool *hit;                // set by any surface, which the pass's own flag cannot tell from the scenery
 } fr_stage;
 
 typedef struct fr_bound_map {
-    const fr_texture *texture; // NULL until a frame needs it
+    const fr_texture *texture;
     fr_sampler sampler;
     uint32_t alike; // a bit for each of the material's maps that has the same coordinates and sampler
     bool transformed;
@@ -27,6 +28,7 @@ typedef struct fr_bound_map {
 
 typedef struct fr_bound_maps {
     fr_bound_map of[FR_MAP_KINDS];
+    uint32_t kinds; // a bit for each that is bound
 } fr_bound_maps;
 
 // Where a mesh's attributes start among its geometry's components. The position is at 0, so 0 means none.
@@ -34,16 +36,6 @@ typedef struct fr_mesh_layout {
     uint8_t normal, uvs, tangent, color;
     uint8_t uv_count, color_count; // components
 } fr_mesh_layout;
-
-// What a pass finds out about a surface, instead of its colour.
-typedef enum fr_measure {
-    FR_MEASURE_NOTHING = 0, // but whether it is there
-    FR_MEASURE_ID,
-    FR_MEASURE_FACE,
-    FR_MEASURE_NORMAL,
-    FR_MEASURE_AXIAL_DISTANCE,
-    FR_MEASURE_CUBE_DISTANCE,
-} fr_measure;
 
 #define FR_NO_VARYING UINT8_MAX
 
@@ -58,8 +50,6 @@ typedef struct fr_surface {
     // The first varyings are the `uv_count` texture coordinates. These are where the others start.
     uint8_t uv_count, color, normal, tangent, position;
     float least_alpha; // of a pixel that is kept; 0 for no test
-    fr_measure measure;
-    const fr_frame_shadow *shadow; // that is being drawn
 } fr_surface;
 
 typedef void fr_vertex_function(const void *uniforms, fr_vertex_batch *batch);

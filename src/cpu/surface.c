@@ -45,41 +45,39 @@ static uint8_t add_varyings(fr_shader *shader, uint32_t count) {
     return count ? (uint8_t)(shader->varying_count - count) : FR_NO_VARYING;
 }
 
-static fr_shader plan_base_color(const fr_cpu_shaders *shaders, fr_surface *surface, uint32_t wanted_maps) {
-    const fr_mesh *mesh = surface->batch->mesh;
-    surface->items = surface->stage->frame->items.items + surface->batch->first_item;
-    surface->layout = fr_lay_out_mesh(mesh, NULL);
-    surface->map_kinds = fr_usable_maps(mesh, wanted_maps);
-    surface->uv_count = count_uvs(mesh, surface->map_kinds);
+fr_shader fr_plan_surface(const fr_cpu_shaders *shaders, const fr_stage *stage, const fr_frame_draw *draw,
+                          fr_surface *surface) {
+    const fr_frame_batch *batch = draw->batch;
+    const fr_frame_pass *pass = stage->pass;
+    const bool shades = pass->kind == FR_PASS_COLOR;
+    const bool physical = shades && batch->shading == FR_SHADING_PBR;
+    *surface = (fr_surface){
+        .stage = stage,
+        .batch = batch,
+        .items = stage->frame->items.items + batch->first_item,
+        .map_kinds = draw->maps,
+        .layout = fr_lay_out_mesh(batch->mesh, NULL),
+        .uv_count = count_uvs(batch->mesh, draw->maps),
+        .least_alpha = draw->least_alpha,
+    };
+    const bool draws_cube =
+        pass->kind == FR_PASS_SHADOW && stage->frame->lighting.shadows[pass->shadow].face_count == 6;
     fr_shader shader = {
         .vertex = shaders->surface_vertex,
+        .pixel = physical ? shaders->pbr_pixel
+                 : shades ? shaders->simple_pixel
+                          : shaders->measure_pixel,
         .varying_count = surface->uv_count,
         .derivative_count = surface->uv_count,
-        .discards = surface->least_alpha > 0,
+        .reads_depth = draws_cube || fr_has_target(pass->writes, FR_TARGET_DEPTH),
+        .discards = draw->least_alpha > 0,
+        .reads_primitive = draw->reads_primitive,
     };
-    surface->color = add_varyings(&shader, wanted_maps ? surface->layout.color_count : 0);
-    surface->normal = surface->tangent = surface->position = FR_NO_VARYING;
-    return shader;
-}
-
-fr_shader fr_plan_shading(const fr_cpu_shaders *shaders, fr_surface *surface) {
-    const fr_shading shading = surface->batch->shading;
-    const bool physical = shading == FR_SHADING_PBR;
-    fr_shader shader = plan_base_color(shaders, surface, fr_maps_for_shading(surface->batch));
-    shader.pixel = physical ? shaders->pbr_pixel : shaders->simple_pixel;
-    surface->normal = add_varyings(&shader, shading == FR_SHADING_UNLIT ? 0 : 3);
-    surface->tangent = add_varyings(&shader, surface->map_kinds & FR_NORMAL_MAPS ? 4 : 0);
-    surface->position = add_varyings(&shader, physical && surface->stage->frame->lighting.needs_positions ? 3 : 0);
-    return shader;
-}
-
-fr_shader fr_plan_measuring(const fr_cpu_shaders *shaders, fr_surface *surface) {
-    surface->least_alpha = fr_alpha_test(surface->batch, surface->least_alpha);
-    fr_shader shader = plan_base_color(shaders, surface, surface->least_alpha > 0 ? FR_BASE_MAPS : 0);
-    shader.pixel = shaders->measure_pixel;
-    surface->normal = add_varyings(&shader, surface->measure == FR_MEASURE_NORMAL && surface->layout.normal ? 3 : 0);
-    shader.reads_primitive =
-        surface->measure == FR_MEASURE_FACE || (surface->measure == FR_MEASURE_ID && surface->batch->ids);
-    shader.reads_depth = surface->measure >= FR_MEASURE_AXIAL_DISTANCE;
+    const bool has_normals = shades ? batch->shading != FR_SHADING_UNLIT
+                                    : surface->layout.normal && fr_has_target(pass->writes, FR_TARGET_NORMALS);
+    surface->color = add_varyings(&shader, shades || shader.discards ? surface->layout.color_count : 0);
+    surface->normal = add_varyings(&shader, has_normals ? 3 : 0);
+    surface->tangent = add_varyings(&shader, draw->maps & FR_NORMAL_MAPS ? 4 : 0);
+    surface->position = add_varyings(&shader, physical && stage->frame->lighting.needs_positions ? 3 : 0);
     return shader;
 }

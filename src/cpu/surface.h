@@ -7,9 +7,8 @@
 // Only what its material can use. Lists the attributes in `geometry`, if that is given.
 fr_mesh_layout fr_lay_out_mesh(const fr_mesh *mesh, fr_geometry_desc *geometry);
 
-// Given `stage`, `batch` and `least_alpha`, these fill in the rest of a surface but for its `maps`, and return its
-// shader.
-fr_shader fr_plan_shading(const fr_cpu_shaders *shaders, fr_surface *surface);
-fr_shader fr_plan_measuring(const fr_cpu_shaders *shaders, fr_surface *surface);
+// Fills in a batch's uniforms for the stage's pass, but for their `maps`, and returns its shader.
+fr_shader fr_plan_surface(const fr_cpu_shaders *shaders, const fr_stage *stage, const fr_frame_draw *draw,
+                          fr_surface *surface);
 
 #endif

@@ -45,19 +45,6 @@ static fr_frame_batch describe_batch(const fr_frame *frame, const fr_render_desc
     };
 }
 
-float fr_least_alpha_seen(const fr_frame_batch *batch) {
-    return fr_material_least_alpha(batch->material);
-}
-
-// A shadow map is all or nothing, so whatever lets most light through casts none.
-float fr_least_alpha_casting(const fr_frame_batch *batch) {
-    const fr_material_desc *material = batch->material;
-    if (batch->faces_eye || material->transmission * (1 - material->metallic) > 0.5F) {
-        return INFINITY;
-    }
-    return material->alpha_mode == FR_ALPHA_BLEND ? 0.5F : fr_least_alpha_seen(batch);
-}
-
 static bool needs_primitive_ids(const fr_frame *frame, const fr_render_desc *desc, size_t object, const fr_mesh *mesh) {
     return desc->ids && fr_ids_vary(&frame->scene->objects.items[object], mesh, desc->ids_by);
 }

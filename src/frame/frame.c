@@ -47,25 +47,21 @@ static void settle_tone_map(fr_frame *frame, const fr_render_desc *desc) {
 
 fr_status fr_frame_plan(fr_frame *frame, const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
     FR_TRY(fr_frame_check(scene, desc, error));
-    const fr_image *output = desc->color      ? desc->color
-                             : desc->depth    ? desc->depth
-                             : desc->ids      ? desc->ids
-                             : desc->face_ids ? desc->face_ids
-                                              : desc->normals;
+    const fr_image *const outputs[FR_OUTPUT_COUNT] = {desc->color, desc->depth, desc->ids, desc->face_ids,
+                                                      desc->normals};
+    for (size_t i = 0; i < FR_OUTPUT_COUNT; i++) {
+        frame->outputs[i] = outputs[i];
+        if (outputs[i]) {
+            frame->width = outputs[i]->width;
+            frame->height = outputs[i]->height;
+        }
+    }
     frame->scene = scene;
-    frame->color = desc->color;
-    frame->depth = desc->depth;
-    frame->ids = desc->ids;
-    frame->face_ids = desc->face_ids;
-    frame->normals = desc->normals;
-    frame->width = output->width;
-    frame->height = output->height;
     const fr_scene_summary summary = fr_scene_summarize(scene);
     FR_TRY(fr_frame_plan_view(frame, &summary, desc, error));
     frame->wireframe = desc->wireframe;
     frame->point_size = desc->point_size > 0 ? desc->point_size : DEFAULT_POINT_SIZE;
     frame->lift = summary.triangles && !desc->wireframe ? lift_off_surfaces(frame) : 0;
-    frame->samples = desc->samples ? desc->samples : 4;
     frame->triangle_count = summary.triangles;
     frame->has_sky = desc->sky;
     frame->has_grid = desc->grid;
@@ -78,14 +74,14 @@ fr_status fr_frame_plan(fr_frame *frame, const fr_scene *scene, const fr_render_
     if (desc->grid) {
         fr_frame_plan_grid(frame, &summary, desc);
     }
-    return FR_OK;
+    return fr_frame_plan_passes(frame, desc) ? FR_OK : FR_OUT_OF_MEMORY(error);
 }
 
 void fr_frame_release(const fr_context *context, fr_frame *frame) {
     void *const arrays[] = {frame->items.items,          frame->batches.items,       frame->lighting.lights.items,
                             frame->overlay.items,        frame->batch_of_mesh.items, frame->batch_of_item.items,
                             frame->sorted_indices.items, frame->sort_keys.items,     frame->unsorted_batches.items,
-                            frame->primitive_ids.items};
+                            frame->primitive_ids.items,  frame->draws.items};
     for (size_t i = 0; i < FR_COUNT_OF(arrays); i++) {
         fr_free(context, arrays[i]);
     }

@@ -1,11 +1,8 @@
 // Everything that one picture needs, worked out once for whichever back end draws it.
-//
-// A back end draws the shadow maps; then the batches in order, with the sky behind them and the grid among them, in
-// linear light with premultiplied alpha; then tone maps each sample, and last draws the overlay.
 #ifndef FRUSTA_FRAME_FRAME_H
 #define FRUSTA_FRAME_FRAME_H
 
-#include "frame/lighting.h"
+#include "frame/passes.h"
 #include "math/double.h"
 #include "scene/scene.h"
 
@@ -66,10 +63,6 @@ typedef struct fr_frame_batch {
     const uint32_t *ids; // for each of the mesh's primitives, or NULL where its items' will do; it then has one item
 } fr_frame_batch;
 
-// A surface is measured, or casts a shadow, where its alpha is at least this. 0 means everywhere.
-float fr_least_alpha_seen(const fr_frame_batch *batch);
-float fr_least_alpha_casting(const fr_frame_batch *batch);
-
 fr_mat4 fr_shadow_model_to_clip(const fr_frame_shadow *shadow, uint32_t face, const fr_frame_item *item);
 
 // A square of side 2 about the origin of x and y, laid on the ground.
@@ -99,15 +92,14 @@ typedef struct fr_frame_listing {
 
 typedef struct fr_frame {
     const fr_scene *scene;
-    const fr_image *color, *depth, *ids, *face_ids, *normals;
-    fr_vec3 normal_axes[3]; // where `normals` has view space's x, y and z
+    const fr_image *outputs[FR_OUTPUT_COUNT]; // NULL where one is not wanted
+    fr_vec3 normal_axes[3];                   // where `normals` has view space's x, y and z
     uint32_t width, height;
     fr_frame_view view;
     fr_frame_rays rays, sky_rays; // they differ for an orthographic camera, whose sky would be one colour
     bool wireframe;
     float point_size;
     float lift; // the constant depth bias of lines and points
-    uint32_t samples;
     uint64_t triangle_count;
 
     fr_material_desc plain_material, vertex_color_material; // of meshes that have none
@@ -122,6 +114,10 @@ typedef struct fr_frame {
     fr_frame_grid grid;
     FR_ARRAY(fr_frame_mark) overlay;
 
+    fr_frame_pass passes[FR_MAX_PASSES];
+    uint32_t pass_count;
+    FR_ARRAY(fr_frame_draw) draws; // of all the passes
+
     // Working memory.
     FR_ARRAY(uint32_t) batch_of_mesh, sorted_indices, primitive_ids;
     FR_ARRAY(fr_frame_listing) batch_of_item;
@@ -133,21 +129,13 @@ typedef struct fr_frame {
 fr_status fr_frame_plan(fr_frame *frame, const fr_scene *scene, const fr_render_desc *desc, fr_error *error);
 void fr_frame_release(const fr_context *context, fr_frame *frame);
 
+// What is amiss with its lights. Planning gives no warning itself, so that any thread may do it.
+void fr_frame_warn_of_lighting(const fr_frame *frame);
+bool fr_frame_has_lighting_warning(const fr_frame *frame);
+
 // Whether it has items, and all are blended with no alpha. They cover samples, and show nothing.
 bool fr_frame_is_transparent(const fr_frame *frame);
 // The likely cause of its showing nothing.
 const char *fr_frame_why_empty(const fr_frame *frame);
-
-#define FR_FRAME_SLOTS 2 // frames that may be begun at once
-
-// What draws frames on some device. Both halves add to the times and counts in `stats`.
-typedef struct fr_backend {
-    // Takes all that it needs from the frame and its scene. Nothing else is begun in that slot until it is finished.
-    fr_status (*begin)(struct fr_backend *backend, uint32_t slot, const fr_frame *frame, fr_render_stats *stats,
-                       fr_error *error);
-    // NULL if `begin` leaves nothing to do.
-    fr_status (*finish)(struct fr_backend *backend, uint32_t slot, fr_render_stats *stats, fr_error *error);
-    void (*destroy)(struct fr_backend *backend);
-} fr_backend;
 
 #endif

@@ -74,6 +74,9 @@ typedef struct fr_frame_lighting {
     fr_convention shadow_convention;
     fr_frame_shadow shadows[FR_MAX_SHADOWS];
     uint32_t shadow_count;
+
+    // What the caller is warned of.
+    bool lacks_lights, lacks_shadow_maps, has_no_shadow_source;
 } fr_frame_lighting;
 
 #endif

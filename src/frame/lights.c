@@ -40,21 +40,15 @@ static bool add_light_set(fr_frame *frame, const fr_scene_summary *summary, cons
 
 static bool add_scene_lights(fr_frame *frame, const fr_scene_summary *summary, const fr_render_desc *desc) {
     const fr_scene *scene = frame->scene;
-    const fr_frame_lighting *lighting = &frame->lighting;
+    fr_frame_lighting *lighting = &frame->lighting;
     for (size_t i = 0; i < scene->light_sets.count; i++) {
         const fr_light_set *set = &scene->light_sets.items[i];
         if (fr_light_set_shines(scene, set) && !add_light_set(frame, summary, desc, set)) {
             return false;
         }
     }
-    if (lighting->lights.count == 0 && !desc->environment) {
-        fr_warn_of(scene->context, FR_WARNING_LIGHTING, "lights",
-                   "the scene has no lights of its own, so only what glows can be seen");
-    }
-    if (desc->shadows && lighting->lights.count > FR_MAX_SHADOWS) {
-        fr_warn_of(scene->context, FR_WARNING_LIGHTING, "shadows", "only the first %d of %zu lights cast shadows",
-                   FR_MAX_SHADOWS, lighting->lights.count);
-    }
+    lighting->lacks_lights = lighting->lights.count == 0 && !desc->environment;
+    lighting->lacks_shadow_maps = desc->shadows && lighting->lights.count > FR_MAX_SHADOWS;
     return true;
 }
 
@@ -72,7 +66,7 @@ bool fr_frame_plan_lights(fr_frame *frame, const fr_scene_summary *scene, const 
     const fr_basis ground = fr_frame_ground_axes(scene, desc);
     *lighting = (fr_frame_lighting){
         .lights = lighting->lights,
-        .environment = desc->environment,
+        .environment = desc->color ? desc->environment : NULL,
         .environment_axes = {fr_vec3_from(fr_basis_to_local(frame->view.axes, ground.right)),
                              fr_vec3_from(fr_basis_to_local(frame->view.axes, ground.up)),
                              fr_vec3_from(fr_basis_to_local(frame->view.axes, ground.back))},
@@ -91,10 +85,28 @@ bool fr_frame_plan_lights(fr_frame *frame, const fr_scene_summary *scene, const 
     } else if (!desc->environment) {
         enter_studio(frame, scene, desc);
     }
-    if (desc->shadows && desc->environment && lighting->shadow_count == 0) {
-        fr_warn_of(frame->scene->context, FR_WARNING_LIGHTING, "shadows",
-                   "an environment casts no shadows: only the studio's and the scene's lights do");
-    }
+    lighting->has_no_shadow_source = desc->shadows && desc->environment && lighting->shadow_count == 0;
     lighting->needs_positions |= lighting->shadow_count > 0;
     return planned;
+}
+
+bool fr_frame_has_lighting_warning(const fr_frame *frame) {
+    return frame->lighting.lacks_lights || frame->lighting.lacks_shadow_maps || frame->lighting.has_no_shadow_source;
+}
+
+void fr_frame_warn_of_lighting(const fr_frame *frame) {
+    const fr_context *context = frame->scene->context;
+    const fr_frame_lighting *lighting = &frame->lighting;
+    if (lighting->lacks_lights) {
+        fr_warn_of(context, FR_WARNING_LIGHTING, "lights",
+                   "the scene has no lights of its own, so only what glows can be seen");
+    }
+    if (lighting->lacks_shadow_maps) {
+        fr_warn_of(context, FR_WARNING_LIGHTING, "shadows", "only the first %d of %zu lights cast shadows",
+                   FR_MAX_SHADOWS, lighting->lights.count);
+    }
+    if (lighting->has_no_shadow_source) {
+        fr_warn_of(context, FR_WARNING_LIGHTING, "shadows",
+                   "an environment casts no shadows: only the studio's and the scene's lights do");
+    }
 }

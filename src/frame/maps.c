@@ -10,15 +10,6 @@ uint32_t fr_usable_maps(const fr_mesh *mesh, uint32_t wanted) {
     return kinds & wanted & (mesh->tangents && mesh->normals ? FR_ALL_MAPS : ~FR_NORMAL_MAPS);
 }
 
-uint32_t fr_maps_for_shading(const fr_frame_batch *batch) {
-    return batch->shading == FR_SHADING_PBR ? FR_ALL_MAPS : FR_BASE_MAPS | (uint32_t)batch->glows << FR_MAP_EMISSION;
-}
-
-float fr_alpha_test(const fr_frame_batch *batch, float least_alpha) {
-    const bool varies = batch->mesh->colors || fr_usable_maps(batch->mesh, FR_BASE_MAPS);
-    return !varies && 1 - batch->material->transparency >= least_alpha ? 0 : least_alpha;
-}
-
 fr_texture_use fr_use_of_map(const fr_material_desc *material, fr_map_kind kind) {
     return kind == FR_MAP_COLOR && material->premultiplied ? FR_USE_PREMULTIPLIED
            : fr_map_is_color(kind)                         ? FR_USE_COLOR

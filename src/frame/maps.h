@@ -12,12 +12,6 @@
 // Those among `wanted` that the mesh has, and has what it takes to apply.
 uint32_t fr_usable_maps(const fr_mesh *mesh, uint32_t wanted);
 
-// Those that its shading reads, if it has them.
-uint32_t fr_maps_for_shading(const fr_frame_batch *batch);
-
-// `least_alpha`, or 0 if the whole batch is sure to reach it.
-float fr_alpha_test(const fr_frame_batch *batch, float least_alpha);
-
 // One image may be read in several ways.
 typedef enum fr_texture_use {
     FR_USE_COLOR,

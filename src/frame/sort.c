@@ -113,7 +113,7 @@ bool fr_frame_sort_batches(fr_frame *frame) {
     uint64_t *keys = frame->sort_keys.items;
     for (fr_frame_layer layer = FR_LAYER_OPAQUE; layer <= FR_LAYER_BLENDED; layer++) {
         // Without colour the nearest wins in every layer.
-        const bool by_depth = layer == FR_LAYER_BLENDED && frame->color;
+        const bool by_depth = layer == FR_LAYER_BLENDED && frame->outputs[FR_TARGET_COLOR];
         size_t found = 0;
         for (uint32_t i = 0; i < count; i++) {
             const fr_mesh *mesh = unsorted[i].mesh;
@@ -127,5 +127,5 @@ bool fr_frame_sort_batches(fr_frame *frame) {
             frame->batches.items[frame->batches.count++] = unsorted[(uint32_t)keys[i]];
         }
     }
-    return !frame->color || sort_blended_primitives(frame);
+    return !frame->outputs[FR_TARGET_COLOR] || sort_blended_primitives(frame);
 }

@@ -13,6 +13,10 @@ bool fr_frame_sort_batches(fr_frame *frame);
 bool fr_frame_plan_lights(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc);
 void fr_frame_plan_grid(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc);
 bool fr_frame_plan_overlay(fr_frame *frame, const fr_render_desc *desc);
+bool fr_frame_plan_passes(fr_frame *frame, const fr_render_desc *desc);
+
+// A surface casts a shadow where its alpha is at least this. 0 means everywhere.
+float fr_least_alpha_casting(const fr_frame_batch *batch);
 
 // Shrinks the scene's framed bounds to those of all but its floor, and returns that batch's index, or else the batches'
 // count.

@@ -15,6 +15,16 @@
 #define BIN_BUDGET ((size_t)1 << 21) // 96 MiB
 #define FRAGMENTS_A_TALLY (1 << 22)
 
+static void run_jobs(fr_rasterizer *rasterizer, size_t count, fr_job *job) {
+    if (rasterizer->worker_count > 1) {
+        fr_parallel_for(rasterizer->context, count, job, rasterizer);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        job(rasterizer, i, 0);
+    }
+}
+
 // ---- Binning --------------------------------------------------------------------------------------------------------
 
 static uint32_t draw_holding(const fr_pass_plan *plan, size_t cluster) {
@@ -104,23 +114,22 @@ static size_t tile_count(fr_box tiles) {
 
 // FR_ERROR_LIMIT if the bins went over budget.
 static fr_status fill_bins(fr_rasterizer *rasterizer, fr_pass_stats *stats) {
-    const fr_context *context = rasterizer->context;
     // One tile cannot be split, but neither can it hold more than an entry for each patch.
     const size_t budget =
-        tile_count(rasterizer->tiles) == 1 ? FR_MAX_VISITS : rasterizer->bin_budget / context->thread_count;
-    for (uint32_t i = 0; i < context->thread_count; i++) {
+        tile_count(rasterizer->tiles) == 1 ? FR_MAX_VISITS : rasterizer->bin_budget / rasterizer->context->thread_count;
+    for (uint32_t i = 0; i < rasterizer->worker_count; i++) {
         fr_bins *bins = &rasterizer->workers[i].bins;
         if (!fr_bins_reset(bins, fr_tiles_of(rasterizer->plan.pixels), rasterizer->tiles, budget)) {
             return FR_ERROR_MEMORY;
         }
     }
     rasterizer->fragment_count = 0;
-    fr_parallel_for(context, fr_divide_up(rasterizer->plan.cluster_count, CLUSTERS_PER_JOB), bin_job, rasterizer);
+    run_jobs(rasterizer, fr_divide_up(rasterizer->plan.cluster_count, CLUSTERS_PER_JOB), bin_job);
 
     fr_status status = FR_OK;
     stats->fragments = rasterizer->fragment_count;
     stats->triangles = 0;
-    for (uint32_t i = 0; i < context->thread_count; i++) {
+    for (uint32_t i = 0; i < rasterizer->worker_count; i++) {
         const fr_bins *bins = &rasterizer->workers[i].bins;
         if (bins->out_of_memory) {
             return FR_ERROR_MEMORY;
@@ -148,7 +157,7 @@ static fr_status draw_tile(const fr_rasterizer *rasterizer, fr_raster_worker *wo
         rasterizer->kernels->init_tile(worker->tile);
     }
     worker->visits.count = 0;
-    for (uint32_t i = 0; i < rasterizer->context->thread_count; i++) {
+    for (uint32_t i = 0; i < rasterizer->worker_count; i++) {
         if (!fr_bins_collect(&rasterizer->workers[i].bins, column, row, &worker->visits)) {
             return FR_ERROR_MEMORY;
         }
@@ -164,7 +173,7 @@ static fr_status draw_tile(const fr_rasterizer *rasterizer, fr_raster_worker *wo
 // A tile shares clusters with the one below it, and prefetches its first texels. So a worker takes a short column of
 // them while there are plenty.
 static int32_t job_height(const fr_rasterizer *rasterizer) {
-    return tile_count(rasterizer->tiles) >= (size_t)TILES_WORTH_GROUPING * rasterizer->context->thread_count ? 4 : 1;
+    return tile_count(rasterizer->tiles) >= (size_t)TILES_WORTH_GROUPING * rasterizer->worker_count ? 4 : 1;
 }
 
 static void tile_job(void *user, size_t job, uint32_t worker_number) {
@@ -182,9 +191,9 @@ static void tile_job(void *user, size_t job, uint32_t worker_number) {
 static fr_status empty_bins(fr_rasterizer *rasterizer, fr_pass_stats *stats) {
     const fr_box tiles = rasterizer->tiles;
     const size_t job_count = extent(tiles, 0) * fr_divide_up(extent(tiles, 1), job_height(rasterizer));
-    fr_parallel_for(rasterizer->context, job_count, tile_job, rasterizer);
+    run_jobs(rasterizer, job_count, tile_job);
     fr_status status = FR_OK;
-    for (uint32_t i = 0; i < rasterizer->context->thread_count; i++) {
+    for (uint32_t i = 0; i < rasterizer->worker_count; i++) {
         fr_raster_worker *worker = &rasterizer->workers[i];
         status = status == FR_OK ? worker->status : status;
         stats->hit |= worker->hit;
@@ -254,22 +263,32 @@ fr_status fr_rasterize(fr_rasterizer *rasterizer, const fr_pass *pass, fr_error 
     return fr_conclude(rasterizer->context, run_pass(rasterizer, pass, error), error);
 }
 
-fr_status fr_rasterizer_create(fr_context *context, fr_rasterizer **rasterizer, fr_error *error) {
+static fr_status create(fr_context *context, bool is_serial, fr_rasterizer **rasterizer, fr_error *error) {
     FR_REQUIRE(error, rasterizer);
     *rasterizer = NULL;
     FR_REQUIRE(error, context);
-    fr_rasterizer *made = fr_alloc_zeroed(context, 1, sizeof *made + context->thread_count * sizeof made->workers[0]);
+    const uint32_t workers = is_serial ? 1 : context->thread_count;
+    fr_rasterizer *made = fr_alloc_zeroed(context, 1, sizeof *made + workers * sizeof made->workers[0]);
     if (!made) {
         return FR_OUT_OF_MEMORY_IN(context, error);
     }
     made->context = context;
     made->kernels = fr_raster_kernels_for(context);
     made->bin_budget = BIN_BUDGET;
-    for (uint32_t i = 0; i < context->thread_count; i++) {
+    made->worker_count = workers;
+    for (uint32_t i = 0; i < workers; i++) {
         made->workers[i].bins.context = context;
     }
     *rasterizer = made;
     return FR_OK;
+}
+
+fr_status fr_rasterizer_create(fr_context *context, fr_rasterizer **rasterizer, fr_error *error) {
+    return create(context, false, rasterizer, error);
+}
+
+fr_status fr_rasterizer_create_serial(fr_context *context, fr_rasterizer **rasterizer, fr_error *error) {
+    return create(context, true, rasterizer, error);
 }
 
 void fr_rasterizer_destroy(fr_rasterizer *rasterizer) {
@@ -277,7 +296,7 @@ void fr_rasterizer_destroy(fr_rasterizer *rasterizer) {
         return;
     }
     const fr_context *context = rasterizer->context;
-    for (uint32_t i = 0; i < context->thread_count; i++) {
+    for (uint32_t i = 0; i < rasterizer->worker_count; i++) {
         fr_bins_free(&rasterizer->workers[i].bins);
         fr_free(context, rasterizer->workers[i].visits.items);
         fr_free(context, rasterizer->workers[i].tile);

@@ -20,6 +20,7 @@ struct fr_rasterizer {
     fr_pass_plan plan;
     fr_box tiles;                    // those being drawn
     _Atomic uint64_t fragment_count; // that the workers have binned
+    uint32_t worker_count;
     fr_raster_worker workers[];
 };
 

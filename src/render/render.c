@@ -1,38 +1,21 @@
-#include "frusta/render.h"
-
 #include "base/cancel.h"
-#include "base/error.h"
+#include "base/context.h"
 #include "base/limits.h"
 #include "base/os.h"
 #include "render/devices.h"
+#include "render/renderer.h"
 #include "render/repair.h"
-
-// A frame between its two halves.
-typedef struct begun_frame {
-    fr_frame frame;
-    fr_camera camera;
-    fr_culling culling;
-    fr_render_stats stats;
-    fr_render_stats *wanted_stats;
-} begun_frame;
-
-struct fr_renderer {
-    fr_context *context;
-    fr_backend *backend;
-    begun_frame slots[FR_FRAME_SLOTS];
-    uint32_t oldest, begun_count;
-};
 
 fr_status fr_renderer_create(fr_context *context, const fr_renderer_desc *desc, fr_renderer **renderer,
                              fr_error *error) {
     FR_REQUIRE(error, renderer);
     *renderer = NULL;
     FR_REQUIRE(error, context);
-    fr_renderer *made = fr_alloc(context, 1, sizeof *made);
+    fr_renderer *made = fr_alloc_zeroed(context, 1, sizeof *made + context->thread_count * sizeof(fr_frame *));
     if (!made) {
         return FR_OUT_OF_MEMORY_IN(context, error);
     }
-    *made = (fr_renderer){.context = context};
+    made->context = context;
     const fr_status status = fr_backend_create(context, desc ? desc->device : NULL, &made->backend, error);
     if (status != FR_OK) {
         fr_free(context, made);
@@ -48,29 +31,44 @@ void fr_renderer_destroy(fr_renderer *renderer) {
         for (int i = 0; i < FR_FRAME_SLOTS; i++) {
             fr_frame_release(renderer->context, &renderer->slots[i].frame);
         }
+        for (uint32_t i = 0; i < renderer->context->thread_count; i++) {
+            if (renderer->worker_frames[i]) {
+                fr_frame_release(renderer->context, renderer->worker_frames[i]);
+                fr_free(renderer->context, renderer->worker_frames[i]);
+            }
+        }
         fr_free(renderer->context, renderer);
     }
 }
 
-fr_status fr_render_begin(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
+fr_status fr_check_renderer(const fr_renderer *renderer, const fr_scene *scene, uint32_t most_begun, fr_error *error) {
     FR_REQUIRE(error, renderer);
     FR_REQUIRE(error, scene);
-    FR_REQUIRE(error, desc);
     if (scene->context != renderer->context) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "scene and renderer were made from different contexts");
     }
-    if (renderer->begun_count == FR_FRAME_SLOTS) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%d frames are begun already, so finish one first", FR_FRAME_SLOTS);
+    if (renderer->begun_count > most_begun) {
+        return most_begun ? FR_FAIL(error, FR_ERROR_ARGUMENT, "%d frames are begun already, so finish one first",
+                                    FR_FRAME_SLOTS)
+                          : FR_FAIL(error, FR_ERROR_ARGUMENT, "a frame is begun, so finish it first");
     }
-    if (fr_is_cancelled_now(renderer->context)) {
-        return FR_CANCELLED(error);
-    }
-    const uint32_t slot = (renderer->oldest + renderer->begun_count) % FR_FRAME_SLOTS;
-    begun_frame *begun = &renderer->slots[slot];
+    return fr_is_cancelled_now(renderer->context) ? FR_CANCELLED(error) : FR_OK;
+}
+
+fr_status fr_plan_view(fr_frame *frame, const fr_scene *scene, const fr_render_desc *desc, fr_render_stats *stats,
+                       fr_error *error) {
     const double start = fr_os_seconds();
-    FR_TRY(fr_conclude(scene->context, fr_frame_plan(&begun->frame, scene, desc, error), error));
-    begun->stats =
-        (fr_render_stats){.prepare_seconds = fr_os_seconds() - start, .triangles = begun->frame.triangle_count};
+    FR_TRY(fr_frame_plan(frame, scene, desc, error));
+    *stats = (fr_render_stats){.prepare_seconds = fr_os_seconds() - start, .triangles = frame->triangle_count};
+    return FR_OK;
+}
+
+static fr_status begin(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
+    FR_REQUIRE(error, desc);
+    const uint32_t slot = (renderer->oldest + renderer->begun_count) % FR_FRAME_SLOTS;
+    fr_begun_frame *begun = &renderer->slots[slot];
+    FR_TRY(fr_conclude(scene->context, fr_plan_view(&begun->frame, scene, desc, &begun->stats, error), error));
+    fr_frame_warn_of_lighting(&begun->frame);
     begun->wanted_stats = desc->stats;
     begun->camera = desc->camera;
     begun->culling = desc->culling;
@@ -80,13 +78,18 @@ fr_status fr_render_begin(fr_renderer *renderer, const fr_scene *scene, const fr
     return FR_OK;
 }
 
+fr_status fr_render_begin(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
+    FR_TRY(fr_check_renderer(renderer, scene, FR_FRAME_SLOTS - 1, error));
+    return begin(renderer, scene, desc, error);
+}
+
 fr_status fr_render_finish(fr_renderer *renderer, fr_error *error) {
     FR_REQUIRE(error, renderer);
     if (renderer->begun_count == 0) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "no frame is begun");
     }
     const uint32_t slot = renderer->oldest;
-    begun_frame *begun = &renderer->slots[slot];
+    fr_begun_frame *begun = &renderer->slots[slot];
     // Frames that never overlap all use one slot's memory.
     renderer->oldest = --renderer->begun_count ? (slot + 1) % FR_FRAME_SLOTS : 0;
     fr_backend *backend = renderer->backend;
@@ -102,9 +105,7 @@ fr_status fr_render_finish(fr_renderer *renderer, fr_error *error) {
 }
 
 fr_status fr_render(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc, fr_error *error) {
-    if (renderer && renderer->begun_count) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "a frame is begun, so finish it first");
-    }
-    FR_TRY(fr_render_begin(renderer, scene, desc, error));
+    FR_TRY(fr_check_renderer(renderer, scene, 0, error));
+    FR_TRY(begin(renderer, scene, desc, error));
     return fr_render_finish(renderer, error);
 }

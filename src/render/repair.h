@@ -1,7 +1,7 @@
 #ifndef FRUSTA_RENDER_REPAIR_H
 #define FRUSTA_RENDER_REPAIR_H
 
-#include "frame/frame.h"
+#include "frame/backend.h"
 
 // Warns that the frame showed nothing. If its camera has a pose, this draws the usual misreadings of it in the back
 // end's free `slot`, and names those that show the scene.

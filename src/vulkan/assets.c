@@ -95,7 +95,7 @@ static bool load_mesh(fr_vk_gpu *gpu, const fr_mesh *mesh) {
     return (current || load_vertices(gpu, mesh, loaded)) &&
            (loaded->indices.buffer ||
             upload(gpu, mesh->indices, index_count * sizeof(uint32_t), "a mesh", &loaded->indices)) &&
-           (loaded->face_ids.buffer || !gpu->frame->face_ids || load_face_ids(gpu, mesh, loaded));
+           (loaded->face_ids.buffer || !gpu->frame->outputs[FR_TARGET_FACE_IDS] || load_face_ids(gpu, mesh, loaded));
 }
 
 // ---- Materials ------------------------------------------------------------------------------------------------------
@@ -139,10 +139,9 @@ static bool bind_map(fr_vk_gpu *gpu, const fr_material_desc *material, fr_map_ki
 }
 
 // A set that lacks a map is replaced and not changed, because the frame before may be using it.
-static bool load_material(fr_vk_gpu *gpu, const fr_frame_batch *batch) {
+static bool load_material(fr_vk_gpu *gpu, const fr_frame_batch *batch, uint32_t maps) {
     fr_vk_device *device = &gpu->device;
     fr_vk_bound_material *bound = &gpu->scene.materials.items[fr_vk_material_index(batch->mesh)];
-    const uint32_t maps = fr_vk_shaded_maps(gpu->frame, batch) | fr_vk_tested_maps(batch, fr_least_alpha_seen(batch));
     if (bound->set && !(maps & ~bound->maps)) {
         return true;
     }
@@ -199,7 +198,7 @@ static bool upload_blank(fr_vk_gpu *gpu, fr_vk_arena *arena, uint32_t faces, fr_
 
 // A frame with no environment leaves the last one loaded.
 static bool load_environment(fr_vk_gpu *gpu) {
-    const fr_environment *wanted = gpu->frame->color ? gpu->frame->lighting.environment : NULL;
+    const fr_environment *wanted = gpu->frame->lighting.environment;
     fr_vk_environment *loaded = &gpu->environment;
     if (!loaded->blurred.handle || (wanted && wanted->serial != loaded->serial)) {
         if (!fr_vk_wait_idle(&gpu->device)) {
@@ -242,9 +241,10 @@ static bool enter_scene(fr_vk_gpu *gpu) {
 
 bool fr_vk_load_assets(fr_vk_gpu *gpu) {
     bool loaded = enter_scene(gpu) && load_environment(gpu);
-    for (size_t i = 0; loaded && i < gpu->frame->batches.count; i++) {
-        const fr_frame_batch *batch = &gpu->frame->batches.items[i];
-        loaded = load_mesh(gpu, batch->mesh) && load_material(gpu, batch);
+    // Backwards, since the last passes read the most maps.
+    for (size_t i = gpu->frame->draws.count; loaded && i-- > 0;) {
+        const fr_frame_draw *draw = &gpu->frame->draws.items[i];
+        loaded = !draw->batch || (load_mesh(gpu, draw->batch->mesh) && load_material(gpu, draw->batch, draw->maps));
     }
     if (loaded && gpu->slot->copies) {
         wait_for_copies(gpu, 0, READING_BUFFERS,

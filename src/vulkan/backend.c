@@ -70,7 +70,7 @@ static void destroy_slot(fr_vk_device *device, fr_vk_slot *slot) {
     fr_vk_arena_release(device, &slot->staging);
     fr_vk_arena_release(device, &slot->streaming);
     fr_vk_arena_release(device, &slot->reading);
-    for (int i = 0; i < FR_VK_OUTPUTS; i++) {
+    for (int i = 0; i < FR_OUTPUT_COUNT; i++) {
         fr_vk_target_release(device, &slot->outputs[i].target);
     }
     fr_free(device->context, slot->framebuffers.items);
@@ -149,17 +149,18 @@ static bool read_back(fr_vk_device *device, const fr_vk_slot *slot, bool *hit) {
     const fr_vk_functions *vk = &device->vk;
     uint64_t passed[FR_VK_QUERIES] = {0};
     if (!fr_vk_check(device, vk->WaitForFences(device->handle, 1, &slot->done, VK_TRUE, UINT64_MAX), "draw a frame") ||
-        !fr_vk_check(device,
-                     vk->GetQueryPoolResults(device->handle, slot->queries, 0, slot->query_count, sizeof passed, passed,
-                                             sizeof *passed, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
-                     "draw a frame") ||
+        (slot->query_count && !fr_vk_check(device,
+                                           vk->GetQueryPoolResults(device->handle, slot->queries, 0, slot->query_count,
+                                                                   sizeof passed, passed, sizeof *passed,
+                                                                   VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+                                           "draw a frame")) ||
         !fr_vk_arena_refresh(device, &slot->reading)) {
         return false;
     }
     for (int i = 0; i < FR_VK_QUERIES; i++) {
         *hit |= passed[i] != 0;
     }
-    for (int i = 0; i < FR_VK_OUTPUTS; i++) {
+    for (int i = 0; i < FR_OUTPUT_COUNT; i++) {
         if (slot->outputs[i].wanted.pixels) {
             deliver(device->context, &slot->outputs[i]);
         }

@@ -2,7 +2,7 @@
 #ifndef FRUSTA_VULKAN_BACKEND_H
 #define FRUSTA_VULKAN_BACKEND_H
 
-#include "frame/frame.h"
+#include "frame/backend.h"
 
 #define FR_VULKAN_BEST UINT32_MAX
 

@@ -3,6 +3,7 @@
 #ifndef FRUSTA_VULKAN_GPU_H
 #define FRUSTA_VULKAN_GPU_H
 
+#include "frame/backend.h"
 #include "frame/maps.h"
 #include "vulkan/pipelines.h"
 #include "vulkan/shaders/interface.h"
@@ -59,8 +60,7 @@ typedef enum fr_vk_target_kind {
     FR_VK_TARGET_KINDS,
 } fr_vk_target_kind;
 
-#define FR_VK_OUTPUTS 5 // by FR_VK_MEASURE_..., with colour first
-#define FR_VK_QUERIES (FR_VK_OUTPUTS + 1)
+#define FR_VK_QUERIES 3 // one in the measuring pass, and one on each side of the grid
 
 typedef struct fr_vk_output {
     fr_vk_target target;
@@ -78,7 +78,7 @@ typedef struct fr_vk_slot {
     VkDescriptorSet frame_set, sky_set, scene_set, composite_set;
     fr_vk_arena staging, streaming, reading;
     bool copies, loads; // anything to the device; and anything new
-    fr_vk_output outputs[FR_VK_OUTPUTS];
+    fr_vk_output outputs[FR_OUTPUT_COUNT];
     FR_ARRAY(VkFramebuffer) framebuffers;
     FR_ARRAY(VkImageView) views;
     fr_vk_sets mipmap_sets;
@@ -132,16 +132,9 @@ uint32_t fr_vk_layers_before(const fr_frame_lighting *lighting, uint32_t shadow,
 // Where a material's map is bound. FR_VK_SLOTS if it has too many.
 uint32_t fr_vk_slot_of(const fr_material_desc *material, fr_map_kind kind);
 
-// The maps that a batch reads for its colour, or 0 if the frame has none; and those for an alpha test.
-uint32_t fr_vk_shaded_maps(const fr_frame *frame, const fr_frame_batch *batch);
-uint32_t fr_vk_tested_maps(const fr_frame_batch *batch, float least_alpha);
-
 // These record into the pass that is open.
-bool fr_vk_draw_scene(fr_vk_gpu *gpu);
-bool fr_vk_draw_measure(fr_vk_gpu *gpu, uint32_t measure);
-bool fr_vk_draw_casters(fr_vk_gpu *gpu, uint32_t shadow, uint32_t face);
+bool fr_vk_draw_pass(fr_vk_gpu *gpu, const fr_frame_pass *pass);
 bool fr_vk_draw_finish(fr_vk_gpu *gpu, fr_vk_target_kind source, fr_vk_finish finish);
-bool fr_vk_draw_overlay(fr_vk_gpu *gpu);
 bool fr_vk_draw_mipmap(fr_vk_gpu *gpu, VkDescriptorSet larger);
 
 // ---- passes.c -------------------------------------------------------------------------------------------------------

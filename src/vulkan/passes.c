@@ -1,4 +1,4 @@
-// A frame's passes: the shadow maps, the scene, its tone map and overlay, and then one for each other output.
+// Records a frame's passes, and the copies of their outputs.
 #include "base/image.h"
 #include "vulkan/gpu.h"
 
@@ -68,25 +68,33 @@ static bool fit_shadow_maps(fr_vk_gpu *gpu, uint32_t face_count) {
     return true;
 }
 
-// Makes what the colour passes draw into and read.
-static bool prepare_color(fr_vk_gpu *gpu, VkSampler sampler) {
-    const fr_frame *frame = gpu->frame;
+// Makes a target, and has a set name it for the next pass to read.
+static bool fit_readable(fr_vk_gpu *gpu, fr_vk_target_kind kind, uint32_t samples, VkDescriptorSet set,
+                         VkSampler sampler) {
+    const bool fits = fit(gpu, &gpu->targets[kind], SCENE_FORMAT, samples, COLOR_TARGET | SAMPLED);
+    if (fits) {
+        fr_vk_write_texture(&gpu->device, set, 0, 0, &gpu->targets[kind].image, sampler);
+    }
+    return fits;
+}
+
+// Makes what a pass draws into, but for shadow maps and outputs.
+static bool prepare_pass(fr_vk_gpu *gpu, const fr_frame_pass *pass, VkSampler sampler) {
     const fr_vk_slot *slot = gpu->slot;
-    fr_vk_device *device = &gpu->device;
-    fr_vk_target *targets = gpu->targets;
-    if (!fit(gpu, &targets[FR_VK_SCENE_COLOR], SCENE_FORMAT, frame->samples, COLOR_TARGET | SAMPLED) ||
-        !fit(gpu, &targets[FR_VK_SCENE_DEPTH], FR_VK_DEPTH_FORMAT, frame->samples, DEPTH_TARGET) ||
-        (frame->overlay.count && !fit(gpu, &targets[FR_VK_COMPOSITE], SCENE_FORMAT, 1, COLOR_TARGET | SAMPLED))) {
-        return false;
-    }
     const fr_vk_environment *environment = &gpu->environment;
-    fr_vk_write_texture(device, slot->sky_set, 0, 0,
-                        environment->sky.handle ? &environment->sky : &environment->blurred, sampler);
-    fr_vk_write_texture(device, slot->scene_set, 0, 0, &targets[FR_VK_SCENE_COLOR].image, sampler);
-    if (frame->overlay.count) {
-        fr_vk_write_texture(device, slot->composite_set, 0, 0, &targets[FR_VK_COMPOSITE].image, sampler);
+    switch (pass->kind) {
+    case FR_PASS_MEASURE:
+        return fit(gpu, &gpu->targets[FR_VK_MEASURING_DEPTH], FR_VK_DEPTH_FORMAT, 1, DEPTH_TARGET);
+    case FR_PASS_COLOR:
+        fr_vk_write_texture(&gpu->device, slot->sky_set, 0, 0,
+                            environment->sky.handle ? &environment->sky : &environment->blurred, sampler);
+        return fit_readable(gpu, FR_VK_SCENE_COLOR, pass->samples, slot->scene_set, sampler) &&
+               fit(gpu, &gpu->targets[FR_VK_SCENE_DEPTH], FR_VK_DEPTH_FORMAT, pass->samples, DEPTH_TARGET);
+    case FR_PASS_OVERLAY:
+        return fit_readable(gpu, FR_VK_COMPOSITE, 1, slot->composite_set, sampler);
+    default:
+        return true;
     }
-    return true;
 }
 
 // A set cannot be written once it is bound, so this comes first. Even a frame with no colour renews the frame's set,
@@ -99,15 +107,19 @@ static bool prepare_sets(fr_vk_gpu *gpu) {
     }
     fr_vk_write_texture(&gpu->device, gpu->slot->frame_set, FR_VK_BINDING_BLURRED, 0, &gpu->environment.blurred,
                         sampler);
-    return (!gpu->frame->color || prepare_color(gpu, sampler)) && fit_shadow_maps(gpu, 1) && fit_shadow_maps(gpu, 6);
+    bool prepared = fit_shadow_maps(gpu, 1) && fit_shadow_maps(gpu, 6);
+    for (uint32_t i = 0; prepared && i < gpu->frame->pass_count; i++) {
+        prepared = prepare_pass(gpu, &gpu->frame->passes[i], sampler);
+    }
+    return prepared;
 }
 
 // ---- Passes ---------------------------------------------------------------------------------------------------------
 
 typedef struct pass_desc {
-    const fr_vk_image *color, *depth;
-    bool by_camera;        // so its viewport is flipped, and its depth is the view's
-    uint32_t level, layer; // of a texture, or of the shadow maps
+    const fr_vk_image *colors[FR_VK_COLORS_A_PASS], *depth; // NULL where there is none
+    bool by_camera;                                         // so its viewport is flipped, and its depth is the view's
+    uint32_t level, layer;                                  // of a texture, or of the shadow maps
 } pass_desc;
 
 // The slot keeps it until its frame is finished.
@@ -125,17 +137,29 @@ static VkImageView view_of(fr_vk_gpu *gpu, const fr_vk_image *image, uint32_t le
 static bool begin_pass(fr_vk_gpu *gpu, pass_desc desc) {
     fr_vk_device *device = &gpu->device;
     fr_vk_slot *slot = gpu->slot;
-    const fr_vk_image *first = desc.color ? desc.color : desc.depth;
-    const fr_vk_image_desc *shape = &first->desc;
-    gpu->pass = (fr_vk_pass_key){desc.color ? shape->format : VK_FORMAT_UNDEFINED, desc.depth != NULL, shape->samples,
-                                 (shape->usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) != 0};
-    const uint32_t count = desc.color && desc.depth ? 2 : 1;
-    const VkImageView views[2] = {view_of(gpu, first, desc.level, desc.layer),
-                                  desc.depth ? desc.depth->view : VK_NULL_HANDLE};
-    VkClearValue clears[2] = {0};
-    if (desc.depth) {
-        clears[count - 1].depthStencil.depth = desc.by_camera && gpu->frame->view.convention.reversed_depth ? 0 : 1;
+    gpu->pass = (fr_vk_pass_key){.has_depth = desc.depth != NULL};
+    VkImageView views[FR_VK_COLORS_A_PASS + 1];
+    VkClearValue clears[FR_VK_COLORS_A_PASS + 1] = {0};
+    const fr_vk_image_desc *shape = NULL; // any target's: they have one size
+    uint32_t count = 0;
+    for (uint32_t i = 0; i <= FR_VK_COLORS_A_PASS; i++) {
+        const fr_vk_image *image = i < FR_VK_COLORS_A_PASS ? desc.colors[i] : desc.depth;
+        if (!image) {
+            continue;
+        }
+        shape = &image->desc;
+        if (i < FR_VK_COLORS_A_PASS) {
+            gpu->pass.colors[i] = shape->format;
+            gpu->pass.is_output = (shape->usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) != 0;
+        } else {
+            clears[count].depthStencil.depth = desc.by_camera && gpu->frame->view.convention.reversed_depth ? 0 : 1;
+        }
+        views[count] = view_of(gpu, image, desc.level, desc.layer);
+        if (!views[count++]) {
+            return false;
+        }
     }
+    gpu->pass.samples = shape->samples;
     const VkRect2D whole = {.extent = {FR_MAX(shape->width >> desc.level, 1), FR_MAX(shape->height >> desc.level, 1)}};
     VkRenderPass pass = fr_vk_pass_for(device, &gpu->pipelines, gpu->pass);
     const VkFramebufferCreateInfo info = {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
@@ -148,7 +172,7 @@ static bool begin_pass(fr_vk_gpu *gpu, pass_desc desc) {
                                           whole.extent.height,
                                           1};
     VkFramebuffer framebuffer = VK_NULL_HANDLE;
-    if (!pass || !views[0] || !FR_VK_MAKE_ROOM(device, slot->framebuffers) ||
+    if (!pass || !FR_VK_MAKE_ROOM(device, slot->framebuffers) ||
         !FR_VK_CREATE(device, Framebuffer, &info, &framebuffer, "make a framebuffer")) {
         return false;
     }
@@ -180,113 +204,109 @@ bool fr_vk_record_mipmap(fr_vk_gpu *gpu, const fr_vk_image *texture, uint32_t le
         return false;
     }
     fr_vk_write_texture(device, set, 0, 0, &larger, sampler);
-    return begin_pass(gpu, (pass_desc){texture, .level = level, .layer = face}) && fr_vk_draw_mipmap(gpu, set) &&
+    return begin_pass(gpu, (pass_desc){{texture}, .level = level, .layer = face}) && fr_vk_draw_mipmap(gpu, set) &&
            end_pass(gpu);
 }
 
-static bool draw_shadow_face(fr_vk_gpu *gpu, uint32_t shadow, uint32_t face) {
-    const fr_frame_lighting *lighting = &gpu->frame->lighting;
-    const uint32_t face_count = lighting->shadows[shadow].face_count;
-    const fr_vk_image *maps = &gpu->targets[face_count == 6 ? FR_VK_CUBE_MAPS : FR_VK_FLAT_MAPS].image;
-    const uint32_t layer = fr_vk_layers_before(lighting, shadow, face_count) + face;
-    return begin_pass(gpu, (pass_desc){.depth = maps, .layer = layer}) && fr_vk_draw_casters(gpu, shadow, face) &&
-           end_pass(gpu);
+// The colour so far, and what it still needs on its way to the next target.
+typedef struct pending_color {
+    fr_vk_target_kind source;
+    fr_vk_finish finish;
+} pending_color;
+
+static pass_desc targets_of(const fr_vk_gpu *gpu, const fr_frame_pass *pass) {
+    const fr_vk_target *targets = gpu->targets;
+    if (pass->kind == FR_PASS_SHADOW) {
+        const fr_frame_lighting *lighting = &gpu->frame->lighting;
+        const uint32_t faces = lighting->shadows[pass->shadow].face_count;
+        return (pass_desc){.depth = &targets[faces == 6 ? FR_VK_CUBE_MAPS : FR_VK_FLAT_MAPS].image,
+                           .layer = fr_vk_layers_before(lighting, pass->shadow, faces) + pass->face};
+    }
+    if (pass->kind == FR_PASS_MEASURE) {
+        pass_desc desc = {.depth = &targets[FR_VK_MEASURING_DEPTH].image, .by_camera = true};
+        for (uint32_t i = FR_TARGET_DEPTH; i < FR_OUTPUT_COUNT; i++) {
+            desc.colors[i - FR_TARGET_DEPTH] =
+                fr_has_target(pass->writes, i) ? &gpu->slot->outputs[i].target.image : NULL;
+        }
+        return desc;
+    }
+    return pass->kind == FR_PASS_COLOR
+               ? (pass_desc){{&targets[FR_VK_SCENE_COLOR].image}, &targets[FR_VK_SCENE_DEPTH].image, .by_camera = true}
+               : (pass_desc){{&targets[FR_VK_COMPOSITE].image}};
 }
 
-// The overlay blends onto premultiplied colours in linear light, so it needs a target between the other two.
-static bool finish_color(fr_vk_gpu *gpu, const fr_vk_image *output) {
-    const fr_frame *frame = gpu->frame;
-    fr_vk_finish finish = {frame->background, frame->exposure, frame->tone_map};
-    fr_vk_target_kind source = FR_VK_SCENE_COLOR;
-    if (frame->overlay.count) {
-        if (!begin_pass(gpu, (pass_desc){&gpu->targets[FR_VK_COMPOSITE].image}) ||
-            !fr_vk_draw_finish(gpu, source, finish) || !fr_vk_draw_overlay(gpu) || !end_pass(gpu)) {
+// A pass that draws over the colour gets it tone mapped, in a target of its own where it is still linear.
+static bool record_pass(fr_vk_gpu *gpu, const fr_frame_pass *pass, pending_color *color) {
+    if (!begin_pass(gpu, targets_of(gpu, pass))) {
+        return false;
+    }
+    if (fr_has_target(pass->reads, FR_TARGET_COLOR)) {
+        if (!fr_vk_draw_finish(gpu, color->source, color->finish)) {
             return false;
         }
-        finish = (fr_vk_finish){.exposure = 1, .tone_map = FR_TONE_MAP_NONE};
-        source = FR_VK_COMPOSITE;
+        *color = (pending_color){FR_VK_COMPOSITE, {.exposure = 1, .tone_map = FR_TONE_MAP_NONE}};
     }
-    finish.unpremultiplies = frame->background.w < 1;
-    finish.encodes = fr_format_has_bytes(frame->color->format);
-    return begin_pass(gpu, (pass_desc){output}) && fr_vk_draw_finish(gpu, source, finish) && end_pass(gpu);
-}
-
-static bool draw_color(fr_vk_gpu *gpu, const fr_vk_image *output) {
-    const fr_frame_lighting *lighting = &gpu->frame->lighting;
-    for (uint32_t shadow = 0; shadow < lighting->shadow_count; shadow++) {
-        for (uint32_t face = 0; face < lighting->shadows[shadow].face_count; face++) {
-            if (!draw_shadow_face(gpu, shadow, face)) {
-                return false;
-            }
-        }
-    }
-    const pass_desc scene = {&gpu->targets[FR_VK_SCENE_COLOR].image, &gpu->targets[FR_VK_SCENE_DEPTH].image,
-                             .by_camera = true};
-    return begin_pass(gpu, scene) && fr_vk_draw_scene(gpu) && end_pass(gpu) && finish_color(gpu, output);
-}
-
-// Always with one sample, at the pixel's centre.
-static bool draw_measure(fr_vk_gpu *gpu, uint32_t measure, const fr_vk_image *output) {
-    fr_vk_target *depth = &gpu->targets[FR_VK_MEASURING_DEPTH];
-    return fit(gpu, depth, FR_VK_DEPTH_FORMAT, 1, DEPTH_TARGET) &&
-           begin_pass(gpu, (pass_desc){output, &depth->image, .by_camera = true}) && fr_vk_draw_measure(gpu, measure) &&
-           end_pass(gpu);
+    return fr_vk_draw_pass(gpu, pass) && end_pass(gpu);
 }
 
 // ---- Outputs --------------------------------------------------------------------------------------------------------
 
-// The shaders encode sRGB themselves, and write a measure as its bits.
-static VkFormat format_of(fr_format format, uint32_t measure) {
-    static const VkFormat colors[] = {[FR_FORMAT_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_UNORM,
-                                      [FR_FORMAT_BGRA8_SRGB] = VK_FORMAT_B8G8R8A8_UNORM,
-                                      [FR_FORMAT_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
-                                      [FR_FORMAT_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT};
-    return measure == FR_VK_MEASURE_NOTHING  ? colors[format]
-           : measure == FR_VK_MEASURE_NORMAL ? VK_FORMAT_R32G32B32A32_UINT
-                                             : VK_FORMAT_R32_UINT;
+static bool prepare_output(fr_vk_gpu *gpu, const fr_image *wanted, fr_vk_output *output) {
+    // The shaders encode sRGB themselves.
+    static const VkFormat formats[] = {
+        [FR_FORMAT_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_UNORM,
+        [FR_FORMAT_BGRA8_SRGB] = VK_FORMAT_B8G8R8A8_UNORM,
+        [FR_FORMAT_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
+        [FR_FORMAT_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT,
+        [FR_FORMAT_R32F] = VK_FORMAT_R32_SFLOAT,
+        [FR_FORMAT_R32U] = VK_FORMAT_R32_UINT,
+    };
+    output->wanted = wanted ? *wanted : (fr_image){0};
+    return !wanted ||
+           (fit(gpu, &output->target, formats[wanted->format], 1, COLOR_TARGET | VK_IMAGE_USAGE_TRANSFER_SRC_BIT) &&
+            fr_vk_take(&gpu->device, &gpu->slot->reading,
+                       fr_pixel_bytes(wanted->format) * wanted->width * wanted->height, "a picture", &output->copy));
 }
 
-static bool draw_output(fr_vk_gpu *gpu, uint32_t measure) {
-    fr_vk_slot *slot = gpu->slot;
-    fr_vk_output *output = &slot->outputs[measure];
-    const fr_image *wanted = &output->wanted;
-    const fr_vk_image *image = &output->target.image;
-    const size_t size = fr_pixel_bytes(wanted->format) * wanted->width * wanted->height;
-    if (!fit(gpu, &output->target, format_of(wanted->format, measure), 1,
-             COLOR_TARGET | VK_IMAGE_USAGE_TRANSFER_SRC_BIT) ||
-        !fr_vk_take(&gpu->device, &slot->reading, size, "a picture", &output->copy) ||
-        !(measure == FR_VK_MEASURE_NOTHING ? draw_color(gpu, image) : draw_measure(gpu, measure, image))) {
-        return false;
-    }
-    const VkBufferImageCopy copy = {output->copy.offset, .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                    .imageExtent = {wanted->width, wanted->height, 1}};
-    gpu->device.vk.CmdCopyImageToBuffer(slot->commands, image->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                                        output->copy.buffer, 1, &copy);
-    return true;
+static bool store_color(fr_vk_gpu *gpu, pending_color color) {
+    const fr_vk_output *output = &gpu->slot->outputs[FR_TARGET_COLOR];
+    color.finish.unpremultiplies = gpu->frame->background.w < 1;
+    color.finish.encodes = fr_format_has_bytes(output->wanted.format);
+    return !output->wanted.pixels || (begin_pass(gpu, (pass_desc){{&output->target.image}}) &&
+                                      fr_vk_draw_finish(gpu, color.source, color.finish) && end_pass(gpu));
 }
 
-bool fr_vk_record_passes(fr_vk_gpu *gpu) {
+static void copy_outputs(const fr_vk_gpu *gpu) {
     const fr_vk_functions *vk = &gpu->device.vk;
-    const fr_frame *frame = gpu->frame;
-    fr_vk_slot *slot = gpu->slot;
-    if (!prepare_sets(gpu)) {
-        return false;
-    }
-    vk->CmdResetQueryPool(slot->commands, slot->queries, 0, FR_VK_QUERIES);
-    const fr_image *const wanted[FR_VK_OUTPUTS] = {[FR_VK_MEASURE_NOTHING] = frame->color,
-                                                   [FR_VK_MEASURE_DEPTH] = frame->depth,
-                                                   [FR_VK_MEASURE_ID] = frame->ids,
-                                                   [FR_VK_MEASURE_FACE] = frame->face_ids,
-                                                   [FR_VK_MEASURE_NORMAL] = frame->normals};
-    for (uint32_t i = 0; i < FR_VK_OUTPUTS; i++) {
-        slot->outputs[i].wanted = wanted[i] ? *wanted[i] : (fr_image){0};
-        if (wanted[i] && !draw_output(gpu, i)) {
-            return false;
+    const fr_vk_slot *slot = gpu->slot;
+    for (const fr_vk_output *output = slot->outputs; output < slot->outputs + FR_OUTPUT_COUNT; output++) {
+        const VkBufferImageCopy copy = {output->copy.offset, .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                        .imageExtent = {output->wanted.width, output->wanted.height, 1}};
+        if (output->wanted.pixels) {
+            vk->CmdCopyImageToBuffer(slot->commands, output->target.image.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                     output->copy.buffer, 1, &copy);
         }
     }
     const VkMemoryBarrier copied = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
                                     VK_ACCESS_HOST_READ_BIT};
     vk->CmdPipelineBarrier(slot->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &copied, 0,
                            NULL, 0, NULL);
+}
+
+bool fr_vk_record_passes(fr_vk_gpu *gpu) {
+    const fr_frame *frame = gpu->frame;
+    bool recorded = prepare_sets(gpu);
+    for (uint32_t i = 0; recorded && i < FR_OUTPUT_COUNT; i++) {
+        recorded = prepare_output(gpu, frame->outputs[i], &gpu->slot->outputs[i]);
+    }
+    gpu->device.vk.CmdResetQueryPool(gpu->slot->commands, gpu->slot->queries, 0, FR_VK_QUERIES);
+    pending_color color = {FR_VK_SCENE_COLOR, {frame->background, frame->exposure, frame->tone_map}};
+    for (uint32_t i = 0; recorded && i < frame->pass_count; i++) {
+        recorded = record_pass(gpu, &frame->passes[i], &color);
+    }
+    if (!recorded || !store_color(gpu, color)) {
+        return false;
+    }
+    copy_outputs(gpu);
     return true;
 }

@@ -28,17 +28,33 @@ static VkAttachmentDescription attachment(VkFormat format, VkSampleCountFlagBits
     };
 }
 
+// As far as the last that has a colour.
+static uint32_t location_count(const fr_vk_pass_key *key) {
+    uint32_t count = FR_VK_COLORS_A_PASS;
+    while (count > 0 && key->colors[count - 1] == VK_FORMAT_UNDEFINED) {
+        count--;
+    }
+    return count;
+}
+
+// Its attachments are the colours that it has, and then the depth.
 static bool make_pass(fr_vk_device *device, fr_vk_pass_key key, VkRenderPass *pass) {
     const VkImageLayout sampled = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-    const uint32_t colors = key.color != VK_FORMAT_UNDEFINED;
-    const VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+    VkAttachmentDescription attachments[FR_VK_COLORS_A_PASS + 1];
+    VkAttachmentReference locations[FR_VK_COLORS_A_PASS];
+    uint32_t colors = 0;
+    for (uint32_t i = 0; i < FR_VK_COLORS_A_PASS; i++) {
+        locations[i] = (VkAttachmentReference){VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+        if (key.colors[i] != VK_FORMAT_UNDEFINED) {
+            locations[i].attachment = colors;
+            attachments[colors++] =
+                attachment(key.colors[i], key.samples, key.is_output ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL : sampled);
+        }
+    }
     const VkAttachmentReference depth = {colors, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
-    const VkAttachmentDescription attachments[] = {
-        attachment(key.color, key.samples, key.is_output ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL : sampled),
-        attachment(FR_VK_DEPTH_FORMAT, key.samples, colors ? depth.layout : sampled),
-    };
-    const VkSubpassDescription subpass = {.colorAttachmentCount = colors,
-                                          .pColorAttachments = &color,
+    attachments[colors] = attachment(FR_VK_DEPTH_FORMAT, key.samples, colors ? depth.layout : sampled);
+    const VkSubpassDescription subpass = {.colorAttachmentCount = location_count(&key),
+                                          .pColorAttachments = locations,
                                           .pDepthStencilAttachment = key.has_depth ? &depth : NULL};
     // No pass waits for a transfer: each frame in flight has its own outputs, so the next is drawn while they are read.
     const VkSubpassDependency dependencies[] = {
@@ -49,7 +65,7 @@ static bool make_pass(fr_vk_device *device, fr_vk_pass_key key, VkRenderPass *pa
     const VkRenderPassCreateInfo info = {
         VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
         .attachmentCount = colors + key.has_depth,
-        .pAttachments = attachments + !colors,
+        .pAttachments = attachments,
         .subpassCount = 1,
         .pSubpasses = &subpass,
         .dependencyCount = FR_COUNT_OF(dependencies),
@@ -125,6 +141,8 @@ static VkPipeline add_fixed_state(fr_vk_device *device, const fr_vk_pipeline_key
         .colorWriteMask =
             VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT,
     };
+    const VkPipelineColorBlendAttachmentState blends[FR_VK_COLORS_A_PASS] = {premultiplied_over, premultiplied_over,
+                                                                             premultiplied_over, premultiplied_over};
     const VkPipelineVertexInputStateCreateInfo inputs = inputs_of(key->program);
     info.pVertexInputState = &inputs;
     info.pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
@@ -143,9 +161,9 @@ static VkPipeline add_fixed_state(fr_vk_device *device, const fr_vk_pipeline_key
         VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = key->pass.samples};
     info.pDepthStencilState = &(VkPipelineDepthStencilStateCreateInfo){
         VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO, .depthTestEnable = key->pass.has_depth};
-    info.pColorBlendState = &(VkPipelineColorBlendStateCreateInfo){
-        VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-        .attachmentCount = key->pass.color != VK_FORMAT_UNDEFINED, .pAttachments = &premultiplied_over};
+    info.pColorBlendState =
+        &(VkPipelineColorBlendStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                               .attachmentCount = location_count(&key->pass), .pAttachments = blends};
     info.pDynamicState =
         &(VkPipelineDynamicStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                             .dynamicStateCount = FR_COUNT_OF(dynamic), .pDynamicStates = dynamic};

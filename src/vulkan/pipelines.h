@@ -5,12 +5,14 @@
 #include "vulkan/descriptors.h"
 #include "vulkan/shaders/interface.h"
 
+#define FR_VK_COLORS_A_PASS 4 // which every device has
+
 // Every pass clears its targets. Keys have no padding, so they are compared as bytes.
 typedef struct fr_vk_pass_key {
-    VkFormat color; // or VK_FORMAT_UNDEFINED for a shadow map, the one kind of depth that is kept
-    VkBool32 has_depth;
+    VkFormat colors[FR_VK_COLORS_A_PASS]; // by location; VK_FORMAT_UNDEFINED where there is none
+    VkBool32 has_depth;                   // which is kept only if there are no colours, as a shadow map
     VkSampleCountFlagBits samples;
-    VkBool32 is_output; // so its colour is read back next, and not sampled
+    VkBool32 is_output; // so its colours are read back next, and not sampled
 } fr_vk_pass_key;
 
 typedef enum fr_vk_program {

@@ -116,7 +116,6 @@ static fr_vk_frame describe_frame(const fr_frame *frame) {
     fr_vk_frame described = {
         .size = {(float)frame->width, (float)frame->height},
         .point_size = frame->point_size,
-        .samples = frame->samples,
         .orthographic = frame->view.orthographic,
         .light_count = (uint32_t)lighting->lights.count,
         .rays = describe_rays(frame->rays),

@@ -306,7 +306,9 @@ def test_deferred_lighting_is_what_rays_find(draw, seconds, selected):
     for i, color in enumerate(LIGHT_COLORS):
         angle = seconds / 2 + np.radians(60 * i)
         to_light = (4 * np.cos(angle), 2, 4 * np.sin(angle)) - points
-        light += (np.maximum((normals * to_light).sum(axis=2), 0) / np.linalg.norm(to_light, axis=2) ** 3)[..., None] * color
+        light += (np.maximum((normals * to_light).sum(axis=2), 0) / np.linalg.norm(to_light, axis=2) ** 3)[
+            ..., None
+        ] * color
     chosen = np.pad((ids == selected) & (ids > 0), 2)
     outline = (chosen[:-4, 2:-2] | chosen[4:, 2:-2] | chosen[2:-2, :-4] | chosen[2:-2, 4:]) & ~chosen[2:-2, 2:-2]
     assert outline.any() == (selected > 0)
@@ -318,7 +320,12 @@ def test_deferred_lighting_is_what_rays_find(draw, seconds, selected):
 def test_the_layers_are_what_rays_find(draw):
     view, ids, albedo, normals, points = boxes_seen()
     depth = np.where(ids > 0, -(points @ view[2, :3] + view[2, 3]), 100)
-    layers = albedo, normals @ view[:3, :3].T / 2 + 0.5, np.dstack([depth / 20] * 3), ids[..., None] // (1, 3, 9) % 3 / 2
+    layers = (
+        albedo,
+        normals @ view[:3, :3].T / 2 + 0.5,
+        np.dstack([depth / 20] * 3),
+        ids[..., None] // (1, 3, 9) % 3 / 2,
+    )
     expected = np.hstack([np.hsplit(layer, 4)[i] for i, layer in enumerate(layers)])
     assert differences(draw("gbuffer", *SMALL, "--layers"), to_srgb(expected), 1).sum() <= 2 * STRAYS
 

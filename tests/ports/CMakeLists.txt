@@ -52,7 +52,7 @@ elseif(TARGET frusta-cli)
     set(fixed_layout setarch -R)
     frusta_add_to_group(threads LAUNCHER ${fixed_layout} TESTS
         base-parallel image-files model-gltf model-large process-memory process-threads raster-determinism
-        render-determinism scene-framing scene-normals)
+        render-determinism render-views scene-framing scene-normals)
     add_dependencies(tests-threads frusta-cli)
     frusta_add_pytest_to_group(threads cli "${fixed_layout}" ${pytest} tests/cli/test_batch.py tests/gltf/test_motion.py)
 endif()

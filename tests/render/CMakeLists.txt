@@ -1,3 +1,3 @@
-foreach(subject ambient color coverage depth determinism direct_light faces ids refusal renderer scenery shading shadow texture)
+foreach(subject ambient color coverage depth determinism direct_light faces ids refusal renderer scenery shading shadow texture views)
     frusta_add_test(render-${subject} SOURCES ${subject}_test.c LIBRARIES frusta-test-support)
 endforeach()

@@ -80,6 +80,33 @@ TEST(overlapped_frames_are_those_drawn_one_by_one) {
     }
 }
 
+TEST(views_are_those_drawn_one_by_one_up_to_the_first_that_fails) {
+    stage *set = create_set((fr_context_desc){0}, 1);
+    const twins pair = twins_create(set->context);
+    shot alone = shot_create(40, 30, FR_FORMAT_RGBA8_SRGB);
+    shot shots[5];
+    fr_render_desc views[5];
+    for (int i = 0; i < 5; i++) {
+        shots[i] = shot_create(40, 30, FR_FORMAT_RGBA8_SRGB);
+        views[i] = shot_aim(&shots[i], view_from(i));
+    }
+    size_t drawn = 0;
+    views[3].samples = 3;
+    assert_fails(fr_render_views(pair.gpu, set->scene, views, 5, &drawn, &error), FR_ERROR_ARGUMENT, "samples is 3");
+    assert_int_equal(drawn, 3);
+    views[3].samples = 0;
+    assert_ok(fr_render_views(pair.gpu, set->scene, views + 3, 2, &drawn, &error));
+    assert_int_equal(drawn, 2);
+    for (int i = 0; i < 5; i++) {
+        assert_ok(draw(pair.gpu, set, i, &alone, &error));
+        assert_true(shots_are_same(&alone, &shots[i]));
+        shot_free(&shots[i]);
+    }
+    shot_free(&alone);
+    twins_destroy(pair);
+    stage_destroy(set);
+}
+
 static void set_fault(const char *function, long nth, int result) {
     char fault[64];
     (void)snprintf(fault, sizeof fault, "%s:%ld:%d", function, nth, result);
@@ -126,6 +153,7 @@ TEST(it_outlives_each_refusal_of_memory_by_the_driver_or_the_allocator) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(overlapped_frames_are_those_drawn_one_by_one),
+        cmocka_unit_test(views_are_those_drawn_one_by_one_up_to_the_first_that_fails),
         cmocka_unit_test(it_outlives_each_refusal_of_memory_by_the_driver_or_the_allocator),
     };
     const int without = status_without_device();

@@ -115,6 +115,8 @@ typedef struct fr_pass {
 typedef struct fr_rasterizer fr_rasterizer;
 
 FR_API fr_status fr_rasterizer_create(fr_context *context, fr_rasterizer **rasterizer, fr_error *error);
+// One that draws on the calling thread alone, for small passes that the caller runs side by side.
+FR_API fr_status fr_rasterizer_create_serial(fr_context *context, fr_rasterizer **rasterizer, fr_error *error);
 FR_API void fr_rasterizer_destroy(fr_rasterizer *rasterizer);
 // A wrong descriptor draws nothing.
 FR_API fr_status fr_rasterize(fr_rasterizer *rasterizer, const fr_pass *pass, fr_error *error);

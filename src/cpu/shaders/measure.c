@@ -1,11 +1,11 @@
-// What is not a colour: ids, normals, distances and shadow maps.
+// What is not a colour. Each output goes to the target of its own number, and a cube's distance to `color`.
 #include "cpu/shaders/stages.h"
 
 // It is w, unless the camera is orthographic.
 static void write_axial_distance(const fr_frame_view *view, fr_pixel_batch *batch) {
     const vfloat range = vf_splat((float)(view->far_distance - view->near_distance));
     for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
-        vf_store(batch->color[0] + lane,
+        vf_store(batch->targets[FR_TARGET_DEPTH].color[0] + lane,
                  view->orthographic ? vf_fma(vf_load(batch->depth + lane), range, vf_splat((float)view->near_distance))
                                     : vf_load(batch->w + lane));
     }
@@ -23,14 +23,15 @@ static void write_cube_distance(const fr_frame_shadow *shadow, fr_pixel_batch *b
 
 static void write_face_ids(const fr_mesh *mesh, fr_pixel_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i++) {
-        const uint32_t id = 1 + fr_mesh_face(mesh, batch->primitive[i]);
-        memcpy(&batch->color[0][i], &id, sizeof id);
+        batch->targets[FR_TARGET_FACE_IDS].integer[i] = 1 + fr_mesh_face(mesh, batch->primitive[i]);
     }
 }
 
-static void write_primitive_ids(const uint32_t *ids, fr_pixel_batch *batch) {
+static void write_ids(const fr_surface *surface, fr_pixel_batch *batch) {
+    const uint32_t *by_primitive = surface->batch->ids;
+    const uint32_t of_item = surface->items[batch->instance].id;
     for (uint32_t i = 0; i < batch->count; i++) {
-        memcpy(&batch->color[0][i], &ids[batch->primitive[i]], sizeof *ids);
+        batch->targets[FR_TARGET_IDS].integer[i] = by_primitive ? by_primitive[batch->primitive[i]] : of_item;
     }
 }
 
@@ -47,9 +48,10 @@ FR_INLINE vvec3 normal_seen(const fr_surface *surface, const fr_pixel_batch *bat
 
 static void write_normals(const fr_surface *surface, fr_pixel_batch *batch) {
     const fr_vec3 *axes = surface->stage->frame->normal_axes;
+    fr_lanes *normals = batch->targets[FR_TARGET_NORMALS].color;
     for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
-        v3_store(batch->color, lane, v3_combine(normal_seen(surface, batch, lane), axes[0], axes[1], axes[2]));
-        vf_store(batch->color[3] + lane, vf_splat(1));
+        v3_store(normals, lane, v3_combine(normal_seen(surface, batch, lane), axes[0], axes[1], axes[2]));
+        vf_store(normals[3] + lane, vf_splat(1));
     }
 }
 
@@ -59,19 +61,21 @@ void fr_measure_pixel(const void *uniforms, fr_pixel_batch *batch) {
         alignas(64) fr_lanes texels[FR_MAP_KINDS][4];
         fr_read_maps(surface, batch, texels);
     }
-    if (surface->measure == FR_MEASURE_AXIAL_DISTANCE) {
-        write_axial_distance(&surface->stage->frame->view, batch);
-    } else if (surface->measure == FR_MEASURE_CUBE_DISTANCE) {
-        write_cube_distance(surface->shadow, batch);
-    } else if (surface->measure == FR_MEASURE_NORMAL) {
-        write_normals(surface, batch);
-    } else if (surface->measure == FR_MEASURE_FACE) {
+    const fr_frame *frame = surface->stage->frame;
+    const fr_frame_pass *pass = surface->stage->pass;
+    if (pass->kind == FR_PASS_SHADOW && frame->lighting.shadows[pass->shadow].face_count == 6) {
+        write_cube_distance(&frame->lighting.shadows[pass->shadow], batch);
+    }
+    if (fr_has_target(pass->writes, FR_TARGET_DEPTH)) {
+        write_axial_distance(&frame->view, batch);
+    }
+    if (fr_has_target(pass->writes, FR_TARGET_IDS)) {
+        write_ids(surface, batch);
+    }
+    if (fr_has_target(pass->writes, FR_TARGET_FACE_IDS)) {
         write_face_ids(surface->batch->mesh, batch);
-    } else if (surface->measure == FR_MEASURE_ID && surface->batch->ids) {
-        write_primitive_ids(surface->batch->ids, batch);
-    } else if (surface->measure == FR_MEASURE_ID) {
-        for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
-            vf_store(batch->color[0] + lane, (vfloat)vi_splat((int32_t)surface->items[batch->instance].id));
-        }
+    }
+    if (fr_has_target(pass->writes, FR_TARGET_NORMALS)) {
+        write_normals(surface, batch);
     }
 }

@@ -123,8 +123,7 @@ FR_SHARED_STRUCT(fr_vk_rays) {
 
 FR_SHARED_STRUCT(fr_vk_frame) {
     fr_vec2 size;
-    float point_size;
-    uint32_t samples;
+    float point_size, more_padding;
     uint32_t orthographic, light_count;
     fr_vec2 padding;
     fr_vk_rays rays, sky_rays;
@@ -164,14 +163,8 @@ FR_SHARED_STRUCT(fr_vk_material) {
     fr_vk_map maps[FR_VK_MAPS];
 };
 
-    // ---- Push constants
-    // -------------------------------------------------------------------------------------------------
-
-#define FR_VK_MEASURE_NOTHING 0
-#define FR_VK_MEASURE_DEPTH 1
-#define FR_VK_MEASURE_ID 2
-#define FR_VK_MEASURE_FACE 3
-#define FR_VK_MEASURE_NORMAL 4
+// ---- Push constants
+// -------------------------------------------------------------------------------------------------
 
 FR_SHARED_STRUCT(fr_vk_item) {
     fr_mat4 model_to_clip, model_to_view;
@@ -184,9 +177,10 @@ FR_SHARED_STRUCT(fr_vk_surface) {
     VkDeviceAddress positions, normals, tangents, uvs, second_uvs, colors, indices, face_ids;
     fr_vec4 color;
     VkDeviceAddress items; // by instance
+    VkDeviceAddress ids;   // by primitive, or 0 where the items' will do
     float least_alpha;
     float handedness; // -1 if it is mirrored, and otherwise 1
-    uint32_t culls_back, measure;
+    uint32_t culls_back, samples;
     uint32_t shadow, face; // that is being drawn
 };
 

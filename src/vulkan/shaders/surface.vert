@@ -78,10 +78,13 @@ void pass_on(Vertex v, uint primitive) {
     v_tangent = vec4(unit(mat3(item.model_to_view) * v.tangent.xyz), v.tangent.w * surface.handedness);
     v_uvs = v.uvs;
     v_color = v.color;
-    v_id = item.id;
+    v_ids = uvec2(item.id, 0);
     v_signs = vec4[](vec4(0), vec4(0));
-    if (SHAPE != FR_VK_SHAPE_TRIANGLES && surface.measure == FR_VK_MEASURE_FACE) {
-        v_id = Words(surface.face_ids).at[primitive];
+    if (SHAPE != FR_VK_SHAPE_TRIANGLES && surface.ids != uvec2(0)) {
+        v_ids.x = Words(surface.ids).at[primitive];
+    }
+    if (SHAPE != FR_VK_SHAPE_TRIANGLES && surface.face_ids != uvec2(0)) {
+        v_ids.y = Words(surface.face_ids).at[primitive];
     }
 }
 
@@ -162,7 +165,7 @@ void place_line(uint primitive, uint from, uint to, vec2 corner) {
     bool drawn = span.x < span.y && min(first.w, last.w) > 0 && run != vec2(0);
     float along = corner.x; // on the screen
     vec2 reach = snapped(normalize(vec2(-run.y, run.x)) / 2);
-    if (frame.samples == 1 || surface.measure != FR_VK_MEASURE_NOTHING) {
+    if (surface.samples == 1) {
         const vec2 major = abs(run.y) > abs(run.x) ? vec2(0, 1) : vec2(1, 0);
         const float extent = dot(run, major);
         const vec2 ends = vec2(diamond_end(start, major, sign(extent)), diamond_end(start + run, major, sign(extent)));

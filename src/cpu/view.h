@@ -1,0 +1,40 @@
+// The scratch memory in which one frame is drawn. passes.c runs each pass, once draws.c has listed its draws.
+#ifndef FRUSTA_CPU_VIEW_H
+#define FRUSTA_CPU_VIEW_H
+
+#include "cpu/assets.h"
+
+// What a draw of the rasterizer's points at.
+typedef struct fr_cpu_draw {
+    fr_shader shader;
+    fr_surface surface;
+    fr_geometry *sorted; // or NULL
+} fr_cpu_draw;
+
+typedef struct fr_cpu_view {
+    const fr_cpu_assets *assets;
+    fr_rasterizer *rasterizer;
+    fr_texture *shadow_maps[FR_MAX_SHADOWS];
+    fr_stage stage;
+    atomic_bool hit;
+
+    // Of the pass being drawn.
+    FR_ARRAY(fr_draw) draws;
+    FR_ARRAY(fr_cpu_draw) draw_data;
+    FR_ARRAY(fr_instance) instances; // by item, or by mark
+    fr_instance sky_instance, grid_instance;
+    fr_viewport viewport;
+} fr_cpu_view;
+
+// Leaves the draws of the stage's pass in `draws`, or returns false when there is no memory. Those that are only to be
+// counted are the batches', with no shaders.
+bool fr_cpu_list_draws(fr_cpu_view *view, bool only_count);
+// Frees what the list made for its pass alone.
+void fr_cpu_clear_draws(fr_cpu_view *view);
+
+// The assets must have all that the frame needs.
+fr_status fr_cpu_run_passes(fr_cpu_view *view, const fr_frame *frame, fr_render_stats *stats, fr_error *error);
+// Counts the passes from `first` on against `limits.overdraw`, and draws nothing. It needs the meshes alone.
+fr_status fr_cpu_check_overdraw(fr_cpu_view *view, const fr_frame *frame, uint32_t first, fr_error *error);
+
+#endif

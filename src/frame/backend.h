@@ -1,0 +1,29 @@
+// What draws frames on some device.
+#ifndef FRUSTA_FRAME_BACKEND_H
+#define FRUSTA_FRAME_BACKEND_H
+
+#include "frame/frame.h"
+
+#define FR_FRAME_SLOTS 2 // frames that may be begun at once
+
+// Whatever takes `stats` adds to their times and counts.
+typedef struct fr_backend {
+    // Takes all that it needs from the frame and its scene. Nothing else is begun in that slot until it is finished.
+    fr_status (*begin)(struct fr_backend *backend, uint32_t slot, const fr_frame *frame, fr_render_stats *stats,
+                       fr_error *error);
+    // NULL if `begin` leaves nothing to do.
+    fr_status (*finish)(struct fr_backend *backend, uint32_t slot, fr_render_stats *stats, fr_error *error);
+    void (*destroy)(struct fr_backend *backend);
+
+    // These three are NULL, unless it can draw frames side by side.
+
+    // Makes the meshes and textures that the frame needs. False when there is no memory.
+    bool (*prepare)(struct fr_backend *backend, const fr_frame *frame);
+    // Whether it has them all, for a frame of a scene that has not changed since another was prepared.
+    bool (*is_prepared)(const struct fr_backend *backend, const fr_frame *frame);
+    // Draws a prepared frame on the calling thread alone, changing nothing that other workers read.
+    fr_status (*draw_on_worker)(struct fr_backend *backend, uint32_t worker, const fr_frame *frame,
+                                fr_render_stats *stats);
+} fr_backend;
+
+#endif

@@ -1,0 +1,64 @@
+// A frame as a list of passes: what each draws, reads and writes. A back end runs them in order, and decides nothing.
+#ifndef FRUSTA_FRAME_PASSES_H
+#define FRUSTA_FRAME_PASSES_H
+
+#include "frame/lighting.h"
+
+// What passes write, and later ones may read. The first few are the caller's images.
+typedef enum fr_frame_target {
+    FR_TARGET_COLOR,
+    FR_TARGET_DEPTH,
+    FR_TARGET_IDS,
+    FR_TARGET_FACE_IDS,
+    FR_TARGET_NORMALS,
+    FR_OUTPUT_COUNT,
+    FR_TARGET_SHADOW_MAP = FR_OUTPUT_COUNT, // the first of FR_MAX_SHADOWS
+} fr_frame_target;
+
+// Sets of targets have a bit for each.
+static inline bool fr_has_target(uint32_t set, uint32_t target) {
+    return set >> target & 1;
+}
+
+typedef enum fr_frame_draw_kind {
+    FR_DRAW_BATCH,
+    FR_DRAW_SKY, // behind everything
+    FR_DRAW_GRID,
+    FR_DRAW_OVERLAY, // all its marks, in order
+} fr_frame_draw_kind;
+
+typedef struct fr_frame_draw {
+    const struct fr_frame_batch *batch; // or NULL, for the other kinds
+    fr_frame_draw_kind kind;
+    uint32_t maps;     // of its material, a bit for each that is read
+    float least_alpha; // of a fragment that is kept; 0 for no test
+    float constant_bias, slope_bias;
+    // Premultiplied "over". It then writes no depth, and shows on a surface that it coincides with.
+    bool blends;
+    bool is_sorted;       // it takes the batch's `indices`, and not the mesh's
+    bool clockwise;       // is how its front faces arrive
+    bool front_wins_ties; // where a back face coincides with it
+    bool clamps_depth;
+    bool reads_primitive; // some id that the pass writes varies within the mesh
+} fr_frame_draw;
+
+typedef enum fr_frame_pass_kind {
+    FR_PASS_SHADOW,  // one face of a shadow map
+    FR_PASS_MEASURE, // every output but colour, from the one surface that is nearest at each pixel's centre
+    FR_PASS_COLOR,   // in linear light with premultiplied alpha; then each sample is tone mapped
+    FR_PASS_OVERLAY, // onto that, with no tone map
+} fr_frame_pass_kind;
+
+typedef struct fr_frame_pass {
+    fr_frame_pass_kind kind;
+    uint32_t reads, writes; // a target in both is drawn over; any other that is written is cleared first
+    uint32_t width, height, samples;
+    fr_convention convention;
+    uint32_t shadow, face; // of FR_PASS_SHADOW
+    const fr_frame_draw *draws;
+    size_t draw_count;
+} fr_frame_pass;
+
+#define FR_MAX_PASSES (6 * FR_MAX_SHADOWS + 3)
+
+#endif

@@ -1,0 +1,30 @@
+#ifndef FRUSTA_RENDER_RENDERER_H
+#define FRUSTA_RENDER_RENDERER_H
+
+#include "frame/backend.h"
+#include "frusta/render.h"
+
+// A frame between its two halves.
+typedef struct fr_begun_frame {
+    fr_frame frame;
+    fr_camera camera;
+    fr_culling culling;
+    fr_render_stats stats;
+    fr_render_stats *wanted_stats;
+} fr_begun_frame;
+
+struct fr_renderer {
+    fr_context *context;
+    fr_backend *backend;
+    fr_begun_frame slots[FR_FRAME_SLOTS];
+    uint32_t oldest, begun_count;
+    fr_frame *worker_frames[]; // for views that are drawn side by side; each is made at its first use
+};
+
+// Plans a frame, and starts its stats.
+fr_status fr_plan_view(fr_frame *frame, const fr_scene *scene, const fr_render_desc *desc, fr_render_stats *stats,
+                       fr_error *error);
+// Whether the renderer can draw that scene, with at most `most_begun` frames begun already.
+fr_status fr_check_renderer(const fr_renderer *renderer, const fr_scene *scene, uint32_t most_begun, fr_error *error);
+
+#endif

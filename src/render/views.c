@@ -1,0 +1,150 @@
+// Many views in one call.
+//
+// Workers draw only the views that are plain sailing. One that fails or has a warning to give is drawn again by the
+// caller's thread when its turn comes, so errors and warnings are fr_render's own, and in order.
+#include "base/cancel.h"
+#include "base/context.h"
+#include "base/error.h"
+#include "base/parallel.h"
+#include "render/renderer.h"
+
+#define RUN_LENGTH 4096 // views that are handed to the workers at once
+
+// A view has a worker to itself only if its scratch is no more than this asks for.
+#define MOST_PIXELS (512 * 512) // of any pass
+#define MOST_ITEMS 16384
+#define MOST_SORTED_PRIMITIVES 65536
+
+#define TILE_PIXELS (64 * 64)
+#define VIEWS_TO_EVEN_OUT 4 // for each thread, so that few of them idle while the last views are drawn
+
+typedef enum progress {
+    UNPREPARED = 0,
+    LEFT_TO_CALLER,
+    DRAWN,
+} progress;
+
+typedef struct run {
+    fr_renderer *renderer;
+    const fr_scene *scene;
+    const fr_render_desc *views;
+    size_t count;
+    size_t next; // the first that may not be drawn
+    uint8_t progress[RUN_LENGTH];
+} run;
+
+// Whether a frame is better drawn by one thread, beside others, than by all of them a tile each.
+static bool suits_one_worker(const run *self, const fr_frame *frame) {
+    size_t pixels = 0;
+    for (uint32_t i = 0; i < frame->pass_count; i++) {
+        pixels = FR_MAX(pixels, (size_t)frame->passes[i].width * frame->passes[i].height);
+    }
+    size_t sorted = 0;
+    for (size_t i = 0; i < frame->batches.count; i++) {
+        sorted += frame->batches.items[i].indices ? frame->batches.items[i].mesh->primitive_count : 0;
+    }
+    const size_t plenty = (size_t)VIEWS_TO_EVEN_OUT * self->renderer->context->thread_count;
+    return pixels <= MOST_PIXELS && frame->items.count <= MOST_ITEMS && sorted <= MOST_SORTED_PRIMITIVES &&
+           self->count >= FR_MIN(plenty, pixels / TILE_PIXELS) && !fr_frame_has_lighting_warning(frame);
+}
+
+// The view's plan in a worker's memory, or NULL if it is not for a worker.
+static const fr_frame *plan_for_worker(const run *self, size_t index, uint32_t worker, fr_render_stats *stats) {
+    fr_frame **frame = &self->renderer->worker_frames[worker];
+    if (!*frame) {
+        *frame = fr_alloc_zeroed(self->renderer->context, 1, sizeof **frame);
+    }
+    const bool planned = *frame && fr_plan_view(*frame, self->scene, &self->views[index], stats, NULL) == FR_OK;
+    return planned && suits_one_worker(self, *frame) ? *frame : NULL;
+}
+
+static progress try_view(const run *self, size_t index, uint32_t worker) {
+    fr_backend *backend = self->renderer->backend;
+    fr_render_stats stats;
+    const fr_frame *frame = fr_is_cancelled(self->scene->context) ? NULL : plan_for_worker(self, index, worker, &stats);
+    if (frame && !backend->is_prepared(backend, frame)) {
+        return UNPREPARED;
+    }
+    if (!frame || backend->draw_on_worker(backend, worker, frame, &stats) != FR_OK) {
+        return LEFT_TO_CALLER;
+    }
+    stats.hit &= !fr_frame_is_transparent(frame);
+    if (self->views[index].stats) {
+        *self->views[index].stats = stats;
+    }
+    return stats.hit ? DRAWN : LEFT_TO_CALLER;
+}
+
+static void view_job(void *user, size_t job, uint32_t worker) {
+    run *self = user;
+    const size_t index = self->next + job;
+    if (self->progress[index] == UNPREPARED) {
+        self->progress[index] = (uint8_t)try_view(self, index, worker);
+    }
+}
+
+// Prepares what the next view needs, and has the workers draw every view for which that is enough. False, with nothing
+// drawn, if the next view is not for a worker.
+static bool share_out(run *self) {
+    fr_backend *backend = self->renderer->backend;
+    fr_render_stats stats;
+    const fr_frame *frame = plan_for_worker(self, self->next, 0, &stats);
+    if (!frame || !backend->prepare(backend, frame)) {
+        return false;
+    }
+    fr_parallel_for(self->renderer->context, self->count - self->next, view_job, self);
+    return true;
+}
+
+static fr_status draw_run(run *self, fr_error *error) {
+    bool sharing = self->count > 1;
+    for (; self->next < self->count; self->next++) {
+        if (sharing && self->progress[self->next] == UNPREPARED) {
+            sharing = share_out(self); // views are mostly alike, so once one is too large the rest are not tried
+        }
+        if (self->progress[self->next] != DRAWN) {
+            FR_TRY(fr_render(self->renderer, self->scene, &self->views[self->next], error));
+        }
+    }
+    return FR_OK;
+}
+
+static fr_status draw_side_by_side(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *views,
+                                   size_t count, size_t *drawn, fr_error *error) {
+    fr_status status = FR_OK;
+    while (status == FR_OK && *drawn < count) {
+        run self = {renderer, scene, views + *drawn, FR_MIN(count - *drawn, RUN_LENGTH)};
+        status = draw_run(&self, error);
+        *drawn += self.next;
+    }
+    return status;
+}
+
+// Each view is begun before the one before it is finished.
+static fr_status draw_overlapped(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *views,
+                                 size_t count, size_t *drawn, fr_error *error) {
+    fr_status status = count ? fr_render_begin(renderer, scene, views, error) : FR_OK;
+    while (status == FR_OK && *drawn < count) {
+        status = *drawn + 1 < count ? fr_render_begin(renderer, scene, &views[*drawn + 1], error) : FR_OK;
+        const fr_status finished = fr_render_finish(renderer, error);
+        status = finished == FR_OK ? status : finished;
+        *drawn += finished == FR_OK;
+    }
+    if (renderer->begun_count) {
+        (void)fr_render_finish(renderer, NULL);
+    }
+    return status;
+}
+
+fr_status fr_render_views(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *views, size_t count,
+                          size_t *drawn, fr_error *error) {
+    size_t unwanted = 0;
+    drawn = drawn ? drawn : &unwanted;
+    *drawn = 0;
+    FR_TRY(fr_check_renderer(renderer, scene, 0, error));
+    if (count > 0) {
+        FR_REQUIRE(error, views);
+    }
+    return (renderer->backend->prepare ? draw_side_by_side : draw_overlapped)(renderer, scene, views, count, drawn,
+                                                                              error);
+}
