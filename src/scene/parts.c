@@ -104,6 +104,10 @@ static bool add_whole(fr_scene *scene, fr_soup *soup, uint32_t first_face, fr_pa
         fr_mesh_release(scene->context, &mesh);
         return false;
     }
+    if (part->loose) {
+        *part->loose = mesh;
+        return true;
+    }
     return fr_scene_adopt_mesh(scene, &mesh, &part->mesh, NULL) == FR_OK;
 }
 

@@ -195,7 +195,7 @@ FR_FOR_IO void fr_scene_roll_back(fr_scene *scene, fr_scene_mark mark);
 // These take over the pixels, or the mesh's arrays, even when they fail, and zero their argument.
 FR_FOR_IO fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const fr_scene_image **added,
                                          fr_error *error);
-fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error);
+FR_FOR_IO fr_status fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added, fr_error *error);
 
 // Adds a mesh on another's arrays, which must not be deformed. False when there is no memory.
 FR_FOR_IO bool fr_scene_lend_mesh(fr_scene *scene, const fr_mesh *lender, const fr_material *material,
@@ -212,7 +212,7 @@ FR_FOR_IO char *fr_copy_name(const fr_context *context, const char *name);
 FR_FOR_IO const char *fr_scene_keep_name(fr_scene *scene, const char *name);
 
 // Frees the arrays, and zeroes the mesh.
-void fr_mesh_release(const fr_context *context, fr_mesh *mesh);
+FR_FOR_IO void fr_mesh_release(const fr_context *context, fr_mesh *mesh);
 
 // Whether `item`, an image, a material or a mesh, is in the scene's `array` of them.
 #define FR_SCENE_HOLDS(array, item) ((item)->index < (array).count && (array).items[(item)->index] == (item))

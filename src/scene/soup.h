@@ -49,6 +49,8 @@ typedef struct fr_part {
     const fr_material *material;
     int64_t face_offset; // added to the soup's numbers
     const fr_mesh *mesh; // the result; stays NULL if the part has no primitives
+    // If set, the mesh is left here for fr_scene_adopt_mesh. The scene is then not changed, so any thread may make it.
+    fr_mesh *loose;
 } fr_part;
 
 // Adds a mesh for each part. Normals are computed before the parts are separated, so their borders show no seam.

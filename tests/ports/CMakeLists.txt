@@ -17,7 +17,8 @@ endfunction()
 
 function(frusta_add_pytest_to_group group name launcher)
     add_test(NAME ${group}:${name} CONFIGURATIONS ${group} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-        COMMAND ${launcher} ${CMAKE_COMMAND} -E env FRUSTA_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1 ${ARGN})
+        COMMAND ${launcher} ${CMAKE_COMMAND} -E env FRUSTA_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
+            FRUSTA_HAS_DRACO=$<BOOL:${FRUSTA_HAS_DRACO}> ${ARGN})
     set_tests_properties(${group}:${name} PROPERTIES LABELS ${group})
 endfunction()
 
@@ -54,5 +55,6 @@ elseif(TARGET frusta-cli)
         base-parallel image-files model-gltf model-large process-memory process-threads raster-determinism
         render-determinism render-views scene-framing scene-normals)
     add_dependencies(tests-threads frusta-cli)
-    frusta_add_pytest_to_group(threads cli "${fixed_layout}" ${pytest} tests/cli/test_batch.py tests/gltf/test_motion.py)
+    frusta_add_pytest_to_group(threads cli "${fixed_layout}" ${pytest} tests/cli/test_batch.py tests/gltf/test_motion.py
+        tests/gltf/test_side_by_side.py)
 endif()

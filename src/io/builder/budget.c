@@ -22,13 +22,18 @@ fr_status fr_budget_try_draw(const fr_budget *budget, uint64_t primitives, uint6
     return fr_budget_draw(&trial, primitives, objects, cause);
 }
 
-fr_status fr_budget_unpack(fr_budget *budget, fr_expense expense, uint64_t bytes, fr_error *cause) {
-    const uint64_t total = budget->unpacked[expense] = fr_capped_sum(budget->unpacked[expense], bytes);
+static fr_status check_expansion(const fr_budget *budget, fr_expense expense, uint64_t total, fr_error *cause) {
     if (total <= free_bytes[expense]) {
         return FR_OK;
     }
     const uint64_t times = (total - free_bytes[expense] - 1) / FR_MAX(*budget->bytes_read, 1) + 1;
     return fr_check_limit(budget->context, FR_LIMIT_EXPANSION, times, NULL, cause);
+}
+
+fr_status fr_budget_unpack(fr_budget *budget, fr_expense expense, uint64_t bytes, fr_error *cause) {
+    budget->unpacked[expense] = fr_capped_sum(budget->unpacked[expense], bytes);
+    FR_TRY(check_expansion(budget, expense, budget->unpacked[expense], cause));
+    return budget->pool ? check_expansion(budget, expense, *budget->pool += bytes, cause) : FR_OK;
 }
 
 fr_status fr_budget_foresee(const fr_budget *budget, uint64_t bytes, fr_error *cause) {

@@ -17,6 +17,8 @@ typedef struct fr_budget {
     uint64_t primitives, objects; // with those of the scene's earlier files
     const uint64_t *bytes_read;   // the source's count
     uint64_t unpacked[FR_EXPENSES];
+    // Of copies that spend side by side, on one expense: the total that they have all reached together. Or NULL.
+    _Atomic uint64_t *pool;
 } fr_budget;
 
 // These count what they are given, even when they refuse it. Their messages name no file.

@@ -251,6 +251,39 @@ TEST(any_allocation_may_fail_and_leaks_nothing) {
     }
 }
 
+// What threads could not unpack side by side is tried again in turn, so the load may yet succeed.
+TEST(an_allocation_may_fail_among_threads) {
+    static float corners[3 * 1026 + 6];
+    for (size_t i = 0; i < FR_COUNT_OF(corners); i++) {
+        corners[i] = (float)(i * i % 97);
+    }
+    write_bytes("heavy.bin", corners, sizeof corners);
+#define CORNERS "{'bufferView':0,'componentType':5126,'type':'VEC3','count':1026,'byteOffset':"
+    (void)load_text(replaced("{'asset':{'version':'2.0'},'buffers':[{'uri':'heavy.bin','byteLength':12336}],"
+                             "'bufferViews':[{'buffer':0,'byteLength':12336}],"
+                             "'accessors':[" CORNERS "0}," CORNERS "12}," CORNERS "24}],"
+                             "'meshes':[{'primitives':[{'attributes':{'POSITION':0}},{'attributes':{'POSITION':1}},"
+                             "{'attributes':{'POSITION':2},'targets':[{'POSITION':0}]}]}],'nodes':[{'mesh':0}]}",
+                             "'", "\"")
+                        .bytes);
+    const uint64_t whole = fingerprint();
+    long recoveries = 0;
+    for (long nth = 1, refused = true; refused; nth++) {
+        fr_scene_destroy(the.scene);
+        the.scene = NULL;
+        const long blocks_before = the.memory.live_blocks;
+        meter_refuse(&the.memory, nth);
+        const fr_status status = try_load("model", NULL);
+        refused = meter_relent(&the.memory);
+        assert_true(status == FR_OK ? fingerprint() == whole : refused && status == FR_ERROR_MEMORY);
+        recoveries += refused && status == FR_OK;
+        fr_scene_destroy(the.scene);
+        the.scene = NULL;
+        assert_int_equal(the.memory.live_blocks, blocks_before);
+    }
+    assert_true(recoveries > 0);
+}
+
 TEST(any_one_wrong_character_gives_an_error_or_a_valid_scene) {
     content file = with_material("'normalTexture':{'index':0}");
     for (size_t i = 0; i < file.size; i++) {
@@ -279,6 +312,7 @@ int main(void) {
         cmocka_unit_test(a_hidden_node_hides_its_instances_and_is_not_copied_out),
         cmocka_unit_test(the_hosts_locale_makes_no_difference),
         cmocka_unit_test(any_allocation_may_fail_and_leaks_nothing),
+        cmocka_unit_test(an_allocation_may_fail_among_threads),
         cmocka_unit_test(any_one_wrong_character_gives_an_error_or_a_valid_scene),
     };
     return cmocka_run_group_tests(tests, fixture_start, fixture_stop);

@@ -136,6 +136,9 @@ bool fr_gltf_view(fr_gltf *gltf, const json_t *parent, fr_bytes *bytes, size_t *
                                (unsigned long long)given_stride);
     }
     fr_gltf_blob *blob = &gltf->view_blobs[index];
+    if (!blob->bytes.data && gltf->is_copy) {
+        return FR_GLTF_FAIL(gltf, FR_ERROR_UNSUPPORTED, NULL, NULL, "a view has not been read");
+    }
     if (!blob->bytes.data && !(packing ? unpack_view(gltf, packing, blob) : read_range(gltf, view, &blob->bytes))) {
         return false;
     }

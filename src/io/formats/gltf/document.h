@@ -39,12 +39,19 @@ typedef struct fr_gltf_floats {
     size_t finite_count, sorted_count; // of the values from the first on that are finite, and that never fall
 } fr_gltf_floats;
 
+// A primitive's first use, if it takes long enough to be worth a thread: see read_ahead.h.
+typedef struct fr_gltf_heavy {
+    const json_t *primitive;
+    bool is_rigid;
+} fr_gltf_heavy;
+
 typedef struct fr_gltf {
     fr_builder *builder;
     fr_scene *scene; // these three are the builder's
     fr_context *context;
     fr_budget *budget;
     fr_error error;
+    bool is_copy; // for one job among others, which may change only its own error and budget
 
     fr_json_document json;
     fr_bytes binary_chunk;
@@ -59,6 +66,7 @@ typedef struct fr_gltf {
     bool *is_shown;   // each node
     bool *is_morphed; // each node: whether an animation sets its weights
 
+    FR_ARRAY(fr_gltf_heavy) heavy; // in the order that the nodes come to them
     fr_names float_sources;
     FR_ARRAY(fr_gltf_floats) floats; // for each of those sources
     fr_names warned_of;
@@ -129,6 +137,8 @@ bool fr_gltf_check_extensions(fr_gltf *gltf);
 
 // Gives a node its morph weights, unless it has them already. Only one that deforms a mesh needs any.
 bool fr_gltf_read_weights(fr_gltf *gltf, uint32_t node_index);
+// Of a node with a mesh. FR_NO_INDEX also if the mesh has no joints.
+uint32_t fr_gltf_skin_of(fr_gltf *gltf, size_t node);
 // Whether a node with a mesh needs a copy of its own.
 bool fr_gltf_node_deforms(fr_gltf *gltf, size_t node);
 

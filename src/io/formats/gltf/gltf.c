@@ -54,6 +54,7 @@ static void release(fr_gltf *gltf) {
     fr_free(gltf->context, gltf->mesh_facts);
     fr_free(gltf->context, gltf->is_shown);
     fr_free(gltf->context, gltf->is_morphed);
+    fr_free(gltf->context, gltf->heavy.items);
     fr_free(gltf->context, gltf->floats.items);
     fr_names_release(gltf->context, &gltf->float_sources);
     fr_names_release(gltf->context, &gltf->warned_of);

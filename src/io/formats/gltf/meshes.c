@@ -1,8 +1,5 @@
 #include "io/formats/gltf/meshes.h"
 
-#include "io/formats/gltf/accessors.h"
-#include "io/formats/gltf/draco.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,17 +9,7 @@
 #define INFLUENCE_CHECK_WORK 8 // for each vertex and set of four joints
 #define SKIN_WORK 32           // likewise
 
-typedef struct reader {
-    fr_gltf *gltf;
-    const json_t *primitive, *attributes;
-    const json_t *draco_ids; // of the attributes that are in `draco`
-    fr_draco_mesh *draco;
-    uint64_t draco_bytes; // reserved for it
-    uint32_t vertex_count;
-    uint32_t *used; // the selection's places
-    fr_selection selection;
-    fr_soup soup;
-} reader;
+typedef fr_gltf_unpacked reader;
 
 // ---- Attributes -----------------------------------------------------------------------------------------------------
 
@@ -35,6 +22,7 @@ static fr_status admit_draco(void *user, const fr_draco_demand *demand, fr_error
         return FR_OUT_OF_MEMORY(cause);
     }
     self->draco_bytes += demand->held_bytes;
+    self->draco_primitives = FR_MAX(self->draco_primitives, demand->primitives);
     return FR_OK;
 }
 #endif
@@ -115,19 +103,45 @@ static fr_gltf_name numbered(const char *stem, uint32_t number) {
     return name;
 }
 
-fr_gltf_name fr_gltf_uv_set_name(const fr_gltf_material *material, uint32_t slot) {
-    return numbered("TEXCOORD", material ? material->uv_sets[slot] : slot);
+fr_gltf_attribute fr_gltf_attribute_at(const fr_gltf_material *material, size_t index) {
+    static const fr_gltf_attribute attributes[FR_GLTF_ATTRIBUTES] = {
+        {{"POSITION"}, FR_POSITION, 3}, {{"NORMAL"}, FR_NORMAL, 3}, {{"TANGENT"}, FR_TANGENT, 4},
+        {{"COLOR_0"}, FR_COLOR, 4},     {{"TEXCOORD_0"}, FR_UV, 2}, {{"TEXCOORD_1"}, FR_SECOND_UV, 2},
+    };
+    fr_gltf_attribute attribute = attributes[index];
+    const uint32_t slot = attribute.kind == FR_SECOND_UV;
+    if (material && (attribute.kind == FR_UV || attribute.kind == FR_SECOND_UV) && material->uv_sets[slot] != slot) {
+        attribute.name = numbered("TEXCOORD", material->uv_sets[slot]);
+    }
+    return attribute;
 }
 
-static bool read_vertices(reader *self, const fr_gltf_material *material) {
+// Tangents mean nothing without the normals that they were made for.
+static bool is_kept(const json_t *attributes, const fr_gltf_attribute *attribute) {
+    return json_object_get(attributes, attribute->name.text) &&
+           (attribute->kind != FR_TANGENT || json_object_get(attributes, "NORMAL"));
+}
+
+bool fr_gltf_open_views(fr_gltf *gltf, const json_t *primitive) {
+    const reader self = {gltf, primitive, fr_gltf_object(gltf, primitive, "attributes")};
+    const fr_gltf_material *material = fr_gltf_material_of(gltf, primitive);
+    for (size_t i = 0; i < FR_GLTF_ATTRIBUTES; i++) {
+        const fr_gltf_attribute attribute = fr_gltf_attribute_at(material, i);
+        if (is_kept(self.attributes, &attribute)) {
+            (void)open_attribute(&self, self.attributes, attribute.name.text, attribute.width, &(fr_accessor){0});
+        }
+    }
+    return fr_gltf_ok(gltf);
+}
+
+static bool read_vertices(reader *self) {
+    const fr_gltf_material *material = fr_gltf_material_of(self->gltf, self->primitive);
     fr_soup_attribute *to = self->soup.attributes;
-    to[FR_POSITION].values = read_attribute(self, "POSITION", 3);
-    to[FR_NORMAL].values = read_attribute(self, "NORMAL", 3);
-    to[FR_TANGENT].values = to[FR_NORMAL].values ? read_attribute(self, "TANGENT", 4) : NULL;
-    to[FR_COLOR].values = read_attribute(self, "COLOR_0", 4);
-    for (uint32_t slot = 0; slot < 2; slot++) {
-        const fr_gltf_name name = fr_gltf_uv_set_name(material, slot);
-        to[slot == 0 ? FR_UV : FR_SECOND_UV].values = read_attribute(self, name.text, 2);
+    for (size_t i = 0; i < FR_GLTF_ATTRIBUTES; i++) {
+        const fr_gltf_attribute attribute = fr_gltf_attribute_at(material, i);
+        if (is_kept(self->attributes, &attribute)) {
+            to[attribute.kind].values = read_attribute(self, attribute.name.text, attribute.width);
+        }
     }
     if (!to[FR_UV].values) {
         // A mesh with one set gives it to every map.
@@ -319,7 +333,7 @@ static bool prepare_to_deform(reader *self, fr_deformer *deformer) {
 
 // ---- The mesh -------------------------------------------------------------------------------------------------------
 
-static bool add_soup(reader *self, fr_part *part, size_t *left_out) {
+static bool make_mesh(reader *self) {
     fr_soup *soup = &self->soup;
     if (soup->primitive == FR_TRIANGLES && !soup->attributes[FR_NORMAL].values) {
         if (!fr_gltf_spend(self->gltf, self->primitive, fr_primitive_count(soup), FR_GLTF_FLAT_BYTES)) {
@@ -333,21 +347,31 @@ static bool add_soup(reader *self, fr_part *part, size_t *left_out) {
             soup->smoothing[i] = FR_SMOOTH_NEVER;
         }
     }
-    return fr_scene_add_soup(self->gltf->scene, soup, part, 1, left_out, NULL) == FR_OK ||
+    const fr_gltf_material *material = fr_gltf_material_of(self->gltf, self->primitive);
+    fr_part part = {.material = material ? material->added : NULL, .loose = &self->mesh};
+    return fr_scene_add_soup(self->gltf->scene, soup, &part, 1, &self->left_out, NULL) == FR_OK ||
            FR_GLTF_OUT_OF_MEMORY(self->gltf);
 }
 
-static bool add_deformed(reader *self, const json_t *targets, fr_deformer made, fr_part *part, size_t *left_out) {
+static bool adopt_mesh(reader *self, fr_gltf_geometry *made) {
+    self->mesh.first_face += made->first_face;
+    return self->mesh.primitive_count == 0 ||
+           fr_scene_adopt_mesh(self->gltf->scene, &self->mesh, &made->mesh, NULL) == FR_OK ||
+           FR_GLTF_OUT_OF_MEMORY(self->gltf);
+}
+
+static bool add_deformed(reader *self, const fr_deformer *given, fr_gltf_geometry *made) {
     fr_gltf *gltf = self->gltf;
-    if (!FR_GLTF_PUSH(gltf, gltf->rig.deformers, made)) {
+    if (!FR_GLTF_PUSH(gltf, gltf->rig.deformers, *given)) {
         return false;
     }
     fr_deformer *deformer = &gltf->rig.deformers.items[gltf->rig.deformers.count - 1];
-    if (!read_targets(self, targets, deformer) || (made.skin != FR_NO_INDEX && !read_influences(self, deformer)) ||
-        !prepare_to_deform(self, deformer) || !add_soup(self, part, left_out)) {
+    if (!read_targets(self, json_object_get(self->primitive, "targets"), deformer) ||
+        (given->skin != FR_NO_INDEX && !read_influences(self, deformer)) || !prepare_to_deform(self, deformer) ||
+        !make_mesh(self) || !adopt_mesh(self, made)) {
         return false;
     }
-    deformer->mesh = part->mesh ? gltf->scene->meshes.items[part->mesh->index] : NULL;
+    deformer->mesh = made->mesh ? gltf->scene->meshes.items[made->mesh->index] : NULL;
     return !deformer->mesh || fr_deformer_keep_rest(gltf->context, deformer) || FR_GLTF_OUT_OF_MEMORY(gltf);
 }
 
@@ -356,29 +380,44 @@ const fr_gltf_material *fr_gltf_material_of(fr_gltf *gltf, const json_t *primiti
     return index == FR_NO_INDEX ? NULL : &gltf->material_uses[index];
 }
 
-fr_gltf_geometry fr_gltf_make_geometry(fr_gltf *gltf, const json_t *primitive, const fr_deformer *deformer,
-                                       const uint32_t faces[3]) {
-    reader self = {gltf, primitive, fr_gltf_object(gltf, primitive, "attributes")};
-    const fr_gltf_material *material = fr_gltf_material_of(gltf, primitive);
-    const uint64_t spent = gltf->budget->unpacked[FR_FOR_GEOMETRY];
-    fr_gltf_geometry made = {0};
-    if (fr_gltf_require(gltf, primitive, "attributes") && !json_object_get(self.attributes, "POSITION")) {
-        fr_gltf_warn(gltf, "POSITION", primitive, "has no POSITION, so it is left out");
-    } else if (read_corners(&self) && self.soup.corner_count > 0 && read_vertices(&self, material)) {
-        made.primitive = self.soup.primitive;
-        made.first_face = faces[made.primitive];
-        made.face_count = (uint32_t)fr_primitive_count(&self.soup);
-        fr_part part = {.material = material ? material->added : NULL, .face_offset = made.first_face};
-        (void)(deformer ? add_deformed(&self, json_object_get(primitive, "targets"), *deformer, &part, &made.left_out)
-                        : add_soup(&self, &part, &made.left_out));
-        made.mesh = part.mesh;
-    }
-    made.cost = gltf->budget->unpacked[FR_FOR_GEOMETRY] - spent;
-    fr_soup_release(gltf->context, &self.soup);
-    fr_free(gltf->context, self.used);
+static void release_draco(const fr_context *context, reader *self) {
 #ifdef FR_HAS_DRACO
-    fr_draco_destroy(self.draco);
-    fr_memory_give_back(gltf->context, self.draco_bytes);
+    fr_draco_destroy(self->draco);
 #endif
+    fr_memory_give_back(context, self->draco_bytes);
+    self->draco = NULL;
+    self->draco_bytes = 0;
+}
+
+void fr_gltf_unpack(fr_gltf *gltf, const json_t *primitive, bool is_rigid, fr_gltf_unpacked *unpacked) {
+    reader *self = unpacked;
+    *self = (reader){gltf, primitive, fr_gltf_object(gltf, primitive, "attributes")};
+    if (fr_gltf_require(gltf, primitive, "attributes") && !json_object_get(self->attributes, "POSITION")) {
+        fr_gltf_warn(gltf, "POSITION", primitive, "has no POSITION, so it is left out");
+    } else if (read_corners(self) && self->soup.corner_count > 0 && read_vertices(self)) {
+        self->face_count = (uint32_t)fr_primitive_count(&self->soup);
+        if (is_rigid) { // or else Draco may still hold its joints
+            release_draco(gltf->context, self);
+            (void)make_mesh(self);
+        }
+    }
+}
+
+void fr_gltf_unpacked_release(const fr_context *context, fr_gltf_unpacked *unpacked) {
+    fr_mesh_release(context, &unpacked->mesh);
+    fr_soup_release(context, &unpacked->soup);
+    fr_free(context, unpacked->used);
+    release_draco(context, unpacked);
+    *unpacked = (fr_gltf_unpacked){0};
+}
+
+fr_gltf_geometry fr_gltf_add_unpacked(fr_gltf_unpacked *unpacked, const fr_deformer *deformer,
+                                      const uint32_t faces[3]) {
+    const fr_primitive primitive = unpacked->soup.primitive;
+    fr_gltf_geometry made = {NULL, primitive, faces[primitive], unpacked->face_count};
+    if (made.face_count > 0 && fr_gltf_ok(unpacked->gltf)) {
+        (void)(deformer ? add_deformed(unpacked, deformer, &made) : adopt_mesh(unpacked, &made));
+    }
+    made.left_out = unpacked->left_out;
     return made;
 }

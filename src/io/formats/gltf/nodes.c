@@ -48,11 +48,15 @@ static fr_gltf_mesh study_mesh(fr_gltf *gltf, const json_t *mesh) {
     return facts;
 }
 
-bool fr_gltf_node_deforms(fr_gltf *gltf, size_t node) {
+uint32_t fr_gltf_skin_of(fr_gltf *gltf, size_t node) {
     const json_t *json = json_array_get(gltf->nodes, node);
-    const fr_gltf_mesh *mesh = &gltf->mesh_facts[fr_gltf_index(gltf, json, "mesh", gltf->meshes)];
-    return gltf->is_morphed[node] || json_object_get(json, "weights") ||
-           (mesh->has_joints && fr_gltf_index(gltf, json, "skin", gltf->skins) != FR_NO_INDEX);
+    const uint32_t skin = fr_gltf_index(gltf, json, "skin", gltf->skins);
+    return gltf->mesh_facts[fr_gltf_index(gltf, json, "mesh", gltf->meshes)].has_joints ? skin : FR_NO_INDEX;
+}
+
+bool fr_gltf_node_deforms(fr_gltf *gltf, size_t node) {
+    return gltf->is_morphed[node] || json_object_get(json_array_get(gltf->nodes, node), "weights") ||
+           fr_gltf_skin_of(gltf, node) != FR_NO_INDEX;
 }
 
 static bool study_mesh_of(fr_gltf *gltf, const json_t *node) {

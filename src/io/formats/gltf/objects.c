@@ -137,8 +137,7 @@ static bool add_node(placer *self, uint32_t node, uint32_t mesh) {
     const json_t *json = json_array_get(gltf->nodes, node);
     const json_t *mesh_json = json_array_get(gltf->meshes, mesh);
     const json_t *primitives = fr_gltf_array(gltf, mesh_json, "primitives");
-    fr_attachment at = {.node = node, .skin = fr_gltf_index(gltf, json, "skin", gltf->skins), .instance = FR_NO_INDEX};
-    at.skin = gltf->mesh_facts[mesh].has_joints ? at.skin : FR_NO_INDEX;
+    fr_attachment at = {.node = node, .skin = fr_gltf_skin_of(gltf, node), .instance = FR_NO_INDEX};
     mesh_run own = {0};
     mesh_run *run = fr_gltf_node_deforms(gltf, node) ? &own : &self->uses[mesh].shared;
     const size_t first_instance = gltf->rig.instances.count;

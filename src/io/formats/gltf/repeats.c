@@ -27,11 +27,10 @@ static source_name name_source(fr_gltf *gltf, const json_t *primitive) {
     append_index(&source, primitive, "mode");
     append_index(&source, primitive, "indices");
     append_index(&source, packing, "bufferView");
-    const fr_gltf_name uvs[] = {fr_gltf_uv_set_name(material, 0), fr_gltf_uv_set_name(material, 1)};
-    const char *const names[] = {"POSITION", "NORMAL", "TANGENT", "COLOR_0", uvs[0].text, uvs[1].text};
-    for (size_t i = 0; i < FR_COUNT_OF(names); i++) {
-        append_index(&source, json_object_get(primitive, "attributes"), names[i]);
-        append_index(&source, json_object_get(packing, "attributes"), names[i]);
+    for (size_t i = 0; i < FR_GLTF_ATTRIBUTES; i++) {
+        const fr_gltf_name name = fr_gltf_attribute_at(material, i).name;
+        append_index(&source, json_object_get(primitive, "attributes"), name.text);
+        append_index(&source, json_object_get(packing, "attributes"), name.text);
     }
     return source;
 }
@@ -59,12 +58,13 @@ static fr_gltf_geometry share_geometry(fr_gltf *gltf, fr_gltf_geometries *geomet
     if (number < geometries->made.count) {
         return repeat_geometry(gltf, primitive, geometries->made.items[number], faces);
     }
-    const fr_gltf_geometry made = fr_gltf_make_geometry(gltf, primitive, NULL, faces);
+    const fr_gltf_geometry made = fr_gltf_make_geometry(gltf, &geometries->ahead, primitive, NULL, faces);
     (void)FR_GLTF_PUSH(gltf, geometries->made, made);
     return made;
 }
 
 void fr_gltf_geometries_release(const fr_context *context, fr_gltf_geometries *geometries) {
+    fr_gltf_read_ahead_release(context, &geometries->ahead);
     fr_names_release(context, &geometries->sources);
     fr_free(context, geometries->made.items);
 }
@@ -75,10 +75,10 @@ bool fr_gltf_add_mesh(fr_gltf *gltf, fr_gltf_geometries *geometries, const json_
     if (!fr_gltf_spend(gltf, primitive, FR_GLTF_PRIMITIVE_BYTES + TARGET_WORK * target_count, 1)) {
         return false;
     }
-    const fr_gltf_geometry made =
-        target_count > 0 || at->skin != FR_NO_INDEX
-            ? fr_gltf_make_geometry(gltf, primitive, &(fr_deformer){.node = at->node, .skin = at->skin}, faces)
-            : share_geometry(gltf, geometries, primitive, faces);
+    const fr_gltf_geometry made = target_count > 0 || at->skin != FR_NO_INDEX
+                                      ? fr_gltf_make_geometry(gltf, &geometries->ahead, primitive,
+                                                              &(fr_deformer){.node = at->node, .skin = at->skin}, faces)
+                                      : share_geometry(gltf, geometries, primitive, faces);
     faces[made.primitive] += made.face_count;
     gltf->builder->left_out += made.left_out;
     *added = made.mesh;

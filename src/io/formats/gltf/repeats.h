@@ -2,12 +2,13 @@
 #ifndef FRUSTA_IO_FORMATS_GLTF_REPEATS_H
 #define FRUSTA_IO_FORMATS_GLTF_REPEATS_H
 
-#include "io/formats/gltf/meshes.h"
+#include "io/formats/gltf/read_ahead.h"
 
 // Zeroed, it is empty.
 typedef struct fr_gltf_geometries {
     fr_names sources;
     FR_ARRAY(fr_gltf_geometry) made; // for each source
+    fr_gltf_read_ahead ahead;
 } fr_gltf_geometries;
 
 void fr_gltf_geometries_release(const fr_context *context, fr_gltf_geometries *geometries);

@@ -8,6 +8,8 @@
 #define OPAQUE_TRIANGLE_BYTES 1
 #define SLOW_PRIMITIVE_BYTES 16
 
+#define LEAST_HEAVY_CORNERS 1024 // with fewer, handing a primitive to a thread costs about what it saves
+
 typedef struct demand {
     bool is_known;
     uint64_t primitives, objects, bytes;
@@ -22,7 +24,7 @@ static bool is_opaque(fr_gltf *gltf, const json_t *primitive) {
     return (!mode || strcmp(mode, "OPAQUE") == 0) && !fr_gltf_extension(gltf, material, "KHR_materials_transmission");
 }
 
-static void add_primitive(fr_gltf *gltf, const json_t *primitive, bool *is_seen, demand *mesh) {
+static void add_primitive(fr_gltf *gltf, const json_t *primitive, bool is_skinned, bool *is_seen, demand *mesh) {
     mesh->objects++;
     mesh->bytes += FR_GLTF_PRIMITIVE_BYTES;
     const json_t *attributes = fr_gltf_object(gltf, primitive, "attributes");
@@ -48,18 +50,24 @@ static void add_primitive(fr_gltf *gltf, const json_t *primitive, bool *is_seen,
         count * (each == 3 && is_opaque(gltf, primitive) ? OPAQUE_TRIANGLE_BYTES : SLOW_PRIMITIVE_BYTES);
     const uint64_t bytes = (each == 3 && !json_object_get(attributes, "NORMAL") ? count * FR_GLTF_FLAT_BYTES : 0) +
                            listed * sizeof(uint32_t) + vertices * (sizeof(fr_vec3) + FR_GLTF_VERTEX_BYTES);
-    const uint32_t corner_source = has_indices ? fr_gltf_index(gltf, primitive, "indices", gltf->accessors)
-                                               : fr_gltf_index(gltf, attributes, "POSITION", gltf->accessors);
+    const uint32_t vertex_source = fr_gltf_index(gltf, attributes, "POSITION", gltf->accessors);
+    const uint32_t corner_source =
+        has_indices ? fr_gltf_index(gltf, primitive, "indices", gltf->accessors) : vertex_source;
     mesh->bytes += bytes;
     mesh->lent_bytes += is_seen[corner_source] ? bytes : 0;
-    is_seen[corner_source] = true;
+    const bool may_repeat = is_seen[corner_source] && is_seen[vertex_source];
+    is_seen[corner_source] = is_seen[vertex_source] = true;
+    if (!may_repeat && (packing || corners >= LEAST_HEAVY_CORNERS)) {
+        const bool is_rigid = !is_skinned && json_array_size(json_object_get(primitive, "targets")) == 0;
+        (void)FR_GLTF_PUSH(gltf, gltf->heavy, (fr_gltf_heavy){primitive, is_rigid});
+    }
 }
 
-static demand measure_mesh(fr_gltf *gltf, const json_t *json, bool *is_seen) {
+static demand measure_mesh(fr_gltf *gltf, const json_t *json, bool is_skinned, bool *is_seen) {
     const json_t *primitives = fr_gltf_array(gltf, json, "primitives");
     demand mesh = {.is_known = true};
     for (size_t i = 0; i < json_array_size(primitives) && fr_gltf_ok(gltf); i++) {
-        add_primitive(gltf, json_array_get(primitives, i), is_seen, &mesh);
+        add_primitive(gltf, json_array_get(primitives, i), is_skinned, is_seen, &mesh);
     }
     return mesh;
 }
@@ -90,7 +98,8 @@ static demand measure_scene(fr_gltf *gltf, demand *meshes, bool *is_seen) {
         }
         demand *mesh = &meshes[index];
         const bool is_first = !mesh->is_known;
-        *mesh = is_first ? measure_mesh(gltf, json_array_get(gltf->meshes, index), is_seen) : *mesh;
+        const bool is_skinned = fr_gltf_skin_of(gltf, node) != FR_NO_INDEX;
+        *mesh = is_first ? measure_mesh(gltf, json_array_get(gltf->meshes, index), is_skinned, is_seen) : *mesh;
         const uint64_t copies = count_instances(gltf, json);
         all.primitives = fr_capped_sum(all.primitives, fr_capped_product(mesh->primitives, copies));
         all.drawing_bytes = fr_capped_sum(all.drawing_bytes, fr_capped_product(mesh->drawing_bytes, copies));
