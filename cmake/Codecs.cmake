@@ -1,5 +1,5 @@
 # frusta_link_codec(LIBRARY {FILE path | FLAGS flag... [STATIC_FLAGS flag...]})
-# Links a library into libfrusta-io. The installed packages cannot name this build's imported targets, so they get
+# Links a library into ${io_library}. The installed packages cannot name this build's imported targets, so they get
 # linker flags: those given, or ones made from the library's FILE. STATIC_FLAGS include what its archive needs in turn.
 function(frusta_link_codec library)
     cmake_parse_arguments(PARSE_ARGV 1 CODEC "" FILE "FLAGS;STATIC_FLAGS")
@@ -14,9 +14,9 @@ function(frusta_link_codec library)
     if(NOT CODEC_STATIC_FLAGS)
         set(CODEC_STATIC_FLAGS ${CODEC_FLAGS})
     endif()
-    target_link_libraries(frusta-io PRIVATE $<BUILD_INTERFACE:${library}>)
+    target_link_libraries(${io_library} PRIVATE $<BUILD_INTERFACE:${library}>)
     foreach(flag IN LISTS CODEC_FLAGS)
-        target_link_libraries(frusta-io INTERFACE $<INSTALL_INTERFACE:${flag}>)
+        target_link_libraries(${io_library} INTERFACE $<INSTALL_INTERFACE:${flag}>)
     endforeach()
     # The shared library links files, whose order CMake keeps: Draco's archive has a copy of stb that must come last.
     if(CODEC_FILE)
@@ -24,6 +24,6 @@ function(frusta_link_codec library)
     elseif(TARGET ${library})
         get_target_property(library ${library} INTERFACE_LINK_LIBRARIES)
     endif()
-    set_property(TARGET frusta-io APPEND PROPERTY FRUSTA_CODECS ${library})
-    set_property(TARGET frusta-io APPEND PROPERTY FRUSTA_STATIC_FLAGS ${CODEC_STATIC_FLAGS})
+    set_property(TARGET ${io_library} APPEND PROPERTY FRUSTA_CODECS ${library})
+    set_property(TARGET ${io_library} APPEND PROPERTY FRUSTA_STATIC_FLAGS ${CODEC_STATIC_FLAGS})
 endfunction()

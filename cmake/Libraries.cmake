@@ -28,7 +28,7 @@ endfunction()
 
 frusta_add_shared(frusta frusta)
 frusta_export(frusta-shared FOR_IO ${FRUSTA_CORE_HEADERS})
-target_link_libraries(frusta-shared PUBLIC m PRIVATE Threads::Threads ${CMAKE_DL_LIBS}) # the inline math calls libm
+target_link_libraries(frusta-shared PUBLIC m PRIVATE ${FRUSTA_THREADS} ${CMAKE_DL_LIBS}) # the inline math calls libm
 
 if(TARGET frusta-io)
     frusta_add_shared(frusta-io io)
@@ -36,6 +36,10 @@ if(TARGET frusta-io)
     get_target_property(codecs frusta-io FRUSTA_CODECS)
     target_link_libraries(frusta-io-shared PUBLIC frusta-shared PRIVATE ${codecs})
     set_property(TARGET frusta-io-shared APPEND PROPERTY INSTALL_RPATH $ORIGIN) # a program's path serves only itself
+endif()
+
+if(TARGET frusta-importers)
+    add_library(Frusta::importers ALIAS frusta-importers)
 endif()
 
 if(TARGET frusta-exr)

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <math.h>
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,6 +11,9 @@
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
+#ifndef FR_NO_THREADS
+#include <pthread.h>
+#endif
 
 #define SLOW_PAGE_SECONDS 1e-3 // a huge page that is at hand takes a tenth of this
 #define SMALL_PAGE_SECONDS 0.5 // before huge ones are tried again
@@ -171,6 +173,26 @@ int64_t fr_os_process_id(void) {
     return getpid();
 }
 
+#ifdef FR_NO_THREADS
+
+// None ever starts, so each caller works alone and there is nothing to lock or to wait for.
+// clang-format off
+bool fr_os_thread_start(fr_os_thread *thread, void *(*run)(void *), void *argument) {
+    (void)thread, (void)run, (void)argument;
+    return false;
+}
+void fr_os_thread_join(fr_os_thread thread) { (void)thread; }
+void fr_os_thread_yield(void) {}
+void fr_os_monitor_init(fr_os_monitor *monitor) { (void)monitor; }
+void fr_os_monitor_destroy(fr_os_monitor *monitor) { (void)monitor; }
+void fr_os_monitor_enter(fr_os_monitor *monitor) { (void)monitor; }
+void fr_os_monitor_leave(fr_os_monitor *monitor) { (void)monitor; }
+bool fr_os_monitor_wait(fr_os_monitor *monitor, double seconds) { return (void)monitor, (void)seconds, false; }
+void fr_os_monitor_wake_all(fr_os_monitor *monitor) { (void)monitor; }
+// clang-format on
+
+#else
+
 // With glibc's usual 8 MiB, the most threads would fill a 2 GiB address space. Other C libraries give as little as 128
 // KiB.
 #define STACK_BYTES ((size_t)1 << 20)
@@ -252,6 +274,8 @@ bool fr_os_monitor_wait(fr_os_monitor *monitor, double seconds) {
 void fr_os_monitor_wake_all(fr_os_monitor *monitor) {
     (void)pthread_cond_broadcast(&parts_of(monitor)->changed);
 }
+
+#endif
 
 void *fr_os_library_open(const char *name, const char **cause) {
     void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);

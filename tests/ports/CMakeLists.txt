@@ -23,10 +23,27 @@ function(frusta_add_pytest_to_group group name launcher)
 endfunction()
 
 # A native build only lints these.
-add_library(frusta-without-packages OBJECT EXCLUDE_FROM_ALL without_packages/codecs.c)
+add_library(frusta-without-packages OBJECT EXCLUDE_FROM_ALL
+    without_packages/codecs.c ${PROJECT_SOURCE_DIR}/src/io/image/no_codecs.c)
 frusta_set_options(frusta-without-packages)
 target_include_directories(frusta-without-packages PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(frusta-without-packages PRIVATE frusta PkgConfig::CMOCKA)
+
+if(TARGET frusta-io)
+    add_executable(load-each-format EXCLUDE_FROM_ALL importers_alone/load_each_format.c) # likewise
+    frusta_set_options(load-each-format)
+    target_link_libraries(load-each-format PRIVATE frusta-io)
+endif()
+
+# This one is in the plain ctest. It builds the libraries again, so the sanitizers' builds leave it out.
+if(TARGET frusta-io AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+    add_test(NAME importers-alone COMMAND ${CMAKE_CTEST_COMMAND}
+        --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/importers_alone ${CMAKE_CURRENT_BINARY_DIR}/importers_alone
+        --build-generator ${CMAKE_GENERATOR} --build-noclean
+        --build-options -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} -DCMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER}
+            -DFRUSTA_WARNINGS_AS_ERRORS=${FRUSTA_WARNINGS_AS_ERRORS}
+        --test-command ${CMAKE_CTEST_COMMAND} --output-on-failure --no-tests=error)
+endif()
 
 set(pinned math-determinism raster-determinism render-determinism model-determinism)
 set(pytest ${FRUSTA_PYTEST} -q -p no:cacheprovider)

@@ -1,7 +1,6 @@
 // What the OBJ, STL and PLY readers and their tests refer to, but a cross build has no libraries for.
 #include "base/error.h"
 #include "io/formats/table.h"
-#include "io/image_file.h"
 #include "support/test.h"
 
 bool fr_probe_gltf(const fr_input_file *file, fr_evidence evidence, const char *word) {
@@ -12,18 +11,6 @@ bool fr_probe_gltf(const fr_input_file *file, fr_evidence evidence, const char *
 fr_status fr_read_gltf(fr_builder *builder, fr_input_file *file, fr_error *error) {
     (void)builder;
     return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: this build reads no glTF", file->name);
-}
-
-fr_status fr_image_decode(fr_context *context, const void *bytes, size_t size, const char *name, fr_image *image,
-                          fr_error *error) {
-    (void)context, (void)bytes, (void)size;
-    *image = (fr_image){0};
-    return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "%s: this build reads no images", name);
-}
-
-fr_image fr_image_measure(const void *bytes, size_t size) {
-    (void)bytes, (void)size;
-    return (fr_image){0};
 }
 
 // A test that writes a texture needs it read.
