@@ -42,8 +42,8 @@ static fr_vec3 direction_to(const light_source *source, int number) {
 // Looks at the unit sphere from its surface.
 static fr_camera camera_for(view axes) {
     return (fr_camera){
-        .eye = {axes.back.x, axes.back.y, axes.back.z},
-        .up = {axes.up.x, axes.up.y, axes.up.z},
+        .eye = fr_dvec3_from(axes.back),
+        .up = fr_dvec3_from(axes.up),
         .ortho_height = 2,
     };
 }

@@ -5,6 +5,7 @@
 #include "frusta/math/camera.h"
 #include "frusta/math/convention.h"
 #include "frusta/math/convert.h"
+#include "frusta/math/dvec3.h"
 #include "frusta/math/frustum.h"
 #include "frusta/math/matrix.h"
 #include "frusta/math/quaternion.h"

@@ -156,7 +156,7 @@ cli_exit cli_read_cameras(cli_render_settings *settings, fr_context *context) {
         cli_apply_planes(settings, camera);
         CLI_TRY(cli_check(change_axes(&list->shots[i], (fr_camera_axes)settings->axes, &error), &error));
     }
-    if (!settings->up.given && (list->up.x != 0 || list->up.y != 0 || list->up.z != 0)) {
+    if (!settings->up.given && !fr_dvec3_is_zero(list->up)) {
         settings->up = (cli_vector){.given = true, .value = list->up};
     }
     return CLI_OK;

@@ -83,7 +83,7 @@ static double largest_part(fr_dvec3 v) {
 
 // A model far from the origin needs more digits to show the same detail.
 static void print_bounds(fr_dvec3 min, fr_dvec3 max) {
-    const fr_dvec3 size = {max.x - min.x, max.y - min.y, max.z - min.z};
+    const fr_dvec3 size = fr_dvec3_sub(max, min);
     const double remoteness = fmax(largest_part(min), largest_part(max)) / largest_part(size);
     const int digits = (int)fmin(FLT_DIG + floor(log10(fmax(remoteness, 1))), DBL_DIG);
     printf("min        %.*g, %.*g, %.*g\n", digits, min.x, digits, min.y, digits, min.z);

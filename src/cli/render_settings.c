@@ -165,29 +165,22 @@ _Static_assert(OPTION_COUNT <= CLI_MAX_OPTIONS, "cli_arguments keeps a value for
 
 // ---- Flags together -------------------------------------------------------------------------------------------------
 
-static double length(fr_dvec3 v) {
-    return hypot(hypot(v.x, v.y), v.z);
-}
-
 static double sine_between(fr_dvec3 a, fr_dvec3 b) {
-    const fr_dvec3 cross = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-    return length(cross) / length(a) / length(b);
+    return fr_dvec3_length(fr_dvec3_cross(fr_dvec3_normalize(a), fr_dvec3_normalize(b)));
 }
 
 static cli_exit check_pose(const cli_render_settings *settings) {
     if (settings->eye.given && settings->view.given) {
         return CLI_FAIL(CLI_BAD_USAGE, "--eye and --view both place the camera; give one of them");
     }
-    if (settings->up.given && length(settings->up.value) == 0) {
+    if (settings->up.given && fr_dvec3_is_zero(settings->up.value)) {
         return CLI_FAIL(CLI_BAD_USAGE, "--up is zero, which is no direction");
     }
     if (!settings->eye.given || !settings->target.given) {
         return CLI_OK;
     }
-    const fr_dvec3 eye = settings->eye.value;
-    const fr_dvec3 target = settings->target.value;
-    const fr_dvec3 sight = {target.x - eye.x, target.y - eye.y, target.z - eye.z};
-    if (length(sight) == 0) {
+    const fr_dvec3 sight = fr_dvec3_sub(settings->target.value, settings->eye.value);
+    if (fr_dvec3_is_zero(sight)) {
         return CLI_FAIL(CLI_BAD_USAGE, "--eye and --target are the same point, so the camera has no direction");
     }
     if (settings->up.given && sine_between(sight, settings->up.value) < MIN_SINE_TO_UP) {

@@ -1,78 +1,10 @@
-// Vectors and matrices in double, for what is worked out once and then narrowed to float.
+// Matrices and cameras' axes in double, for what is worked out once and then narrowed to float.
 #ifndef FRUSTA_MATH_DOUBLE_H
 #define FRUSTA_MATH_DOUBLE_H
 
 #include "frusta/math.h"
 
 #include <math.h>
-
-// ---- Vectors --------------------------------------------------------------------------------------------------------
-
-static inline fr_dvec3 fr_dvec3_from(fr_vec3 v) {
-    return (fr_dvec3){v.x, v.y, v.z};
-}
-
-static inline fr_vec3 fr_vec3_from(fr_dvec3 v) {
-    return (fr_vec3){(float)v.x, (float)v.y, (float)v.z};
-}
-
-static inline bool fr_dvec3_is_zero(fr_dvec3 v) {
-    return v.x == 0 && v.y == 0 && v.z == 0;
-}
-
-static inline bool fr_dvec3_is_finite(fr_dvec3 v) {
-    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
-}
-
-static inline fr_dvec3 fr_dvec3_add(fr_dvec3 a, fr_dvec3 b) {
-    return (fr_dvec3){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-static inline fr_dvec3 fr_dvec3_sub(fr_dvec3 a, fr_dvec3 b) {
-    return (fr_dvec3){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-static inline fr_dvec3 fr_dvec3_scale(fr_dvec3 v, double factor) {
-    return (fr_dvec3){v.x * factor, v.y * factor, v.z * factor};
-}
-
-static inline fr_dvec3 fr_dvec3_add_scaled(fr_dvec3 start, fr_dvec3 direction, double factor) {
-    return fr_dvec3_add(start, fr_dvec3_scale(direction, factor));
-}
-
-static inline fr_dvec3 fr_dvec3_divide(fr_dvec3 v, double divisor) {
-    return (fr_dvec3){v.x / divisor, v.y / divisor, v.z / divisor};
-}
-
-static inline fr_dvec3 fr_dvec3_min(fr_dvec3 a, fr_dvec3 b) {
-    return (fr_dvec3){b.x < a.x ? b.x : a.x, b.y < a.y ? b.y : a.y, b.z < a.z ? b.z : a.z};
-}
-
-static inline fr_dvec3 fr_dvec3_max(fr_dvec3 a, fr_dvec3 b) {
-    return (fr_dvec3){b.x > a.x ? b.x : a.x, b.y > a.y ? b.y : a.y, b.z > a.z ? b.z : a.z};
-}
-
-static inline double fr_dvec3_dot(fr_dvec3 a, fr_dvec3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static inline fr_dvec3 fr_dvec3_cross(fr_dvec3 a, fr_dvec3 b) {
-    return (fr_dvec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static inline double fr_dvec3_length(fr_dvec3 v) {
-    return sqrt(fr_dvec3_dot(v, v));
-}
-
-// Zero stays zero, and a vector along an axis becomes exactly that axis.
-static inline fr_dvec3 fr_dvec3_normalize(fr_dvec3 v) {
-    const double squared_length = fr_dvec3_dot(v, v);
-    if (!(squared_length > 0x1p-800 && squared_length < 0x1p800)) {
-        // The squares may have left the range of a double.
-        v = fr_dvec3_scale(v, squared_length < 1 ? 0x1p600 : 0x1p-600);
-    }
-    return fr_dvec3_is_zero(v) ? v : fr_dvec3_divide(v, fr_dvec3_length(v));
-}
 
 // ---- Matrices -------------------------------------------------------------------------------------------------------
 

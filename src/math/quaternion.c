@@ -16,15 +16,6 @@ static double wide_dot(fr_quat a, fr_quat b) {
     return fr_dvec3_dot(vector_part(a), vector_part(b)) + (double)a.w * b.w;
 }
 
-fr_quat fr_detail_quat_inverse(fr_quat q) {
-    const double squared_length = wide_dot(q, q);
-    if (squared_length == 0) {
-        return fr_quat_identity();
-    }
-    const double factor = 1 / squared_length;
-    return from_parts(fr_dvec3_scale(vector_part(q), -factor), q.w * factor);
-}
-
 fr_quat fr_detail_quat_from_axis_angle(fr_vec3 axis, float angle) {
     const double length = fr_dvec3_length(fr_dvec3_from(axis));
     if (length == 0) {

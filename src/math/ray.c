@@ -85,7 +85,7 @@ static inline fr_dvec3 as_ray_sees(fr_dvec3 origin, fr_dvec3 direction, fr_dvec3
     return (fr_dvec3){p.x * direction.z - p.z * direction.x, p.y * direction.z - p.z * direction.y, p.z};
 }
 
-bool fr_detail_ray_intersects_triangle(fr_ray ray, fr_vec3 a, fr_vec3 b, fr_vec3 c, float *t, fr_vec3 *weights) {
+bool fr_ray_intersects_triangle(fr_ray ray, fr_vec3 a, fr_vec3 b, fr_vec3 c, float *t, fr_vec3 *weights) {
     const int axis = longest_axis(ray.direction);
     const fr_dvec3 origin = with_axis_last(ray.origin, axis);
     const fr_dvec3 direction = with_axis_last(ray.direction, axis);

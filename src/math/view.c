@@ -30,10 +30,10 @@ static fr_dvec3 with_z_times(fr_dvec3 v, double sign) {
     return (fr_dvec3){v.x, v.y, v.z * sign};
 }
 
-// For when the line of sight and `up` span no plane, or barely do, or are not numbers.
-static fr_mat4 degenerate_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error) {
-    if (check_vector(eye, "eye", error) != FR_OK || check_vector(target, "target", error) != FR_OK ||
-        check_vector(up, "up", error) != FR_OK) {
+// Takes any arguments: the line of sight and `up` may span no plane, or not be numbers.
+fr_mat4 fr_detail_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error) {
+    if (fr_convention_check(convention, error) != FR_OK || check_vector(eye, "eye", error) != FR_OK ||
+        check_vector(target, "target", error) != FR_OK || check_vector(up, "up", error) != FR_OK) {
         return (fr_mat4){0};
     }
     const double hand = fr_world_sign(convention);
@@ -42,38 +42,6 @@ static fr_mat4 degenerate_look_at(fr_convention convention, fr_vec3 eye, fr_vec3
     const fr_basis camera = {with_z_times(axes.right, hand), with_z_times(axes.up, hand),
                              with_z_times(axes.back, hand)};
     return world_to_view(convention, camera, fr_dvec3_from(eye), "eye and target", error);
-}
-
-fr_mat4 fr_detail_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up, fr_error *error) {
-    if (fr_convention_check_quickly(convention, error) != FR_OK) {
-        return (fr_mat4){0};
-    }
-    // No product of six floats leaves the range of a double, so nothing needs scaling first.
-    const fr_dvec3 upward = fr_dvec3_from(up);
-    const fr_dvec3 back = fr_dvec3_sub(fr_dvec3_from(eye), fr_dvec3_from(target));
-    const fr_dvec3 side = fr_dvec3_cross(upward, back);
-    const double back_squared = fr_dvec3_dot(back, back);
-    const double side_squared = fr_dvec3_dot(side, side);
-    const double least_sine_squared = 1e-12; // at which the axes are still square to far better than a float can tell
-    if (!(side_squared > least_sine_squared * back_squared * fr_dvec3_dot(upward, upward))) {
-        return degenerate_look_at(convention, eye, target, up, error);
-    }
-    const fr_dvec3 from = fr_dvec3_from(eye);
-    const fr_dvec3 axes[3] = {side, fr_dvec3_cross(back, side), back};
-    const double signs[3] = {fr_world_sign(convention), fr_upward_sign(convention), -fr_forward_sign(convention)};
-    fr_mat4 view = {.m[15] = 1};
-    double magnitude = 0;
-    for (int i = 0; i < 3; i++) {
-        const double squared = fr_dvec3_dot(axes[i], axes[i]);
-        const double scale = signs[i] / squared * sqrt(squared); // neither waits for the other
-        const double shift = 0.0 - fr_dvec3_dot(axes[i], from) * scale;
-        view.m[i] = (float)(axes[i].x * scale + 0.0);
-        view.m[4 + i] = (float)(axes[i].y * scale + 0.0);
-        view.m[8 + i] = (float)(axes[i].z * scale + 0.0);
-        view.m[12 + i] = (float)shift;
-        magnitude += fabs(shift);
-    }
-    return fr_check_fits(magnitude, "eye and target", error) == FR_OK ? view : (fr_mat4){0};
 }
 
 // ---- Two dimensions -------------------------------------------------------------------------------------------------

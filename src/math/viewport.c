@@ -42,8 +42,7 @@ static fr_dvec3 ndc_at(fr_convention convention, fr_viewport viewport, double x,
     return (fr_dvec3){(x - map.offset[0]) / map.scale[0], (y - map.offset[1]) / map.scale[1], ndc_z};
 }
 
-bool fr_detail_unproject(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 window,
-                         fr_vec3 *point) {
+bool fr_unproject(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 window, fr_vec3 *point) {
     const double depth = ((double)window.z - viewport.min_depth) / ((double)viewport.max_depth - viewport.min_depth);
     const fr_dvec3 ndc = ndc_at(convention, viewport, window.x, window.y, fr_ndc_z_of_depth(convention, depth));
     *point = (fr_vec3){0};

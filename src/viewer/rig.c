@@ -1,6 +1,6 @@
 #include "rig.h"
 
-#include "vector.h"
+#include <math.h>
 
 #define STEEP_ELEVATION 1.55 // beyond it `world_up` is too near the line of sight to settle the roll
 #define KEPT_DIGITS 6
@@ -12,28 +12,28 @@
 // ---- Where the camera is --------------------------------------------------------------------------------------------
 
 static fr_dvec3 back_axis(const camera_rig *rig) {
-    const fr_dvec3 level = cross(rig->right, rig->world_up);
-    return add_scaled(scaled(level, cos(rig->elevation)), rig->world_up, sin(rig->elevation));
+    const fr_dvec3 level = fr_dvec3_cross(rig->right, rig->world_up);
+    return fr_dvec3_add_scaled(fr_dvec3_scale(level, cos(rig->elevation)), rig->world_up, sin(rig->elevation));
 }
 
 static fr_dvec3 up_axis(const camera_rig *rig) {
-    return cross(back_axis(rig), rig->right);
+    return fr_dvec3_cross(back_axis(rig), rig->right);
 }
 
 double rig_target_depth(const camera_rig *rig) {
     if (!rig->orthographic) {
         return rig->distance;
     }
-    const double clear = length(difference(rig->target, rig->scene_middle)) + 2 * rig->scene_radius;
+    const double clear = fr_dvec3_distance(rig->target, rig->scene_middle) + 2 * rig->scene_radius;
     return rig->fixed_standoff > 0 ? rig->fixed_standoff : clear;
 }
 
 static fr_dvec3 eye_of(const camera_rig *rig) {
-    return add_scaled(rig->target, back_axis(rig), rig_target_depth(rig));
+    return fr_dvec3_add_scaled(rig->target, back_axis(rig), rig_target_depth(rig));
 }
 
 static double depth_of(const camera_rig *rig, fr_dvec3 point) {
-    return rig_target_depth(rig) - dot(difference(point, rig->target), back_axis(rig));
+    return rig_target_depth(rig) - fr_dvec3_dot(fr_dvec3_sub(point, rig->target), back_axis(rig));
 }
 
 // Of the picture, in model units.
@@ -42,36 +42,37 @@ static double height_at(const camera_rig *rig, double depth) {
 }
 
 static fr_dvec3 across_screen(const camera_rig *rig, screen_point place, double depth) {
-    return scaled(add_scaled(scaled(rig->right, place.x), up_axis(rig), place.y), height_at(rig, depth));
+    return fr_dvec3_scale(fr_dvec3_add_scaled(fr_dvec3_scale(rig->right, place.x), up_axis(rig), place.y),
+                          height_at(rig, depth));
 }
 
 static void aim(camera_rig *rig, const fr_camera *camera) {
-    const fr_dvec3 arm = difference(camera->eye, camera->target);
+    const fr_dvec3 arm = fr_dvec3_sub(camera->eye, camera->target);
     rig->target = camera->target;
-    rig->distance = rig->orthographic ? camera->ortho_height / (2 * tan(rig->fov_y / 2)) : length(arm);
+    rig->distance = rig->orthographic ? camera->ortho_height / (2 * tan(rig->fov_y / 2)) : fr_dvec3_length(arm);
 }
 
 camera_rig rig_from_camera(const fr_camera *camera, fr_dvec3 world_up, bool keep_eye) {
-    const fr_dvec3 arm = difference(camera->eye, camera->target);
+    const fr_dvec3 arm = fr_dvec3_sub(camera->eye, camera->target);
     camera_rig rig = {
-        .world_up = unit(world_up),
+        .world_up = fr_dvec3_normalize(world_up),
         .fov_y = camera->fov_y > 0 ? camera->fov_y : FR_DEFAULT_FOV_Y,
         .orthographic = camera->ortho_height > 0,
-        .fixed_standoff = keep_eye ? length(arm) : 0,
+        .fixed_standoff = keep_eye ? fr_dvec3_length(arm) : 0,
         .near_distance = camera->near_distance,
         .far_distance = camera->far_distance,
     };
-    rig.right = unit(cross(unit(camera->up), unit(arm)));
-    rig.elevation = atan2(dot(arm, rig.world_up), length(cross(arm, rig.world_up)));
+    rig.right = fr_dvec3_normalize(fr_dvec3_cross(fr_dvec3_normalize(camera->up), fr_dvec3_normalize(arm)));
+    rig.elevation = atan2(fr_dvec3_dot(arm, rig.world_up), fr_dvec3_length(fr_dvec3_cross(arm, rig.world_up)));
     aim(&rig, camera);
     return rig;
 }
 
 void rig_set_scene(camera_rig *rig, const fr_scene *scene) {
     const fr_scene_summary summary = fr_scene_summarize(scene);
-    const fr_dvec3 half = scaled(difference(summary.framed_max, summary.framed_min), 0.5);
-    rig->scene_middle = add_scaled(summary.framed_min, half, 1);
-    rig->scene_radius = length(half) > 0 ? length(half) : rig->distance;
+    const fr_dvec3 half = fr_dvec3_scale(fr_dvec3_sub(summary.framed_max, summary.framed_min), 0.5);
+    rig->scene_middle = fr_dvec3_add(summary.framed_min, half);
+    rig->scene_radius = fr_dvec3_length(half) > 0 ? fr_dvec3_length(half) : rig->distance;
 }
 
 // A power of ten is exact and its reciprocal is not, so only the former is used.
@@ -104,8 +105,9 @@ fr_camera rig_camera(const camera_rig *rig) {
 }
 
 fr_dvec3 rig_unproject(const camera_rig *rig, screen_point place, double depth) {
-    const fr_dvec3 offset = add_scaled(across_screen(rig, place, depth), back_axis(rig), rig_target_depth(rig) - depth);
-    return add_scaled(rig->target, offset, 1);
+    const fr_dvec3 offset =
+        fr_dvec3_add_scaled(across_screen(rig, place, depth), back_axis(rig), rig_target_depth(rig) - depth);
+    return fr_dvec3_add(rig->target, offset);
 }
 
 bool rig_project(const camera_rig *rig, fr_dvec3 point, screen_point *place) {
@@ -113,46 +115,47 @@ bool rig_project(const camera_rig *rig, fr_dvec3 point, screen_point *place) {
     if (depth <= 0) {
         return false;
     }
-    const fr_dvec3 offset = scaled(difference(point, rig->target), 1 / height_at(rig, depth));
-    *place = (screen_point){dot(offset, rig->right), dot(offset, up_axis(rig))};
+    const fr_dvec3 offset = fr_dvec3_scale(fr_dvec3_sub(point, rig->target), 1 / height_at(rig, depth));
+    *place = (screen_point){fr_dvec3_dot(offset, rig->right), fr_dvec3_dot(offset, up_axis(rig))};
     return true;
 }
 
 // ---- Moving it ------------------------------------------------------------------------------------------------------
 
 void rig_orbit(camera_rig *rig, double turn, double raise) {
-    const fr_dvec3 ahead = unit(cross(rig->world_up, rig->right));
+    const fr_dvec3 ahead = fr_dvec3_normalize(fr_dvec3_cross(rig->world_up, rig->right));
     // Rebuilt from `ahead`, so that rounding cannot tilt the horizon however long the user turns.
-    rig->right = add_scaled(scaled(cross(ahead, rig->world_up), cos(turn)), ahead, sin(turn));
+    rig->right = fr_dvec3_add_scaled(fr_dvec3_scale(fr_dvec3_cross(ahead, rig->world_up), cos(turn)), ahead, sin(turn));
     rig->elevation = fmax(-M_PI_2, fmin(rig->elevation + raise, M_PI_2));
 }
 
 void rig_look_around(camera_rig *rig, double turn, double raise) {
-    const fr_dvec3 eye = add_scaled(rig->target, back_axis(rig), rig->distance);
+    const fr_dvec3 eye = fr_dvec3_add_scaled(rig->target, back_axis(rig), rig->distance);
     rig_orbit(rig, turn, raise);
-    rig->target = add_scaled(eye, back_axis(rig), -rig->distance);
+    rig->target = fr_dvec3_add_scaled(eye, back_axis(rig), -rig->distance);
 }
 
 void rig_pan(camera_rig *rig, fr_dvec3 anchor, screen_point shift) {
-    rig->target = difference(rig->target, across_screen(rig, shift, depth_of(rig, anchor)));
+    rig->target = fr_dvec3_sub(rig->target, across_screen(rig, shift, depth_of(rig, anchor)));
 }
 
 void rig_zoom(camera_rig *rig, fr_dvec3 anchor, double factor) {
-    const double nearest = fmax(rig->scene_radius * NEAREST_RADII, length(anchor) * NEAREST_SHARE_OF_COORDINATES);
+    const double nearest =
+        fmax(rig->scene_radius * NEAREST_RADII, fr_dvec3_length(anchor) * NEAREST_SHARE_OF_COORDINATES);
     const double farthest = rig->scene_radius * FARTHEST_RADII;
     factor = fmax(fmin(1, nearest / rig->distance), fmin(factor, fmax(1, farthest / rig->distance)));
-    rig->target = add_scaled(anchor, difference(rig->target, anchor), factor);
+    rig->target = fr_dvec3_add_scaled(anchor, fr_dvec3_sub(rig->target, anchor), factor);
     rig->distance *= factor;
 }
 
 void rig_fly(camera_rig *rig, double rightward, double upward, double forward) {
-    fr_dvec3 step = add_scaled(scaled(rig->right, rightward), rig->world_up, upward);
+    fr_dvec3 step = fr_dvec3_add_scaled(fr_dvec3_scale(rig->right, rightward), rig->world_up, upward);
     if (rig->orthographic) { // where moving forward would change nothing
         rig_zoom(rig, rig->target, exp(-forward));
     } else {
-        step = add_scaled(step, back_axis(rig), -forward);
+        step = fr_dvec3_add_scaled(step, back_axis(rig), -forward);
     }
-    rig->target = add_scaled(rig->target, step, rig->distance);
+    rig->target = fr_dvec3_add_scaled(rig->target, step, rig->distance);
 }
 
 void rig_center(camera_rig *rig, fr_dvec3 point) {
@@ -174,9 +177,10 @@ fr_status rig_frame(camera_rig *rig, const fr_scene *scene, double aspect, fr_er
     fr_camera camera;
     fr_status status = fr_camera_framing(scene, &desc, &camera, error);
     if (status == FR_OK) {
-        const fr_dvec3 front = difference(camera.eye, camera.target);
+        const fr_dvec3 front = fr_dvec3_sub(camera.eye, camera.target);
         desc.view = FR_VIEW_ANGLES;
-        desc.azimuth = atan2(-dot(front, rig->right), dot(front, cross(rig->right, rig->world_up)));
+        desc.azimuth =
+            atan2(-fr_dvec3_dot(front, rig->right), fr_dvec3_dot(front, fr_dvec3_cross(rig->right, rig->world_up)));
         desc.elevation = rig->elevation;
         status = fr_camera_framing(scene, &desc, &camera, error);
     }

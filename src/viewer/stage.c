@@ -1,6 +1,6 @@
 #include "stage.h"
 
-#include "vector.h"
+#include <math.h>
 
 // The sine of the roll past which a file's camera counts as tilted.
 #define LEVEL_TOLERANCE 1e-5
@@ -9,9 +9,10 @@
 
 // The rig's horizon is level, so a tilted camera brings its own.
 static fr_dvec3 horizon_up(const cli_render_settings *settings, const fr_scene *scene, const fr_camera *camera) {
-    const fr_dvec3 world_up = unit(cli_world_up(settings, scene));
-    const fr_dvec3 right = unit(cross(camera->up, difference(camera->eye, camera->target)));
-    const bool is_level = fabs(dot(right, world_up)) < LEVEL_TOLERANCE && dot(camera->up, world_up) > -LEVEL_TOLERANCE;
+    const fr_dvec3 world_up = fr_dvec3_normalize(cli_world_up(settings, scene));
+    const fr_dvec3 right = fr_dvec3_normalize(fr_dvec3_cross(camera->up, fr_dvec3_sub(camera->eye, camera->target)));
+    const bool is_level =
+        fabs(fr_dvec3_dot(right, world_up)) < LEVEL_TOLERANCE && fr_dvec3_dot(camera->up, world_up) > -LEVEL_TOLERANCE;
     return !settings->camera || is_level ? cli_world_up(settings, scene) : camera->up;
 }
 
@@ -58,8 +59,10 @@ void stage_frame_all(stage *self) {
 // ---- Animations -----------------------------------------------------------------------------------------------------
 
 static bool have_same_pose(const fr_camera *a, const fr_camera *b) {
-    const fr_dvec3 turn = difference(unit(difference(a->target, a->eye)), unit(difference(b->target, b->eye)));
-    return length(difference(a->eye, b->eye)) == 0 && length(difference(a->up, b->up)) == 0 && length(turn) < 1e-7;
+    const fr_dvec3 turn = fr_dvec3_sub(fr_dvec3_normalize(fr_dvec3_sub(a->target, a->eye)),
+                                       fr_dvec3_normalize(fr_dvec3_sub(b->target, b->eye)));
+    return fr_dvec3_distance(a->eye, b->eye) == 0 && fr_dvec3_distance(a->up, b->up) == 0 &&
+           fr_dvec3_length(turn) < 1e-7;
 }
 
 void stage_advance_animation(stage *self, double seconds) {

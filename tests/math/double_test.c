@@ -20,12 +20,20 @@ TEST(vector_arithmetic) {
     assert_vector(fr_dvec3_cross(a, b), -39, 32, 29);
     assert_true(fr_dvec3_dot(a, b) == -17);
     assert_true(fr_dvec3_length(a) == 7);
+    assert_true(fr_dvec3_distance(a, fr_dvec3_make(3, 1, -2)) == 9);
+    assert_vector(fr_dvec3_scale(a, -0.5), -1, 1.5, -3);
+    assert_vector(fr_dvec3_divide(a, 3), 2.0 / 3, -1, 2);
+    assert_vector(fr_dvec3_from(fr_vec3_from((fr_dvec3){0.1, 16777217, -3})), 0.1F, 16777216, -3);
+    assert_true(fr_dvec3_is_zero((fr_dvec3){0, -0.0, 0}) && !fr_dvec3_is_zero((fr_dvec3){0, 0, 5e-324}));
+    assert_true(fr_dvec3_is_finite(a) && !fr_dvec3_is_finite((fr_dvec3){0, NAN, 0}));
 }
 
-TEST(normalizing_works_at_any_length) {
+TEST(lengths_and_normalizing_work_at_any_scale) {
     assert_vector(fr_dvec3_normalize((fr_dvec3){0}), 0, 0, 0);
+    assert_true(fr_dvec3_length((fr_dvec3){0}) == 0 && fr_dvec3_length((fr_dvec3){1, -INFINITY, 0}) == INFINITY);
     for (int exponent = -1074; exponent < 1020; exponent++) {
         const double scale = ldexp(1, exponent);
+        assert_true(fr_dvec3_length((fr_dvec3){2 * scale, -3 * scale, 6 * scale}) == 7 * scale);
         assert_vector(fr_dvec3_normalize((fr_dvec3){3 * scale, 0, -4 * scale}), 0.6, 0, -0.8);
         assert_vector(fr_dvec3_normalize((fr_dvec3){0, -1.7 * scale, 0}), 0, -1, 0);
     }
@@ -101,7 +109,7 @@ TEST(degenerate_views_have_defined_axes) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vector_arithmetic),
-        cmocka_unit_test(normalizing_works_at_any_length),
+        cmocka_unit_test(lengths_and_normalizing_work_at_any_scale),
         cmocka_unit_test(then_means_first_one_and_then_the_other),
         cmocka_unit_test(full_products_in_both_precisions),
         cmocka_unit_test(axes_stay_orthonormal_as_the_view_nears_up),

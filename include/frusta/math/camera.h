@@ -3,7 +3,7 @@
 #define FRUSTA_MATH_CAMERA_H
 
 #include "frusta/math/detail_camera.h"
-#include "frusta/math/vector.h"
+#include "frusta/math/dvec3.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,18 +17,44 @@ extern "C" {
 // target, which looks level.
 FR_DETAIL_INLINE fr_mat4 fr_look_at(fr_convention convention, fr_vec3 eye, fr_vec3 target, fr_vec3 up,
                                     fr_error *error) {
-#if defined(FR_DETAIL_AVX2)
-    fr_detail_float4x4 view;
+#if defined(FR_DETAIL_VECTORS)
+    // No product of six floats leaves the range of a double, so nothing needs scaling first.
+    const fr_dvec3 from = fr_dvec3_from(eye);
+    const fr_dvec3 upward = fr_dvec3_from(up);
+    const fr_dvec3 back = fr_dvec3_sub(from, fr_dvec3_from(target));
+    const fr_dvec3 side = fr_dvec3_cross(upward, back);
+    const fr_dvec3 above = fr_dvec3_cross(back, side);
+    const double back_squared = fr_dvec3_dot(back, back);
+    const double side_squared = fr_dvec3_dot(side, side);
+    // At a sine of 1e-6 between `up` and the line of sight, the axes are still square to better than a float can tell.
     if (!FR_DETAIL_LIKELY(fr_detail_is_valid(convention) &&
-                          fr_detail_look_at_usual(convention, eye, target, up, &view))) {
-        view = fr_detail_axes(fr_detail_look_at(convention, fr_vec3_make(eye.x, eye.y, eye.z),
-                                                fr_vec3_make(target.x, target.y, target.z),
-                                                fr_vec3_make(up.x, up.y, up.z), error));
+                          side_squared > 1e-12 * back_squared * fr_dvec3_dot(upward, upward))) {
+        return fr_detail_look_at(convention, eye, target, up, error);
     }
-    return fr_detail_matrix(view);
-#else
-    return fr_detail_look_at(convention, eye, target, up, error);
+    const fr_detail_signs signs = fr_detail_signs_of(convention);
+    const double back_length = sqrt(back_squared);
+    const double side_length = sqrt(side_squared);
+    const double factor = 1 / (back_length * side_length); // `above` has that length
+    // The lanes are the view's X, Y and Z. Adding 0 turns -0 into 0.
+    typedef double double4 __attribute__((vector_size(32)));
+    const double4 lengths = {convention.world == FR_LEFT_HANDED ? -back_length : back_length, signs.upward,
+                             -signs.forward * side_length, 0};
+    const double4 scales = lengths * factor;
+    const double4 x = {side.x, above.x, back.x, 0};
+    const double4 y = {side.y, above.y, back.y, 0};
+    const double4 z = {side.z, above.z, back.z, 0};
+    const double4 w = {0, 0, 0, 1};
+    const fr_detail_float4x4 view = {
+        __builtin_convertvector(x * scales + 0.0, fr_detail_float4),
+        __builtin_convertvector(y * scales + 0.0, fr_detail_float4),
+        __builtin_convertvector(z * scales + 0.0, fr_detail_float4),
+        __builtin_convertvector(w - (x * from.x + y * from.y + z * from.z) * scales, fr_detail_float4),
+    };
+    if (FR_DETAIL_LIKELY(fr_detail_all(fr_detail_abs(view.w) <= FLT_MAX))) {
+        return fr_detail_matrix(view);
+    }
 #endif
+    return fr_detail_look_at(convention, eye, target, up, error);
 }
 
 // The view of a 2D scene in the plane z = 0 with +X to the right and +Y down, from `distance` away and turned clockwise
@@ -82,14 +108,17 @@ FR_API fr_mat4 fr_perspective_from_intrinsics(fr_convention convention, fr_intri
 // In an orthographic projection the planes are finite, and may be behind the eye.
 FR_DETAIL_INLINE fr_mat4 fr_orthographic(fr_convention convention, float width, float height, float near_distance,
                                          float far_distance, fr_error *error) {
-#if defined(FR_DETAIL_VECTORS)
-    const float depth = far_distance - near_distance;
-    const fr_detail_float4 sizes = fr_detail_make(width, height, depth, depth);
-    if (FR_DETAIL_LIKELY(fr_detail_is_valid(convention) && fr_detail_are_ordinary(sizes))) {
-        return fr_detail_orthographic_usual(convention, sizes, near_distance, far_distance);
+    if (!(fr_detail_is_valid(convention) && fr_detail_is_ordinary(width) && fr_detail_is_ordinary(height) &&
+          fr_detail_is_ordinary(far_distance - near_distance))) {
+        return fr_detail_orthographic(convention, width, height, near_distance, far_distance, error);
     }
-#endif
-    return fr_detail_orthographic(convention, width, height, near_distance, far_distance, error);
+    const fr_detail_signs signs = fr_detail_signs_of(convention);
+    const double depth = (double)far_distance - near_distance;
+    const float y = (float)(2 * signs.upward * signs.top) / height;
+    const float z = (float)((signs.far_z - signs.near_z) * signs.forward / depth);
+    const float z_offset = (float)((signs.near_z * far_distance - signs.far_z * near_distance) / depth) + 0.0F;
+    const fr_mat4 projection = {{2 / width, 0, 0, 0, 0, y, 0, 0, 0, 0, z, 0, 0, 0, z_offset, 1}};
+    return projection;
 }
 
 FR_API fr_mat4 fr_orthographic_off_center(fr_convention convention, float left, float right, float bottom, float top,

@@ -20,9 +20,7 @@
 #define FR_DETAIL_INLINE static inline
 #endif
 
-// Some inline functions give the library's bits under any flags. Each product that feeds a sum is an fr_detail_times,
-// and FR_DETAIL_STEADY says that the compiler keeps the order of the rest. Clang does not say when it would not, so it
-// is told to, between these two.
+// Clang does not say when its flags let it reorder sums, so between these two it is told not to.
 #if defined(__clang__) && defined(__SSE2_MATH__)
 #define FR_DETAIL_IN_ORDER_BEGIN _Pragma("float_control(precise, on, push)")
 #define FR_DETAIL_IN_ORDER_END _Pragma("float_control(pop)")
@@ -36,6 +34,13 @@ static inline bool fr_detail_is_moderate(float squared) {
     uint32_t bits;
     memcpy(&bits, &squared, sizeof bits);
     return FR_DETAIL_LIKELY(bits - (27U << 23) < (200U << 23));
+}
+
+// Whether a number is from 2^-50 to 2^50, so that the quotient of two such is far inside the range of floats.
+static inline bool fr_detail_is_ordinary(float positive) {
+    uint32_t bits;
+    memcpy(&bits, &positive, sizeof bits);
+    return FR_DETAIL_LIKELY(bits - (77U << 23) < (100U << 23));
 }
 
 // The square of every float fits a double.
@@ -76,18 +81,20 @@ static inline fr_detail_phasor fr_detail_phasor_of(float angle) {
     return result;
 }
 
-// Four floats in a register, where the compiler has such a type. The tests define FR_DETAIL_PLAIN_C to run what the
-// other compilers get.
+// ---- Four floats in a register --------------------------------------------------------------------------------------
+
+// Where the compiler has such a type. The tests define FR_DETAIL_PLAIN_C to run what the other compilers get.
 #if defined(__has_builtin) && !defined(FR_DETAIL_PLAIN_C)
 #if __has_builtin(__builtin_shufflevector)
 #define FR_DETAIL_VECTORS
-#if defined(__SSE2_MATH__) && !__FINITE_MATH_ONLY__ && !defined(__ASSOCIATIVE_MATH__) &&                               \
-    !defined(__RECIPROCAL_MATH__) && !defined(__NO_SIGNED_ZEROS__)
-#define FR_DETAIL_STEADY
-#endif
 
 typedef float fr_detail_float4 __attribute__((vector_size(16)));
 typedef int32_t fr_detail_int4 __attribute__((vector_size(16)));
+
+// A matrix's axes, or its rows.
+typedef struct fr_detail_float4x4 {
+    fr_detail_float4 x, y, z, w;
+} fr_detail_float4x4;
 
 #define FR_DETAIL_SWIZZLE(v, x, y, z, w) __builtin_shufflevector(v, v, x, y, z, w)
 #define FR_DETAIL_YZX(v) FR_DETAIL_SWIZZLE(v, 1, 2, 0, 3)
@@ -97,114 +104,11 @@ FR_DETAIL_INLINE fr_detail_float4 fr_detail_make(float x, float y, float z, floa
     return v;
 }
 
-// Hides where a vector came from. Otherwise GCC turns each shuffle of it into four more loads of single floats.
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_opaque(fr_detail_float4 v) {
-#if defined(__SSE__) && !defined(__clang__)
-    __asm__("" : "+x"(v));
-#endif
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_load(const void *four_floats) {
+    fr_detail_float4 v;
+    memcpy(&v, four_floats, sizeof v);
     return v;
 }
-
-// Keeps the compiler from fusing the product that made `v` with a later sum.
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_rounded(fr_detail_float4 v) {
-#if defined(__SSE__)
-    __asm__("" : "+x"(v));
-#endif
-    return v;
-}
-
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_times(fr_detail_float4 a, fr_detail_float4 b) {
-    return fr_detail_rounded(a * b);
-}
-
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_sqrt(fr_detail_float4 v) {
-#if __has_builtin(__builtin_elementwise_sqrt)
-    return __builtin_elementwise_sqrt(v);
-#elif defined(__SSE__)
-    return __builtin_ia32_sqrtps(v);
-#else
-    return fr_detail_make(sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3]));
-#endif
-}
-
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_abs(fr_detail_float4 v) {
-    return (fr_detail_float4)((fr_detail_int4)v & INT32_MAX);
-}
-
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_xyz(fr_detail_float4 v) {
-    const fr_detail_int4 kept = {-1, -1, -1, 0};
-    return (fr_detail_float4)((fr_detail_int4)v & kept);
-}
-
-// Both give `b` where either is NaN.
-
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_min(fr_detail_float4 a, fr_detail_float4 b) {
-#if defined(__SSE__)
-    return __builtin_ia32_minps(a, b);
-#else
-    return (fr_detail_float4)(((a < b) & (fr_detail_int4)a) | (~(a < b) & (fr_detail_int4)b));
-#endif
-}
-
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_max(fr_detail_float4 a, fr_detail_float4 b) {
-#if defined(__SSE__)
-    return __builtin_ia32_maxps(a, b);
-#else
-    return -fr_detail_min(-a, -b);
-#endif
-}
-
-// In every lane, and added in the order of fr_quat_dot.
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_dot(fr_detail_float4 a, fr_detail_float4 b) {
-    const fr_detail_float4 products = a * b;
-    const fr_detail_float4 pairs = products + FR_DETAIL_SWIZZLE(products, 2, 3, 0, 1);
-    return pairs + FR_DETAIL_SWIZZLE(pairs, 1, 0, 3, 2);
-}
-
-// The sum of the first three lanes, in each of them.
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_sum3(fr_detail_float4 v) {
-    return FR_DETAIL_SWIZZLE(v, 0, 0, 0, 0) + FR_DETAIL_SWIZZLE(v, 1, 1, 1, 1) + FR_DETAIL_SWIZZLE(v, 2, 2, 2, 2);
-}
-
-// By elements, because memcpy would keep a copy of a struct argument on the stack.
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_load(const float *source) {
-    return fr_detail_make(source[0], source[1], source[2], source[3]);
-}
-
-// Bit i is the top bit of lane i: a float's sign, or a comparison's truth.
-FR_DETAIL_INLINE int fr_detail_top_bits(fr_detail_int4 v) {
-#if defined(__SSE__)
-    return __builtin_ia32_movmskps((fr_detail_float4)v);
-#else
-    return (v[0] < 0) | (v[1] < 0) << 1 | (v[2] < 0) << 2 | (v[3] < 0) << 3;
-#endif
-}
-
-FR_DETAIL_INLINE bool fr_detail_all(fr_detail_int4 truths) {
-    return fr_detail_top_bits(truths) == 15;
-}
-
-// Several axes of a matrix in one register. REPEAT copies axis i to them all, and SPREAD fills each with its own lane
-// i.
-#define FR_DETAIL_LANE(i) i, i, i, i
-#define FR_DETAIL_AXIS(i) 4 * (i), 4 * (i) + 1, 4 * (i) + 2, 4 * (i) + 3
-#if defined(__AVX512F__)
-typedef float fr_detail_wide __attribute__((vector_size(64)));
-#define FR_DETAIL_REPEAT(m, i)                                                                                         \
-    __builtin_shufflevector((m)[0], (m)[0], FR_DETAIL_AXIS(i), FR_DETAIL_AXIS(i), FR_DETAIL_AXIS(i), FR_DETAIL_AXIS(i))
-#define FR_DETAIL_SPREAD(v, i)                                                                                         \
-    __builtin_shufflevector(v, v, FR_DETAIL_LANE(i), FR_DETAIL_LANE(4 + (i)), FR_DETAIL_LANE(8 + (i)),                 \
-                            FR_DETAIL_LANE(12 + (i)))
-#elif defined(__AVX__)
-typedef float fr_detail_wide __attribute__((vector_size(32)));
-#define FR_DETAIL_REPEAT(m, i) __builtin_shufflevector((m)[0], (m)[1], FR_DETAIL_AXIS(i), FR_DETAIL_AXIS(i))
-#define FR_DETAIL_SPREAD(v, i) __builtin_shufflevector(v, v, FR_DETAIL_LANE(i), FR_DETAIL_LANE(4 + (i)))
-#endif
-
-// Four vectors: a matrix's axes, or its rows.
-typedef struct fr_detail_float4x4 {
-    fr_detail_float4 x, y, z, w;
-} fr_detail_float4x4;
 
 FR_DETAIL_INLINE fr_detail_float4x4 fr_detail_axes(fr_mat4 matrix) {
     const float *m = matrix.m;
@@ -213,18 +117,13 @@ FR_DETAIL_INLINE fr_detail_float4x4 fr_detail_axes(fr_mat4 matrix) {
     return axes;
 }
 
-FR_DETAIL_INLINE fr_detail_float4x4 fr_detail_opaque_axes(fr_mat4 matrix) {
-    const fr_detail_float4x4 m = fr_detail_axes(matrix);
-    const fr_detail_float4x4 axes = {fr_detail_opaque(m.x), fr_detail_opaque(m.y), fr_detail_opaque(m.z),
-                                     fr_detail_opaque(m.w)};
-    return axes;
-}
-
-// Built from its elements, so that the compiler writes it straight to where it is going. A matrix that is written in
-// pieces and then copied whole stalls for longer than most of these functions take.
-FR_DETAIL_INLINE fr_mat4 fr_detail_matrix(fr_detail_float4x4 a) {
-    const fr_mat4 matrix = {{a.x[0], a.x[1], a.x[2], a.x[3], a.y[0], a.y[1], a.y[2], a.y[3], //
-                             a.z[0], a.z[1], a.z[2], a.z[3], a.w[0], a.w[1], a.w[2], a.w[3]}};
+// An axis at a time, so that the compiler stores each straight to where the matrix is going.
+FR_DETAIL_INLINE fr_mat4 fr_detail_matrix(fr_detail_float4x4 axes) {
+    fr_mat4 matrix;
+    memcpy(matrix.m, &axes.x, sizeof axes.x);
+    memcpy(matrix.m + 4, &axes.y, sizeof axes.y);
+    memcpy(matrix.m + 8, &axes.z, sizeof axes.z);
+    memcpy(matrix.m + 12, &axes.w, sizeof axes.w);
     return matrix;
 }
 
@@ -242,6 +141,29 @@ FR_DETAIL_INLINE fr_detail_float4x4 fr_detail_transpose(fr_detail_float4 a, fr_d
         __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7),
     };
     return lanes;
+}
+
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_abs(fr_detail_float4 v) {
+    return (fr_detail_float4)((fr_detail_int4)v & INT32_MAX);
+}
+
+// In every lane, and added in the order of fr_quat_dot.
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_dot(fr_detail_float4 a, fr_detail_float4 b) {
+    const fr_detail_float4 products = a * b;
+    const fr_detail_float4 pairs = products + FR_DETAIL_SWIZZLE(products, 2, 3, 0, 1);
+    return pairs + FR_DETAIL_SWIZZLE(pairs, 1, 0, 3, 2);
+}
+
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_select(fr_detail_int4 truths, fr_detail_float4 a, fr_detail_float4 b) {
+    return (fr_detail_float4)((truths & (fr_detail_int4)a) | (~truths & (fr_detail_int4)b));
+}
+
+FR_DETAIL_INLINE bool fr_detail_all(fr_detail_int4 truths) {
+#if defined(__SSE__)
+    return __builtin_ia32_movmskps((fr_detail_float4)truths) == 15;
+#else
+    return (truths[0] & truths[1] & truths[2] & truths[3]) != 0;
+#endif
 }
 
 #endif

@@ -1,4 +1,4 @@
-// The quick way to an inverse, for matrices that are plainly far from singular. Not part of the API.
+// The 4x4 inverse in floats, for matrices that are far from singular. Not part of the API.
 #ifndef FRUSTA_MATH_DETAIL_INVERSE_H
 #define FRUSTA_MATH_DETAIL_INVERSE_H
 
@@ -6,91 +6,60 @@
 
 #if defined(FR_DETAIL_VECTORS)
 
-// Three 2x2 determinants, and the sums of their terms' magnitudes, which bound what rounding did to them.
-typedef struct fr_detail_minors {
-    fr_detail_float4 value, bound;
-} fr_detail_minors;
+// One coordinate of the axes X, Y, Z and W, in the orders that the cofactors take it.
+typedef struct fr_detail_row {
+    fr_detail_float4 xyzw, yxwz, zwxy, wzyx;
+} fr_detail_row;
 
-FR_DETAIL_INLINE fr_detail_minors fr_detail_difference(fr_detail_float4 a, fr_detail_float4 b) {
-    const fr_detail_minors minors = {a - b, fr_detail_abs(a) + fr_detail_abs(b)};
-    return minors;
+// From the low halves of two vectors if `i` is 0, and from their high halves if it is 2.
+#define FR_DETAIL_ROW(xy, zw, i)                                                                                       \
+    {                                                                                                                  \
+        __builtin_shufflevector(xy, zw, i, (i) + 1, (i) + 4, (i) + 5),                                                 \
+            __builtin_shufflevector(xy, zw, (i) + 1, i, (i) + 5, (i) + 4),                                             \
+            __builtin_shufflevector(zw, xy, i, (i) + 1, (i) + 4, (i) + 5),                                             \
+            __builtin_shufflevector(zw, xy, (i) + 1, i, (i) + 5, (i) + 4)                                              \
+    }
+
+// The 2x2 minors of two rows: that of Z and W in the lanes of X and Y, and the reverse, with alternating signs.
+FR_DETAIL_INLINE fr_detail_float4 fr_detail_minors(fr_detail_row a, fr_detail_row b) {
+    return a.zwxy * b.wzyx - a.wzyx * b.zwxy;
 }
 
-// The six minors of two axes are Pluecker's coordinates of the line through them.
-typedef struct fr_detail_line {
-    fr_detail_minors moment;    // a cross b, in the order z x y, which saves a shuffle
-    fr_detail_minors direction; // a b.w - b a.w
-} fr_detail_line;
+// The cofactors over the determinant, with an axis in each lane. False if floats cannot be trusted with the matrix.
+FR_DETAIL_INLINE bool fr_detail_invert(fr_detail_float4x4 m, fr_detail_float4x4 *inverse) {
+    const fr_detail_float4 xy_low = __builtin_shufflevector(m.x, m.y, 0, 4, 1, 5);
+    const fr_detail_float4 zw_low = __builtin_shufflevector(m.z, m.w, 0, 4, 1, 5);
+    const fr_detail_float4 xy_high = __builtin_shufflevector(m.x, m.y, 2, 6, 3, 7);
+    const fr_detail_float4 zw_high = __builtin_shufflevector(m.z, m.w, 2, 6, 3, 7);
+    const fr_detail_row a = FR_DETAIL_ROW(xy_low, zw_low, 0);
+    const fr_detail_row b = FR_DETAIL_ROW(xy_low, zw_low, 2);
+    const fr_detail_row c = FR_DETAIL_ROW(xy_high, zw_high, 0);
+    const fr_detail_row d = FR_DETAIL_ROW(xy_high, zw_high, 2);
 
-FR_DETAIL_INLINE fr_detail_line fr_detail_line_through(fr_detail_float4 a, fr_detail_float4 b) {
-    const fr_detail_line line = {
-        fr_detail_difference(a * FR_DETAIL_YZX(b), FR_DETAIL_YZX(a) * b),
-        fr_detail_difference(a * b[3], b * a[3]),
-    };
-    return line;
-}
+    const fr_detail_float4 bc = fr_detail_minors(b, c);
+    const fr_detail_float4 ca = fr_detail_minors(c, a);
+    const fr_detail_float4 ab = fr_detail_minors(a, b);
+    const fr_detail_float4 ad = fr_detail_minors(a, d);
+    const fr_detail_float4 bd = fr_detail_minors(b, d);
+    const fr_detail_float4 cd = fr_detail_minors(c, d);
+    const fr_detail_float4 last = a.yxwz * bc + b.yxwz * ca + c.yxwz * ab;
+    const fr_detail_float4 minus_determinant = fr_detail_dot(d.xyzw, last);
+    const fr_detail_float4 factor = 1 / minus_determinant;
+    // Starting from 0 turns -0 into 0.
+    inverse->x = 0.0F - (b.yxwz * cd - c.yxwz * bd + d.yxwz * bc) * factor;
+    inverse->y = 0.0F - (c.yxwz * ad - a.yxwz * cd + d.yxwz * ca) * factor;
+    inverse->z = 0.0F - (a.yxwz * bd - b.yxwz * ad + d.yxwz * ab) * factor;
+    inverse->w = 0.0F + last * factor;
 
-// Laplace's expansion: the first three lanes add up to the determinant of the four axes.
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_determinant_terms(fr_detail_line xy, fr_detail_line zw) {
-    return FR_DETAIL_YZX(xy.moment.value) * zw.direction.value + FR_DETAIL_YZX(zw.moment.value) * xy.direction.value;
-}
-
-// A row of the adjugate: the plane through a line and a point. Its normal is in the order z x y, and its offset is
-// minus the sum of the first three lanes of `*offset_terms`.
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_plane_through(fr_detail_line line, fr_detail_float4 point,
-                                                          fr_detail_float4 *offset_terms) {
-    const fr_detail_float4 direction = line.direction.value;
-    *offset_terms = FR_DETAIL_YZX(line.moment.value) * point;
-    return point * FR_DETAIL_YZX(direction) - FR_DETAIL_YZX(point) * direction + line.moment.value * point[3];
-}
-
-// False if cancellation may have taken more than ten of the determinant's bits, or a product may have left the range of
-// floats. The first three lanes of `bound` cover its terms, and `squares` covers the matrix's entries.
-FR_DETAIL_INLINE bool fr_detail_is_trusted(fr_detail_float4 determinant, fr_detail_float4 bound,
-                                           fr_detail_float4 squares) {
-    const fr_detail_float4 least = bound * fr_detail_make(2e-3F, 2e-3F, 2e-3F, 0) + 1e-12F;
-    return FR_DETAIL_LIKELY(fr_detail_all((fr_detail_abs(determinant) > least) & (squares < 1e14F)));
-}
-
-FR_DETAIL_INLINE bool fr_detail_invert4(fr_detail_float4x4 m, fr_detail_float4x4 *inverse) {
-    const fr_detail_line xy = fr_detail_line_through(m.x, m.y);
-    const fr_detail_line zw = fr_detail_line_through(m.z, m.w);
-    const fr_detail_float4 determinant = fr_detail_sum3(fr_detail_determinant_terms(xy, zw));
-    const fr_detail_float4 bound =
-        FR_DETAIL_YZX(xy.moment.bound) * zw.direction.bound + FR_DETAIL_YZX(zw.moment.bound) * xy.direction.bound;
-    const fr_detail_float4 squares = (m.x * m.x + m.z * m.z) + (m.y * m.y + m.w * m.w);
-
-    fr_detail_float4x4 terms;
-    const fr_detail_float4 x = fr_detail_plane_through(zw, m.y, &terms.x);
-    const fr_detail_float4 y = fr_detail_plane_through(zw, m.x, &terms.y);
-    const fr_detail_float4 z = fr_detail_plane_through(xy, m.w, &terms.z);
-    const fr_detail_float4 w = fr_detail_plane_through(xy, m.z, &terms.w);
-    const fr_detail_float4x4 normals = fr_detail_transpose(x, y, z, w);
-    terms = fr_detail_transpose(terms.x, terms.y, terms.z, terms.w);
-    const fr_detail_float4 factor = fr_detail_make(1, -1, 1, -1) / determinant;
-    // Adding 0 turns -0 into 0.
-    inverse->x = normals.y * factor + 0.0F;
-    inverse->y = normals.z * factor + 0.0F;
-    inverse->z = normals.x * factor + 0.0F;
-    inverse->w = 0.0F - (terms.x + terms.y + terms.z) * factor;
-    return fr_detail_is_trusted(determinant, bound, squares);
-}
-
-// The axes' cross products over their triple product, on the same terms. Last lanes, and the last axis, mean nothing.
-FR_DETAIL_INLINE bool fr_detail_invert3(fr_detail_float4 x, fr_detail_float4 y, fr_detail_float4 z,
-                                        fr_detail_float4x4 *inverse) {
-    const fr_detail_minors yz = fr_detail_line_through(y, z).moment;
-    const fr_detail_float4 zx = fr_detail_line_through(z, x).moment.value;
-    const fr_detail_float4 xy = fr_detail_line_through(x, y).moment.value;
-    const fr_detail_float4 x_turned = FR_DETAIL_SWIZZLE(x, 2, 0, 1, 2);
-    const fr_detail_float4 determinant = fr_detail_sum3(yz.value * x_turned);
-    const fr_detail_float4 factor = 1 / determinant;
-    const fr_detail_float4x4 turned =
-        fr_detail_transpose(yz.value * factor + 0.0F, zx * factor + 0.0F, xy * factor + 0.0F, factor);
-    const fr_detail_float4x4 axes = {turned.y, turned.z, turned.x, turned.x};
-    *inverse = axes;
-    return fr_detail_is_trusted(determinant, yz.bound * fr_detail_abs(x_turned),
-                                fr_detail_max(fr_detail_max(x * x, y * y), z * z));
+    // The terms that an entry of the last row adds to the determinant are at most that entry times the other three
+    // axes' sizes. Cancellation must leave 1/500 of that. The floors keep every product in the range of floats.
+    const fr_detail_float4 sizes = 1e-7F + fr_detail_abs(a.wzyx) + fr_detail_abs(b.wzyx) + fr_detail_abs(c.wzyx);
+    const fr_detail_float4 neighbors = FR_DETAIL_SWIZZLE(sizes, 1, 0, 3, 2);
+    const fr_detail_float4 pairs = sizes * neighbors;
+    const fr_detail_float4 least =
+        (fr_detail_abs(d.wzyx) * 2e-3F + 1e-9F) * neighbors * FR_DETAIL_SWIZZLE(pairs, 2, 3, 0, 1);
+    const fr_detail_float4 magnitude = fr_detail_abs(minus_determinant);
+    return FR_DETAIL_LIKELY(fr_detail_all(magnitude > least)) && fr_detail_is_ordinary(magnitude[0]);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef FRUSTA_MATH_MATRIX_H
 #define FRUSTA_MATH_MATRIX_H
 
-#include "frusta/math/detail_inverse_wide.h"
+#include "frusta/math/detail_inverse.h"
 #include "frusta/math/vector.h"
 
 #ifdef __cplusplus
@@ -107,16 +107,23 @@ FR_DETAIL_INLINE fr_vec4 fr_mat4_transform(fr_mat4 matrix, fr_vec4 v) {
 FR_DETAIL_INLINE fr_mat4 fr_mat4_then(fr_mat4 first, fr_mat4 second) {
     // Each four floats of `first` are where it sends an axis, so the product sends those on through `second`.
 #if defined(FR_DETAIL_VECTORS) && defined(__AVX__)
-    fr_detail_wide s[sizeof second / sizeof(fr_detail_wide)];
-    memcpy(s, second.m, sizeof s);
-    fr_mat4 both;
-    for (size_t i = 0; i < 16; i += sizeof(fr_detail_wide) / sizeof(float)) {
-        fr_detail_wide axes;
-        memcpy(&axes, first.m + i, sizeof axes);
-        axes = FR_DETAIL_SPREAD(axes, 0) * FR_DETAIL_REPEAT(s, 0) + FR_DETAIL_SPREAD(axes, 1) * FR_DETAIL_REPEAT(s, 1) +
-               FR_DETAIL_SPREAD(axes, 2) * FR_DETAIL_REPEAT(s, 2) + FR_DETAIL_SPREAD(axes, 3) * FR_DETAIL_REPEAT(s, 3);
-        memcpy(both.m + i, &axes, sizeof axes);
+    // Two axes at a time, since sixteen multiplications of four lanes take half as long again as cglm's product.
+    typedef float two_axes __attribute__((vector_size(32)));
+    const fr_detail_float4x4 s = fr_detail_axes(second);
+    fr_detail_float4 both[4];
+    for (int i = 0; i < 4; i += 2) {
+        two_axes v;
+        memcpy(&v, first.m + 4 * i, sizeof v);
+#define FR_DETAIL_TERM(axis, k)                                                                                        \
+    (__builtin_shufflevector(v, v, k, k, k, k, 4 + (k), 4 + (k), 4 + (k), 4 + (k)) *                                   \
+     __builtin_shufflevector(axis, axis, 0, 1, 2, 3, 0, 1, 2, 3))
+        v = FR_DETAIL_TERM(s.x, 0) + FR_DETAIL_TERM(s.y, 1) + FR_DETAIL_TERM(s.z, 2) + FR_DETAIL_TERM(s.w, 3);
+#undef FR_DETAIL_TERM
+        both[i] = __builtin_shufflevector(v, v, 0, 1, 2, 3);
+        both[i + 1] = __builtin_shufflevector(v, v, 4, 5, 6, 7);
     }
+    const fr_detail_float4x4 axes = {both[0], both[1], both[2], both[3]};
+    return fr_detail_matrix(axes);
 #else
     const float *m = first.m;
     const fr_vec4 x = fr_mat4_transform(second, fr_vec4_make(m[0], m[1], m[2], m[3]));
@@ -124,27 +131,29 @@ FR_DETAIL_INLINE fr_mat4 fr_mat4_then(fr_mat4 first, fr_mat4 second) {
     const fr_vec4 z = fr_mat4_transform(second, fr_vec4_make(m[8], m[9], m[10], m[11]));
     const fr_vec4 w = fr_mat4_transform(second, fr_vec4_make(m[12], m[13], m[14], m[15]));
     const fr_mat4 both = {{x.x, x.y, x.z, x.w, y.x, y.y, y.z, y.w, z.x, z.y, z.z, z.w, w.x, w.y, w.z, w.w}};
-#endif
     return both;
+#endif
 }
 
 FR_DETAIL_INLINE float fr_mat4_determinant(fr_mat4 matrix) {
+    // Laplace's expansion, by the 2x2 minors of the first two axes and of the last two.
 #if defined(FR_DETAIL_VECTORS)
     const fr_detail_float4x4 m = fr_detail_axes(matrix);
+    const fr_detail_float4 xy = m.x * FR_DETAIL_YZX(m.y) - FR_DETAIL_YZX(m.x) * m.y;
+    const fr_detail_float4 zw = m.z * FR_DETAIL_YZX(m.w) - FR_DETAIL_YZX(m.z) * m.w;
     const fr_detail_float4 terms =
-        fr_detail_determinant_terms(fr_detail_line_through(m.x, m.y), fr_detail_line_through(m.z, m.w));
-    return terms[0] + terms[1] + terms[2];
+        FR_DETAIL_YZX(xy) * (m.z * m.w[3] - m.w * m.z[3]) + FR_DETAIL_YZX(zw) * (m.x * m.y[3] - m.y * m.x[3]);
 #else
     const float *m = matrix.m;
-    float sum = 0;
+    float terms[3];
     for (int i = 0; i < 3; i++) {
         const int j = (i + 1) % 3;
         const int k = (i + 2) % 3;
-        sum += (m[i] * m[4 + j] - m[j] * m[4 + i]) * (m[8 + k] * m[15] - m[12 + k] * m[11]) +
-               (m[8 + i] * m[12 + j] - m[8 + j] * m[12 + i]) * (m[k] * m[7] - m[4 + k] * m[3]);
+        terms[i] = (m[j] * m[4 + k] - m[k] * m[4 + j]) * (m[8 + i] * m[15] - m[12 + i] * m[11]) +
+                   (m[8 + j] * m[12 + k] - m[8 + k] * m[12 + j]) * (m[i] * m[7] - m[4 + i] * m[3]);
     }
-    return sum;
 #endif
+    return terms[0] + terms[1] + terms[2];
 }
 
 // fr_mat4_inverse, always worked in double and rounded once: slower, and the same bits under any flags.
@@ -166,35 +175,10 @@ static __attribute__((noinline, cold, unused)) fr_mat4 fr_detail_invert_precisel
 // small scale nor a large translation counts against a matrix. Where the compiler has vector types, a matrix that is
 // far from singular is worked in floats, so the error grows with its condition number.
 FR_DETAIL_INLINE fr_mat4 fr_mat4_inverse(fr_mat4 matrix, fr_error *error) {
-#if defined(FR_DETAIL_AVX2) && defined(__AVX512F__)
-    fr_detail_wide m;
-    fr_detail_wide whole;
-    memcpy(&m, matrix.m, sizeof m);
-    if (!fr_detail_invert4_whole(m, &whole)) {
-        const fr_mat4 precise = fr_detail_invert_precisely(
-            FR_DETAIL_PICK(m, FR_DETAIL_AXIS(0)), FR_DETAIL_PICK(m, FR_DETAIL_AXIS(1)),
-            FR_DETAIL_PICK(m, FR_DETAIL_AXIS(2)), FR_DETAIL_PICK(m, FR_DETAIL_AXIS(3)), error);
-        memcpy(&whole, precise.m, sizeof whole);
-    }
-    fr_mat4 inverse;
-    memcpy(inverse.m, &whole, sizeof whole);
-    return inverse;
-#elif defined(FR_DETAIL_AVX2)
-    const fr_detail_float8 xy = fr_detail_load8(matrix.m);
-    const fr_detail_float8 zw = fr_detail_load8(matrix.m + 8);
-    fr_detail_float8 a;
-    fr_detail_float8 b;
-    if (!fr_detail_invert4_wide(xy, zw, &a, &b)) {
-        const fr_mat4 precise = fr_detail_invert_precisely(FR_DETAIL_LOW(xy), FR_DETAIL_HIGH(xy), FR_DETAIL_LOW(zw),
-                                                           FR_DETAIL_HIGH(zw), error);
-        a = fr_detail_load8(precise.m);
-        b = fr_detail_load8(precise.m + 8);
-    }
-    return fr_detail_matrix8(a, b);
-#elif defined(FR_DETAIL_VECTORS)
+#if defined(FR_DETAIL_VECTORS)
     const fr_detail_float4x4 axes = fr_detail_axes(matrix);
     fr_detail_float4x4 inverse;
-    if (!fr_detail_invert4(axes, &inverse)) {
+    if (!fr_detail_invert(axes, &inverse)) {
         inverse = fr_detail_axes(fr_detail_invert_precisely(axes.x, axes.y, axes.z, axes.w, error));
     }
     return fr_detail_matrix(inverse);
@@ -205,38 +189,26 @@ FR_DETAIL_INLINE fr_mat4 fr_mat4_inverse(fr_mat4 matrix, fr_error *error) {
 
 // Works, and fails, as fr_mat4_inverse does.
 FR_DETAIL_INLINE fr_mat3 fr_mat3_inverse(fr_mat3 matrix, fr_error *error) {
-#if defined(FR_DETAIL_AVX2)
     const float *m = matrix.m;
-    const fr_detail_float8 early = fr_detail_load8(m);
-    const fr_detail_float8 late = fr_detail_load8(m + 1);
-    fr_detail_float8 a;
-    float last;
-    if (!fr_detail_invert3_wide(early, late, m[0] * m[4] - m[1] * m[3], &a, &last)) {
-        const fr_mat3 precise = fr_mat3_from_mat4(fr_detail_invert_precisely(
-            fr_detail_make(early[0], early[1], early[2], 0), fr_detail_make(early[3], early[4], early[5], 0),
-            fr_detail_make(late[5], late[6], late[7], 0), fr_detail_make(0, 0, 0, 1), error));
-        a = fr_detail_load8(precise.m);
-        last = precise.m[8];
+    const fr_vec3 x = {m[0], m[1], m[2]};
+    const fr_vec3 y = {m[3], m[4], m[5]};
+    const fr_vec3 z = {m[6], m[7], m[8]};
+    // The rows of the inverse are the axes' cross products over their triple product.
+    const fr_vec3 yz = fr_vec3_cross(y, z);
+    const fr_vec3 zx = fr_vec3_cross(z, x);
+    const fr_vec3 xy = fr_vec3_cross(x, y);
+    const float determinant = yz.z * x.z + yz.x * x.x + yz.y * x.y;
+    // The determinant is at most the product of the axes' lengths. Cancellation must leave 1/500 of that.
+    const fr_vec3 squares = {fr_vec3_dot(x, x), fr_vec3_dot(y, y), fr_vec3_dot(z, z)};
+    if (!FR_DETAIL_LIKELY(determinant * determinant > 4e-6F * squares.x * squares.y * squares.z + 1e-24F &&
+                          squares.x + squares.y + squares.z < 1e12F)) {
+        return fr_mat3_from_mat4(fr_mat4_inverse_precise(fr_mat4_from_mat3(matrix), error));
     }
-    const fr_mat3 inverse = {{a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], last}};
-    return inverse;
-#elif defined(FR_DETAIL_VECTORS)
-    const fr_detail_float4 x = fr_detail_opaque(fr_detail_load(matrix.m));
-    const fr_detail_float4 y = fr_detail_opaque(fr_detail_load(matrix.m + 3));
-    const fr_detail_float4 last = fr_detail_opaque(fr_detail_load(matrix.m + 5));
-    const fr_detail_float4 z = FR_DETAIL_SWIZZLE(last, 1, 2, 3, 3);
-    fr_detail_float4x4 a;
-    if (!fr_detail_invert3(x, y, z, &a)) {
-        const fr_detail_float4 w = fr_detail_make(0, 0, 0, 1);
-        a = fr_detail_axes(fr_detail_invert_precisely(fr_detail_xyz(x), fr_detail_xyz(y), fr_detail_xyz(z), w, error));
-    }
-    const fr_detail_float4 early = fr_detail_opaque(__builtin_shufflevector(a.x, a.y, 0, 1, 2, 4));
-    const fr_detail_float4 late = fr_detail_opaque(__builtin_shufflevector(a.y, a.z, 1, 2, 4, 5));
-    const fr_mat3 inverse = {{early[0], early[1], early[2], early[3], late[0], late[1], late[2], late[3], a.z[2]}};
-    return inverse;
-#else
-    return fr_mat3_from_mat4(fr_mat4_inverse_precise(fr_mat4_from_mat3(matrix), error));
-#endif
+    const float factor = 1 / determinant;
+    const fr_vec3 zero = {0, 0, 0}; // adding it turns -0 into 0
+    return fr_mat3_transpose(fr_mat3_from_axes(fr_vec3_add(fr_vec3_scale(yz, factor), zero),
+                                               fr_vec3_add(fr_vec3_scale(zx, factor), zero),
+                                               fr_vec3_add(fr_vec3_scale(xy, factor), zero)));
 }
 
 // The inverse transpose of the upper left, which keeps normals perpendicular to their surfaces. Fails as the inverse
@@ -258,15 +230,9 @@ FR_DETAIL_INLINE fr_vec3 fr_mat4_transform_direction(fr_mat4 matrix, fr_vec3 dir
 // For a matrix without perspective: w is dropped.
 FR_DETAIL_INLINE fr_vec3 fr_mat4_transform_point(fr_mat4 matrix, fr_vec3 point) {
     const float *m = matrix.m;
-#if defined(FR_DETAIL_VECTORS)
-    const fr_detail_float4 sum = fr_detail_load(m + 12) + point.x * fr_detail_load(m) +
-                                 point.y * fr_detail_load(m + 4) + point.z * fr_detail_load(m + 8);
-    return fr_vec3_make(sum[0], sum[1], sum[2]);
-#else
     return fr_vec3_make(m[12] + point.x * m[0] + point.y * m[4] + point.z * m[8],
                         m[13] + point.x * m[1] + point.y * m[5] + point.z * m[9],
                         m[14] + point.x * m[2] + point.y * m[6] + point.z * m[10]);
-#endif
 }
 
 // Divides by w. A point at or behind the eye (w <= 0) has no projection, and gives false and zero.

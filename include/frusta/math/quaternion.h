@@ -45,26 +45,21 @@ static inline fr_quat fr_quat_conjugate(fr_quat q) {
     return conjugate;
 }
 
-FR_API FR_DETAIL_RARE fr_quat fr_detail_quat_inverse(fr_quat q);
-
 // For any length; at unit length it is the conjugate. Zero gives the identity.
 static inline fr_quat fr_quat_inverse(fr_quat q) {
-#if defined(FR_DETAIL_VECTORS)
-    const fr_detail_float4 v = fr_detail_opaque(fr_detail_make(q.x, q.y, q.z, q.w));
-    const fr_detail_float4 squared_length = fr_detail_opaque(fr_detail_dot(v, v));
-    if (!fr_detail_is_moderate(squared_length[0])) {
-        const fr_quat same = {v[0], v[1], v[2], v[3]};
-        return fr_detail_quat_inverse(same);
-    }
-    const fr_detail_float4 result = v * fr_detail_make(-1, -1, -1, 1) / squared_length;
-    const fr_quat inverse = {result[0], result[1], result[2], result[3]};
-#else
     const float squared_length = fr_quat_dot(q, q);
-    if (!fr_detail_is_moderate(squared_length)) {
-        return fr_detail_quat_inverse(q);
+    if (fr_detail_is_moderate(squared_length)) {
+        const fr_quat inverse = {q.x / -squared_length, q.y / -squared_length, q.z / -squared_length,
+                                 q.w / squared_length};
+        return inverse;
     }
-    const fr_quat inverse = {q.x / -squared_length, q.y / -squared_length, q.z / -squared_length, q.w / squared_length};
-#endif
+    const double length = fr_detail_length(q.x, q.y, q.z, q.w);
+    if (length == 0) {
+        return fr_quat_identity();
+    }
+    const double factor = 1 / (length * length);
+    const fr_quat inverse = {(float)(q.x * -factor), (float)(q.y * -factor), (float)(q.z * -factor),
+                             (float)(q.w * factor)};
     return inverse;
 }
 
@@ -255,8 +250,8 @@ static inline fr_quat fr_quat_from_mat4(fr_mat4 rotation) {
 // Mixes the components and normalizes. It follows slerp's path, but is faster in the middle than at the ends.
 static inline fr_quat fr_quat_lerp(fr_quat from, fr_quat to, float t) {
 #if defined(FR_DETAIL_VECTORS)
-    const fr_detail_float4 a = fr_detail_opaque(fr_detail_make(from.x, from.y, from.z, from.w));
-    const fr_detail_float4 b = fr_detail_opaque(fr_detail_make(to.x, to.y, to.z, to.w));
+    const fr_detail_float4 a = fr_detail_load(&from);
+    const fr_detail_float4 b = fr_detail_load(&to);
     const fr_detail_float4 mix = a + t * ((fr_detail_dot(a, b)[0] < 0 ? -b : b) - a);
     const float squared_length = fr_detail_dot(mix, mix)[0];
     if (fr_detail_is_moderate(squared_length)) {

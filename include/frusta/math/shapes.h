@@ -2,7 +2,6 @@
 #ifndef FRUSTA_MATH_SHAPES_H
 #define FRUSTA_MATH_SHAPES_H
 
-#include "frusta/math/detail_triangle.h"
 #include "frusta/math/matrix.h"
 
 #ifdef __cplusplus
@@ -75,66 +74,37 @@ FR_DETAIL_INLINE fr_aabb fr_aabb_transform(fr_mat4 matrix, fr_aabb box) {
     const fr_detail_float4x4 m = fr_detail_axes(matrix);
     const fr_detail_float4 low[3] = {m.x * box.min.x, m.y * box.min.y, m.z * box.min.z};
     const fr_detail_float4 high[3] = {m.x * box.max.x, m.y * box.max.y, m.z * box.max.z};
-    const fr_detail_float4 min =
-        m.w + fr_detail_min(low[0], high[0]) + fr_detail_min(low[1], high[1]) + fr_detail_min(low[2], high[2]);
-    const fr_detail_float4 max =
-        m.w + fr_detail_max(low[0], high[0]) + fr_detail_max(low[1], high[1]) + fr_detail_max(low[2], high[2]);
+    fr_detail_float4 min = m.w;
+    fr_detail_float4 max = m.w;
+    for (int i = 0; i < 3; i++) {
+        const fr_detail_int4 rises = low[i] < high[i];
+        min += fr_detail_select(rises, low[i], high[i]);
+        max += fr_detail_select(rises, high[i], low[i]);
+    }
     if (FR_DETAIL_LIKELY(fr_detail_is_ordered(box.min, box.max) && fr_detail_all(max - min < INFINITY))) {
         const fr_aabb around = {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
         return around;
     }
-    return fr_detail_aabb_transform(fr_detail_matrix(m), box);
-#else
-    return fr_detail_aabb_transform(matrix, box);
 #endif
+    return fr_detail_aabb_transform(matrix, box);
 }
 
 FR_API bool fr_aabb_contains_point(fr_aabb box, fr_vec3 point);
 FR_API bool fr_aabb_intersects_sphere(fr_aabb box, fr_sphere sphere);
 FR_API bool fr_sphere_contains_point(fr_sphere sphere, fr_vec3 point);
 
-#if defined(FR_DETAIL_VECTORS)
-// A box's floats are loaded four at a time, as they lie. The last lanes mean nothing.
-
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_start(fr_aabb box) {
-    return fr_detail_make(box.min.x, box.min.y, box.min.z, box.max.x);
-}
-
-FR_DETAIL_INLINE fr_detail_float4 fr_detail_end(fr_aabb box) {
-    const fr_detail_float4 last = fr_detail_opaque(fr_detail_make(box.min.z, box.max.x, box.max.y, box.max.z));
-    return FR_DETAIL_SWIZZLE(last, 1, 2, 3, 3);
-}
-#endif
-
-FR_DETAIL_INLINE bool fr_aabb_intersects_aabb(fr_aabb a, fr_aabb b) {
-#if defined(FR_DETAIL_VECTORS)
-    // Most pairs are apart, and one comparison finds most of those.
-    const fr_detail_float4 a_start = fr_detail_start(a);
-    const fr_detail_float4 b_end = fr_detail_end(b);
-    if (FR_DETAIL_LIKELY(fr_detail_top_bits(a_start > b_end) & 7)) {
-        return false;
-    }
-    const fr_detail_float4 b_start = fr_detail_start(b);
-    const fr_detail_float4 a_end = fr_detail_end(a);
-    return (fr_detail_top_bits((a_start <= b_end) & (b_start <= a_end) & (a_start <= a_end) & (b_start <= b_end)) &
-            7) == 7;
-#else
+static inline bool fr_aabb_intersects_aabb(fr_aabb a, fr_aabb b) {
     return fr_detail_is_ordered(a.min, b.max) && fr_detail_is_ordered(b.min, a.max) &&
            fr_detail_is_ordered(a.min, a.max) && fr_detail_is_ordered(b.min, b.max);
-#endif
 }
 
-FR_DETAIL_INLINE bool fr_sphere_intersects_sphere(fr_sphere a, fr_sphere b) {
-#if defined(FR_DETAIL_VECTORS)
+static inline bool fr_sphere_intersects_sphere(fr_sphere a, fr_sphere b) {
     // Most pairs are apart by far more than floats can get wrong.
-    const fr_detail_float4 p = fr_detail_opaque(fr_detail_make(a.center.x, a.center.y, a.center.z, a.radius));
-    const fr_detail_float4 q = fr_detail_opaque(fr_detail_make(b.center.x, b.center.y, b.center.z, b.radius));
-    const fr_detail_float4 apart_and_reach = p + q * fr_detail_make(-1, -1, -1, 1);
-    const float excess = fr_detail_dot(apart_and_reach, apart_and_reach * fr_detail_make(1, 1, 1, -1.00001F))[0];
-    if (FR_DETAIL_LIKELY(excess > 1e-30F)) {
+    const fr_vec3 apart = fr_vec3_sub(a.center, b.center);
+    const float reach = a.radius + b.radius;
+    if (fr_vec3_dot(apart, apart) > 1.00001F * reach * reach + 1e-30F) {
         return false;
     }
-#endif
     // In double no square overflows or vanishes.
     const double x = (double)a.center.x - b.center.x;
     const double y = (double)a.center.y - b.center.y;
@@ -154,35 +124,10 @@ FR_API bool fr_ray_intersects_plane(fr_ray ray, fr_plane plane, float *t);
 FR_API bool fr_ray_intersects_aabb(fr_ray ray, fr_aabb box, float *t);
 FR_API bool fr_ray_intersects_sphere(fr_ray ray, fr_sphere sphere, float *t);
 
-FR_API bool fr_detail_ray_intersects_triangle(fr_ray ray, fr_vec3 a, fr_vec3 b, fr_vec3 c, float *t, fr_vec3 *weights);
-
 // Hits either face, and never slips between triangles that share an edge or a vertex. Misses a triangle that has no
 // area as the ray sees it. `weights`, which may be NULL, gets the shares of a, b and c in the point hit. It is worked
 // in double, to the same bits under any flags.
-FR_DETAIL_INLINE bool fr_ray_intersects_triangle(fr_ray ray, fr_vec3 a, fr_vec3 b, fr_vec3 c, float *t,
-                                                 fr_vec3 *weights) {
-#if defined(FR_DETAIL_AVX2) && defined(FR_DETAIL_STEADY)
-    const fr_vec3 d = ray.direction;
-    const fr_detail_double4 x =
-        fr_detail_widen(fr_detail_make(a.x, b.x, c.x, c.x)) - fr_detail_wide_splat(ray.origin.x);
-    const fr_detail_double4 y =
-        fr_detail_widen(fr_detail_make(a.y, b.y, c.y, c.y)) - fr_detail_wide_splat(ray.origin.y);
-    const fr_detail_double4 z =
-        fr_detail_widen(fr_detail_make(a.z, b.z, c.z, c.z)) - fr_detail_wide_splat(ray.origin.z);
-    const fr_detail_double4 dx = fr_detail_wide_splat(d.x);
-    const fr_detail_double4 dy = fr_detail_wide_splat(d.y);
-    const fr_detail_double4 dz = fr_detail_wide_splat(d.z);
-    if (fabsf(d.x) > fabsf(d.y) && fabsf(d.x) > fabsf(d.z)) {
-        return fr_detail_meets_triangle(y, z, x, dy, dz, dx, t, weights);
-    }
-    if (fabsf(d.y) > fabsf(d.z)) {
-        return fr_detail_meets_triangle(z, x, y, dz, dx, dy, t, weights);
-    }
-    return fr_detail_meets_triangle(x, y, z, dx, dy, dz, t, weights);
-#else
-    return fr_detail_ray_intersects_triangle(ray, a, b, c, t, weights);
-#endif
-}
+FR_API bool fr_ray_intersects_triangle(fr_ray ray, fr_vec3 a, fr_vec3 b, fr_vec3 c, float *t, fr_vec3 *weights);
 
 #ifdef __cplusplus
 }

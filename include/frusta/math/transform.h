@@ -84,7 +84,7 @@ FR_API fr_decomposition fr_detail_mat4_decompose(fr_mat4 matrix, fr_error *error
 // - Of a shear, the rotation keeps the direction of X and the plane of X and Y.
 FR_DETAIL_INLINE fr_decomposition fr_mat4_decompose(fr_mat4 matrix, fr_error *error) {
 #if defined(FR_DETAIL_STEADY)
-    const fr_detail_float4x4 axes = fr_detail_opaque_axes(matrix);
+    const fr_detail_float4x4 axes = fr_detail_axes(matrix);
     fr_quat rotation;
     fr_vec3 scale;
     if (fr_detail_decompose_usual(axes, &rotation, &scale)) {

@@ -3,7 +3,6 @@
 #define FRUSTA_MATH_VIEWPORT_H
 
 #include "frusta/math/convention.h"
-#include "frusta/math/detail_unproject.h"
 #include "frusta/math/shapes.h"
 
 #ifdef __cplusplus
@@ -32,18 +31,15 @@ FR_DETAIL_INLINE bool fr_project(fr_convention convention, fr_viewport viewport,
                                  fr_vec3 *window) {
 #if defined(FR_DETAIL_VECTORS)
     const fr_detail_float4x4 m = fr_detail_axes(to_clip);
-    const fr_detail_float4 clip = fr_detail_opaque(point.x * m.x + point.y * m.y + point.z * m.z + m.w);
-    const fr_detail_float4 w = fr_detail_opaque(FR_DETAIL_SWIZZLE(clip, 3, 3, 3, 3));
-    if (!FR_DETAIL_LIKELY(w[0] >= FLT_MIN)) {
-        *window = fr_vec3_make(0, 0, 0);
-        return false;
-    }
-    const fr_detail_float4 area =
-        fr_detail_opaque(fr_detail_make(viewport.x, viewport.y, viewport.width, viewport.height));
-    const fr_detail_float4 ends =
-        fr_detail_opaque(fr_detail_make(viewport.width, viewport.height, viewport.min_depth, viewport.max_depth));
-    const fr_detail_float4 origin = __builtin_shufflevector(area, ends, 0, 1, 6, 6);
-    const fr_detail_float4 size = FR_DETAIL_SWIZZLE(ends, 0, 1, 3, 2) - origin * fr_detail_make(0, 0, 1, 1);
+    const fr_detail_float4 clip = point.x * m.x + point.y * m.y + point.z * m.z + m.w;
+    const fr_detail_float4 w = FR_DETAIL_SWIZZLE(clip, 3, 3, 3, 3);
+    const fr_detail_float4 area = fr_detail_load(&viewport); // x, y, width and height
+    const float least = viewport.min_depth;
+    const float depths = viewport.max_depth - least;
+    const fr_detail_float4 origin =
+        __builtin_shufflevector(area, fr_detail_make(least, least, least, least), 0, 1, 4, 4);
+    const fr_detail_float4 size =
+        __builtin_shufflevector(area, fr_detail_make(depths, depths, depths, depths), 2, 3, 4, 4);
     // A program keeps to one convention, so branches cost less than tables.
     fr_detail_float4 scale = size * 0.5F;
     fr_detail_float4 offset = origin + scale;
@@ -60,7 +56,7 @@ FR_DETAIL_INLINE bool fr_project(fr_convention convention, fr_viewport viewport,
     }
     // The last lane has w / w in it, which is NaN if w is infinite.
     const fr_detail_float4 place = clip / w * scale + offset;
-    if (!FR_DETAIL_LIKELY(fr_detail_all(fr_detail_abs(place) <= FLT_MAX))) {
+    if (!FR_DETAIL_LIKELY(fr_detail_all(w >= FLT_MIN) && fr_detail_all(fr_detail_abs(place) <= FLT_MAX))) {
         *window = fr_vec3_make(0, 0, 0);
         return false;
     }
@@ -71,29 +67,10 @@ FR_DETAIL_INLINE bool fr_project(fr_convention convention, fr_viewport viewport,
 #endif
 }
 
-FR_API bool fr_detail_unproject(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 window,
-                                fr_vec3 *point);
-
 // The point that fr_project takes to `window`, worked in double, to the same bits under any flags. False and zeros if
 // there is none: the depth is at or beyond infinity, the viewport has no extent, or `to_clip` is singular.
-FR_DETAIL_INLINE bool fr_unproject(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 window,
-                                   fr_vec3 *point) {
-#if defined(FR_DETAIL_AVX2) && defined(FR_DETAIL_STEADY)
-    const fr_detail_float4x4 m = fr_detail_opaque_axes(to_clip);
-    const fr_detail_float4 area =
-        fr_detail_opaque(fr_detail_make(viewport.x, viewport.y, viewport.width, viewport.height));
-    const fr_detail_float4 rest =
-        fr_detail_opaque(fr_detail_make(viewport.width, viewport.height, viewport.min_depth, viewport.max_depth));
-    if (fr_detail_unproject_usual(convention, area, rest, m, window, point)) {
-        return true;
-    }
-    const fr_viewport same = {area[0], area[1], rest[0], rest[1], rest[2], rest[3]};
-    return fr_detail_unproject(convention, same, fr_detail_matrix(m), fr_vec3_make(window.x, window.y, window.z),
-                               point);
-#else
-    return fr_detail_unproject(convention, viewport, to_clip, window, point);
-#endif
-}
+FR_API bool fr_unproject(fr_convention convention, fr_viewport viewport, fr_mat4 to_clip, fr_vec3 window,
+                         fr_vec3 *point);
 
 // The ray of all that is seen at `window`. It starts on the near plane and has a unit direction, whatever the far plane
 // and the order of depth. False and zeros if the viewport has no area or `to_clip` is singular.
