@@ -7,11 +7,12 @@ from functools import cache
 from pathlib import Path
 
 # A layer is src/NAME with include/frusta/NAME.h and include/frusta/NAME/. It may include those before it...
-LAYERS = ["base", "math", "batch", "raster", "scene", "frame", "cpu", "vulkan", "render", "explain", "io"]
+LAYERS = ["base", "math", "batch", "raster", "scene", "frame", "shading", "cpu", "vulkan", "render", "explain", "io"]
 # ...but for these, which it may not reach through another header either.
 HIDDEN_FROM = {
+    "shading": {"raster"},
     "vulkan": {"raster", "cpu"},
-    "io": {"raster", "frame", "cpu", "vulkan", "render", "explain"},
+    "io": {"raster", "frame", "shading", "cpu", "vulkan", "render", "explain"},
 }
 # These include their own headers and the public ones.
 PROGRAMS = ["cli", "viewer", "examples"]

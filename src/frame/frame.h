@@ -26,12 +26,6 @@ static inline fr_dvec3 fr_view_unproject(const fr_frame_view *view, double x, do
                       (view->middle_y + y * view->half_height) * spread, -distance};
 }
 
-// In view space, the ray through a pixel's centre runs along (first + column x per_column + row x per_row, -1).
-typedef struct fr_frame_rays {
-    fr_vec2 first, per_row;
-    float per_column; // which moves x alone
-} fr_frame_rays;
-
 // One mesh of one object. Its matrices take a position less the pivot.
 typedef struct fr_frame_item {
     fr_mat4 model_to_clip, model_to_view;
@@ -64,18 +58,6 @@ typedef struct fr_frame_batch {
 } fr_frame_batch;
 
 fr_mat4 fr_shadow_model_to_clip(const fr_frame_shadow *shadow, uint32_t face, const fr_frame_item *item);
-
-// A square of side 2 about the origin of x and y, laid on the ground.
-typedef struct fr_frame_grid {
-    fr_mat4 square_to_clip, square_to_view;
-    fr_vec3 normal; // in view space
-    float cells;    // from its middle to a side
-    fr_vec2 middle; // in cells, from a crossing of bold lines
-    float cells_between_bold;
-    fr_vec3 color; // linear
-    float fine_alpha, bold_alpha, shadow_alpha;
-    size_t batches_before;
-} fr_frame_grid;
 
 // An overlay's shape, in pixels: a box, or the disc inside it.
 typedef struct fr_frame_mark {

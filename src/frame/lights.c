@@ -9,7 +9,7 @@ static fr_frame_light place_light(const fr_frame_view *view, const fr_light_desc
     const double cone_scale = 1 / fmax(0.001, fr_cos(light->inner_angle) - outer);
     const bool spot = light->kind == FR_LIGHT_SPOT;
     return (fr_frame_light){
-        .kind = light->kind,
+        .is_local = light->kind != FR_LIGHT_DIRECTIONAL,
         .strength = fr_vec3_from(fr_dvec3_scale(fr_dvec3_from(light->color), light->intensity / FR_PI)),
         .position = fr_vec3_from(fr_view_point(view, light->position)),
         .backward = fr_vec3_from(fr_basis_to_local(view->axes, fr_dvec3_scale(fr_dvec3_from(light->direction), -1))),
@@ -29,7 +29,9 @@ static bool add_light_set(fr_frame *frame, const fr_scene_summary *summary, cons
             continue;
         }
         fr_frame_light placed = place_light(&frame->view, &light);
-        placed.shadow = desc->shadows ? fr_frame_add_shadow(frame, summary, desc->shadows, &light) : NULL;
+        if (desc->shadows && fr_frame_add_shadow(frame, summary, desc->shadows, &light)) {
+            placed.shadow_number = lighting->shadow_count;
+        }
         lighting->needs_positions |= light.kind != FR_LIGHT_DIRECTIONAL;
         if (!FR_PUSH(frame->scene->context, lighting->lights, placed)) {
             return false;
@@ -55,7 +57,7 @@ static bool add_scene_lights(fr_frame *frame, const fr_scene_summary *summary, c
 static void enter_studio(fr_frame *frame, const fr_scene_summary *summary, const fr_render_desc *desc) {
     frame->lighting.in_studio = true;
     if (desc->shadows) {
-        const fr_dvec3 to_key = fr_basis_to_world(frame->view.axes, fr_dvec3_from(fr_the_studio.panels[0].direction));
+        const fr_dvec3 to_key = fr_basis_to_world(frame->view.axes, fr_dvec3_from(fr_studio_panels[0].direction));
         const fr_light_desc key = {.direction = fr_vec3_from(fr_dvec3_scale(to_key, -1))};
         frame->lighting.studio_shadow = fr_frame_add_shadow(frame, summary, desc->shadows, &key);
     }

@@ -1,6 +1,7 @@
 #include "frame/maps.h"
 
 #include "math/scalar.h"
+#include "scene/material.h"
 
 uint32_t fr_usable_maps(const fr_mesh *mesh, uint32_t wanted) {
     uint32_t kinds = 0;

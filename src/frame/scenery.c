@@ -61,7 +61,7 @@ void fr_frame_plan_grid(fr_frame *frame, const fr_scene_summary *scene, const fr
         .fine_alpha = 0.25F,
         .bold_alpha = 0.7F,
         .shadow_alpha = from_above ? 0.6F : 0,
-        .batches_before = before,
+        .batches_before = (uint32_t)before,
     };
 }
 

@@ -81,6 +81,7 @@ static void plan_flat_map(fr_frame_shadow *shadow, fr_convention convention, con
     const double near_distance = fmax(e.min.z - diagonal / 64, light->perspective ? far_distance / 1024 : -INFINITY);
     const double scale = light->perspective ? near_distance : 1;
     shadow->face_count = 1;
+    shadow->inverse_size = 1 / (float)shadow->size;
     shadow->perspective = light->perspective;
     shadow->source = fr_vec3_from(light->perspective ? light->eye : light->axes.back);
     shadow->view_to_clip[0] =
@@ -128,7 +129,7 @@ const fr_frame_shadow *fr_frame_add_shadow(fr_frame *frame, const fr_scene_summa
         (fr_frame_shadow){.size = desc->size ? FR_MAX(desc->size, LEAST_SIZE) : DEFAULT_SIZE, .normal_offset = 1.25F};
     const fr_shadow_desc *biases = desc->has_biases ? desc : &defaults;
     fr_scene_summary casters = *scene;
-    shadow->floor = fr_frame_leave_out_floor(frame, light, &casters);
+    shadow->floor = (uint32_t)fr_frame_leave_out_floor(frame, light, &casters);
     const double diagonal = fr_scene_diagonal(&casters);
     const fr_dvec3 middle = fr_view_point(&frame->view, fr_scene_middle(&casters));
     const bool directional = light->kind == FR_LIGHT_DIRECTIONAL;

@@ -1,4 +1,6 @@
 // The public calls that add images and materials.
+#include "scene/material.h"
+
 #include "base/error.h"
 #include "base/image.h"
 #include "base/limits.h"
@@ -30,46 +32,34 @@ fr_status fr_scene_add_image(fr_scene *scene, const fr_image *image, const fr_sc
     return fr_scene_adopt_image(scene, &copy, added, error);
 }
 
-static bool is_zero(fr_vec3 v) {
-    return fr_dvec3_is_zero(fr_dvec3_from(v));
+static bool is_given(const fr_material_desc *desc, const fr_material_parameter *parameter) {
+    return !parameter->flag_offset || *(const bool *)((const char *)desc + parameter->flag_offset);
 }
 
-static fr_status check_ranges(const fr_material_desc *desc, fr_error *error) {
-#define SHARE(field)                                                                                                   \
-    { #field, desc->field }
-    const struct {
-        const char *field;
-        float value;
-    } shares[] = {SHARE(transparency),    SHARE(metallic),    SHARE(roughness),
-                  SHARE(specular_fading), SHARE(clearcoat),   SHARE(clearcoat_roughness),
-                  SHARE(sheen_roughness), SHARE(transmission)};
-    for (size_t i = 0; i < FR_COUNT_OF(shares); i++) {
-        if (!(shares[i].value >= 0 && shares[i].value <= 1)) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s must be from 0 to 1", shares[i].field);
+static fr_status check_parameter(const fr_material_desc *desc, const fr_material_parameter *parameter,
+                                 fr_error *error) {
+    const float *values = (const float *)((const char *)desc + parameter->offset);
+    const char *field = parameter->field;
+    bool is_set = false;
+    for (size_t i = 0; i < parameter->count; i++) {
+        if (parameter->count == 1 && !(values[i] >= 0 && values[i] <= 1)) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s must be from 0 to 1", field);
         }
+        if (!isfinite(values[i]) || values[i] < 0) {
+            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %s", field,
+                           isfinite(values[i]) ? "negative" : "not finite");
+        }
+        is_set |= values[i] != 0;
     }
-    const struct {
-        const char *field;
-        fr_vec3 value;
-    } colors[] = {SHARE(color), SHARE(emission), SHARE(specular_color), SHARE(sheen_color)};
-    for (size_t i = 0; i < FR_COUNT_OF(colors); i++) {
-        const fr_vec3 c = colors[i].value;
-        const bool finite = fr_dvec3_is_finite(fr_dvec3_from(c));
-        if (!finite || c.x < 0 || c.y < 0 || c.z < 0) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is %s", colors[i].field, finite ? "negative" : "not finite");
-        }
+    if (is_set && !is_given(desc, parameter)) {
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is set, but has_%s is false", field, field);
     }
     return FR_OK;
 }
 
 static fr_status check_values(const fr_material_desc *desc, fr_error *error) {
-    FR_TRY(check_ranges(desc, error));
-    const char *unflagged = !desc->has_color && !is_zero(desc->color)                     ? "color"
-                            : !desc->has_roughness && desc->roughness != 0                ? "roughness"
-                            : !desc->has_specular_color && !is_zero(desc->specular_color) ? "specular_color"
-                                                                                          : NULL;
-    if (unflagged) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s is set, but has_%s is false", unflagged, unflagged);
+    for (size_t i = 0; i < FR_PARAMETER_COUNT; i++) {
+        FR_TRY(check_parameter(desc, &fr_material_parameters[i], error));
     }
     const char *fault = (unsigned)desc->alpha_mode > FR_ALPHA_BLEND ? "alpha_mode is not an fr_alpha_mode"
                         : !(desc->alpha_cutoff >= 0)                ? "alpha_cutoff must be 0 or more"
@@ -99,13 +89,14 @@ static const char *map_fault(const fr_scene *scene, const fr_material_map *map, 
 }
 
 fr_material_desc fr_material_settle(const fr_material_desc *desc) {
-    const fr_vec3 white = {1, 1, 1};
     fr_material_desc settled = *desc;
     settled.name = NULL;
-    settled.color = desc->has_color ? desc->color : white;
-    settled.specular_color = desc->has_specular_color ? desc->specular_color : white;
-    settled.roughness = desc->has_roughness ? desc->roughness : 0.5F;
-    settled.has_color = settled.has_specular_color = settled.has_roughness = true;
+    for (size_t i = 0; i < FR_PARAMETER_COUNT; i++) {
+        const fr_material_parameter *parameter = &fr_material_parameters[i];
+        if (!is_given(desc, parameter)) {
+            fr_set_parameter(&settled, parameter, parameter->default_value);
+        }
+    }
     settled.ior = desc->ior > 0 ? desc->ior : 1.5F;
     settled.alpha_cutoff = desc->alpha_cutoff > 0 ? desc->alpha_cutoff : 0.5F;
     if (desc->alpha_mode == FR_ALPHA_AUTO) {

@@ -16,13 +16,6 @@ struct fr_scene_image {
     fr_image premultiplied;
 };
 
-#define FR_MAP_KINDS (FR_MAP_ROUGHNESS + 1)
-
-static inline bool fr_map_is_color(fr_map_kind kind) {
-    return kind == FR_MAP_COLOR || kind == FR_MAP_EMISSION || kind == FR_MAP_SPECULAR_COLOR ||
-           kind == FR_MAP_SHEEN_COLOR;
-}
-
 struct fr_material {
     uint32_t index;
     char *name;

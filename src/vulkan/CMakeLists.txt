@@ -10,15 +10,34 @@ target_include_directories(frusta-vulkan PRIVATE ${PROJECT_SOURCE_DIR}/include $
 target_include_directories(frusta-vulkan SYSTEM PRIVATE ${FRUSTA_VULKAN_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_sources(frusta PRIVATE $<TARGET_OBJECTS:frusta-vulkan>)
 
-file(GLOB shared_sources CONFIGURE_DEPENDS shaders/*.glsl shaders/*.h ../frame/look.h)
+file(GLOB shared_sources CONFIGURE_DEPENDS shaders/*.glsl shaders/*.h ../shading/*.h ../frame/uniforms.h
+    ../scene/material_table.h)
 set(arrays "")
+
+# GLSL has no enums, so the values of a public one become macros. It must count from 0, with a line for each value.
+function(frusta_define_enum header prefix)
+    set(path ${PROJECT_SOURCE_DIR}/include/frusta/${header})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} text)
+    string(REGEX MATCHALL "\n    ${prefix}[A-Z0-9_]+" names "${text}")
+    set(value 0)
+    foreach(name ${names})
+        string(STRIP ${name} name)
+        list(APPEND enum_macros -D${name}=${value})
+        math(EXPR value "${value} + 1")
+    endforeach()
+    set(enum_macros ${enum_macros} PARENT_SCOPE)
+endfunction()
+
+frusta_define_enum(scene/material.h FR_MAP_)
+frusta_define_enum(frame.h FR_TONE_MAP_)
 
 # Compiles a shader into the array NAME of spirv.h.
 function(frusta_add_shader name source)
     set(words ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)
     # A newer target would make `discard` an instruction that needs a feature.
     add_custom_command(OUTPUT ${words}
-        COMMAND ${FRUSTA_GLSLANG} --quiet --target-env vulkan1.2 -I${PROJECT_SOURCE_DIR}/src ${ARGN}
+        COMMAND ${FRUSTA_GLSLANG} --quiet --target-env vulkan1.2 -I${PROJECT_SOURCE_DIR}/src ${enum_macros} ${ARGN}
             -x -o ${words} ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${source}
         DEPENDS shaders/${source} ${shared_sources} VERBATIM)
     target_sources(frusta-vulkan PRIVATE ${words})

@@ -104,8 +104,8 @@ static fr_vk_pipeline_key pipeline_of(const fr_frame *frame, const fr_frame_pass
                    (reads_second_uvs(batch, draw->maps) ? FR_VK_SECOND_UVS : 0) |
                    (batch->material->maps[FR_MAP_OPACITY].grey ? FR_VK_GREY_OPACITY : 0);
     for (uint32_t kinds = draw->maps >> FR_VK_SLOTS; kinds; kinds &= kinds - 1) {
-        const int borrower = __builtin_ctz(kinds);
-        key.borrowed_slots[borrower] = fr_vk_slot_of(batch->material, (fr_map_kind)(FR_VK_SLOTS + borrower));
+        const fr_map_kind kind = (fr_map_kind)(FR_VK_SLOTS + __builtin_ctz(kinds));
+        key.borrowed_slots |= fr_vk_slot_of(batch->material, kind) << FR_VK_BORROWED_SHIFT(kind);
     }
     if (pass->kind == FR_PASS_COLOR) {
         key.program = batch->shading == FR_SHADING_PBR ? FR_VK_PBR : FR_VK_SIMPLE;

@@ -35,7 +35,7 @@ typedef enum fr_vk_program {
 // Culling and depth are set draw by draw.
 typedef struct fr_vk_pipeline_key {
     uint32_t shape, features, maps; // as in shaders/interface.h
-    uint32_t borrowed_slots[FR_VK_MAPS - FR_VK_SLOTS];
+    uint32_t borrowed_slots;
     fr_vk_program program;
     VkBool32 clamps_depth;
     fr_vk_pass_key pass;

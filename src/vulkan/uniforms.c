@@ -3,49 +3,31 @@
 #include "vulkan/gpu.h"
 
 #include <assert.h>
+#include <float.h>
 
-#define SAME(name) static_assert(FR_VK_##name == FR_##name, #name)
-SAME(MAP_COLOR);
-SAME(MAP_METAL_ROUGH);
-SAME(MAP_NORMAL);
-SAME(MAP_OCCLUSION);
-SAME(MAP_EMISSION);
-SAME(MAP_SPECULAR);
-SAME(MAP_SPECULAR_COLOR);
-SAME(MAP_CLEARCOAT);
-SAME(MAP_CLEARCOAT_ROUGHNESS);
-SAME(MAP_CLEARCOAT_NORMAL);
-SAME(MAP_SHEEN_COLOR);
-SAME(MAP_SHEEN_ROUGHNESS);
-SAME(MAP_TRANSMISSION);
-SAME(MAP_OPACITY);
-SAME(MAP_METALLIC);
-SAME(MAP_ROUGHNESS);
-SAME(ENVIRONMENT_LEVELS);
-SAME(TONE_MAP_NEUTRAL);
-SAME(TONE_MAP_ACES);
-static_assert(FR_VK_MAPS == FR_MAP_KINDS && FR_VK_SHADOWS == FR_MAX_SHADOWS && FR_VK_PANELS == FR_STUDIO_PANELS,
-              "the counts");
+static_assert(FR_VK_SHADOWS == FR_MAX_SHADOWS && FR_VK_ENVIRONMENT_LEVELS == FR_ENVIRONMENT_LEVELS, "the counts");
+static_assert(FR_VK_BORROWED_SHIFT(FR_MAP_KINDS) <= 32, "the borrowed slots fit one constant");
 static_assert(sizeof(fr_vk_surface) <= 128 && sizeof(fr_vk_frame) <= 16384, "the most that every device takes");
 
+static fr_vec4 widened(fr_vec3 v) {
+    return (fr_vec4){v.x, v.y, v.z, 0};
+}
+
+static fr_vec4 repeated(float value) {
+    return (fr_vec4){value, value, value, value};
+}
+
+#define SHARE_FACTOR(name, map, channels, more) .name = repeated(material->name),
+#define FADING_FACTOR(name, map, channels, more) .name = repeated(1 - material->name##_fading),
+#define COLOR_FACTOR(name, map, channels, more) .name = widened(material->name),
+
 fr_vk_material fr_vk_describe_material(const fr_material_desc *material) {
-    const float ratio = 1 - 2 / (material->ior + 1);
-    fr_vk_material described = {
-        .emission = material->emission,
-        .metallic = material->metallic,
-        .reflectance = fr_vec3_scale(material->specular_color, ratio * ratio),
-        .roughness = material->roughness,
-        .sheen_color = material->sheen_color,
-        .sheen_roughness = material->sheen_roughness,
-        .specular = 1 - material->specular_fading,
-        .clearcoat = material->clearcoat,
-        .clearcoat_roughness = material->clearcoat_roughness,
-        .transmission = material->transmission,
-        .specular_glossiness = material->specular_glossiness,
-        .premultiplied = material->premultiplied,
-        .has_alpha = material->alpha_mode != FR_ALPHA_OPAQUE,
-        .masked = material->alpha_mode == FR_ALPHA_MASK,
-    };
+    fr_vk_material described = {.ior = fminf(material->ior, FLT_MAX), // a device need not have infinities
+                                .specular_glossiness = material->specular_glossiness,
+                                .premultiplied = material->premultiplied,
+                                .has_alpha = material->alpha_mode != FR_ALPHA_OPAQUE,
+                                .masked = material->alpha_mode == FR_ALPHA_MASK,
+                                FR_MATERIAL_PARAMETERS(SHARE_FACTOR, FADING_FACTOR, COLOR_FACTOR)};
     for (int kind = 0; kind < FR_MAP_KINDS; kind++) {
         const fr_material_map *map = &material->maps[kind];
         if (map->image) {
@@ -53,7 +35,7 @@ fr_vk_material fr_vk_describe_material(const fr_material_desc *material) {
             described.maps[kind] = (fr_vk_map){{t.rows[0][0], t.rows[0][1], t.rows[0][2]},
                                                map->second_uvs,
                                                {t.rows[1][0], t.rows[1][1], t.rows[1][2]},
-                                               1 - map->fading};
+                                               map->fading};
         }
     }
     return described;
@@ -67,50 +49,6 @@ uint32_t fr_vk_layers_before(const fr_frame_lighting *lighting, uint32_t shadow,
     return layers;
 }
 
-static fr_vk_shadow describe_shadow(const fr_frame_lighting *lighting, uint32_t index) {
-    const fr_frame_shadow *shadow = &lighting->shadows[index];
-    const uint32_t place = fr_vk_layers_before(lighting, index, shadow->face_count) / shadow->face_count;
-    fr_vk_shadow described = {
-        .source = shadow->source,
-        .range = shadow->range,
-        .texel = shadow->texel,
-        .normal_offset = shadow->normal_offset,
-        .bias = shadow->bias,
-        .bias_texels = shadow->bias_texels,
-        .size = (float)shadow->size,
-        .layer = (float)place,
-        .cube = shadow->face_count == 6,
-        .perspective = shadow->perspective,
-    };
-    for (uint32_t face = 0; face < shadow->face_count; face++) {
-        described.view_to_clip[face] = shadow->view_to_clip[face];
-    }
-    return described;
-}
-
-static fr_vk_grid describe_grid(const fr_frame_grid *grid) {
-    return (fr_vk_grid){
-        .square_to_clip = grid->square_to_clip,
-        .square_to_view = grid->square_to_view,
-        .normal = grid->normal,
-        .cells = grid->cells,
-        .color = grid->color,
-        .cells_between_bold = grid->cells_between_bold,
-        .middle = grid->middle,
-        .fine_alpha = grid->fine_alpha,
-        .bold_alpha = grid->bold_alpha,
-        .shadow_alpha = grid->shadow_alpha,
-    };
-}
-
-static fr_vk_rays describe_rays(fr_frame_rays rays) {
-    return (fr_vk_rays){rays.first, rays.per_row, {rays.per_column, 0}};
-}
-
-static fr_vec4 widened(fr_vec3 v) {
-    return (fr_vec4){v.x, v.y, v.z, 0};
-}
-
 static fr_vk_frame describe_frame(const fr_frame *frame) {
     const fr_frame_lighting *lighting = &frame->lighting;
     fr_vk_frame described = {
@@ -118,25 +56,19 @@ static fr_vk_frame describe_frame(const fr_frame *frame) {
         .point_size = frame->point_size,
         .orthographic = frame->view.orthographic,
         .light_count = (uint32_t)lighting->lights.count,
-        .rays = describe_rays(frame->rays),
-        .sky_rays = describe_rays(frame->sky_rays),
-        .walls = fr_the_studio.walls,
-        .rise = fr_the_studio.rise,
-        .lean = fr_the_studio.lean,
-        .panel_spread = fr_the_studio.panel_spread,
-        .grid = describe_grid(&frame->grid),
+        .rays = frame->rays,
+        .sky_rays = frame->sky_rays,
+        .grid = frame->grid,
     };
     for (int i = 0; i < 3; i++) {
         described.normal_axes[i] = widened(frame->normal_axes[i]);
         described.environment_axes[i] = widened(lighting->environment_axes[i]);
     }
-    for (int i = 0; i < FR_STUDIO_PANELS; i++) {
-        const fr_studio_panel *panel = &fr_the_studio.panels[i];
-        described.panels[i] =
-            (fr_vk_panel){panel->direction, panel->strength, widened(panel->across), widened(panel->along)};
-    }
     for (uint32_t i = 0; i < lighting->shadow_count; i++) {
-        described.shadows[i] = describe_shadow(lighting, i);
+        const uint32_t faces = lighting->shadows[i].face_count;
+        const uint32_t layer = fr_vk_layers_before(lighting, i, faces) / faces;
+        described.shadows[i] = lighting->shadows[i];
+        described.shadow_layers[i].x = (float)layer;
     }
     return described;
 }
@@ -144,7 +76,7 @@ static fr_vk_frame describe_frame(const fr_frame *frame) {
 static bool stream_lights(fr_vk_gpu *gpu) {
     fr_vk_device *device = &gpu->device;
     const fr_frame_lighting *lighting = &gpu->frame->lighting;
-    const size_t size = FR_MAX(lighting->lights.count, 1) * sizeof(fr_vk_light);
+    const size_t size = FR_MAX(lighting->lights.count, 1) * sizeof(fr_frame_light);
     if (size > device->properties.limits.maxStorageBufferRange) {
         return FR_VK_FAIL(device, FR_ERROR_LIMIT, "%zu lights are too many for %s", lighting->lights.count,
                           device->properties.deviceName);
@@ -154,17 +86,7 @@ static bool stream_lights(fr_vk_gpu *gpu) {
         return false;
     }
     for (size_t i = 0; i < lighting->lights.count; i++) {
-        const fr_frame_light *light = &lighting->lights.items[i];
-        ((fr_vk_light *)span.bytes)[i] = (fr_vk_light){
-            .strength = light->strength,
-            .shadow = light->shadow ? (int32_t)(light->shadow - lighting->shadows) : -1,
-            .position = light->position,
-            .inverse_range_squared = light->inverse_range_squared,
-            .backward = light->backward,
-            .directional = light->kind == FR_LIGHT_DIRECTIONAL,
-            .cone_scale = light->cone_scale,
-            .cone_offset = light->cone_offset,
-        };
+        ((fr_frame_light *)span.bytes)[i] = lighting->lights.items[i];
     }
     fr_vk_write_buffer(device, gpu->slot->frame_set, FR_VK_BINDING_LIGHTS, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, span);
     return true;

@@ -42,6 +42,7 @@ typedef enum fr_map_kind {
     FR_MAP_OPACITY,   // A, or G with `grey`
     FR_MAP_METALLIC,  // B
     FR_MAP_ROUGHNESS, // G
+    FR_MAP_KINDS,     // how many there are
 } fr_map_kind;
 
 #define FR_MAX_MAPS 24 // with room for more kinds

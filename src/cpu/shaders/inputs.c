@@ -25,7 +25,7 @@ void fr_surface_vertex(const void *uniforms, fr_vertex_batch *batch) {
             v3_store(out + surface->normal, lane, in_view);
         }
         if (surface->tangent != FR_NO_VARYING) {
-            const vvec3 tangent = v3_transform_direction(&item->model_to_view, v3_load(in + layout.tangent, lane));
+            const vvec3 tangent = v3_transform_direction(item->model_to_view, v3_load(in + layout.tangent, lane));
             v3_store(out + surface->tangent, lane, v3_normalize(tangent));
             // A mirror turns a cross product round.
             const vfloat hand = vf_load(in[layout.tangent + 3] + lane);
@@ -33,7 +33,7 @@ void fr_surface_vertex(const void *uniforms, fr_vertex_batch *batch) {
         }
         if (surface->position != FR_NO_VARYING) {
             const vvec3 from_pivot = v3_sub(v3_load(in, lane), v3_splat(item->pivot));
-            v3_store(out + surface->position, lane, v3_transform_point(&item->model_to_view, from_pivot));
+            v3_store(out + surface->position, lane, v3_transform_point(item->model_to_view, from_pivot));
         }
     }
 }
@@ -85,13 +85,6 @@ static void sample_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lan
     }
 }
 
-static void divide_by_alpha(fr_pixel_batch *batch) {
-    for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
-        const vfloat alpha = vf_max(vf_load(batch->color[3] + lane), vf_splat(0x1p-20F));
-        v3_store(batch->color, lane, v3_scale(v3_load(batch->color, lane), 1 / alpha));
-    }
-}
-
 FR_INLINE void find_base_color(const fr_surface *surface, fr_pixel_batch *batch, bool mapped) {
     const vvec3 factor = v3_splat(surface->batch->material->color);
     fr_lanes *vertex_colors = surface->color != FR_NO_VARYING ? batch->varyings + surface->color : NULL;
@@ -110,8 +103,7 @@ static void find_alpha(const fr_surface *surface, fr_pixel_batch *batch, const f
         vfloat alpha = vf_splat(1 - material->transparency);
         alpha = texels ? alpha * vf_load(texels + lane) : alpha;
         alpha = vf_saturate(colored ? alpha * vf_load(batch->varyings[surface->color + 3] + lane) : alpha);
-        // Filtering leaves a flat region's alpha a rounding error either side of a cutoff that equals it.
-        const vmask absent = vf_less(alpha, vf_splat(surface->least_alpha * (1 - 0x1p-20F)));
+        const vmask absent = fails_alpha_test(alpha, surface->least_alpha);
         vf_store(batch->discard + lane, vf_select(absent, vf_splat(1), vf_splat(0)));
         vf_store(batch->color[3] + lane, material->alpha_mode == FR_ALPHA_MASK ? vf_splat(1) : alpha);
     }
@@ -121,8 +113,8 @@ void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes oth
     const fr_material_desc *material = surface->batch->material;
     const bool mapped = surface->map_kinds >> FR_MAP_COLOR & 1;
     sample_maps(surface, batch, others);
-    if (mapped && material->premultiplied) {
-        divide_by_alpha(batch);
+    for (uint32_t lane = 0; mapped && material->premultiplied && lane < batch->count; lane += FR_LANES) {
+        v3_store(batch->color, lane, unpremultiply(rgba_load(batch->color, lane)));
     }
     const bool is_white = material->color.x == 1 && material->color.y == 1 && material->color.z == 1;
     if (!mapped || !is_white || surface->color != FR_NO_VARYING) {

@@ -1,12 +1,12 @@
-// What the shaders of one instruction set call in one another. A batch's arrays hold whole vectors, so their loops have
-// no tails. Long formulas are taken in steps, each a loop over the batch: a processor overlaps the turns of a short
-// loop, where in a long one it would wait for each result.
+// What the shaders of one instruction set call in one another. They read textures, and loop over a batch with the
+// formulas of shading/. A batch's arrays hold whole vectors, so the loops have no tails. Long formulas are taken in
+// steps, each a loop: a processor overlaps the turns of a short one, where in a long one it would wait for each result.
 #ifndef FRUSTA_CPU_SHADERS_STAGES_H
 #define FRUSTA_CPU_SHADERS_STAGES_H
 
 #include "cpu/shaders.h"
-#include "cpu/shaders/vector.h"
-#include "frame/look.h"
+#include "shading/camera.h"
+#include "shading/color.h"
 
 #include <stdalign.h>
 
@@ -20,7 +20,7 @@
 #define fr_overlay_pixel FR_PER_ISA(fr_overlay_pixel)
 #define fr_apply_tone_map FR_PER_ISA(fr_apply_tone_map)
 #define fr_read_maps FR_PER_ISA(fr_read_maps)
-#define fr_find_light_share FR_PER_ISA(fr_find_light_share)
+#define fr_filter_shadow FR_PER_ISA(fr_filter_shadow)
 #define fr_add_direct_light FR_PER_ISA(fr_add_direct_light)
 #define fr_add_ambient_light FR_PER_ISA(fr_add_ambient_light)
 
@@ -31,29 +31,41 @@ void fr_apply_tone_map(const void *stage, uint32_t count, float *rgba);
 // Leaves the base colour in the batch's, with straight alpha, and discards what fails the surface's alpha test. The
 // texels of any other maps go to `others`, by kind.
 void fr_read_maps(const fr_surface *surface, fr_pixel_batch *batch, fr_lanes others[FR_MAP_KINDS][4]);
-// The share of a light that reaches some points. Each pointer is to three arrays, and the normals have unit length.
-void fr_find_light_share(const fr_stage *stage, const fr_frame_shadow *shadow, uint32_t count, const void *positions,
-                         const void *normals, fr_lanes share);
+// The share of a light that reaches some points, by the shadow map of that index. Each pointer is to three arrays, and
+// the normals have unit length.
+void fr_filter_shadow(const fr_stage *stage, uint32_t index, uint32_t count, const void *positions, const void *normals,
+                      fr_lanes lit);
 
-// Not of unit length.
-FR_INLINE vvec3 fr_against_ray(const fr_frame_rays *rays, const fr_pixel_batch *batch, size_t lane) {
-    const vfloat row = vf_load(batch->y + lane);
-    const vfloat row_start = vf_fma(row, vf_splat(-rays->per_row.x), vf_splat(-rays->first.x));
-    return (vvec3){vf_fma(vf_load(batch->x + lane), vf_splat(-rays->per_column), row_start),
-                   vf_fma(row, vf_splat(-rays->per_row.y), vf_splat(-rays->first.y)), vf_splat(1)};
+// From three consecutive arrays, at one lane.
+FR_INLINE vvec3 v3_load(const void *arrays, size_t lane) {
+    const float *first = (const float *)arrays + lane;
+    return (vvec3){vf_load(first), vf_load(first + FR_BATCH), vf_load(first + 2 * FR_BATCH)};
 }
 
+FR_INLINE void v3_store(fr_lanes *arrays, size_t lane, vvec3 v) {
+    vf_store(arrays[0] + lane, v.x);
+    vf_store(arrays[1] + lane, v.y);
+    vf_store(arrays[2] + lane, v.z);
+}
+
+FR_INLINE vrgba rgba_load(fr_lanes *arrays, size_t lane) {
+    return rgba_make(v3_load(arrays, lane), vf_load(arrays[3] + lane));
+}
+
+FR_INLINE void rgba_store(fr_lanes *arrays, size_t lane, vrgba color) {
+    v3_store(arrays, lane, color.rgb);
+    vf_store(arrays[3] + lane, color.a);
+}
+
+// Not of unit length.
 FR_INLINE vvec3 fr_toward_eye(const fr_stage *stage, const fr_pixel_batch *batch, size_t lane) {
-    return fr_against_ray(&stage->frame->rays, batch, lane);
+    return against_ray(stage->frame->rays, vf_load(batch->x + lane), vf_load(batch->y + lane));
 }
 
 // -1 where a normal must be turned round: a back face is lit as its other side would be. Otherwise 1.
 FR_INLINE vfloat fr_side_seen(const fr_surface *surface, const fr_pixel_batch *batch, size_t lane, vvec3 normal,
                               vvec3 to_eye) {
-    if (surface->batch->faces_eye) {
-        return vf_select(vf_less(v3_dot(normal, to_eye), vf_splat(0)), vf_splat(-1), vf_splat(1));
-    }
-    return vf_load(batch->facing + lane);
+    return surface->batch->faces_eye ? side_facing_eye(normal, to_eye) : vf_load(batch->facing + lane);
 }
 
 // After fr_read_maps.

@@ -3,6 +3,8 @@
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
 
+#include "shading/tone_map.h"
+
 layout(push_constant) uniform Finish {
     fr_vk_finish finish;
 };
@@ -17,39 +19,9 @@ layout(set = 1, binding = 0) uniform sampler2D scene;
 
 layout(location = 0) out vec4 color;
 
-// Narkowicz, "ACES Filmic Tone Mapping Curve", 2016.
-vec3 aces(vec3 x) {
-    x = min(x, 16); // it has reached 1 long before
-    return saturate(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14));
-}
-
-// Khronos PBR Neutral: takes off what a non-metal reflects, and above a knee compresses the peak and turns it white.
-vec3 neutral(vec3 light) {
-    const float knee = 0.76;
-    const float headroom = 1 - knee;
-    const float desaturation = 0.15;
-    const float least = min(-greatest(-light), 0.08);
-    light -= least - 6.25 * least * least;
-    const float peak = greatest(light);
-    if (peak <= knee) {
-        return light;
-    }
-    const float new_peak = 1 - headroom * headroom / (peak + headroom - knee);
-    return mix(vec3(new_peak), light * (new_peak / peak), 1 / (1 + desaturation * (peak - new_peak)));
-}
-
-vec3 straight(vec4 premultiplied) {
-    return premultiplied.rgb / max(premultiplied.a, 1e-6);
-}
-
+// Blending can overflow a half float, and so can the exposure.
 vec4 mapped(vec4 light) {
-    vec3 shown = min(straight(light), FR_BRIGHTEST) * finish.exposure;
-    if (finish.tone_map == FR_VK_TONE_MAP_ACES) {
-        shown = aces(shown);
-    } else if (finish.tone_map == FR_VK_TONE_MAP_NEUTRAL) {
-        shown = neutral(shown);
-    }
-    return vec4(min(shown, FR_BRIGHTEST), 1) * light.a + finish.background * (1 - light.a);
+    return min(tone_mapped_over(finish.background, min(light, BRIGHTEST), finish.exposure, finish.tone_map), BRIGHTEST);
 }
 
 vec3 srgb_of(vec3 linear) {
@@ -62,10 +34,10 @@ void main() {
         color += mapped(texelFetch(scene, ivec2(gl_FragCoord.xy), SAMPLES > 1 ? i : 0)) / SAMPLES;
     }
     if (finish.unpremultiplies != 0) {
-        color.rgb = straight(color);
+        color.rgb = unpremultiply(color);
     }
     if (finish.encodes != 0) {
         // A device may round either way to a byte.
-        color = round(255 * vec4(srgb_of(saturate(color.rgb)), color.a)) / 255;
+        color = round(255 * vec4(srgb_of(vf_saturate(color.rgb)), color.a)) / 255;
     }
 }

@@ -2,46 +2,19 @@
 #ifndef FRUSTA_VULKAN_SHADERS_INTERFACE_H
 #define FRUSTA_VULKAN_SHADERS_INTERFACE_H
 
-#ifdef VULKAN // which glslang defines
-#define FR_SHARED_STRUCT(name) struct name
-#define int32_t int
-#define uint32_t uint
-#define fr_vec2 vec2
-#define fr_vec3 vec3
-#define fr_vec4 vec4
-#define fr_mat4 mat4
+#include "frame/uniforms.h"
+#include "scene/material_table.h"
+
+#ifdef VULKAN
 #define VkDeviceAddress uvec2
 #else
-#include "frusta/math/types.h"
+#include "frusta/scene.h"
 #include "vulkan/functions.h"
-#define FR_SHARED_STRUCT(name)                                                                                         \
-    typedef struct name name;                                                                                          \
-    struct name
 #endif
 
-// The values of the library's own constants, which uniforms.c asserts.
-#define FR_VK_MAP_COLOR 0
-#define FR_VK_MAP_METAL_ROUGH 1
-#define FR_VK_MAP_NORMAL 2
-#define FR_VK_MAP_OCCLUSION 3
-#define FR_VK_MAP_EMISSION 4
-#define FR_VK_MAP_SPECULAR 5
-#define FR_VK_MAP_SPECULAR_COLOR 6
-#define FR_VK_MAP_CLEARCOAT 7
-#define FR_VK_MAP_CLEARCOAT_ROUGHNESS 8
-#define FR_VK_MAP_CLEARCOAT_NORMAL 9
-#define FR_VK_MAP_SHEEN_COLOR 10
-#define FR_VK_MAP_SHEEN_ROUGHNESS 11
-#define FR_VK_MAP_TRANSMISSION 12
-#define FR_VK_MAP_OPACITY 13
-#define FR_VK_MAP_METALLIC 14
-#define FR_VK_MAP_ROUGHNESS 15
-#define FR_VK_MAPS 16
+// The values of the library's own constants, which uniforms.c asserts. The build defines those of its enums.
 #define FR_VK_SHADOWS 8
-#define FR_VK_PANELS 4
 #define FR_VK_ENVIRONMENT_LEVELS 6
-#define FR_VK_TONE_MAP_NEUTRAL 2
-#define FR_VK_TONE_MAP_ACES 3
 
 // ---- Specialization: a pipeline has a shape, some features and some maps --------------------------------------------
 
@@ -81,57 +54,15 @@
 
 // Fields are as in frame/, unless a comment says otherwise. A direction in an fr_vec4 has no w.
 
-FR_SHARED_STRUCT(fr_vk_light) {
-    fr_vec3 strength;
-    int32_t shadow; // its index, or -1
-    fr_vec3 position;
-    float inverse_range_squared;
-    fr_vec3 backward;
-    uint32_t directional;
-    float cone_scale, cone_offset;
-    fr_vec2 padding;
-};
-
-FR_SHARED_STRUCT(fr_vk_shadow) {
-    fr_mat4 view_to_clip[6];
-    fr_vec3 source;
-    float range;
-    float texel, normal_offset, bias, bias_texels;
-    float size, layer; // among the flat maps, or among the cubes
-    uint32_t cube, perspective;
-};
-
-FR_SHARED_STRUCT(fr_vk_panel) {
-    fr_vec3 direction;
-    float strength;
-    fr_vec4 across, along;
-};
-
-FR_SHARED_STRUCT(fr_vk_grid) {
-    fr_mat4 square_to_clip, square_to_view;
-    fr_vec3 normal;
-    float cells;
-    fr_vec3 color;
-    float cells_between_bold;
-    fr_vec2 middle, padding;
-    float fine_alpha, bold_alpha, shadow_alpha, more_padding;
-};
-
-FR_SHARED_STRUCT(fr_vk_rays) {
-    fr_vec2 first, per_row, per_column, padding;
-};
-
-FR_SHARED_STRUCT(fr_vk_frame) {
+FR_STRUCT(fr_vk_frame) {
     fr_vec2 size;
     float point_size, more_padding;
     uint32_t orthographic, light_count;
-    fr_vec2 padding;
-    fr_vk_rays rays, sky_rays;
+    fr_frame_rays rays, sky_rays;
     fr_vec4 normal_axes[3], environment_axes[3];
-    float walls, rise, lean, panel_spread;
-    fr_vk_panel panels[FR_VK_PANELS];
-    fr_vk_grid grid;
-    fr_vk_shadow shadows[FR_VK_SHADOWS];
+    fr_frame_grid grid;
+    fr_frame_shadow shadows[FR_VK_SHADOWS];
+    fr_vec4 shadow_layers[FR_VK_SHADOWS]; // x is each one's place among the flat maps, or among the cubes
 };
 
     // ---- Set 1: a material, or else the one picture that a square reads
@@ -141,39 +72,37 @@ FR_SHARED_STRUCT(fr_vk_frame) {
 #define FR_VK_BINDING_MATERIAL 1
 
 // The textures at FR_VK_BINDING_MAPS. A kind of map below this has the slot of its number. Any other borrows one that
-// its material leaves free, which is a specialization constant.
+// its material leaves free. A specialization constant holds those, in four bits each.
 #define FR_VK_SLOTS 13
+#define FR_VK_BORROWED_SHIFT(kind) (4 * ((kind)-FR_VK_SLOTS))
 
-FR_SHARED_STRUCT(fr_vk_map) {
+FR_STRUCT(fr_vk_map) {
     fr_vec3 to_u; // from u, v and 1
     uint32_t second_uvs;
     fr_vec3 to_v;
-    float strength;
+    float fading;
 };
 
-FR_SHARED_STRUCT(fr_vk_material) {
-    fr_vec3 emission;
-    float metallic;
-    fr_vec3 reflectance; // of a non-metal, head on
-    float roughness;
-    fr_vec3 sheen_color;
-    float sheen_roughness;
-    float specular, clearcoat, clearcoat_roughness, transmission;
+#define FR_VK_FACTOR(name, map, channels, more) fr_vec4 name; // a share is in every channel
+
+FR_STRUCT(fr_vk_material) {
+    FR_MATERIAL_PARAMETERS(FR_VK_FACTOR, FR_VK_FACTOR, FR_VK_FACTOR)
+    float ior;
     uint32_t specular_glossiness, premultiplied, has_alpha, masked;
-    fr_vk_map maps[FR_VK_MAPS];
+    fr_vk_map maps[FR_MAP_KINDS];
 };
 
 // ---- Push constants
 // -------------------------------------------------------------------------------------------------
 
-FR_SHARED_STRUCT(fr_vk_item) {
+FR_STRUCT(fr_vk_item) {
     fr_mat4 model_to_clip, model_to_view;
     fr_vec4 normal_to_view[3];
     fr_vec3 pivot;
     uint32_t id;
 };
 
-FR_SHARED_STRUCT(fr_vk_surface) {
+FR_STRUCT(fr_vk_surface) {
     VkDeviceAddress positions, normals, tangents, uvs, second_uvs, colors, indices, face_ids;
     fr_vec4 color;
     VkDeviceAddress items; // by instance
@@ -184,7 +113,7 @@ FR_SHARED_STRUCT(fr_vk_surface) {
     uint32_t shadow, face; // that is being drawn
 };
 
-FR_SHARED_STRUCT(fr_vk_finish) {
+FR_STRUCT(fr_vk_finish) {
     fr_vec4 background;
     float exposure;
     uint32_t tone_map;

@@ -2,9 +2,7 @@
 #define VARYING in
 #include "surface.glsl"
 
-layout(constant_id = 3) const uint OPACITY_SLOT = 0;
-layout(constant_id = 4) const uint METALLIC_SLOT = 0;
-layout(constant_id = 5) const uint ROUGHNESS_SLOT = 0;
+layout(constant_id = 3) const uint BORROWED_SLOTS = 0;
 
 layout(set = 1, binding = FR_VK_BINDING_MAPS) uniform sampler2D maps[FR_VK_SLOTS];
 layout(set = 1, binding = FR_VK_BINDING_MATERIAL) uniform Material {
@@ -25,7 +23,7 @@ vec4 uv_steps[2]; // along x and y
 // sum is the most that signs at the corners can interpolate to, and nine triangles in ten have a set that reaches it.
 bool is_far_outside() {
     const vec4 sizes = max(abs(v_signs[0]), abs(v_signs[1]));
-    return max(greatest(sizes.xyz), sizes.w) > 2;
+    return max(v3_greatest(sizes.xyz), sizes.w) > 2;
 }
 
 // From the pixel's centre, in the standard pattern.
@@ -62,25 +60,24 @@ vec4 texel_of(sampler2D image, fr_vk_map map) {
 }
 
 // A macro, because only a constant is sure to be allowed to index an array of textures.
-#define TEXEL_OR(kind, slot, otherwise) (HAS_MAP(kind) ? texel_of(maps[slot], material.maps[kind]) : otherwise)
-#define TEXEL(kind) TEXEL_OR(kind, kind, vec4(1))
+#define SLOT(kind) (kind < FR_VK_SLOTS ? kind : BORROWED_SLOTS >> (FR_VK_BORROWED_SHIFT(kind) & 31) & 15)
+#define TEXEL(kind) (HAS_MAP(kind) ? texel_of(maps[SLOT(kind)], material.maps[kind]) : vec4(1))
 
 // With straight alpha.
 vec4 base_color() {
-    vec4 texel = TEXEL(FR_VK_MAP_COLOR);
-    if (HAS_MAP(FR_VK_MAP_COLOR) && material.premultiplied != 0) {
-        texel.rgb /= max(texel.a, 1e-6);
+    vec4 texel = TEXEL(FR_MAP_COLOR);
+    if (HAS_MAP(FR_MAP_COLOR) && material.premultiplied != 0) {
+        texel.rgb = unpremultiply(texel);
     }
-    const vec4 opacity = TEXEL_OR(FR_VK_MAP_OPACITY, OPACITY_SLOT, vec4(texel.a));
+    const vec4 opacity = HAS_MAP(FR_MAP_OPACITY) ? TEXEL(FR_MAP_OPACITY) : vec4(texel.a);
     texel.a = HAS(FR_VK_GREY_OPACITY) ? opacity.g : opacity.a;
     const vec4 color = surface.color * texel * (HAS(FR_VK_COLORS) ? here.color : vec4(1));
-    return vec4(color.rgb, material.has_alpha != 0 ? saturate(color.a) : 1);
+    return vec4(color.rgb, material.has_alpha != 0 ? vf_saturate(color.a) : 1);
 }
 
 // Call it last: a discarded pixel leaves its neighbours without derivatives.
 void test_alpha(float alpha) {
-    // Filtering leaves a flat region's alpha a rounding error either side of a cutoff that equals it.
-    if (HAS(FR_VK_ALPHA_TEST) && alpha < surface.least_alpha * (1 - 1e-6)) {
+    if (HAS(FR_VK_ALPHA_TEST) && fails_alpha_test(alpha, surface.least_alpha)) {
         discard;
     }
 }
@@ -89,12 +86,12 @@ float coverage_of(float alpha) {
     return HAS(FR_VK_BLENDED) && material.masked == 0 ? alpha : 1;
 }
 
+// Not of unit length.
 vec3 toward_eye() {
-    return -normalize(ray_through(frame.rays, gl_FragCoord.xy));
+    return against_ray(frame.rays, gl_FragCoord.x - 0.5, gl_FragCoord.y - 0.5);
 }
 
 // -1 where a normal must be turned round: a back face is lit as its other side would be. Otherwise 1.
 float side_seen(vec3 to_eye) {
-    const bool front = SHAPE >= FR_VK_SHAPE_EDGES ? dot(here.normal, to_eye) >= 0 : gl_FrontFacing;
-    return front ? 1 : -1;
+    return SHAPE >= FR_VK_SHAPE_EDGES ? side_facing_eye(here.normal, to_eye) : gl_FrontFacing ? 1 : -1;
 }

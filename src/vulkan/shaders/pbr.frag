@@ -1,90 +1,118 @@
-// glTF's metallic-roughness shading: reads a material, has it lit, and puts its layers together.
+// glTF's metallic-roughness shading: reads a material, lights it, and puts its layers together.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "material.glsl"
-#include "point.glsl"
 #include "shadow.glsl"
-#include "studio.glsl"
 
-#include "ambient.glsl"
-#include "direct.glsl"
+#include "shading/ambient.h"
+#include "shading/direct.h"
+#include "shading/studio.h"
 
+layout(set = 0, binding = FR_VK_BINDING_BLURRED) uniform samplerCube blurred;
 layout(set = 0, binding = FR_VK_BINDING_LIGHTS) restrict readonly buffer Lights {
-    fr_vk_light lights[];
+    fr_frame_light lights[];
 };
 
 layout(location = 0) out vec4 color;
 
-// On a back face all three axes of the map are turned round.
-vec3 bent(vec3 normal, float side, vec3 texel, float strength) {
-    const vec3 bend = (2 * texel - 1) * vec3(strength, strength, 1);
-    const vec3 tangent = unit(here.tangent.xyz);
-    const vec3 bitangent = cross(normal, tangent) * (here.tangent.w < 0 ? -1 : 1);
-    return unit(mat3(tangent * side, bitangent, normal) * bend);
+// The pixel's own. Directions have unit length.
+vec3 N, V, coat_normal;
+vec3 smooth_normal; // before any normal map
+base_layer base;
+sheen_layer sheen;
+float coat_roughness;
+vec3 light, coat_light; // that has left for the eye so far
+
+#define FR_EITHER_MAP(own, packed) (HAS_MAP(own) ? own : packed)
+#define READ_PARAMETER(name, map, channels, more) m.name = (material.name * TEXEL(map)).channels;
+
+material_sample sample_material(vec3 base_color) {
+    material_sample m;
+    FR_MATERIAL_PARAMETERS(READ_PARAMETER, READ_PARAMETER, READ_PARAMETER)
+    m.color = base_color;
+    m.glossiness = (1 - material.roughness.g) * TEXEL(FR_MAP_SPECULAR_COLOR).a;
+    return m;
 }
 
-#define NORMAL_BY(kind) \
-    (HAS_MAP(kind) ? bent(p.smooth_normal, side, TEXEL(kind).xyz, material.maps[kind].strength) : p.smooth_normal)
-
-float mean_of(vec3 v) {
-    return (v.x + v.y + v.z) / 3;
+vec3 bent_normal(vec3 texel, float fading, float side) {
+    return v3_normalize(mapped_normal(texel, fading, smooth_normal, here.tangent.xyz, here.tangent.w, side));
 }
 
-Point read_material(vec3 base, float transmission) {
-    Point p;
-    p.to_eye = toward_eye();
-    const float side = side_seen(p.to_eye);
-    p.smooth_normal = unit(here.normal) * side;
-    p.normal = NORMAL_BY(FR_VK_MAP_NORMAL);
-    p.base = base;
-    // Blending can only dim what is behind. So that tinted glass still shows its tint, a little of that is scattered.
-    p.diffuse = mix(base, saturate((base - mean_of(base)) * FR_GLASS_SCATTER), transmission);
+#define NORMAL_BY(kind) (HAS_MAP(kind) ? bent_normal(TEXEL(kind).xyz, material.maps[kind].fading, side) : smooth_normal)
 
-    const vec4 tint = TEXEL(FR_VK_MAP_SPECULAR_COLOR);
-    const vec4 metal_rough = TEXEL(FR_VK_MAP_METAL_ROUGH);
-    p.f90 = material.specular * TEXEL(FR_VK_MAP_SPECULAR).a;
-    p.f0 = saturate(material.reflectance * tint.rgb) * p.f90;
-    p.metallic = material.metallic * TEXEL_OR(FR_VK_MAP_METALLIC, METALLIC_SLOT, metal_rough).b;
-    const float roughness = TEXEL_OR(FR_VK_MAP_ROUGHNESS, ROUGHNESS_SLOT, metal_rough).g;
-    p.roughness = material.specular_glossiness != 0 ? 1 - (1 - material.roughness) * tint.a
-                                                    : material.roughness * roughness;
-    p.roughness = max(p.roughness, FR_LEAST_ROUGHNESS);
-    p.occlusion = mix(1, TEXEL(FR_VK_MAP_OCCLUSION).r, material.maps[FR_VK_MAP_OCCLUSION].strength);
-    p.light = material.emission * TEXEL(FR_VK_MAP_EMISSION).rgb;
-
-    p.sheen = material.sheen_color * TEXEL(FR_VK_MAP_SHEEN_COLOR).rgb;
-    p.sheen_roughness = max(material.sheen_roughness * TEXEL(FR_VK_MAP_SHEEN_ROUGHNESS).a, FR_LEAST_SHEEN_ROUGHNESS);
-    p.coat_normal = NORMAL_BY(FR_VK_MAP_CLEARCOAT_NORMAL);
-    p.coat_roughness = max(material.clearcoat_roughness * TEXEL(FR_VK_MAP_CLEARCOAT_ROUGHNESS).g, FR_LEAST_ROUGHNESS);
-    p.coat_light = vec3(0);
-    return p;
+void add_direct_light(fr_frame_light source) {
+    incident_light incident = {source.backward, 1};
+    if (source.is_local != 0) {
+        incident = local_light_at(source, here.position);
+    }
+    if (HAS_SHADOWS && source.shadow_number > 0) {
+        incident.attenuation *= filter_shadow(source.shadow_number - 1, here.position, smooth_normal);
+    }
+    const vec3 H = half_vector(V, incident.L);
+    const brdf_angles angles = angles_between(N, incident.L, V, H);
+    vec3 brdf = base_brdf(base, ggx_specular(angles, base.roughness), schlick_weight(dot(V, H)), true);
+    if (HAS(FR_VK_SHEEN)) {
+        brdf = brdf_under_sheen(sheen, angles, brdf);
+    }
+    light = add_reflection(light, brdf, source.strength, incident.attenuation, angles.NoL);
+    if (HAS(FR_VK_COAT)) {
+        coat_light = add_coat_reflection(coat_light, angles_between(coat_normal, incident.L, V, H), coat_roughness,
+                                         source.strength, incident.attenuation);
+    }
 }
 
-vec3 under_coat(Point p) {
-    const float fresnel = mix(FR_COAT_F0, 1, grazing_share(abs(dot(p.coat_normal, p.to_eye))));
-    return mix(p.light, p.coat_light, fresnel * material.clearcoat * TEXEL(FR_VK_MAP_CLEARCOAT).r);
+vec3 from_environment(vec3 direction, float roughness) {
+    return textureLod(blurred, in_environment(direction), environment_level(roughness, FR_VK_ENVIRONMENT_LEVELS - 1)).rgb;
 }
 
-// A highlight hides what is behind it, or no picture with straight alpha could show it.
-float share_passing(Point p, float transmission, vec3 light) {
-    const float reflected = mix(greatest(p.f0), p.f90, grazing_share(abs(dot(p.normal, p.to_eye))));
-    return min(transmission * mean_of(p.base) * (1 - p.metallic) * (1 - reflected), max(1 - greatest(light), 0));
+vec3 radiance(vec3 normal, float roughness, float key) {
+    const vec3 axis = dominant_direction(normal, V, roughness);
+    return HAS(FR_VK_ENVIRONMENT) ? from_environment(axis, roughness)
+                                  : vec3(studio_radiance(v3_normalize(axis), roughness, key));
+}
+
+void add_ambient_light(float occlusion) {
+    // The studio's shadow map is the only one that there can be in it.
+    const float key = HAS(FR_VK_STUDIO) && HAS_SHADOWS ? filter_shadow(0, here.position, smooth_normal) : 1;
+    const vec3 irradiance = HAS(FR_VK_ENVIRONMENT) ? from_environment(N, 1) : vec3(studio_irradiance(N, key));
+    const float NoV = abs(dot(N, V));
+    vec3 ambient = base_ambient(base, ggx_albedo_at(base.roughness, NoV), irradiance, radiance(N, base.roughness, key));
+    if (HAS(FR_VK_SHEEN)) {
+        ambient = ambient_under_sheen(sheen, NoV, irradiance, ambient);
+    }
+    light += ambient * occlusion;
+    if (HAS(FR_VK_COAT)) {
+        coat_light += radiance(coat_normal, coat_roughness, key) * occlusion;
+    }
 }
 
 void main() {
     locate();
-    const vec4 base = base_color();
-    const float transmission = HAS(FR_VK_BLENDED) ? material.transmission * TEXEL(FR_VK_MAP_TRANSMISSION).r : 0;
-    Point p = read_material(base.rgb, transmission);
-    if (HAS(FR_VK_LIGHTS)) {
-        for (uint i = 0; i < frame.light_count; i++) {
-            add_direct_light(p, lights[i]);
-        }
+    const vec4 unlit = base_color();
+    const material_sample m = sample_material(unlit.rgb);
+    V = normalize(toward_eye());
+    const float side = side_seen(V);
+    smooth_normal = v3_normalize(here.normal) * side;
+    N = NORMAL_BY(FR_MAP_NORMAL);
+    coat_normal = NORMAL_BY(FR_MAP_CLEARCOAT_NORMAL);
+    base = base_layer_of(m, material.ior, material.specular_glossiness != 0, HAS(FR_VK_BLENDED));
+    sheen = sheen_layer_of(m);
+    coat_roughness = coat_roughness_of(m);
+    light = m.emission;
+    coat_light = vec3(0);
+
+    for (uint i = 0; HAS(FR_VK_LIGHTS) && i < frame.light_count; i++) {
+        add_direct_light(lights[i]);
     }
     if (HAS(FR_VK_STUDIO | FR_VK_ENVIRONMENT)) {
-        add_ambient_light(p);
+        add_ambient_light(mapped_occlusion(TEXEL(FR_MAP_OCCLUSION).r, material.maps[FR_MAP_OCCLUSION].fading));
     }
-    const vec3 light = clamp(HAS(FR_VK_COAT) ? under_coat(p) : p.light, 0, FR_BRIGHTEST);
-    color = vec4(light, HAS(FR_VK_BLENDED) ? 1 - share_passing(p, transmission, light) : 1) * coverage_of(base.a);
-    test_alpha(base.a);
+    if (HAS(FR_VK_COAT)) {
+        light = under_coat(m, light, coat_light, coat_normal, V);
+    }
+    color = vec4(clamp_light(light), coverage_of(unlit.a));
+    if (HAS(FR_VK_BLENDED)) {
+        color = with_transmission(m, base, color, N, V);
+    }
+    test_alpha(unlit.a);
 }

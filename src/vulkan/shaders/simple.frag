@@ -3,23 +3,20 @@
 #extension GL_GOOGLE_include_directive : require
 #include "material.glsl"
 
-layout(location = 0) out vec4 color;
+#include "shading/simple.h"
 
-// In view space, where the light is along +Z.
-vec3 lit_from_camera(vec3 base) {
-    const vec3 to_eye = toward_eye();
-    const vec3 normal = unit(here.normal) * side_seen(to_eye);
-    const float highlight = pow(max(dot(normal, normalize(to_eye + vec3(0, 0, 1))), 0.125), 32);
-    return base * (FR_BASIC_AMBIENT + FR_BASIC_DIFFUSE * max(normal.z, 0)) + FR_BASIC_SPECULAR * highlight;
-}
+layout(location = 0) out vec4 color;
 
 void main() {
     locate();
     const vec4 base = base_color();
-    vec3 light = HAS(FR_VK_NORMALS) ? lit_from_camera(base.rgb) : base.rgb;
+    vec3 light = base.rgb;
     if (HAS(FR_VK_GLOWS)) {
-        light = min(light + material.emission * TEXEL(FR_VK_MAP_EMISSION).rgb, FR_BRIGHTEST);
+        light = with_emission(light, material.emission.rgb, TEXEL(FR_MAP_EMISSION).rgb);
     }
-    color = vec4(light, 1) * coverage_of(base.a);
+    if (HAS(FR_VK_NORMALS)) {
+        light = blinn_phong(light, here.normal, side_seen(toward_eye()), toward_eye());
+    }
+    color = premultiply(vec4(light, coverage_of(base.a)));
     test_alpha(base.a);
 }

@@ -75,7 +75,7 @@ void pass_on(Vertex v, uint primitive) {
         v_normal = vec3(0, 0, 1);
     }
     // A mirror turns a cross product round.
-    v_tangent = vec4(unit(mat3(item.model_to_view) * v.tangent.xyz), v.tangent.w * surface.handedness);
+    v_tangent = vec4(v3_normalize(mat3(item.model_to_view) * v.tangent.xyz), v.tangent.w * surface.handedness);
     v_uvs = v.uvs;
     v_color = v.color;
     v_ids = uvec2(item.id, 0);
@@ -176,7 +176,7 @@ void place_line(uint primitive, uint from, uint to, vec2 corner) {
     }
     // Values run wild past the end of a line that is shorter than a pixel, or that comes steeply towards the eye.
     const bool tame = abs(along - 0.5) <= 1 && 2 * mix(last.w, first.w, along) >= min(first.w, last.w);
-    const float on_screen = tame ? along : saturate(along);
+    const float on_screen = tame ? along : vf_saturate(along);
     const float t = on_screen * first.w / mix(last.w, first.w, on_screen);
     pass_on(between(a, b, mix(span.x, span.y, t)), primitive);
     const vec2 pixel = snapped(start + along * run) + (2 * corner.y - 1) * reach;

@@ -1,13 +1,26 @@
-// A direction or a colour in each lane.
-#ifndef FRUSTA_CPU_SHADERS_VECTOR_H
-#define FRUSTA_CPU_SHADERS_VECTOR_H
+// The C half of shading/vocabulary.h: a direction or a colour in each lane.
+#ifndef FRUSTA_SHADING_VECTOR_H
+#define FRUSTA_SHADING_VECTOR_H
 
 #include "base/simd.h"
-#include "frusta/raster.h"
+#include "frusta/frame.h"
 
 typedef struct vvec3 {
     vfloat x, y, z;
 } vvec3;
+
+typedef struct vrgba {
+    vvec3 rgb;
+    vfloat a;
+} vrgba;
+
+FR_INLINE vrgba rgba_make(vvec3 rgb, vfloat a) {
+    return (vrgba){rgb, a};
+}
+
+FR_INLINE vvec3 v3_make(vfloat x, vfloat y, vfloat z) {
+    return (vvec3){x, y, z};
+}
 
 FR_INLINE vvec3 v3_splat(fr_vec3 v) {
     return (vvec3){vf_splat(v.x), vf_splat(v.y), vf_splat(v.z)};
@@ -15,18 +28,6 @@ FR_INLINE vvec3 v3_splat(fr_vec3 v) {
 
 FR_INLINE vvec3 v3_grey(vfloat v) {
     return (vvec3){v, v, v};
-}
-
-// From three consecutive arrays, at one lane.
-FR_INLINE vvec3 v3_load(const void *arrays, size_t lane) {
-    const float *first = (const float *)arrays + lane;
-    return (vvec3){vf_load(first), vf_load(first + FR_BATCH), vf_load(first + 2 * FR_BATCH)};
-}
-
-FR_INLINE void v3_store(fr_lanes *arrays, size_t lane, vvec3 v) {
-    vf_store(arrays[0] + lane, v.x);
-    vf_store(arrays[1] + lane, v.y);
-    vf_store(arrays[2] + lane, v.z);
 }
 
 FR_INLINE vvec3 v3_add(vvec3 a, vvec3 b) {
@@ -63,6 +64,11 @@ FR_INLINE vvec3 v3_clamp(vvec3 v, float low, float high) {
                    vf_clamp(v.z, vf_splat(low), vf_splat(high))};
 }
 
+FR_INLINE vvec3 v3_select(vmask mask, vvec3 if_true, vvec3 if_false) {
+    return (vvec3){vf_select(mask, if_true.x, if_false.x), vf_select(mask, if_true.y, if_false.y),
+                   vf_select(mask, if_true.z, if_false.z)};
+}
+
 FR_INLINE vfloat v3_least(vvec3 v) {
     return vf_min(vf_min(v.x, v.y), v.z);
 }
@@ -94,14 +100,29 @@ FR_INLINE vvec3 v3_along(vvec3 v, const fr_vec3 axes[3]) {
     return (vvec3){v3_dot(v, v3_splat(axes[0])), v3_dot(v, v3_splat(axes[1])), v3_dot(v, v3_splat(axes[2]))};
 }
 
-FR_INLINE vvec3 v3_transform_direction(const fr_mat4 *matrix, vvec3 v) {
-    const float *m = matrix->m;
+FR_INLINE vvec3 v3_transform_direction(fr_mat4 matrix, vvec3 v) {
+    const float *m = matrix.m;
     return v3_combine(v, (fr_vec3){m[0], m[1], m[2]}, (fr_vec3){m[4], m[5], m[6]}, (fr_vec3){m[8], m[9], m[10]});
 }
 
-FR_INLINE vvec3 v3_transform_point(const fr_mat4 *matrix, vvec3 v) {
-    const float *m = matrix->m;
+FR_INLINE vvec3 v3_transform_point(fr_mat4 matrix, vvec3 v) {
+    const float *m = matrix.m;
     return v3_add(v3_transform_direction(matrix, v), v3_splat((fr_vec3){m[12], m[13], m[14]}));
+}
+
+// The w that goes with v3_transform_point.
+FR_INLINE vfloat v3_transformed_w(fr_mat4 matrix, vvec3 v) {
+    const float *m = matrix.m;
+    return v3_dot(v, v3_splat((fr_vec3){m[3], m[7], m[11]})) + m[15];
+}
+
+// Only for passing over work whose result no lane would use.
+FR_INLINE bool vm_any(vmask mask) {
+    return vm_to_bits(mask) != 0;
+}
+
+FR_INLINE vfloat vf_times_sign(vfloat v, vfloat of) {
+    return (vfloat)((vint)v ^ ((vint)of & INT32_MIN));
 }
 
 FR_INLINE vfloat vf_positive_part(vfloat v) {

@@ -1,0 +1,90 @@
+// What a frame tells the shading formulas, all in view space. This is both C and GLSL, and a device is given these
+// structs as they lie in memory, so their fields are ordered as std140 needs.
+#ifndef FRUSTA_FRAME_UNIFORMS_H
+#define FRUSTA_FRAME_UNIFORMS_H
+
+#ifdef VULKAN // which glslang defines
+#define FR_STRUCT(name) struct name
+#define FR_CONSTANT const
+#define uint32_t uint
+#define fr_vec2 vec2
+#define fr_vec3 vec3
+#define fr_vec4 vec4
+#define fr_mat4 mat4
+#else
+#include "frusta/math/types.h"
+
+#include <stdint.h>
+
+// std140 starts a struct on 16 bytes, and rounds its size up to them.
+#define FR_STRUCT(name)                                                                                                \
+    typedef struct name name;                                                                                          \
+    struct __attribute__((aligned(16))) name
+#define FR_CONSTANT static const
+#endif
+
+// The ray through a pixel's centre runs along (first + column x per_column + row x per_row, -1).
+FR_STRUCT(fr_frame_rays) {
+    fr_vec2 first, per_row;
+    float per_column; // which moves x alone
+};
+
+FR_STRUCT(fr_frame_light) {
+    fr_vec3 strength;  // colour x intensity / pi
+    uint32_t is_local; // a point or a spot light
+    fr_vec3 position;
+    float inverse_range_squared;
+    fr_vec3 backward;              // against the direction in which it shines
+    uint32_t shadow_number;        // from 1, or 0 if it has no map
+    float cone_scale, cone_offset; // a spot fades as the square of saturate(cosine x scale + offset)
+};
+
+// Shadow passes have Vulkan's unflipped viewport, so a texture coordinate is NDC / 2 + 1 / 2 and front faces arrive
+// clockwise. A flat map holds depth. A cube holds the distance from the light over `range`.
+FR_STRUCT(fr_frame_shadow) {
+    fr_mat4 view_to_clip[6];
+    fr_vec3 source; // the light's position in a perspective, and otherwise the direction to it
+    uint32_t perspective;
+    uint32_t size, face_count; // 1 or 6
+    float inverse_size;        // of a flat map
+    float range;
+    float texel; // its width; in a perspective, at a distance of 1
+    // A surface is looked up `normal_offset` texels above itself, and nearer to the light by the lesser of `bias` and
+    // `bias_texels` over N.L. So a small thing on a wide floor keeps its shadow.
+    float normal_offset, bias, bias_texels;
+    float constant_bias, slope_bias; // of the pass
+    uint32_t floor;                  // the index of a batch that is left out, or one past the last
+};
+
+// A square of side 2 about the origin of x and y, laid on the ground.
+FR_STRUCT(fr_frame_grid) {
+    fr_mat4 square_to_clip, square_to_view;
+    fr_vec3 normal;
+    float cells;   // from its middle to a side
+    fr_vec3 color; // linear
+    float cells_between_bold;
+    fr_vec2 middle; // in cells, from a crossing of bold lines
+    float fine_alpha, bold_alpha, shadow_alpha;
+    uint32_t batches_before;
+};
+
+// A soft white light, far away.
+FR_STRUCT(fr_studio_panel) {
+    fr_vec3 direction;
+    float strength; // what a white matte surface that faces it shows
+    // A panel is round if these are zero. Otherwise a mirror shows a rectangle of the same area, with sides that are
+    // inversely as their lengths, whose product is 1.
+    fr_vec3 across, along;
+};
+
+// A key light above the camera's left shoulder, a broad fill on its right, a rim light behind, and a skylight. With the
+// studio's walls, a white matte surface that faces the camera shows about 0.8.
+#define FR_STUDIO_PANELS 4
+FR_CONSTANT fr_studio_panel fr_studio_panels[FR_STUDIO_PANELS] = {
+    {{-0.51200F, 0.60235F, 0.61239F}, 0.66F, {0.65211F, 0, 0.54521F}, {0.45454F, 0.93909F, -0.54367F}},
+    {{0.85754F, 0.10089F, 0.50443F}, 0.2F, {0.81123F, 0, -1.37909F}, {-0.05435F, 0.62181F, -0.03197F}},
+    {{0.50313F, 0.40250F, -0.76476F}, 0.3F, {0, 0, 0}, {0, 0, 0}},
+    {{-0.89553F, -0.19901F, -0.39801F}, 0.1F, {0, 0, 0}, {0, 0, 0}},
+};
+
+#endif

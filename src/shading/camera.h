@@ -1,0 +1,19 @@
+// What a pixel looks along.
+#ifndef FRUSTA_SHADING_CAMERA_H
+#define FRUSTA_SHADING_CAMERA_H
+
+#include "shading/vocabulary.h"
+
+// Back along the ray through its centre, with a z of 1.
+FR_INLINE vvec3 against_ray(fr_frame_rays rays, vfloat column, vfloat row) {
+    const vfloat row_start = vf_fma(row, vf_splat(-rays.per_row.x), vf_splat(-rays.first.x));
+    return v3_make(vf_fma(column, vf_splat(-rays.per_column), row_start),
+                   vf_fma(row, vf_splat(-rays.per_row.y), vf_splat(-rays.first.y)), vf_splat(1));
+}
+
+// Lines and points have no back. This is -1 where the normal of one must be turned towards the eye, and otherwise 1.
+FR_INLINE vfloat side_facing_eye(vvec3 normal, vvec3 to_eye) {
+    return vf_select(vf_less(v3_dot(normal, to_eye), vf_splat(0)), vf_splat(-1), vf_splat(1));
+}
+
+#endif

@@ -1,0 +1,49 @@
+// From light to what a screen can show.
+#ifndef FRUSTA_SHADING_TONE_MAP_H
+#define FRUSTA_SHADING_TONE_MAP_H
+
+#include "shading/color.h"
+
+// Narkowicz, "ACES Filmic Tone Mapping Curve", 2016.
+FR_INLINE vfloat aces_filmic(vfloat x) {
+    x = vf_min(x, vf_splat(16)); // it has reached 1 long before
+    const vfloat above = x * vf_fma(x, vf_splat(2.51F), vf_splat(0.03F));
+    return vf_saturate(above / vf_fma(x, vf_fma(x, vf_splat(2.43F), vf_splat(0.59F)), vf_splat(0.14F)));
+}
+
+// Khronos PBR Neutral: takes off what a dielectric reflects, and above a knee compresses the peak and turns it white.
+FR_INLINE vvec3 pbr_neutral(vvec3 color) {
+    const float knee = 0.76F;
+    const float headroom = 1 - knee;
+    const float desaturation = 0.15F;
+    const vfloat least = vf_min(v3_least(color), vf_splat(0.08F));
+    color = v3_sub(color, v3_grey(vf_fma(least * -6.25F, least, least)));
+    const vfloat peak = v3_greatest(color);
+    const vmask compressed = vf_less(vf_splat(knee), peak);
+    if (!vm_any(compressed)) {
+        return color;
+    }
+    const vfloat new_peak = 1 - headroom * headroom / (peak + (headroom - knee));
+    const vfloat saturation = 1 / vf_fma(peak - new_peak, vf_splat(desaturation), vf_splat(1));
+    const vvec3 mapped = v3_add_scaled(v3_grey(new_peak * (1 - saturation)), color, saturation * new_peak / peak);
+    return v3_select(compressed, mapped, color);
+}
+
+// `curve` is an fr_tone_map.
+FR_INLINE vvec3 tone_mapped(vvec3 light, float exposure, uint32_t curve) {
+    const vvec3 exposed = v3_scale(light, vf_splat(exposure));
+    if (curve == FR_TONE_MAP_ACES) {
+        return v3_make(aces_filmic(exposed.x), aces_filmic(exposed.y), aces_filmic(exposed.z));
+    }
+    return curve == FR_TONE_MAP_NEUTRAL ? pbr_neutral(exposed) : exposed;
+}
+
+// All three colours are premultiplied. The background goes behind afterwards, so it is never mapped.
+FR_INLINE vrgba tone_mapped_over(fr_vec4 background, vrgba light, float exposure, uint32_t curve) {
+    const fr_vec3 backdrop = {background.x, background.y, background.z};
+    const vvec3 behind = v3_scale(v3_splat(backdrop), 1 - light.a);
+    return rgba_make(v3_add_scaled(behind, tone_mapped(unpremultiply(light), exposure, curve), light.a),
+                     vf_mix(light.a, vf_splat(1), vf_splat(background.w)));
+}
+
+#endif
