@@ -79,6 +79,7 @@ bench-python:
 	$(BUILD) --target bench-depth-in-c
 	FRUSTA_BUILD=$(DIR) /usr/bin/python3 -m pip install --quiet --no-build-isolation --no-deps --upgrade --target $(DIR)/site .
 	PYTHONPATH=$(DIR)/site:bench /usr/bin/python3 bench/python/overhead.py $(DIR)/bin/bench-depth-in-c
+	PYTHONPATH=$(DIR)/site:bench /usr/bin/python3 bench/python/batches.py
 
 bench-viewer:
 	@scripts/install-packages build test

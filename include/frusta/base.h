@@ -135,6 +135,7 @@ typedef enum fr_format {
     FR_FORMAT_R32F,    // one float: a colour's red, or a depth
     FR_FORMAT_D24S8,   // a 32-bit word: depth times 2^24 - 1 in the low 24 bits, and stencil in the top 8
     FR_FORMAT_R32U,    // one unsigned integer: an id
+    FR_FORMAT_RGB32F,  // three floats: a normal or a position. For targets, and not for textures
 } fr_format;
 
 #define FR_MAX_IMAGE_SIZE 16384 // pixels a side

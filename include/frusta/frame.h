@@ -84,8 +84,8 @@ typedef struct fr_render_desc {
     const fr_image *depth;    // FR_FORMAT_R32F: distance along the camera's axis
     const fr_image *ids;      // FR_FORMAT_R32U: as `ids_by` says
     const fr_image *face_ids; // FR_FORMAT_R32U: 1 + the face's index in its mesh, as its file or its caller numbers it
-    // FR_FORMAT_RGBA32F: the unit normal of the side that is seen, without normal maps, and then 1. A line or a point
-    // that has none faces back along the camera's axis.
+    // FR_FORMAT_RGB32F: the unit normal of the side that is seen, without normal maps; or FR_FORMAT_RGBA32F: that and
+    // then 1. A line or a point that has none faces back along the camera's axis.
     const fr_image *normals;
     fr_normal_space normal_space;
     fr_ids_by ids_by;

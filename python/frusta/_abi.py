@@ -12,7 +12,7 @@ from typing import Any
 FR_MAX_ID = 1_000_000_000
 FR_MAX_IMAGE_SIZE = 16384
 FR_MAX_THREADS = 1024
-FR_FORMAT_RGBA8_SRGB, FR_FORMAT_RGBA32F, FR_FORMAT_R32F, FR_FORMAT_R32U = 0, 5, 6, 8
+FR_FORMAT_RGBA8_SRGB, FR_FORMAT_R32F, FR_FORMAT_R32U, FR_FORMAT_RGB32F = 0, 6, 8, 9
 FR_TRIANGLES, FR_LINES, FR_POINTS = 0, 1, 2
 FR_POSE_CAMERA_TO_WORLD, FR_POSE_WORLD_TO_CAMERA = 1, 2
 FR_AXES_OPENGL, FR_AXES_OPENCV = 1, 2
@@ -148,8 +148,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "fr_camera_calibrate": (enum, pointer, pointer, c_uint32, c_uint32, pointer, pointer),
     "fr_renderer_create": (enum, pointer, pointer, pointer, pointer),
     "fr_renderer_destroy": (None, pointer),
-    "fr_render_begin": (enum, pointer, pointer, pointer, pointer),
-    "fr_render_finish": (enum, pointer, pointer),
+    "fr_render_views": (enum, pointer, pointer, pointer, c_size_t, pointer, pointer),
     "fr_convention_from_name": (fr_convention, c_char_p, pointer),
     "fr_viewport_full": (fr_viewport, fr_convention, c_uint32, c_uint32),
     "fr_explain": (enum, pointer, pointer, pointer, pointer),

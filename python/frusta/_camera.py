@@ -1,36 +1,20 @@
 """Cameras, as values that belong to no scene."""
 
 from collections.abc import Sequence
-from ctypes import Structure, byref
-from typing import Any, Literal, NamedTuple
+from ctypes import byref
+from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi, _values
 from ._library import Handle, c, call
+from ._values import Array
 
 Size = tuple[int, int]
 View = Literal["front", "back", "left", "right", "top", "bottom", "iso"]
 DEFAULT_SIZE = (1024, 1024)
-
-
-class Shot(NamedTuple):
-    """One picture's camera."""
-
-    camera: Structure  # fr_camera; with `framing`, only its planes and its up count
-    framing: dict[str, Any] | None = None  # of an fr_framing_desc
-
-    def settle(self, scene: Handle) -> Structure:
-        """The camera with nothing left that depends on the scene."""
-        if self.camera.pose_kind:
-            return self.camera
-        camera = _abi.fr_camera.from_buffer_copy(self.camera)
-        if self.framing is None:
-            camera.up = camera.up if any(camera.up) else c.fr_scene_summarize(scene).up
-            return camera
-        call(c.fr_camera_framing, scene, byref(_abi.fr_framing_desc(up=self.camera.up, **self.framing)), byref(camera))
-        camera.near_distance, camera.far_distance = self.camera.near_distance, self.camera.far_distance
-        return camera
+RECORD: np.dtype[Any] = np.dtype(_abi.fr_camera)
 
 
 class Camera:
@@ -40,7 +24,9 @@ class Camera:
     """
 
     _size: Size
-    _shots: list[Shot]
+    _records: bytes  # an fr_camera for each picture
+    # By picture, the fields of an fr_framing_desc. Of that picture's record, only the planes and the up then count.
+    _framings: dict[int, dict[str, Any]]
     _is_batch: bool
 
     def __init__(self) -> None:
@@ -95,8 +81,7 @@ class Camera:
         """Right-handed. `ortho` makes it orthographic, that many units high. A stack of eyes is a batch."""
         eyes = _values.array("eye", eye, (3,), (-1, 3))
         rest = {"target": _point("target", target), "up": _up(up)} | _lens(fov, ortho) | _planes(near, far)
-        shots = [Shot(_abi.fr_camera(eye=tuple(place), **rest)) for place in eyes.reshape(-1, 3).tolist()]
-        return _assemble(size, shots, is_batch=eyes.ndim == 2)
+        return _assemble(size, _varying("eye", eyes.reshape(-1, 3), rest), {}, is_batch=eyes.ndim == 2)
 
     @staticmethod
     def auto(
@@ -124,14 +109,31 @@ class Camera:
         elif view is not None:
             azimuth, elevation = map(_values.radians, _values.array("view", view, (2,)))
             framing |= {"view": _abi.FR_VIEW_ANGLES, "azimuth": azimuth, "elevation": elevation}
-        return _assemble(size, [Shot(_abi.fr_camera(up=_up(up), **_planes(near, far)), framing)], is_batch=False)
+        return _assemble(size, bytes(_abi.fr_camera(up=_up(up), **_planes(near, far))), {0: framing}, is_batch=False)
 
     @property
     def size(self) -> Size:
         return self._size
 
+    def _given(self) -> Array:
+        return np.frombuffer(self._records, RECORD)
+
+    def _settled(self, scene: Handle) -> Array:
+        """The records with nothing left that depends on the scene."""
+        memory = bytearray(self._records)
+        records = np.frombuffer(memory, RECORD)
+        if not records["pose_kind"].all():
+            upless = (records["pose_kind"] == 0) & ~records["up"].any(axis=1)
+            records["up"][upless] = c.fr_scene_summarize(scene).up[:]
+        for index, framing in self._framings.items():
+            given = _abi.fr_camera.from_buffer_copy(self._records, index * RECORD.itemsize)
+            camera = _abi.fr_camera.from_buffer(memory, index * RECORD.itemsize)
+            call(c.fr_camera_framing, scene, byref(_abi.fr_framing_desc(up=given.up, **framing)), byref(camera))
+            camera.near_distance, camera.far_distance = given.near_distance, given.far_distance
+        return records
+
     def __repr__(self) -> str:
-        batch = f", a batch of {len(self._shots)}" if self._is_batch else ""
+        batch = f", a batch of {len(self._given())}" if self._is_batch else ""
         return f"<frusta.Camera {self._size[0]}x{self._size[1]}{batch}>"
 
 
@@ -146,22 +148,33 @@ def gather(given: Camera | Sequence[Camera] | None) -> Camera:
     sizes = {camera.size for camera in given}
     if len(sizes) != 1:
         raise ValueError(f"a list of cameras must have one size, but has {sorted(sizes)}")
-    return _assemble(sizes.pop(), [shot for camera in given for shot in camera._shots], is_batch=True)
+    records = bytearray()
+    framings = {}
+    for camera in given:
+        framings.update({len(records) // RECORD.itemsize + i: framing for i, framing in camera._framings.items()})
+        records += camera._records
+    return _assemble(sizes.pop(), bytes(records), framings, is_batch=True)
 
 
-def _assemble(size: Size, shots: list[Shot], *, is_batch: bool) -> Camera:
+def _assemble(size: Size, records: bytes, framings: dict[int, dict[str, Any]], *, is_batch: bool) -> Camera:
     camera = object.__new__(Camera)
-    camera._size, camera._shots, camera._is_batch = _values.size("size", size), shots, is_batch
+    camera._size, camera._is_batch = _values.size("size", size), is_batch
+    camera._records, camera._framings = records, framings
     return camera
+
+
+def _varying(field: str, rows: Array, common: dict[str, Any]) -> bytes:
+    """Records that differ in one field."""
+    memory = bytearray(_abi.fr_camera(**common)) * len(rows)
+    np.frombuffer(memory, RECORD)[field] = rows
+    return bytes(memory)
 
 
 def _posed(name: str, value: ArrayLike, size: Size, **fields: object) -> Camera:
     poses = _values.array(name, value, (4, 4), (3, 4), (-1, 4, 4), (-1, 3, 4))
-    shots = []
-    for pose in poses.reshape(-1, 4 * poses.shape[-2]).tolist():
-        _values.check_last_row(name, pose[12:])
-        shots.append(Shot(_abi.fr_camera(pose=tuple(pose[:12]), **fields)))
-    return _assemble(size, shots, is_batch=poses.ndim == 3)
+    rows = poses.reshape(-1, 4 * poses.shape[-2])
+    _values.check_last_rows(name, rows[:, 12:])
+    return _assemble(size, _varying("pose", rows[:, :12], fields), {}, is_batch=poses.ndim == 3)
 
 
 def _point(name: str, value: ArrayLike) -> tuple[float, ...]:

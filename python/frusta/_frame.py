@@ -1,60 +1,18 @@
-"""The arrays that a render fills, and the result that holds them."""
+"""What a render gives."""
 
 import os
-from collections.abc import Iterable
-from ctypes import Structure, addressof, byref
+from ctypes import Structure, byref
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _abi, _picture, _values
+from . import _abi, _picture
 from ._library import c, call
 from ._values import Array, FilePath
 
 Output = Literal["color", "depth", "normals", "ids", "face_ids"]
-
-# Each output's channels, their type, and the format in which C writes it.
-LAYOUTS: dict[str, tuple[tuple[int, ...], type, int]] = {
-    "color": ((4,), np.uint8, _abi.FR_FORMAT_RGBA8_SRGB),
-    "depth": ((), np.float32, _abi.FR_FORMAT_R32F),
-    "normals": ((3,), np.float32, _abi.FR_FORMAT_RGBA32F),
-    "ids": ((), np.uint32, _abi.FR_FORMAT_R32U),
-    "face_ids": ((), np.uint32, _abi.FR_FORMAT_R32U),
-}
-
-
-class Canvas:
-    """A stack of pictures for each output. C draws straight into them, but for normals, which have a fourth channel."""
-
-    def __init__(
-        self, outputs: str | Iterable[str], size: tuple[int, int], count: int, at_once: int, desc: Structure
-    ) -> None:
-        width, height = size
-        self.arrays: dict[str, Array] = {}
-        # Each with its first picture's address, the step to the next, and how many there are to take turns.
-        self._images: list[tuple[Structure, int, int, int]] = []
-        for name in (outputs,) if isinstance(outputs, str) else dict.fromkeys(outputs):
-            channels, dtype, pixel_format = _values.choice("an output", name, LAYOUTS)
-            stack: Array = np.empty((count, height, width, *channels), dtype)
-            self.arrays[name] = stack
-            image = _abi.fr_image(None, width, height, pixel_format)
-            setattr(desc, name, addressof(image))
-            if name == "normals":
-                stack = self._normals = np.empty((at_once, height, width, 4), np.float32)
-            self._images.append((image, stack.ctypes.data, stack.strides[0], len(stack)))
-        if not self.arrays:
-            raise ValueError(f"outputs is empty; choose from {', '.join(map(repr, LAYOUTS))}")
-
-    def aim(self, index: int) -> None:
-        for image, address, step, turns in self._images:
-            image.pixels = address + index % turns * step
-
-    def keep(self, index: int) -> None:
-        if "normals" in self.arrays:
-            for channel in range(3):  # faster than one copy, whose inner loop would be three long
-                self.arrays["normals"][index, ..., channel] = self._normals[index % len(self._normals), ..., channel]
 
 
 class Frame:
@@ -63,11 +21,9 @@ class Frame:
     All but `color` are taken at pixel centres, and are 0 where nothing is hit.
     """
 
-    def __init__(
-        self, stacks: dict[str, Array], cameras: list[Structure], is_batch: bool, inputs: frozenset[Path]
-    ) -> None:
+    def __init__(self, stacks: dict[str, Array], cameras: Array, is_batch: bool, inputs: frozenset[Path]) -> None:
         self._stacks = stacks
-        self._cameras = cameras
+        self._cameras = cameras  # fr_camera records
         self._is_batch = is_batch
         self._inputs = inputs
 
@@ -99,7 +55,7 @@ class Frame:
     @property
     def K(self) -> NDArray[np.float64]:  # noqa: N802
         """3 x 3: with `world_to_camera`, the `Camera.opencv` that takes this picture, whichever camera took it."""
-        if any(camera.ortho_height for camera in self._cameras):
+        if self._cameras["ortho_height"].any():
             raise AttributeError("an orthographic camera has no K")
         lenses = (camera.intrinsics for camera in self._calibrated())
         stack = np.array([[[k.fx, k.skew, k.cx], [0, k.fy, k.cy], [0, 0, 1]] for k in lenses]).reshape(-1, 3, 3)
@@ -130,12 +86,13 @@ class Frame:
         return f"<frusta.Frame {', '.join(shapes)}>"
 
     def _repr_png_(self) -> bytes | None:
-        return _picture.png(_picture.contact_sheet(self._stacks)) if self._cameras else None
+        return _picture.png(_picture.contact_sheet(self._stacks)) if len(self._cameras) else None
 
     def _calibrated(self) -> list[Structure]:
         height, width = next(iter(self._stacks.values())).shape[1:3]
         results = [_abi.fr_camera() for _ in self._cameras]
-        for camera, result in zip(self._cameras, results, strict=True):
+        for record, result in zip(self._cameras, results, strict=True):
+            camera = _abi.fr_camera.from_buffer_copy(record.tobytes())
             call(c.fr_camera_calibrate, None, byref(camera), width, height, byref(result))
         return results
 

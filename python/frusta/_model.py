@@ -125,7 +125,7 @@ def _pose(value: ArrayLike | None) -> Array:
     pose = np.eye(4)
     if value is not None:
         given = _values.array("pose", value, (4, 4), (3, 4))
-        _values.check_last_row("pose", given[3:].ravel().tolist())
+        _values.check_last_rows("pose", given[3:])
         pose[:3] = given[:3]
     return _frozen("pose", pose)
 

@@ -3,17 +3,17 @@
 import functools
 import os
 from collections.abc import Iterable, Sequence
-from ctypes import Structure, addressof, byref, pointer
+from ctypes import addressof, byref, pointer
 from pathlib import Path
 from typing import Literal, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _abi, _values
+from . import _abi, _values, _views
 from ._abi import WORDS
 from ._camera import Camera, gather
-from ._frame import Canvas, Frame, Output
+from ._frame import Frame, Output
 from ._interrupts import time_limit
 from ._library import Handle, c, call, context
 from ._limits import Limits
@@ -154,38 +154,14 @@ class Scene:
         desc.shadows = addressof(DEFAULT_SHADOWS) if shadows else None
         desc.transparent_background, desc.exposure, desc.wireframe = transparent, exposure, wireframe
         desc.sky, desc.grid, desc.gizmo = sky, grid, gizmo
-        ahead = 1 if self._process else 0  # a device draws a frame while the last is read back
-        canvas = Canvas(outputs, cameras.size, len(cameras._shots), 1 + ahead, desc)
+        stacks = _views.allocate(outputs, cameras)
 
         with self._contents.guard, time_limit(timeout):
             if environment is not None:
                 surroundings = _environment(self._context, environment)
                 desc.environment = surroundings._as_parameter_
-            settled = self._draw(cameras, desc, canvas, ahead)
-        return Frame(canvas.arrays, settled, cameras._is_batch, self._inputs)
-
-    def _draw(self, cameras: Camera, desc: Structure, canvas: Canvas, ahead: int) -> list[Structure]:
-        """Returns each frame's camera. `ahead` frames are begun before the one before them is finished."""
-        scene, shots = self._contents.scene, cameras._shots
-        settled = []
-        try:
-            for index in range(len(shots) + ahead):
-                if index < len(shots):
-                    settled.append(shots[index].settle(scene))
-                    desc.camera, desc.up = settled[-1], shots[index].camera.up
-                    canvas.aim(index)
-                    call(c.fr_render_begin, self._renderer, scene, byref(desc))
-                if index >= ahead:
-                    call(c.fr_render_finish, self._renderer)
-                    canvas.keep(index - ahead)
-        except BaseException as error:
-            for _ in range(1 + ahead):  # or the next call would finish them, into arrays that are gone
-                c.fr_render_finish(self._renderer, None)
-            owner = (getattr(error, "field", None) or "").partition(".")[0]
-            if cameras._is_batch and owner == "camera":  # a bad argument's message starts with its field
-                error.args = (f"{owner}[{index}]{str(error)[len(owner) :]}",)
-            raise
-        return settled
+            settled = _views.draw(self._renderer, self._contents.scene, cameras, desc, stacks)
+        return Frame(stacks, settled, cameras._is_batch, self._inputs)
 
     def __repr__(self) -> str:
         with self._contents.guard:

@@ -23,6 +23,9 @@ def _fits(shape: tuple[int, ...], pattern: tuple[int, ...]) -> bool:
     return len(shape) == len(pattern) and all(wanted in (-1, got) for got, wanted in zip(shape, pattern, strict=True))
 
 
+_AFFINE = np.array([0.0, 0.0, 0.0, 1.0])
+
+
 def array(name: str, value: ArrayLike, *shapes: tuple[int, ...], dtype: DTypeLike = np.float64) -> Array:
     """Contiguous and aligned, with one of the shapes. In those -1 stands for any length."""
     try:
@@ -49,10 +52,13 @@ def indices(name: str, value: ArrayLike, vertex_count: int, *shapes: tuple[int, 
     return given.astype(np.uint32)
 
 
-def check_last_row(name: str, row: list[float]) -> None:
-    """Of an affine matrix, if it has four. An inverse that NumPy worked out leaves some rounding there."""
-    if row not in ([], [0, 0, 0, 1]) and not np.allclose(row, [0, 0, 0, 1], rtol=0, atol=1e-6):
-        raise ValueError(f"{name} has the last row {row}, and not [0, 0, 0, 1] (is it transposed?)")
+def check_last_rows(name: str, rows: Array) -> None:
+    """Of affine matrices, if they have four. An inverse that NumPy worked out leaves some rounding there."""
+    if rows.size and rows.tobytes() != _AFFINE.tobytes() * len(rows):
+        wrong = ~(np.abs(rows - _AFFINE) <= 1e-6).all(axis=1)
+        if wrong.any():
+            row = rows[wrong.argmax()].tolist()
+            raise ValueError(f"{name} has the last row {row}, and not [0, 0, 0, 1] (is it transposed?)")
 
 
 def integer(name: str, value: int, low: int, high: int) -> int:

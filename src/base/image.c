@@ -13,7 +13,7 @@ fr_status fr_image_check_shape(const fr_image *image, const char *field, fr_erro
         return FR_FAIL(error, FR_ERROR_LIMIT, "%s is %ux%u, and the limit is %d a side", field, image->width,
                        image->height, FR_MAX_IMAGE_SIZE);
     }
-    if ((unsigned)image->format > FR_FORMAT_R32U) {
+    if ((unsigned)image->format > FR_FORMAT_RGB32F) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "%s.format is not an fr_format", field);
     }
     return FR_OK;

@@ -5,7 +5,7 @@
 #include "frusta/base.h"
 
 static inline size_t fr_pixel_bytes(fr_format format) {
-    return format == FR_FORMAT_RGBA32F ? 16 : format == FR_FORMAT_RGBA16F ? 8 : 4;
+    return format == FR_FORMAT_RGBA32F ? 16 : format == FR_FORMAT_RGB32F ? 12 : format == FR_FORMAT_RGBA16F ? 8 : 4;
 }
 
 static inline bool fr_format_has_bytes(fr_format format) {

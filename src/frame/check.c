@@ -22,7 +22,8 @@ static fr_status check_outputs(const fr_render_desc *desc, fr_error *error) {
         {"depth", "FR_FORMAT_R32F", desc->depth, desc->depth && desc->depth->format == FR_FORMAT_R32F},
         {"ids", "FR_FORMAT_R32U", desc->ids, desc->ids && desc->ids->format == FR_FORMAT_R32U},
         {"face_ids", "FR_FORMAT_R32U", desc->face_ids, desc->face_ids && desc->face_ids->format == FR_FORMAT_R32U},
-        {"normals", "FR_FORMAT_RGBA32F", desc->normals, desc->normals && desc->normals->format == FR_FORMAT_RGBA32F},
+        {"normals", "FR_FORMAT_RGBA32F or FR_FORMAT_RGB32F", desc->normals,
+         desc->normals && (desc->normals->format == FR_FORMAT_RGBA32F || desc->normals->format == FR_FORMAT_RGB32F)},
     };
     if ((unsigned)desc->ids_by > FR_IDS_BY_GROUP) {
         return FR_INVALID(error, "ids_by", " is not an fr_ids_by");

@@ -22,6 +22,10 @@ static fr_status check_shape(const fr_texture_desc *desc, fr_error *error) {
     FR_REQUIRE(error, desc->image);
     const fr_image *first = desc->image;
     FR_TRY(fr_blame("image", fr_image_check_shape(first, "image", error), error));
+    if (first->format == FR_FORMAT_RGB32F) {
+        return FR_INVALID(error, "image",
+                          ".format is FR_FORMAT_RGB32F, but a texture of floats has one channel or four");
+    }
     if (desc->cube && first->width != first->height) {
         return FR_INVALID(error, "image", " is %ux%u, but a cube's faces are square", first->width, first->height);
     }

@@ -80,7 +80,7 @@ fr_status fr_environment_create(fr_context *context, const fr_environment_desc *
     *environment = NULL;
     FR_TRY(fr_image_check(desc->panorama, "panorama", error));
     if (desc->panorama->format >= FR_FORMAT_D24S8) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "panorama.format is one that holds no colour");
+        return FR_FAIL(error, FR_ERROR_ARGUMENT, "panorama.format holds no colour, or is FR_FORMAT_RGB32F");
     }
     const fr_environment empty = {.context = context, .serial = fr_context_next_serial(context)};
     fr_environment *made = fr_alloc_copy(context, &empty, 1, sizeof empty);

@@ -134,13 +134,20 @@ static void deliver_rows(void *user, size_t job, uint32_t worker) {
     const delivery *d = user;
     const fr_image *wanted = &d->output->wanted;
     for (size_t y = job * d->rows_per_job; y < FR_MIN((job + 1) * d->rows_per_job, wanted->height); y++) {
-        memcpy(fr_image_row(wanted, y), (const char *)d->output->copy.bytes + y * d->row_bytes, d->row_bytes);
+        const void *drawn = (const char *)d->output->copy.bytes + y * d->row_bytes;
+        if (wanted->format != FR_FORMAT_RGB32F) {
+            memcpy(fr_image_row(wanted, y), drawn, d->row_bytes);
+            continue;
+        }
+        for (size_t x = 0; x < wanted->width; x++) {
+            memcpy((fr_vec3 *)fr_image_row(wanted, y) + x, (const fr_vec4 *)drawn + x, sizeof(fr_vec3));
+        }
     }
 }
 
 // One thread cannot copy as fast as a GPU draws.
 static void deliver(const fr_context *context, const fr_vk_output *output) {
-    const size_t row_bytes = output->wanted.width * fr_pixel_bytes(output->wanted.format);
+    const size_t row_bytes = output->wanted.width * fr_vk_pixel_bytes(output->wanted.format);
     delivery d = {output, row_bytes, fr_divide_up(BYTES_PER_JOB, row_bytes)};
     fr_parallel_for(context, fr_divide_up(output->wanted.height, d.rows_per_job), deliver_rows, &d);
 }

@@ -3,6 +3,7 @@
 #ifndef FRUSTA_VULKAN_GPU_H
 #define FRUSTA_VULKAN_GPU_H
 
+#include "base/image.h"
 #include "frame/backend.h"
 #include "frame/maps.h"
 #include "vulkan/pipelines.h"
@@ -67,6 +68,11 @@ typedef struct fr_vk_output {
     fr_vk_span copy;
     fr_image wanted; // the caller's, or zeroed
 } fr_vk_output;
+
+// In an output's copy.
+static inline size_t fr_vk_pixel_bytes(fr_format format) {
+    return fr_pixel_bytes(format == FR_FORMAT_RGB32F ? FR_FORMAT_RGBA32F : format);
+}
 
 // What a frame in flight has to itself.
 typedef struct fr_vk_slot {

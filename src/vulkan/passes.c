@@ -260,12 +260,13 @@ static bool prepare_output(fr_vk_gpu *gpu, const fr_image *wanted, fr_vk_output 
         [FR_FORMAT_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT,
         [FR_FORMAT_R32F] = VK_FORMAT_R32_SFLOAT,
         [FR_FORMAT_R32U] = VK_FORMAT_R32_UINT,
+        [FR_FORMAT_RGB32F] = VK_FORMAT_R32G32B32A32_SFLOAT, // few devices draw into three
     };
     output->wanted = wanted ? *wanted : (fr_image){0};
     return !wanted ||
            (fit(gpu, &output->target, formats[wanted->format], 1, COLOR_TARGET | VK_IMAGE_USAGE_TRANSFER_SRC_BIT) &&
             fr_vk_take(&gpu->device, &gpu->slot->reading,
-                       fr_pixel_bytes(wanted->format) * wanted->width * wanted->height, "a picture", &output->copy));
+                       fr_vk_pixel_bytes(wanted->format) * wanted->width * wanted->height, "a picture", &output->copy));
 }
 
 static bool store_color(fr_vk_gpu *gpu, pending_color color) {

@@ -84,6 +84,20 @@ def test_a_batch_is_its_frames_stacked(scene):
         assert scene.render(Camera.opencv(K, poses[:count], SIZE), "depth").depth.shape == (count, 60, 80)
 
 
+def test_a_list_may_mix_every_kind_of_camera(scene):
+    cameras = [
+        Camera.look_at([(0, 1, 6), (5, 1, 2)], (0, 0, 0), size=SIZE),
+        Camera.auto("top", SIZE, up=(0, 0, 1), near=0.5),
+        Camera.opencv(K, rigid(1), SIZE),
+        Camera.auto("left", SIZE),
+    ]
+    batch = scene.render(cameras, ALL, grid=True)
+    apart = [scene.render([camera], ALL, grid=True) for camera in cameras]
+    for name in (*ALL, "K", "world_to_camera"):
+        np.testing.assert_array_equal(getattr(batch, name), np.concatenate([getattr(part, name) for part in apart]))
+    assert len({depth.tobytes() for depth in batch.depth}) == 5
+
+
 @pytest.mark.parametrize(
     ("flags", "camera", "look"),
     [

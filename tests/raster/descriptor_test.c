@@ -133,7 +133,7 @@ static void a_wrong_target_is_named(void **state) {
     REFUSED(f.color.format = FR_FORMAT_R32U, "color.format is FR_FORMAT_R32U");
     REFUSED(f.normals.pixels = NULL, "targets[1].image.pixels");
     REFUSED(f.normals.format = FR_FORMAT_D24S8, "targets[1].image.format");
-    REFUSED(f.ids.format = (fr_format)9, "targets[7].image.format");
+    REFUSED(f.ids.format = (fr_format)99, "targets[7].image.format");
     REFUSED(f.ids.height = 2, "targets[7].image is 1x2, but color is 1x1");
     REFUSED((f.pass.color = f.pass.depth = NULL, f.ids.width = 2), "but targets[1].image is 1x1");
     REFUSED(f.pass.targets[2].image = &f.ids, "targets[7].image has the same pixels as targets[2].image");

@@ -5,7 +5,7 @@
 #include "support/test.h"
 
 static inline size_t words_in_pixel(fr_format format) {
-    return format == FR_FORMAT_RGBA32F ? 4 : format == FR_FORMAT_RGBA16F ? 2 : 1;
+    return format == FR_FORMAT_RGBA32F ? 4 : format == FR_FORMAT_RGB32F ? 3 : format == FR_FORMAT_RGBA16F ? 2 : 1;
 }
 
 static inline uint32_t *pixel_in(const fr_image *image, size_t x, size_t y) {
@@ -25,7 +25,7 @@ static inline double channel_of(fr_format format, const uint32_t *pixel, int cha
         const int half = (int)(pixel[channel / 2] >> channel % 2 * 16 & 0xffff);
         return half < 1024 ? ldexp(half, -24) : ldexp(1024 + half % 1024, half / 1024 - 25);
     }
-    if (channel > 0 && format != FR_FORMAT_RGBA32F) {
+    if ((size_t)channel >= words_in_pixel(format)) {
         return channel == 3;
     }
     float value = 0;
@@ -39,7 +39,7 @@ static inline fr_image random_image(uint64_t *seed, uint32_t width, uint32_t hei
     uint32_t *words = test_malloc(row_words * height * sizeof *words);
     for (size_t i = 0; i < row_words * height; i++) {
         words[i] = (uint32_t)random_bits(seed) & (format == FR_FORMAT_RGBA16F ? 0x37ff37ff : UINT32_MAX);
-        if (format == FR_FORMAT_RGBA32F || format == FR_FORMAT_R32F) {
+        if (format == FR_FORMAT_RGBA32F || format == FR_FORMAT_RGB32F || format == FR_FORMAT_R32F) {
             memcpy(&words[i], &(float){(float)random_between(seed, 0, 1)}, sizeof(float));
         }
     }

@@ -64,14 +64,14 @@ static bool one_in(uint64_t *seed, uint32_t count) {
 }
 
 static void choose_targets(scene *s, uint64_t *seed) {
-    static const fr_format formats[] = {FR_FORMAT_RGBA8_SRGB, FR_FORMAT_RGBA8,   FR_FORMAT_BGRA8_SRGB,
-                                        FR_FORMAT_BGRA8,      FR_FORMAT_RGBA16F, FR_FORMAT_RGBA32F,
-                                        FR_FORMAT_R32F,       FR_FORMAT_R32U,    FR_FORMAT_R32U};
+    static const fr_format formats[] = {FR_FORMAT_RGBA8_SRGB, FR_FORMAT_RGBA8,   FR_FORMAT_BGRA8_SRGB, FR_FORMAT_BGRA8,
+                                        FR_FORMAT_RGBA16F,    FR_FORMAT_RGBA32F, FR_FORMAT_RGB32F,     FR_FORMAT_R32F,
+                                        FR_FORMAT_R32U,       FR_FORMAT_R32U};
     const bool any_load = one_in(seed, 2);
     const bool all_slots = one_in(seed, 4);
     const int certain = (int)(random_bits(seed) % SLOTS);
     for (int slot = 0; slot < SLOTS; slot++) {
-        const fr_format format = formats[random_bits(seed) % (slot == COLOR ? 7 : 9)];
+        const fr_format format = formats[random_bits(seed) % (slot == COLOR ? 8 : 10)];
         uint64_t same_seed = *seed;
         s->before[slot] = random_image(&same_seed, WIDTH, HEIGHT, format, slot % 3);
         s->images[slot] = random_image(seed, WIDTH, HEIGHT, format, slot % 3);
@@ -172,7 +172,7 @@ static void assert_pixel(const scene *s, int slot, uint32_t x, uint32_t y) {
                              : format <= FR_FORMAT_BGRA8   ? 0.012
                              : format == FR_FORMAT_RGBA16F ? 1e-3
                                                            : 1e-6;
-    for (int channel = 0; channel < (format >= FR_FORMAT_R32F ? 1 : 4); channel++) {
+    for (int channel = 0; (size_t)channel < (format >= FR_FORMAT_R32F ? words_in_pixel(format) : 4); channel++) {
         double sum = 0;
         for (int i = 0; i < count; i++) {
             sum += s->pass.samples == 1

@@ -43,7 +43,7 @@ FR_INLINE void fr_decode_pixels(fr_format format, const vint words[4], vfloat co
         } else if (format == FR_FORMAT_RGBA16F) {
             color[i] = fr_half_to_float(words[i / 2] >> i % 2 * 16);
         } else {
-            color[i] = i == 0 || format == FR_FORMAT_RGBA32F ? (vfloat)words[i] : vf_splat(i == 3);
+            color[i] = (size_t)i < fr_pixel_bytes(format) / 4 ? (vfloat)words[i] : vf_splat(i == 3);
         }
     }
 }
@@ -53,7 +53,7 @@ FR_INLINE vint fr_canonical_bits(vfloat value) {
     return vi_select(vf_equal(value, value), (vint)value, vi_splat(0x7fc00000));
 }
 
-// Reads as many channels, and writes as many words, as the format has.
+// Reads as many channels, and writes as many words, as the format has, counting three as four.
 FR_INLINE void fr_encode_pixels(fr_format format, const vfloat *color, vint words[4]) {
     if (fr_format_has_bytes(format)) {
         const vint packed = fr_format_is_srgb(format) ? fr_pack_color(color, true) : fr_pack_color(color, false);
@@ -61,7 +61,7 @@ FR_INLINE void fr_encode_pixels(fr_format format, const vfloat *color, vint word
     } else if (format == FR_FORMAT_RGBA16F) {
         words[0] = fr_float_to_half(color[0]) | (vint)((vuint)fr_float_to_half(color[1]) << 16);
         words[1] = fr_float_to_half(color[2]) | (vint)((vuint)fr_float_to_half(color[3]) << 16);
-    } else if (format == FR_FORMAT_RGBA32F) {
+    } else if (format == FR_FORMAT_RGBA32F || format == FR_FORMAT_RGB32F) {
         FR_UNROLL
         for (int i = 0; i < 4; i++) {
             words[i] = fr_canonical_bits(color[i]);

@@ -51,6 +51,7 @@ FR_INLINE void initialize_samples(fr_tile *tile, const fr_target_plan *target, i
         const color c = !target->load       ? view.clear
                         : mapped.words == 1 ? load_block(target, mapped, block, 1)
                         : mapped.words == 2 ? load_block(target, mapped, block, 2)
+                        : mapped.words == 3 ? load_block(target, mapped, block, 3)
                                             : load_block(target, mapped, block, 4);
         FR_UNROLL
         for (int channel = 0; channel < channels; channel++) {
@@ -240,6 +241,8 @@ static void store_target(fr_tile *tile, const fr_target_plan *target, bool untou
         FR_WITH_SAMPLES(tile, store_blocks, tile, target, mapped, cleared, FR_FORMAT_RGBA8_SRGB, 4);
     } else if (format == FR_FORMAT_RGBA32F && tile->plan->samples == 1) {
         store_blocks(tile, target, mapped, cleared, FR_FORMAT_RGBA32F, 4, 1);
+    } else if (format == FR_FORMAT_RGB32F && tile->plan->samples == 1) {
+        store_blocks(tile, target, mapped, cleared, FR_FORMAT_RGB32F, 4, 1);
     } else {
         FR_WITH_SAMPLES(tile, store_blocks, tile, target, mapped, cleared, format, 4);
     }

@@ -85,6 +85,14 @@ FR_INLINE void fr_write_block(fr_tile_image mapped, size_t block, const vint wor
             const int32_t pixel[2] = {words[0][lane], words[1][lane]};
             memcpy(corner + lane / FR_BLOCK_WIDTH * mapped.stride + lane % FR_BLOCK_WIDTH * 8, pixel, 8);
         }
+    } else if (mapped.words == 3) {
+        vfloat packed[3];
+        vf_pack3((vfloat[3]){(vfloat)words[0], (vfloat)words[1], (vfloat)words[2]}, packed);
+        const size_t row_bytes = sizeof packed / FR_BLOCK_HEIGHT;
+        FR_UNROLL
+        for (size_t row = 0; row < FR_BLOCK_HEIGHT; row++) {
+            memcpy(corner + row * mapped.stride, (const char *)packed + row * row_bytes, row_bytes);
+        }
     } else {
         vfloat packed[4];
         vf_pack4((vfloat[4]){(vfloat)words[0], (vfloat)words[1], (vfloat)words[2], (vfloat)words[3]}, packed);
@@ -98,6 +106,12 @@ FR_INLINE void fr_write_block(fr_tile_image mapped, size_t block, const vint wor
 
 // Writes one pixel everywhere.
 static inline void fr_fill_tile_image(fr_tile_image mapped, const vint words[4]) {
+    if (mapped.words == 3) { // which no vector holds a whole number of
+        for (size_t block = 0; block < FR_BLOCKS; block++) {
+            fr_write_block(mapped, block, words);
+        }
+        return;
+    }
     const vint word_in_pixel = vi_lane_numbers() & ((int32_t)mapped.words - 1);
     vint pattern = words[0];
     for (size_t word = 1; word < mapped.words; word++) {
