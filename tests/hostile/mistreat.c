@@ -1,7 +1,7 @@
 // mistreat [--only-cuts] KIND PATH [VICTIM...]
 //
 // Reads PATH, a "model", an "image" or "cameras", with each VICTIM cut short, and then with each allocation refused.
-// KIND "memory" reads a model and the VICTIMs that it names from memory, which must give what the files do.
+// KIND "memory" reads a model from memory, as the first VICTIM and those that it names, and must match their files.
 // KIND "picture" goes on to draw the model and save it. Each try must give an error or a sound result, and leave no
 // block, reservation or descriptor behind. Prints how many tries there were of each sort.
 #include "base/context.h"
@@ -68,13 +68,14 @@ static fr_memory_file read_whole(const char *name) {
 }
 
 static fr_status load_from_memory(fr_error *error) {
-    fr_memory_file files[8] = {read_whole(path)};
-    fr_load_desc desc = {.files = files, .file_count = 1};
-    for (char **victim = victims; *victim && desc.file_count < FR_COUNT_OF(files); victim++) {
-        files[desc.file_count++] = read_whole(*victim);
+    fr_memory_file files[8] = {0};
+    uint32_t count = 0;
+    for (; victims[count] && count < FR_COUNT_OF(files); count++) {
+        files[count] = read_whole(victims[count]);
     }
+    const fr_load_desc desc = {.files = files, .file_count = count};
     const fr_status status = try_load_memory(files[0].bytes, files[0].size, path, &desc, error);
-    for (size_t i = 0; i < desc.file_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         free((void *)files[i].bytes);
     }
     if (the.memory.refused_request == 0) {

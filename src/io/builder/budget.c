@@ -4,6 +4,8 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
+#include <stdatomic.h>
+
 // What any file may unpack to, however small it is. A blank image of the largest size is a few bytes of WebP.
 static const uint64_t free_bytes[FR_EXPENSES] = {
     [FR_FOR_GEOMETRY] = (uint64_t)128 << 20,
@@ -33,7 +35,8 @@ static fr_status check_expansion(const fr_budget *budget, fr_expense expense, ui
 fr_status fr_budget_unpack(fr_budget *budget, fr_expense expense, uint64_t bytes, fr_error *cause) {
     budget->unpacked[expense] = fr_capped_sum(budget->unpacked[expense], bytes);
     FR_TRY(check_expansion(budget, expense, budget->unpacked[expense], cause));
-    return budget->pool ? check_expansion(budget, expense, *budget->pool += bytes, cause) : FR_OK;
+    return budget->pool ? check_expansion(budget, expense, atomic_fetch_add(budget->pool, bytes) + bytes, cause)
+                        : FR_OK;
 }
 
 fr_status fr_budget_foresee(const fr_budget *budget, uint64_t bytes, fr_error *cause) {

@@ -24,6 +24,21 @@ static bool is_opaque(fr_gltf *gltf, const json_t *primitive) {
     return (!mode || strcmp(mode, "OPAQUE") == 0) && !fr_gltf_extension(gltf, material, "KHR_materials_transmission");
 }
 
+// Lists a heavy primitive, unless it may repeat an earlier one. Returns whether an earlier one had its corners.
+static bool note_use(fr_gltf *gltf, const json_t *primitive, bool is_skinned, bool is_heavy, bool *is_seen) {
+    const uint32_t vertices =
+        fr_gltf_index(gltf, json_object_get(primitive, "attributes"), "POSITION", gltf->accessors);
+    const uint32_t indices = fr_gltf_index(gltf, primitive, "indices", gltf->accessors);
+    const uint32_t corners = indices == FR_NO_INDEX ? vertices : indices;
+    const bool shares_corners = is_seen[corners];
+    if (is_heavy && !(shares_corners && is_seen[vertices])) {
+        const bool is_rigid = !is_skinned && json_array_size(json_object_get(primitive, "targets")) == 0;
+        (void)FR_GLTF_PUSH(gltf, gltf->heavy, (fr_gltf_heavy){primitive, is_rigid});
+    }
+    is_seen[corners] = is_seen[vertices] = true;
+    return shares_corners;
+}
+
 static void add_primitive(fr_gltf *gltf, const json_t *primitive, bool is_skinned, bool *is_seen, demand *mesh) {
     mesh->objects++;
     mesh->bytes += FR_GLTF_PRIMITIVE_BYTES;
@@ -50,17 +65,9 @@ static void add_primitive(fr_gltf *gltf, const json_t *primitive, bool is_skinne
         count * (each == 3 && is_opaque(gltf, primitive) ? OPAQUE_TRIANGLE_BYTES : SLOW_PRIMITIVE_BYTES);
     const uint64_t bytes = (each == 3 && !json_object_get(attributes, "NORMAL") ? count * FR_GLTF_FLAT_BYTES : 0) +
                            listed * sizeof(uint32_t) + vertices * (sizeof(fr_vec3) + FR_GLTF_VERTEX_BYTES);
-    const uint32_t vertex_source = fr_gltf_index(gltf, attributes, "POSITION", gltf->accessors);
-    const uint32_t corner_source =
-        has_indices ? fr_gltf_index(gltf, primitive, "indices", gltf->accessors) : vertex_source;
     mesh->bytes += bytes;
-    mesh->lent_bytes += is_seen[corner_source] ? bytes : 0;
-    const bool may_repeat = is_seen[corner_source] && is_seen[vertex_source];
-    is_seen[corner_source] = is_seen[vertex_source] = true;
-    if (!may_repeat && (packing || corners >= LEAST_HEAVY_CORNERS)) {
-        const bool is_rigid = !is_skinned && json_array_size(json_object_get(primitive, "targets")) == 0;
-        (void)FR_GLTF_PUSH(gltf, gltf->heavy, (fr_gltf_heavy){primitive, is_rigid});
-    }
+    mesh->lent_bytes +=
+        note_use(gltf, primitive, is_skinned, packing || corners >= LEAST_HEAVY_CORNERS, is_seen) ? bytes : 0;
 }
 
 static demand measure_mesh(fr_gltf *gltf, const json_t *json, bool is_skinned, bool *is_seen) {
