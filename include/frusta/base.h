@@ -110,7 +110,6 @@ typedef struct fr_context_desc {
     fr_limits limits;
     fr_cancel_callback *should_cancel; // default: calls run to their end
     void *cancel_user;
-    fr_context *parent;            // whose limit on memory counts what this one holds too; default: none
     fr_report_callback *on_report; // gets each warning as a value, with `warning_user`; default: none
 } fr_context_desc;
 
@@ -122,6 +121,23 @@ FR_API void fr_context_destroy(fr_context *context);
 FR_API uint32_t fr_context_thread_count(const fr_context *context);
 FR_API const char *fr_context_isa(const fr_context *context);
 FR_API fr_limits fr_context_limits(const fr_context *context); // with every default filled in
+
+// A program's own work, such as a file to draw or a frame to save, for the context's threads.
+typedef struct fr_tasks_desc {
+    size_t count;
+    // Tasks start in order, and run side by side. No two that run at once have the same `lane`.
+    void (*run)(void *user, size_t index, uint32_t lane);
+    // Optional. Called for each task once it has run: in order, one at a time, on any of the threads. If it returns
+    // false, no more tasks start and none is finished.
+    bool (*finish)(void *user, size_t index);
+    void *user;
+    uint32_t lane_count; // the most that run at once; default, and at most: the thread count
+} fr_tasks_desc;
+
+// Returns when none is running, with the count of those finished before a `finish` said no. A task may call the
+// library, even for tasks of its own, and idle threads help with that call, whose callbacks come on the task's thread.
+// No task may wait for another. The context's threads have stacks of 1 MiB, and receive no signals but faults.
+FR_API size_t fr_context_run_tasks(fr_context *context, const fr_tasks_desc *desc);
 
 // ---- Images ---------------------------------------------------------------------------------------------------------
 

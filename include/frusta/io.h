@@ -83,6 +83,8 @@ typedef struct fr_save_desc {
     // 0 for -1 to 255 for 1, and black for a miss.
     bool normals;
     bool only_over_own; // for a path that the user did not choose: fails unless fr_image_may_replace passes it
+    // The bytes for "-" wait in the group's memory too, so that frames can be encoded side by side and sent in order.
+    bool hold_standard_output;
 } fr_save_desc;
 
 // The file appears whole or not at all, and a symbolic link is followed. A device, a pipe and the path "-", which is

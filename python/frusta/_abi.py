@@ -59,7 +59,7 @@ fr_limits = _struct(
     expansion=c_uint64, memory=c_uint64, overdraw=c_uint64)
 fr_context_desc = _struct(
     "fr_context_desc", thread_count=c_uint32, isa=c_char_p, allocator=pointer * 3, on_warning=pointer,
-    warning_user=pointer, limits=fr_limits, should_cancel=fr_cancel_callback, cancel_user=pointer, parent=pointer,
+    warning_user=pointer, limits=fr_limits, should_cancel=fr_cancel_callback, cancel_user=pointer,
     on_report=fr_report_callback)
 fr_image = _struct("fr_image", pixels=pointer, width=c_uint32, height=c_uint32, format=enum, row_bytes=c_size_t)
 fr_vec3 = _struct("fr_vec3", x=c_float, y=c_float, z=c_float)

@@ -44,7 +44,6 @@ fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, f
         .on_warning = desc->on_warning,
         .on_report = desc->on_report,
         .warning_user = desc->warning_user,
-        .parent = desc->parent,
         .limits = fr_limits_settle(desc->limits),
         .isa = isa,
         .thread_count = desc->thread_count ? desc->thread_count : FR_MIN(fr_os_cpu_count(), FR_MAX_THREADS),

@@ -15,7 +15,6 @@ struct fr_context {
     void *warning_user;
     fr_cancel_callback *should_cancel;
     void *cancel_user;
-    fr_context *parent; // or NULL
     fr_limits limits;   // with every default filled in
     fr_isa isa;
     uint32_t thread_count; // counting the caller's

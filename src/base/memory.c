@@ -37,10 +37,14 @@ static fr_context *counts_of(const fr_context *context) {
     return (fr_context *)context;
 }
 
-static bool take_from(const fr_context *context, uint64_t size) {
+static bool take(const fr_context *context, uint64_t size) {
+    if (fr_is_cancelled(context)) {
+        return false;
+    }
     uint64_t held = atomic_load_explicit(&context->held_bytes, memory_order_relaxed);
     do {
         if (size > context->limits.memory - held) {
+            counts_of(context)->limit_refused = true;
             return false;
         }
     } while (!atomic_compare_exchange_weak_explicit(&counts_of(context)->held_bytes, &held, held + size,
@@ -48,29 +52,8 @@ static bool take_from(const fr_context *context, uint64_t size) {
     return true;
 }
 
-// To the context and its ancestors before `end`.
-static void give_back_to(const fr_context *context, const fr_context *end, uint64_t size) {
-    for (; context != end; context = context->parent) {
-        atomic_fetch_sub_explicit(&counts_of(context)->held_bytes, size, memory_order_relaxed);
-    }
-}
-
-static bool take(const fr_context *context, uint64_t size) {
-    if (fr_is_cancelled(context)) {
-        return false;
-    }
-    for (const fr_context *payer = context; payer; payer = payer->parent) {
-        if (!take_from(payer, size)) {
-            give_back_to(context, payer, size);
-            counts_of(context)->limit_refused = true;
-            return false;
-        }
-    }
-    return true;
-}
-
 void fr_memory_give_back(const fr_context *context, uint64_t size) {
-    give_back_to(context, NULL, size);
+    atomic_fetch_sub_explicit(&counts_of(context)->held_bytes, size, memory_order_relaxed);
 }
 
 static void note_system_refusal(const fr_context *context, uint64_t size) {

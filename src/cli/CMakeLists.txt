@@ -11,7 +11,8 @@ frusta_set_options(frusta-cli-common)
 target_link_libraries(frusta-cli-common PUBLIC frusta-io PkgConfig::FRUSTA_JANSSON)
 
 add_executable(frusta-cli
-    devices.c each.c file_list.c info.c interrupt.c job.c main.c record.c render.c report.c spared.c view.c writer.c)
+    batch.c devices.c file_list.c frames.c info.c interrupt.c job.c lane.c main.c record.c render.c report.c sequence.c
+    overwrite_guard.c view.c)
 frusta_set_options(frusta-cli)
 set_target_properties(frusta-cli PROPERTIES OUTPUT_NAME frusta)
 target_link_libraries(frusta-cli PRIVATE frusta-cli-common)

@@ -19,24 +19,20 @@
 
 static _Thread_local cli_transcript *own_transcript;
 
-static cli_monitor lock;         // over the terminal and the transcripts
 static double progress_shown_at; // 0 while the line is not on the terminal
 static cli_listener *current_listener;
 static void *listener_user;
-
-void cli_console_open(void) {
-    cli_os_start();
-    cli_monitor_init(&lock);
-}
 
 void cli_listen(cli_listener *listener, void *user) {
     current_listener = listener;
     listener_user = user;
 }
 
-void cli_transcribe(cli_transcript *transcript) {
+cli_transcript *cli_transcribe(cli_transcript *transcript) {
     cli_os_use_utf8();
+    cli_transcript *earlier = own_transcript;
     own_transcript = transcript;
+    return earlier;
 }
 
 cli_transcript *cli_current_transcript(void) {
@@ -71,7 +67,7 @@ __attribute__((format(printf, 2, 0))) static void say(bool is_warning, const cha
     const size_t start = is_warning ? strlen(WARNING) : 0;
     (void)vsnprintf(line + start, sizeof line - start, format, arguments);
     char *text = cli_text(line, CLI_FOR_TERMINAL);
-    cli_monitor_enter(&lock);
+    cli_os_lock(CLI_CONSOLE_LOCK);
     // A frame that is being drawn and one that is being saved may both fail for one cause.
     const bool is_repeat = !is_warning && own_transcript && own_transcript->has_failed;
     if (own_transcript && !is_repeat) {
@@ -83,7 +79,7 @@ __attribute__((format(printf, 2, 0))) static void say(bool is_warning, const cha
         erase_progress();
         (void)fprintf(stderr, "frusta: %s\n", text ? text : "out of memory");
     }
-    cli_monitor_leave(&lock);
+    cli_os_unlock(CLI_CONSOLE_LOCK);
     if (current_listener && text) {
         current_listener(listener_user, text);
     }
@@ -105,11 +101,11 @@ void cli_warn(const char *format, ...) {
 }
 
 void cli_say_error(const fr_error *error) {
-    cli_monitor_enter(&lock);
+    cli_os_lock(CLI_CONSOLE_LOCK);
     if (own_transcript && !own_transcript->has_failed) {
-        own_transcript->field = error->field;
+        own_transcript->cause = error->status;
     }
-    cli_monitor_leave(&lock);
+    cli_os_unlock(CLI_CONSOLE_LOCK);
     fr_error renamed = *error;
     cli_say("%s", cli_error_text(&renamed));
 }
@@ -149,19 +145,19 @@ void cli_progress(const cli_work *work) {
     if (work->done == 0 || work->done == work->total || elapsed < LONG_WORK_SECONDS || is_silent()) {
         return;
     }
-    cli_monitor_enter(&lock);
+    cli_os_lock(CLI_CONSOLE_LOCK);
     if (now - progress_shown_at >= PROGRESS_INTERVAL_SECONDS && cli_os_is_terminal(stderr)) {
         const uint32_t timed = work->done > work->skipped ? work->done - work->skipped : work->done;
         print_progress(work, elapsed * (work->total - work->done) / timed);
         progress_shown_at = now;
     }
-    cli_monitor_leave(&lock);
+    cli_os_unlock(CLI_CONSOLE_LOCK);
 }
 
 void cli_progress_clear(void) {
     if (!is_silent()) {
-        cli_monitor_enter(&lock);
+        cli_os_lock(CLI_CONSOLE_LOCK);
         erase_progress();
-        cli_monitor_leave(&lock);
+        cli_os_unlock(CLI_CONSOLE_LOCK);
     }
 }

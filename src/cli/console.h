@@ -24,9 +24,6 @@ typedef enum cli_exit {
         }                                                                                                              \
     } while (0)
 
-// Comes first in a program.
-void cli_console_open(void);
-
 // Hears every line that cli_say prints from here on, for a user who is not looking at the terminal. NULL for none.
 typedef void cli_listener(void *user, const char *line);
 void cli_listen(cli_listener *listener, void *user);
@@ -39,7 +36,8 @@ typedef struct cli_transcript {
     uint32_t input; // the index of the one that the next lines are about, or CLI_EVERY_INPUT
     json_t *lines;
     bool has_failed;   // only the first error is said
-    const char *field; // which that error concerns, or NULL
+    fr_status cause; // of that error, if it was the library's
+    struct cli_models *models; // whose warnings and clock the library's callbacks are for; NULL for the context's owner
 } cli_transcript;
 
 typedef struct cli_line {
@@ -50,8 +48,9 @@ typedef struct cli_line {
 
 cli_line cli_transcript_line(const cli_transcript *transcript, size_t index);
 
-// From here on, what this thread says goes in the transcript, unless that is NULL. Comes first in every further thread.
-void cli_transcribe(cli_transcript *transcript);
+// From here on, what this thread says goes in the transcript, unless that is NULL. A task starts with this, and ends by
+// putting back the one that it returns.
+cli_transcript *cli_transcribe(cli_transcript *transcript);
 cli_transcript *cli_current_transcript(void);
 void cli_attribute(uint32_t input);
 

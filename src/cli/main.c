@@ -52,7 +52,7 @@ static cli_exit run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    cli_console_open();
+    cli_os_start();
     const cli_exit status = run(argc, argv);
     return (int)(status == CLI_OK ? cli_flush_output() : status);
 }

@@ -4,14 +4,26 @@
 #include "text.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+// Jobs that run side by side share a context, so the thread says whose call it is.
+static cli_models *calling_models(void *owner) {
+    const cli_transcript *transcript = cli_current_transcript();
+    return transcript && transcript->models ? transcript->models : owner;
+}
+
 // Prints each warning once, however many frames repeat it.
 static void on_report(void *user, fr_warning code, const fr_error *report) {
-    cli_models *models = user;
-    if (models->muted) {
+    cli_models *models = calling_models(user);
+    if (models->muted || (models->strict && models->warned && models->view > models->first_warned_view)) {
         return;
+    }
+    models->first_warned_view = models->view;
+    char subject[32] = "";
+    if (code == FR_WARNING_NOTHING_VISIBLE && models->frame_numbers) {
+        (void)snprintf(subject, sizeof subject, "frame %u: ", models->frame_numbers[models->view]);
     }
     fr_error renamed = *report;
     if (code == FR_WARNING_NOTHING_VISIBLE && models->has_pose_flag) {
@@ -21,7 +33,7 @@ static void on_report(void *user, fr_warning code, const fr_error *report) {
     const char *message = cli_error_text(&renamed);
     char *text = cli_text(message, CLI_FOR_JSON);
     if (!json_object_get(models->warnings, text)) {
-        cli_warn("%s%s%s", models->subject ? models->subject : "", message,
+        cli_warn("%s%s%s", subject, message,
                  models->strict ? " (an error under --strict)" : "");
         (void)json_object_set_new(models->warnings, text, json_null());
     }
@@ -34,7 +46,7 @@ static void on_mention(void *user, const char *path) {
 }
 
 static bool is_past_deadline(void *user) {
-    return cli_seconds() > ((cli_models *)user)->deadline;
+    return cli_seconds() > calling_models(user)->deadline;
 }
 
 void cli_models_start_clock(cli_models *models) {
@@ -48,35 +60,6 @@ cli_exit cli_models_check_clock(const cli_models *models) {
 
 void cli_models_stop_clock(cli_models *models) {
     models->deadline = INFINITY;
-}
-
-// A file's size does not say what it will take: it may be compressed, or name other files.
-static void *allocate_within_budget(void *user, size_t size, size_t alignment) {
-    cli_models *models = user;
-    if (size > models->budget_left) {
-        models->over_budget = true;
-        return NULL;
-    }
-    models->budget_left -= models->budget_left == SIZE_MAX ? 0 : size;
-    return cli_os_allocate(size, alignment);
-}
-
-static void release(void *user, void *memory) {
-    (void)user;
-    cli_os_release(memory);
-}
-
-fr_context_desc cli_models_context_desc(cli_models *models) {
-    return (fr_context_desc){
-        .thread_count = models->thread_count,
-        .allocator = models->load_budget ? (fr_allocator){allocate_within_budget, release, models} : (fr_allocator){0},
-        .on_report = on_report,
-        .warning_user = models,
-        .limits = models->limits.library,
-        .should_cancel = models->limits.timeout.given ? is_past_deadline : NULL,
-        .cancel_user = models,
-        .parent = models->parent,
-    };
 }
 
 fr_load_desc cli_models_load_desc(cli_models *models) {
@@ -110,8 +93,8 @@ static cli_exit load_files(cli_models *models, fr_scene *scene, const cli_argume
         cli_attribute(work.done);
         cli_models_start_clock(models);
         fr_error error;
-        if (fr_scene_load(scene, arguments->files[work.done], &desc, &error) != FR_OK || models->over_budget) {
-            return models->over_budget ? CLI_FAILED : CLI_FAIL_WITH(CLI_FAILED, &error);
+        if (fr_scene_load(scene, arguments->files[work.done], &desc, &error) != FR_OK) {
+            return CLI_FAIL_WITH(CLI_FAILED, &error);
         }
         CLI_TRY(cli_models_check_warnings(models));
     }
@@ -132,21 +115,32 @@ static cli_exit load_environment(cli_models *models) {
 }
 
 cli_exit cli_models_start(cli_models *models) {
-    models->budget_left = SIZE_MAX;
     if (models->limits.confine && cli_os_look_at(models->limits.confine).kind != CLI_FOLDER) {
         return CLI_FAIL(CLI_BAD_USAGE, "--confine %s: no such folder", models->limits.confine);
     }
-    models->warnings = json_object();
-    if (!models->warnings) {
-        return CLI_FAIL(CLI_FAILED, "out of memory");
-    }
     cli_models_start_clock(models);
-    const fr_context_desc desc = cli_models_context_desc(models);
+    const fr_context_desc desc = {
+        .thread_count = models->thread_count,
+        .on_report = on_report,
+        .warning_user = models,
+        .limits = models->limits.library,
+        .should_cancel = models->limits.timeout.given ? is_past_deadline : NULL,
+        .cancel_user = models,
+    };
     fr_error error;
     if (fr_context_create(&desc, &models->context, &error) != FR_OK) { // short of memory, FRUSTA_ISA is the cause
         return CLI_FAIL_WITH(error.status == FR_ERROR_MEMORY ? CLI_FAILED : CLI_BAD_USAGE, &error);
     }
     return models->panorama ? load_environment(models) : CLI_OK;
+}
+
+cli_models cli_models_borrow(const cli_models *owner) {
+    return (cli_models){.strict = owner->strict,
+                        .has_pose_flag = owner->has_pose_flag,
+                        .limits = owner->limits,
+                        .context = owner->context,
+                        .environment = owner->environment,
+                        .borrows = true};
 }
 
 cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
@@ -156,16 +150,18 @@ cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments) {
 }
 
 cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments) {
-    (void)json_object_clear(models->warnings);
+    json_decref(models->warnings);
+    models->warnings = json_object();
+    if (!models->warnings) {
+        return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
     cli_mentions_clear(&models->mentions);
     cli_models_start_clock(models);
-    models->warned = models->over_budget = false;
+    models->warned = false;
     fr_scene *scene = NULL;
     fr_error error;
     CLI_TRY(cli_check(fr_scene_create(models->context, &scene, &error), &error));
-    models->budget_left = models->load_budget ? models->load_budget : SIZE_MAX;
     const cli_exit status = load_files(models, scene, arguments);
-    models->budget_left = SIZE_MAX;
     cli_attribute(CLI_EVERY_INPUT);
     if (status == CLI_OK) {
         fr_scene_destroy(models->scene);
@@ -192,8 +188,10 @@ void cli_models_list_mentions(cli_models *models, const cli_arguments *arguments
 
 void cli_models_close(cli_models *models) {
     fr_scene_destroy(models->scene);
-    fr_environment_destroy(models->environment);
-    fr_context_destroy(models->context);
+    if (!models->borrows) {
+        fr_environment_destroy(models->environment);
+        fr_context_destroy(models->context);
+    }
     json_decref(models->warnings);
     cli_mentions_clear(&models->mentions);
 }

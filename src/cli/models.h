@@ -16,20 +16,20 @@ typedef struct cli_models {
     bool has_pose_flag;   // so a repair to the pose can be named by its flag
     const char *panorama; // the environment's path, or NULL
     cli_limits limits;
-    fr_context *parent; // as in fr_context_desc
-    size_t load_budget; // the bytes that reading the files may allocate, with one thread; 0 for any number
 
     fr_context *context;
     fr_scene *scene;
     fr_environment *environment;
     json_t *warnings; // an ordered set, as the keys of an object
     cli_mentions mentions;
+    bool borrows;            // the context and the environment are another's
     _Atomic double deadline; // by cli_seconds
-    const char *subject;     // what a warning is about, if the scene does not say enough; or NULL
     bool warned;
     bool muted; // warnings are dropped
-    size_t budget_left;
-    bool over_budget; // the last files were refused for that
+
+    // While views are drawn.
+    size_t view, first_warned_view;
+    const uint32_t *frame_numbers; // of each, if a warning should name its frame; or NULL
 } cli_models;
 
 // Takes a struct that is zeroed but for its first fields, and that must stay where it is. Close it even on
@@ -37,14 +37,16 @@ typedef struct cli_models {
 cli_exit cli_models_open(cli_models *models, const cli_arguments *arguments);
 // The same, with no scene yet.
 cli_exit cli_models_start(cli_models *models);
+// Another with no scene yet, on the same context and environment. It hears the library's callbacks on a thread whose
+// transcript names it.
+cli_models cli_models_borrow(const cli_models *owner);
 // Puts a scene of these files in place of the last, which stays if they fail. Their warnings start afresh.
 cli_exit cli_models_replace(cli_models *models, const cli_arguments *arguments);
 // Finds the `mentions` of these files without a word, and leaves the scene. Those that are read once are passed over.
 void cli_models_list_mentions(cli_models *models, const cli_arguments *arguments);
 void cli_models_close(cli_models *models);
 
-// These two are for a caller that calls the library itself.
-fr_context_desc cli_models_context_desc(cli_models *models);
+// For a caller that calls the library itself.
 fr_load_desc cli_models_load_desc(cli_models *models);
 
 // Gives what the context does from now on the whole timeout, or as long as it takes. Reading a file starts the clock.

@@ -44,15 +44,6 @@ double cli_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-void *cli_os_allocate(size_t size, size_t alignment) {
-    void *memory = NULL;
-    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
-}
-
-void cli_os_release(void *memory) {
-    free(memory);
-}
-
 bool cli_os_own_path(char path[PATH_MAX]) {
     return realpath("/proc/self/exe", path) != NULL;
 }
@@ -73,11 +64,22 @@ void cli_os_catch_interrupts(void (*handler)(int number)) {
 
 void cli_os_end_by(int number) {
     (void)signal(number, SIG_DFL);
+    sigset_t unblocked;
+    (void)sigemptyset(&unblocked);
+    (void)sigaddset(&unblocked, number);
+    (void)pthread_sigmask(SIG_UNBLOCK, &unblocked, NULL); // the library's threads block it
     (void)raise(number);
 }
 
-void cli_os_wait_for_interrupt(void) {
-    (void)pause();
+static pthread_mutex_t locks[] = {
+    [CLI_CONSOLE_LOCK] = PTHREAD_MUTEX_INITIALIZER, [CLI_GUARD_LOCK] = PTHREAD_MUTEX_INITIALIZER};
+
+void cli_os_lock(cli_lock lock) {
+    (void)pthread_mutex_lock(&locks[lock]);
+}
+
+void cli_os_unlock(cli_lock lock) {
+    (void)pthread_mutex_unlock(&locks[lock]);
 }
 
 // ---- Files ----------------------------------------------------------------------------------------------------------
@@ -145,56 +147,4 @@ void cli_os_make_folder(const char *path) {
 
 void cli_os_cut(FILE *file, long size) {
     (void)!ftruncate(fileno(file), size);
-}
-
-// ---- Threads --------------------------------------------------------------------------------------------------------
-// The library has its like, but a program sees only the public headers, and threads are not the library's to offer.
-
-_Static_assert(sizeof(pthread_t) <= sizeof(cli_thread), "the storage must hold a thread");
-
-bool cli_thread_start(cli_thread *thread, void *(*run)(void *), void *argument) {
-    return pthread_create((pthread_t *)thread, NULL, run, argument) == 0;
-}
-
-void cli_thread_join(cli_thread thread) {
-    pthread_t joined;
-    memcpy(&joined, &thread, sizeof joined);
-    (void)pthread_join(joined, NULL);
-}
-
-typedef struct monitor_parts {
-    pthread_mutex_t mutex;
-    pthread_cond_t changed;
-} monitor_parts;
-
-_Static_assert(sizeof(monitor_parts) <= sizeof(cli_monitor), "the storage must hold a monitor");
-
-static monitor_parts *parts_of(cli_monitor *monitor) {
-    return (monitor_parts *)monitor;
-}
-
-void cli_monitor_init(cli_monitor *monitor) {
-    (void)pthread_mutex_init(&parts_of(monitor)->mutex, NULL);
-    (void)pthread_cond_init(&parts_of(monitor)->changed, NULL);
-}
-
-void cli_monitor_destroy(cli_monitor *monitor) {
-    (void)pthread_cond_destroy(&parts_of(monitor)->changed);
-    (void)pthread_mutex_destroy(&parts_of(monitor)->mutex);
-}
-
-void cli_monitor_enter(cli_monitor *monitor) {
-    (void)pthread_mutex_lock(&parts_of(monitor)->mutex);
-}
-
-void cli_monitor_leave(cli_monitor *monitor) {
-    (void)pthread_mutex_unlock(&parts_of(monitor)->mutex);
-}
-
-void cli_monitor_wait(cli_monitor *monitor) {
-    (void)pthread_cond_wait(&parts_of(monitor)->changed, &parts_of(monitor)->mutex);
-}
-
-void cli_monitor_wake_all(cli_monitor *monitor) {
-    (void)pthread_cond_broadcast(&parts_of(monitor)->changed);
 }

@@ -16,18 +16,23 @@ void cli_os_use_utf8(void);
 
 double cli_seconds(void); // monotonic
 
-void *cli_os_allocate(size_t size, size_t alignment);
-void cli_os_release(void *memory);
-
 bool cli_os_own_path(char path[PATH_MAX]);
 // Runs the program at argv[0] in this one's place. It returns only on failure, with the cause in errno.
 void cli_os_become(char **argv);
 
 // Has `handler` called for Ctrl-C and its like, but not for those that the parent chose to ignore.
 void cli_os_catch_interrupts(void (*handler)(int number));
-// As if that signal had not been caught.
+// As if that signal had not been caught, on any thread.
 void cli_os_end_by(int number);
-void cli_os_wait_for_interrupt(void);
+
+// What the tasks of a run share.
+typedef enum cli_lock {
+    CLI_CONSOLE_LOCK, // the terminal and the transcripts
+    CLI_GUARD_LOCK,   // the files that no output may replace
+} cli_lock;
+
+void cli_os_lock(cli_lock lock);
+void cli_os_unlock(cli_lock lock);
 
 // ---- Files ----------------------------------------------------------------------------------------------------------
 
@@ -61,26 +66,5 @@ void cli_os_set_tag(const char *path, uint64_t tag);
 void cli_os_append(const char *path, const char *text); // in one write, to a regular file, and through no link
 void cli_os_make_folder(const char *path);
 void cli_os_cut(FILE *file, long size);
-
-// ---- Threads --------------------------------------------------------------------------------------------------------
-
-typedef struct cli_thread {
-    uint64_t storage;
-} cli_thread;
-
-bool cli_thread_start(cli_thread *thread, void *(*run)(void *), void *argument);
-void cli_thread_join(cli_thread thread);
-
-// A mutex with one condition variable.
-typedef struct cli_monitor {
-    uint64_t storage[16];
-} cli_monitor;
-
-void cli_monitor_init(cli_monitor *monitor);
-void cli_monitor_destroy(cli_monitor *monitor);
-void cli_monitor_enter(cli_monitor *monitor);
-void cli_monitor_leave(cli_monitor *monitor);
-void cli_monitor_wait(cli_monitor *monitor);
-void cli_monitor_wake_all(cli_monitor *monitor);
 
 #endif

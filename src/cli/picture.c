@@ -116,24 +116,23 @@ void cli_images_destroy(cli_images *images, fr_context *context) {
     }
 }
 
-static fr_status save_cameras(const cli_render_settings *settings, const cli_frame_files *what, const char *path,
-                              fr_error *error) {
-    const fr_shot_save_desc desc = {.ids_by = (fr_ids_by)settings->ids_by, .group = what->group};
-    return fr_shot_list_save(what->context, what->scene, &what->shots, path, &desc, error);
-}
-
-cli_exit cli_save_output(const cli_render_settings *settings, const cli_frame_files *what, cli_channel channel,
-                         const char *path) {
+fr_status cli_save_output(const cli_render_settings *settings, const cli_frame_files *what, cli_channel channel,
+                          const char *path, fr_error *error) {
+    fr_context *context = what->models->context;
+    if (cli_output_names_model(settings->outputs.patterns[channel])) {
+        cli_make_folders(path);
+    }
+    if (channel == CLI_CAMERAS) {
+        const fr_shot_save_desc desc = {.ids_by = (fr_ids_by)settings->ids_by, .group = what->group};
+        return fr_shot_list_save(context, what->models->scene, &what->shots, path, &desc, error);
+    }
     const fr_save_desc desc = {
         .file = settings->outputs.files[channel],
         .group = what->group,
         .depth_scale = settings->depth_scale.value,
         .normals = channel == CLI_NORMALS,
         .only_over_own = settings->outputs.is_default,
+        .hold_standard_output = what->hold_standard_output,
     };
-    fr_error error;
-    const fr_status status = channel == CLI_CAMERAS
-                                 ? save_cameras(settings, what, path, &error)
-                                 : fr_image_save(what->context, &what->images->channels[channel], path, &desc, &error);
-    return cli_check(status, &error);
+    return fr_image_save(context, &what->images->channels[channel], path, &desc, error);
 }

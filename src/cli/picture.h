@@ -28,14 +28,15 @@ void cli_images_destroy(cli_images *images, fr_context *context);
 
 // What a frame's files are made from, and the group that they join.
 typedef struct cli_frame_files {
-    fr_context *context;
+    const cli_models *models;
     fr_save_group *group;
     const cli_images *images;
-    const fr_scene *scene;
-    fr_shot_list shots; // for --camera-out
+    fr_shot_list shots;        // for --camera-out
+    bool hold_standard_output; // as in fr_save_desc
 } cli_frame_files;
 
-cli_exit cli_save_output(const cli_render_settings *settings, const cli_frame_files *what, cli_channel channel,
-                         const char *path);
+// Makes the folders of a path that has the model's name in it.
+fr_status cli_save_output(const cli_render_settings *settings, const cli_frame_files *what, cli_channel channel,
+                          const char *path, fr_error *error);
 
 #endif

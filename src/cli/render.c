@@ -1,8 +1,8 @@
 // frusta render
 #include "commands.h"
 
+#include "batch.h"
 #include "calibrated.h"
-#include "each.h"
 #include "file_list.h"
 
 #include <inttypes.h>
@@ -29,9 +29,9 @@ static const cli_render_command command = {
     .runs_batches = true,
 };
 
-static void print_stats(const cli_station *station, double total_seconds) {
-    const cli_totals *sum = &station->totals;
-    const fr_context *context = station->models.context;
+static void print_stats(const cli_lane *lane, double total_seconds) {
+    const cli_totals *sum = &lane->totals;
+    const fr_context *context = lane->models.context;
     (void)fprintf(stderr, "isa        %s\nthreads    %" PRIu32 "\nframes     %" PRIu64 "\n", fr_context_isa(context),
                   fr_context_thread_count(context), sum->frames);
     const uint64_t frames = sum->frames ? sum->frames : 1;
@@ -54,45 +54,44 @@ static void print_stats(const cli_station *station, double total_seconds) {
     }
 }
 
-static cli_exit render_one_scene(cli_run *run, cli_station *station, const cli_render_settings *settings,
+static cli_exit render_one_scene(cli_run *run, cli_lane *lane, const cli_render_settings *settings,
                                  cli_report *report) {
     cli_outcome outcome;
-    cli_job_run(run, station, settings, &outcome);
+    cli_job_run(run, lane, settings, &outcome);
     const cli_exit reported = cli_report_add(report, &outcome, &settings->arguments);
     const cli_exit status = outcome.status != CLI_OK ? outcome.status : reported;
     cli_outcome_release(&outcome);
     return status;
 }
 
-static cli_exit run_jobs(cli_run *run, cli_station *station, const cli_render_settings *settings, cli_report *report) {
+static cli_exit run_jobs(cli_run *run, cli_lane *lane, const cli_render_settings *settings, cli_report *report) {
     CLI_TRY(cli_record_open(&run->record, settings));
     CLI_TRY(cli_report_open(report, settings->outputs.report, settings->each));
-    return settings->each ? cli_render_each(run, station, settings, report)
-                          : render_one_scene(run, station, settings, report);
+    return settings->each ? cli_render_batch(run, lane, settings, report)
+                          : render_one_scene(run, lane, settings, report);
 }
 
-static cli_exit render(cli_render_settings *settings, cli_station *station) {
+static cli_exit render(cli_render_settings *settings, cli_lane *lane) {
     const double start = cli_seconds();
     const cli_outputs given_outputs = settings->outputs;
     const char *const other_inputs[] = {settings->environment, settings->file_list, settings->camera_file};
     CLI_TRY(cli_check_input_paths(&settings->arguments, other_inputs, sizeof other_inputs / sizeof other_inputs[0]));
     CLI_TRY(cli_render_settings_settle_outputs(settings, cli_frame_count(settings), NULL));
-    CLI_TRY(cli_station_open(station, settings, 0, NULL));
-    CLI_TRY(cli_read_cameras(settings, station->models.context));
+    CLI_TRY(cli_lane_open(lane, settings));
+    CLI_TRY(cli_read_cameras(settings, lane->models.context));
     if (settings->camera_file) {
         settings->outputs = given_outputs; // the default path depends on the count of frames
         CLI_TRY(cli_render_settings_settle_outputs(settings, cli_frame_count(settings), NULL));
     }
-    station->totals.read_seconds = cli_seconds() - start;
-    cli_run run = {0};
+    lane->totals.read_seconds = cli_seconds() - start;
+    cli_run run = {.guard = {settings, &lane->models}};
     cli_report report = {0};
-    cli_spared_open(&run.spared, settings, station->models.context);
-    const cli_exit status = run_jobs(&run, station, settings, &report);
-    const cli_exit closed = cli_report_close(&report, &run.spared);
-    cli_spared_close(&run.spared);
+    const cli_exit status = run_jobs(&run, lane, settings, &report);
+    const cli_exit closed = cli_report_close(&report, &run.guard);
+    cli_guard_close(&run.guard);
     cli_record_close(&run.record);
     if (settings->stats && (status == CLI_OK || settings->each)) {
-        print_stats(station, cli_seconds() - start);
+        print_stats(lane, cli_seconds() - start);
     }
     return status == CLI_OK ? closed : status;
 }
@@ -104,11 +103,11 @@ cli_exit cli_render(int argc, char **argv) {
         return CLI_OK;
     }
     cli_file_list list = {0};
-    cli_station station = {0};
+    cli_lane lane = {0};
     cli_exit status = settings.file_list ? cli_file_list_read(&list, settings.file_list, &settings.arguments) : CLI_OK;
-    status = status == CLI_OK ? render(&settings, &station) : status;
-    fr_shot_list_destroy(station.models.context, &settings.shots);
-    cli_station_close(&station);
+    status = status == CLI_OK ? render(&settings, &lane) : status;
+    fr_shot_list_destroy(lane.models.context, &settings.shots);
+    cli_lane_close(&lane);
     cli_file_list_release(&list);
     return status;
 }

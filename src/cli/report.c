@@ -130,8 +130,8 @@ cli_exit cli_report_add(cli_report *report, const cli_outcome *outcome, const cl
 }
 
 // A model that failed, or was skipped, may name the file too.
-static cli_exit write_held_lines(cli_report *report, cli_spared *spared) {
-    CLI_TRY(cli_spared_check(spared, "--report", report->name));
+static cli_exit write_held_lines(cli_report *report, cli_guard *guard) {
+    CLI_TRY(cli_guard_check(guard, "--report", report->name));
     CLI_TRY(open_file(report, report->name));
     for (size_t i = 0; i < json_array_size(report->held); i++) {
         CLI_TRY(write_line(report, json_array_get(report->held, i)));
@@ -139,8 +139,8 @@ static cli_exit write_held_lines(cli_report *report, cli_spared *spared) {
     return CLI_OK;
 }
 
-cli_exit cli_report_close(cli_report *report, cli_spared *spared) {
-    const cli_exit status = report->held && !report->is_an_input ? write_held_lines(report, spared) : CLI_OK;
+cli_exit cli_report_close(cli_report *report, cli_guard *guard) {
+    const cli_exit status = report->held && !report->is_an_input ? write_held_lines(report, guard) : CLI_OK;
     json_decref(report->held);
     return !report->file || report->file == stdout || fclose(report->file) == 0 ? status : fail_to_write(report);
 }

@@ -19,6 +19,6 @@ typedef struct cli_report {
 cli_exit cli_report_open(cli_report *report, const char *path, bool make_folders);
 // Unless they are held, the lines are in the file when this returns.
 cli_exit cli_report_add(cli_report *report, const cli_outcome *outcome, const cli_arguments *inputs);
-cli_exit cli_report_close(cli_report *report, cli_spared *spared);
+cli_exit cli_report_close(cli_report *report, cli_guard *guard);
 
 #endif

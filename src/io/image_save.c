@@ -127,6 +127,6 @@ fr_status fr_image_save(fr_context *context, const fr_image *image, const char *
         FR_TRY(choose_by_extension(path, &what.desc.file, error));
     }
     FR_TRY(check_file_holds(&what.desc, image, path, error));
-    return fr_save_file(context, (fr_destination){path, what.desc.group, what.desc.only_over_own}, encode, &what,
-                        error);
+    const fr_destination to = {path, what.desc.group, what.desc.only_over_own, what.desc.hold_standard_output};
+    return fr_save_file(context, to, encode, &what, error);
 }

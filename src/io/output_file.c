@@ -85,6 +85,15 @@ fr_status fr_output_file_open(fr_context *context, const char *path, bool only_o
 }
 
 fr_status fr_output_file_write(fr_output_file *file, const void *bytes, size_t size, fr_error *error) {
+    fr_held_bytes *held = file->held;
+    if (held && size > 0) {
+        if (!FR_RESERVE(file->context, *held, held->count + size)) {
+            return FR_OUT_OF_MEMORY(error);
+        }
+        memcpy(held->items + held->count, bytes, size);
+        held->count += size;
+        return FR_OK;
+    }
     for (size_t done = 0; done < size;) {
         const ptrdiff_t written =
             fr_os_write(file->descriptor, (const char *)bytes + done, size - done, FR_CANCEL_POLL_SECONDS);

@@ -2,13 +2,15 @@
 #ifndef FRUSTA_IO_OUTPUT_FILE_H
 #define FRUSTA_IO_OUTPUT_FILE_H
 
-#include "frusta/base.h"
+#include "base/memory.h"
 
 // A file written under a temporary name beside the one that it is to have. Zeroed, it is nothing.
 typedef struct fr_staged_file {
     char *temporary_path;
     char *path;
 } fr_staged_file;
+
+typedef FR_ARRAY(char) fr_held_bytes;
 
 typedef struct fr_output_file {
     const fr_context *context;
@@ -17,6 +19,7 @@ typedef struct fr_output_file {
     bool borrowed;         // standard output stays open
     bool unnamed;          // until it is whole, so that not even a kill leaves a part behind
     fr_staged_file staged; // zeroed for a device or a pipe, which is written in place
+    fr_held_bytes *held;   // if given, it takes the bytes instead
 } fr_output_file;
 
 // The path "-" is standard output, which costs no allocation. `only_over_own` is as in fr_save_desc.

@@ -71,15 +71,12 @@ static cli_exit save_images(stage *set, cli_images *images, fr_save_group **grou
         CLI_TRY(cli_check(fr_render(set->renderer, set->models.scene, &desc, &error), &error));
     }
     CLI_TRY(cli_check(fr_save_group_create(context, group, &error), &error));
-    const cli_frame_files what = {context, *group, images, set->models.scene, {&shot, 1, desc.up}};
+    const cli_frame_files what = {&set->models, *group, images, {&shot, 1, desc.up}};
     char path[PATH_MAX] = "";
     for (cli_channel channel = CLI_CHANNEL_COUNT; channel-- > 0;) { // the picture last, for the notice to name
         if (settings.outputs.patterns[channel]) {
             CLI_TRY(cli_output_path(&settings.outputs, channel, set->saved_count, path));
-            if (cli_output_names_model(settings.outputs.patterns[channel])) {
-                cli_make_folders(path);
-            }
-            CLI_TRY(cli_save_output(&settings, &what, channel, path));
+            CLI_TRY(cli_check(cli_save_output(&settings, &what, channel, path, &error), &error));
         }
     }
     CLI_TRY(cli_check(fr_save_group_commit(*group, &error), &error));

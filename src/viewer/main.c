@@ -35,7 +35,7 @@ static cli_exit run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    cli_console_open();
+    cli_os_start();
     static char command_name[] = "view"; // as messages about usage call it
     argv[0] = command_name;
     return (int)run(argc, argv);

@@ -1,4 +1,4 @@
-foreach(subject context fma parallel quota)
+foreach(subject context fma parallel quota tasks)
     frusta_add_test(base-${subject} SOURCES ${subject}_test.c)
 endforeach()
 

@@ -73,7 +73,7 @@ def test_large_files_among_small_ones():
 
 @pytest.mark.parametrize("strict", ["", "--strict"])
 def test_faults_stay_with_their_files_and_in_order(strict):
-    names = boxes(1200)  # more than may be unannounced at once
+    names = boxes(1200)
     bad, bare = range(3, 1200, 50), range(5, 1200, 7 * 50)
     for i in bad:
         write(names[i], f"{SQUARE}f 1 2 {i + 9}\n")
@@ -277,9 +277,41 @@ def test_a_killed_batch_resumes(how):
     assert resumed == whole
 
 
-def test_encoding_beside_the_drawing_changes_no_byte():
-    line = f"render {boxes(1)[0]} --size 300x200 --turntable 12 -o -"
-    assert quietly(f"{line} --threads 3") == quietly(f"{line} --threads 1")
+@pytest.mark.parametrize("kind", ["png", "jpg", "webp", "exr", "raw"])
+@pytest.mark.parametrize("frames", ["--size 24x16 --turntable 130", "--size 600x500 --turntable 7"])
+def test_encoding_side_by_side_changes_no_byte_and_keeps_the_order(kind, frames):
+    line = f"render {boxes(1)[0]} {frames} --view 10,20 --format {kind}"
+    quietly(f"{line} --threads 1 -o alone/{{name}}{{frame}} --depth alone/{{name}}{{frame}}.npy")
+    quietly(f"{line} --threads 3 -o out/{{name}}{{frame}} --depth out/{{name}}{{frame}}.npy")
+    assert made() == made("alone")
+    pictures = [data for name, data in sorted(made().items()) if "." not in name]
+    assert quietly(f"{line} --threads 3 -o -") == b"".join(pictures)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_warning_names_its_frame_and_under_strict_ends_the_stream_there(threads):
+    name = boxes(1)[0]
+    line = f"render {name} --size 8x8 --threads {threads} --format raw"
+    whole = quietly(f"{line} --turntable 70 -o - --camera-out all.json")
+    cameras = json.loads(Path("all.json").read_text())
+    for frame in (53, 57):
+        cameras["frames"][frame] |= {"near": 900 + frame, "far": 1000}
+    line += f" --cameras {write('some.json', json.dumps(cameras))} -o -"
+    said = run(line).stderr.decode().splitlines()
+    assert said[0].startswith("frusta: warning: frame 53: nothing is visible")
+    result = run(f"{line} --strict --depth out/{{name}}{{frame}}.npy", 1)
+    assert result.stderr.decode() == f"{said[0]} (an error under --strict)\n"
+    assert result.stdout == whole[: 53 * 8 * 8 * 4]
+    assert not made()
+
+
+def test_files_that_fit_only_one_at_a_time_are_all_drawn():
+    """Each unpacks to 16 MiB."""
+    model = Path(textured("red", (2048, 2048))).read_text()
+    names = [write(f"{i}.obj", model) for i in range(5)]
+    quietly(f"{EACH} {' '.join(names)} --max-memory 56M -o out/{{name}}.png --report r.jsonl")
+    assert [(line["input"], line["status"]) for line in report()] == [(name, "ok") for name in names]
+    assert set(made().values()) == {quietly("render 0.obj --size 24x16 -o -")}
 
 
 def test_a_frame_that_cannot_be_written_stops_the_later_ones():

@@ -1,0 +1,66 @@
+// A program's own tasks. Each lane is one job of the scheduler's, which takes tasks in turn until there are none left.
+#include "base/context.h"
+#include "base/memory.h"
+#include "base/os.h"
+#include "base/parallel.h"
+
+#define NO_TASK SIZE_MAX
+
+typedef struct task_group {
+    const fr_tasks_desc *desc;
+    uint32_t lane_count;
+    fr_os_monitor lock; // over the rest
+    size_t started, finished;
+    bool is_finishing, is_stopped;
+    size_t running[FR_MAX_THREADS]; // each lane's task
+} task_group;
+
+static bool has_run(const task_group *group, size_t task) {
+    bool is_running = false;
+    for (uint32_t lane = 0; lane < group->lane_count; lane++) {
+        is_running |= group->running[lane] == task;
+    }
+    return task < group->started && !is_running;
+}
+
+// No lane waits for its turn: one that finds another finishing tasks leaves its own to that one too.
+static void finish_in_order(task_group *group) {
+    const fr_tasks_desc *desc = group->desc;
+    while (!group->is_finishing && !group->is_stopped && has_run(group, group->finished)) {
+        const size_t task = group->finished;
+        group->is_finishing = true;
+        fr_os_monitor_leave(&group->lock);
+        const bool goes_on = !desc->finish || desc->finish(desc->user, task);
+        fr_os_monitor_enter(&group->lock);
+        group->is_finishing = false;
+        group->is_stopped = !goes_on;
+        group->finished += goes_on;
+    }
+}
+
+static void run_lane(void *user, size_t lane, uint32_t worker) {
+    (void)worker;
+    task_group *group = user;
+    fr_os_monitor_enter(&group->lock);
+    while (!group->is_stopped && group->started < group->desc->count) {
+        const size_t task = group->running[lane] = group->started++;
+        fr_os_monitor_leave(&group->lock);
+        group->desc->run(group->desc->user, task, (uint32_t)lane);
+        fr_os_monitor_enter(&group->lock);
+        group->running[lane] = NO_TASK;
+        finish_in_order(group);
+    }
+    fr_os_monitor_leave(&group->lock);
+}
+
+size_t fr_context_run_tasks(fr_context *context, const fr_tasks_desc *desc) {
+    const uint32_t most_lanes = FR_MIN(desc->lane_count ? desc->lane_count : FR_MAX_THREADS, context->thread_count);
+    task_group group = {desc, (uint32_t)FR_MIN(most_lanes, desc->count)};
+    for (uint32_t lane = 0; lane < group.lane_count; lane++) {
+        group.running[lane] = NO_TASK;
+    }
+    fr_os_monitor_init(&group.lock);
+    fr_parallel_for_calls(context, group.lane_count, run_lane, &group);
+    fr_os_monitor_destroy(&group.lock);
+    return group.finished;
+}

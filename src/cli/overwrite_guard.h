@@ -1,0 +1,24 @@
+// Under --each, one job's output may be a file that another job's model names, though that has not been read yet.
+#ifndef FRUSTA_CLI_OVERWRITE_GUARD_H
+#define FRUSTA_CLI_OVERWRITE_GUARD_H
+
+#include "models.h"
+#include "render_settings.h"
+
+// The files that any model of the run names. Finding them takes a look at every model, so that waits until a file is
+// about to be replaced. Any thread may use it. Fill in the first two fields, and zero the rest.
+typedef struct cli_guard {
+    const cli_render_settings *settings;
+    const cli_models *models; // whose context it reads them with
+    bool is_listed;
+    cli_mentions mentions;
+} cli_guard;
+
+void cli_guard_close(cli_guard *guard);
+
+// For a model that can be read only once, and so is not looked at beforehand.
+void cli_guard_add(cli_guard *guard, const cli_mentions *mentions);
+// As cli_mentions_spare.
+cli_exit cli_guard_check(cli_guard *guard, const char *flag, const char *path);
+
+#endif
