@@ -15,7 +15,7 @@ struct fr_context {
     void *warning_user;
     fr_cancel_callback *should_cancel;
     void *cancel_user;
-    fr_limits limits;   // with every default filled in
+    fr_limits limits; // with every default filled in
     fr_isa isa;
     uint32_t thread_count; // counting the caller's
     struct fr_pool *pool;

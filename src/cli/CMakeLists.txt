@@ -6,7 +6,7 @@ endif()
 add_library(frusta-cli-common STATIC
     calibrated.c clip.c collisions.c console.c field_flags.c limit_flags.c mentions.c models.c options.c os.c
     outputs.c
-    picture.c render_settings.c text.c values.c)
+    picture.c render_flags.c text.c values.c)
 frusta_set_options(frusta-cli-common)
 target_link_libraries(frusta-cli-common PUBLIC frusta-io PkgConfig::FRUSTA_JANSSON)
 

@@ -17,7 +17,7 @@ typedef struct batch {
     cli_report *report;
     cli_lane *lanes;
     uint32_t lane_count;
-    uint32_t usable_lanes; // one, once a lane has failed to open the device
+    uint32_t usable_lanes;  // one, once a lane has failed to open the device
     cli_outcome **outcomes; // of each file, from when it has run until it is announced
 
     // The group that is running.

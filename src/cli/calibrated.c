@@ -1,7 +1,6 @@
 #include "calibrated.h"
 
 #include "field_flags.h"
-#include "picture.h"
 
 #include <math.h>
 #include <string.h>

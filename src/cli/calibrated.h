@@ -7,10 +7,6 @@
 // Refuses what these flags cannot go with, and a pose that is not rigid.
 cli_exit cli_check_calibration(const cli_render_settings *settings);
 
-static inline bool cli_has_pose(const cli_render_settings *settings) {
-    return settings->camera_to_world.count || settings->world_to_camera.count;
-}
-
 // The whole camera, if there is a pose.
 cli_exit cli_posed_camera(const cli_render_settings *settings, fr_camera *camera);
 

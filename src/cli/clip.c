@@ -1,5 +1,7 @@
 #include "clip.h"
 
+#include "render_flags.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>

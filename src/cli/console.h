@@ -35,8 +35,8 @@ typedef struct cli_transcript {
     bool silent;    // neither its lines nor its progress reach the terminal
     uint32_t input; // the index of the one that the next lines are about, or CLI_EVERY_INPUT
     json_t *lines;
-    bool has_failed;   // only the first error is said
-    fr_status cause; // of that error, if it was the library's
+    bool has_failed;           // only the first error is said
+    fr_status cause;           // of that error, if it was the library's
     struct cli_models *models; // whose warnings and clock the library's callbacks are for; NULL for the context's owner
 } cli_transcript;
 

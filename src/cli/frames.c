@@ -4,6 +4,7 @@
 
 #include "interrupt.h"
 #include "picture.h"
+#include "render_flags.h"
 
 #include <stdlib.h>
 #include <string.h>

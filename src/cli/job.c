@@ -1,6 +1,7 @@
 #include "job.h"
 
 #include "frames.h"
+#include "render_flags.h"
 
 typedef struct job {
     cli_run *run;
@@ -129,7 +130,10 @@ void cli_job_run(cli_run *run, cli_lane *lane, const cli_render_settings *settin
     cli_sequence sequence = {lane, *settings, cli_recipe_for(&run->record, &settings->arguments)};
     sequence.settings.outputs.model = settings->arguments.files[0];
     *outcome = (cli_outcome){
-        .transcript = {.silent = settings->each, .input = CLI_EVERY_INPUT, .lines = json_array(), .models = &lane->models},
+        .transcript = {.silent = settings->each,
+                       .input = CLI_EVERY_INPUT,
+                       .lines = json_array(),
+                       .models = &lane->models},
         .outputs = sequence.settings.outputs,
     };
     cli_transcript *outer = cli_transcribe(&outcome->transcript);

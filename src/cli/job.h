@@ -3,8 +3,8 @@
 #define FRUSTA_CLI_JOB_H
 
 #include "lane.h"
-#include "record.h"
 #include "overwrite_guard.h"
+#include "record.h"
 
 // What all the jobs of a run share.
 typedef struct cli_run {

@@ -1,7 +1,5 @@
 #include "lane.h"
 
-#include "calibrated.h"
-
 void cli_totals_add(cli_totals *sum, const cli_totals *part) {
     sum->frames += part->frames;
     sum->read_seconds += part->read_seconds;

@@ -33,8 +33,7 @@ static void on_report(void *user, fr_warning code, const fr_error *report) {
     const char *message = cli_error_text(&renamed);
     char *text = cli_text(message, CLI_FOR_JSON);
     if (!json_object_get(models->warnings, text)) {
-        cli_warn("%s%s%s", subject, message,
-                 models->strict ? " (an error under --strict)" : "");
+        cli_warn("%s%s%s", subject, message, models->strict ? " (an error under --strict)" : "");
         (void)json_object_set_new(models->warnings, text, json_null());
     }
     free(text);

@@ -5,10 +5,6 @@
 
 #include <math.h>
 
-double cli_radians(double degrees) {
-    return degrees / 180 * M_PI;
-}
-
 static fr_status place_2d_camera(const cli_render_settings *settings, const fr_scene *scene, fr_camera *camera,
                                  fr_error *error) {
     const cli_camera_2d *given = &settings->camera_2d;

@@ -11,8 +11,6 @@ typedef struct cli_images {
     fr_image channels[CLI_IMAGE_COUNT]; // zeroed for the outputs not asked for
 } cli_images;
 
-double cli_radians(double degrees);
-
 cli_exit cli_place_camera(const cli_render_settings *settings, const cli_clip *clip, fr_scene *scene,
                           fr_camera *camera);
 // What a turntable turns about. Not the camera's own `up`, which is another direction when it looks straight down.

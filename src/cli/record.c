@@ -2,6 +2,7 @@
 
 #include "digest.h"
 #include "models.h"
+#include "render_flags.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 #include "batch.h"
 #include "calibrated.h"
 #include "file_list.h"
+#include "render_flags.h"
 
 #include <inttypes.h>
 #include <stdio.h>

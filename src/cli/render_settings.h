@@ -1,5 +1,5 @@
-// The flags of `frusta render` and `frusta view`. A zeroed field is a flag not given, which leaves the library's
-// default.
+// What the flags of `frusta render` and `frusta view` ask for. A zeroed field is a flag not given, which leaves the
+// library's default.
 #ifndef FRUSTA_CLI_RENDER_SETTINGS_H
 #define FRUSTA_CLI_RENDER_SETTINGS_H
 
@@ -57,31 +57,9 @@ typedef struct cli_render_settings {
     bool stats, strict;
 } cli_render_settings;
 
-// What differs between the commands that take these flags.
-typedef struct cli_render_command {
-    const char *introduction, *examples; // as in cli_syntax
-    cli_size default_size;
-    bool runs_batches;
-} cli_render_command;
-
-// These two refuse every mistake that can be seen without reading a model. The settings point into argv.
-cli_exit cli_render_settings_parse(const cli_render_command *command, int argc, char **argv,
-                                   cli_render_settings *settings);
-cli_exit cli_render_settings_settle_outputs(cli_render_settings *settings, uint32_t frame_count,
-                                            const cli_models *clock);
-
-// As cli_check, for a call that may refuse the camera. One that no flag gave a number to is the models' fault.
-cli_exit cli_check_camera(const cli_render_settings *settings, fr_status status, const fr_error *error);
-
-// Moves a flag, named without its dashes, to its next value: a switch flips, and one that takes words goes round them.
-// Returns the word, or "on" or "off".
-const char *cli_render_settings_cycle(cli_render_settings *settings, const char *name);
-
-// Visits the flags in force that decide how the scene looks. `value` is NULL for a switch.
-typedef void cli_flag_visitor(void *user, const char *name, const char *value);
-void cli_render_settings_visit_look(const cli_render_settings *settings, cli_flag_visitor *visit, void *user);
-// Visits all that can change what an output holds.
-void cli_render_settings_visit_recipe(const cli_render_settings *settings, cli_flag_visitor *visit, void *user);
+static inline bool cli_has_pose(const cli_render_settings *settings) {
+    return settings->camera_to_world.count || settings->world_to_camera.count;
+}
 
 // Whether frames are drawn elsewhere than on the program's own threads.
 static inline bool cli_uses_device(const cli_render_settings *settings) {

@@ -146,3 +146,7 @@ bool cli_parse_intrinsics(const cli_kind *kind, const char *text, void *field) {
     return read_list(text, list) && (list->count == 4 || list->count == 5) &&
            fmin(list->values[0], list->values[1]) >= kind->low && fmax(list->values[0], list->values[1]) <= kind->high;
 }
+
+double cli_radians(double degrees) {
+    return degrees / 180 * M_PI;
+}

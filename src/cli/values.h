@@ -75,4 +75,6 @@ extern const cli_kind cli_switch; // a bool, for a flag that takes no value
 // NULL if it is not there. Case does not matter.
 const cli_word *cli_find_word(const cli_word *words, const char *text);
 
+double cli_radians(double degrees);
+
 #endif

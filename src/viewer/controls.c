@@ -1,5 +1,6 @@
 #include "controls.h"
 
+#include "cli/render_flags.h"
 #include "export.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 #include "export.h"
 
+#include "cli/render_flags.h"
 #include "cli/text.h"
 
 #include <float.h>

@@ -1,4 +1,5 @@
 // frusta-view, which `frusta view` runs.
+#include "cli/render_flags.h"
 #include "export.h"
 #include "loop.h"
 #include "window.h"

@@ -1,7 +1,5 @@
 #include "matrix.h"
 
-#include "matrix_report.h"
-
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>

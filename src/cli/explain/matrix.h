@@ -2,28 +2,7 @@
 #ifndef FRUSTA_CLI_EXPLAIN_MATRIX_H
 #define FRUSTA_CLI_EXPLAIN_MATRIX_H
 
-#include "../console.h"
-
-typedef enum cli_layout {
-    CLI_BY_ROWS = 1,
-    CLI_BY_COLUMNS,
-} cli_layout;
-
-typedef enum cli_matrix_use {
-    CLI_AS_MODEL = 1,
-    CLI_AS_VIEW,
-    CLI_AS_POSE,
-    CLI_AS_PROJECTION,
-} cli_matrix_use;
-
-// Zero or NULL for a flag that is not given.
-typedef struct cli_pasted {
-    const char *text;
-    const char *from, *to; // presets
-    uint32_t layout;       // cli_layout
-    uint32_t vectors;      // fr_vector_side
-    uint32_t use;          // cli_matrix_use
-} cli_pasted;
+#include "matrix_report.h"
 
 cli_exit cli_explain_matrix(const cli_pasted *pasted, bool json);
 

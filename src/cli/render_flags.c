@@ -1,4 +1,4 @@
-#include "render_settings.h"
+#include "render_flags.h"
 
 #include "calibrated.h"
 #include "collisions.h"
