@@ -29,7 +29,7 @@ FR_API fr_status fr_render(fr_renderer *renderer, const fr_scene *scene, const f
 
 // Draws many views of one scene, each as fr_render would, but faster: small ones side by side, and on a device one
 // while the last is read back. No two may share an image. Warnings come in the views' order. It stops at the first view
-// that fails; `drawn`, if given, gets the number of views before that one, or `count`.
+// that fails. `drawn`, if given, counts the views as they are done, so it tells which one failed, or shows nothing.
 FR_API fr_status fr_render_views(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *views,
                                  size_t count, size_t *drawn, fr_error *error);
 

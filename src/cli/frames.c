@@ -101,11 +101,8 @@ static cli_exit draw_together(pipeline *self) {
     cli_models *models = self->models;
     models->frame_numbers = self->settings->camera_file ? self->numbers : NULL;
     fr_error error;
-    fr_status status = FR_OK;
-    while (status == FR_OK && models->view < count) {
-        status = fr_render(self->sequence->lane->renderer, models->scene, &self->views[models->view], &error);
-        models->view += status == FR_OK;
-    }
+    const fr_status status =
+        fr_render_views(self->sequence->lane->renderer, models->scene, self->views, count, &models->view, &error);
     return count_drawn(self, status, &error);
 }
 

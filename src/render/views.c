@@ -96,9 +96,9 @@ static bool share_out(run *self) {
     return true;
 }
 
-static fr_status draw_run(run *self, fr_error *error) {
+static fr_status draw_run(run *self, size_t *drawn, fr_error *error) {
     bool sharing = self->count > 1;
-    for (; self->next < self->count; self->next++) {
+    for (; self->next < self->count; self->next++, ++*drawn) {
         if (sharing && self->progress[self->next] == UNPREPARED) {
             sharing = share_out(self); // views are mostly alike, so once one is too large the rest are not tried
         }
@@ -114,8 +114,7 @@ static fr_status draw_side_by_side(fr_renderer *renderer, const fr_scene *scene,
     fr_status status = FR_OK;
     while (status == FR_OK && *drawn < count) {
         run self = {renderer, scene, views + *drawn, FR_MIN(count - *drawn, RUN_LENGTH)};
-        status = draw_run(&self, error);
-        *drawn += self.next;
+        status = draw_run(&self, drawn, error);
     }
     return status;
 }
