@@ -43,7 +43,7 @@ static fr_pass choose_pass(choices *from, const outcome *targets) {
 }
 
 static void add_targets(choices *from, outcome *made, fr_pass *pass) {
-    const fr_image *first = pass->color ? pass->color : pass->depth;
+    const fr_image *first = made->color.pixels ? &made->color : &made->depth;
     const bool has_any = one_in(from, 2);
     for (uint32_t slot = 0; slot < FR_MAX_TARGETS && has_any; slot++) {
         if (!one_in(from, 3)) {
