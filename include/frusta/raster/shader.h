@@ -48,10 +48,11 @@ typedef struct fr_pixel_batch {
     fr_lanes w;                         // likewise: clip w
     fr_lanes discard;                   // out, if the shader says so: starts at 0, and anything else drops the pixel
     uint32_t primitive[FR_BATCH];       // if the shader reads it: which of the geometry's primitives, counted from 0
-    // Out: one for each of the pass's `targets`. Those for empty slots are ignored.
-    fr_target_output targets[FR_MAX_TARGETS];
-    uint32_t count; // lanes in use
+    uint32_t count;                     // lanes in use
     uint32_t instance;
+    // Out: one for each of the pass's `targets`, and ignored for an empty slot. They come last so that Clang can tell
+    // that a loop's stores miss `instance`, and vectorizes it.
+    fr_target_output targets[FR_MAX_TARGETS];
 } fr_pixel_batch;
 
 typedef struct fr_shader {
