@@ -26,7 +26,7 @@ fr_lens fr_lens_of(const fr_dmat4 *projection, double forward) {
     if (!fr_dmat4_is_finite(&p)) {
         return (fr_lens){0};
     }
-    // A large skew is a view's roll.
+    // A skew larger than the x scale means that a rolled view is multiplied in.
     if (has_only(&p, PERSPECTIVE_ENTRIES) && ENTRY(p, W, Z) != 0 && fabs(ENTRY(p, X, Y)) < fabs(ENTRY(p, X, X))) {
         const double wz = ENTRY(p, W, Z);
         return (fr_lens){
@@ -63,8 +63,9 @@ fr_planes fr_lens_planes(const fr_lens *lens, double lowest_z) {
         return (fr_planes){0, INFINITY, false};
     }
     const bool reversed = fr_lens_is_reversed(lens);
-    const double near = reach_at(lens, reversed ? 1 : lowest_z);
-    const double far = reach_at(lens, reversed ? lowest_z : 1);
+    const fr_planes ndc = fr_ndc_planes(lowest_z, reversed);
+    const double near = reach_at(lens, ndc.near);
+    const double far = reach_at(lens, ndc.far);
     if (lens->perspective) {
         return (fr_planes){near != 0 ? 1 / near : INFINITY, far > 0 ? 1 / far : INFINITY, reversed};
     }
@@ -74,8 +75,9 @@ fr_planes fr_lens_planes(const fr_lens *lens, double lowest_z) {
 void fr_lens_set_planes(const fr_lens *lens, double lowest_z, fr_planes planes, fr_dmat4 *projection) {
     const double near = lens->perspective ? 1 / planes.near : planes.near;
     const double far = lens->perspective ? 1 / planes.far : planes.far;
-    const double slope = (planes.reversed ? lowest_z - 1 : 1 - lowest_z) / (far - near);
-    const double base = (planes.reversed ? lowest_z : 1) - (slope * far);
+    const fr_planes ndc = fr_ndc_planes(lowest_z, planes.reversed);
+    const double slope = (ndc.far - ndc.near) / (far - near);
+    const double base = ndc.far - (slope * far);
     ENTRY(*projection, Z, Z) = (lens->perspective ? base : slope) * lens->forward * lens->w_scale;
     ENTRY(*projection, Z, W) = (lens->perspective ? slope : base) * lens->w_scale;
 }
@@ -115,7 +117,8 @@ fr_status fr_explain_matrix(const fr_mat4 *matrix, fr_matrix_facts *facts, fr_er
     FR_REQUIRE(error, matrix);
     FR_REQUIRE(error, facts);
     const fr_dmat4 wide = fr_dmat4_from(*matrix);
-    // The middle of the volume, between the middles that the two ranges of depth give.
+    // An orthographic projection is taken to look toward the middle of its volume. That is at NDC z 0 or 0.5, by the
+    // API, so 0.25 stands for both. If the eye is at the middle, it looks the way that depth grows.
     const double middle_z = (0.25 - ENTRY(wide, Z, W)) * ENTRY(wide, Z, Z);
     const bool straddles = ENTRY(wide, Z, W) == 0 || ENTRY(wide, Z, W) == 0.5;
     const fr_lens lens = fr_lens_of(&wide, (straddles ? ENTRY(wide, Z, Z) : middle_z) > 0 ? 1 : -1);

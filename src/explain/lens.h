@@ -7,7 +7,7 @@
 typedef struct fr_lens {
     bool known; // it is a perspective or an orthographic projection and nothing more; if not, the rest is zero
     bool perspective;
-    double w_scale; // 1, unless the whole matrix has been scaled. The rest is as if it were 1
+    double w_scale; // what the whole matrix has been scaled by, usually 1. The other fields have it divided out
     double forward; // the sign of view z ahead of the camera
     double scale[2], center[2];
     // NDC z is base + slope * reach, where reach is the distance ahead, or in a perspective its reciprocal.
@@ -30,7 +30,15 @@ static inline bool fr_lens_is_off_center(const fr_lens *lens) {
     return lens->center[X] != 0 || lens->center[Y] != 0;
 }
 
-// `lowest_z` is the NDC z at which clip space starts: 0 or -1.
+static inline double fr_lens_ndc_z(const fr_lens *lens, double distance) {
+    return lens->base + (lens->slope * (lens->perspective ? 1 / distance : distance));
+}
+
+// The NDC z of the near and the far plane. `lowest_z` is the NDC z at which clip space starts: 0 or -1.
+static inline fr_planes fr_ndc_planes(double lowest_z, bool reversed) {
+    return (fr_planes){reversed ? 1 : lowest_z, reversed ? lowest_z : 1, reversed};
+}
+
 fr_planes fr_lens_planes(const fr_lens *lens, double lowest_z);
 void fr_lens_set_planes(const fr_lens *lens, double lowest_z, fr_planes planes, fr_dmat4 *projection);
 

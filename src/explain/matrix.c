@@ -3,7 +3,7 @@
 #include <float.h>
 
 #define NEGLIGIBLE 1e-6
-// A matrix whose numbers are all shorter than these has exact ones, such as 1 and 0.5, and says nothing of rounding.
+// Entries count as having at least this precision: shorter ones, such as 1 and 0.5, are exact and not rounded.
 #define FEWEST_DECIMALS 2
 #define FEWEST_DIGITS 3
 
@@ -55,7 +55,7 @@ void fr_dmat4_scale_row(fr_dmat4 *matrix, int to, double factor) {
     }
 }
 
-double fr_dmat4_volume(const fr_dmat4 *matrix) {
+double fr_dmat4_determinant3(const fr_dmat4 *matrix) {
     return fr_dvec3_dot(fr_dmat4_row(matrix, X), fr_dvec3_cross(fr_dmat4_row(matrix, Y), fr_dmat4_row(matrix, Z)));
 }
 

@@ -16,6 +16,10 @@ enum {
 
 static const fr_dmat4 fr_dmat4_identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
 
+static inline fr_dvec3 fr_dvec3_midpoint(fr_dvec3 a, fr_dvec3 b) {
+    return fr_dvec3_scale(fr_dvec3_add(a, b), 0.5);
+}
+
 static inline fr_dvec3 fr_dmat4_row(const fr_dmat4 *matrix, int to) {
     return (fr_dvec3){ENTRY(*matrix, to, X), ENTRY(*matrix, to, Y), ENTRY(*matrix, to, Z)};
 }
@@ -30,7 +34,7 @@ static inline void fr_dmat4_apply(const fr_dmat4 *matrix, const double in[4], do
 fr_dmat4 fr_dmat4_transposed(fr_dmat4 matrix);
 bool fr_dmat4_invert(fr_dmat4 matrix, fr_dmat4 *inverse);
 void fr_dmat4_scale_row(fr_dmat4 *matrix, int to, double factor);
-double fr_dmat4_volume(const fr_dmat4 *matrix); // the determinant of its upper left 3x3
+double fr_dmat4_determinant3(const fr_dmat4 *matrix); // of its upper left 3x3
 
 bool fr_dmat4_is_finite(const fr_dmat4 *matrix);
 bool fr_dmat4_is_affine(const fr_dmat4 *matrix);

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 #define MARGIN 0.06 // of a half's height
 
 // Linear.
@@ -61,7 +63,7 @@ static const fr_shader flat_shader = {.pixel = shade_flat};
 
 // ---- The frustum ----------------------------------------------------------------------------------------------------
 
-// The world, or the model's own space if the matrices are too far gone to have one.
+// The space that the frustum is drawn in: the world, or the model's own if the order or the model matrix is wrong.
 typedef struct space {
     fr_dmat4 from_model, to_clip;
 } space;
@@ -76,30 +78,28 @@ static space space_of(const fr_setup *setup) {
 
 // Corner i of the near plane is at i, going round from the picture's top left, and that of the far plane at 4 + i.
 typedef struct frustum {
-    fr_dvec3 corners[8], eye;
+    fr_dvec3 corners[9]; // the last is the eye, or the first again if the eye is too far off to draw
     bool has_eye;
 } frustum;
 
-// A far plane that would dwarf the geometry is drawn nearer.
+// False if the matrices have no frustum. A far plane that would dwarf the geometry is drawn nearer.
 static bool find_frustum(const fr_setup *setup, const space *where, fr_dvec3 middle, double radius, frustum *found) {
     fr_dmat4 from_clip;
     if (!fr_dmat4_is_finite(&where->to_clip) || !fr_dmat4_invert(where->to_clip, &from_clip)) {
         return false;
     }
-    const bool reversed = fr_setup_is_reversed(setup);
-    const double near_z = reversed ? 1 : fr_setup_lowest_z(setup);
-    const double far_z = reversed ? fr_setup_lowest_z(setup) : 1;
+    const fr_planes ndc = fr_ndc_planes(fr_ndc_least_z(setup->convention), fr_setup_is_reversed(setup));
     double reach = 0;
     for (int i = 0; i < 4; i++) {
         const double x = i == 1 || i == 2 ? 1 : -1;
         const double y = (i < 2 ? 1 : -1) * fr_setup_ndc_up(setup);
         double near[4];
         double far[4];
-        fr_dmat4_apply(&from_clip, (double[]){x, y, near_z, 1}, near);
-        fr_dmat4_apply(&from_clip, (double[]){x, y, far_z, 1}, far);
+        fr_dmat4_apply(&from_clip, (double[]){x, y, ndc.near, 1}, near);
+        fr_dmat4_apply(&from_clip, (double[]){x, y, ndc.far, 1}, far);
         const fr_dvec3 start = fr_dvec3_divide((fr_dvec3){near[X], near[Y], near[Z]}, near[W]);
         const fr_dvec3 away = fr_dvec3_add_scaled((fr_dvec3){far[X], far[Y], far[Z]}, start, -far[W]);
-        reach = i ? reach : 1.5 * (fr_dvec3_length(fr_dvec3_sub(middle, start)) + radius);
+        reach = i ? reach : 1.5 * (fr_dvec3_distance(middle, start) + radius);
         const double length = far[W] * near[W] > 0 ? fr_dvec3_length(away) / fabs(far[W]) : INFINITY;
         found->corners[i] = start;
         found->corners[4 + i] =
@@ -108,17 +108,17 @@ static bool find_frustum(const fr_setup *setup, const space *where, fr_dvec3 mid
             return false;
         }
     }
-    const double eye_w = ENTRY(from_clip, W, Z);
-    found->eye =
-        fr_dvec3_divide((fr_dvec3){ENTRY(from_clip, X, Z), ENTRY(from_clip, Y, Z), ENTRY(from_clip, Z, Z)}, eye_w);
-    found->has_eye = fr_dvec3_length(fr_dvec3_sub(found->eye, found->corners[0])) < 100 * reach;
+    const fr_dvec3 toward_eye = {ENTRY(from_clip, X, Z), ENTRY(from_clip, Y, Z), ENTRY(from_clip, Z, Z)};
+    const fr_dvec3 eye = fr_dvec3_divide(toward_eye, ENTRY(from_clip, W, Z));
+    found->has_eye = fr_dvec3_distance(eye, found->corners[0]) < 100 * reach;
+    found->corners[8] = found->has_eye ? eye : found->corners[0];
     return true;
 }
 
 static fr_geometry *make_lines(fr_trial *trial, const frustum *shape, const uint32_t *indices, size_t index_count) {
     fr_vec3 points[9];
     for (int i = 0; i < 9; i++) {
-        points[i] = fr_vec3_from(i < 8 ? shape->corners[i] : shape->has_eye ? shape->eye : shape->corners[0]);
+        points[i] = fr_vec3_from(shape->corners[i]);
     }
     const fr_geometry_desc desc = {FR_LINE_LIST, 9, {{points, 3}}, index_count, indices};
     fr_geometry *lines = NULL;
@@ -142,16 +142,14 @@ static fr_basis outside_axes(const frustum *shape) {
 
 // An orthographic view, for WebGPU's clip space, that holds all the points.
 static fr_dmat4 framing(fr_basis axes, const fr_dvec3 *points, size_t count, double aspect) {
-    fr_dvec3 min = fr_basis_to_local(axes, points[0]);
-    fr_dvec3 max = min;
-    for (size_t i = 1; i < count; i++) {
-        min = fr_dvec3_min(min, fr_basis_to_local(axes, points[i]));
-        max = fr_dvec3_max(max, fr_basis_to_local(axes, points[i]));
+    fr_bounds bounds = fr_bounds_empty();
+    for (size_t i = 0; i < count; i++) {
+        bounds = fr_bounds_with_point(bounds, fr_basis_to_local(axes, points[i]));
     }
-    const fr_dvec3 size = fr_dvec3_sub(max, min);
+    const fr_dvec3 size = fr_dvec3_sub(bounds.max, bounds.min);
     const double height = fmax(fmax(size.y, size.x / aspect), 1e-30) / (1 - (2 * MARGIN));
     fr_dmat4 to_clip =
-        fr_basis_world_to_local(axes, fr_basis_to_world(axes, fr_dvec3_scale(fr_dvec3_add(min, max), 0.5)));
+        fr_basis_world_to_local(axes, fr_basis_to_world(axes, fr_dvec3_midpoint(bounds.min, bounds.max)));
     fr_dmat4_scale_row(&to_clip, X, 2 / (height * aspect));
     fr_dmat4_scale_row(&to_clip, Y, 2 / height);
     fr_dmat4_scale_row(&to_clip, Z, -0.5 / fmax(size.z, height));
@@ -168,12 +166,10 @@ static void draw_outside(fr_trial *trial, const fr_setup *setup, const fr_image 
     for (int i = 0; i < 8; i++) {
         points[i] = fr_dmat4_transform_point(where.from_model, fr_subject_corner(&trial->subject, i));
     }
-    const fr_dvec3 middle = fr_dvec3_scale(fr_dvec3_add(points[0], points[7]), 0.5);
+    const fr_dvec3 middle = fr_dvec3_midpoint(points[0], points[7]);
     frustum shape = {0};
-    const bool framed = find_frustum(setup, &where, middle, fr_dvec3_length(fr_dvec3_sub(points[7], middle)), &shape);
-    for (int i = 0; i < 9; i++) {
-        points[8 + i] = i < 8 ? shape.corners[i] : shape.has_eye ? shape.eye : shape.corners[0];
-    }
+    const bool framed = find_frustum(setup, &where, middle, fr_dvec3_distance(points[7], middle), &shape);
+    memcpy(points + 8, shape.corners, sizeof shape.corners);
     const fr_basis axes = framed ? outside_axes(&shape) : fr_basis_looking((fr_dvec3){-0.5, -0.4, -1}, (fr_dvec3){0});
     const fr_dmat4 to_clip = framing(axes, points, framed ? 17 : 8, (double)half->width / half->height);
     const fr_instance lines = {.model_to_clip = fr_mat4_from(to_clip)};

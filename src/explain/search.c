@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-#define MAX_STEPS 6 // repairs that are settled one at a time, before the last two are searched for
+#define MAX_STEPS 6 // repairs that are chosen greedily; after each, all single and paired ones are tried
 #define MAX_CURES 32
 
-// They are applied in this order, so each can rely on the forms that those before it restore. A mistake's rarity only
-// ranks repairs that have all worked. One that takes its numbers from the intent or the geometry fits any mistake of
-// its kind, so it comes after one that works with no such help.
+// They are applied in this order, so each can rely on what the earlier ones have put right. `rarity` ranks the repairs
+// that work, lowest first. One that takes its numbers from the intent or the geometry hides any mistake of its kind, so
+// it ranks below one that undoes a particular mistake.
 static const struct repair {
     const char *code;
     fr_repairer *apply;
@@ -90,7 +90,7 @@ typedef struct search {
 // ---- Trying ---------------------------------------------------------------------------------------------------------
 
 // False if one of the repairs does not apply. Only the repair `advised` gives `advice`.
-static bool carry_out(const search *s, plan chosen, fr_setup *setup, int advised, fr_advice *advice) {
+static bool apply_plan(const search *s, plan chosen, fr_setup *setup, int advised, fr_advice *advice) {
     *setup = *s->given;
     for (int i = 0; i < REPAIR_COUNT; i++) {
         const fr_attempt attempt = {s->trial, setup, repairs[i].variant, i == advised ? advice : NULL};
@@ -101,43 +101,44 @@ static bool carry_out(const search *s, plan chosen, fr_setup *setup, int advised
     return true;
 }
 
-// What the numbers show outweighs what the picture does, since one repair of the first kind can uncover several more.
-static int gravity(uint32_t symptoms) {
-    return (16 * __builtin_popcount(symptoms & FR_GRAVE_SYMPTOMS)) +
+// Symptoms in the numbers weigh more than those in the picture, since repairing one can uncover several of the latter.
+static int severity(uint32_t symptoms) {
+    return (16 * __builtin_popcount(symptoms & FR_SEVERE_SYMPTOMS)) +
            (2 * __builtin_popcount(symptoms & (FR_INVISIBLE - 1))) + __builtin_popcount(symptoms);
 }
 
 // Of two repairs that work, the likelier is the commoner, and the one that leaves the geometry in view and upright.
 static double cost_of(const search *s, plan chosen, const fr_setup *setup, const fr_survey *survey) {
     double cost = 1 - ((double)survey->inside / s->trial->subject.point_count);
-    cost += ENTRY(setup->matrices[VIEW], Y, Y) * fr_setup_view_up(setup) < 0 ? 0.3 : 0;
+    cost += ENTRY(setup->matrices[VIEW], Y, Y) * fr_upward_sign(setup->convention) < 0 ? 0.3 : 0;
     for (int i = 0; i < REPAIR_COUNT; i++) {
         cost += chosen & only(i) ? repairs[i].rarity : 0;
     }
     return cost;
 }
 
-// False, with nothing drawn, if the plan does not apply or its numbers alone are graver than `bound`.
+// False, with nothing drawn, if the plan does not apply or the severity of its numbers exceeds `bound`.
 static bool try_plan(const search *s, plan chosen, int bound, outcome *result) {
     fr_setup setup;
-    if (!carry_out(s, chosen, &setup, -1, NULL)) {
+    if (!apply_plan(s, chosen, &setup, -1, NULL)) {
         return false;
     }
-    // Another change can disguise a transposed matrix, but cannot mend it.
-    const uint32_t unmended = uses(chosen, fr_repair_transposed) ? 0 : s->findings->symptoms & FR_ANY_TRANSPOSED;
-    const uint32_t on_paper = fr_symptoms_on_paper(&s->trial->subject, &setup) | unmended;
-    if (gravity(on_paper) > bound) {
+    // Another repair can hide the signs of a transposed matrix, but only transposing it counts as the cure.
+    const uint32_t still_transposed =
+        uses(chosen, fr_repair_transposed) ? 0 : s->findings->symptoms & FR_ANY_TRANSPOSED;
+    const uint32_t in_numbers = fr_symptoms_in_numbers(&s->trial->subject, &setup) | still_transposed;
+    if (severity(in_numbers) > bound) {
         return false;
     }
     const fr_survey survey = fr_survey_of(&s->trial->subject, &setup);
-    *result =
-        (outcome){chosen, on_paper | fr_symptoms_drawn(s->trial, &setup, &survey), cost_of(s, chosen, &setup, &survey)};
+    *result = (outcome){chosen, in_numbers | fr_symptoms_drawn(s->trial, &setup, &survey),
+                        cost_of(s, chosen, &setup, &survey)};
     return true;
 }
 
 static uint64_t count_pixels(const search *s, plan chosen) {
     fr_setup setup;
-    return carry_out(s, chosen, &setup, -1, NULL) ? fr_trial_count(s->trial, &setup) : 0;
+    return apply_plan(s, chosen, &setup, -1, NULL) ? fr_trial_count(s->trial, &setup) : 0;
 }
 
 static void keep_if_cure(search *s, plan chosen) {
@@ -174,10 +175,10 @@ static outcome best_step(const search *s, outcome from) {
     outcome best = from;
     for (int i = 0; i < REPAIR_COUNT; i++) {
         outcome tried;
-        if (from.repairs & only(i) || !try_plan(s, from.repairs | only(i), gravity(best.symptoms), &tried)) {
+        if (from.repairs & only(i) || !try_plan(s, from.repairs | only(i), severity(best.symptoms), &tried)) {
             continue;
         }
-        const int gain = gravity(best.symptoms) - gravity(tried.symptoms);
+        const int gain = severity(best.symptoms) - severity(tried.symptoms);
         if (gain > 0 || (gain == 0 && best.repairs != from.repairs && tried.cost < best.cost)) {
             best = tried;
         }
@@ -205,8 +206,8 @@ static int finding_of_repair(const search *s, int repair) {
     return -1;
 }
 
-// Whether it names a mistake that is not yet listed, and no second form of one that is.
-static bool is_news(const search *s, plan chosen) {
+// Whether the plan adds a finding, repeats no listed finding's code with another repair, and fits in the list.
+static bool is_new(const search *s, plan chosen) {
     uint32_t added = 0;
     for (int i = 0; i < REPAIR_COUNT; i++) {
         if (chosen & only(i) && finding_of_repair(s, i) < 0) {
@@ -230,7 +231,7 @@ static void list(search *s, plan chosen, uint64_t pixels) {
         if (finding_of_repair(s, i) < 0) {
             fr_advice *advice = &findings->advice[findings->count];
             fr_setup setup;
-            (void)carry_out(s, chosen, &setup, i, advice);
+            (void)apply_plan(s, chosen, &setup, i, advice);
             s->repair_of[findings->count] = i;
             findings->items[findings->count++] =
                 (fr_finding){repairs[i].code, advice->message.chars, advice->fix.chars, pixels};
@@ -244,7 +245,7 @@ static void list(search *s, plan chosen, uint64_t pixels) {
 
 // A probe is small, so a plan is listed only once it has put pixels in the real target.
 static bool list_if_drawn(search *s, plan chosen) {
-    const uint64_t pixels = is_news(s, chosen) ? count_pixels(s, chosen) : 0;
+    const uint64_t pixels = is_new(s, chosen) ? count_pixels(s, chosen) : 0;
     if (pixels) {
         list(s, chosen, pixels);
     }
@@ -279,7 +280,7 @@ static void list_the_other_mirror(search *s) {
     }
 }
 
-// Adds to each of two findings that are alternatives how to tell which it is.
+// If both findings are listed as alternatives, adds to the later one how to tell them apart.
 static void tell_apart(search *s, const char *code, const char *other, const char *how) {
     const int a = finding_with_code(s, code);
     const int b = finding_with_code(s, other);
@@ -298,10 +299,10 @@ static void tell_all_apart(search *s) {
                "if depth is reversed on purpose, the test and the projection must both be.");
 }
 
-// The stand-in may not draw, but a number that is not finite is a mistake whatever else is wrong.
+// A number that is not finite is always listed, even if nothing is drawn with its stand-in.
 static void list_broken_numbers(search *s) {
     for (int i = 0; i < REPAIR_COUNT && finding_with_code(s, "non-finite") < 0; i++) {
-        if (repairs[i].apply == fr_repair_non_finite && is_news(s, only(i))) {
+        if (repairs[i].apply == fr_repair_non_finite && is_new(s, only(i))) {
             list(s, only(i), count_pixels(s, only(i)));
         }
     }

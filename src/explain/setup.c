@@ -62,7 +62,7 @@ static fr_status check_state(const fr_explain_desc *desc, fr_error *error) {
     return desc->intent ? check_intent(desc->intent, error) : FR_OK;
 }
 
-// The side of a target that holds this span of a viewport, or would if the span were moved onto it.
+// A default width or height: enough to reach the viewport's far edge, and at least the viewport's own size.
 static uint32_t side_holding(double start, double size) {
     const double side = ceil(fmax(fmax(start, start + size), fabs(size)));
     return size != 0 && isfinite(size) ? (uint32_t)fmin(side, FR_MAX_IMAGE_SIZE) : DEFAULT_SIZE;
@@ -108,27 +108,18 @@ fr_dmat4 fr_setup_to_clip(const fr_setup *setup) {
 
 fr_lens fr_setup_lens(const fr_setup *setup) {
     const fr_dmat4 *projection = &setup->matrices[PROJECTION];
-    const fr_lens lens = fr_lens_of(projection, fr_setup_forward(setup));
-    const bool holds_a_turned_view =
-        !lens.perspective && lens.scale[X] < 0 && fr_dmat4_is_near(&setup->matrices[VIEW], &fr_dmat4_identity);
+    const fr_lens lens = fr_lens_of(projection, fr_forward_sign(setup->convention));
+    const bool holds_a_turned_view = !lens.perspective && lens.scale[X] < 0 && !fr_setup_has_view(setup);
     return holds_a_turned_view || fr_dmat4_is_near(projection, &fr_dmat4_identity) ? (fr_lens){0} : lens;
 }
 
 fr_planes fr_setup_planes(const fr_setup *setup) {
     const fr_lens lens = fr_setup_lens(setup);
-    return fr_lens_planes(&lens, fr_setup_lowest_z(setup));
-}
-
-double fr_setup_forward(const fr_setup *setup) {
-    return setup->convention.view_axes == FR_VIEW_AXES_MINUS_Z_Y_UP ? -1 : 1;
-}
-
-double fr_setup_view_up(const fr_setup *setup) {
-    return setup->convention.view_axes == FR_VIEW_AXES_PLUS_Z_Y_DOWN ? -1 : 1;
+    return fr_lens_planes(&lens, fr_ndc_least_z(setup->convention));
 }
 
 double fr_setup_ndc_up(const fr_setup *setup) {
-    // A viewport with no height has no direction of its own.
+    // A height of zero has no sign, so the convention's usual one is taken.
     const float height = setup->viewport.height;
     const bool negative = isnormal(height) ? height < 0 : setup->convention.ndc_y != setup->convention.viewport_y;
     return (setup->convention.viewport_y == FR_Y_UP) != negative ? 1 : -1;
@@ -143,7 +134,8 @@ double fr_setup_depth_sense(const fr_setup *setup) {
     const fr_dmat4 *p = &setup->matrices[PROJECTION];
     double sense = sign_of(lens.perspective ? -lens.slope : lens.slope);
     if (!lens.known && fr_dmat4_is_camera(p)) {
-        // Clip z is base * w + slope here too, though only as precisely as the view in it allows.
+        // A view is multiplied in, but clip z is still base * w + slope. The base is NDC z at infinity: about 1, or
+        // at most 0 if depth is reversed.
         const fr_dvec3 w = fr_dmat4_row(p, W);
         const double base = fr_dvec3_dot(fr_dmat4_row(p, Z), w) / fr_dvec3_dot(w, w);
         sense = sign_of(base - 0.25);
@@ -191,7 +183,7 @@ fr_vertex_trace fr_setup_trace(const fr_setup *setup, fr_vec3 vertex) {
         trace.ndc[axis] = trace.clip[W] != 0 ? trace.clip[axis] / trace.clip[W] : NAN;
         trace.window[axis] = (trace.ndc[axis] * map.scale[axis]) + map.offset[axis];
     }
-    trace.outside = fr_clip_outside(trace.clip, fr_setup_lowest_z(setup));
+    trace.outside = fr_clip_outside(trace.clip, fr_ndc_least_z(setup->convention));
     if (fr_setup_ndc_up(setup) < 0) {
         trace.outside = with_pair_exchanged(trace.outside, FR_OUTSIDE_BOTTOM | FR_OUTSIDE_TOP);
     }

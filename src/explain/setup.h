@@ -4,6 +4,7 @@
 
 #include "explain/lens.h"
 #include "frusta/explain.h"
+#include "math/builder.h"
 
 typedef enum fr_role {
     MODEL,
@@ -12,7 +13,8 @@ typedef enum fr_role {
     ROLE_COUNT,
 } fr_role;
 
-// Which numbers stand in for vertices that are not finite. The two guesses lie on opposite sides of the others.
+// The vertices as given, or with a guess for each coordinate that is not finite. The two guesses lie on opposite sides
+// of the bounds' centre, in case a triangle with the first is culled.
 typedef enum fr_vertex_set {
     FR_VERTICES_GIVEN,
     FR_VERTICES_GUESSED,
@@ -53,18 +55,18 @@ fr_lens fr_setup_lens(const fr_setup *setup);
 fr_planes fr_setup_planes(const fr_setup *setup);
 fr_vertex_trace fr_setup_trace(const fr_setup *setup, fr_vec3 vertex);
 
-// Signs, each 1 or -1.
-double fr_setup_forward(const fr_setup *setup); // of view z ahead of the camera
-double fr_setup_view_up(const fr_setup *setup); // of view y above its axis
-double fr_setup_ndc_up(const fr_setup *setup);  // of NDC y at the top of the picture, through this viewport
-// Whether the stored depth grows with distance, and whether the test lets the lesser depth win. 0 for neither.
+// The sign of NDC y at the top of the picture, through this viewport.
+double fr_setup_ndc_up(const fr_setup *setup);
+// 1 if the stored depth grows with distance, -1 if it falls, and 0 if the projection does not tell.
 double fr_setup_depth_sense(const fr_setup *setup);
+// 1 if the depth test keeps the lesser depth, -1 if the greater, and 0 if neither.
 double fr_setup_test_sense(const fr_setup *setup);
 // Whether the near plane is at the high end of clip z.
 bool fr_setup_is_reversed(const fr_setup *setup);
 
-static inline double fr_setup_lowest_z(const fr_setup *setup) {
-    return setup->convention.clip_depth == FR_CLIP_MINUS_W_TO_W ? -1 : 0;
+// False if the view is the identity: the camera is then part of another matrix.
+static inline bool fr_setup_has_view(const fr_setup *setup) {
+    return !fr_dmat4_is_near(&setup->matrices[VIEW], &fr_dmat4_identity);
 }
 
 static inline bool fr_intent_has_near(const fr_intent *intent) {

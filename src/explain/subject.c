@@ -7,7 +7,7 @@ static float *coordinate(fr_vec3 *point, int axis) {
     return axis == X ? &point->x : axis == Y ? &point->y : &point->z;
 }
 
-// Keeps the vertices that are used, and numbers them afresh in `indices`.
+// Keeps the vertices that are used, and renumbers them in `indices`. `places` holds each one's new index plus 1.
 static void gather(const fr_explain_desc *desc, fr_subject *subject, uint32_t *places, uint32_t *indices) {
     for (uint32_t i = 0; i < 3 * subject->triangle_count; i++) {
         const uint32_t vertex = desc->indices ? desc->indices[i] : i;
@@ -37,14 +37,13 @@ static void measure(fr_subject *subject) {
             min[axis] = max[axis] = 0;
         }
     }
-    subject->min = (fr_dvec3){min[X], min[Y], min[Z]};
-    subject->max = (fr_dvec3){max[X], max[Y], max[Z]};
+    subject->bounds = (fr_bounds){{min[X], min[Y], min[Z]}, {max[X], max[Y], max[Z]}};
 }
 
-// A little off the middle of the rest, so that a lone triangle has an area.
+// Replaces each coordinate that is not finite by one off the bounds' centre, so that even a lone triangle has an area.
 static void guess(const fr_subject *subject, double side, fr_vec3 *points) {
-    const double size = fr_dvec3_length(fr_dvec3_sub(subject->max, subject->min));
-    const fr_dvec3 middle = fr_dvec3_scale(fr_dvec3_add(subject->min, subject->max), 0.5);
+    const double size = fr_dvec3_distance(subject->bounds.max, subject->bounds.min);
+    const fr_dvec3 middle = fr_dvec3_midpoint(subject->bounds.min, subject->bounds.max);
     fr_vec3 stand_in = fr_vec3_from(fr_dvec3_add_scaled(middle, (fr_dvec3){0.2, 0.3, 0.1}, side * size));
     for (uint32_t i = 0; i < subject->point_count; i++) {
         points[i] = subject->points[FR_VERTICES_GIVEN][i];
@@ -100,8 +99,18 @@ void fr_subject_destroy(fr_subject *subject) {
 }
 
 fr_dvec3 fr_subject_corner(const fr_subject *subject, int corner) {
-    return (fr_dvec3){corner & 1 ? subject->max.x : subject->min.x, corner & 2 ? subject->max.y : subject->min.y,
-                      corner & 4 ? subject->max.z : subject->min.z};
+    const fr_dvec3 min = subject->bounds.min;
+    const fr_dvec3 max = subject->bounds.max;
+    return (fr_dvec3){corner & 1 ? max.x : min.x, corner & 2 ? max.y : min.y, corner & 4 ? max.z : min.z};
+}
+
+fr_bounds fr_subject_view_bounds(const fr_subject *subject, const fr_setup *setup) {
+    const fr_dmat4 to_view = fr_dmat4_then(setup->matrices[MODEL], setup->matrices[VIEW]);
+    fr_bounds bounds = fr_bounds_empty();
+    for (int corner = 0; corner < 8; corner++) {
+        bounds = fr_bounds_with_point(bounds, fr_dmat4_transform_point(to_view, fr_subject_corner(subject, corner)));
+    }
+    return bounds;
 }
 
 static void widen(double *min, double *max, double value) {
@@ -111,7 +120,7 @@ static void widen(double *min, double *max, double value) {
 
 fr_survey fr_survey_of(const fr_subject *subject, const fr_setup *setup) {
     const fr_dmat4 to_clip = fr_setup_to_clip(setup);
-    const double lowest_z = fr_setup_lowest_z(setup);
+    const double lowest_z = fr_ndc_least_z(setup->convention);
     fr_survey survey = {.outside_all = ~0U, .ndc = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}}};
     survey.min_z = survey.min_w = survey.min_inside_z = INFINITY;
     survey.max_z = survey.max_w = survey.max_inside_z = -INFINITY;
@@ -136,7 +145,7 @@ fr_survey fr_survey_of(const fr_subject *subject, const fr_setup *setup) {
             widen(&survey.min_inside_z, &survey.max_inside_z, clip[Z] / clip[W]);
         }
     }
-    // A triangle that passes the eye can reach anywhere.
+    // A triangle with a vertex behind the eye can project to anywhere.
     const fr_area all = {{-1, -1}, {1, 1}};
     survey.ndc = survey.outside_any & FR_OUTSIDE_BEHIND ? all : fr_area_overlap(survey.ndc, all);
     return survey;

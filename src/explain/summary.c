@@ -28,7 +28,7 @@ static void say_outside(fr_text *text, const fr_subject *subject, const fr_setup
     fr_say(text, lead ? "." : "");
 }
 
-// Each stage is put back in turn into a draw that has none of them.
+// Draws without the viewport, culling, scissor and depth test, then adds each in turn to find which loses the pixels.
 const char *fr_say_loss(fr_text *text, fr_trial *trial, const fr_setup *setup) {
     const fr_subject *subject = &trial->subject;
     const fr_survey survey = fr_survey_of(subject, setup);
@@ -47,7 +47,7 @@ const char *fr_say_loss(fr_text *text, fr_trial *trial, const fr_setup *setup) {
     }
     bare.viewport = setup->viewport;
     const uint64_t in_viewport = fr_trial_count(trial, &bare);
-    if (!in_viewport && (covers || fr_symptoms_on_paper(subject, setup) & FR_BAD_VIEWPORT)) {
+    if (!in_viewport && (covers || fr_symptoms_in_numbers(subject, setup) & FR_BAD_VIEWPORT)) {
         fr_say(text, "Nothing is drawn: the geometry survives clipping, but the viewport puts it on no pixel.");
         return "viewport";
     }

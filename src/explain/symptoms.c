@@ -2,15 +2,15 @@
 
 #include "math/scalar.h"
 
-// Allowances beyond the rounding of the numbers. Each is well under what the least of the known mistakes does.
+// Relative tolerances, on top of the numbers' rounding. Each is well under the error of the smallest known mistake.
 #define PLANE_ALLOWANCE 0.01
-#define FIELD_ALLOWANCE 0.015
-#define OFF_CENTER_FIELD_ALLOWANCE 0.4
+#define FOV_ALLOWANCE 0.015
+#define OFF_CENTER_FOV_ALLOWANCE 0.4
 #define CAMERA_ALLOWANCE 0.03 // of the distance to the target, and in radians
 #define STRETCH_ALLOWANCE 0.025
 #define CALIBRATED_STRETCH_ALLOWANCE 0.06 // an off-centre lens may be a real one, whose pixels are not quite square
 
-#define PRECISE 2e-5         // relative rounding, at which a near plane is hardly ever round by chance
+#define PRECISE 2e-5         // below this relative rounding, a near plane is hardly ever a round number by chance
 #define INSIDE_OUT_SHARE 0.9 // an open surface may rightly turn much of its back to the camera
 #define HIDDEN_SHARE 0.05
 #define LEAST_NEAR_SHARE 1e-6 // of the distance to the geometry, where a step of 24-bit depth is 6% of that distance
@@ -59,7 +59,7 @@ static bool is_out_of_order(const fr_setup *setup) {
 
 static uint32_t form_symptoms(const fr_subject *subject, const fr_setup *setup) {
     uint32_t symptoms = is_out_of_order(setup) ? FR_OUT_OF_ORDER : 0;
-    if (subject->broken_count && setup->vertices == FR_VERTICES_GIVEN) {
+    if (fr_subject_is_broken(subject, setup)) {
         symptoms |= FR_BROKEN_NUMBERS;
     }
     for (fr_role role = MODEL; role < ROLE_COUNT; role++) {
@@ -78,9 +78,9 @@ bool fr_view_mirrors(const fr_setup *setup) {
     const fr_dmat4 *view = &setup->matrices[VIEW];
     const bool left_handed_view = setup->convention.view_axes == FR_VIEW_AXES_PLUS_Z_Y_UP;
     const bool should_mirror = left_handed_view != (setup->convention.world == FR_LEFT_HANDED);
-    // One that only moves the world takes the world's axes to be the camera's, whatever the convention.
+    // A pure translation is accepted under every convention: the world's axes are then the camera's.
     const bool only_moves = ENTRY(*view, X, X) == 1 && ENTRY(*view, Y, Y) == 1 && ENTRY(*view, Z, Z) == 1;
-    return fr_dmat4_is_affine(view) && !only_moves && (fr_dmat4_volume(view) < 0) != should_mirror;
+    return fr_dmat4_is_affine(view) && !only_moves && (fr_dmat4_determinant3(view) < 0) != should_mirror;
 }
 
 double fr_stretch_of(const fr_setup *setup, const fr_lens *lens) {
@@ -111,22 +111,23 @@ static uint32_t direction_symptoms(const fr_setup *setup, const fr_lens *lens) {
         return 0;
     }
     const bool mirrors = fr_view_mirrors(setup);
-    const bool upside_down =
-        lens->scale[Y] * fr_setup_view_up(setup) * fr_setup_ndc_up(setup) < 0 && !counts_from_top_left(setup, lens);
+    const bool upside_down = lens->scale[Y] * fr_upward_sign(setup->convention) * fr_setup_ndc_up(setup) < 0 &&
+                             !counts_from_top_left(setup, lens);
     // The flip that the projection lacks may have been put in the view.
     const bool flipped_by_view =
-        mirrors && upside_down && ENTRY(setup->matrices[VIEW], Y, Y) * fr_setup_view_up(setup) < 0;
-    return (lens->forward != fr_setup_forward(setup) ? FR_LOOKS_BACKWARDS : 0) |
+        mirrors && upside_down && ENTRY(setup->matrices[VIEW], Y, Y) * fr_upward_sign(setup->convention) < 0;
+    return (lens->forward != fr_forward_sign(setup->convention) ? FR_LOOKS_BACKWARDS : 0) |
            (mirrors && !flipped_by_view ? FR_VIEW_MIRRORS : 0) | (lens->scale[X] < 0 ? FR_X_NEGATED : 0) |
            (upside_down && !flipped_by_view ? FR_UPSIDE_DOWN : 0) | (is_stretched(setup, lens) ? FR_STRETCHED : 0);
 }
 
 // ---- State ----------------------------------------------------------------------------------------------------------
 
-// A flat drawing, with the eye in the middle of its volume, has no order of depth to get wrong.
+// 2D geometry in an orthographic volume around the eye: all has one depth, so the order of depth does not matter.
 static bool is_flat_drawing(const fr_subject *subject, const fr_setup *setup, const fr_lens *lens) {
     const fr_planes planes = fr_setup_planes(setup);
-    return lens->known && !lens->perspective && planes.near < 0 && planes.far > 0 && subject->min.z == subject->max.z;
+    return lens->known && !lens->perspective && planes.near < 0 && planes.far > 0 &&
+           subject->bounds.min.z == subject->bounds.max.z;
 }
 
 static uint32_t depth_symptoms(const fr_subject *subject, const fr_setup *setup, const fr_lens *lens) {
@@ -156,13 +157,13 @@ static uint32_t window_symptoms(const fr_setup *setup) {
 
 // ---- Intent ---------------------------------------------------------------------------------------------------------
 
-// The depth is compared, and not the distance: a far plane is lost in a matrix that is rounded.
+// Compares depths and not distances, since rounding a matrix can move its far plane by any distance.
 static bool misses_plane(const fr_setup *setup, const fr_lens *lens, double distance, double ndc_z) {
     const double reach = lens->perspective ? 1 / distance : distance;
     const double base_rounding = ENTRY(setup->rounding, Z, lens->perspective ? Z : W) / lens->w_scale;
     const double slope_rounding = ENTRY(setup->rounding, Z, lens->perspective ? W : Z) / lens->w_scale;
     const double allowed = base_rounding + (fabs(reach) * (slope_rounding + (PLANE_ALLOWANCE * fabs(lens->slope))));
-    return !isfinite(reach) || fabs(lens->base + (lens->slope * reach) - ndc_z) > allowed + 1e-6;
+    return !isfinite(reach) || fabs(fr_lens_ndc_z(lens, distance) - ndc_z) > allowed + 1e-6;
 }
 
 static bool has_few_digits(double value, double steps_a_decade, double tolerance) {
@@ -170,13 +171,13 @@ static bool has_few_digits(double value, double steps_a_decade, double tolerance
     return fabs((round(value / step) * step) - value) <= tolerance * value;
 }
 
-// People choose round planes. Precise numbers that give round ones for -1..1, and an odd near for this API's 0..1, were
-// built for -1..1.
+// People choose round numbers for near and far. If a precise matrix gives round ones when its depth is read as -1..1,
+// but not when it is read as this API's 0..1, it was built for -1..1.
 static bool is_round_for_minus_one(const fr_setup *setup, const fr_lens *lens) {
     const fr_planes here = fr_lens_planes(lens, 0);
     const fr_planes there = fr_lens_planes(lens, -1);
-    if (!lens->perspective || fr_setup_lowest_z(setup) != 0 || here.reversed || !(here.near > 0 && there.near > 0) ||
-        !isfinite(here.near + there.near + there.far)) {
+    if (!lens->perspective || fr_ndc_least_z(setup->convention) != 0 || here.reversed ||
+        !(here.near > 0 && there.near > 0) || !isfinite(here.near + there.near + there.far)) {
         return false;
     }
     const double base_rounding = ENTRY(setup->rounding, Z, Z);
@@ -188,18 +189,16 @@ static bool is_round_for_minus_one(const fr_setup *setup, const fr_lens *lens) {
 
 static bool misses_planes(const fr_setup *setup, const fr_lens *lens) {
     const fr_intent *intent = &setup->intent;
-    const bool reversed = fr_lens_is_reversed(lens);
-    const double near_z = reversed ? 1 : fr_setup_lowest_z(setup);
-    const double far_z = reversed ? fr_setup_lowest_z(setup) : 1;
+    const fr_planes ndc = fr_ndc_planes(fr_ndc_least_z(setup->convention), fr_lens_is_reversed(lens));
     // A far plane that is left at infinity loses nothing.
-    const bool endless = lens->perspective && fabs(lens->base - far_z) < 1e-6;
-    const bool misses_near = fr_intent_has_near(intent) ? misses_plane(setup, lens, intent->near_distance, near_z)
+    const bool infinite = lens->perspective && fabs(lens->base - ndc.far) < 1e-6;
+    const bool misses_near = fr_intent_has_near(intent) ? misses_plane(setup, lens, intent->near_distance, ndc.near)
                                                         : is_round_for_minus_one(setup, lens);
     return misses_near ||
-           (intent->far_distance != 0 && !endless && misses_plane(setup, lens, intent->far_distance, far_z));
+           (intent->far_distance != 0 && !infinite && misses_plane(setup, lens, intent->far_distance, ndc.far));
 }
 
-static bool misses_field(const fr_setup *setup, const fr_lens *lens) {
+static bool misses_fov(const fr_setup *setup, const fr_lens *lens) {
     if (!lens->perspective || setup->intent.fov_y == 0) {
         return false;
     }
@@ -209,7 +208,7 @@ static bool misses_field(const fr_setup *setup, const fr_lens *lens) {
     const bool as_radians = fabs((scale * fabs(fr_tan(setup->intent.fov_y * 90 / FR_PI))) - 1) < rounding + 1e-3;
     const bool loose = fr_lens_is_off_center(lens) && !as_radians;
     return fabs((scale * fr_tan(setup->intent.fov_y / 2)) - 1) >
-           rounding + (loose ? OFF_CENTER_FIELD_ALLOWANCE : FIELD_ALLOWANCE);
+           rounding + (loose ? OFF_CENTER_FOV_ALLOWANCE : FOV_ALLOWANCE);
 }
 
 bool fr_viewpoint_of(const fr_setup *setup, fr_viewpoint *viewpoint) {
@@ -217,7 +216,7 @@ bool fr_viewpoint_of(const fr_setup *setup, fr_viewpoint *viewpoint) {
     if (!fr_dmat4_is_affine(&setup->matrices[VIEW]) || !fr_dmat4_invert(setup->matrices[VIEW], &pose)) {
         return false;
     }
-    const fr_dvec3 ahead = fr_dmat4_transform_direction(pose, (fr_dvec3){0, 0, fr_setup_forward(setup)});
+    const fr_dvec3 ahead = fr_dmat4_transform_direction(pose, (fr_dvec3){0, 0, fr_forward_sign(setup->convention)});
     *viewpoint = (fr_viewpoint){fr_dmat4_transform_point(pose, (fr_dvec3){0}), fr_dvec3_normalize(ahead)};
     return true;
 }
@@ -227,8 +226,7 @@ static bool misses_camera(const fr_setup *setup) {
     const fr_dmat4 *view = &setup->matrices[VIEW];
     const fr_vec3 *eye = setup->intent.eye;
     const fr_vec3 *target = setup->intent.target;
-    // With no view matrix, the camera is part of another.
-    if ((!eye && !target) || !fr_dmat4_is_affine(view) || fr_dmat4_is_near(view, &fr_dmat4_identity)) {
+    if ((!eye && !target) || !fr_dmat4_is_affine(view) || !fr_setup_has_view(setup)) {
         return false;
     }
     const fr_dvec3 meant_eye = fr_dvec3_from(eye ? *eye : *target);
@@ -240,20 +238,20 @@ static bool misses_camera(const fr_setup *setup) {
                              fmax(rounding.m[12], fmax(rounding.m[13], rounding.m[14])));
     const double allowed = blur + (CAMERA_ALLOWANCE * fr_dvec3_length(target ? to : meant_eye));
     return fr_dvec3_length(from) > allowed ||
-           (target && (hypot(to.x, to.y) > allowed || to.z * fr_setup_forward(setup) < 0));
+           (target && (hypot(to.x, to.y) > allowed || to.z * fr_forward_sign(setup->convention) < 0));
 }
 
-uint32_t fr_symptoms_on_paper(const fr_subject *subject, const fr_setup *setup) {
+uint32_t fr_symptoms_in_numbers(const fr_subject *subject, const fr_setup *setup) {
     const fr_lens lens = fr_setup_lens(setup);
     return form_symptoms(subject, setup) | direction_symptoms(setup, &lens) | depth_symptoms(subject, setup, &lens) |
            window_symptoms(setup) | (lens.known && misses_planes(setup, &lens) ? FR_WRONG_PLANES : 0) |
-           (misses_field(setup, &lens) ? FR_WRONG_FIELD : 0) | (misses_camera(setup) ? FR_WRONG_CAMERA : 0);
+           (misses_fov(setup, &lens) ? FR_WRONG_FOV : 0) | (misses_camera(setup) ? FR_WRONG_CAMERA : 0);
 }
 
 // ---- With the geometry ----------------------------------------------------------------------------------------------
 
 static bool clear_cuts(const fr_setup *setup, const fr_survey *survey) {
-    const double lowest = fr_setup_lowest_z(setup);
+    const double lowest = fr_ndc_least_z(setup->convention);
     const double low = setup->viewport.min_depth;
     const double span = (setup->viewport.max_depth - low) / (1 - lowest);
     const double ends[2] = {low + (span * (survey->min_inside_z - lowest)),

@@ -5,14 +5,14 @@
 #include "explain/trial.h"
 
 typedef enum fr_symptom {
-    // These hide the others.
+    // Severe: with one of these, the other symptoms cannot be trusted.
     FR_BROKEN_NUMBERS = 1 << 0,
     FR_MODEL_TRANSPOSED = 1 << 1,
     FR_VIEW_TRANSPOSED = 1 << 2,
     FR_PROJECTION_TRANSPOSED = 1 << 3,
     FR_ANY_TRANSPOSED = 7 << 1,
     FR_OUT_OF_ORDER = 1 << 4,
-    FR_GRAVE_SYMPTOMS = (1 << 5) - 1,
+    FR_SEVERE_SYMPTOMS = (1 << 5) - 1,
 
     FR_LOOKS_BACKWARDS = 1 << 5,
     FR_VIEW_MIRRORS = 1 << 6,
@@ -26,9 +26,9 @@ typedef enum fr_symptom {
     FR_BAD_VIEWPORT = 1 << 14,
     FR_BAD_SCISSOR = 1 << 15,
 
-    // Against the intent, or for the planes what the numbers show of it.
+    // The draw differs from the intent. Round numbers can show which planes were meant, too.
     FR_WRONG_PLANES = 1 << 16,
-    FR_WRONG_FIELD = 1 << 17,
+    FR_WRONG_FOV = 1 << 17,
     FR_WRONG_CAMERA = 1 << 18,
 
     // These need the geometry.
@@ -40,8 +40,8 @@ typedef enum fr_symptom {
     FR_PINHOLE = 1 << 24,
 } fr_symptom;
 
-// Those that the numbers show, which cost next to nothing to find.
-uint32_t fr_symptoms_on_paper(const fr_subject *subject, const fr_setup *setup);
+// Those that the matrices and state show without drawing, which cost next to nothing to find.
+uint32_t fr_symptoms_in_numbers(const fr_subject *subject, const fr_setup *setup);
 uint32_t fr_symptoms_drawn(fr_trial *trial, const fr_setup *setup, const fr_survey *survey);
 
 // Not finite, or flattening everything so far that no triangle has an area.

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
-#include "math/window.h"
 
 #define VIEWPORT_REACH 30000 // pixels, as fr_draw allows
 
@@ -105,7 +104,7 @@ bool fr_job_for(const fr_trial *trial, const fr_setup *setup, fr_job *job) {
     if (!fr_dmat4_is_finite(&to_clip)) {
         return false;
     }
-    // As OpenGL does.
+    // OpenGL clamps the depth range.
     job->viewport.min_depth = fminf(fmaxf(job->viewport.min_depth, 0), 1);
     job->viewport.max_depth = fminf(fmaxf(job->viewport.max_depth, 0), 1);
     job->instance = (fr_instance){.model_to_clip = fr_mat4_from(to_clip)};
@@ -127,9 +126,9 @@ bool fr_job_for(const fr_trial *trial, const fr_setup *setup, fr_job *job) {
         .draws = &job->draw,
         .draw_count = 1,
     };
-    // That changes no pixel, and lets the rasterizer skip what is hidden.
+    // This changes no pixel. It tells the rasterizer which depths are nearer, so that it can skip what is hidden.
     job->pass.convention.reversed_depth = fr_setup_test_sense(setup) < 0;
-    // The same pixels are written in the end, by the rasterizer's faster path.
+    // "Less" against infinity covers the same pixels as "always", on the rasterizer's faster path.
     if (setup->depth_compare == FR_COMPARE_ALWAYS) {
         job->draw.depth_compare = FR_COMPARE_LESS;
         job->pass.clear_depth = INFINITY;
@@ -165,8 +164,8 @@ uint64_t fr_trial_count(fr_trial *trial, const fr_setup *setup) {
 
 // ---- Probes ---------------------------------------------------------------------------------------------------------
 
-// Gives the job a depth that is greatest for the nearest surface and clips nothing ahead of the eye, so that what is
-// asked of the faces does not depend on where the planes cut them.
+// Replaces the job's depth by a reversed one that clips nothing ahead of the eye, so that the culled and hidden shares
+// do not depend on the near and far planes.
 static void use_true_depth(const fr_setup *setup, const fr_survey *survey, fr_job *job) {
     fr_dmat4 to_clip = fr_dmat4_from(job->instance.model_to_clip);
     if (fr_dmat4_is_affine(&to_clip)) {

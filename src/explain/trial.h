@@ -38,11 +38,11 @@ bool fr_job_for(const fr_trial *trial, const fr_setup *setup, fr_job *job);
 // The pixels that it writes to the whole target.
 uint64_t fr_trial_count(fr_trial *trial, const fr_setup *setup);
 
-// What a small picture of the geometry alone shows, which is quick enough to take of every repair.
+// What a small picture, zoomed in on the geometry, shows. It is quick enough to draw for every repair.
 typedef struct fr_probe {
     bool visible;
-    double culled_share; // of the nearest surface
-    double hidden_share; // of the pixels, where a test that keeps no order lets a hidden surface show
+    double culled_share; // of the covered pixels, those whose nearest face is culled
+    double hidden_share; // and those where a test such as "always" lets a hidden surface show
 } fr_probe;
 
 fr_probe fr_trial_probe(fr_trial *trial, const fr_setup *setup, const fr_survey *survey);

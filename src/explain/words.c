@@ -46,7 +46,7 @@ const char *fr_name_of_winding(fr_winding winding) {
     return winding == FR_CLOCKWISE ? "clockwise" : "counter-clockwise";
 }
 
-// Direct3D's and OpenGL's are parts of longer names.
+// By fr_api, without each API's prefix.
 static const char *const compare_names[][FR_API_OWN + 1] = {
     [FR_COMPARE_NEVER] = {"NEVER", "NEVER", "Never", "NEVER", "never", "never"},
     [FR_COMPARE_LESS] = {"LESS", "LESS", "Less", "LESS", "less", "less"},
@@ -65,7 +65,7 @@ const char *fr_name_of_compare(fr_compare compare) {
 
 // ---- The APIs -------------------------------------------------------------------------------------------------------
 
-// By what a user is least likely to have changed in a preset.
+// Tells the API by the fields of its preset that a user is least likely to have changed.
 fr_api fr_api_of(const fr_setup *setup) {
     const fr_convention convention = setup->convention;
     if (convention.pixel_center == FR_PIXEL_CENTER_ENDS || convention.view_axes == FR_VIEW_AXES_PLUS_Z_Y_DOWN) {
@@ -186,6 +186,12 @@ void fr_say_product(fr_text *text, const fr_setup *setup) {
     }
 }
 
+void fr_say_use(fr_text *text, void (*say)(fr_text *, const fr_setup *), const fr_setup *setup) {
+    fr_say(text, "Use ");
+    say(text, setup);
+    fr_say(text, ".");
+}
+
 const char *fr_name_of_look_at(const fr_setup *setup) {
     const bool left = setup->convention.world == FR_LEFT_HANDED;
     switch (fr_api_of(setup)) {
@@ -208,7 +214,7 @@ const char *fr_name_of_projection(const fr_setup *setup) {
          {"XMMatrixPerspectiveFovRH", "XMMatrixPerspectiveFovLH"}},
     };
     const bool perspective = !fr_dmat4_is_affine(&setup->matrices[PROJECTION]);
-    const bool left = fr_setup_forward(setup) > 0;
+    const bool left = fr_forward_sign(setup->convention) > 0;
     switch (fr_api_of(setup)) {
     case FR_API_DIRECT3D:
         return names[2][perspective][left];

@@ -45,6 +45,8 @@ void fr_say_depth_range(fr_text *text, const fr_setup *setup);
 void fr_say_viewport(fr_text *text, const fr_setup *setup);
 void fr_say_scissor(fr_text *text, const fr_setup *setup);
 void fr_say_product(fr_text *text, const fr_setup *setup);
+// "Use", what one of those says, and a full stop.
+void fr_say_use(fr_text *text, void (*say)(fr_text *, const fr_setup *), const fr_setup *setup);
 
 // The functions that build the convention's own matrices.
 const char *fr_name_of_look_at(const fr_setup *setup);

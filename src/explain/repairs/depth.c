@@ -2,16 +2,15 @@
 #include "explain/repairs/repair.h"
 
 static double stored_depth(const fr_setup *setup, const fr_lens *lens, double distance) {
-    const double ndc_z = lens->base + (lens->slope * (lens->perspective ? 1 / distance : distance));
-    const double lowest = fr_setup_lowest_z(setup);
-    return (round((ndc_z - lowest) / (1 - lowest) * 100) / 100) + 0.0;
+    const double lowest = fr_ndc_least_z(setup->convention);
+    return (round((fr_lens_ndc_z(lens, distance) - lowest) / (1 - lowest) * 100) / 100) + 0.0;
 }
 
 static void advise_clip_depth(const fr_attempt *attempt, const fr_setup *before) {
     const fr_setup *after = attempt->setup;
     fr_advice *advice = attempt->advice;
     const fr_lens lens = fr_setup_lens(before);
-    const bool api_from_zero = fr_setup_lowest_z(after) == 0;
+    const bool api_from_zero = fr_ndc_least_z(after->convention) == 0;
     const char *api = fr_name_of_api(after);
     if (attempt->variant > 0 && api_from_zero) {
         fr_say(&advice->message, "The projection gives depths from -1 to 1, but %s clips all below 0.", api);
@@ -76,20 +75,15 @@ bool fr_repair_swapped_planes(const fr_attempt *attempt) {
                fr_phrase_of_distance(planes.reversed ? planes.far : planes.near).chars, fr_name_of_projection(setup),
                planes.reversed ? ", unless reversed depth is meant" : ", if reversed depth is meant");
     }
-    remap_depth(setup, -1, 1 + fr_setup_lowest_z(setup));
+    remap_depth(setup, -1, 1 + fr_ndc_least_z(setup->convention));
     return true;
 }
 
 // The least and the greatest distance of the geometry's bounds ahead of the eye.
 static void measure_distances(const fr_subject *subject, const fr_setup *setup, double forward, double distances[2]) {
-    const fr_dmat4 to_view = fr_dmat4_then(setup->matrices[MODEL], setup->matrices[VIEW]);
-    distances[0] = INFINITY;
-    distances[1] = -INFINITY;
-    for (int corner = 0; corner < 8; corner++) {
-        const double distance = forward * fr_dmat4_transform_point(to_view, fr_subject_corner(subject, corner)).z;
-        distances[0] = fmin(distances[0], distance);
-        distances[1] = fmax(distances[1], distance);
-    }
+    const fr_bounds bounds = fr_subject_view_bounds(subject, setup);
+    distances[0] = forward > 0 ? bounds.min.z : -bounds.max.z;
+    distances[1] = forward > 0 ? bounds.max.z : -bounds.min.z;
 }
 
 fr_planes fr_planes_around(const fr_subject *subject, const fr_setup *setup, const fr_lens *lens, fr_planes given) {
@@ -130,7 +124,7 @@ static void advise_planes(const fr_attempt *attempt, const fr_lens *lens, fr_pla
         fr_say(&advice->message, "The projection has %s, and the geometry's bounds lie from %.4g to %.4g ahead.",
                fr_phrase_of_planes(given).chars, distances[0], distances[1]);
         const bool meant = fr_intent_has_near(&setup->intent) || setup->intent.far_distance != 0;
-        if (meant && fr_symptoms_on_paper(&attempt->trial->subject, setup) & FR_WRONG_PLANES) {
+        if (meant && fr_symptoms_in_numbers(&attempt->trial->subject, setup) & FR_WRONG_PLANES) {
             fr_say(&advice->message, " Those are not the planes that you meant.");
         } else if (lens->perspective && given.near < 1e-5 * distances[0]) {
             fr_say(&advice->message, " So close a near plane leaves no depth precision out there.");
@@ -142,7 +136,7 @@ static void advise_planes(const fr_attempt *attempt, const fr_lens *lens, fr_pla
 bool fr_repair_planes(const fr_attempt *attempt) {
     fr_setup *setup = attempt->setup;
     const fr_lens lens = fr_setup_lens(setup);
-    if (!lens.known || lens.forward != fr_setup_forward(setup)) {
+    if (!lens.known || lens.forward != fr_forward_sign(setup->convention)) {
         return false;
     }
     const fr_planes given = fr_setup_planes(setup);
@@ -151,7 +145,7 @@ bool fr_repair_planes(const fr_attempt *attempt) {
         const bool range_reversed = setup->viewport.max_depth < setup->viewport.min_depth;
         planes.reversed = (fr_setup_test_sense(setup) < 0) != range_reversed;
     }
-    // An orthographic volume that is wholly behind the eye has not been put there by a choice of planes.
+    // If an orthographic near plane must move behind the eye to reach the geometry, the mistake is in the camera.
     const bool behind = !lens.perspective && planes.near < 0 && given.near >= 0 && !fr_intent_has_near(&setup->intent);
     if (behind || !(planes.far > planes.near) || (planes.near == given.near && planes.far == given.far)) {
         return false;
@@ -159,7 +153,7 @@ bool fr_repair_planes(const fr_attempt *attempt) {
     if (attempt->advice) {
         advise_planes(attempt, &lens, given, planes);
     }
-    fr_lens_set_planes(&lens, fr_setup_lowest_z(setup), planes, &setup->matrices[PROJECTION]);
+    fr_lens_set_planes(&lens, fr_ndc_least_z(setup->convention), planes, &setup->matrices[PROJECTION]);
     return true;
 }
 
@@ -179,9 +173,7 @@ bool fr_repair_depth_range(const fr_attempt *attempt) {
         } else {
             fr_say(&advice->message, from > to ? "which reverses depth." : "where the depth test rejects it.");
         }
-        fr_say(&advice->fix, "Use ");
-        fr_say_depth_range(&advice->fix, attempt->setup);
-        fr_say(&advice->fix, ".");
+        fr_say_use(&advice->fix, fr_say_depth_range, attempt->setup);
     }
     return from != 0 || to != 1;
 }

@@ -15,7 +15,7 @@ typedef enum slip {
     UNKNOWN_SLIP,
 } slip;
 
-// The tangent that a builder takes when it is meant to take that of half these degrees.
+// What tan(fov / 2) comes to with this mistake.
 static double tangent_with(slip mistake, double degrees) {
     const double radians = degrees * FR_PI / 180;
     return fr_tan(mistake == DEGREES_AS_RADIANS ? degrees / 2
@@ -85,7 +85,7 @@ bool fr_repair_degrees(const fr_attempt *attempt) {
     }
     const double fov = fr_lens_fov_degrees(&lens);
     const bool absurd = lens.scale[X] < 0 || fov < 5 || fov > 170;
-    if (!absurd && !(fr_symptoms_on_paper(&attempt->trial->subject, setup) & FR_WRONG_FIELD) &&
+    if (!absurd && !(fr_symptoms_in_numbers(&attempt->trial->subject, setup) & FR_WRONG_FOV) &&
         setup->intent.fov_y != 0) {
         return false;
     }
@@ -126,7 +126,7 @@ static void advise_aspect(const fr_attempt *attempt, const fr_lens *lens, double
 
 bool fr_repair_aspect(const fr_attempt *attempt) {
     fr_setup *setup = attempt->setup;
-    if (!(fr_symptoms_on_paper(&attempt->trial->subject, setup) & FR_STRETCHED)) {
+    if (!(fr_symptoms_in_numbers(&attempt->trial->subject, setup) & FR_STRETCHED)) {
         return false;
     }
     const fr_lens lens = fr_setup_lens(setup);
@@ -145,7 +145,7 @@ bool fr_repair_projection_y(const fr_attempt *attempt) {
     fr_advice *advice = attempt->advice;
     if (advice) {
         const fr_lens lens = fr_setup_lens(setup);
-        if (fr_symptoms_on_paper(&attempt->trial->subject, setup) & FR_UPSIDE_DOWN) {
+        if (fr_symptoms_in_numbers(&attempt->trial->subject, setup) & FR_UPSIDE_DOWN) {
             fr_say(&advice->message,
                    "The picture is upside down, which reverses every triangle's winding too. In %s a viewport of %s "
                    "height puts NDC +y at the %s, and the projection's y scale is %+.4g.",

@@ -129,14 +129,14 @@ static void advise_view_axes(const fr_attempt *attempt) {
     static const char *const axes[] = {"", "x", "y", "x and y", "z", "x and z", "y and z"};
     const fr_setup *setup = attempt->setup;
     fr_advice *advice = attempt->advice;
-    const double forward = fr_setup_forward(setup);
+    const double forward = fr_forward_sign(setup->convention);
     const char *lines = setup->convention.vectors == FR_ROW_VECTORS ? "column" : "row";
     if (!(attempt->variant >> Z & 1)) {
         fr_say(&advice->message, "The view matrix %s, so the picture is %s and every triangle's winding is reversed.",
-               fr_dmat4_volume(&setup->matrices[VIEW]) < 0 ? "is a mirror, with a negative determinant"
-                                                           : "lacks the mirror that this convention's has",
+               fr_dmat4_determinant3(&setup->matrices[VIEW]) < 0 ? "is a mirror, with a negative determinant"
+                                                                 : "lacks the mirror that this convention's has",
                attempt->variant >> Y & 1 ? "upside down" : "mirrored left to right");
-    } else if (fr_dmat4_is_near(&setup->matrices[VIEW], &fr_dmat4_identity)) {
+    } else if (!fr_setup_has_view(setup)) {
         fr_say(&advice->message,
                "The geometry is placed for a camera that looks along %s, but this one looks along %s.",
                name_of_forward(-forward), name_of_forward(forward));
@@ -164,7 +164,7 @@ bool fr_repair_view_axes(const fr_attempt *attempt) {
         advise_view_axes(attempt);
     }
     // With no view matrix it is the geometry that was placed for the other hand.
-    const fr_role role = fr_dmat4_is_near(&setup->matrices[VIEW], &fr_dmat4_identity) ? MODEL : VIEW;
+    const fr_role role = fr_setup_has_view(setup) ? VIEW : MODEL;
     for (int axis = 0; axis < 3; axis++) {
         fr_dmat4_scale_row(&setup->matrices[role], axis, attempt->variant >> axis & 1 ? -1 : 1);
     }
@@ -174,7 +174,7 @@ bool fr_repair_view_axes(const fr_attempt *attempt) {
 static void advise_projection_hand(const fr_attempt *attempt, const fr_lens *lens) {
     const fr_setup *setup = attempt->setup;
     fr_advice *advice = attempt->advice;
-    const double forward = fr_setup_forward(setup);
+    const double forward = fr_forward_sign(setup->convention);
     if (attempt->variant == X) {
         fr_say(&advice->message, "The projection's x scale is %.4g, so the picture is mirrored left to right.",
                lens->scale[X]);
@@ -197,7 +197,7 @@ bool fr_repair_projection_hand(const fr_attempt *attempt) {
     fr_setup *setup = attempt->setup;
     fr_dmat4 *projection = &setup->matrices[PROJECTION];
     const fr_lens lens = fr_setup_lens(setup);
-    const bool backwards = lens.perspective && lens.forward != fr_setup_forward(setup);
+    const bool backwards = lens.perspective && lens.forward != fr_forward_sign(setup->convention);
     const bool fits[] = {
         [X] = lens.scale[X] < 0, [Z] = backwards || (lens.known && !lens.perspective), [W] = backwards};
     if (!fits[attempt->variant]) {

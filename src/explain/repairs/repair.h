@@ -22,7 +22,7 @@ typedef bool fr_repairer(const fr_attempt *attempt);
 // ---- Numbers that are not finite: stand_ins.c
 
 typedef enum fr_stand_in {
-    FR_STAND_IN_NEAREST, // keeps all that it can
+    FR_STAND_IN_NEAREST, // replaces only the broken numbers
     FR_STAND_IN_FRONT,   // these two put the geometry before the camera
     FR_STAND_IN_BACK,
 } fr_stand_in;
@@ -51,7 +51,7 @@ fr_repairer fr_repair_planes;
 fr_repairer fr_repair_depth_range;
 fr_repairer fr_repair_depth_test;
 
-// Planes that hold the geometry, where the setup's own and the intent do not say better.
+// The intent's planes, or else those `given` if they hold the geometry, or else round ones that do.
 fr_planes fr_planes_around(const fr_subject *subject, const fr_setup *setup, const fr_lens *lens, fr_planes given);
 
 // ---- The rest of the state: state.c

@@ -10,13 +10,8 @@ static double usable_or(double value, double other) {
 }
 
 static double reach_from_axis(const fr_subject *subject, const fr_setup *setup) {
-    const fr_dmat4 to_view = fr_dmat4_then(setup->matrices[MODEL], setup->matrices[VIEW]);
-    double reach = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        const fr_dvec3 point = fr_dmat4_transform_point(to_view, fr_subject_corner(subject, corner));
-        reach = fmax(reach, fmax(fabs(point.x), fabs(point.y)));
-    }
-    return 2 * reach;
+    const fr_bounds bounds = fr_subject_view_bounds(subject, setup);
+    return 2 * fmax(fmax(-bounds.min.x, bounds.max.x), fmax(-bounds.min.y, bounds.max.y));
 }
 
 static void stand_in_for_projection(const fr_subject *subject, fr_setup *setup) {
@@ -30,26 +25,27 @@ static void stand_in_for_projection(const fr_subject *subject, fr_setup *setup) 
 
     fr_dmat4 *p = &setup->matrices[PROJECTION];
     *p = (fr_dmat4){0};
-    ENTRY(*p, Y, Y) = usable_or(ENTRY(given, Y, Y), y_size * fr_setup_view_up(setup) * fr_setup_ndc_up(setup));
+    ENTRY(*p, Y, Y) =
+        usable_or(ENTRY(given, Y, Y), y_size * fr_upward_sign(setup->convention) * fr_setup_ndc_up(setup));
     ENTRY(*p, X, X) = usable_or(ENTRY(given, X, X), fabs(ENTRY(*p, Y, Y)) / aspect);
     const int last = perspective ? Z : W;
-    ENTRY(*p, W, last) = perspective ? fr_setup_forward(setup) : 1;
+    ENTRY(*p, W, last) = perspective ? fr_forward_sign(setup->convention) : 1;
     ENTRY(*p, X, last) = usable_or(ENTRY(given, X, last), 0);
     ENTRY(*p, Y, last) = usable_or(ENTRY(given, Y, last), 0);
     ENTRY(*p, Z, Z) = ENTRY(given, Z, Z);
     ENTRY(*p, Z, W) = ENTRY(given, Z, W);
     if (!fr_dmat4_is_finite(p) || (ENTRY(*p, Z, Z) == 0 && ENTRY(*p, Z, W) == 0)) {
         const fr_lens lens = {
-            .known = true, .perspective = perspective, .w_scale = 1, .forward = fr_setup_forward(setup)};
+            .known = true, .perspective = perspective, .w_scale = 1, .forward = fr_forward_sign(setup->convention)};
         const fr_planes none = {INFINITY, -INFINITY, fr_setup_test_sense(setup) < 0};
-        fr_lens_set_planes(&lens, fr_setup_lowest_z(setup), fr_planes_around(subject, setup, &lens, none), p);
+        fr_lens_set_planes(&lens, fr_ndc_least_z(setup->convention), fr_planes_around(subject, setup, &lens, none), p);
     }
 }
 
 // Takes the geometry, after `placed`, to the middle of the view.
 static fr_dmat4 staging(const fr_subject *subject, const fr_setup *setup, const fr_dmat4 *placed, bool from_behind) {
-    const fr_dvec3 min = fr_dmat4_transform_point(*placed, subject->min);
-    const fr_dvec3 max = fr_dmat4_transform_point(*placed, subject->max);
+    const fr_dvec3 min = fr_dmat4_transform_point(*placed, subject->bounds.min);
+    const fr_dvec3 max = fr_dmat4_transform_point(*placed, subject->bounds.max);
     fr_lens lens = fr_setup_lens(setup);
     fr_planes planes = fr_setup_planes(setup);
     if (!lens.known) {
@@ -60,13 +56,13 @@ static fr_dmat4 staging(const fr_subject *subject, const fr_setup *setup, const 
         lens.perspective ? fmin(20 * planes.near, (planes.near + planes.far) / 2) : (planes.near + planes.far) / 2;
     const double w = lens.perspective ? distance : 1;
     const double room = fmin(w / fabs(lens.scale[Y]), distance - planes.near);
-    const double scale = room / usable_or(fr_dvec3_length(fr_dvec3_sub(max, min)), 1);
+    const double scale = room / usable_or(fr_dvec3_distance(max, min), 1);
 
     // Aslant, so that no face along the axes is seen edge on.
     const fr_dvec3 back = fr_dvec3_normalize(fr_dvec3_scale((fr_dvec3){0.3, 0.4, 1}, from_behind ? -1 : 1));
-    const fr_dvec3 middle = fr_dvec3_scale(fr_dvec3_add(min, max), 0.5);
+    const fr_dvec3 middle = fr_dvec3_midpoint(min, max);
     fr_dmat4 stage = fr_basis_world_to_local(fr_basis_from_back_and_right(back, (fr_dvec3){1, 0, 0}), middle);
-    const double sides[3] = {1, fr_setup_view_up(setup), -fr_setup_forward(setup)};
+    const double sides[3] = {1, fr_upward_sign(setup->convention), -fr_forward_sign(setup->convention)};
     const double place[3] = {-lens.center[X] * w / lens.scale[X], -lens.center[Y] * w / lens.scale[Y],
                              lens.forward * distance};
     for (int axis = 0; axis < 3; axis++) {
@@ -81,7 +77,7 @@ static fr_dmat4 patched(fr_dmat4 matrix) {
     for (int i = 0; i < 16; i++) {
         matrix.m[i] = isfinite(matrix.m[i]) ? matrix.m[i] : fr_dmat4_identity.m[i];
     }
-    return fr_dmat4_volume(&matrix) != 0 ? matrix : fr_dmat4_identity;
+    return fr_dmat4_determinant3(&matrix) != 0 ? matrix : fr_dmat4_identity;
 }
 
 static void stand_in_for_placement(const fr_attempt *attempt, const bool broken[ROLE_COUNT]) {
@@ -128,7 +124,7 @@ bool fr_repair_non_finite(const fr_attempt *attempt) {
     fr_setup *setup = attempt->setup;
     const fr_subject *subject = &attempt->trial->subject;
     fr_advice *advice = attempt->advice;
-    const bool broken_vertices = subject->broken_count && setup->vertices == FR_VERTICES_GIVEN;
+    const bool broken_vertices = fr_subject_is_broken(subject, setup);
     bool broken[ROLE_COUNT];
     for (fr_role role = MODEL; role < ROLE_COUNT; role++) {
         broken[role] = fr_matrix_is_broken(setup, role);
@@ -149,7 +145,7 @@ bool fr_repair_non_finite(const fr_attempt *attempt) {
     if (broken_vertices) {
         setup->vertices = attempt->variant == FR_STAND_IN_BACK ? FR_VERTICES_GUESSED_AGAIN : FR_VERTICES_GUESSED;
     }
-    // Each is fitted to the other, so a projection that is broken too waits for the placement.
+    // The placement comes first, since a stand-in projection is fitted around the placed geometry.
     stand_in_for_placement(attempt, broken);
     if (broken[PROJECTION]) {
         stand_in_for_projection(subject, setup);

@@ -49,8 +49,8 @@ bool fr_repair_viewport(const fr_attempt *attempt) {
     if (attempt->advice) {
         advise_viewport(attempt, &before);
     }
-    const uint32_t symptoms = fr_symptoms_on_paper(&attempt->trial->subject, &before);
-    // A part of the target is a fair viewport, unless its shape is not the projection's or nothing can show in it.
+    const uint32_t symptoms = fr_symptoms_in_numbers(&attempt->trial->subject, &before);
+    // A viewport may rightly cover only part of the target, unless it stretches the picture or is tiny.
     const bool tiny = fminf(before.viewport.width, fabsf(before.viewport.height)) <= 4;
     const bool allowed = viewport->height > 0 || fr_api_of(setup) == FR_API_VULKAN;
     const fr_viewport was = before.viewport;
@@ -63,7 +63,7 @@ bool fr_repair_viewport_y(const fr_attempt *attempt) {
     fr_setup *setup = attempt->setup;
     const float height = setup->viewport.height;
     const bool should_be_negative = setup->convention.ndc_y != setup->convention.viewport_y;
-    const bool upside_down = fr_symptoms_on_paper(&attempt->trial->subject, setup) & FR_UPSIDE_DOWN;
+    const bool upside_down = fr_symptoms_in_numbers(&attempt->trial->subject, setup) & FR_UPSIDE_DOWN;
     if ((height < 0) == should_be_negative) {
         return false;
     }
@@ -75,9 +75,7 @@ bool fr_repair_viewport_y(const fr_attempt *attempt) {
                "and %s.",
                upside_down ? "is" : "may be", height,
                should_be_negative ? "nothing else turns Vulkan's downward Y up" : "so it flips Y once too often");
-        fr_say(&advice->fix, "Use ");
-        fr_say_viewport(&advice->fix, setup);
-        fr_say(&advice->fix, ".");
+        fr_say_use(&advice->fix, fr_say_viewport, setup);
     }
     return true;
 }
@@ -95,9 +93,7 @@ static void advise_scissor(const fr_attempt *attempt, fr_rect given) {
     } else {
         fr_say(&advice->message, "and the geometry is all outside it.");
     }
-    fr_say(&advice->fix, "Use ");
-    fr_say_scissor(&advice->fix, attempt->setup);
-    fr_say(&advice->fix, ".");
+    fr_say_use(&advice->fix, fr_say_scissor, attempt->setup);
 }
 
 bool fr_repair_scissor(const fr_attempt *attempt) {
@@ -124,7 +120,7 @@ static void advise_winding(const fr_attempt *attempt, const fr_setup *before) {
            lone ? "The triangle is" : "The triangles nearest the camera are", fr_name_of_winding(seen),
            fr_name_of_winding(before->front_face), before->cull == FR_CULL_BACK ? "back" : "front",
            lone ? "it is dropped" : "they are dropped and only a far side can show");
-    if (fr_dmat4_volume(&before->matrices[MODEL]) < 0) {
+    if (fr_dmat4_determinant3(&before->matrices[MODEL]) < 0) {
         fr_say(&advice->message, " The model matrix is a mirror, which reverses the winding.");
     }
     fr_say(&advice->fix, before->cull == FR_CULL_FRONT ? "Cull back faces instead, or use " : "Use ");
