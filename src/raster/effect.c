@@ -32,12 +32,6 @@ static fr_dvec3 axis_of(const fr_dmat4 *matrix, size_t axis) {
     return (fr_dvec3){m[0], m[1], m[2]};
 }
 
-static void narrow(fr_dvec3 v, float narrowed[3]) {
-    narrowed[0] = (float)v.x;
-    narrowed[1] = (float)v.y;
-    narrowed[2] = (float)v.z;
-}
-
 // The rows of the upper left's inverse, times whatever positive number makes the longest a unit vector. They serve
 // directions that are normalized later, and exist even for a matrix that flattens the model.
 static void scaled_inverse(const fr_dmat4 *matrix, fr_dvec3 rows[3]) {
@@ -59,7 +53,7 @@ static void plan_spaces(const fr_dmat4 *world, const fr_dmat4 *view, const fr_dm
     scaled_inverse(world, world_to_model);
     scaled_inverse(view, view_to_world);
     for (size_t i = 0; i < 3; i++) {
-        narrow(world_to_model[i], uniforms->normal_axes[i]);
+        uniforms->normal_axes[i] = fr_vec3_from(world_to_model[i]);
         // The eye is the origin of view space.
         for (size_t j = 0; j < 4; j++) {
             uniforms->to_eye[i][j] = (float)-fr_dvec3_dot(view_to_world[i], axis_of(model_to_view, j));
@@ -78,12 +72,12 @@ static void plan_colors(const fr_effect *effect, fr_effect_uniforms *uniforms) {
     const fr_effect_lighting *lighting = effect->lighting;
     const fr_dvec3 ambient_and_emissive = fr_dvec3_scale(
         fr_dvec3_add(product(diffuse, lighting ? lighting->ambient : white), fr_dvec3_from(effect->emissive)), color.w);
-    narrow(lighting ? fr_dvec3_from(white) : ambient_and_emissive, uniforms->color);
-    uniforms->color[3] = color.w;
+    uniforms->color = fr_vec3_from(lighting ? fr_dvec3_from(white) : ambient_and_emissive);
+    uniforms->alpha = color.w;
     if (!lighting) {
         return;
     }
-    narrow(ambient_and_emissive, uniforms->ambient_and_emissive);
+    uniforms->ambient_and_emissive = fr_vec3_from(ambient_and_emissive);
     uniforms->lit_at_pixels = effect->per_pixel_lighting;
     uniforms->lit_at_vertices = !effect->per_pixel_lighting;
     uniforms->specular_power = effect->specular_power > 0 ? effect->specular_power : DEFAULT_SPECULAR_POWER;
@@ -91,9 +85,9 @@ static void plan_colors(const fr_effect *effect, fr_effect_uniforms *uniforms) {
         if (fr_effect_light_is_on(light)) {
             struct fr_effect_light_uniforms *uniform = &uniforms->lights[uniforms->light_count++];
             const fr_dvec3 specular = product(light->specular, effect->specular ? *effect->specular : white);
-            narrow(fr_dvec3_normalize(fr_dvec3_from(fr_vec3_negate(light->direction))), uniform->to_light);
-            narrow(fr_dvec3_scale(product(light->diffuse, diffuse), color.w), uniform->diffuse);
-            narrow(specular, uniform->specular);
+            uniform->to_light = fr_vec3_from(fr_dvec3_normalize(fr_dvec3_from(fr_vec3_negate(light->direction))));
+            uniform->diffuse = fr_vec3_from(fr_dvec3_scale(product(light->diffuse, diffuse), color.w));
+            uniform->specular = fr_vec3_from(specular);
             uniform->has_highlight = !fr_dvec3_is_zero(specular);
             uniforms->has_highlights |= uniform->has_highlight;
         }
@@ -102,7 +96,7 @@ static void plan_colors(const fr_effect *effect, fr_effect_uniforms *uniforms) {
 
 static void plan_fog(const fr_effect_fog *fog, fr_convention convention, const fr_dmat4 *model_to_view,
                      fr_effect_uniforms *uniforms) {
-    narrow(fr_dvec3_from(fog->color), uniforms->fog_color);
+    uniforms->fog_color = fog->color;
     if (fog->start == fog->end) {
         uniforms->fog_plane[3] = 1;
         return;

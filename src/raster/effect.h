@@ -19,22 +19,24 @@ typedef struct fr_effect_uniforms {
         fr_component_range uv, color, highlight, normal, to_eye, fog;
     } varyings;
 
-    float color[4]; // before the vertex's colour, the texel and the lighting
+    fr_vec3 color; // before the vertex's colour, the texel and the lighting
+    float alpha;
     const fr_texture *texture;
     const fr_sampler *sampler;
 
     bool lit_at_vertices, lit_at_pixels, has_highlights;
-    float normal_axes[3][3]; // where a normal's X, Y and Z go in the world
-    float to_eye[3][4];      // for each world axis, a plane that gives the way from a position to the eye
-    float ambient_and_emissive[3];
+    fr_vec3 normal_axes[3]; // where a normal's X, Y and Z go in the world
+    float to_eye[3][4];     // for each world axis, a plane that gives the way from a position to the eye
+    fr_vec3 ambient_and_emissive;
     struct fr_effect_light_uniforms {
-        float to_light[3], diffuse[3], specular[3];
+        fr_vec3 to_light, diffuse, specular;
         bool has_highlight;
     } lights[FR_EFFECT_LIGHTS];
     uint32_t light_count;
     float specular_power;
 
-    float fog_plane[4], fog_color[3];
+    float fog_plane[4];
+    fr_vec3 fog_color;
 
     // Alpha is less than the reference below the first of these, and greater from the second on.
     float alpha_limits[2];

@@ -1,76 +1,49 @@
 // The stock effect's two shaders. They see the rasterizer as a user's do.
 #include "raster/effect.h"
 
+#include "batch/vec3.h"
 #include "raster/kernels/power.h"
 
-typedef struct vec3 {
-    vfloat v[3];
-} vec3;
-
-FR_INLINE vec3 load3(fr_lanes *rows, uint32_t lane) {
-    return (vec3){{vf_load(rows[0] + lane), vf_load(rows[1] + lane), vf_load(rows[2] + lane)}};
+FR_INLINE vvec3 load3(fr_lanes *rows, uint32_t lane) {
+    return (vvec3){vf_load(rows[0] + lane), vf_load(rows[1] + lane), vf_load(rows[2] + lane)};
 }
 
-FR_INLINE void store3(fr_lanes *rows, uint32_t lane, vec3 a) {
-    FR_UNROLL
-    for (int i = 0; i < 3; i++) {
-        vf_store(rows[i] + lane, a.v[i]);
-    }
+FR_INLINE void store3(fr_lanes *rows, uint32_t lane, vvec3 v) {
+    vf_store(rows[0] + lane, v.x);
+    vf_store(rows[1] + lane, v.y);
+    vf_store(rows[2] + lane, v.z);
 }
 
-FR_INLINE vec3 splat3(const float a[3]) {
-    return (vec3){{vf_splat(a[0]), vf_splat(a[1]), vf_splat(a[2])}};
+FR_INLINE vfloat inverse_length(vvec3 v) {
+    return vf_inverse_sqrt(v3_dot(v, v));
 }
 
-FR_INLINE vec3 multiply3(vec3 a, vec3 b) {
-    return (vec3){{a.v[0] * b.v[0], a.v[1] * b.v[1], a.v[2] * b.v[2]}};
-}
-
-FR_INLINE vec3 add_scaled3(vec3 a, vec3 b, vfloat scale) {
-    return (vec3){{vf_fma(b.v[0], scale, a.v[0]), vf_fma(b.v[1], scale, a.v[1]), vf_fma(b.v[2], scale, a.v[2])}};
-}
-
-FR_INLINE vec3 scale3(vec3 a, vfloat scale) {
-    return multiply3(a, (vec3){{scale, scale, scale}});
-}
-
-FR_INLINE vec3 saturate3(vec3 a) {
-    return (vec3){{vf_saturate(a.v[0]), vf_saturate(a.v[1]), vf_saturate(a.v[2])}};
-}
-
-FR_INLINE vfloat dot3(vec3 a, vec3 b) {
-    return vf_dot3(a.v, b.v);
-}
-
-FR_INLINE vfloat inverse_length(vec3 a) {
-    return vf_inverse_sqrt(dot3(a, a));
-}
-
-FR_INLINE vfloat at_plane(const float plane[4], vec3 position) {
-    return dot3(splat3(plane), position) + plane[3];
+FR_INLINE vfloat at_plane(const float plane[4], vvec3 position) {
+    return v3_dot(v3_splat((fr_vec3){plane[0], plane[1], plane[2]}), position) + plane[3];
 }
 
 // ---- Lighting -------------------------------------------------------------------------------------------------------
 
 typedef struct lighting {
-    vec3 diffuse, highlight;
+    vvec3 diffuse, highlight;
 } lighting;
 
 // In world space. Neither vector need have unit length.
-FR_INLINE lighting apply_lights(const fr_effect_uniforms *effect, vec3 normal, vec3 to_eye) {
-    normal = scale3(normal, inverse_length(normal));
+FR_INLINE lighting apply_lights(const fr_effect_uniforms *effect, vvec3 normal, vvec3 to_eye) {
+    normal = v3_normalize(normal);
     const vfloat to_eye_scale = effect->has_highlights ? inverse_length(to_eye) : vf_splat(0);
-    lighting sum = {.diffuse = splat3(effect->ambient_and_emissive)};
+    lighting sum = {.diffuse = v3_splat(effect->ambient_and_emissive)};
     for (uint32_t i = 0; i < effect->light_count; i++) {
         const struct fr_effect_light_uniforms *light = &effect->lights[i];
-        const vfloat n_dot_l = dot3(normal, splat3(light->to_light));
-        sum.diffuse = add_scaled3(sum.diffuse, splat3(light->diffuse), vf_max(n_dot_l, vf_splat(0)));
+        const vfloat n_dot_l = v3_dot(normal, v3_splat(light->to_light));
+        sum.diffuse = v3_add_scaled(sum.diffuse, v3_splat(light->diffuse), vf_max(n_dot_l, vf_splat(0)));
         if (light->has_highlight) {
             const vmask faces_light = vf_less_equal(vf_splat(0), n_dot_l);
-            const vec3 halfway = add_scaled3(splat3(light->to_light), to_eye, to_eye_scale);
-            const vfloat n_dot_h = vf_select(faces_light, dot3(normal, halfway) * inverse_length(halfway), vf_splat(0));
-            sum.highlight = add_scaled3(sum.highlight, splat3(light->specular),
-                                        fr_fraction_to_power(n_dot_h, effect->specular_power));
+            const vvec3 halfway = v3_add_scaled(v3_splat(light->to_light), to_eye, to_eye_scale);
+            const vfloat n_dot_h =
+                vf_select(faces_light, v3_dot(normal, halfway) * inverse_length(halfway), vf_splat(0));
+            sum.highlight = v3_add_scaled(sum.highlight, v3_splat(light->specular),
+                                          fr_fraction_to_power(n_dot_h, effect->specular_power));
         }
     }
     return sum;
@@ -78,31 +51,28 @@ FR_INLINE lighting apply_lights(const fr_effect_uniforms *effect, vec3 normal, v
 
 // ---- Vertices -------------------------------------------------------------------------------------------------------
 
-FR_INLINE vec3 world_normal(const fr_effect_uniforms *effect, fr_vertex_batch *batch, uint32_t lane) {
-    const vec3 normal = load3(batch->attributes + effect->attributes.normal.first, lane);
-    const vec3 from_x = scale3(splat3(effect->normal_axes[0]), normal.v[0]);
-    const vec3 from_xy = add_scaled3(from_x, splat3(effect->normal_axes[1]), normal.v[1]);
-    return add_scaled3(from_xy, splat3(effect->normal_axes[2]), normal.v[2]);
+FR_INLINE vvec3 world_normal(const fr_effect_uniforms *effect, fr_vertex_batch *batch, uint32_t lane) {
+    const vvec3 normal = load3(batch->attributes + effect->attributes.normal.first, lane);
+    return v3_combine(normal, effect->normal_axes[0], effect->normal_axes[1], effect->normal_axes[2]);
 }
 
-FR_INLINE vec3 vector_to_eye(const fr_effect_uniforms *effect, vec3 position) {
+FR_INLINE vvec3 vector_to_eye(const fr_effect_uniforms *effect, vvec3 position) {
     const float(*rows)[4] = effect->to_eye;
-    return (vec3){{at_plane(rows[0], position), at_plane(rows[1], position), at_plane(rows[2], position)}};
+    return (vvec3){at_plane(rows[0], position), at_plane(rows[1], position), at_plane(rows[2], position)};
 }
 
 FR_INLINE void shade_vertices(const fr_effect_uniforms *effect, fr_vertex_batch *batch, uint32_t lane) {
     fr_lanes *out = batch->varyings;
-    const vec3 position = load3(batch->attributes, lane);
-    vec3 color = splat3(effect->color);
+    const vvec3 position = load3(batch->attributes, lane);
+    vvec3 color = v3_splat(effect->color);
     if (effect->lit_at_vertices) {
         const lighting lit = apply_lights(effect, world_normal(effect, batch, lane), vector_to_eye(effect, position));
         color = lit.diffuse;
         if (effect->has_highlights) {
-            store3(out + effect->varyings.highlight.first, lane, saturate3(lit.highlight));
+            store3(out + effect->varyings.highlight.first, lane, v3_clamp(lit.highlight, 0, 1));
         }
     } else if (effect->lit_at_pixels) {
-        const vec3 normal = world_normal(effect, batch, lane);
-        store3(out + effect->varyings.normal.first, lane, scale3(normal, inverse_length(normal)));
+        store3(out + effect->varyings.normal.first, lane, v3_normalize(world_normal(effect, batch, lane)));
         if (effect->has_highlights) {
             store3(out + effect->varyings.to_eye.first, lane, vector_to_eye(effect, position));
         }
@@ -110,13 +80,13 @@ FR_INLINE void shade_vertices(const fr_effect_uniforms *effect, fr_vertex_batch 
 
     const fr_component_range vertex_color = effect->attributes.color;
     if (vertex_color.count) {
-        color = multiply3(color, load3(batch->attributes + vertex_color.first, lane));
+        color = v3_mul(color, load3(batch->attributes + vertex_color.first, lane));
     }
     if (effect->varyings.color.count) {
-        store3(out + effect->varyings.color.first, lane, saturate3(color));
+        store3(out + effect->varyings.color.first, lane, v3_clamp(color, 0, 1));
     }
     if (vertex_color.count == 4) {
-        const vfloat alpha = vf_load(batch->attributes[vertex_color.first + 3] + lane) * effect->color[3];
+        const vfloat alpha = vf_load(batch->attributes[vertex_color.first + 3] + lane) * effect->alpha;
         vf_store(out[effect->varyings.color.first + 3] + lane, vf_saturate(alpha));
     }
     if (effect->varyings.fog.count) {
@@ -147,22 +117,22 @@ FR_INLINE vfloat alpha_test(const fr_effect_uniforms *effect, vfloat alpha) {
 FR_INLINE void shade_pixels(const fr_effect_uniforms *effect, fr_pixel_batch *batch, uint32_t lane) {
     fr_lanes *in = batch->varyings;
     const fr_component_range varying = effect->varyings.color;
-    vec3 color = varying.count ? load3(in + varying.first, lane) : saturate3(splat3(effect->color));
-    vfloat alpha = varying.count == 4 ? vf_load(in[varying.first + 3] + lane) : vf_saturate(vf_splat(effect->color[3]));
+    vvec3 color = varying.count ? load3(in + varying.first, lane) : v3_clamp(v3_splat(effect->color), 0, 1);
+    vfloat alpha = varying.count == 4 ? vf_load(in[varying.first + 3] + lane) : vf_saturate(vf_splat(effect->alpha));
     if (effect->texture) {
-        color = multiply3(color, load3(batch->color, lane));
+        color = v3_mul(color, load3(batch->color, lane));
         alpha *= vf_load(batch->color[3] + lane);
     }
     if (effect->lit_at_pixels) {
-        const vec3 to_eye = effect->has_highlights ? load3(in + effect->varyings.to_eye.first, lane) : (vec3){0};
+        const vvec3 to_eye = effect->has_highlights ? load3(in + effect->varyings.to_eye.first, lane) : (vvec3){0};
         const lighting lit = apply_lights(effect, load3(in + effect->varyings.normal.first, lane), to_eye);
-        color = add_scaled3(multiply3(color, lit.diffuse), lit.highlight, alpha);
+        color = v3_add_scaled(v3_mul(color, lit.diffuse), lit.highlight, alpha);
     } else if (effect->has_highlights) {
-        color = add_scaled3(color, load3(in + effect->varyings.highlight.first, lane), alpha);
+        color = v3_add_scaled(color, load3(in + effect->varyings.highlight.first, lane), alpha);
     }
     if (effect->varyings.fog.count) {
         const vfloat fog = vf_load(in[effect->varyings.fog.first] + lane);
-        color = add_scaled3(scale3(color, 1 - fog), splat3(effect->fog_color), fog * alpha);
+        color = v3_add_scaled(v3_scale(color, 1 - fog), v3_splat(effect->fog_color), fog * alpha);
     }
     store3(batch->color, lane, color);
     vf_store(batch->color[3] + lane, alpha);
