@@ -29,15 +29,12 @@ typedef struct header {
 
 #define HEADER_BYTES FR_ALIGNMENT
 
-#define LEAST_TRIED_BYTES ((size_t)1 << 20)
-#define LEAST_TRIAL_BYTES ((size_t)32 << 20) // freeing a smaller mapping would make glibc keep such blocks on its heap
-
 // The counts are not part of what `const` promises.
 static fr_context *counts_of(const fr_context *context) {
     return (fr_context *)context;
 }
 
-static bool take(const fr_context *context, uint64_t size) {
+bool fr_memory_reserve(const fr_context *context, uint64_t size) {
     if (fr_is_cancelled(context)) {
         return false;
     }
@@ -56,40 +53,19 @@ void fr_memory_give_back(const fr_context *context, uint64_t size) {
     atomic_fetch_sub_explicit(&counts_of(context)->held_bytes, size, memory_order_relaxed);
 }
 
-static void note_system_refusal(const fr_context *context, uint64_t size) {
-    counts_of(context)->limit_refused = false;
-    fr_memory_give_back(context, size);
-}
-
-// Some libraries abort when they are refused, so the system is asked first. Pages that are never touched cost nothing.
-bool fr_memory_reserve(const fr_context *context, uint64_t size) {
-    if (!take(context, size)) {
-        return false;
-    }
-    if (size < LEAST_TRIED_BYTES) {
-        return true;
-    }
-    void *trial = size <= PTRDIFF_MAX ? fr_os_allocate(NULL, FR_MAX(size, LEAST_TRIAL_BYTES), FR_ALIGNMENT) : NULL;
-    if (!trial) {
-        note_system_refusal(context, size);
-        return false;
-    }
-    fr_os_release(trial);
-    return true;
-}
-
 void *fr_alloc(const fr_context *context, size_t count, size_t item_size) {
     size_t size = 0;
     if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX - HEADER_BYTES) {
         return NULL;
     }
     size = HEADER_BYTES + FR_MAX(size, 1);
-    if (!take(context, size)) {
+    if (!fr_memory_reserve(context, size)) {
         return NULL;
     }
     char *given = context->allocator.allocate(context->allocator.user, size, alignof(header));
     if (!given) {
-        note_system_refusal(context, size);
+        counts_of(context)->limit_refused = false;
+        fr_memory_give_back(context, size);
         return NULL;
     }
     const header kept = {size, FR_ALIGNMENT - (uintptr_t)given % FR_ALIGNMENT};

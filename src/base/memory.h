@@ -26,8 +26,8 @@ FR_FOR_IO void fr_free(const fr_context *context, void *memory);
 // The bytes that were asked for.
 size_t fr_size_of_block(const void *memory);
 
-// Counts against `limits.memory` what a library is about to allocate for itself. False if the limit or the system would
-// refuse that much. What was reserved must be given back.
+// Counts against `limits.memory` what a library is about to allocate for itself. False if that is past the limit.
+// What was reserved must be given back.
 FR_FOR_IO bool fr_memory_reserve(const fr_context *context, uint64_t size);
 FR_FOR_IO void fr_memory_give_back(const fr_context *context, uint64_t size);
 

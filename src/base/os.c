@@ -34,7 +34,7 @@ static void try_huge_pages(fr_os_paging *paging, void *memory, size_t size) {
 }
 
 void *fr_os_allocate(fr_os_paging *paging, size_t size, size_t alignment) {
-    const bool huge = paging && size >= FR_HUGE_PAGE_BYTES;
+    const bool huge = size >= FR_HUGE_PAGE_BYTES;
     const size_t spare = -size % FR_HUGE_PAGE_BYTES;
     if (huge && spare < size / 4) { // a little waste makes the last page huge too
         size += spare;

@@ -16,7 +16,6 @@ typedef struct fr_os_paging {
     _Atomic double small_pages_until; // by fr_os_seconds
 } fr_os_paging;
 
-// With no `paging`, no page of the block is brought in.
 void *fr_os_allocate(fr_os_paging *paging, size_t size, size_t alignment);
 void fr_os_release(void *memory);
 

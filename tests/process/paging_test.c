@@ -64,7 +64,6 @@ static void large_blocks_alone_ask_for_huge_pages(void **state) {
     assert_int_equal(pages_of(&paging, FR_HUGE_PAGE_BYTES - 1, QUICK), UNASKED);
     assert_int_equal(pages_of(&paging, FR_HUGE_PAGE_BYTES, QUICK), HUGE_PAGES);
     assert_int_equal(pages_of(&paging, LARGE + 1, QUICK), HUGE_PAGES);
-    assert_int_equal(pages_of(NULL, LARGE, QUICK), UNASKED);
 }
 
 static void a_slow_huge_page_means_small_ones_for_a_while(void **state) {
