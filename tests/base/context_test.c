@@ -1,5 +1,6 @@
 // The context, and the memory, messages and images that go through it.
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "support/metered_allocator.h"
 #include "support/test.h"
@@ -196,6 +197,64 @@ TEST(a_message_is_one_bounded_line) {
     fr_context_destroy(context);
 }
 
+static void assert_span(const fr_error *report, int index, const char *field, const char *words) {
+    const fr_field_span span = report->spans[index];
+    assert_string_equal(span.field, field);
+    assert_int_equal(span.end - span.begin, strlen(words));
+    assert_memory_equal(report->message + span.begin, words, strlen(words));
+}
+
+TEST(a_wrapped_error_keeps_its_field_and_the_place_of_its_words) {
+    fr_error report;
+    assert_int_equal(FR_INVALID(&report, "size", " is %d, but must be under ", 9), FR_ERROR_ARGUMENT);
+    fr_error_append_field(&report, "limits.size", "the limit");
+    assert_int_equal(FR_WRAP(&report, &report, "%s: ", "size"), FR_ERROR_ARGUMENT);
+    assert_string_equal(report.message, "size: size is 9, but must be under the limit");
+    assert_string_equal(report.field, "size");
+    assert_int_equal(report.spans[0].begin, 6);
+    assert_span(&report, 0, "size", "size");
+    assert_span(&report, 1, "limits.size", "the limit");
+    assert_null(report.spans[2].field);
+
+    fr_error_wrap(&report, &report, "%1000d", 1); // which pushes the last words off the end
+    assert_span(&report, 0, "size", "size");
+    assert_null(report.spans[1].field);
+    fr_error_set(&report, FR_ERROR_FILE, "another");
+    assert_true(!report.field && !report.spans[0].field);
+}
+
+TEST(a_lack_of_memory_gets_its_remedy_once_whatever_the_file_is_called) {
+    fr_context *context = NULL;
+    assert_ok(fr_context_create(&(fr_context_desc){.limits.memory = 1000000}, &context, &error));
+    assert_null(fr_alloc(context, 1000000, 1));
+    fr_error report;
+    fr_error_set(&report, FR_ERROR_MEMORY, "%s: out of memory", "a; raise limits.memory");
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(fr_conclude(context, FR_ERROR_MEMORY, &report), FR_ERROR_MEMORY);
+        assert_string_equal(report.message,
+                            "a; raise limits.memory: out of memory: the limit is 1000000 bytes; raise limits.memory");
+    }
+    assert_string_equal(report.field, "limits.memory");
+    assert_int_equal(report.spans[0].end, strlen(report.message));
+    fr_context_destroy(context);
+}
+
+static void keep_report(void *user, fr_warning code, const fr_error *report) {
+    assert_int_equal(code, FR_WARNING_UNREAD_FILE);
+    *(fr_error *)user = *report;
+}
+
+TEST(a_warning_carries_the_failure_that_was_passed_over) {
+    fr_error kept = {0};
+    fr_context *context = NULL;
+    assert_ok(fr_context_create(&(fr_context_desc){.on_report = keep_report, .warning_user = &kept}, &context, &error));
+    fr_warn_unread(context, &(fr_error){FR_ERROR_FILE, "a.png is outside", .field = "confine"}, "it");
+    assert_int_equal(kept.status, FR_ERROR_FILE);
+    assert_string_equal(kept.field, "confine");
+    assert_string_equal(kept.message, "a.png is outside; going on without it");
+    fr_context_destroy(context);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_descriptor_is_refused_by_name),
@@ -209,6 +268,9 @@ int main(void) {
         cmocka_unit_test(memory_is_counted_while_it_is_held_and_the_limit_is_named),
         cmocka_unit_test(a_limit_of_zero_is_its_default),
         cmocka_unit_test(a_message_is_one_bounded_line),
+        cmocka_unit_test(a_wrapped_error_keeps_its_field_and_the_place_of_its_words),
+        cmocka_unit_test(a_lack_of_memory_gets_its_remedy_once_whatever_the_file_is_called),
+        cmocka_unit_test(a_warning_carries_the_failure_that_was_passed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,3 +67,17 @@ def test_names_of_files(stem):
     assert [path.parent.parent for path in Path().rglob("*.png")] == [Path("out")]
     write(name, "ply\nformat " + NAME)
     assert parsed(output(line, 1))["status"] == "error"
+
+
+@pytest.mark.parametrize("name", ["(confine=DIR allows it)", "a; raise limits.memory", "a depth_scale of", "camera"])
+def test_a_name_that_reads_as_a_field_is_not_made_a_flag(name):
+    def said(line, status):
+        return run(line, status).stderr.decode()
+
+    model = shlex.quote(write(f"{name}.obj", f"mtllib ../{name}\n{TRIANGLE}{FACE}{FACE}"))
+    outside = f'{name}.obj: the material library "../{name}" is outside the model\'s folder (--confine DIR allows it)'
+    assert outside in said(f"info {model}", 0)
+    assert f"frusta: {name}.obj: at least 2 triangles" in said(f"info {model} --max-triangles 1", 1)
+    deep = said(f"render {model} --size 8x8 --depth {shlex.quote(name)}.png --depth-scale 1e9", 1)
+    assert re.search(rf"frusta: {re.escape(name)}\.png: the greatest depth.*; use --depth-scale \d", deep)
+    assert said(f"render {model} --camera {shlex.quote(name)}", 2).count("--max-") == 0

@@ -109,3 +109,54 @@ def test_a_warning_can_be_made_an_error():
             scene.render()
         scene.models[0].visible = True
         assert scene.render(CAMERA, "depth").depth.any()
+
+
+BEHIND = np.array([[0, 0, 1, -9], [1, 0, 0, 0], [0, 1, 0, 0]])  # it faces the origin in OpenCV's axes
+TWO_FACES = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 3 2 1\n"
+
+
+@pytest.mark.parametrize(
+    ("attempt", "code", "field"),
+    [
+        (lambda s: s.add("damaged.obj"), "damaged", None),
+        (lambda s: frusta.load("m.obj", limits=frusta.Limits(triangles=1)), "limit", "limits.triangles"),
+        (lambda s: frusta.load("m.obj", limits=frusta.Limits(file_size=9)), "limit", "limits.file_size"),
+        (lambda s: frusta.load("m.obj", limits=frusta.Limits(texture_size=2)), "limit", "limits.texture_size"),
+        (lambda s: frusta.load("m.obj", limits=frusta.Limits(memory=9)), "memory", "limits.memory"),
+        (lambda s: frusta.load("in/m.obj", confine="in"), "file", "confine"),
+        (lambda s: s.render(CAMERA, exposure=100), "argument", "exposure"),
+        (lambda s: s.render(Camera.look_at((1, 2, 3), (1, 2, 3))), "argument", "camera.eye"),
+        (lambda s: s.render([CAMERA, Camera.opencv(K, np.eye(3, 4) * 2, SIZE)]), "argument", "camera.pose"),
+    ],
+)
+def test_an_exception_of_the_library_has_a_code_and_a_field(attempt, code, field):
+    scene = frusta.load(VERTICES, FACES)
+    scene.render(CAMERA).save("map.png")
+    Path("in").mkdir()
+    Path("in/m.obj").write_text(f"mtllib ../m.mtl\n{TWO_FACES}")
+    Path("m.mtl").write_text("newmtl a\nmap_Kd map.png\n")
+    Path("m.obj").write_text("mtllib m.mtl\nusemtl a\nvt 0 0\n" + TWO_FACES.replace("f 1 2 3", "f 1/1 2/1 3/1"))
+    Path("damaged.obj").write_text("v 0 0 0\nf 1 2 3\n")
+    with pytest.raises((ValueError, OSError, MemoryError)) as raised:
+        attempt(scene)
+    for error in (raised.value, copy.deepcopy(raised.value)):  # as it would come back from another process
+        assert (error.code, error.field) == (code, field)
+
+
+@pytest.mark.parametrize(
+    ("attempt", "code", "field"),
+    [
+        (lambda s: s.add("short.obj"), "flawed_input", None),
+        (lambda s: s.add("missing.obj"), "unread_file", None),
+        (lambda s: s.add("outside.obj"), "unread_file", "confine"),
+        (lambda s: s.render(CAMERA, lights="scene"), "lighting", "lights"),
+        (lambda s: s.render(Camera.look_at((0, 0, 9), (0, 0, 20))), "nothing_visible", None),
+        (lambda s: s.render(Camera.opengl(BEHIND, SIZE)), "nothing_visible", "camera.axes"),
+    ],
+)
+def test_a_warning_has_a_code_and_a_field(attempt, code, field):
+    for name, line in {"short": "f 1 2", "missing": "mtllib none.mtl", "outside": "mtllib ../none.mtl"}.items():
+        Path(f"{name}.obj").write_text(f"{TWO_FACES}{line}\n")
+    with pytest.warns(frusta.FrustaWarning) as caught:
+        attempt(frusta.load(VERTICES, FACES))
+    assert [(each.message.code, each.message.field) for each in caught] == [(code, field)]
