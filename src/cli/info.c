@@ -25,8 +25,8 @@ static const cli_option options[] = {
 
 static const cli_syntax syntax = {
     .introduction = "Usage: frusta info FILE [--json]\n\n"
-                    "Prints the counts, bounds, objects, materials, cameras and animations of a glTF, OBJ, STL or PLY\n"
-                    "file. - reads standard input.\n",
+                    "Prints the counts, bounds, objects, materials, cameras and animations of a model file.\n"
+                    "- reads standard input.\n",
     .examples = "  frusta info part.stl\n"
                 "  frusta info scan.ply --json | jq .bounds\n",
     .options = options,

@@ -1,5 +1,6 @@
 // The frusta program: a client of the public headers and nothing else.
 #include "commands.h"
+#include "frusta/io.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +19,11 @@ static const struct command {
 };
 
 static void print_help(void) {
-    printf("Usage: frusta COMMAND [arguments]\n\nDraws 3D models on the CPU, or with Vulkan.\n\nCommands:\n");
+    printf("Usage: frusta COMMAND [arguments]\n\nDraws 3D models on the CPU, or with Vulkan. It reads ");
+    for (uint32_t i = 0; fr_model_format_name(i); i++) {
+        printf("%s%s", i == 0 ? "" : fr_model_format_name(i + 1) ? ", " : " and ", fr_model_format_name(i));
+    }
+    printf(".\n\nCommands:\n");
     for (const struct command *command = commands; command->name; command++) {
         printf("  %-8s %s\n", command->name, command->summary);
     }

@@ -11,7 +11,7 @@
 
 static const cli_render_command command = {
     .introduction = "Usage: frusta render FILE... [options]\n\n"
-                    "Draws glTF, OBJ, STL and PLY files as one scene. - reads standard input.\n"
+                    "Draws model files as one scene; 'frusta --help' lists the formats. - reads standard input.\n"
                     "FRUSTA_ISA=portable|avx2|avx512|neon in the environment chooses the instruction set.\n",
     .examples = "  frusta render part.stl\n"
                 "  frusta render part.stl --view top --ortho auto --background transparent -o top.png\n"

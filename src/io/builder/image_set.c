@@ -8,12 +8,12 @@
 #include <stdlib.h>
 
 uint32_t fr_image_set_add(fr_context *context, fr_image_set *set, fr_model_image *image) {
-    const size_t count = set->images.count;
+    const size_t count = set->entries.count;
     char key[96];
     (void)snprintf(key, sizeof key, "%u %p %zu %zu", image->file, (const void *)image->encoded.bytes,
                    image->encoded.size, image->error.status == FR_OK ? 0 : count + 1);
     const uint32_t index = fr_names_add(context, &set->keys, fr_span_of(key));
-    if (index == count && FR_PUSH(context, set->images, *image)) {
+    if (index == count && FR_PUSH(context, set->entries, *image)) {
         return index;
     }
     fr_input_file_close(context, &image->encoded);
@@ -60,12 +60,12 @@ static int compare_sizes(const void *a, const void *b) {
 
 fr_status fr_image_set_decode(fr_image_set *set, fr_source *source, fr_budget *budget, uint32_t *culprit,
                               fr_error *cause) {
-    const size_t count = set->images.count;
+    const size_t count = set->entries.count;
     for (size_t i = 0; i < count; i++) {
-        fetch(source, &set->images.items[i]);
+        fetch(source, &set->entries.items[i]);
     }
     for (*culprit = 0; *culprit < count; ++*culprit) {
-        const fr_input_file *file = &set->images.items[*culprit].encoded;
+        const fr_input_file *file = &set->entries.items[*culprit].encoded;
         const fr_image shape = fr_image_measure(file->bytes, file->size);
         FR_TRY(fr_budget_image(budget, shape.width, shape.height, cause));
     }
@@ -76,7 +76,7 @@ fr_status fr_image_set_decode(fr_image_set *set, fr_source *source, fr_budget *b
         return FR_OUT_OF_MEMORY(cause);
     }
     for (size_t i = 0; i < count; i++) {
-        jobs[i] = (decoding){source->context, &set->images.items[i]};
+        jobs[i] = (decoding){source->context, &set->entries.items[i]};
     }
     qsort(jobs, count, sizeof *jobs, compare_sizes);
     fr_parallel_for(source->context, count, run_decoding, jobs);
@@ -92,14 +92,14 @@ fr_status fr_model_image_adopt(fr_scene *scene, fr_model_image *image, fr_error 
 }
 
 void fr_image_set_release(fr_context *context, fr_image_set *set) {
-    for (size_t i = 0; i < set->images.count; i++) {
-        fr_model_image *image = &set->images.items[i];
+    for (size_t i = 0; i < set->entries.count; i++) {
+        fr_model_image *image = &set->entries.items[i];
         fr_input_file_close(context, &image->encoded);
         if (!image->added) {
             fr_image_destroy(context, &image->image);
         }
     }
-    fr_free(context, set->images.items);
+    fr_free(context, set->entries.items);
     fr_names_release(context, &set->keys);
     *set = (fr_image_set){0};
 }

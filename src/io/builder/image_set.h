@@ -16,7 +16,7 @@ typedef struct fr_model_image {
 // Zeroed, it is empty.
 typedef struct fr_image_set {
     fr_names keys;
-    FR_ARRAY(fr_model_image) images; // for each key
+    FR_ARRAY(fr_model_image) entries; // for each key
 } fr_image_set;
 
 // Takes the image over. Returns its index, or that of an earlier one from the same bytes. FR_NO_INDEX when there is no

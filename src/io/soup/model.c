@@ -54,7 +54,7 @@ uint32_t fr_model_material_named(fr_model *model, fr_span name) {
     return material;
 }
 
-bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *kind_of_file, fr_span name) {
+bool fr_model_warn_missing(fr_model *model, uint32_t referrer, const char *kind_of_file, fr_span name) {
     fr_error cause;
     if (fr_source_give_up(model->builder->source, referrer, kind_of_file, name, &cause)) {
         return true;
@@ -62,13 +62,13 @@ bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *ki
     const size_t known = model->missing_files.strings.count;
     const uint32_t number = fr_names_add(model->context, &model->missing_files, name);
     if (number == known) {
-        fr_error_wrap(&cause, &cause, "%s: ", referrer ? referrer : model->name);
+        fr_error_wrap(&cause, &cause, "%s: ", fr_source_name(model->builder->source, referrer));
         fr_warn_unread(model->context, &cause, "it");
     }
     return number != FR_NO_INDEX;
 }
 
-bool fr_model_find_texture(fr_model *model, const char *referrer, fr_span name, uint32_t *texture) {
+bool fr_model_find_texture(fr_model *model, uint32_t referrer, fr_span name, uint32_t *texture) {
     const uint32_t file = fr_source_find(model->builder->source, referrer, name);
     if (file == FR_NO_INDEX) {
         *texture = FR_NO_INDEX;

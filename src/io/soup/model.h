@@ -113,9 +113,9 @@ bool fr_model_start_part(fr_model *model, uint32_t material);
 // The material with this name, added undefined if it is new. FR_NO_INDEX when there is no memory.
 uint32_t fr_model_material_named(fr_model *model, fr_span name);
 // Finds the texture that `referrer`, as in source.h, names, or warns and gives FR_NO_INDEX.
-bool fr_model_find_texture(fr_model *model, const char *referrer, fr_span name, uint32_t *texture);
+bool fr_model_find_texture(fr_model *model, uint32_t referrer, fr_span name, uint32_t *texture);
 // Warns of each name once, unless it is refused for leading out of the confinement.
-bool fr_model_warn_missing(fr_model *model, const char *referrer, const char *kind_of_file, fr_span name);
+bool fr_model_warn_missing(fr_model *model, uint32_t referrer, const char *kind_of_file, fr_span name);
 
 // Sets items `begin` to `end` of an array of `count` that stays NULL for as long as it would hold only zeros.
 bool fr_fill_run(const fr_context *context, uint32_t **array, size_t count, size_t begin, size_t end, uint32_t value);

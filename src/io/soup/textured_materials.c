@@ -226,7 +226,7 @@ static fr_status bleed_textures(const converter *self) {
 
 static fr_status decode_textures(const converter *self) {
     fr_builder *builder = self->model->builder;
-    fr_model_image *images = builder->images.images.items;
+    fr_model_image *images = builder->images.entries.items;
     uint32_t culprit = FR_NO_INDEX;
     fr_error cause;
     if (fr_image_set_decode(&builder->images, builder->source, &builder->budget, &culprit, &cause) != FR_OK) {
@@ -247,7 +247,7 @@ static fr_status decode_textures(const converter *self) {
 
 fr_status fr_model_add_materials(fr_model *model, const fr_material **added, fr_error *error) {
     fr_builder *builder = model->builder;
-    const size_t count = builder->images.images.count;
+    const size_t count = builder->images.entries.count;
     const converter self = {model, builder->scene, fr_alloc_zeroed(model->context, count, sizeof(texture)), count,
                             error};
     fr_status status = self.textures ? decode_textures(&self) : FR_OUT_OF_MEMORY(error);

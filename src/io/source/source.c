@@ -40,6 +40,10 @@ void fr_source_close(fr_source *source) {
 
 // ---- Finding --------------------------------------------------------------------------------------------------------
 
+const char *fr_source_name(const fr_source *source, uint32_t number) {
+    return number == FR_THE_MODEL ? source->model.name : source->files.items[number].path;
+}
+
 // False if it can be no file's.
 static bool unquote(fr_span *name) {
     if (fr_span_size(*name) >= 2 && name->begin[0] == '"' && name->end[-1] == '"') {
@@ -49,10 +53,12 @@ static bool unquote(fr_span *name) {
     return size > 0 && size < PATH_MAX && !memchr(name->begin, '\0', size);
 }
 
-// Where a name may start from: the referrer's folder, and then the model's if that is another. Returns their count.
-static size_t list_folders(const fr_source *source, const char *referrer, fr_span folders[2]) {
+// Where on disk a name may start from: the referrer's folder if it has one there, and then the model's if that is
+// another. Returns their count.
+static size_t list_folders(const fr_source *source, uint32_t referrer, fr_span folders[2]) {
+    const bool has_folder = referrer != FR_THE_MODEL && !source->files.items[referrer].in_memory;
     folders[1] = fr_folder_of(source->confinement.model);
-    folders[0] = referrer ? fr_folder_of(referrer) : folders[1];
+    folders[0] = has_folder ? fr_folder_of(fr_source_name(source, referrer)) : folders[1];
     const size_t size = fr_span_size(folders[0]);
     return size == fr_span_size(folders[1]) && memcmp(folders[0].begin, folders[1].begin, size) == 0 ? 1 : 2;
 }
@@ -85,21 +91,22 @@ static uint32_t note_found(fr_source *source, const char *path, const fr_memory_
     return number;
 }
 
-uint32_t fr_source_find(fr_source *source, const char *referrer, fr_span name) {
+uint32_t fr_source_find(fr_source *source, uint32_t referrer, fr_span name) {
     if (!unquote(&name) || source->refusal.status != FR_OK) {
         return FR_NO_INDEX;
     }
     fr_confinement *confinement = &source->confinement;
-    fr_span folders[2];
-    const size_t count = list_folders(source, referrer, folders);
-    // The caller's files may also be named from the model's folder, and not from where its own name starts.
-    for (size_t i = 0; i <= count; i++) {
+    // The caller's files may be named from the model's own folder, and not from where its name starts.
+    const char *const besides[] = {fr_source_name(source, referrer), source->model.name, ""};
+    for (size_t i = referrer == FR_THE_MODEL; i < FR_COUNT_OF(besides); i++) {
         const fr_memory_file *file =
-            fr_memory_files_find(&source->memory_files, confinement, i < count ? folders[i] : fr_span_of(""), name);
+            fr_memory_files_find(&source->memory_files, confinement, fr_folder_of(besides[i]), name);
         if (file) {
             return note_found(source, file->name, file);
         }
     }
+    fr_span folders[2];
+    const size_t count = list_folders(source, referrer, folders);
     const bool has_folder = *confinement->root.text != '\0';
     confinement->led_outside |= !has_folder && source->desc.file_count == 0;
     for (size_t i = 0; i < count && has_folder; i++) {
@@ -115,7 +122,7 @@ uint32_t fr_source_find(fr_source *source, const char *referrer, fr_span name) {
     return FR_NO_INDEX;
 }
 
-bool fr_source_give_up(fr_source *source, const char *referrer, const char *kind, fr_span name, fr_error *cause) {
+bool fr_source_give_up(fr_source *source, uint32_t referrer, const char *kind, fr_span name, fr_error *cause) {
     const bool led_outside = source->confinement.led_outside;
     source->confinement.led_outside = false;
     if (!led_outside) {
@@ -129,13 +136,13 @@ bool fr_source_give_up(fr_source *source, const char *referrer, const char *kind
     }
     if (led_outside && source->desc.confine && source->refusal.status == FR_OK) {
         (void)FR_FAIL(&source->refusal, FR_ERROR_FILE, "%s: \"%.*s\" is outside %s, to which reading is confined",
-                      referrer ? referrer : source->model.name, FR_SHOW(name), source->desc.confine);
+                      fr_source_name(source, referrer), FR_SHOW(name), source->desc.confine);
         source->refusal.field = "confine";
     }
     return source->refusal.status != FR_OK;
 }
 
-void fr_source_mention(fr_source *source, const char *referrer, fr_span name) {
+void fr_source_mention(fr_source *source, uint32_t referrer, fr_span name) {
     fr_span folders[2];
     const size_t count = source->desc.on_mention && unquote(&name) ? list_folders(source, referrer, folders) : 0;
     for (size_t i = 0; i < count; i++) {

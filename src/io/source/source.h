@@ -1,12 +1,14 @@
 // Where a model's bytes come from: a file, a pipe or memory. It is also the one way in for the files that the model
 // names, so a reader never meets a path on disk, the confinement or the caller's callbacks.
 //
-// A `referrer` is the path of the file in which a name stands, or NULL for the model itself.
+// A `referrer` is the number of the file in which a name stands, or FR_THE_MODEL.
 #ifndef FRUSTA_IO_SOURCE_SOURCE_H
 #define FRUSTA_IO_SOURCE_SOURCE_H
 
 #include "io/source/confinement.h"
 #include "io/source/memory_files.h"
+
+#define FR_THE_MODEL FR_NO_INDEX
 
 // One that the model names and that was found. Every way of spelling it leads to the same one.
 typedef struct fr_named_file {
@@ -36,12 +38,15 @@ fr_status fr_source_open(fr_source *source, fr_context *context, const fr_memory
                          const fr_load_desc *desc, fr_error *error);
 void fr_source_close(fr_source *source);
 
+// As messages call the file.
+const char *fr_source_name(const fr_source *source, uint32_t number);
+
 // The file's number, or FR_NO_INDEX. It is looked for beside the referrer, and then beside the model.
-uint32_t fr_source_find(fr_source *source, const char *referrer, fr_span name);
+uint32_t fr_source_find(fr_source *source, uint32_t referrer, fr_span name);
 // Says why the `kind` of file with that name was not found. True if that fails the load, and false if it is missing.
-bool fr_source_give_up(fr_source *source, const char *referrer, const char *kind, fr_span name, fr_error *cause);
+bool fr_source_give_up(fr_source *source, uint32_t referrer, const char *kind, fr_span name, fr_error *cause);
 // Tells `desc.on_mention`, if there is one, of the files that the referrer may mean by this name. It opens nothing.
-void fr_source_mention(fr_source *source, const char *referrer, fr_span name);
+void fr_source_mention(fr_source *source, uint32_t referrer, fr_span name);
 
 // The caller closes the file.
 fr_status fr_source_read(fr_source *source, uint32_t number, fr_input_file *file, fr_error *error);

@@ -78,6 +78,16 @@ TEST(files_in_memory_are_found_as_those_on_disk_are) {
     }
 }
 
+TEST(a_library_in_memory_has_no_folder_on_disk) {
+    assert_int_equal(mkdir("maps", 0700), 0);
+    write_texture("maps/here.png", 1);
+    const fr_memory_file files[] = {TEXT_FILE("lib/m.mtl", "newmtl a\nmap_Kd here.png\nmap_Ke gone.png\n")};
+    assert_ok(
+        try_naming("lib/m.mtl", NULL, &(fr_load_desc){.confine = "maps", .files = files, .file_count = 1}, &error));
+    assert_one_warning("lib/m.mtl: cannot find the texture \"gone.png\"");
+    assert_int_equal(summary().images, 1);
+}
+
 static void note_path(void *user, const char *path) {
     put_text(user, path);
     put_text(user, " ");
@@ -119,6 +129,7 @@ int main(void) {
         cmocka_unit_test(the_name_is_for_messages_and_a_hint),
         cmocka_unit_test(the_disk_is_read_only_where_the_caller_allows),
         cmocka_unit_test(files_in_memory_are_found_as_those_on_disk_are),
+        cmocka_unit_test(a_library_in_memory_has_no_folder_on_disk),
         cmocka_unit_test(a_texture_is_found_beside_its_library_and_decoded_once),
         cmocka_unit_test(bad_arguments_and_limits_are_named),
     };

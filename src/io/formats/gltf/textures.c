@@ -128,7 +128,7 @@ bool fr_gltf_add_images(fr_gltf *gltf, fr_gltf_image *images) {
     }
     for (size_t i = 0; i < json_array_size(gltf->images) && fr_gltf_ok(gltf); i++) {
         if (images[i].is_used) {
-            images[i].added = adopt_image(gltf, json_array_get(gltf->images, i), &set->images.items[images[i].index]);
+            images[i].added = adopt_image(gltf, json_array_get(gltf->images, i), &set->entries.items[images[i].index]);
         }
     }
     return fr_gltf_ok(gltf);

@@ -74,10 +74,10 @@ static fr_status find_file(fr_source *source, const char *uri, uint32_t *file, f
     }
     (void)undo_percents(written, data->memory);
     const fr_span decoded = fr_span_of(data->memory);
-    *file = fr_source_find(source, NULL, decoded);
-    *file = *file == FR_NO_INDEX ? fr_source_find(source, NULL, fr_span_of(written)) : *file;
+    *file = fr_source_find(source, FR_THE_MODEL, decoded);
+    *file = *file == FR_NO_INDEX ? fr_source_find(source, FR_THE_MODEL, fr_span_of(written)) : *file;
     if (*file == FR_NO_INDEX) {
-        (void)fr_source_give_up(source, NULL, "file", decoded, cause);
+        (void)fr_source_give_up(source, FR_THE_MODEL, "file", decoded, cause);
     }
     fr_input_file_close(source->context, data);
     return *file == FR_NO_INDEX ? FR_ERROR_FILE : FR_OK;
@@ -89,9 +89,9 @@ static void mention_each(const fr_gltf *gltf, const json_t *array) {
         const char *written = uri && !fr_starts_with(uri, "data:") ? path_in(uri) : NULL;
         fr_path decoded;
         if (written && strlen(written) < sizeof decoded.text) {
-            fr_source_mention(gltf->builder->source, NULL, fr_span_of(written));
+            fr_source_mention(gltf->builder->source, FR_THE_MODEL, fr_span_of(written));
             if (undo_percents(written, decoded.text) != strlen(written)) {
-                fr_source_mention(gltf->builder->source, NULL, fr_span_of(decoded.text));
+                fr_source_mention(gltf->builder->source, FR_THE_MODEL, fr_span_of(decoded.text));
             }
         }
     }

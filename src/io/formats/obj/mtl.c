@@ -8,6 +8,7 @@
 typedef struct reader {
     fr_model *model;
     const fr_input_file *file;
+    uint32_t number; // in the source
     fr_mtl_dialect dialect;
     fr_model_material *material; // NULL in one that the model does not need
     fr_mtl_values values;
@@ -117,7 +118,7 @@ static bool read_map(reader *self, fr_span arguments, fr_model_map *map) {
         return true;
     }
     *map = (fr_model_map){.is_named = true, .placement = placement};
-    return fr_model_find_texture(self->model, self->file->name, name, &map->texture) ||
+    return fr_model_find_texture(self->model, self->number, name, &map->texture) ||
            FR_FAULT_OUT_OF_MEMORY(&self->fault);
 }
 
@@ -134,13 +135,13 @@ static void mention_map(const reader *self, fr_span keyword, fr_span arguments) 
     }
     fr_span name = is_spectrum ? fr_obj_next_word(first.end) : first;
     if (is_spectrum || fr_mtl_parse_map(arguments, &(fr_material_map){0}, &name, &(fr_fault){0})) {
-        fr_source_mention(source, self->file->name, name);
+        fr_source_mention(source, self->number, name);
     }
     if (*name.begin == '-') {
         for (name = first; name.end < arguments.end;) {
             name = fr_obj_next_word(name.end);
         }
-        fr_source_mention(source, self->file->name, name);
+        fr_source_mention(source, self->number, name);
     }
 }
 
@@ -219,9 +220,9 @@ static fr_span intact_text(const reader *self) {
     return text;
 }
 
-fr_status fr_read_mtl(fr_model *model, const fr_input_file *file, fr_error *error) {
+fr_status fr_read_mtl(fr_model *model, uint32_t number, const fr_input_file *file, fr_error *error) {
     FR_TRY(fr_check_text_file(file, error));
-    reader self = {.model = model, .file = file};
+    reader self = {.model = model, .file = file, .number = number};
     const fr_span text = intact_text(&self);
     self.dialect = fr_mtl_dialect_of(text);
     if (!read_statements(&self, text)) {

@@ -5,8 +5,9 @@
 #include "io/formats/obj/obj_syntax.h"
 #include "io/soup/model.h"
 
-// Defines those of the model's materials that the library has and that are not yet defined.
-fr_status fr_read_mtl(fr_model *model, const fr_input_file *file, fr_error *error);
+// Defines those of the model's materials that the library has and that are not yet defined. `number` is the file's in
+// the source.
+fr_status fr_read_mtl(fr_model *model, uint32_t number, const fr_input_file *file, fr_error *error);
 
 // Once all the model's libraries have been read: makes its materials opaque if none could be seen.
 void fr_mtl_reveal_materials(fr_model *model);

@@ -159,7 +159,7 @@ static fr_status read_library(state *self, uint32_t number, fr_error *error) {
         fr_warn_unread(context, &problem, "it");
         return FR_OK;
     }
-    status = fr_read_mtl(self->model, &file, error);
+    status = fr_read_mtl(self->model, number, &file, error);
     fr_input_file_close(context, &file);
     return status;
 }
@@ -169,8 +169,8 @@ static uint32_t find_first_library(fr_source *source, fr_span names, fr_span *na
     *name = (fr_span){names.begin, names.begin};
     while (name->end < names.end) {
         name->end = fr_word_at(fr_obj_skip_gap(name->end)).end;
-        fr_source_mention(source, NULL, *name);
-        const uint32_t file = fr_source_find(source, NULL, *name);
+        fr_source_mention(source, FR_THE_MODEL, *name);
+        const uint32_t file = fr_source_find(source, FR_THE_MODEL, *name);
         if (file != FR_NO_INDEX) {
             return file;
         }
@@ -195,7 +195,7 @@ static fr_status read_libraries(state *self, fr_span names, fr_error *error) {
             continue;
         }
         self->lacks_library = true;
-        if (!fr_model_warn_missing(model, NULL, "material library", name)) {
+        if (!fr_model_warn_missing(model, FR_THE_MODEL, "material library", name)) {
             return FR_OUT_OF_MEMORY(error);
         }
     }
@@ -204,9 +204,9 @@ static fr_status read_libraries(state *self, fr_span names, fr_error *error) {
 
 // They may be one name with blanks in it, or several.
 static void mention_files(const fr_model *model, fr_span names) {
-    fr_source_mention(model->builder->source, NULL, names);
+    fr_source_mention(model->builder->source, FR_THE_MODEL, names);
     for (fr_span word = fr_word_at(names.begin); word.begin < names.end; word = fr_obj_next_word(word.end)) {
-        fr_source_mention(model->builder->source, NULL, word);
+        fr_source_mention(model->builder->source, FR_THE_MODEL, word);
     }
 }
 

@@ -153,7 +153,7 @@ static void choose_colors(fr_ply_reader *self) {
 
 static bool add_textured_part(fr_model *model, fr_span name) {
     uint32_t texture = FR_NO_INDEX;
-    if (fr_model_attribute(model, FR_UV)->values && !fr_model_find_texture(model, NULL, name, &texture)) {
+    if (fr_model_attribute(model, FR_UV)->values && !fr_model_find_texture(model, FR_THE_MODEL, name, &texture)) {
         return false;
     }
     if (texture == FR_NO_INDEX) {
@@ -245,7 +245,7 @@ static fr_status read_file(fr_ply_reader *self, fr_error *error) {
     const fr_model *model = self->model;
     const fr_status status = fr_ply_read_header(model->context, self->file, &self->header, error);
     for (size_t i = 0; i < self->header.textures.count; i++) {
-        fr_source_mention(model->builder->source, NULL, self->header.textures.items[i]);
+        fr_source_mention(model->builder->source, FR_THE_MODEL, self->header.textures.items[i]);
     }
     if (status != FR_OK || !model->builder->scene) {
         return status;
