@@ -9,7 +9,8 @@
 
 #define LARGE_FILE_BYTES ((uint64_t)16 << 20)
 #define LEAST_LANE_BYTES ((uint64_t)32 << 20) // of the limit on memory, for each lane that there is
-#define DEVICE_LANES 4                        // each opens the device for itself, and a driver allows only so many
+#define KEPT_LANE_BYTES (64 << 20)
+#define DEVICE_LANES 4 // each opens the device for itself, and a driver allows only so many
 
 typedef struct batch {
     cli_run *run;
@@ -169,6 +170,10 @@ cli_exit cli_render_batch(cli_run *run, cli_lane *lane, const cli_render_setting
         free(self.lanes);
         free((void *)self.outcomes);
         return CLI_FAIL(CLI_FAILED, "out of memory");
+    }
+    // Or each file would fault in again the pages that the last one freed, which takes a third as long as drawing it.
+    if (fr_context_limits(lane->models.context).memory / lane_count >= 4 * (uint64_t)KEPT_LANE_BYTES) {
+        cli_os_keep_freed_memory(KEPT_LANE_BYTES);
     }
     for (uint32_t i = 0; i < lane_count; i++) {
         self.lanes[i] = cli_lane_fork(lane);

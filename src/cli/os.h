@@ -16,6 +16,9 @@ void cli_os_use_utf8(void);
 
 double cli_seconds(void); // monotonic
 
+// Has the C library keep this much freed memory for each thread, and not give it back to the system.
+void cli_os_keep_freed_memory(int bytes);
+
 bool cli_os_own_path(char path[PATH_MAX]);
 // Runs the program at argv[0] in this one's place. It returns only on failure, with the cause in errno.
 void cli_os_become(char **argv);

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 import threading
@@ -221,6 +222,16 @@ def test_a_batch_keeps_to_the_limit_and_draws_whatever_fits_alone():
     names = [*small[:12], large, *small[12:]]
     line = f"render --each {' '.join(names)} --size 3000x3000 --threads 2 --max-memory 160M --depth {os.devnull}"
     assert peak_mebibytes(line) < 160 + 16
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer has its own allocator")
+def test_each_file_of_a_batch_uses_the_pages_of_the_last(box):
+    def page_faults(count):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
+        run(f"render --each {f'{box} ' * count} --threads 2 --format raw -o {os.devnull}")
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt - before
+
+    assert page_faults(60) - page_faults(10) < 50 * 100  # a picture alone has 1024 pages
 
 
 @pytest.mark.skipif(SANITIZED, reason="the sanitizer's own memory would count")
