@@ -22,7 +22,7 @@ fr_status fr_scene_add_image(fr_scene *scene, const fr_image *image, const fr_sc
     FR_REQUIRE(error, scene);
     FR_TRY(fr_image_check(image, "image", error));
     if (image->format != FR_FORMAT_RGBA8_SRGB && image->format != FR_FORMAT_RGBA8) {
-        return FR_FAIL(error, FR_ERROR_ARGUMENT, "image.format must be FR_FORMAT_RGBA8_SRGB or FR_FORMAT_RGBA8");
+        return FR_INVALID(error, "image.format", " must be FR_FORMAT_RGBA8_SRGB or FR_FORMAT_RGBA8");
     }
     fr_image copy;
     FR_TRY(fr_image_create(scene->context, image->width, image->height, image->format, &copy, error));
@@ -59,13 +59,16 @@ static fr_status check_parameter(const fr_material_desc *desc, const fr_material
 
 static fr_status check_values(const fr_material_desc *desc, fr_error *error) {
     for (size_t i = 0; i < FR_PARAMETER_COUNT; i++) {
-        FR_TRY(check_parameter(desc, &fr_material_parameters[i], error));
+        const fr_material_parameter *parameter = &fr_material_parameters[i];
+        FR_TRY(fr_blame(parameter->field, check_parameter(desc, parameter, error), error));
     }
-    const char *fault = (unsigned)desc->alpha_mode > FR_ALPHA_BLEND ? "alpha_mode is not an fr_alpha_mode"
-                        : !(desc->alpha_cutoff >= 0)                ? "alpha_cutoff must be 0 or more"
-                        : !(desc->ior == 0 || desc->ior >= 1)       ? "ior must be 1 or more"
-                                                                    : NULL;
-    return fault ? FR_FAIL(error, FR_ERROR_ARGUMENT, "%s", fault) : FR_OK;
+    if ((unsigned)desc->alpha_mode > FR_ALPHA_BLEND) {
+        return FR_INVALID(error, "alpha_mode", " is not an fr_alpha_mode");
+    }
+    if (!(desc->alpha_cutoff >= 0)) {
+        return FR_INVALID(error, "alpha_cutoff", " must be 0 or more");
+    }
+    return desc->ior == 0 || desc->ior >= 1 ? FR_OK : FR_INVALID(error, "ior", " must be 1 or more");
 }
 
 static const char *map_fault(const fr_scene *scene, const fr_material_map *map, size_t kind) {
@@ -149,7 +152,7 @@ fr_status fr_scene_add_material(fr_scene *scene, const fr_material_desc *desc, c
     for (size_t kind = 0; kind < FR_MAX_MAPS; kind++) {
         const char *fault = map_fault(scene, &desc->maps[kind], kind);
         if (fault) {
-            return FR_FAIL(error, FR_ERROR_ARGUMENT, "maps[%zu].%s", kind, fault);
+            return FR_INVALID(error, "maps", "[%zu].%s", kind, fault);
         }
     }
     const fr_scene_image *colors = desc->maps[FR_MAP_COLOR].image;

@@ -244,7 +244,7 @@ static bool record_pass(fr_vk_gpu *gpu, const fr_frame_pass *pass, pending_color
         if (!fr_vk_draw_finish(gpu, color->source, color->finish)) {
             return false;
         }
-        *color = (pending_color){FR_VK_COMPOSITE, {.exposure = 1, .tone_map = FR_TONE_MAP_NONE}};
+        *color = (pending_color){FR_VK_COMPOSITE, {.tone_map = FR_TONE_MAP_NONE}};
     }
     return fr_vk_draw_pass(gpu, pass) && end_pass(gpu);
 }
@@ -301,7 +301,7 @@ bool fr_vk_record_passes(fr_vk_gpu *gpu) {
         recorded = prepare_output(gpu, frame->outputs[i], &gpu->slot->outputs[i]);
     }
     gpu->device.vk.CmdResetQueryPool(gpu->slot->commands, gpu->slot->queries, 0, FR_VK_QUERIES);
-    pending_color color = {FR_VK_SCENE_COLOR, {frame->background, frame->exposure, frame->tone_map}};
+    pending_color color = {FR_VK_SCENE_COLOR, {frame->background, frame->tone_map}};
     for (uint32_t i = 0; recorded && i < frame->pass_count; i++) {
         recorded = record_pass(gpu, &frame->passes[i], &color);
     }

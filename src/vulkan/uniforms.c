@@ -56,6 +56,7 @@ static fr_vk_frame describe_frame(const fr_frame *frame) {
         .point_size = frame->point_size,
         .orthographic = frame->view.orthographic,
         .light_count = (uint32_t)lighting->lights.count,
+        .exposure = frame->exposure,
         .rays = frame->rays,
         .sky_rays = frame->sky_rays,
         .grid = frame->grid,

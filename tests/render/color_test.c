@@ -92,10 +92,19 @@ TEST(light_is_exposed_then_mapped_then_encoded) {
             const fr_dvec3 exposed = fr_dvec3_scale(fr_dvec3_from(light), exp2((double)desc.exposure));
             assert_encodes(pixel_of(set, desc, MIDDLE), tone_mapped(curve, exposed), 1);
             const fr_dvec3 floats = tone_mapped(curve ? curve : FR_TONE_MAP_NONE, exposed);
-            assert_holds(linear_pixel_of(set, desc, MIDDLE), floats, 1, 1e-5 * fr_dvec3_length(floats));
+            const double tolerance = set->device ? 0x1p-9 : 1e-5; // a device takes light through half floats
+            assert_holds(linear_pixel_of(set, desc, MIDDLE), floats, 1, tolerance * fr_dvec3_length(floats));
         }
         stage_destroy(set);
     }
+}
+
+// These are far below what a half float holds.
+TEST(exposure_brings_back_the_dimmest_light) {
+    stage *set = stage_create((fr_context_desc){0});
+    stage_add_card(set, 4, (prop_desc){.material = &(fr_material_desc){GLOWING(0x1p-31F, 0x1p-32F, 0x1p-33F)}});
+    assert_encodes(pixel_of(set, (fr_render_desc){.exposure = 30}, MIDDLE), neutral((fr_dvec3){0.5, 0.25, 0.125}), 1);
+    stage_destroy(set);
 }
 
 TEST(a_scene_with_nothing_lit_keeps_its_colours_by_default) {
@@ -112,8 +121,7 @@ TEST(a_scene_with_nothing_lit_keeps_its_colours_by_default) {
 TEST(every_format_gets_the_same_light) {
     stage *set = stage_create((fr_context_desc){0});
     stage_add_card(set, 4, (prop_desc){.material = &(fr_material_desc){GLOWING(0.25F, 0.5F, 1024)}});
-    fr_renderer *renderer = NULL;
-    assert_ok(fr_renderer_create(set->context, NULL, &renderer, &error));
+    fr_renderer *renderer = renderer_take(set);
     uint16_t halves[4];
     uint8_t bytes[4];
     alignas(4) uint8_t pixel[8];
@@ -126,7 +134,7 @@ TEST(every_format_gets_the_same_light) {
     assert_ok(fr_render(renderer, set->scene, &desc, &error));
     memcpy(bytes, pixel, sizeof bytes);
     assert_encodes((rgba){bytes[2], bytes[1], bytes[0], bytes[3]}, (fr_dvec3){aces(0.25), aces(0.5), 1}, 1);
-    fr_renderer_destroy(renderer);
+    renderer_give_back(set, renderer);
     stage_destroy(set);
 }
 
@@ -296,6 +304,7 @@ TEST(transmission_lets_through_what_is_not_reflected) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(light_is_exposed_then_mapped_then_encoded),
+        cmocka_unit_test(exposure_brings_back_the_dimmest_light),
         cmocka_unit_test(a_scene_with_nothing_lit_keeps_its_colours_by_default),
         cmocka_unit_test(every_format_gets_the_same_light),
         cmocka_unit_test(the_background_is_exact_under_any_exposure_and_curve),

@@ -26,6 +26,13 @@ static uint32_t hex_at(const picture *shot, int x, int y) {
     return (uint32_t)c.a << 24 | (uint32_t)c.r << 16 | (uint32_t)c.g << 8 | c.b;
 }
 
+// On a device, what is under an overlay passes through half floats once more, and may round to the next byte.
+static bool is_unchanged(const stage *set, rgba before, rgba after) {
+    const int rounding = set->device != NULL;
+    return abs(after.r - before.r) <= rounding && abs(after.g - before.g) <= rounding &&
+           abs(after.b - before.b) <= rounding && abs(after.a - before.a) <= rounding;
+}
+
 // ---- The grid -------------------------------------------------------------------------------------------------------
 
 // From above, a unit is 20 pixels and the origin is at the middle of pixel (100, 100). Lines a tenth apart are too
@@ -52,8 +59,7 @@ TEST(the_grid_has_lines_at_round_places_that_fade_with_distance) {
 
 TEST(the_model_hides_the_grid_and_the_sky_and_neither_shows_in_depth_or_ids) {
     stage *set = create_cube(1);
-    fr_renderer *renderer = NULL;
-    assert_ok(fr_renderer_create(set->context, NULL, &renderer, &error));
+    fr_renderer *renderer = renderer_take(set);
     static uint32_t ids[PIXELS];
     for (int i = 0; i < 4; i++) {
         fr_render_desc desc = {.camera = {.eye = {4, 5, 9}, .ortho_height = i & 1 ? 6 : 0}, .samples = 1};
@@ -66,7 +72,7 @@ TEST(the_model_hides_the_grid_and_the_sky_and_neither_shows_in_depth_or_ids) {
         assert_ok(picture_draw(&dressed, renderer, set->scene, desc, &error));
         size_t changed = 0;
         for (int p = 0; p < PIXELS; p++) {
-            const bool same = memcmp(&plain.color[p], &dressed.color[p], sizeof(rgba)) == 0;
+            const bool same = is_unchanged(set, plain.color[p], dressed.color[p]);
             assert_true(dressed.depth[p] == plain.depth[p] && ids[p] == (plain.depth[p] > 0));
             assert_true(same || plain.depth[p] == 0);
             changed += !same;
@@ -75,7 +81,7 @@ TEST(the_model_hides_the_grid_and_the_sky_and_neither_shows_in_depth_or_ids) {
         picture_free(&plain);
         picture_free(&dressed);
     }
-    fr_renderer_destroy(renderer);
+    renderer_give_back(set, renderer);
     stage_destroy(set);
 }
 
@@ -128,14 +134,11 @@ TEST(scenery_does_not_hide_that_a_frame_is_empty) {
 
 // ---- The overlay ----------------------------------------------------------------------------------------------------
 
-static picture render_overlay(fr_render_desc desc, const fr_overlay_shape *shapes, uint32_t count) {
-    stage *set = create_cube(1);
+static picture render_overlay(const stage *set, fr_render_desc desc, const fr_overlay_shape *shapes, uint32_t count) {
     desc.camera.eye = (fr_dvec3){4, 5, 9};
     desc.overlay = shapes;
     desc.overlay_count = count;
-    const picture shot = picture_render(set, desc, SIDE, SIDE);
-    stage_destroy(set);
-    return shot;
+    return picture_render(set, desc, SIDE, SIDE);
 }
 
 TEST(an_overlay_is_in_pixels_with_y_down_in_its_exact_colours_and_in_order) {
@@ -144,25 +147,30 @@ TEST(an_overlay_is_in_pixels_with_y_down_in_its_exact_colours_and_in_order) {
         {FR_OVERLAY_RECTANGLE, {120, 110}, {100, 90}, .color = FR_RGB(0)},
         {FR_OVERLAY_LINE, {5, 150.5F}, {25, 150.5F}, .width = 0},
     };
+    stage *set = create_cube(1);
     for (int i = 0; i < 4; i++) {
         const fr_render_desc desc = {
             .exposure = 2, .tone_map = (fr_tone_map)i, .transparent_background = i & 1, .grid = true};
-        picture plain = render_overlay(desc, NULL, 0);
-        picture shot = render_overlay(desc, shapes, 3);
+        picture plain = render_overlay(set, desc, NULL, 0);
+        picture shot = render_overlay(set, desc, shapes, 3);
         for (int p = 0; p < PIXELS; p++) {
             const int x = p % SIDE;
             const int y = p / SIDE;
             const uint32_t expected = x >= 100 && x < 120 && y >= 90 && y < 110  ? FR_RGB(0)
                                       : x >= 10 && x < 110 && y >= 20 && y < 100 ? FR_RGB(0x0a80fe)
                                       : x >= 5 && x < 25 && y == 150             ? FR_RGB(0xffffff)
-                                                                                 : hex_at(&plain, x, y);
-            if (hex_at(&shot, x, y) != expected && (expected >> 24 || at(&shot, x, y).a)) {
-                fail_msg("(%d, %d) is %08x, not %08x", x, y, hex_at(&shot, x, y), expected);
+                                                                                 : 0;
+            const bool invisible = plain.color[p].a == 0 && shot.color[p].a == 0;
+            if (expected ? hex_at(&shot, x, y) != expected
+                         : !invisible && !is_unchanged(set, plain.color[p], shot.color[p])) {
+                fail_msg("(%d, %d) is %08x, not %08x", x, y, hex_at(&shot, x, y),
+                         expected ? expected : hex_at(&plain, x, y));
             }
         }
         picture_free(&plain);
         picture_free(&shot);
     }
+    stage_destroy(set);
 }
 
 TEST(an_overlays_edges_are_smooth_and_add_up_to_its_area) {
@@ -179,9 +187,10 @@ TEST(an_overlays_edges_are_smooth_and_add_up_to_its_area) {
         {{FR_OVERLAY_RECTANGLE, {-3e38F, -3e38F}, {10, 20}, .width = 0}, 200},
         {{FR_OVERLAY_LINE, {9, 9}, {9, 9}, .width = 4}, 0},
     };
-    picture plain = render_overlay((fr_render_desc){.transparent_background = true}, NULL, 0);
+    stage *set = create_cube(1);
+    picture plain = render_overlay(set, (fr_render_desc){.transparent_background = true}, NULL, 0);
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
-        picture shot = render_overlay((fr_render_desc){.transparent_background = true}, &cases[i].shape, 1);
+        picture shot = render_overlay(set, (fr_render_desc){.transparent_background = true}, &cases[i].shape, 1);
         double area = 0;
         for (int p = 0; p < PIXELS; p++) {
             area += (shot.color[p].a - plain.color[p].a) / 255.0;
@@ -191,6 +200,7 @@ TEST(an_overlays_edges_are_smooth_and_add_up_to_its_area) {
         picture_free(&shot);
     }
     picture_free(&plain);
+    stage_destroy(set);
 }
 
 // Its arms are a sixteenth of the picture long, from a point an arm and a half inside the corner.

@@ -97,7 +97,8 @@ static tally run_trial(const trial *t) {
     fr_light_desc light = t->light;
     light.position = in_world(t, light.position);
     light.range *= (float)scale;
-    light.intensity = light.kind == FR_LIGHT_DIRECTIONAL ? 1 : (float)(scale * scale);
+    const double distance = scale * fmax(fr_dvec3_length(t->light.position), 1);
+    light.intensity = light.kind == FR_LIGHT_DIRECTIONAL ? 1 : (float)(distance * distance);
     stage_add_light(set, light);
     fr_render_desc desc = {t->camera, .samples = 1, .lights = FR_LIGHTS_SCENE, .background = FR_RGB(0)};
     desc.camera.eye = in_world(t, t->camera.eye);

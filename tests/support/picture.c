@@ -19,6 +19,20 @@ void picture_free(picture *shot) {
     free(shot->depth);
 }
 
+fr_renderer *renderer_take(const stage *set) {
+    fr_renderer *renderer = set->device;
+    if (!renderer) {
+        assert_ok(fr_renderer_create(set->context, NULL, &renderer, &error));
+    }
+    return renderer;
+}
+
+void renderer_give_back(const stage *set, fr_renderer *renderer) {
+    if (renderer != set->device) {
+        fr_renderer_destroy(renderer);
+    }
+}
+
 fr_status picture_draw(picture *shot, fr_renderer *renderer, const fr_scene *scene, fr_render_desc desc,
                        fr_error *error) {
     const fr_image color = {.pixels = shot->color, .width = shot->width, .height = shot->height};
@@ -31,10 +45,9 @@ fr_status picture_draw(picture *shot, fr_renderer *renderer, const fr_scene *sce
 
 picture picture_render(const stage *set, fr_render_desc desc, uint32_t width, uint32_t height) {
     picture shot = picture_create(width, height);
-    fr_renderer *renderer = NULL;
-    assert_ok(fr_renderer_create(set->context, NULL, &renderer, &error));
+    fr_renderer *renderer = renderer_take(set);
     assert_ok(picture_draw(&shot, renderer, set->scene, desc, &error));
-    fr_renderer_destroy(renderer);
+    renderer_give_back(set, renderer);
     return shot;
 }
 
@@ -42,10 +55,9 @@ fr_vec4 *picture_render_linear(const stage *set, fr_render_desc desc, uint32_t w
     const size_t size = (size_t)width * height * sizeof(fr_vec4);
     fr_vec4 *pixels = memset(must_allocate(NULL, size, 1), 0xff, size);
     desc.color = &(fr_image){pixels, width, height, FR_FORMAT_RGBA32F, 0};
-    fr_renderer *renderer = NULL;
-    assert_ok(fr_renderer_create(set->context, NULL, &renderer, &error));
+    fr_renderer *renderer = renderer_take(set);
     assert_ok(fr_render(renderer, set->scene, &desc, &error));
-    fr_renderer_destroy(renderer);
+    renderer_give_back(set, renderer);
     return pixels;
 }
 

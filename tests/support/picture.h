@@ -19,10 +19,14 @@ typedef struct picture {
 picture picture_create(uint32_t width, uint32_t height);
 void picture_free(picture *shot);
 
+// The stage's device if it has one, and otherwise a new renderer on the CPU.
+fr_renderer *renderer_take(const stage *set);
+void renderer_give_back(const stage *set, fr_renderer *renderer);
+
 // Colour and depth, whatever outputs `desc` names.
 fr_status picture_draw(picture *shot, fr_renderer *renderer, const fr_scene *scene, fr_render_desc desc,
                        fr_error *error);
-// The same on a new renderer, which must succeed.
+// The same on renderer_take, which must succeed.
 picture picture_render(const stage *set, fr_render_desc desc, uint32_t width, uint32_t height);
 // Into floats, which the caller frees.
 fr_vec4 *picture_render_linear(const stage *set, fr_render_desc desc, uint32_t width, uint32_t height);

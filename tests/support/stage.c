@@ -11,6 +11,18 @@ static void record_warning(void *user, const char *message) {
     (void)snprintf(set->warning, sizeof set->warning, "%s", message);
 }
 
+// Without one, the program ends as skipped, or under CI as failed.
+static fr_renderer *open_device(fr_context *context, const char *name) {
+    fr_renderer *renderer = NULL;
+    fr_error problem;
+    if (name && fr_renderer_create(context, &(fr_renderer_desc){.device = name}, &renderer, &problem) != FR_OK) {
+        printf("%s\n", problem.message);
+        const char *ci = getenv("CI");
+        exit(problem.status == FR_ERROR_UNSUPPORTED && !(ci && strcmp(ci, "true") == 0) ? 77 : 1);
+    }
+    return renderer;
+}
+
 stage *stage_create(fr_context_desc desc) {
     stage *set = must_allocate(NULL, 1, sizeof *set);
     *set = (stage){0};
@@ -18,6 +30,7 @@ stage *stage_create(fr_context_desc desc) {
     desc.warning_user = set;
     assert_ok(fr_context_create(&desc, &set->context, &error));
     assert_ok(fr_scene_create(set->context, &set->scene, &error));
+    set->device = open_device(set->context, getenv("FRUSTA_TEST_DEVICE"));
     return set;
 }
 
@@ -26,6 +39,7 @@ void stage_destroy(stage *set) {
         shape_free(&set->props[i].mesh);
     }
     free(set->props);
+    fr_renderer_destroy(set->device);
     fr_scene_destroy(set->scene);
     fr_context_destroy(set->context);
     free(set);

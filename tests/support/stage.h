@@ -2,7 +2,7 @@
 #ifndef FRUSTA_TESTS_SUPPORT_STAGE_H
 #define FRUSTA_TESTS_SUPPORT_STAGE_H
 
-#include "frusta/scene.h"
+#include "frusta/render.h"
 #include "support/shape.h"
 
 // How a shape stands in the scene, as an object of its own.
@@ -32,6 +32,7 @@ typedef struct prop {
 typedef struct stage {
     fr_context *context;
     fr_scene *scene;
+    fr_renderer *device; // on the one that FRUSTA_TEST_DEVICE names, kept because it is slow to start; or NULL
     prop *props;
     size_t prop_count;
     int warning_count;

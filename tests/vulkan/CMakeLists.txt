@@ -31,9 +31,15 @@ endfunction()
 
 frusta_add_vulkan_test(features)
 frusta_add_vulkan_test(renderer)
-# These two spend their time in the driver, where a sanitizer sees nothing.
+# These spend their time in the driver, where a sanitizer sees nothing.
 if(NOT CMAKE_C_FLAGS MATCHES -fsanitize)
     frusta_add_vulkan_test(models)
+    # The tests of tests/render that hold a picture to formulas in double, again on a device.
+    foreach(subject ambient color direct_light scenery shading shadow texture)
+        add_test(NAME vulkan-render-${subject} COMMAND test-render-${subject})
+        set_tests_properties(vulkan-render-${subject} PROPERTIES
+            LABELS vulkan SKIP_RETURN_CODE 77 ENVIRONMENT FRUSTA_TEST_DEVICE=vulkan)
+    endforeach()
     frusta_add_pytest(vulkan-program)
     if(FRUSTA_PYTEST)
         list(APPEND tests vulkan-program)

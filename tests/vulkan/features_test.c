@@ -51,6 +51,45 @@ TEST(materials_lights_shadows_and_scenery) {
     }
 }
 
+// With one sample and no textures to filter, nothing is left to differ but the formulas and their inputs.
+TEST(every_term_of_a_material_under_every_light) {
+    const fr_material_desc materials[] = {
+        {.has_color = true, .color = {0.7F, 0.2F, 0.1F}, .emission = {0, 0.1F, 0.2F}, .ior = 2},
+        {.metallic = 0.8F, .has_roughness = true, .roughness = 0.3F},
+        {.has_color = true, .color = {0.1F, 0.1F, 0.3F}, .sheen_color = {1, 0.6F, 0.3F}, .sheen_roughness = 0.5F},
+        {.has_color = true, .color = {0, 0.1F, 0}, .clearcoat = 0.9F, .clearcoat_roughness = 0.25F},
+        {.has_color = true, .color = {0.3F, 0.9F, 0.5F}, .transmission = 0.8F, .transparency = 0.2F},
+        {.has_color = true, .has_specular_color = true, .specular_color = {9, 3, 1}, .specular_fading = 0.3F},
+    };
+    fr_scene *scene = empty_scene();
+    for (int i = 0; i < 6; i++) {
+        shape ball = shape_sphere((fr_dvec3){2.1 * (i % 3 - 1), i < 3 ? 1.1 : -1.1, 0}, 1, 8);
+        add_mesh(scene, mesh_of(&ball), &materials[i]);
+        shape_free(&ball);
+    }
+    const fr_light_desc lights[] = {{.intensity = 2, .direction = {1, -1, -1}},
+                                    {FR_LIGHT_POINT, {1, 0.6F, 0.3F}, 9, {1, 0, 2}, .range = 5},
+                                    {FR_LIGHT_SPOT, {0.3F, 0.5F, 1}, 40, {-2, -3, 3}, .direction = {1, 2, -2}}};
+    for (int i = 0; i < 3; i++) {
+        assert_ok(fr_scene_add_light(scene, &lights[i], &error));
+    }
+    const fr_render_desc looks[] = {
+        {.sky = true, .grid = true},
+        {.lights = FR_LIGHTS_SCENE, .tone_map = FR_TONE_MAP_ACES, .exposure = 0.5F},
+        {.environment = room.environment, .tone_map = FR_TONE_MAP_NONE},
+        {.shading = FR_SHADING_BASIC},
+    };
+    for (int i = 0; i < 4; i++) {
+        fr_render_desc desc = looks[i];
+        desc.camera = (fr_camera){.eye = {0.5, 1, 7}, .fov_y = 0.75};
+        desc.samples = 1;
+        const likeness found = twins_compare(pair, scene, desc, WIDTH, HEIGHT, FR_FORMAT_RGBA8_SRGB);
+        assert_true(is_alike(found, "every term"));
+        assert_true(found.covered > 0.3 && found.mean_error <= 0.25 && found.patch_bias <= 0.75);
+    }
+    fr_scene_destroy(scene);
+}
+
 TEST(every_format_of_colour) {
     fr_render_desc desc = room.frames[0];
     desc.transparent_background = true;
@@ -209,6 +248,7 @@ TEST(maps_of_one_value) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(materials_lights_shadows_and_scenery),
+        cmocka_unit_test(every_term_of_a_material_under_every_light),
         cmocka_unit_test(every_format_of_colour),
         cmocka_unit_test(simple_shadings_culling_and_planes),
         cmocka_unit_test(lines_points_and_wireframes),

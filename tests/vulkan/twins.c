@@ -8,6 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define PATCH 8
+#define IDS_TOLD_APART 1024
+
 static fr_image patterned(uint32_t width, uint32_t height, fr_format format) {
     const size_t row_bytes = (width + 3) * fr_pixel_bytes(format);
     return (fr_image){memset(must_allocate(NULL, height, row_bytes), 0x5a, height * row_bytes), width, height, format,
@@ -60,32 +63,65 @@ static double weighted(const fr_image *image, uint32_t y, uint32_t i) {
     return value_at(image, y, i) * (i % 4 == 3 ? 1 : value_at(image, y, i | 3));
 }
 
+typedef struct errors {
+    double pixels, of_channel[4];
+} errors;
+
+// A few pixels that are all edges count as part of a larger region that is right.
+static double worst_mean(const errors *regions, size_t count) {
+    double worst = 0;
+    for (size_t i = 0; i < 4 * count; i++) {
+        const double mean = fabs(regions[i / 4].of_channel[i % 4]) / fmax(regions[i / 4].pixels, PATCH * PATCH);
+        worst = mean > worst || isnan(mean) ? mean : worst;
+    }
+    return worst;
+}
+
 static likeness measure(const shot *a, const shot *b) {
     const double pixels = (double)a->color.width * a->color.height;
+    const size_t columns = (a->color.width + PATCH - 1) / PATCH;
+    const size_t patch_count = columns * ((a->color.height + PATCH - 1) / PATCH);
+    errors *patches = memset(must_allocate(NULL, patch_count, sizeof(errors)), 0, patch_count * sizeof(errors));
+    errors surfaces[IDS_TOLD_APART] = {0};
     double squared_error = 0;
     likeness sums = {0};
     for (uint32_t y = 0; y < a->color.height; y++) {
         for (uint32_t x = 0; x < a->color.width; x++) {
+            const double id = value_at(&a->ids, y, x);
+            const double depth = value_at(&a->depth, y, x);
+            const bool same_depth = fabs(value_at(&b->depth, y, x) - depth) <= 1e-4 * fabs(depth);
+            errors *surface = &surfaces[(uint32_t)id % IDS_TOLD_APART];
+            errors *patch = &patches[y / PATCH * columns + x / PATCH];
             double chord_squared = 0;
             for (uint32_t i = 4 * x; i < 4 * x + 4; i++) {
-                squared_error += pow(weighted(&a->color, y, i) - weighted(&b->color, y, i), 2);
+                const double miss = same_depth ? 255 * (weighted(&b->color, y, i) - weighted(&a->color, y, i)) : 0;
+                squared_error += id != 0 ? miss * miss : 0;
+                surface->of_channel[i % 4] += fabs(miss);
+                patch->of_channel[i % 4] += miss;
                 chord_squared += pow(value_at(&a->normals, y, i) - value_at(&b->normals, y, i), 2);
             }
-            const double depth = value_at(&a->depth, y, x);
-            sums.depth += fabs(value_at(&b->depth, y, x) - depth) <= 1e-4 * fabs(depth);
-            sums.ids += value_at(&a->ids, y, x) == value_at(&b->ids, y, x);
+            surface->pixels++;
+            patch->pixels++;
+            sums.depth += same_depth;
+            sums.ids += id == value_at(&b->ids, y, x);
             sums.face_ids += value_at(&a->face_ids, y, x) == value_at(&b->face_ids, y, x);
             sums.normals += sqrt(chord_squared) <= M_PI / 180;
-            sums.covered += value_at(&a->ids, y, x) != 0;
+            sums.covered += id != 0;
         }
     }
-    // Over three channels, so that an alpha of 1 does not flatter the figure.
-    return (likeness){-10 * log10(squared_error / (3 * pixels) + 1e-10),
-                      sums.depth / pixels,
-                      sums.ids / pixels,
-                      sums.face_ids / pixels,
-                      sums.normals / pixels,
-                      sums.covered / pixels};
+    const likeness found = {
+        // Over three channels, so that an alpha of 1 does not flatter the figure.
+        .decibels = -10 * log10(squared_error / (3 * 255 * 255 * fmax(sums.covered, 1)) + 1e-10),
+        .mean_error = worst_mean(surfaces, IDS_TOLD_APART),
+        .patch_bias = worst_mean(patches, patch_count),
+        .depth = sums.depth / pixels,
+        .ids = sums.ids / pixels,
+        .face_ids = sums.face_ids / pixels,
+        .normals = sums.normals / pixels,
+        .covered = sums.covered / pixels,
+    };
+    free(patches);
+    return found;
 }
 
 twins twins_create(fr_context *context) {
@@ -119,12 +155,13 @@ likeness twins_compare(twins pair, const fr_scene *scene, fr_render_desc desc, u
 }
 
 bool is_alike(likeness found, const char *name) {
-    const bool alike = found.decibels >= LEAST_DECIBELS && found.depth >= LEAST_AGREEMENT &&
+    const bool alike = found.decibels >= LEAST_DECIBELS && found.mean_error <= MOST_MEAN_ERROR &&
+                       found.patch_bias <= MOST_PATCH_BIAS && found.depth >= LEAST_AGREEMENT &&
                        found.ids >= LEAST_AGREEMENT && found.face_ids >= LEAST_AGREEMENT &&
                        found.normals >= LEAST_AGREEMENT;
-    printf("%5.1f dB  depth %7.3f%%  ids %7.3f%%  faces %7.3f%%  normals %7.3f%%  %s%s\n", found.decibels,
-           100 * found.depth, 100 * found.ids, 100 * found.face_ids, 100 * found.normals, name,
-           alike ? "" : "  DIFFERS");
+    printf("%5.1f dB  error %5.2f  bias %5.2f  depth %7.3f%%  ids %7.3f%%  faces %7.3f%%  normals %7.3f%%  %s%s\n",
+           found.decibels, found.mean_error, found.patch_bias, 100 * found.depth, 100 * found.ids, 100 * found.face_ids,
+           100 * found.normals, name, alike ? "" : "  DIFFERS");
     return alike;
 }
 

@@ -4,7 +4,10 @@
 
 #include "frusta/render.h"
 
-#define LEAST_DECIBELS 35
+// These leave room for how a device filters a texture, and where it shades a pixel that a triangle partly covers.
+#define LEAST_DECIBELS 40
+#define MOST_MEAN_ERROR 2.5
+#define MOST_PATCH_BIAS 4
 #define LEAST_AGREEMENT 0.999
 
 // Every output of a frame.
@@ -20,7 +23,10 @@ fr_render_desc shot_aim(shot *taken, fr_render_desc desc);
 bool shots_are_same(const shot *a, const shot *b);
 
 typedef struct likeness {
-    double decibels;                      // of premultiplied colour and alpha
+    // Of premultiplied colour and alpha, in 255ths, where both show the same surface or both show none.
+    double decibels;   // over the pixels that show a surface
+    double mean_error; // over the pixels of one id, in the worst channel of the worst id
+    double patch_bias; // the mean with its sign, over a patch of 8x8 pixels, in the worst channel of the worst patch
     double depth, ids, face_ids, normals; // the share of pixels that agree: to 0.01%, exactly, and to a degree
     double covered;                       // the share that show the scene on the CPU
 } likeness;

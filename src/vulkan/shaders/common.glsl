@@ -14,6 +14,11 @@ layout(set = 0, binding = FR_VK_BINDING_FRAME) uniform Frame {
     fr_vk_frame frame;
 };
 
+// Light is exposed before it is stored, or a dim scene would be lost below the range of a half float.
+vec4 exposed(vec4 light) {
+    return vec4(clamp_light(light.rgb * frame.exposure), light.a);
+}
+
 vec3 in_environment(vec3 v) {
     return v * mat3(frame.environment_axes[0].xyz, frame.environment_axes[1].xyz, frame.environment_axes[2].xyz);
 }

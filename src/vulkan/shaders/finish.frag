@@ -19,9 +19,9 @@ layout(set = 1, binding = 0) uniform sampler2D scene;
 
 layout(location = 0) out vec4 color;
 
-// Blending can overflow a half float, and so can the exposure.
+// It has been exposed. Blending can overflow a half float.
 vec4 mapped(vec4 light) {
-    return min(tone_mapped_over(finish.background, min(light, BRIGHTEST), finish.exposure, finish.tone_map), BRIGHTEST);
+    return tone_mapped_over(finish.background, min(light, BRIGHTEST), 1, finish.tone_map);
 }
 
 vec3 srgb_of(vec3 linear) {

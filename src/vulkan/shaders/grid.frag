@@ -13,5 +13,5 @@ void main() {
     const fr_frame_grid grid = frame.grid;
     const vec3 point = vec3(on_square, 0);
     const float lit = HAS_SHADOWS ? filter_shadow(0, v3_transform_point(grid.square_to_view, point), grid.normal) : 1;
-    color = grid_color(grid, point, dFdxFine(point), dFdyFine(point), lit);
+    color = exposed(grid_color(grid, point, dFdxFine(point), dFdyFine(point), lit));
 }

@@ -58,6 +58,7 @@ FR_STRUCT(fr_vk_frame) {
     fr_vec2 size;
     float point_size, more_padding;
     uint32_t orthographic, light_count;
+    float exposure;
     fr_frame_rays rays, sky_rays;
     fr_vec4 normal_axes[3], environment_axes[3];
     fr_frame_grid grid;
@@ -115,7 +116,6 @@ FR_STRUCT(fr_vk_surface) {
 
 FR_STRUCT(fr_vk_finish) {
     fr_vec4 background;
-    float exposure;
     uint32_t tone_map;
     uint32_t unpremultiplies, encodes; // as sRGB
 };

@@ -114,5 +114,6 @@ void main() {
     if (HAS(FR_VK_BLENDED)) {
         color = with_transmission(m, base, color, N, V);
     }
+    color = exposed(color);
     test_alpha(unlit.a);
 }

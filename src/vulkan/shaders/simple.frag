@@ -17,6 +17,6 @@ void main() {
     if (HAS(FR_VK_NORMALS)) {
         light = blinn_phong(light, here.normal, side_seen(toward_eye()), toward_eye());
     }
-    color = premultiply(vec4(light, coverage_of(base.a)));
+    color = exposed(premultiply(vec4(light, coverage_of(base.a))));
     test_alpha(base.a);
 }
