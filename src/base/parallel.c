@@ -17,12 +17,6 @@
 #define SLOT_COUNT 64         // a bit each in `fr_pool.taken`; any further loop is run by its owner alone
 #define SLOT_OPEN 0x80000000U // in `slot.helpers`, above their count
 
-typedef enum loop_kind {
-    LOOP_NESTED,
-    LOOP_FLAT,
-    LOOP_OF_CALLS,
-} loop_kind;
-
 // A thread's number is 0 for the one that opened the outermost loop, and its own for each of the pool's workers.
 typedef struct loop {
     alignas(FR_ALIGNMENT) _Atomic size_t next_index; // contended, so on a cache line of its own
@@ -31,7 +25,6 @@ typedef struct loop {
     size_t count;
     fr_job *job;
     void *user;
-    loop_kind kind;
     const struct loop *parent; // whose job opened this one, or NULL
     uint32_t owner;            // the number of the thread that opened it
     uint32_t caller;           // and of the one that called the library
@@ -228,9 +221,9 @@ static void wait_for_helpers(fr_pool *pool, slot *offer) {
     pool->taken &= ~((uint64_t)1 << (offer - pool->slots));
 }
 
-static void run_loop(const fr_context *context, size_t count, fr_job *job, void *user, loop_kind kind) {
+static void run_loop(const fr_context *context, size_t count, fr_job *job, void *user, bool of_calls) {
     const loop *parent = current.loop && current.loop->context == context ? current.loop : NULL;
-    if (context->thread_count == 1 || (parent && parent->kind == LOOP_FLAT) || (count < 2 && kind != LOOP_FLAT)) {
+    if (context->thread_count == 1 || count < 2) {
         for (size_t index = 0; index < count; index++) {
             job(user, index, 0);
         }
@@ -238,14 +231,14 @@ static void run_loop(const fr_context *context, size_t count, fr_job *job, void 
     }
     const uint32_t thread = parent ? current.thread : 0;
     atomic_bool cancelled = false;
-    loop self = {1, context, count, job, user, kind, parent, thread, thread, &cancelled};
-    if (kind == LOOP_OF_CALLS) {
+    loop self = {1, context, count, job, user, parent, thread, thread, &cancelled};
+    if (of_calls) {
         self.cancelled = NULL;
     } else if (parent && parent->cancelled) {
         self.caller = parent->caller;
         self.cancelled = parent->cancelled;
     }
-    slot *offer = count > 1 ? offer_loop(context->pool, &self) : NULL;
+    slot *offer = offer_loop(context->pool, &self);
     run_jobs(&self, thread, 0);
     if (offer) {
         wait_for_helpers(context->pool, offer);
@@ -253,15 +246,11 @@ static void run_loop(const fr_context *context, size_t count, fr_job *job, void 
 }
 
 void fr_parallel_for(const fr_context *context, size_t count, fr_job *job, void *user) {
-    run_loop(context, count, job, user, LOOP_NESTED);
-}
-
-void fr_parallel_for_flat(const fr_context *context, size_t count, fr_job *job, void *user) {
-    run_loop(context, count, job, user, LOOP_FLAT);
+    run_loop(context, count, job, user, false);
 }
 
 void fr_parallel_for_calls(const fr_context *context, size_t count, fr_job *job, void *user) {
-    run_loop(context, count, job, user, LOOP_OF_CALLS);
+    run_loop(context, count, job, user, true);
 }
 
 fr_pool *fr_pool_create(const fr_context *context) {

@@ -14,9 +14,7 @@ typedef void fr_job(void *user, size_t index, uint32_t worker);
 //
 // So that results never depend on the thread count, split the work by its size alone.
 FR_FOR_IO void fr_parallel_for(const fr_context *context, size_t count, fr_job *job, void *user);
-// The same, but a loop inside one of these jobs gets no help: it runs on that job's thread, as worker 0.
-void fr_parallel_for_flat(const fr_context *context, size_t count, fr_job *job, void *user);
-// The same as the first, but the jobs are a program's own. Each call to the library that one makes is cancelled by
+// The same, but the jobs are a program's own. Each call to the library that one makes is cancelled by
 // itself, and has its callbacks on that job's thread.
 void fr_parallel_for_calls(const fr_context *context, size_t count, fr_job *job, void *user);
 

@@ -188,41 +188,6 @@ TEST(loops_nest_widely_and_deeper_than_there_are_slots) {
     fr_context_destroy(context);
 }
 
-typedef struct solo {
-    pthread_t thread;
-    atomic_bool helped;
-} solo;
-
-static void note_help(void *user, size_t index, uint32_t worker) {
-    (void)index;
-    solo *self = user;
-    usleep(200);
-    if (worker != 0 || !pthread_equal(pthread_self(), self->thread)) {
-        self->helped = true;
-    }
-}
-
-static void run_inner_loop_alone(void *user, size_t index, uint32_t worker) {
-    (void)index;
-    (void)worker;
-    shared_context *shared = user;
-    solo self = {pthread_self()};
-    fr_parallel_for(shared->context, 50, note_help, &self);
-    shared->right_batches += !self.helped;
-}
-
-TEST(a_flat_loop_is_shared_and_the_loops_inside_it_are_not) {
-    fr_context *context = create_context(MOST_THREADS);
-    fr_parallel_for_flat(context, MOST_THREADS, wait_for_the_others, &(meeting){.expected = MOST_THREADS});
-    for (int count = 0; count < 4; count++) {
-        shared_context shared = {.context = context};
-        fr_parallel_for_flat(context, count, run_inner_loop_alone, &shared);
-        assert_int_equal(shared.right_batches, count);
-    }
-    assert_true(all_threads_meet(context));
-    fr_context_destroy(context);
-}
-
 // What the callback answers on this thread. A thread that has called nothing must not be asked.
 static _Thread_local enum {
     NOT_A_CALLER,
@@ -318,7 +283,6 @@ int main(void) {
         cmocka_unit_test(several_threads_may_call_at_once),
         cmocka_unit_test(a_loop_inside_a_job_gets_every_thread_and_the_waiting_caller_too),
         cmocka_unit_test(loops_nest_widely_and_deeper_than_there_are_slots),
-        cmocka_unit_test(a_flat_loop_is_shared_and_the_loops_inside_it_are_not),
         cmocka_unit_test(each_call_is_cancelled_by_itself_through_its_own_thread),
         cmocka_unit_test(a_forked_child_gets_threads_of_its_own),
     };
