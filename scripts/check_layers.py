@@ -1,9 +1,10 @@
-"""Checks that each layer includes only what docs/architecture.md allows it: check_layers.py ROOT"""
+"""Checks that layers include only what docs/architecture.md allows, and never in a circle: check_layers.py ROOT"""
 
 import re
 import sys
 from collections.abc import Iterator
 from functools import cache
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # A layer is src/NAME with include/frusta/NAME.h and include/frusta/NAME/. It may include those before it...
@@ -83,6 +84,26 @@ def system_includes(root: Path, file: Path) -> Iterator[tuple[int, str]]:
             yield number, match[2]
 
 
+def circles(root: Path) -> Iterator[str]:
+    """Among the modules of src. A module is a source with its header: x.c, or x.cpp, and x.h."""
+    needs: dict[Path, set[Path]] = {}
+    for path in sorted(path for path in (root / "src").rglob("*") if path.suffix in (".c", ".cpp", ".h")):
+        file = path.relative_to(root)
+        module = file.with_suffix("")
+        needs.setdefault(module, set()).update(
+            {header.with_suffix("") for _, header in includes(root, file)} - {module}
+        )
+    while True:
+        try:
+            TopologicalSorter({module: sorted(needed) for module, needed in needs.items()}).prepare()
+        except CycleError as error:
+            circle = error.args[1][::-1]
+            yield "an include circle: " + " -> ".join(map(str, circle))
+            needs[circle[0]].remove(circle[1])
+        else:
+            return
+
+
 def violations(root: Path) -> Iterator[str]:
     for path in sorted(path for folder in ("include", "src", "examples") for path in (root / folder).rglob("*.[ch]")):
         file = path.relative_to(root)
@@ -95,6 +116,7 @@ def violations(root: Path) -> Iterator[str]:
         if str(file) not in SYSTEM_SOURCES and layer_of(file) != "examples":
             for line, name in system_includes(root, file):
                 yield f"{file}:{line}: includes {name}, but system calls belong in {' or '.join(SYSTEM_SOURCES)}"
+    yield from circles(root)
 
 
 if __name__ == "__main__":

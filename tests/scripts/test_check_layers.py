@@ -87,3 +87,18 @@ def test_a_hidden_layer_is_found_through_another_header(tmp_path):
 def test_a_new_folder_needs_a_place_among_the_layers(tmp_path):
     result = check(tmp_path, LAWFUL_TREE | {"src/misc/new.c": ""})
     assert (result.returncode, result.stderr) == (1, "src/misc/new.c: misc is not a layer\n")
+
+
+def test_a_source_and_its_header_count_as_one_in_a_circle(tmp_path):
+    chain = {
+        "src/io/a.c": '#include "io/a.h"\n#include "io/b.h"',
+        "src/io/a.h": "",
+        "src/io/b.h": '#include "io/c.h"',
+        "src/io/c.h": "",
+    }
+    assert check(tmp_path, LAWFUL_TREE | chain).returncode == 0
+    result = check(tmp_path, {"src/io/c.cpp": '#include "a.h"'})
+    assert (result.returncode, result.stderr) == (
+        1,
+        "an include circle: src/io/a -> src/io/b -> src/io/c -> src/io/a\n",
+    )
