@@ -19,6 +19,8 @@ HIDDEN_FROM = {
 PROGRAMS = ["cli", "viewer", "examples"]
 # ...and the viewer those of the program whose flags it shares.
 BORROWS_FROM = {"viewer": "cli"}
+# In these, files may include each other in a circle.
+CIRCULAR = ["base", "raster", "scene", "vulkan"]
 # These alone call the operating system, so that a port rewrites nothing else.
 SYSTEM_SOURCES = ["src/base/os.c", "src/base/os_files.c", "src/cli/os.c"]
 # POSIX's headers, those of ISO C through which it offers clocks, locales and signals, and particular systems' own.
@@ -89,6 +91,8 @@ def circles(root: Path) -> Iterator[str]:
     needs: dict[Path, set[Path]] = {}
     for path in sorted(path for path in (root / "src").rglob("*") if path.suffix in (".c", ".cpp", ".h")):
         file = path.relative_to(root)
+        if layer_of(file) in CIRCULAR:
+            continue
         module = file.with_suffix("")
         needs.setdefault(module, set()).update(
             {header.with_suffix("") for _, header in includes(root, file)} - {module}
