@@ -1,6 +1,7 @@
 #include "calibrated.h"
 
 #include "field_flags.h"
+#include "text.h"
 
 #include <math.h>
 #include <string.h>
@@ -132,8 +133,7 @@ static fr_status change_axes(fr_shot *shot, fr_camera_axes axes, fr_error *error
 const char *cli_colmap_path(const char *model, int file, char path[PATH_MAX]) {
     static const char *const stems[CLI_COLMAP_FILES / 2] = {"cameras", "images", "frames", "rigs", "points3D"};
     const bool is_folder = cli_os_look_at(model).kind == CLI_FOLDER;
-    const char *slash = strrchr(model, '/');
-    const int length = is_folder ? (int)strlen(model) : slash ? (int)(slash + 1 - model) : 0;
+    const int length = is_folder ? (int)strlen(model) : (int)(cli_base_name(model) - model);
     (void)snprintf(path, PATH_MAX, "%.*s%s%s.%s", length, model, is_folder ? "/" : "", stems[file / 2],
                    file % 2 ? "bin" : "txt");
     return path;

@@ -12,8 +12,6 @@
 
 // ---- Names and indices ----------------------------------------------------------------------------------------------
 
-typedef const char *name_getter(const fr_scene *scene, uint32_t index);
-
 const char *cli_animation_name(const fr_scene *scene, uint32_t index) {
     return fr_scene_animation(scene, index).name;
 }
@@ -27,7 +25,7 @@ static const char *camera_node_name(const fr_scene *scene, uint32_t index) {
     return fr_scene_camera(scene, index).node_name;
 }
 
-static bool find_name(const fr_scene *scene, name_getter *name_of, const char *wanted, uint32_t *index) {
+static bool find_name(const fr_scene *scene, cli_name_getter *name_of, const char *wanted, uint32_t *index) {
     const char *name = NULL;
     for (*index = 0; (name = name_of(scene, *index)) && strcmp(name, wanted) != 0; ++*index) {
     }
@@ -38,7 +36,7 @@ static bool find_index(const char *wanted, uint32_t count, uint32_t *index) {
     return count > 0 && cli_parse_count(&(cli_kind){.high = count - 1}, wanted, index);
 }
 
-static cli_exit refuse_choice(const fr_scene *scene, name_getter *name_of, const char *kind, const char *wanted) {
+static cli_exit refuse_choice(const fr_scene *scene, cli_name_getter *name_of, const char *kind, const char *wanted) {
     char list[800] = "";
     int length = 0;
     for (uint32_t i = 0; name_of(scene, i) && i <= MOST_NAMES_LISTED; i++) {

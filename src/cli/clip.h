@@ -24,7 +24,7 @@ cli_exit cli_file_camera(const cli_render_settings *settings, const fr_scene *sc
 cli_exit cli_fit_size_to_camera(cli_render_settings *settings, const fr_scene *scene);
 
 // What to call one. NULL past the last.
-const char *cli_animation_name(const fr_scene *scene, uint32_t index);
-const char *cli_camera_name(const fr_scene *scene, uint32_t index);
+typedef const char *cli_name_getter(const fr_scene *scene, uint32_t index);
+cli_name_getter cli_animation_name, cli_camera_name;
 
 #endif

@@ -33,13 +33,11 @@ static const cli_syntax syntax = {
     .option_count = sizeof options / sizeof options[0],
 };
 
-typedef const char *name_getter(const fr_scene *scene, uint32_t index);
-
 // ---- Text -----------------------------------------------------------------------------------------------------------
 
 #define MAX_NAMES_SHOWN 20
 
-static void print_names(const fr_scene *scene, const char *label, uint32_t count, name_getter *name_of) {
+static void print_names(const fr_scene *scene, const char *label, uint32_t count, cli_name_getter *name_of) {
     printf("%-10s %" PRIu32 "\n", label, count);
     for (uint32_t i = 0; i < count && i < MAX_NAMES_SHOWN; i++) {
         char *name = cli_text(name_of(scene, i), CLI_FOR_TERMINAL);
@@ -119,7 +117,7 @@ static json_t *shared_name(json_t *known, const char *name) {
     return json_incref(json_object_get(known, key));
 }
 
-static json_t *named_things(const fr_scene *scene, name_getter *name_of) {
+static json_t *named_things(const fr_scene *scene, cli_name_getter *name_of) {
     json_t *things = json_array();
     json_t *known = json_object();
     for (uint32_t i = 0; name_of(scene, i); i++) {

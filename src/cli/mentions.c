@@ -1,6 +1,7 @@
 #include "mentions.h"
 
 #include "digest.h"
+#include "text.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -72,14 +73,9 @@ cli_exit cli_mentions_spare(const cli_mentions *mentions, const char *flag, cons
                  : CLI_OK;
 }
 
-static const char *name_in(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool is_in_current_folder(const char *path) {
     char folder[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(name_in(path) - path), path);
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(cli_base_name(path) - path), path);
     return strcmp(key_of(cli_os_look_at(folder)).text, key_of(cli_os_look_at(".")).text) == 0;
 }
 
@@ -87,7 +83,7 @@ static bool is_in_current_folder(const char *path) {
 bool cli_mentions_would_find(const cli_mentions *mentions, const char *model, const char *name) {
     for (void *at = json_object_iter(mentions->paths); at; at = json_object_iter_next(mentions->paths, at)) {
         const char *path = json_object_iter_key(at);
-        if (strcasecmp(name_in(path), name) == 0 && cli_os_look_at(path).kind == CLI_NO_FILE &&
+        if (strcasecmp(cli_base_name(path), name) == 0 && cli_os_look_at(path).kind == CLI_NO_FILE &&
             (is_in_current_folder(path) || is_in_current_folder(model))) {
             return true;
         }

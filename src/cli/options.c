@@ -2,11 +2,11 @@
 
 #include <getopt.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define FILE_CODE 1        // what getopt_long returns for an argument that is not a flag
-#define FIRST_ROW_CODE 256 // above every letter
+#define FILE_CODE 1                           // what getopt_long returns for an argument that is not a flag
+#define FIRST_ROW_CODE 256                    // above every letter
+#define MAX_GETOPT_ROWS (CLI_MAX_OPTIONS + 2) // with --help and the terminator
 #define HELP_COLUMN 28
 
 static void print_option(const cli_option *option) {
@@ -82,8 +82,10 @@ static cli_exit take_flag(const cli_syntax *syntax, const char *command, int cod
 }
 
 // Gathers the files at the front of argv, over words that getopt_long has finished with.
-static cli_exit take_arguments(const cli_syntax *syntax, const struct option *names, const char *letters, int argc,
-                               char **argv, void *settings, cli_arguments *arguments) {
+cli_exit cli_parse(const cli_syntax *syntax, int argc, char **argv, void *settings, cli_arguments *arguments) {
+    struct option names[MAX_GETOPT_ROWS] = {0};
+    char letters[2 * MAX_GETOPT_ROWS];
+    describe_to_getopt(syntax, names, letters);
     *arguments = (cli_arguments){.files = argv + 1};
     for (;;) {
         const char *word = argv[optind];
@@ -109,18 +111,4 @@ static cli_exit take_arguments(const cli_syntax *syntax, const struct option *na
         return CLI_FAIL(CLI_BAD_USAGE, "%s needs a model file; 'frusta %s --help' has examples", argv[0], argv[0]);
     }
     return CLI_OK;
-}
-
-cli_exit cli_parse(const cli_syntax *syntax, int argc, char **argv, void *settings, cli_arguments *arguments) {
-    const size_t rows = syntax->option_count + 2; // with --help and the terminator
-    struct option *names = calloc(rows, sizeof *names);
-    char *letters = calloc(rows, 2);
-    cli_exit status = names && letters ? CLI_OK : CLI_FAIL(CLI_FAILED, "out of memory");
-    if (status == CLI_OK) {
-        describe_to_getopt(syntax, names, letters);
-        status = take_arguments(syntax, names, letters, argc, argv, settings, arguments);
-    }
-    free(names);
-    free(letters);
-    return status;
 }

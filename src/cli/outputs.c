@@ -51,6 +51,10 @@ bool cli_has_images(const cli_outputs *outputs) {
     return any;
 }
 
+bool cli_has_outputs(const cli_outputs *outputs) {
+    return cli_has_images(outputs) || outputs->patterns[CLI_CAMERAS];
+}
+
 // ---- Paths ----------------------------------------------------------------------------------------------------------
 
 bool cli_output_is_standard(const char *pattern) {
@@ -72,8 +76,7 @@ bool cli_frame_has_output(const cli_outputs *outputs, cli_channel channel, uint3
 
 // The file's name without its extension, unless that leaves only dots, which could lead out of a folder.
 static const char *name_of_model(const char *path, int *length) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : strcmp(path, "-") == 0 ? "stdin" : path;
+    const char *name = cli_base_name(path);
     const char *dot = strrchr(name, '.');
     *length = (int)(dot && dot > name + strspn(name, ".") ? (size_t)(dot - name) : strlen(name));
     return name;
@@ -82,7 +85,7 @@ static const char *name_of_model(const char *path, int *length) {
 // Writes it as snprintf would, as a path that stays below any folder: with no root, and "__" for each "..".
 static int put_path_of_model(const char *path, char *out, int room) {
     int length = 0;
-    for (const char *step = strcmp(path, "-") == 0 ? "stdin" : path; *step && length < room;) {
+    for (const char *step = path; *step && length < room;) {
         const int size = (int)strcspn(step, "/");
         if (size > 1 || (size == 1 && *step != '.')) {
             const bool climbs = size == 2 && cli_starts_with(step, "..");
@@ -102,8 +105,9 @@ static bool take_mark(const char **text, const char *mark) {
 // One pass over the pattern, so that a mark in a model's name stays text.
 cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32_t frame, char path[PATH_MAX]) {
     const char *pattern = outputs->patterns[channel];
+    const char *model = strcmp(outputs->model, "-") == 0 ? "stdin" : outputs->model;
     int name_length = 0;
-    const char *name = name_of_model(outputs->model, &name_length);
+    const char *name = name_of_model(model, &name_length);
     const int room = PATH_MAX - (int)strlen("./");
     int length = 0;
     for (const char *rest = pattern; *rest && length < room;) {
@@ -114,7 +118,7 @@ cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32
         } else if (take_mark(&rest, CLI_NAME_MARK)) {
             length += snprintf(path + length, room - length, "%.*s", name_length, name);
         } else if (take_mark(&rest, CLI_PATH_MARK)) {
-            length += put_path_of_model(outputs->model, path + length, room - length);
+            length += put_path_of_model(model, path + length, room - length);
         } else {
             path[length++] = *rest++;
         }
@@ -181,11 +185,7 @@ static cli_exit choose_file(cli_outputs *outputs, cli_channel channel) {
 }
 
 cli_exit cli_outputs_settle(cli_outputs *outputs, uint32_t job_count, uint32_t frame_count) {
-    bool any_given = false;
-    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
-        any_given |= outputs->patterns[channel] != NULL;
-    }
-    if (!any_given) {
+    if (!cli_has_outputs(outputs)) {
         outputs->is_default = true;
         outputs->patterns[CLI_COLOR] = frame_count > 1 ? CLI_NAME_MARK "-" CLI_FRAME_MARK ".png" : CLI_NAME_MARK ".png";
     }

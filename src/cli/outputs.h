@@ -44,6 +44,7 @@ cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32
 const char *cli_output_flag(cli_channel channel);
 fr_format cli_output_pixel_format(const cli_outputs *outputs, cli_channel channel);
 
+bool cli_has_outputs(const cli_outputs *outputs);
 // False if only --camera-out is asked for.
 bool cli_has_images(const cli_outputs *outputs);
 

@@ -43,6 +43,11 @@ bool cli_starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+const char *cli_base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 json_t *cli_json_appended(json_t *array, json_t *item) {
     if (json_array_append_new(array, item) != 0) {
         json_decref(array);

@@ -17,5 +17,7 @@ json_t *cli_json_text(const char *bytes);
 json_t *cli_json_appended(json_t *array, json_t *item);
 
 bool cli_starts_with(const char *text, const char *start);
+// What follows the last slash, if there is one.
+const char *cli_base_name(const char *path);
 
 #endif

@@ -14,17 +14,9 @@
 
 // ---- Pictures -------------------------------------------------------------------------------------------------------
 
-static bool names_an_output(const cli_outputs *outputs) {
-    bool any = false;
-    for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
-        any |= outputs->patterns[channel] != NULL;
-    }
-    return any;
-}
-
 // With no output named it is as for a turntable, NAME-{frame}.png, since there may be many.
 static cli_exit settle_outputs(cli_render_settings *settings) {
-    return cli_render_settings_settle_outputs(settings, names_an_output(&settings->outputs) ? 1 : 2, NULL);
+    return cli_render_settings_settle_outputs(settings, cli_has_outputs(&settings->outputs) ? 1 : 2, NULL);
 }
 
 cli_exit export_check_outputs(const cli_render_settings *settings) {

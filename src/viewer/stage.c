@@ -184,10 +184,6 @@ static fr_status render(stage *self, const fr_render_desc *desc, fr_error *error
     return status;
 }
 
-static cli_exit fit_canvas(stage *self) {
-    return canvas_resize(&self->canvas, self->models.context, self->settings.size);
-}
-
 cli_exit stage_draw(stage *self, bool draft) {
     fr_render_stats stats = {0};
     fr_render_desc desc = cli_describe_picture(&self->settings, &self->models, rig_camera(&self->rig), NULL);
@@ -195,7 +191,7 @@ cli_exit stage_draw(stage *self, bool draft) {
     desc.samples = draft ? 1 : desc.samples;
     desc.color = self->shows_depth ? NULL : &self->canvas.color;
     desc.depth = self->shows_depth ? &self->canvas.depth : NULL;
-    CLI_TRY(fit_canvas(self));
+    CLI_TRY(canvas_resize(&self->canvas, self->models.context, self->settings.size));
     self->stale = false;
     fr_error error;
     const fr_status status = render(self, &desc, &error);
@@ -235,7 +231,8 @@ surface_point stage_probe(stage *self, int x, int y) {
     desc.wireframe = false; // a click between the edges means the face
     canvas_hit hit = {.x = x, .y = y};
     fr_error error;
-    if (fit_canvas(self) == CLI_OK && cli_check(render(self, &desc, &error), &error) == CLI_OK) {
+    if (canvas_resize(&self->canvas, self->models.context, self->settings.size) == CLI_OK &&
+        cli_check(render(self, &desc, &error), &error) == CLI_OK) {
         hit = canvas_nearest_hit(&self->canvas, x, y);
     }
     const double depth = hit.id ? hit.depth : rig_target_depth(&self->rig);

@@ -84,14 +84,12 @@ cli_exit window_paint(SDL_Window *window, const fr_image *picture, bool transpar
 }
 
 void window_set_title(SDL_Window *window, const char *path, uint32_t file_count, double frame_seconds) {
-    const char *slash = strrchr(path, '/');
     char others[32] = "";
     if (file_count > 1) {
         (void)snprintf(others, sizeof others, " and %u more", file_count - 1);
     }
     char title[NAME_MAX + 80];
-    (void)snprintf(title, sizeof title, "%s%s - %.1f ms - Frusta", slash ? slash + 1 : path, others,
-                   frame_seconds * 1000);
+    (void)snprintf(title, sizeof title, "%s%s - %.1f ms - Frusta", cli_base_name(path), others, frame_seconds * 1000);
     char *text = cli_text(title, CLI_FOR_TERMINAL);
     SDL_SetWindowTitle(window, text);
     free(text);

@@ -10,7 +10,6 @@
 #include "matrix.h"
 #include "report.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -28,10 +27,8 @@ static const cli_kind path = {cli_parse_path, "a path"};
 static const cli_kind numbers = {cli_parse_path, "16 numbers"};
 static const cli_kind preset = {
     cli_parse_path, "opengl, direct3d, direct3d-lh, xna, vulkan, vulkan-flipped, webgpu, opencv or textbook"};
-static const cli_kind layout = {cli_parse_word, "rows or columns",
-                                .words = (const cli_word[]){{"rows", CLI_BY_ROWS}, {"columns", CLI_BY_COLUMNS}, {0}}};
-static const cli_kind side = {cli_parse_word, "row or column",
-                              .words = (const cli_word[]){{"row", FR_ROW_VECTORS}, {"column", FR_COLUMN_VECTORS}, {0}}};
+static const cli_kind layout = {cli_parse_word, "rows or columns", .words = cli_layouts};
+static const cli_kind side = {cli_parse_word, "row or column", .words = cli_vector_sides};
 static const cli_kind use = {
     cli_parse_word, "model, view, pose or projection",
     .words = (const cli_word[]){
@@ -72,68 +69,58 @@ static const cli_syntax syntax = {
     .files_optional = true,
 };
 
-static cli_exit save(fr_context *context, const fr_image *image, const char *file) {
+// What explaining a file holds, for one place to release.
+typedef struct job {
+    cli_draw draw;
+    fr_image picture;
+    fr_explanation *explanation;
+} job;
+
+static cli_exit save_picture(job *self, const char *file) {
+    fr_image band = self->picture;
+    band.height = CLI_CAPTION_HEIGHT;
+    cli_write_captions(&band, self->explanation);
     fr_error error;
     cli_interrupt_hold();
-    const fr_status status = fr_image_save(context, image, file, NULL, &error);
+    const fr_status status = fr_image_save(self->draw.models.context, &self->picture, file, NULL, &error);
     cli_interrupt_release();
     return cli_check(status, &error);
 }
 
-// `picture` is zeroed if none is wanted.
-static cli_exit explain(const settings *chosen, const char *file, cli_draw *draw, const fr_image *picture) {
-    fr_image band = *picture;
-    fr_image halves = *picture;
-    if (picture->pixels) {
-        band.height = CLI_CAPTION_HEIGHT;
-        halves.height -= CLI_CAPTION_HEIGHT;
-        halves.pixels = (uint8_t *)picture->pixels + ((size_t)4 * CLI_CAPTION_HEIGHT * picture->width);
-    }
-    fr_explain_desc desc = draw->desc;
-    desc.picture = picture->pixels ? &halves : NULL;
-    fr_explanation *explanation = NULL;
+static cli_exit explain(job *self, const settings *chosen, const char *file) {
+    cli_models *models = &self->draw.models;
+    CLI_TRY(cli_draw_open(&self->draw, file));
+    fr_explain_desc desc = self->draw.desc;
+    fr_image halves;
     fr_error error;
-    if (fr_explain(draw->models.context, &desc, &explanation, &error) != FR_OK) {
+    if (chosen->picture) {
+        cli_mentions_add(&models->mentions, file);
+        CLI_TRY(cli_mentions_spare(&models->mentions, "-o", chosen->picture));
+        CLI_TRY(cli_check(fr_image_create(models->context, PICTURE_WIDTH, PICTURE_HEIGHT, FR_FORMAT_RGBA8_SRGB,
+                                          &self->picture, &error),
+                          &error));
+        halves = self->picture;
+        halves.height -= CLI_CAPTION_HEIGHT;
+        halves.pixels = (uint8_t *)halves.pixels + ((size_t)4 * CLI_CAPTION_HEIGHT * halves.width);
+        desc.picture = &halves;
+    }
+    if (fr_explain(models->context, &desc, &self->explanation, &error) != FR_OK) {
         return CLI_FAIL(CLI_FAILED, "%s: %s", file, cli_error_text(&error));
     }
-    cli_exit status = CLI_OK;
-    if (picture->pixels) {
-        cli_write_captions(&band, explanation);
-        status = save(draw->models.context, picture, chosen->picture);
+    CLI_TRY(chosen->picture ? save_picture(self, chosen->picture) : CLI_OK);
+    if (chosen->json) {
+        return cli_print_explanation_json(&desc, self->explanation);
     }
-    if (status == CLI_OK && chosen->json) {
-        status = cli_print_explanation_json(&desc, explanation);
-    } else if (status == CLI_OK) {
-        cli_print_explanation(&desc, explanation);
-    }
-    fr_explanation_destroy(explanation);
-    return status;
+    cli_print_explanation(&desc, self->explanation);
+    return CLI_OK;
 }
 
 static cli_exit explain_file(const settings *chosen, const char *file) {
-    cli_draw draw = {.models.limits = chosen->limits};
-    fr_image picture = {0};
-    fr_error error;
-    cli_exit status = cli_draw_open(&draw, file);
-    if (status == CLI_OK && chosen->picture) {
-        cli_mentions_add(&draw.models.mentions, file);
-        status = cli_mentions_spare(&draw.models.mentions, "-o", chosen->picture);
-    }
-    if (status == CLI_OK) {
-        draw.desc.traces = calloc(draw.desc.vertex_count, sizeof *draw.desc.traces);
-        status = draw.desc.traces ? CLI_OK : CLI_FAIL(CLI_FAILED, "out of memory");
-    }
-    if (status == CLI_OK && chosen->picture) {
-        status = cli_check(
-            fr_image_create(draw.models.context, PICTURE_WIDTH, PICTURE_HEIGHT, FR_FORMAT_RGBA8_SRGB, &picture, &error),
-            &error);
-    }
-    if (status == CLI_OK) {
-        status = explain(chosen, file, &draw, &picture);
-    }
-    fr_image_destroy(draw.models.context, &picture);
-    free(draw.desc.traces);
-    cli_draw_close(&draw);
+    job self = {.draw.models.limits = chosen->limits};
+    const cli_exit status = explain(&self, chosen, file);
+    fr_explanation_destroy(self.explanation);
+    fr_image_destroy(self.draw.models.context, &self.picture);
+    cli_draw_close(&self.draw);
     return status;
 }
 

@@ -1,8 +1,8 @@
 #include "draw_file.h"
 
 #include "../field_flags.h"
-#include "../picture.h"
 #include "json_text.h"
+#include "matrix_report.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -15,13 +15,7 @@
 #define DEFAULT_SIZE 800 // as fr_explain_desc has it
 #define NAME_SIZE 64
 
-typedef struct reader {
-    const char *path;
-    json_t *root;
-    cli_draw *draw;
-} reader;
-
-#define REFUSE(from, format, ...) CLI_FAIL(CLI_FAILED, "%s: " format, (from)->path, __VA_ARGS__)
+#define REFUSE(draw, format, ...) CLI_FAIL(CLI_FAILED, "%s: " format, (draw)->path, __VA_ARGS__)
 
 // A field that is null is not given.
 static json_t *field_of(const json_t *object, const char *name) {
@@ -62,7 +56,7 @@ static void join(char *list, size_t size, const char *word) {
     (void)snprintf(list + length, size - length, "%s%s", length ? ", " : "", word);
 }
 
-static cli_exit check_field(const reader *from, const char *owner, const char *name, const char *const *known) {
+static cli_exit check_field(const cli_draw *draw, const char *owner, const char *name, const char *const *known) {
     const char *nearest = NULL;
     size_t least = 3;
     char list[512] = "";
@@ -76,13 +70,13 @@ static cli_exit check_field(const reader *from, const char *owner, const char *n
         least = distance < least ? distance : least;
         join(list, sizeof list, *known);
     }
-    return nearest ? REFUSE(from, "%s%.60s: no such field; did you mean \"%s\"?", owner, name, nearest)
-                   : REFUSE(from, "%s%.60s: no such field; there are %s", owner, name, list);
+    return nearest ? REFUSE(draw, "%s%.60s: no such field; did you mean \"%s\"?", owner, name, nearest)
+                   : REFUSE(draw, "%s%.60s: no such field; there are %s", owner, name, list);
 }
 
-static cli_exit check_fields(const reader *from, json_t *object, const char *owner, const char *const *known) {
+static cli_exit check_fields(const cli_draw *draw, json_t *object, const char *owner, const char *const *known) {
     for (void *entry = json_object_iter(object); entry; entry = json_object_iter_next(object, entry)) {
-        CLI_TRY(check_field(from, owner, json_object_iter_key(entry), known));
+        CLI_TRY(check_field(draw, owner, json_object_iter_key(entry), known));
     }
     return CLI_OK;
 }
@@ -101,7 +95,7 @@ static bool is_spelling_of(const char *given, const char *word) {
 }
 
 // Leaves `chosen` alone if there is no value.
-static cli_exit read_word(const reader *from, const char *name, const json_t *value, const cli_word *words,
+static cli_exit read_word(const cli_draw *draw, const char *name, const json_t *value, const cli_word *words,
                           uint32_t *chosen) {
     char list[256] = "";
     for (const cli_word *word = words; value && word->text; word++) {
@@ -114,26 +108,26 @@ static cli_exit read_word(const reader *from, const char *name, const json_t *va
         }
     }
     if (json_is_string(value)) {
-        return REFUSE(from, "%s: \"%.40s\" is not one of %s", name, json_string_value(value), list);
+        return REFUSE(draw, "%s: \"%.40s\" is not one of %s", name, json_string_value(value), list);
     }
-    return value ? REFUSE(from, "%s: must be a string, one of %s", name, list) : CLI_OK;
+    return value ? REFUSE(draw, "%s: must be a string, one of %s", name, list) : CLI_OK;
 }
 
-static cli_exit read_choice(const reader *from, const char *name, const cli_word *words, uint32_t *chosen) {
-    return read_word(from, name, field_of(from->root, name), words, chosen);
+static cli_exit read_choice(const cli_draw *draw, const char *name, const cli_word *words, uint32_t *chosen) {
+    return read_word(draw, name, field_of(draw->root, name), words, chosen);
 }
 
-static cli_exit read_numbers(const reader *from, const char *name, const json_t *list, size_t count,
+static cli_exit read_numbers(const cli_draw *draw, const char *name, const json_t *list, size_t count,
                              const char *meaning, double *numbers) {
     if (!json_is_array(list)) {
-        return REFUSE(from, "%s: must be a list of %zu numbers: %s", name, count, meaning);
+        return REFUSE(draw, "%s: must be a list of %zu numbers: %s", name, count, meaning);
     }
     if (json_array_size(list) != count) {
-        return REFUSE(from, "%s: needs %zu numbers (%s), but has %zu", name, count, meaning, json_array_size(list));
+        return REFUSE(draw, "%s: needs %zu numbers (%s), but has %zu", name, count, meaning, json_array_size(list));
     }
     for (size_t i = 0; i < count; i++) {
         if (!cli_json_number(json_array_get(list, i), &numbers[i])) {
-            return REFUSE(from, "%s[%zu]: must be a number", name, i);
+            return REFUSE(draw, "%s[%zu]: must be a number", name, i);
         }
     }
     return CLI_OK;
@@ -154,97 +148,88 @@ static fr_vec3 point_of(const double numbers[3]) {
 
 // ---- Matrices -------------------------------------------------------------------------------------------------------
 
-enum {
-    BY_ROWS = 1,
-    BY_COLUMNS
-};
-
 static const cli_word roles[] = {{"model", 0}, {"view", 1}, {"projection", 2}, {0}};
 
-static cli_exit read_matrix(const reader *from, const char *name, uint32_t layout, fr_mat4 *matrix) {
-    const json_t *value = field_of(from->root, name);
+static cli_exit read_matrix(const cli_draw *draw, const char *name, uint32_t layout, fr_mat4 *matrix) {
+    const json_t *value = field_of(draw->root, name);
     double numbers[16];
     if (json_array_size(value) == 4 && json_is_array(json_array_get(value, 0))) {
-        layout = BY_ROWS;
+        layout = CLI_BY_ROWS;
         for (size_t row = 0; row < 4; row++) {
             char place[NAME_SIZE];
             (void)snprintf(place, sizeof place, "%s[%zu]", name, row);
-            CLI_TRY(read_numbers(from, place, json_array_get(value, row), 4, "a row", numbers + (4 * row)));
+            CLI_TRY(read_numbers(draw, place, json_array_get(value, row), 4, "a row", numbers + (4 * row)));
         }
     } else if (json_array_size(value) != 16) {
-        return REFUSE(from, "%s: must be four rows of four numbers, or 16 numbers with a layout", name);
+        return REFUSE(draw, "%s: must be four rows of four numbers, or 16 numbers with a layout", name);
     } else if (!layout) {
-        return REFUSE(from, "%s: 16 flat numbers need \"layout\": \"rows\" or \"columns\"", name);
+        return REFUSE(draw, "%s: 16 flat numbers need \"layout\": \"rows\" or \"columns\"", name);
     } else {
-        CLI_TRY(read_numbers(from, name, value, 16, "a matrix", numbers));
+        CLI_TRY(read_numbers(draw, name, value, 16, "a matrix", numbers));
     }
     float floats[16];
     for (int i = 0; i < 16; i++) {
         floats[i] = narrowed(numbers[i]);
     }
-    const bool as_stored = (layout == BY_ROWS) == (from->draw->desc.convention.vectors == FR_ROW_VECTORS);
-    *matrix = fr_mat4_load(floats, as_stored ? FR_LAYOUT_TRANSLATION_AT_12 : FR_LAYOUT_TRANSLATION_AT_3);
+    *matrix = fr_mat4_load(floats, cli_storage_of(layout, draw->desc.convention.vectors));
     return CLI_OK;
 }
 
 // A matrix that is not given may be left out of the order, and then keeps its usual place.
-static cli_exit read_order(const reader *from) {
-    const json_t *list = field_of(from->root, "order");
+static cli_exit read_order(cli_draw *draw) {
+    const json_t *list = field_of(draw->root, "order");
     if (!list) {
         return CLI_OK;
     }
     if (!json_is_array(list)) {
-        return REFUSE(from, "order: must be a list, such as %s", "[\"model\", \"view\", \"projection\"]");
+        return REFUSE(draw, "order: must be a list, such as %s", "[\"model\", \"view\", \"projection\"]");
     }
     uint32_t listed[3] = {0};
     uint32_t seen = 0;
     for (size_t i = 0; i < json_array_size(list); i++) {
         uint32_t role = 0;
-        CLI_TRY(read_word(from, "order", json_array_get(list, i), roles, &role));
+        CLI_TRY(read_word(draw, "order", json_array_get(list, i), roles, &role));
         if (seen >> role & 1) {
-            return REFUSE(from, "order: has \"%s\" twice", roles[role].text);
+            return REFUSE(draw, "order: has \"%s\" twice", roles[role].text);
         }
         seen |= 1U << role;
         listed[i] = role;
     }
     uint32_t order[3];
     for (uint32_t role = 0, next = 0; role < 3; role++) {
-        if (!(seen >> role & 1) && field_of(from->root, roles[role].text)) {
-            return REFUSE(from, "order: lacks \"%s\"", roles[role].text);
+        if (!(seen >> role & 1) && field_of(draw->root, roles[role].text)) {
+            return REFUSE(draw, "order: lacks \"%s\"", roles[role].text);
         }
         order[role] = seen >> role & 1 ? listed[next++] : role;
     }
-    from->draw->desc.order = (fr_matrix_order)((2 * order[0]) + (order[1] > order[2]));
+    draw->desc.order = (fr_matrix_order)((2 * order[0]) + (order[1] > order[2]));
     return CLI_OK;
 }
 
-static cli_exit read_matrices(const reader *from) {
-    static const cli_word sides[] = {{"column", FR_COLUMN_VECTORS}, {"row", FR_ROW_VECTORS}, {0}};
-    static const cli_word layouts[] = {{"rows", BY_ROWS}, {"columns", BY_COLUMNS}, {0}};
-    fr_explain_desc *desc = &from->draw->desc;
+static cli_exit read_matrices(cli_draw *draw) {
+    fr_explain_desc *desc = &draw->desc;
     uint32_t side = desc->convention.vectors;
     uint32_t layout = 0;
-    CLI_TRY(read_choice(from, "vectors", sides, &side));
-    CLI_TRY(read_choice(from, "layout", layouts, &layout));
+    CLI_TRY(read_choice(draw, "vectors", cli_vector_sides, &side));
+    CLI_TRY(read_choice(draw, "layout", cli_layouts, &layout));
     desc->convention.vectors = (uint8_t)side;
     const fr_mat4 **const places[] = {&desc->model, &desc->view, &desc->projection};
     for (int role = 0; role < 3; role++) {
-        if (field_of(from->root, roles[role].text)) {
-            CLI_TRY(read_matrix(from, roles[role].text, layout, &from->draw->matrices[role]));
-            *places[role] = &from->draw->matrices[role];
+        if (field_of(draw->root, roles[role].text)) {
+            CLI_TRY(read_matrix(draw, roles[role].text, layout, &draw->matrices[role]));
+            *places[role] = &draw->matrices[role];
         }
     }
-    return read_order(from);
+    return read_order(draw);
 }
 
 // ---- Geometry -------------------------------------------------------------------------------------------------------
 
-static cli_exit read_vertices(const reader *from, const json_t *list) {
+static cli_exit read_vertices(cli_draw *draw, const json_t *list) {
     const size_t count = json_array_size(list);
     if (!count) {
-        return REFUSE(from, "vertices: must be a list of points, such as %s", "[[0, 1, 0], [-1, 0, 0], [1, 0, 0]]");
+        return REFUSE(draw, "vertices: must be a list of points, such as %s", "[[0, 1, 0], [-1, 0, 0], [1, 0, 0]]");
     }
-    cli_draw *draw = from->draw;
     draw->vertices = calloc(count, sizeof *draw->vertices);
     if (!draw->vertices) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
@@ -253,7 +238,7 @@ static cli_exit read_vertices(const reader *from, const json_t *list) {
         char place[NAME_SIZE];
         double numbers[3];
         (void)snprintf(place, sizeof place, "vertices[%zu]", i);
-        CLI_TRY(read_numbers(from, place, json_array_get(list, i), 3, "x, y and z", numbers));
+        CLI_TRY(read_numbers(draw, place, json_array_get(list, i), 3, "x, y and z", numbers));
         draw->vertices[i] = point_of(numbers);
     }
     draw->desc.vertex_count = (uint32_t)count;
@@ -261,13 +246,12 @@ static cli_exit read_vertices(const reader *from, const json_t *list) {
 }
 
 // Flat, or three to a list.
-static cli_exit read_indices(const reader *from, const json_t *list) {
+static cli_exit read_indices(cli_draw *draw, const json_t *list) {
     const size_t each = json_is_array(json_array_get(list, 0)) ? 3 : 1;
     const size_t count = json_array_size(list);
     if (!count) {
-        return REFUSE(from, "indices: must be a list of vertices' numbers, such as %s", "[0, 1, 2]");
+        return REFUSE(draw, "indices: must be a list of vertices' numbers, such as %s", "[0, 1, 2]");
     }
-    cli_draw *draw = from->draw;
     draw->indices = calloc(count * each, sizeof *draw->indices);
     if (!draw->indices) {
         return CLI_FAIL(CLI_FAILED, "out of memory");
@@ -275,11 +259,11 @@ static cli_exit read_indices(const reader *from, const json_t *list) {
     for (size_t i = 0; i < count * each; i++) {
         const json_t *item = json_array_get(list, i / each);
         if (each == 3 && json_array_size(item) != 3) {
-            return REFUSE(from, "indices[%zu]: must be a triangle's three numbers", i / each);
+            return REFUSE(draw, "indices[%zu]: must be a triangle's three numbers", i / each);
         }
         const json_t *index = each == 3 ? json_array_get(item, i % each) : item;
         if (!json_is_number(index) || !is_whole(json_number_value(index), 0, draw->desc.vertex_count - 1)) {
-            return REFUSE(from, "indices[%zu]: a vertex's number must be whole, and from 0 to %u", i / each,
+            return REFUSE(draw, "indices[%zu]: a vertex's number must be whole, and from 0 to %u", i / each,
                           draw->desc.vertex_count - 1);
         }
         draw->indices[i] = (uint32_t)json_number_value(index);
@@ -288,32 +272,30 @@ static cli_exit read_indices(const reader *from, const json_t *list) {
     return CLI_OK;
 }
 
-static cli_exit read_mesh(const reader *from, const char *name) {
-    cli_draw *draw = from->draw;
-    const char *slash = strrchr(from->path, '/');
-    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - from->path) : 0;
+static cli_exit read_mesh(cli_draw *draw, const char *name) {
+    const int folder_length = name[0] == '/' ? 0 : (int)(cli_base_name(draw->path) - draw->path);
     char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%.*s%s", folder_length, from->path, name) >= (int)sizeof path) {
-        return REFUSE(from, "mesh: the path is longer than %d bytes", PATH_MAX - 1);
+    if (snprintf(path, sizeof path, "%.*s%s", folder_length, draw->path, name) >= (int)sizeof path) {
+        return REFUSE(draw, "mesh: the path is longer than %d bytes", PATH_MAX - 1);
     }
     if (cli_is_read_once(path)) { // which may never end
-        return REFUSE(from, "mesh: %s is not a regular file", path);
+        return REFUSE(draw, "mesh: %s is not a regular file", path);
     }
     cli_mentions_add(&draw->models.mentions, path);
     const fr_load_desc desc = cli_models_load_desc(&draw->models);
     fr_error error;
     if (fr_scene_load(draw->models.scene, path, &desc, &error) != FR_OK) {
-        return REFUSE(from, "mesh: %s", cli_error_text(&error));
+        return REFUSE(draw, "mesh: %s", cli_error_text(&error));
     }
     const fr_scene_summary summary = fr_scene_summarize(draw->models.scene);
     if (!summary.triangles || summary.triangles > UINT32_MAX / 3 || summary.vertices > UINT32_MAX) {
-        return REFUSE(from, "mesh: %s has %s triangles", path, summary.triangles ? "too many" : "no");
+        return REFUSE(draw, "mesh: %s has %s triangles", path, summary.triangles ? "too many" : "no");
     }
     // Instances are written out, and the context does not count these blocks, so they have a limit of their own.
     const uint64_t bytes = summary.vertices * (sizeof *draw->vertices + sizeof *draw->desc.traces) +
                            3 * summary.triangles * sizeof *draw->indices;
     if (bytes > fr_context_limits(draw->models.context).memory / 2) {
-        return REFUSE(from, "mesh: tracing %s takes %" PRIu64 " MiB, which is over half the limit; raise --max-memory",
+        return REFUSE(draw, "mesh: tracing %s takes %" PRIu64 " MiB, which is over half the limit; raise --max-memory",
                       path, (bytes >> 20) + 1);
     }
     draw->vertices = calloc(summary.vertices, sizeof *draw->vertices);
@@ -326,70 +308,71 @@ static cli_exit read_mesh(const reader *from, const char *name) {
     return CLI_OK;
 }
 
-static cli_exit read_geometry(const reader *from) {
-    const json_t *vertices = field_of(from->root, "vertices");
-    const json_t *indices = field_of(from->root, "indices");
-    const json_t *mesh = field_of(from->root, "mesh");
+static cli_exit read_geometry(cli_draw *draw) {
+    const json_t *vertices = field_of(draw->root, "vertices");
+    const json_t *indices = field_of(draw->root, "indices");
+    const json_t *mesh = field_of(draw->root, "mesh");
     if (mesh && (vertices || indices)) {
-        return REFUSE(from, "mesh: takes the place of %s, so give only one", vertices ? "vertices" : "indices");
+        return REFUSE(draw, "mesh: takes the place of %s, so give only one", vertices ? "vertices" : "indices");
     }
     if (mesh) {
-        CLI_TRY(json_string_length(mesh) ? read_mesh(from, json_string_value(mesh))
-                                         : REFUSE(from, "mesh: must be %s", "a file's path"));
+        CLI_TRY(json_string_length(mesh) ? read_mesh(draw, json_string_value(mesh))
+                                         : REFUSE(draw, "mesh: must be %s", "a file's path"));
     } else {
-        CLI_TRY(vertices ? read_vertices(from, vertices)
-                         : REFUSE(from, "vertices: %s", "missing; give them or a mesh"));
-        CLI_TRY(indices ? read_indices(from, indices) : CLI_OK);
+        CLI_TRY(vertices ? read_vertices(draw, vertices)
+                         : REFUSE(draw, "vertices: %s", "missing; give them or a mesh"));
+        CLI_TRY(indices ? read_indices(draw, indices) : CLI_OK);
     }
-    from->draw->desc.vertices = from->draw->vertices;
-    from->draw->desc.indices = from->draw->indices;
-    return CLI_OK;
+    draw->desc.vertices = draw->vertices;
+    draw->desc.indices = draw->indices;
+    draw->desc.traces = calloc(draw->desc.vertex_count, sizeof *draw->desc.traces);
+    return draw->desc.traces ? CLI_OK : CLI_FAIL(CLI_FAILED, "out of memory");
 }
 
 // ---- State ----------------------------------------------------------------------------------------------------------
 
-static cli_exit read_target(const reader *from, const json_t *list) {
+static cli_exit read_target(cli_draw *draw, const json_t *list) {
     double size[2];
-    CLI_TRY(read_numbers(from, "target", list, 2, "width and height", size));
+    CLI_TRY(read_numbers(draw, "target", list, 2, "width and height", size));
     if (!is_whole(size[0], 1, FR_MAX_IMAGE_SIZE) || !is_whole(size[1], 1, FR_MAX_IMAGE_SIZE)) {
-        return REFUSE(from, "target: width and height must be whole numbers from 1 to %d", FR_MAX_IMAGE_SIZE);
+        return REFUSE(draw, "target: width and height must be whole numbers from 1 to %d", FR_MAX_IMAGE_SIZE);
     }
-    from->draw->desc.width = (uint32_t)size[0];
-    from->draw->desc.height = (uint32_t)size[1];
+    draw->desc.width = (uint32_t)size[0];
+    draw->desc.height = (uint32_t)size[1];
     return CLI_OK;
 }
 
-static cli_exit read_scissor(const reader *from, const json_t *list) {
+static cli_exit read_scissor(cli_draw *draw, const json_t *list) {
     double r[4];
-    CLI_TRY(read_numbers(from, "scissor", list, 4, "x, y, width and height", r));
+    CLI_TRY(read_numbers(draw, "scissor", list, 4, "x, y, width and height", r));
     for (int i = 0; i < 4; i++) {
         if (!is_whole(r[i], INT32_MIN, i < 2 ? INT32_MAX : UINT32_MAX)) {
-            return REFUSE(from, "scissor[%d]: must be a whole number of 32 bits", i);
+            return REFUSE(draw, "scissor[%d]: must be a whole number of 32 bits", i);
         }
     }
     // A negative size holds no pixel.
-    from->draw->scissor = (fr_rect){(int32_t)r[0], (int32_t)r[1], (uint32_t)fmax(r[2], 0), (uint32_t)fmax(r[3], 0)};
-    from->draw->desc.scissor = &from->draw->scissor;
+    draw->scissor = (fr_rect){(int32_t)r[0], (int32_t)r[1], (uint32_t)fmax(r[2], 0), (uint32_t)fmax(r[3], 0)};
+    draw->desc.scissor = &draw->scissor;
     return CLI_OK;
 }
 
-static cli_exit read_viewport(const reader *from) {
-    const json_t *area = field_of(from->root, "viewport");
-    const json_t *range = field_of(from->root, "depth_range");
-    fr_explain_desc *desc = &from->draw->desc;
+static cli_exit read_viewport(cli_draw *draw) {
+    const json_t *area = field_of(draw->root, "viewport");
+    const json_t *range = field_of(draw->root, "depth_range");
+    fr_explain_desc *desc = &draw->desc;
     const fr_viewport full = fr_viewport_full(desc->convention, desc->width ? desc->width : DEFAULT_SIZE,
                                               desc->height ? desc->height : DEFAULT_SIZE);
     double v[6] = {full.x, full.y, full.width, full.height, 0, 1};
-    CLI_TRY(area ? read_numbers(from, "viewport", area, 4, "x, y, width and height", v) : CLI_OK);
-    CLI_TRY(range ? read_numbers(from, "depth_range", range, 2, "the least and the greatest depth", v + 4) : CLI_OK);
-    from->draw->viewport =
+    CLI_TRY(area ? read_numbers(draw, "viewport", area, 4, "x, y, width and height", v) : CLI_OK);
+    CLI_TRY(range ? read_numbers(draw, "depth_range", range, 2, "the least and the greatest depth", v + 4) : CLI_OK);
+    draw->viewport =
         (fr_viewport){narrowed(v[0]), narrowed(v[1]), narrowed(v[2]), narrowed(v[3]), narrowed(v[4]), narrowed(v[5])};
-    desc->viewport = area || range ? &from->draw->viewport : NULL;
+    desc->viewport = area || range ? &draw->viewport : NULL;
     desc->any_aspect = !area && !desc->width;
     return CLI_OK;
 }
 
-static cli_exit read_state(const reader *from) {
+static cli_exit read_state(cli_draw *draw) {
     static const cli_word culls[] = {{"none", FR_CULL_NONE}, {"back", FR_CULL_BACK}, {"front", FR_CULL_FRONT}, {0}};
     static const cli_word windings[] = {{"cw", FR_CLOCKWISE},
                                         {"clockwise", FR_CLOCKWISE},
@@ -413,74 +396,66 @@ static cli_exit read_state(const reader *from) {
         {"none", FR_COMPARE_ALWAYS},
         {0},
     };
-    cli_draw *draw = from->draw;
-    uint32_t cull = 0;
-    uint32_t winding = 0;
-    uint32_t test = 0;
-    CLI_TRY(read_choice(from, "cull", culls, &cull));
-    CLI_TRY(read_choice(from, "front_face", windings, &winding));
-    CLI_TRY(read_choice(from, "depth_test", tests, &test));
-    draw->desc.cull = (fr_cull_mode)cull;
-    draw->desc.front_face = (fr_winding)winding;
-    draw->desc.depth_compare = (fr_compare)test;
+    CLI_TRY(read_choice(draw, "cull", culls, &draw->desc.cull));
+    CLI_TRY(read_choice(draw, "front_face", windings, &draw->desc.front_face));
+    CLI_TRY(read_choice(draw, "depth_test", tests, &draw->desc.depth_compare));
 
-    const json_t *clear = field_of(from->root, "depth_clear");
+    const json_t *clear = field_of(draw->root, "depth_clear");
     double depth = 1;
     if (clear && (!cli_json_number(clear, &depth) || isnan(depth))) {
-        return REFUSE(from, "depth_clear: must be %s", "a number");
+        return REFUSE(draw, "depth_clear: must be %s", "a number");
     }
     draw->desc.has_clear_depth = true;
     draw->desc.clear_depth = narrowed(depth);
 
-    const json_t *target = field_of(from->root, "target");
-    const json_t *scissor = field_of(from->root, "scissor");
-    CLI_TRY(target ? read_target(from, target) : CLI_OK);
-    CLI_TRY(scissor ? read_scissor(from, scissor) : CLI_OK);
-    return read_viewport(from);
+    const json_t *target = field_of(draw->root, "target");
+    const json_t *scissor = field_of(draw->root, "scissor");
+    CLI_TRY(target ? read_target(draw, target) : CLI_OK);
+    CLI_TRY(scissor ? read_scissor(draw, scissor) : CLI_OK);
+    return read_viewport(draw);
 }
 
 // ---- Intent ---------------------------------------------------------------------------------------------------------
 
 // Strictly above `low`, and at most `high`.
-static cli_exit read_meant(const reader *from, const json_t *intent, const char *name, double low, double high,
+static cli_exit read_meant(const cli_draw *draw, const json_t *intent, const char *name, double low, double high,
                            const char *expected, double *number) {
     const json_t *value = field_of(intent, name);
     if (value && !(cli_json_number(value, number) && *number > low && *number <= high)) {
-        return REFUSE(from, "intent.%s: must be %s", name, expected);
+        return REFUSE(draw, "intent.%s: must be %s", name, expected);
     }
     return CLI_OK;
 }
 
-static cli_exit read_meant_point(const reader *from, const json_t *intent, const char *name, fr_vec3 *point,
+static cli_exit read_meant_point(const cli_draw *draw, const json_t *intent, const char *name, fr_vec3 *point,
                                  const fr_vec3 **given) {
     const json_t *value = field_of(intent, strchr(name, '.') + 1);
     if (value) {
         double numbers[3];
-        CLI_TRY(read_numbers(from, name, value, 3, "x, y and z", numbers));
+        CLI_TRY(read_numbers(draw, name, value, 3, "x, y and z", numbers));
         *point = point_of(numbers);
         *given = point;
     }
     return CLI_OK;
 }
 
-static cli_exit read_intent(const reader *from) {
-    json_t *object = field_of(from->root, "intent");
+static cli_exit read_intent(cli_draw *draw) {
+    json_t *object = field_of(draw->root, "intent");
     if (!object) {
         return CLI_OK;
     }
     if (!json_is_object(object)) {
-        return REFUSE(from, "intent: must be an object, such as %s", "{\"near\": 0.1, \"far\": 100}");
+        return REFUSE(draw, "intent: must be an object, such as %s", "{\"near\": 0.1, \"far\": 100}");
     }
-    CLI_TRY(check_fields(from, object, "intent.", intent_fields));
-    cli_draw *draw = from->draw;
+    CLI_TRY(check_fields(draw, object, "intent.", intent_fields));
     fr_intent *intent = &draw->intent;
     double degrees = 0;
-    CLI_TRY(read_meant(from, object, "near", -1e38, 1e38, "a finite number", &intent->near_distance));
-    CLI_TRY(read_meant(from, object, "far", intent->near_distance, INFINITY,
+    CLI_TRY(read_meant(draw, object, "near", -1e38, 1e38, "a finite number", &intent->near_distance));
+    CLI_TRY(read_meant(draw, object, "far", intent->near_distance, INFINITY,
                        "a number above near, with reversed depth too, or \"inf\"", &intent->far_distance));
-    CLI_TRY(read_meant(from, object, "fov_degrees", 0, 179.999, "between 0 and 180", &degrees));
-    CLI_TRY(read_meant_point(from, object, "intent.eye", &draw->eye, &intent->eye));
-    CLI_TRY(read_meant_point(from, object, "intent.target", &draw->target, &intent->target));
+    CLI_TRY(read_meant(draw, object, "fov_degrees", 0, 179.999, "between 0 and 180", &degrees));
+    CLI_TRY(read_meant_point(draw, object, "intent.eye", &draw->eye, &intent->eye));
+    CLI_TRY(read_meant_point(draw, object, "intent.target", &draw->target, &intent->target));
     intent->near_is_zero = field_of(object, "near") && intent->near_distance == 0;
     intent->fov_y = cli_radians(degrees);
     draw->desc.intent = intent;
@@ -489,49 +464,50 @@ static cli_exit read_intent(const reader *from) {
 
 // ---- The file -------------------------------------------------------------------------------------------------------
 
-static cli_exit read_convention(const reader *from) {
+static cli_exit read_convention(cli_draw *draw) {
     cli_word presets[32] = {0};
     for (uint32_t i = 0; i < 31 && fr_convention_preset_name(i); i++) {
         presets[i] = (cli_word){fr_convention_preset_name(i), i};
     }
-    if (!field_of(from->root, "convention")) {
-        return REFUSE(from, "convention: missing; name the API, such as %s", "\"opengl\" or \"vulkan\"");
+    if (!field_of(draw->root, "convention")) {
+        return REFUSE(draw, "convention: missing; name the API, such as %s", "\"opengl\" or \"vulkan\"");
     }
     uint32_t preset = 0;
-    CLI_TRY(read_choice(from, "convention", presets, &preset));
-    from->draw->desc.convention = fr_convention_from_name(presets[preset].text, NULL);
+    CLI_TRY(read_choice(draw, "convention", presets, &preset));
+    draw->desc.convention = fr_convention_from_name(presets[preset].text, NULL);
     return CLI_OK;
 }
 
-static cli_exit read_draw(const reader *from) {
-    if (!json_is_object(from->root)) {
-        return REFUSE(from, "a draw is a JSON object, with at least %s", "\"convention\" and \"vertices\"");
+static cli_exit read_draw(cli_draw *draw) {
+    if (!json_is_object(draw->root)) {
+        return REFUSE(draw, "a draw is a JSON object, with at least %s", "\"convention\" and \"vertices\"");
     }
     // First, so that a later format is not refused for its new fields.
-    const json_t *version = field_of(from->root, "version");
+    const json_t *version = field_of(draw->root, "version");
     if (version && json_number_value(version) != FORMAT_VERSION) {
-        return REFUSE(from, "version: this Frusta reads version %d only", FORMAT_VERSION);
+        return REFUSE(draw, "version: this Frusta reads version %d only", FORMAT_VERSION);
     }
-    CLI_TRY(check_fields(from, from->root, "", draw_fields));
-    CLI_TRY(read_convention(from));
-    CLI_TRY(read_matrices(from));
-    CLI_TRY(read_state(from));
-    CLI_TRY(read_intent(from));
-    return read_geometry(from);
+    CLI_TRY(check_fields(draw, draw->root, "", draw_fields));
+    CLI_TRY(read_convention(draw));
+    CLI_TRY(read_matrices(draw));
+    CLI_TRY(read_state(draw));
+    CLI_TRY(read_intent(draw));
+    return read_geometry(draw);
 }
 
 cli_exit cli_draw_open(cli_draw *draw, const char *path) {
     CLI_TRY(cli_models_open(&draw->models, &(cli_arguments){0}));
-    reader from = {.path = path, .draw = draw};
-    CLI_TRY(cli_json_load(path, &from.root));
+    draw->path = path;
+    CLI_TRY(cli_json_load(path, &draw->root));
     cli_models_start_clock(&draw->models);
-    const cli_exit status = read_draw(&from);
-    json_decref(from.root);
+    const cli_exit status = read_draw(draw);
+    json_decref(draw->root);
     return status;
 }
 
 void cli_draw_close(cli_draw *draw) {
     free(draw->vertices);
     free(draw->indices);
+    free(draw->desc.traces);
     cli_models_close(&draw->models);
 }

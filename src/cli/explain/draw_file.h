@@ -9,6 +9,8 @@
 typedef struct cli_draw {
     fr_explain_desc desc;
     cli_models models; // has the context, and the mesh if there is one
+    const char *path;
+    json_t *root; // while the file is being read
 
     fr_mat4 matrices[3];
     fr_vec3 *vertices;

@@ -96,7 +96,3 @@ json_t *cli_json_reals(const double *numbers, size_t count) {
     }
     return array;
 }
-
-cli_exit cli_json_print_floats(json_t *root) {
-    return cli_print_json(root, JSON_REAL_PRECISION(8)); // the matrices are floats, so further digits would be noise
-}

@@ -5,7 +5,7 @@
 #include "../console.h"
 #include "../text.h"
 
-#include <jansson.h>
+#define CLI_JSON_FLOATS JSON_REAL_PRECISION(8) // the matrices are floats, so further digits would be noise
 
 // Every number is a real. JSON has none that is not finite, so NaN, inf, 1e999 and their like become strings.
 cli_exit cli_json_load(const char *path, json_t **root);
@@ -16,7 +16,5 @@ bool cli_json_number(const json_t *value, double *number);
 // A number that is not finite is null.
 json_t *cli_json_real(double number);
 json_t *cli_json_reals(const double *numbers, size_t count);
-// Takes it over.
-cli_exit cli_json_print_floats(json_t *root);
 
 #endif

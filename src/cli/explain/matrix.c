@@ -46,14 +46,9 @@ static cli_exit read_numbers(const char *text, float numbers[16]) {
     return count == 16 ? CLI_OK : CLI_FAIL(CLI_BAD_USAGE, "--matrix: needs 16 numbers, but has %d", count);
 }
 
-static fr_layout layout_of(const cli_reading *read) {
-    return (read->layout == CLI_BY_ROWS) == (read->vectors == FR_ROW_VECTORS) ? FR_LAYOUT_TRANSLATION_AT_12
-                                                                              : FR_LAYOUT_TRANSLATION_AT_3;
-}
-
 static cli_reading read_as(const float numbers[16], cli_layout layout, fr_vector_side vectors) {
     cli_reading read = {.layout = layout, .vectors = vectors};
-    read.matrix = fr_mat4_load(numbers, layout_of(&read));
+    read.matrix = fr_mat4_load(numbers, cli_storage_of(layout, vectors));
     (void)fr_explain_matrix(&read.matrix, &read.facts, NULL);
     return read;
 }
@@ -80,10 +75,6 @@ static cli_reading choose_reading(const cli_pasted *pasted, const float numbers[
 
 // ---- What it is -----------------------------------------------------------------------------------------------------
 
-static const fr_depth_reading *depth_in(const fr_matrix_facts *facts, fr_convention preset) {
-    return preset.clip_depth == FR_CLIP_ZERO_TO_W ? &facts->zero_to_w : &facts->minus_w_to_w;
-}
-
 // How far a number is from one of two digits, as people choose for their planes.
 static double oddness(double distance) {
     if (!isnormal(distance)) {
@@ -98,7 +89,8 @@ static const char *likeliest_preset(const cli_reading *read, cli_matrix_use use)
     double least = INFINITY;
     for (size_t i = 0; use == CLI_AS_PROJECTION && fr_convention_preset_name(i); i++) {
         const fr_convention preset = fr_convention_from_name(fr_convention_preset_name(i), NULL);
-        const fr_depth_reading *depth = depth_in(&read->facts, preset);
+        const fr_depth_reading *depth =
+            preset.clip_depth == FR_CLIP_ZERO_TO_W ? &read->facts.zero_to_w : &read->facts.minus_w_to_w;
         const double odd = oddness(depth->near_distance) + (cli_points_as(&read->facts, preset) ? 0 : 1);
         if (depth->fits && odd < least) {
             least = odd;
@@ -126,7 +118,7 @@ static cli_exit convert(const cli_pasted *pasted, const cli_reading *read, cli_c
     const fr_mat4 converted =
         fr_convert_matrix(fr_convention_from_name(done->from, NULL), fr_convention_from_name(done->to, NULL),
                           from_world ? FR_SPACE_WORLD : spaces[done->use][0], spaces[done->use][1], read->matrix, NULL);
-    fr_mat4_store(converted, done->numbers, layout_of(read));
+    fr_mat4_store(converted, done->numbers, cli_storage_of(read->layout, read->vectors));
     return CLI_OK;
 }
 

@@ -6,6 +6,9 @@
 
 #define DEGREES (180 / M_PI)
 
+const cli_word cli_layouts[] = {{"rows", CLI_BY_ROWS}, {"columns", CLI_BY_COLUMNS}, {0}};
+const cli_word cli_vector_sides[] = {{"column", FR_COLUMN_VECTORS}, {"row", FR_ROW_VECTORS}, {0}};
+
 static const char *const use_names[] = {NULL, "model matrix", "view matrix", "camera pose", "projection"};
 
 static const char *name_of_kind(const cli_reading *read) {
@@ -212,5 +215,5 @@ cli_exit cli_print_matrix_json(const cli_reading *read, const cli_conversion *do
     if (failed) {
         json_decref(report);
     }
-    return cli_json_print_floats(failed ? NULL : report);
+    return cli_print_json(failed ? NULL : report, CLI_JSON_FLOATS);
 }

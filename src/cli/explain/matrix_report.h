@@ -3,6 +3,7 @@
 #define FRUSTA_CLI_EXPLAIN_MATRIX_REPORT_H
 
 #include "../console.h"
+#include "../values.h"
 #include "frusta/explain.h"
 
 #include <math.h>
@@ -11,6 +12,15 @@ typedef enum cli_layout {
     CLI_BY_ROWS = 1,
     CLI_BY_COLUMNS,
 } cli_layout;
+
+// The words for a cli_layout and for an fr_vector_side.
+extern const cli_word cli_layouts[], cli_vector_sides[];
+
+// Where 16 numbers in that order have their translation.
+static inline fr_layout cli_storage_of(cli_layout layout, fr_vector_side vectors) {
+    return (layout == CLI_BY_ROWS) == (vectors == FR_ROW_VECTORS) ? FR_LAYOUT_TRANSLATION_AT_12
+                                                                  : FR_LAYOUT_TRANSLATION_AT_3;
+}
 
 typedef enum cli_matrix_use {
     CLI_AS_MODEL = 1,

@@ -121,13 +121,13 @@ cli_exit cli_print_explanation_json(const fr_explain_desc *desc, const fr_explan
         vertices = cli_json_appended(vertices, trace_json(&desc->traces[i]));
     }
     // clang-format off
-    return cli_json_print_floats(json_pack("{s:b, s:I, s:s?, s:s, s:[i,i], s:o, s:o}",
+    return cli_print_json(json_pack("{s:b, s:I, s:s?, s:s, s:[i,i], s:o, s:o}",
         "visible", explanation->pixels > 0,
         "pixels", (json_int_t)explanation->pixels,
         "lost_at", explanation->lost_at,
         "summary", explanation->summary,
         "target", (int)explanation->width, (int)explanation->height,
         "findings", findings,
-        "vertices", vertices));
+        "vertices", vertices), CLI_JSON_FLOATS);
     // clang-format on
 }

@@ -69,7 +69,7 @@ typedef struct exposure {
 
 typedef struct reader {
     fr_shot_reader *shots;
-    fr_colmap_form form;
+    fr_colmap_model model;
     fr_colmap_file cameras, rigs, frames, images;
     // Each is sorted once its file is read.
     FR_ARRAY(lens) lenses;
@@ -91,7 +91,9 @@ static int compare_keys(const void *first, const void *second) {
     return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : (a->rig > b->rig) - (a->rig < b->rig);
 }
 
-static void sort_by_key(fr_colmap_file *file, void *items, size_t count, size_t size, const char *what) {
+// Reports the fault that the file has already, or else a key that it gives twice.
+static fr_status sort_by_key(fr_colmap_file *file, void *items, size_t count, size_t size, const char *what,
+                             fr_error *error) {
     if (count > 0 && file->fault.status == FR_OK) {
         qsort(items, count, size, compare_keys);
     }
@@ -103,9 +105,10 @@ static void sort_by_key(fr_colmap_file *file, void *items, size_t count, size_t 
                          next->id);
         }
     }
+    return fr_colmap_report(file, error);
 }
 
-#define SORT(file, array, what) sort_by_key(file, (array).items, (array).count, sizeof *(array).items, what)
+#define SORT(file, array, ...) sort_by_key(file, (array).items, (array).count, sizeof *(array).items, __VA_ARGS__)
 #define FIND(array, ...)                                                                                               \
     ((array).count ? bsearch(&(key){__VA_ARGS__}, (array).items, (array).count, sizeof *(array).items, compare_keys)   \
                    : NULL)
@@ -276,7 +279,7 @@ static bool read_frame(reader *self, fr_colmap_file *file) {
 }
 
 static bool find_pose_on_rig(const reader *self, fr_colmap_file *file, double image, double camera, pose *found) {
-    const char *extension = fr_colmap_extension(self->form);
+    const char *extension = self->model.extension;
     const exposure *frame = FIND(self->exposures, image);
     if (!frame) {
         return FR_FAULT(&file->fault, file->record, "image %.0f is not in frames%s", image, extension);
@@ -321,8 +324,7 @@ static bool read_image(reader *self, fr_colmap_file *file) {
     }
     const lens *used = FIND(self->lenses, camera);
     if (!used) {
-        return FR_FAULT(&file->fault, file->record, "camera %.0f is not in cameras%s", camera,
-                        fr_colmap_extension(self->form));
+        return FR_FAULT(&file->fault, file->record, "camera %.0f is not in cameras%s", camera, self->model.extension);
     }
     if (used->distorts) {
         fr_fault_set(&self->cameras.fault, used->camera.record,
@@ -339,40 +341,37 @@ static bool read_image(reader *self, fr_colmap_file *file) {
 typedef bool record_reader(reader *self, fr_colmap_file *file);
 
 // Fails only if the file cannot be opened. A record's fault is left in it.
-static fr_status read_records(reader *self, fr_span folder, const char *stem, fr_colmap_file *file,
-                              record_reader *read_record, fr_error *error) {
-    FR_TRY(fr_colmap_open(self->shots->context, folder, stem, self->form, file, error));
+static fr_status read_records(reader *self, const char *stem, fr_colmap_file *file, record_reader *read_record,
+                              fr_error *error) {
+    FR_TRY(fr_colmap_open(self->shots->context, self->model, stem, file, error));
     while (fr_colmap_next_record(file) && read_record(self, file)) {
     }
     return FR_OK;
 }
 
-static fr_status read_model(reader *self, fr_span folder, fr_error *error) {
-    FR_TRY(read_records(self, folder, "cameras", &self->cameras, read_camera, error));
-    SORT(&self->cameras, self->lenses, "camera");
+static fr_status read_model(reader *self, fr_error *error) {
+    FR_TRY(read_records(self, "cameras", &self->cameras, read_camera, error));
     if (self->lenses.count == 0 && self->cameras.fault.status == FR_OK) {
         fr_fault_set(&self->cameras.fault, self->cameras.end, "there are no cameras");
     }
-    FR_TRY(fr_colmap_report(&self->cameras, error));
-    if (fr_colmap_has_file(folder, "frames", self->form)) {
-        FR_TRY(read_records(self, folder, "frames", &self->frames, read_frame, error));
-        SORT(&self->frames, self->exposures, "the frame of image");
-        FR_TRY(fr_colmap_report(&self->frames, error));
+    FR_TRY(SORT(&self->cameras, self->lenses, "camera", error));
+    if (fr_colmap_has_file(self->model, "frames")) {
+        FR_TRY(read_records(self, "frames", &self->frames, read_frame, error));
+        FR_TRY(SORT(&self->frames, self->exposures, "the frame of image", error));
     }
     if (self->exposures.count > 0) {
-        FR_TRY(read_records(self, folder, "rigs", &self->rigs, read_rig, error));
-        SORT(&self->rigs, self->mounts, "the place of camera");
-        FR_TRY(fr_colmap_report(&self->rigs, error));
+        FR_TRY(read_records(self, "rigs", &self->rigs, read_rig, error));
+        FR_TRY(SORT(&self->rigs, self->mounts, "the place of camera", error));
     }
-    FR_TRY(read_records(self, folder, "images", &self->images, read_image, error));
+    FR_TRY(read_records(self, "images", &self->images, read_image, error));
     FR_TRY(fr_colmap_report(&self->cameras, error));
     return fr_colmap_report(&self->images, error);
 }
 
-fr_status fr_read_colmap(fr_shot_reader *shots, fr_span folder, fr_colmap_form form, fr_error *error) {
+fr_status fr_read_colmap(fr_shot_reader *shots, fr_colmap_model model, fr_error *error) {
     fr_context *context = shots->context;
-    reader self = {.shots = shots, .form = form};
-    const fr_status status = read_model(&self, folder, error);
+    reader self = {.shots = shots, .model = model};
+    const fr_status status = read_model(&self, error);
     fr_input_file_close(context, &self.cameras.input);
     fr_input_file_close(context, &self.rigs.input);
     fr_input_file_close(context, &self.frames.input);

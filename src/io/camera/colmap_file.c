@@ -11,62 +11,58 @@
 
 // ---- Forms ----------------------------------------------------------------------------------------------------------
 
-const char *fr_colmap_extension(fr_colmap_form form) {
-    return form == FR_COLMAP_BINARY ? ".bin" : ".txt";
+static bool join(fr_colmap_model model, const char *stem, char path[PATH_MAX]) {
+    return snprintf(path, PATH_MAX, "%.*s%s%s", (int)fr_span_size(model.folder), model.folder.begin, stem,
+                    model.extension) < PATH_MAX;
 }
 
-static bool join(fr_span folder, const char *stem, fr_colmap_form form, char path[PATH_MAX]) {
-    return snprintf(path, PATH_MAX, "%.*s%s%s", (int)fr_span_size(folder), folder.begin, stem,
-                    fr_colmap_extension(form)) < PATH_MAX;
-}
-
-bool fr_colmap_has_file(fr_span folder, const char *stem, fr_colmap_form form) {
+bool fr_colmap_has_file(fr_colmap_model model, const char *stem) {
     char path[PATH_MAX];
-    return join(folder, stem, form, path) && fr_os_kind_at(path) != FR_OS_NOTHING;
+    return join(model, stem, path) && fr_os_kind_at(path) != FR_OS_NOTHING;
 }
 
-fr_colmap_form fr_colmap_form_of_file(const char *name) {
-    static const char *const stems[] = {"cameras", "images", "points3D", "rigs", "frames"};
-    for (size_t i = 0; i < FR_COUNT_OF(stems); i++) {
-        for (fr_colmap_form form = FR_COLMAP_TEXT; form <= FR_COLMAP_BINARY; form++) {
-            char part[PATH_MAX];
-            if (join(fr_span_of(""), stems[i], form, part) && strcmp(name, part) == 0) {
-                return form;
-            }
+fr_colmap_model fr_colmap_model_of_file(const char *path) {
+    static const char *const names[] = {"cameras.txt", "images.txt", "points3D.txt", "rigs.txt", "frames.txt",
+                                        "cameras.bin", "images.bin", "points3D.bin", "rigs.bin", "frames.bin"};
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    for (size_t i = 0; i < FR_COUNT_OF(names); i++) {
+        if (strcmp(name, names[i]) == 0) {
+            return (fr_colmap_model){{path, name}, strchr(name, '.')};
         }
     }
-    return FR_COLMAP_NONE;
+    return (fr_colmap_model){0};
 }
 
 // COLMAP takes the binary form if that has its three files, and else the text. The points are not needed here, so a
 // model without them is next best.
-static int completeness(fr_span folder, fr_colmap_form form) {
-    const int needed = fr_colmap_has_file(folder, "cameras", form) + fr_colmap_has_file(folder, "images", form);
-    return needed + (needed == 2 && fr_colmap_has_file(folder, "points3D", form));
+static int completeness(fr_colmap_model model) {
+    const int needed = fr_colmap_has_file(model, "cameras") + fr_colmap_has_file(model, "images");
+    return needed + (needed == 2 && fr_colmap_has_file(model, "points3D"));
 }
 
-fr_colmap_form fr_colmap_form_of_folder(fr_span folder) {
-    const int binary = completeness(folder, FR_COLMAP_BINARY);
-    return binary > 0 && binary >= completeness(folder, FR_COLMAP_TEXT) ? FR_COLMAP_BINARY : FR_COLMAP_TEXT;
+fr_colmap_model fr_colmap_model_in(fr_span folder) {
+    const fr_colmap_model binary = {folder, ".bin"};
+    const fr_colmap_model text = {folder, ".txt"};
+    return completeness(binary) >= FR_MAX(completeness(text), 1) ? binary : text;
 }
 
 // ---- Fields ---------------------------------------------------------------------------------------------------------
 
-static bool read_bits(fr_colmap_file *file, size_t bytes, uint64_t *bits) {
+// Little-endian, as the processor is.
+static bool read_bytes(fr_colmap_file *file, size_t bytes, void *value) {
     if (bytes > (size_t)(file->end - file->at)) {
         return FR_FAULT(&file->fault, file->end, "cut short");
     }
-    *bits = 0;
-    for (size_t i = 0; i < bytes; i++) {
-        *bits |= (uint64_t)(uint8_t)*file->at++ << 8 * i;
-    }
+    memcpy(value, file->at, bytes);
+    file->at += bytes;
     return true;
 }
 
 bool fr_colmap_read_whole(fr_colmap_file *file, size_t bytes, const char *what, double *number) {
     if (file->is_binary) {
         uint64_t bits = 0;
-        const bool is_there = read_bits(file, bytes, &bits);
+        const bool is_there = read_bytes(file, bytes, &bits);
         *number = (double)bits;
         return is_there;
     }
@@ -94,13 +90,9 @@ bool fr_colmap_read_count(fr_colmap_file *file, size_t bytes, size_t item_bytes,
 bool fr_colmap_read_finite(fr_colmap_file *file, double *numbers, size_t count) {
     for (double *number = numbers; number < numbers + count; number++) {
         const char *start = file->at;
-        uint64_t bits = 0;
-        if (!(file->is_binary ? read_bits(file, sizeof bits, &bits)
+        if (!(file->is_binary ? read_bytes(file, sizeof *number, number)
                               : fr_read_number(&file->at, number, &file->fault))) {
             return false;
-        }
-        if (file->is_binary) {
-            memcpy(number, &bits, sizeof bits);
         }
         if (!isfinite(*number)) {
             return FR_FAULT(&file->fault, start, "a number is not finite");
@@ -184,13 +176,13 @@ bool fr_colmap_read_name_and_points(fr_colmap_file *file, fr_span *name) {
 
 // ---- Files ----------------------------------------------------------------------------------------------------------
 
-fr_status fr_colmap_open(fr_context *context, fr_span folder, const char *stem, fr_colmap_form form,
-                         fr_colmap_file *file, fr_error *error) {
-    if (!join(folder, stem, form, file->path)) {
+fr_status fr_colmap_open(fr_context *context, fr_colmap_model model, const char *stem, fr_colmap_file *file,
+                         fr_error *error) {
+    if (!join(model, stem, file->path)) {
         return FR_FAIL(error, FR_ERROR_FILE, "%.200s: the path is too long", file->path);
     }
     FR_TRY(fr_input_file_open(context, file->path, &file->input, error));
-    file->is_binary = form == FR_COLMAP_BINARY;
+    file->is_binary = strcmp(model.extension, ".bin") == 0;
     const fr_span content =
         file->is_binary ? (fr_span){file->input.bytes, file->input.bytes + file->input.size} : fr_text_of(&file->input);
     file->at = content.begin;

@@ -6,20 +6,18 @@
 
 #include <limits.h>
 
-typedef enum fr_colmap_form {
-    FR_COLMAP_NONE,
-    FR_COLMAP_TEXT,
-    FR_COLMAP_BINARY,
-} fr_colmap_form;
+typedef struct fr_colmap_model {
+    fr_span folder;        // empty, or with a slash at its end
+    const char *extension; // ".txt" or ".bin"
+} fr_colmap_model;
 
-// By its name, without a folder.
-fr_colmap_form fr_colmap_form_of_file(const char *name);
-// Never FR_COLMAP_NONE: a folder with no model is told which text file it lacks.
-fr_colmap_form fr_colmap_form_of_folder(fr_span folder);
+// The model that a file is part of, going by its name. The extension is NULL if there is none.
+fr_colmap_model fr_colmap_model_of_file(const char *path);
+// A folder with no model counts as text, and so is told which text file it lacks.
+fr_colmap_model fr_colmap_model_in(fr_span folder);
 
-const char *fr_colmap_extension(fr_colmap_form form);
 // `stem` is a file's name without its extension.
-bool fr_colmap_has_file(fr_span folder, const char *stem, fr_colmap_form form);
+bool fr_colmap_has_file(fr_colmap_model model, const char *stem);
 
 typedef struct fr_colmap_file {
     char path[PATH_MAX];
@@ -32,8 +30,8 @@ typedef struct fr_colmap_file {
 } fr_colmap_file;
 
 // `file` starts zeroed. Close its `input`, also on failure.
-fr_status fr_colmap_open(fr_context *context, fr_span folder, const char *stem, fr_colmap_form form,
-                         fr_colmap_file *file, fr_error *error);
+fr_status fr_colmap_open(fr_context *context, fr_colmap_model model, const char *stem, fr_colmap_file *file,
+                         fr_error *error);
 // FR_OK if the file has no fault.
 fr_status fr_colmap_report(const fr_colmap_file *file, fr_error *error);
 

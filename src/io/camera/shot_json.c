@@ -22,12 +22,8 @@ fr_span fr_json_text(const json_t *object, const char *key) {
 static bool read_rows(const json_t *rows, double matrix[4][4]) {
     bool whole = json_array_size(rows) == 3 || json_array_size(rows) == 4;
     for (size_t row = 0; whole && row < json_array_size(rows); row++) {
-        whole = json_array_size(json_array_get(rows, row)) == 4;
-        for (size_t column = 0; whole && column < 4; column++) {
-            const json_t *number = json_array_get(json_array_get(rows, row), column);
-            matrix[row][column] = json_number_value(number);
-            whole = json_is_number(number);
-        }
+        double *to = matrix[row];
+        whole = json_unpack(json_array_get(rows, row), "[FFFF!]", &to[0], &to[1], &to[2], &to[3]) == 0;
     }
     return whole;
 }

@@ -10,15 +10,13 @@
 #include <stdio.h>
 
 static fr_status read_file(fr_shot_reader *reader, const char *path, const fr_input_file *file, fr_error *error) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
     reader->name = file->name;
     if (fr_json_starts_with_object(fr_text_of(file))) {
         return fr_read_json_cameras(reader, file, error);
     }
-    const fr_colmap_form form = fr_colmap_form_of_file(name);
-    if (form) {
-        return fr_read_colmap(reader, (fr_span){path, name}, form, error);
+    const fr_colmap_model model = fr_colmap_model_of_file(path);
+    if (model.extension) {
+        return fr_read_colmap(reader, model, error);
     }
     return FR_FAIL(error, FR_ERROR_UNSUPPORTED,
                    "%s: %s; cameras come from a JSON object in UTF-8, as a NeRF transforms.json is, or from a folder "
@@ -30,7 +28,7 @@ static fr_status read_path(fr_shot_reader *reader, const char *path, fr_error *e
     if (strcmp(path, "-") != 0 && fr_os_kind_at(path) == FR_OS_FOLDER) {
         char folder[PATH_MAX + 1];
         (void)snprintf(folder, sizeof folder, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
-        return fr_read_colmap(reader, fr_span_of(folder), fr_colmap_form_of_folder(fr_span_of(folder)), error);
+        return fr_read_colmap(reader, fr_colmap_model_in(fr_span_of(folder)), error);
     }
     fr_input_file file;
     FR_TRY(fr_input_file_open(reader->context, path, &file, error));
