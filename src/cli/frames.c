@@ -32,7 +32,7 @@ typedef struct pipeline {
     cli_transcript *transcript;
 
     uint32_t run_length;
-    bool overlaps;      // a run is saved while the next is drawn
+    bool overlaps;      // a run is saved by several threads, while the next is drawn
     uint32_t in_flight; // frames that a device draws while an earlier one is read back
     uint32_t slot_count;
     slot *slots;
@@ -244,7 +244,8 @@ static void save_run(pipeline *self) {
             hold_interrupts(self, true);
         }
     }
-    const fr_tasks_desc frames = {self->to_save - self->saved, encode_frame, finish_saving, self};
+    const fr_tasks_desc frames = {self->to_save - self->saved, encode_frame, finish_saving, self,
+                                  self->overlaps ? 0 : 1};
     (void)fr_context_run_tasks(self->models->context, &frames);
     self->saved = self->to_save;
     if (self->save_status == CLI_OK && !self->settings->strict) {
@@ -304,10 +305,12 @@ static uint64_t largest_frame_pixels(const cli_render_settings *settings) {
 static void size_ring(pipeline *self) {
     const cli_outputs *outputs = &self->settings->outputs;
     bool encodes = false;
+    bool streams = false;
     bool encodes_on_one_thread = false;
     for (cli_channel channel = 0; channel < CLI_IMAGE_COUNT; channel++) {
         const fr_image_file file = outputs->patterns[channel] ? outputs->files[channel] : FR_IMAGE_FILE_RAW;
         encodes |= !is_bare(file);
+        streams |= outputs->patterns[channel] && cli_output_is_standard(outputs->patterns[channel]);
         encodes_on_one_thread |= file == FR_IMAGE_FILE_JPEG || file == FR_IMAGE_FILE_WEBP;
     }
     const uint32_t threads = self->sequence->lane->thread_share;
@@ -319,8 +322,9 @@ static void size_ring(pipeline *self) {
     const uint64_t length = least(least(frames_a_thread * threads, most), self->work.total);
     self->run_length = threads > 1 && length > 1 ? (uint32_t)length : 1;
     self->in_flight = cli_uses_device(self->settings);
-    // Bare pixels go out fastest from the cache that they were drawn in.
-    self->overlaps = threads > 1 && spare_frames > 0 && (encodes || self->run_length > 1);
+    // Bare pixels go out fastest from the cache that they were drawn in. A stream of them stays on the job's own
+    // thread, where a signal interrupts the very write that waits for the reader.
+    self->overlaps = threads > 1 && spare_frames > 0 && (encodes || (self->run_length > 1 && !streams));
     self->slot_count = (uint32_t)least(self->run_length * (1 + self->overlaps) + self->in_flight, self->work.total);
 }
 
