@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/os.h"
 #include "frusta/io.h"
+#include "io/text/scan.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -18,12 +19,6 @@ static fr_status fail_with_errno(const char *name, fr_error *error) {
     return FR_FAIL(error, FR_ERROR_FILE, "%s: cannot write: %s", name, strerror(errno));
 }
 
-// With its last slash.
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
 static void forget(const fr_context *context, fr_staged_file *file) {
     fr_free(context, file->temporary_path);
     fr_free(context, file->path);
@@ -31,7 +26,7 @@ static void forget(const fr_context *context, fr_staged_file *file) {
 }
 
 static const char *choose_temporary_path(fr_context *context, fr_staged_file *file) {
-    const int length = folder_length(file->path);
+    const int length = (int)fr_span_size(fr_folder_of(file->path));
     (void)snprintf(file->temporary_path, length + TEMPORARY_NAME_BYTES, "%.*s.frusta-%" PRId64 "-%" PRIu64 ".tmp",
                    length, file->path, fr_os_process_id(), fr_context_next_serial(context));
     return file->temporary_path;
@@ -39,7 +34,7 @@ static const char *choose_temporary_path(fr_context *context, fr_staged_file *fi
 
 static fr_status open_temporary(fr_context *context, const fr_os_target *target, fr_output_file *file,
                                 fr_error *error) {
-    fr_staged_file staged = {fr_alloc(context, folder_length(target->path) + TEMPORARY_NAME_BYTES, 1),
+    fr_staged_file staged = {fr_alloc(context, fr_span_size(fr_folder_of(target->path)) + TEMPORARY_NAME_BYTES, 1),
                              fr_alloc_copy(context, target->path, strlen(target->path) + 1, 1)};
     if (!staged.temporary_path || !staged.path) {
         forget(context, &staged);

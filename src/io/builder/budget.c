@@ -46,8 +46,3 @@ fr_status fr_budget_foresee(const fr_budget *budget, uint64_t bytes, fr_error *c
     fr_memory_give_back(budget->context, bytes);
     return FR_OK;
 }
-
-fr_status fr_budget_image(fr_budget *budget, uint32_t width, uint32_t height, fr_error *cause) {
-    FR_TRY(fr_check_limit(budget->context, FR_LIMIT_TEXTURE_SIZE, FR_MAX(width, height), NULL, cause));
-    return fr_budget_unpack(budget, FR_FOR_IMAGES, fr_capped_product((uint64_t)width * height, 4), cause);
-}

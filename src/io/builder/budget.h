@@ -28,9 +28,6 @@ fr_status fr_budget_unpack(fr_budget *budget, fr_expense expense, uint64_t bytes
 // Whether so many more could be drawn. It counts nothing.
 fr_status fr_budget_try_draw(const fr_budget *budget, uint64_t primitives, uint64_t objects, fr_error *cause);
 
-// For an image that is about to be made.
-fr_status fr_budget_image(fr_budget *budget, uint32_t width, uint32_t height, fr_error *cause);
-
 // Whether so many more bytes could be held now. The status is FR_ERROR_MEMORY if not.
 fr_status fr_budget_foresee(const fr_budget *budget, uint64_t bytes, fr_error *cause);
 

@@ -1,5 +1,6 @@
 #include "io/builder/image_set.h"
 
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "io/image_file.h"
 #include "io/text/encoding.h"
@@ -67,7 +68,9 @@ fr_status fr_image_set_decode(fr_image_set *set, fr_source *source, fr_budget *b
     for (*culprit = 0; *culprit < count; ++*culprit) {
         const fr_input_file *file = &set->entries.items[*culprit].encoded;
         const fr_image shape = fr_image_measure(file->bytes, file->size);
-        FR_TRY(fr_budget_image(budget, shape.width, shape.height, cause));
+        FR_TRY(fr_check_limit(source->context, FR_LIMIT_TEXTURE_SIZE, FR_MAX(shape.width, shape.height), NULL, cause));
+        FR_TRY(
+            fr_budget_unpack(budget, FR_FOR_IMAGES, fr_capped_product((uint64_t)shape.width * shape.height, 4), cause));
     }
     *culprit = FR_NO_INDEX;
     FR_TRY(fr_budget_foresee(budget, budget->unpacked[FR_FOR_IMAGES], cause));

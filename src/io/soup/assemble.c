@@ -188,17 +188,13 @@ static bool count_used_parts(const fr_model *model, uint64_t *count) {
 }
 
 static fr_status pay_to_draw(const fr_model *model, fr_error *error) {
-    uint64_t primitives = 0;
-    for (size_t i = 0; i < FR_PRIMITIVE_KINDS; i++) {
-        primitives += fr_primitive_count(&model->geometries[i]);
-    }
     uint64_t objects = 0;
     if (!count_used_parts(model, &objects)) {
         return FR_OUT_OF_MEMORY(error);
     }
     fr_error cause;
-    if (fr_budget_draw(&model->builder->budget, primitives, objects, &cause) != FR_OK) {
-        return fr_model_refuse(model, &cause, error);
+    if (fr_budget_draw(&model->builder->budget, fr_model_primitive_count(model), objects, &cause) != FR_OK) {
+        return FR_WRAP(error, &cause, "%.700s: ", model->name);
     }
     // Millions of small objects take seconds to make, which a refusal need not wait for.
     const uint64_t records = objects * (sizeof(fr_mesh) + FR_PRIMITIVE_KINDS * (sizeof(fr_part) + sizeof(fr_mesh *))) +
@@ -207,9 +203,7 @@ static fr_status pay_to_draw(const fr_model *model, fr_error *error) {
 }
 
 static fr_status add_to_scene(fr_model *model, fr_error *error) {
-    const fr_soup *geometries = model->geometries;
-    if (geometries[FR_TRIANGLES].corner_count + geometries[FR_LINES].corner_count == 0 &&
-        geometries[FR_POINTS].corner_count == 0) {
+    if (fr_model_primitive_count(model) == 0) {
         return fr_builder_check_geometry(model->builder, WHY_EMPTY, error);
     }
     FR_TRY(pay_to_draw(model, error));

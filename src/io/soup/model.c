@@ -26,10 +26,6 @@ fr_status fr_model_check_count(const fr_model *model, uint64_t count, const char
     return FR_OK;
 }
 
-fr_status fr_model_refuse(const fr_model *model, const fr_error *cause, fr_error *error) {
-    return FR_WRAP(error, cause, "%.700s: ", model->name);
-}
-
 bool fr_model_start_object(fr_model *model, fr_span name, const size_t *faces_before) {
     fr_model_object object = {fr_span_copy(model->context, name)};
     if (faces_before) {

@@ -79,6 +79,14 @@ static inline fr_soup_attribute *fr_model_attribute(fr_model *model, fr_attribut
     return &model->geometries[FR_TRIANGLES].attributes[kind];
 }
 
+static inline size_t fr_model_primitive_count(const fr_model *model) {
+    size_t count = 0;
+    for (size_t i = 0; i < FR_PRIMITIVE_KINDS; i++) {
+        count += fr_primitive_count(&model->geometries[i]);
+    }
+    return count;
+}
+
 // Where, among the corners of a fan's triangles, a corner of its outline first is.
 static inline size_t fr_place_in_fan(size_t corner) {
     return corner < 2 ? corner : 3 * (corner - 2) + 2;
@@ -102,9 +110,6 @@ fr_status fr_model_read(fr_builder *builder, fr_input_file *file, fr_model_parse
 
 // Refuses a count of corners or values past FR_MAX_CORNERS.
 fr_status fr_model_check_count(const fr_model *model, uint64_t count, const char *of_what, fr_error *error);
-
-// Passes on what the budget said.
-fr_status fr_model_refuse(const fr_model *model, const fr_error *cause, fr_error *error);
 
 // `faces_before` may be NULL for none.
 bool fr_model_start_object(fr_model *model, fr_span name, const size_t *faces_before);

@@ -13,11 +13,6 @@ const char *fr_find_slash(fr_span path) {
     return path.begin;
 }
 
-fr_span fr_folder_of(const char *path) {
-    const char *last_slash = strrchr(path, '/');
-    return (fr_span){path, last_slash ? last_slash + 1 : path};
-}
-
 static bool is_usable(fr_confinement *confinement, const fr_path *path) {
     return fr_confinement_allow(confinement, path) && fr_os_kind_at(path->text) == FR_OS_REGULAR;
 }

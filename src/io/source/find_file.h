@@ -7,8 +7,6 @@
 
 // The first of either kind, or the end.
 const char *fr_find_slash(fr_span path);
-// With its last slash; empty if there is none.
-fr_span fr_folder_of(const char *path);
 
 // Looks for a regular file from `folder`: by the name as written, then with either kind of slash and in any case, then
 // with fewer and fewer of its leading folders. Files outside the confinement are passed over.

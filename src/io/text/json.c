@@ -58,7 +58,6 @@ static weight weigh(fr_span text) {
 
 // Checks the nesting, and reserves the memory that the text's tree will take.
 static fr_status admit(const fr_context *context, fr_span text, const char *name, uint64_t *reserved, fr_error *error) {
-    *reserved = 0;
     const weight total = weigh(text);
     if (total.depth > MOST_DEPTH) {
         return FR_FAIL(error, FR_ERROR_LIMIT, "%s: the JSON has a depth of %zu, and the most that can be read is %d",

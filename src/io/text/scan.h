@@ -23,6 +23,12 @@ static inline fr_span fr_span_of(const char *string) {
     return (fr_span){string, string + strlen(string)};
 }
 
+// With its last slash; empty if there is none.
+static inline fr_span fr_folder_of(const char *path) {
+    const char *last_slash = strrchr(path, '/');
+    return (fr_span){path, last_slash ? last_slash + 1 : path};
+}
+
 // Unlike tolower, the same in every locale.
 static inline char fr_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);

@@ -60,6 +60,12 @@ size_t fr_line_number(const fr_input_file *file, const char *at);
 // FR_OK if the fault is still zeroed.
 fr_status fr_fault_report(const fr_input_file *file, const fr_fault *fault, fr_error *error);
 
+// -1 for any other character.
+static inline int fr_hex_value(char c) {
+    const char letter = fr_lower(c);
+    return fr_is_digit(c) ? c - '0' : letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
+}
+
 // Reads the next word on the line as a number, and moves past it.
 static inline bool fr_read_number(const char **at, double *value, fr_fault *fault) {
     const char *start = fr_skip_blanks(*at);

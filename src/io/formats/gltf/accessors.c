@@ -3,6 +3,7 @@
 #include "scene/blocks.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define SPARSE_WORK 8 // each use of an accessor goes through all its replacements, however few elements it needs
 
@@ -148,16 +149,8 @@ uint32_t fr_selection_find(fr_selection selection, uint32_t place) {
     if (!selection.places) {
         return place < selection.count ? place : FR_NO_INDEX;
     }
-    uint32_t low = 0;
-    for (uint32_t high = selection.count; low < high;) {
-        const uint32_t middle = (low + high) / 2;
-        if (selection.places[middle] < place) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < selection.count && selection.places[low] == place ? low : FR_NO_INDEX;
+    const uint32_t *found = bsearch(&place, selection.places, selection.count, sizeof place, fr_compare_places);
+    return found ? (uint32_t)(found - selection.places) : FR_NO_INDEX;
 }
 
 typedef struct reading {

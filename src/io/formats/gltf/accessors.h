@@ -42,6 +42,10 @@ bool fr_gltf_read_shared(fr_gltf *gltf, const fr_accessor *accessor, fr_gltf_flo
 // The same, refusing a value that is not finite.
 bool fr_gltf_read_shared_finite(fr_gltf *gltf, const fr_accessor *accessor, fr_gltf_floats *floats);
 
+static inline int fr_compare_places(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
 // Where `place` is in the selection, or FR_NO_INDEX.
 uint32_t fr_selection_find(fr_selection selection, uint32_t place);
 

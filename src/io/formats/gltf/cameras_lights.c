@@ -34,7 +34,7 @@ static bool add_light(fr_gltf *gltf, const json_t *json, uint32_t node) {
     if (fr_scene_append_light(gltf->scene, &light, &cause) == FR_OK) {
         return fr_gltf_ok(gltf);
     }
-    return cause.status == FR_ERROR_MEMORY ? fr_gltf_refuse(gltf, json, &cause)
+    return cause.status == FR_ERROR_MEMORY ? fr_gltf_fail_with(gltf, json, NULL, &cause)
                                            : FR_GLTF_DAMAGED(gltf, json, NULL, "%.200s", cause.message);
 }
 

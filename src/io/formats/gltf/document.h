@@ -91,8 +91,6 @@ bool fr_gltf_fail_with(fr_gltf *gltf, const json_t *parent, const char *key, con
 void fr_gltf_warn(fr_gltf *gltf, const char *topic, const json_t *place, const char *format, ...) FR_PRINTF(4);
 void fr_gltf_warn_unread(fr_gltf *gltf, const json_t *image, const fr_error *cause);
 
-// Passes on what the budget said. Always false.
-bool fr_gltf_refuse(fr_gltf *gltf, const json_t *asker, const fr_error *cause);
 // These two take from the budget for geometry, and blame `asker` if it runs out. Work that a few bytes can ask for
 // again and again is paid for too, at about a byte a nanosecond.
 bool fr_gltf_spend(fr_gltf *gltf, const json_t *asker, uint64_t count, size_t item_size);

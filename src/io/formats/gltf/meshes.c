@@ -39,7 +39,7 @@ static bool unpack_draco(reader *self) {
         fr_draco_decode(packed.data, packed.size, admit_draco, self, &self->draco, &cause) != FR_OK) {
         return cause.status == FR_ERROR_DAMAGED
                    ? FR_GLTF_DAMAGED(gltf, packing, NULL, "Draco cannot decode it: %.200s", cause.message)
-                   : fr_gltf_refuse(gltf, packing, &cause);
+                   : fr_gltf_fail_with(gltf, packing, NULL, &cause);
     }
 #endif
     return fr_gltf_ok(self->gltf);
@@ -218,10 +218,6 @@ static bool make_list(reader *self, uint64_t mode) {
     return list != NULL;
 }
 
-static int compare_indices(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 // Many primitives may share one long array of vertices. Reading all of it for each would take quadratic time.
 static bool select_vertices(reader *self) {
     uint32_t *indices = self->soup.attributes[FR_POSITION].indices;
@@ -234,7 +230,7 @@ static bool select_vertices(reader *self) {
     if (!self->used) {
         return FR_GLTF_OUT_OF_MEMORY(self->gltf);
     }
-    qsort(self->used, corner_count, sizeof *indices, compare_indices);
+    qsort(self->used, corner_count, sizeof *indices, fr_compare_places);
     self->selection = (fr_selection){.places = self->used};
     for (size_t i = 0; i < corner_count; i++) {
         if (i == 0 || self->used[i] != self->used[i - 1]) {

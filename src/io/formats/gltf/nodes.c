@@ -139,7 +139,7 @@ static bool check_nesting(fr_gltf *gltf) {
     }
     fr_error cause;
     return fr_check_limit(gltf->context, FR_LIMIT_NESTING, depth, NULL, &cause) == FR_OK ||
-           fr_gltf_refuse(gltf, gltf->nodes, &cause);
+           fr_gltf_fail_with(gltf, gltf->nodes, NULL, &cause);
 }
 
 static bool refuse_cycle(fr_gltf *gltf) {

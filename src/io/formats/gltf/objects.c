@@ -129,7 +129,7 @@ static bool pay_to_draw(fr_gltf *gltf, const json_t *node, const mesh_run *run, 
     fr_error cause;
     return fr_budget_draw(gltf->budget, primitives, fr_capped_product(run->count, copies), &cause) == FR_OK
                ? fr_gltf_spend(gltf, node, primitives, 1)
-               : fr_gltf_refuse(gltf, node, &cause);
+               : fr_gltf_fail_with(gltf, node, NULL, &cause);
 }
 
 static bool add_node(placer *self, uint32_t node, uint32_t mesh) {

@@ -21,10 +21,14 @@ static void prepend(json_path *path, const char *step) {
     (void)snprintf(path->text, sizeof path->text, "%.60s%s%.230s", step, dot, rest.text);
 }
 
-static void prepend_position(json_path *path, size_t position) {
-    char step[24];
-    (void)snprintf(step, sizeof step, "[%zu]", position);
-    prepend(path, step);
+typedef struct json_step {
+    char text[24];
+} json_step;
+
+static json_step step_to(size_t position) {
+    json_step step;
+    (void)snprintf(step.text, sizeof step.text, "[%zu]", position);
+    return step;
 }
 
 // Searching the tree once something is wrong spares every reader from keeping track of where it is.
@@ -34,7 +38,7 @@ static bool find_path(json_t *from, const json_t *wanted, json_path *path) {
     }
     for (size_t i = 0; i < json_array_size(from); i++) {
         if (find_path(json_array_get(from, i), wanted, path)) {
-            prepend_position(path, i);
+            prepend(path, step_to(i).text);
             return true;
         }
     }
@@ -122,15 +126,11 @@ void fr_gltf_warn_unread(fr_gltf *gltf, const json_t *image, const fr_error *cau
 
 // ---- Memory ---------------------------------------------------------------------------------------------------------
 
-bool fr_gltf_refuse(fr_gltf *gltf, const json_t *asker, const fr_error *cause) {
-    return fr_gltf_fail_with(gltf, asker, NULL, cause);
-}
-
 bool fr_gltf_spend(fr_gltf *gltf, const json_t *asker, uint64_t count, size_t item_size) {
     fr_error cause;
     return fr_budget_unpack(gltf->budget, FR_FOR_GEOMETRY, fr_capped_product(count, item_size), &cause) == FR_OK
                ? fr_gltf_ok(gltf)
-               : fr_gltf_refuse(gltf, asker, &cause);
+               : fr_gltf_fail_with(gltf, asker, NULL, &cause);
 }
 
 void *fr_gltf_alloc(fr_gltf *gltf, const json_t *asker, uint64_t count, size_t item_size) {
@@ -157,12 +157,6 @@ static json_t *member_of_type(fr_gltf *gltf, const json_t *parent, const char *k
                                                                                                           : NULL;
 }
 
-static json_path step_to(size_t position) {
-    json_path step = {0};
-    prepend_position(&step, position);
-    return step;
-}
-
 bool fr_gltf_require(fr_gltf *gltf, const json_t *parent, const char *key) {
     return member(parent, key) || FR_GLTF_DAMAGED(gltf, parent, key, "is missing");
 }
@@ -179,8 +173,7 @@ json_t *fr_gltf_array_of_objects(fr_gltf *gltf, const json_t *parent, const char
     json_t *array = fr_gltf_array(gltf, parent, key);
     for (size_t i = 0; i < json_array_size(array); i++) {
         if (!json_is_object(json_array_get(array, i))) {
-            const json_path step = step_to(i);
-            (void)FR_GLTF_DAMAGED(gltf, array, step.text, "must be an object");
+            (void)FR_GLTF_DAMAGED(gltf, array, step_to(i).text, "must be an object");
             return NULL;
         }
     }
@@ -220,8 +213,7 @@ bool fr_gltf_numbers(fr_gltf *gltf, const json_t *parent, const char *key, doubl
     }
     for (size_t i = 0; i < size; i++) {
         if (!is_usable_number(json_array_get(array, i))) {
-            const json_path step = step_to(i);
-            return FR_GLTF_DAMAGED(gltf, array, step.text, "must be a number that a float can hold");
+            return FR_GLTF_DAMAGED(gltf, array, step_to(i).text, "must be a number that a float can hold");
         }
         values[i] = json_real_value(json_array_get(array, i));
     }
@@ -281,8 +273,7 @@ uint32_t fr_gltf_index_at(fr_gltf *gltf, const json_t *array, size_t position, c
     if (is_index(value, targets)) {
         return (uint32_t)json_real_value(value);
     }
-    const json_path step = step_to(position);
-    return refuse_index(gltf, array, step.text, value, targets);
+    return refuse_index(gltf, array, step_to(position).text, value, targets);
 }
 
 json_t *fr_gltf_follow(fr_gltf *gltf, const json_t *parent, const char *key, const json_t *targets) {

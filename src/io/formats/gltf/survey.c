@@ -18,8 +18,7 @@ typedef struct demand {
 } demand;
 
 static bool is_opaque(fr_gltf *gltf, const json_t *primitive) {
-    const json_t *material =
-        json_array_get(gltf->materials, fr_gltf_index(gltf, primitive, "material", gltf->materials));
+    const json_t *material = fr_gltf_follow(gltf, primitive, "material", gltf->materials);
     const char *mode = fr_gltf_string(gltf, material, "alphaMode");
     return (!mode || strcmp(mode, "OPAQUE") == 0) && !fr_gltf_extension(gltf, material, "KHR_materials_transmission");
 }
@@ -130,5 +129,5 @@ bool fr_gltf_survey(fr_gltf *gltf) {
         fr_budget_draw(&trial, all.primitives, all.objects, &cause) == FR_OK &&
         fr_budget_unpack(&trial, FR_FOR_GEOMETRY, fr_capped_sum(all.bytes, all.drawing_bytes), &cause) == FR_OK &&
         fr_budget_foresee(&trial, (all.bytes - all.lent_bytes) / 2, &cause) == FR_OK; // the rest is let go on the way
-    return fits ? fr_gltf_ok(gltf) : fr_gltf_refuse(gltf, NULL, &cause);
+    return fits ? fr_gltf_ok(gltf) : fr_gltf_fail_with(gltf, NULL, NULL, &cause);
 }

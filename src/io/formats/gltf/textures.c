@@ -90,7 +90,7 @@ static uint32_t find_image(fr_gltf *gltf, const json_t *json) {
     const uint32_t index = fr_image_set_add(gltf->context, &gltf->builder->images, &image);
     const fr_error *refusal = &gltf->builder->source->refusal;
     (void)(index != FR_NO_INDEX || FR_GLTF_OUT_OF_MEMORY(gltf));
-    (void)(refusal->status == FR_OK || fr_gltf_refuse(gltf, NULL, refusal));
+    (void)(refusal->status == FR_OK || fr_gltf_fail_with(gltf, NULL, NULL, refusal));
     return index;
 }
 
@@ -109,7 +109,7 @@ static const fr_scene_image *adopt_image(fr_gltf *gltf, const json_t *json, fr_m
         (void)fr_model_image_adopt(gltf->scene, image, &image->error);
     }
     if (fr_fails_the_load(image->error.status)) {
-        (void)fr_gltf_refuse(gltf, json, &image->error);
+        (void)fr_gltf_fail_with(gltf, json, NULL, &image->error);
     } else if (image->error.status != FR_OK) {
         fr_gltf_warn_unread(gltf, json, &image->error);
     }
@@ -124,7 +124,7 @@ bool fr_gltf_add_images(fr_gltf *gltf, fr_gltf_image *images) {
     uint32_t culprit = FR_NO_INDEX;
     fr_error cause;
     if (fr_gltf_ok(gltf) && fr_image_set_decode(set, gltf->builder->source, gltf->budget, &culprit, &cause) != FR_OK) {
-        return fr_gltf_refuse(gltf, first_use_of(gltf, images, culprit), &cause);
+        return fr_gltf_fail_with(gltf, first_use_of(gltf, images, culprit), NULL, &cause);
     }
     for (size_t i = 0; i < json_array_size(gltf->images) && fr_gltf_ok(gltf); i++) {
         if (images[i].is_used) {

@@ -3,19 +3,14 @@
 
 #define NOT_A_DIGIT 0xff
 
-static int hex_digit(char c) {
-    c = fr_lower(c);
-    return fr_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
-
 // Returns the new size. A percent sign that starts no escape stands for itself.
 static size_t undo_percents(const char *from, char *to) {
     const char *start = to;
     for (const char *percent = strchr(from, '%'); percent; percent = strchr(from, '%')) {
         memcpy(to, from, (size_t)(percent - from));
         to += percent - from;
-        const bool is_escape = hex_digit(percent[1]) >= 0 && hex_digit(percent[2]) >= 0;
-        *to++ = (char)(is_escape ? 16 * hex_digit(percent[1]) + hex_digit(percent[2]) : '%');
+        const bool is_escape = fr_hex_value(percent[1]) >= 0 && fr_hex_value(percent[2]) >= 0;
+        *to++ = (char)(is_escape ? 16 * fr_hex_value(percent[1]) + fr_hex_value(percent[2]) : '%');
         from = percent + (is_escape ? 3 : 1);
     }
     return (size_t)(stpcpy(to, from) - start);

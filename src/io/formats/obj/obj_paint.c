@@ -4,17 +4,11 @@
 
 #define DIGITS_EACH 8
 
-// -1 for any other character.
-static int hex_value(char c) {
-    const char letter = fr_lower(c);
-    return fr_is_digit(c) ? c - '0' : letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
-}
-
 fr_obj_paint fr_obj_paint_at(const char *comment, size_t positions_before) {
     const fr_span keyword = fr_word_at(comment);
     fr_obj_paint paint = {.digits = fr_skip_blanks(keyword.end), .positions_before = positions_before};
     size_t length = 0;
-    for (const bool is_paint = fr_span_is(keyword, "#mrgb"); is_paint && hex_value(paint.digits[length]) >= 0;) {
+    for (const bool is_paint = fr_span_is(keyword, "#mrgb"); is_paint && fr_hex_value(paint.digits[length]) >= 0;) {
         length++;
     }
     paint.count = length / DIGITS_EACH;
@@ -22,7 +16,7 @@ fr_obj_paint fr_obj_paint_at(const char *comment, size_t positions_before) {
 }
 
 static float byte_at(const char *digits) {
-    return (float)(16 * hex_value(digits[0]) + hex_value(digits[1]));
+    return (float)(16 * fr_hex_value(digits[0]) + fr_hex_value(digits[1]));
 }
 
 // The colours in the lines from `first` on that have no vertex between them. Returns the line after those.

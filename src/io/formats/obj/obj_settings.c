@@ -134,9 +134,7 @@ static bool sort_primitives(state *self, const fr_obj_setting *settings, size_t 
     const fr_soup *geometries = model->geometries;
     if (self->has_free_form) {
         fr_warn(model->context, "%s: its free-form curves and surfaces are left out", model->name);
-    } else if (geometries[FR_TRIANGLES].corner_count + geometries[FR_LINES].corner_count +
-                   geometries[FR_POINTS].corner_count + model->short_faces ==
-               0) {
+    } else if (fr_model_primitive_count(model) + model->short_faces == 0) {
         show_bare_vertices(model);
     }
     return catch_up(self, (const size_t[]){fr_primitive_count(&geometries[FR_TRIANGLES]),

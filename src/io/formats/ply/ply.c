@@ -7,15 +7,11 @@
 
 // ---- The passes -----------------------------------------------------------------------------------------------------
 
-static bool has_triangles(const fr_ply_block *block) {
-    return block->element->kind == FR_PLY_FACES || block->element->kind == FR_PLY_STRIPS;
-}
-
 static void count_block(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const fr_ply_reader *self = user;
     fr_ply_block *block = &self->blocks.items[index];
-    if (has_triangles(block)) {
+    if (fr_ply_has_triangles(block->element)) {
         fr_ply_count_triangles(self, block);
     }
 }
@@ -24,7 +20,7 @@ static void read_block(void *user, size_t index, uint32_t worker) {
     (void)worker;
     const fr_ply_reader *self = user;
     fr_ply_block *block = &self->blocks.items[index];
-    (has_triangles(block) ? fr_ply_read_faces : fr_ply_read_vertices)(self, block);
+    (fr_ply_has_triangles(block->element) ? fr_ply_read_faces : fr_ply_read_vertices)(self, block);
     if (block->element->kind == FR_PLY_VERTICES) {
         block->zero_run = fr_find_zero_run((fr_span){block->start, block->start + block->stride * block->record_count});
     }
@@ -199,17 +195,6 @@ static fr_status find_elements(fr_ply_reader *self, fr_error *error) {
     return FR_OK;
 }
 
-static void warn_of_surplus(const fr_ply_reader *self) {
-    for (size_t i = 0; i < self->blocks.count; i++) {
-        if (self->blocks.items[i].surplus) {
-            fr_warn(self->model->context,
-                    "%s: line %zu: there are more values than the header declares; the rest are left out",
-                    self->file->name, fr_line_number(self->file, self->blocks.items[i].surplus));
-            return;
-        }
-    }
-}
-
 // The header's counts catch most files that are cut short, but not a last line that is, nor zeros in place of binary
 // faces, which read as faces with no corners.
 static fr_status check_finished(const fr_ply_reader *self, fr_error *error) {
@@ -229,13 +214,19 @@ static fr_status check_finished(const fr_ply_reader *self, fr_error *error) {
                  : FR_OK;
 }
 
-// Depth cameras also write zeros, for what they did not see.
-static void warn_of_zeros(const fr_ply_reader *self) {
-    for (size_t i = 0; i < self->blocks.count; i++) {
-        if (self->blocks.items[i].zero_run) {
+// Only text has a surplus, and only binary a run of zeros, which depth cameras also write for what they did not see.
+static void warn_of_first_oddity(const fr_ply_reader *self) {
+    for (const fr_ply_block *block = self->blocks.items; block < self->blocks.items + self->blocks.count; block++) {
+        if (block->surplus) {
+            fr_warn(self->model->context,
+                    "%s: line %zu: there are more values than the header declares; the rest are left out",
+                    self->file->name, fr_line_number(self->file, block->surplus));
+            return;
+        }
+        if (block->zero_run) {
             fr_warn(self->model->context,
                     "%s: byte %td: many vertices in a row are all zero bytes: the file may be an unfinished download",
-                    self->file->name, self->blocks.items[i].zero_run - self->file->bytes);
+                    self->file->name, block->zero_run - self->file->bytes);
             return;
         }
     }
@@ -256,8 +247,7 @@ static fr_status read_file(fr_ply_reader *self, fr_error *error) {
     FR_TRY(check_finished(self, error));
     FR_TRY(allocate(self, error));
     FR_TRY(run_pass(self, read_block, error));
-    warn_of_surplus(self);
-    warn_of_zeros(self);
+    warn_of_first_oddity(self);
     choose_colors(self);
     return add_parts(self) ? FR_OK : FR_OUT_OF_MEMORY(error);
 }

@@ -90,6 +90,10 @@ static inline bool fr_ply_has(const fr_ply_element *element, fr_ply_role first, 
     return true;
 }
 
+static inline bool fr_ply_has_triangles(const fr_ply_element *element) {
+    return element->kind == FR_PLY_FACES || element->kind == FR_PLY_STRIPS;
+}
+
 typedef struct fr_ply_header {
     fr_ply_encoding encoding;
     FR_ARRAY(fr_ply_element) elements; // at most one of each known kind

@@ -18,7 +18,8 @@ FR_PER_ENCODING bool count_strip(fr_ply_cursor *from, fr_ply_type type, fr_ply_e
     return true;
 }
 
-FR_PER_ENCODING void count_triangles(const fr_ply_reader *self, fr_ply_block *block, fr_ply_encoding encoding) {
+void fr_ply_count_triangles(const fr_ply_reader *self, fr_ply_block *block) {
+    const fr_ply_encoding encoding = self->header.encoding;
     fr_ply_cursor from = {block->start, self->header.body.end, &block->fault};
     const fr_ply_element *element = block->element;
     const size_t alike = block->stride && element->kind == FR_PLY_FACES ? block->record_count : 1;
@@ -50,10 +51,6 @@ FR_PER_ENCODING void count_triangles(const fr_ply_reader *self, fr_ply_block *bl
             (void)fr_ply_read_properties(&from, element, &corners, encoding, &read);
         }
     }
-}
-
-void fr_ply_count_triangles(const fr_ply_reader *self, fr_ply_block *block) {
-    count_triangles(self, block, self->header.encoding);
 }
 
 // ---- Reading --------------------------------------------------------------------------------------------------------

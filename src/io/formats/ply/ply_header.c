@@ -154,7 +154,7 @@ static bool check_element(parser *self, fr_ply_element *element) {
     if (element->kind == FR_PLY_VERTICES && !fr_ply_has(element, FR_PLY_X, 3)) {
         return FR_FAULT(&self->fault, element->name.begin, "the vertices lack one of the properties x, y and z");
     }
-    if ((element->kind == FR_PLY_FACES || element->kind == FR_PLY_STRIPS) && !fr_ply_has(element, FR_PLY_CORNERS, 1)) {
+    if (fr_ply_has_triangles(element) && !fr_ply_has(element, FR_PLY_CORNERS, 1)) {
         return FR_FAULT(&self->fault, element->name.begin, "the faces lack the list \"vertex_indices\"");
     }
     return true;

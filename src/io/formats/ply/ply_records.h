@@ -73,7 +73,7 @@ FR_PER_ENCODING bool fr_ply_read_properties(fr_ply_cursor *from, const fr_ply_el
                                             const fr_ply_property **next, fr_ply_encoding encoding,
                                             fr_ply_record *read) {
     const fr_ply_property *end = element->properties.items + element->properties.count;
-    const bool has_corners = element->kind == FR_PLY_FACES || element->kind == FR_PLY_STRIPS;
+    const bool has_corners = fr_ply_has_triangles(element);
     for (const fr_ply_property *property = *next; property < end; property++) {
         size_t length = 1;
         if (property->role != FR_PLY_IGNORED && property->role < FR_PLY_CORNERS) {

@@ -138,7 +138,7 @@ fr_status fr_stl_parse_binary(fr_model *model, const fr_input_file *file, fr_err
     FR_TRY(fr_stl_set_corner_count(model, 3 * job.count, error));
     fr_error cause;
     if (fr_budget_try_draw(&model->builder->budget, job.count, 1, &cause) != FR_OK) {
-        return fr_model_refuse(model, &cause, error);
+        return FR_WRAP(error, &cause, "%.700s: ", model->name);
     }
     job.corners = fr_alloc(model->context, 3 * job.count, sizeof(fr_vec3));
     fr_model_attribute(model, FR_POSITION)->values = job.corners;
