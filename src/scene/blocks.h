@@ -19,5 +19,6 @@ static inline size_t fr_block_count(size_t item_count) {
 typedef void fr_block_job(void *user, fr_block block);
 
 FR_FOR_IO void fr_for_blocks(const fr_context *context, size_t item_count, fr_block_job *job, void *user);
+void fr_for_blocks_of(const fr_context *context, size_t block_size, size_t item_count, fr_block_job *job, void *user);
 
 #endif

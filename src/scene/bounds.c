@@ -1,6 +1,5 @@
 #include "scene/bounds.h"
 
-#include "base/parallel.h"
 #include "scene/blocks.h"
 #include "scene/framed.h"
 
@@ -37,36 +36,43 @@ fr_bounds fr_bounds_of_run(const fr_vec3 *points, size_t count) {
 typedef struct measuring {
     const fr_vec3 *points;
     const uint8_t *mask;
-    size_t count, share_count;
     const fr_dmat4 *transform;
     fr_bounds *shares;
 } measuring;
 
-static void measure_share(void *user, size_t index, uint32_t worker) {
-    (void)worker;
+static void measure_share(void *user, fr_block share) {
     const measuring job = *(const measuring *)user;
+    if (!job.mask && !job.transform) {
+        job.shares[share.index] = fr_bounds_of_run(job.points + share.begin, share.end - share.begin);
+        return;
+    }
     fr_bounds bounds = fr_bounds_empty();
-    const size_t end = job.count * (index + 1) / job.share_count;
-    for (size_t i = job.count * index / job.share_count; i < end; i++) {
+    for (size_t i = share.begin; i < share.end; i++) {
         if (job.mask && !job.mask[i]) {
             continue;
         }
         const fr_dvec3 point = fr_dvec3_from(job.points[i]);
         bounds = fr_bounds_with_point(bounds, job.transform ? fr_dmat4_transform_point(*job.transform, point) : point);
     }
-    job.shares[index] = bounds;
+    job.shares[share.index] = bounds;
 }
 
 fr_bounds fr_bounds_of_points(const fr_context *context, const fr_vec3 *points, const uint8_t *mask, size_t count,
                               const fr_dmat4 *transform) {
     fr_bounds shares[MOST_SHARES];
-    measuring job = {points, mask, count, FR_MIN(fr_block_count(count), MOST_SHARES), transform, shares};
-    fr_parallel_for(context, job.share_count, measure_share, &job);
+    const size_t share_size = FR_MAX(fr_divide_up(count, MOST_SHARES), FR_BLOCK_SIZE);
+    fr_for_blocks_of(context, share_size, count, measure_share, &(measuring){points, mask, transform, shares});
     fr_bounds bounds = fr_bounds_empty();
-    for (size_t i = 0; i < job.share_count; i++) {
+    for (size_t i = 0; i * share_size < count; i++) {
         bounds = fr_bounds_union(bounds, shares[i]);
     }
     return bounds;
+}
+
+void fr_mesh_measure(const fr_context *context, fr_mesh *mesh) {
+    const fr_bounds bounds = fr_bounds_of_points(context, mesh->positions, NULL, mesh->vertex_count, NULL);
+    mesh->bounds_min = fr_vec3_from(bounds.min);
+    mesh->bounds_max = fr_vec3_from(bounds.max);
 }
 
 // Whether each world coordinate comes from one model coordinate, so that a box's corners stay its extremes.
@@ -80,8 +86,8 @@ static bool keeps_boxes(const fr_dmat4 *transform) {
 }
 
 // `corners` are those of the box round the vertices in `mask`.
-static fr_bounds measure_mesh(const fr_context *context, const fr_mesh *mesh, const uint8_t *mask,
-                              const fr_vec3 corners[2], const fr_dmat4 *transform) {
+static fr_bounds placed_bounds(const fr_context *context, const fr_mesh *mesh, const uint8_t *mask,
+                               const fr_vec3 corners[2], const fr_dmat4 *transform) {
     return keeps_boxes(transform) ? fr_bounds_of_points(context, corners, NULL, 2, transform)
                                   : fr_bounds_of_points(context, mesh->positions, mask, mesh->vertex_count, transform);
 }
@@ -93,13 +99,14 @@ void fr_object_measure(const fr_context *context, fr_object *object) {
     for (uint32_t i = 0; i < object->mesh_count; i++) {
         const fr_mesh *mesh = object->meshes[i];
         const fr_bounds whole =
-            measure_mesh(context, mesh, NULL, (fr_vec3[]){mesh->bounds_min, mesh->bounds_max}, &transform);
+            placed_bounds(context, mesh, NULL, (fr_vec3[]){mesh->bounds_min, mesh->bounds_max}, &transform);
         bounds = fr_bounds_union(bounds, whole);
         if (fr_object_frames(object, mesh)) {
             const fr_vec3 corners[] = {mesh->framed.min, mesh->framed.max};
-            framed = fr_bounds_union(framed, mesh->framed.share == FR_FRAMED_ALL
-                                                 ? whole
-                                                 : measure_mesh(context, mesh, mesh->framed.mask, corners, &transform));
+            framed =
+                fr_bounds_union(framed, mesh->framed.share == FR_FRAMED_ALL
+                                            ? whole
+                                            : placed_bounds(context, mesh, mesh->framed.mask, corners, &transform));
         }
     }
     object->bounds_min = fr_dvec3_add(object->origin, bounds.min);

@@ -30,6 +30,8 @@ fr_bounds fr_bounds_of_run(const fr_vec3 *points, size_t count);
 // Of those whose byte in `mask` is not 0. `mask` and `transform` may be NULL. None of these allocates.
 fr_bounds fr_bounds_of_points(const fr_context *context, const fr_vec3 *points, const uint8_t *mask, size_t count,
                               const fr_dmat4 *transform);
+// Sets the mesh's bounds from its positions.
+void fr_mesh_measure(const fr_context *context, fr_mesh *mesh);
 // Sets the object's bounds, true and framed, from its meshes, transform and origin.
 void fr_object_measure(const fr_context *context, fr_object *object);
 // Empty if nothing that is shown is framed.

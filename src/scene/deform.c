@@ -128,9 +128,7 @@ void fr_deformer_apply(const fr_context *context, const fr_rig *rig, const fr_de
     if (deformer->is_flat) {
         fr_for_blocks(context, mesh->primitive_count, flatten_triangles, mesh);
     }
-    const fr_bounds bounds = fr_bounds_of_points(context, mesh->positions, NULL, mesh->vertex_count, NULL);
-    mesh->bounds_min = fr_vec3_from(bounds.min);
-    mesh->bounds_max = fr_vec3_from(bounds.max);
+    fr_mesh_measure(context, mesh);
     fr_mesh_update_framed(context, mesh);
     mesh->revision++;
 }

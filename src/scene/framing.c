@@ -110,7 +110,7 @@ static framing framing_of(const fr_scene *scene, const fr_framing_desc *desc, fr
     f.clearance = fmax(f.diagonal > 0 ? CLEARANCE * f.diagonal : 1, 0x1p-40 * fr_dvec3_length(f.pivot));
     f.axes = view_axes(&f.desc);
     if (desc->eye) {
-        if (!desc->target && fr_dvec3_length(fr_dvec3_sub(f.pivot, *desc->eye)) < f.clearance) {
+        if (!desc->target && fr_dvec3_distance(f.pivot, *desc->eye) < f.clearance) {
             // From the very middle of the scene there is no looking at it, so look along the view.
             f.pivot = fr_dvec3_add_scaled(*desc->eye, f.axes.back, -fmax(f.diagonal / 2, f.clearance));
         }

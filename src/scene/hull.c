@@ -5,7 +5,7 @@
 // in for the vertex, and the same search works on them.
 #include "scene/hull.h"
 
-#include "base/parallel.h"
+#include "scene/blocks.h"
 #include "scene/bounds.h"
 #include "scene/framed.h"
 
@@ -18,7 +18,7 @@ typedef struct run {
     const fr_object *object;
     const fr_vec3 *positions;
     uint32_t count;
-    fr_dvec3 low, high;
+    fr_bounds box;
 } run;
 
 typedef struct candidate {
@@ -41,8 +41,11 @@ static size_t job_count(const fr_hull *hull) {
     return fr_divide_up(hull->run_count, RUNS_PER_JOB);
 }
 
-static size_t end_of_job(const fr_hull *hull, size_t job) {
-    return FR_MIN((job + 1) * RUNS_PER_JOB, hull->run_count);
+// The corner of a box that lies furthest in a direction. Rounding is monotonic, so even as computed no point of the box
+// reaches past it.
+static fr_dvec3 furthest_corner(fr_bounds box, fr_dvec3 direction) {
+    return (fr_dvec3){direction.x < 0 ? box.min.x : box.max.x, direction.y < 0 ? box.min.y : box.max.y,
+                      direction.z < 0 ? box.min.z : box.max.z};
 }
 
 // The large terms cancel first, so a distant model keeps its detail.
@@ -88,44 +91,35 @@ static size_t list_runs(const fr_scene *scene, bool only_framed, run *runs) {
     return count;
 }
 
-// Rounding is monotonic, so even as computed no point of the box goes further along an axis than one of its corners.
-static double reach_along(const fr_dmat4 *to_hull, fr_bounds box, int axis, double sign) {
-    const double *m = to_hull->m + axis;
-    const fr_dvec3 corner = {sign * m[0] < 0 ? box.min.x : box.max.x, sign * m[4] < 0 ? box.min.y : box.max.y,
-                             sign * m[8] < 0 ? box.min.z : box.max.z};
-    const fr_dvec3 placed = fr_dmat4_transform_point(*to_hull, corner);
-    return axis == 0 ? placed.x : axis == 1 ? placed.y : placed.z;
-}
-
+// How far a box of the model's reaches along each of the hull's axes: forwards if `sign` is 1, and backwards if -1.
 static fr_dvec3 reach_of(const fr_dmat4 *to_hull, fr_bounds box, double sign) {
-    return (fr_dvec3){reach_along(to_hull, box, 0, sign), reach_along(to_hull, box, 1, sign),
-                      reach_along(to_hull, box, 2, sign)};
+    fr_dvec3 corners[3];
+#pragma GCC unroll 3
+    for (size_t axis = 0; axis < 3; axis++) {
+        const double *m = to_hull->m + axis;
+        const fr_dvec3 direction = {sign * m[0], sign * m[4], sign * m[8]};
+        corners[axis] = fr_dmat4_transform_point(*to_hull, furthest_corner(box, direction));
+    }
+    return (fr_dvec3){corners[0].x, corners[1].y, corners[2].z};
 }
 
-static void bound_run(const fr_hull *hull, run *vertices) {
+static fr_bounds box_of_run(const fr_hull *hull, const run *vertices) {
     const fr_dmat4 to_hull = model_to_hull(hull, vertices->object);
     if (!hull->spins) {
         const fr_bounds in_model = fr_bounds_of_run(vertices->positions, vertices->count);
-        vertices->low = reach_of(&to_hull, in_model, -1);
-        vertices->high = reach_of(&to_hull, in_model, 1);
-        return;
+        return (fr_bounds){reach_of(&to_hull, in_model, -1), reach_of(&to_hull, in_model, 1)};
     }
-    fr_dvec3 low = {INFINITY, INFINITY, INFINITY};
-    fr_dvec3 high = {-INFINITY, -INFINITY, -INFINITY};
+    fr_bounds box = fr_bounds_empty();
     for (uint32_t i = 0; i < vertices->count; i++) {
-        const fr_dvec3 point = place(&to_hull, true, vertices->positions[i]);
-        low = fr_dvec3_min(low, point);
-        high = fr_dvec3_max(high, point);
+        box = fr_bounds_with_point(box, place(&to_hull, true, vertices->positions[i]));
     }
-    vertices->low = low;
-    vertices->high = high;
+    return box;
 }
 
-static void bound_job(void *user, size_t job, uint32_t worker) {
-    (void)worker;
+static void bound_runs(void *user, fr_block block) {
     const fr_hull *hull = user;
-    for (size_t i = job * RUNS_PER_JOB; i < end_of_job(hull, job); i++) {
-        bound_run(hull, &hull->runs[i]);
+    for (size_t i = block.begin; i < block.end; i++) {
+        hull->runs[i].box = box_of_run(hull, &hull->runs[i]);
     }
 }
 
@@ -150,7 +144,7 @@ fr_hull *fr_hull_create(const fr_scene *scene, const fr_hull_desc *desc) {
         return NULL;
     }
     list_runs(scene, desc->only_framed, hull->runs);
-    fr_parallel_for(hull->context, job_count(hull), bound_job, hull);
+    fr_for_blocks_of(hull->context, RUNS_PER_JOB, hull->run_count, bound_runs, hull);
     return hull;
 }
 
@@ -168,14 +162,8 @@ typedef struct search {
     candidate first_guess;
 } search;
 
-// Rounding is monotonic, so even as computed no vertex reaches past its box.
 static double box_reach(const run *vertices, fr_dvec3 direction) {
-    const fr_dvec3 corner = {
-        direction.x < 0 ? vertices->low.x : vertices->high.x,
-        direction.y < 0 ? vertices->low.y : vertices->high.y,
-        direction.z < 0 ? vertices->low.z : vertices->high.z,
-    };
-    return fr_dvec3_dot(corner, direction);
+    return fr_dvec3_dot(furthest_corner(vertices->box, direction), direction);
 }
 
 // The direction is carried into model space, which spares transforming the vertices.
@@ -214,14 +202,13 @@ static candidate search_run(const fr_hull *hull, const run *vertices, fr_dvec3 d
     return best;
 }
 
-static void search_job(void *user, size_t job, uint32_t worker) {
-    (void)worker;
+static void search_runs(void *user, fr_block block) {
     const search *wanted = user;
     candidate best = wanted->first_guess;
-    for (size_t i = job * RUNS_PER_JOB; i < end_of_job(wanted->hull, job); i++) {
+    for (size_t i = block.begin; i < block.end; i++) {
         best = search_run(wanted->hull, &wanted->hull->runs[i], wanted->direction, best);
     }
-    wanted->hull->job_results[job] = best;
+    wanted->hull->job_results[block.index] = best;
 }
 
 static const run *most_promising_run(const fr_hull *hull, fr_dvec3 direction) {
@@ -242,7 +229,7 @@ static fr_dvec3 furthest_in_runs(fr_hull *hull, fr_dvec3 direction) {
     if (hull->run_count > 0) {
         best = search_run(hull, most_promising_run(hull, direction), direction, best);
     }
-    fr_parallel_for(hull->context, job_count(hull), search_job, &(search){hull, direction, best});
+    fr_for_blocks_of(hull->context, RUNS_PER_JOB, hull->run_count, search_runs, &(search){hull, direction, best});
     for (size_t job = 0; job < job_count(hull); job++) {
         best = hull->job_results[job].reach > best.reach ? hull->job_results[job] : best;
     }

@@ -40,7 +40,7 @@ static uint64_t kind_of(fr_mesh *mesh) {
 }
 
 static double width_of(const fr_mesh *mesh) {
-    return fr_dvec3_length(fr_dvec3_sub(fr_dvec3_from(mesh->bounds_max), fr_dvec3_from(mesh->bounds_min)));
+    return fr_dvec3_distance(fr_dvec3_from(mesh->bounds_max), fr_dvec3_from(mesh->bounds_min));
 }
 
 static int compare_members(const void *a, const void *b) {
@@ -145,9 +145,7 @@ static bool join(merger *self, const member *members, size_t count) {
     for (size_t i = 0; i < count; i++) {
         append(&whole, &members[i]);
     }
-    const fr_bounds bounds = fr_bounds_of_run(whole.positions, whole.vertex_count);
-    whole.bounds_min = fr_vec3_from(bounds.min);
-    whole.bounds_max = fr_vec3_from(bounds.max);
+    fr_mesh_measure(scene->context, &whole);
     const fr_mesh *added = NULL;
     return fr_scene_adopt_mesh(scene, &whole, &added, NULL) == FR_OK && FR_PUSH(scene->context, self->merged, added);
 }

@@ -1,14 +1,14 @@
+// Vertex normals, weighted by area and angle and split at creases.
+//
 // Vertices at one place are one point, whatever else tells them apart, so seams of UVs or colours leave no mark. Each
 // point gathers the corners that meet at it, in their own order, so no sum depends on the threads.
-#include "scene/normals.h"
-
 #include "base/context.h"
 #include "base/parallel.h"
 #include "math/double.h"
 #include "scene/blocks.h"
-#include "scene/fan.h"
-#include "scene/fans.h"
-#include "scene/vertices.h"
+#include "scene/normals/adjacency.h"
+#include "scene/normals/creases.h"
+#include "scene/soup_steps.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -102,18 +102,18 @@ static bool is_one_patch(const solver *self, const fr_fans *fans, uint32_t fan) 
             return false;
         }
     }
-    return fans->surveys[fan].least_cosine > fr_joining_cosine(smoothing);
+    return fans->means[fan].least_cosine > fr_joining_cosine(smoothing);
 }
 
 static void share_one_normal(const solver *self, const fr_fans *fans, uint32_t fan) {
     fr_vec3 *normals = self->soup->attributes[FR_NORMAL].values;
     if (!self->surface.point_of && !self->any_given) {
-        normals[fans->first_point + fan] = fans->surveys[fan].normal;
+        normals[fans->first_point + fan] = fans->means[fan].normal;
         return;
     }
     for (uint32_t wedge = fans->first[fan]; wedge != FR_NO_WEDGE; wedge = fans->next[wedge]) {
         fr_vec3 *normal = &normals[fans->vertices[wedge]];
-        *normal = is_missing(*normal) ? fans->surveys[fan].normal : *normal;
+        *normal = is_missing(*normal) ? fans->means[fan].normal : *normal;
     }
 }
 
@@ -138,8 +138,8 @@ static bool list_wedges(const solver *self, workspace *own, uint32_t fan) {
         const uint32_t turn = corner % 3;
         const uint32_t *vertices = &self->surface.indices[corner - turn];
         const fr_wedge listed = {
-            .facing = fans->slants[wedge].facing,
-            .weight = fans->slants[wedge].weight,
+            .facing = fans->faces[wedge].facing,
+            .weight = fans->faces[wedge].weight,
             .smoothing = smoothing_at(self, fans, wedge),
             .next = fr_point_of(&self->surface, vertices[(turn + 1) % 3]),
             .previous = fr_point_of(&self->surface, vertices[(turn + 2) % 3]),
@@ -157,7 +157,7 @@ static bool solve_in_patches(const solver *self, workspace *own, uint32_t fan, s
     if (!list_wedges(self, own, fan)) {
         return false;
     }
-    fr_fan_solve(own->wedges.items, (uint32_t)own->wedges.count);
+    fr_split_at_creases(own->wedges.items, (uint32_t)own->wedges.count);
     fr_vec3 *normals = self->soup->attributes[FR_NORMAL].values;
     for (const fr_wedge *wedge = own->wedges.items; wedge < own->wedges.items + own->wedges.count; wedge++) {
         const uint32_t vertex = self->surface.indices[wedge->corner];
@@ -251,7 +251,7 @@ static bool solve_groups(solver *self) {
     }
     fr_parallel_for(context, self->groups.count, solve_group, self);
     for (uint32_t i = 0; i < context->thread_count; i++) {
-        fr_fans_release(context, &self->workspaces[i].fans);
+        fr_free(context, self->workspaces[i].fans.room.items);
         fr_free(context, self->workspaces[i].wedges.items);
     }
     fr_free(context, self->workspaces);
@@ -286,9 +286,8 @@ static bool compute_missing(const fr_context *context, fr_soup *soup) {
     }
     const fr_keys keys = fr_keys_of_values(positions->values, sizeof(fr_vec3), positions->count);
     fr_welding places;
-    const bool ready =
-        fr_weld(context, &keys, &places) &&
-        (!has_only_positions || fr_merge_values(context, positions, sizeof(fr_vec3), soup->corner_count, &places));
+    const bool ready = fr_weld(context, &keys, &places) &&
+                       (!has_only_positions || fr_merge_values(context, soup, FR_POSITION, &places));
     solver self = {
         .context = context,
         .soup = soup,

@@ -1,23 +1,17 @@
-#include "scene/parts.h"
-
+// Cutting a soup into meshes that keep the promises of fr_mesh.
 #include "scene/blocks.h"
 #include "scene/bounds.h"
-#include "scene/tangents.h"
+#include "scene/soup_steps.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
 // ---- Finishing a mesh -----------------------------------------------------------------------------------------------
 
-typedef struct block_survey {
-    fr_bounds bounds;
-    bool has_color;
-} block_survey;
-
-typedef struct survey {
+typedef struct repairing {
     const fr_mesh *mesh;
-    block_survey *blocks;
-} survey;
+    atomic_bool has_color;
+} repairing;
 
 static bool repair_color(fr_vec4 *color) {
     const bool usable = isfinite(color->x) && isfinite(color->y) && isfinite(color->z) && isfinite(color->w);
@@ -35,39 +29,30 @@ static void repair_uvs(fr_vec2 *uvs, fr_block block) {
     }
 }
 
-static void survey_vertices(void *user, fr_block block) {
-    const survey *job = user;
+static void repair_vertices(void *user, fr_block block) {
+    repairing *job = user;
     const fr_mesh *mesh = job->mesh;
-    block_survey found = {.bounds = fr_bounds_of_run(mesh->positions + block.begin, block.end - block.begin)};
     repair_uvs(mesh->uvs, block);
     repair_uvs(mesh->second_uvs, block);
+    bool has_color = false;
     for (size_t i = block.begin; mesh->colors && i < block.end; i++) {
-        found.has_color |= repair_color(&mesh->colors[i]);
+        has_color |= repair_color(&mesh->colors[i]);
     }
-    job->blocks[block.index] = found;
+    if (has_color) {
+        job->has_color = true;
+    }
 }
 
-// Finds the bounds, and replaces attributes that are not finite.
-static bool finish_mesh(const fr_context *context, fr_mesh *mesh) {
-    const size_t block_count = fr_block_count(mesh->vertex_count);
-    survey job = {mesh, fr_alloc(context, block_count, sizeof(block_survey))};
-    if (!job.blocks) {
-        return false;
+// Replaces the UVs and colours that are not finite. A mesh with no finite colour has none.
+static void repair_mesh(const fr_context *context, fr_mesh *mesh) {
+    repairing job = {.mesh = mesh};
+    if (mesh->uvs || mesh->second_uvs || mesh->colors) {
+        fr_for_blocks(context, mesh->vertex_count, repair_vertices, &job);
     }
-    fr_for_blocks(context, mesh->vertex_count, survey_vertices, &job);
-    block_survey all = {.bounds = fr_bounds_empty()};
-    for (size_t i = 0; i < block_count; i++) {
-        all.bounds = fr_bounds_union(all.bounds, job.blocks[i].bounds);
-        all.has_color |= job.blocks[i].has_color;
-    }
-    fr_free(context, job.blocks);
-    mesh->bounds_min = fr_vec3_from(all.bounds.min);
-    mesh->bounds_max = fr_vec3_from(all.bounds.max);
-    if (!all.has_color) {
+    if (!job.has_color) {
         fr_free(context, mesh->colors);
         mesh->colors = NULL;
     }
-    return true;
 }
 
 static void *take(fr_soup_attribute *attribute) {
@@ -100,10 +85,8 @@ static bool add_whole(fr_scene *scene, fr_soup *soup, uint32_t first_face, fr_pa
     };
     soup->faces = NULL;
     attributes[FR_POSITION].indices = NULL;
-    if (!finish_mesh(scene->context, &mesh)) {
-        fr_mesh_release(scene->context, &mesh);
-        return false;
-    }
+    repair_mesh(scene->context, &mesh);
+    fr_mesh_measure(scene->context, &mesh);
     if (part->loose) {
         *part->loose = mesh;
         return true;

@@ -1,6 +1,5 @@
 // Posing a rig: keys move the nodes, and the nodes move what hangs from them. What has not moved is not touched, so a
 // renderer keeps what it made of it.
-#include "base/parallel.h"
 #include "scene/blocks.h"
 #include "scene/placement.h"
 #include "scene/rig.h"
@@ -109,27 +108,26 @@ typedef struct posing {
     bool large;
 } posing;
 
-static void run_small_then_large(posing job, size_t count, fr_job *run) {
-    fr_parallel_for(job.scene->context, count, run, &job);
+static void run_small_then_large(posing job, size_t block_size, size_t count, fr_block_job *run) {
+    fr_for_blocks_of(job.scene->context, block_size, count, run, &job);
     job.large = true;
-    for (size_t i = 0; i < count; i++) {
-        run(&job, i, 0);
-    }
+    run(&job, (fr_block){.end = count});
 }
 
 static bool is_large(const fr_mesh *mesh) {
     return mesh->vertex_count > 2 * FR_BLOCK_SIZE;
 }
 
-static void deform_mesh(void *user, size_t index, uint32_t worker) {
-    (void)worker;
+static void deform_meshes(void *user, fr_block block) {
     const posing *job = user;
     const fr_rig *rig = job->rig;
-    const fr_deformer *deformer = &rig->deformers.items[index];
-    const bool changed = rig->nodes.items[deformer->node].morphed ||
-                         (deformer->skin != FR_NO_INDEX && rig->skins.items[deformer->skin].moved);
-    if (changed && deformer->mesh && is_large(deformer->mesh) == job->large) {
-        fr_deformer_apply(job->scene->context, rig, deformer);
+    for (size_t i = block.begin; i < block.end; i++) {
+        const fr_deformer *deformer = &rig->deformers.items[i];
+        const bool changed = rig->nodes.items[deformer->node].morphed ||
+                             (deformer->skin != FR_NO_INDEX && rig->skins.items[deformer->skin].moved);
+        if (changed && deformer->mesh && is_large(deformer->mesh) == job->large) {
+            fr_deformer_apply(job->scene->context, rig, deformer);
+        }
     }
 }
 
@@ -157,10 +155,9 @@ static void place_object(const posing *job, const fr_attachment *attachment) {
     fr_object_move(job->scene, attachment->index, fr_mat4_from(to_world), origin);
 }
 
-static void place_objects(void *user, size_t index, uint32_t worker) {
-    (void)worker;
+static void place_objects(void *user, fr_block block) {
     const posing *job = user;
-    for (size_t i = index * OBJECTS_PER_JOB; i < FR_MIN((index + 1) * OBJECTS_PER_JOB, job->rig->objects.count); i++) {
+    for (size_t i = block.begin; i < block.end; i++) {
         place_object(job, &job->rig->objects.items[i]);
     }
 }
@@ -184,8 +181,8 @@ static mount mount_of(const fr_rig *rig, const fr_attachment *attachment) {
 
 void fr_rig_pose(fr_scene *scene, fr_rig *rig, const fr_animation *animation, double seconds) {
     move_nodes(rig, animation, seconds);
-    run_small_then_large((posing){scene, rig}, rig->deformers.count, deform_mesh);
-    run_small_then_large((posing){scene, rig}, fr_divide_up(rig->objects.count, OBJECTS_PER_JOB), place_objects);
+    run_small_then_large((posing){scene, rig}, 1, rig->deformers.count, deform_meshes);
+    run_small_then_large((posing){scene, rig}, OBJECTS_PER_JOB, rig->objects.count, place_objects);
     fr_scene_move_instances(scene);
     for (size_t i = 0; i < rig->lights.count; i++) {
         const mount at = mount_of(rig, &rig->lights.items[i]);

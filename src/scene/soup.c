@@ -1,13 +1,11 @@
-// The steps from a soup to meshes, in order.
+// A soup's arrays, and its way to meshes.
 #include "scene/soup.h"
 
 #include "base/error.h"
 #include "base/limits.h"
 #include "math/double.h"
 #include "scene/blocks.h"
-#include "scene/normals.h"
-#include "scene/parts.h"
-#include "scene/vertices.h"
+#include "scene/soup_steps.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -69,22 +67,6 @@ void *fr_gather(const fr_context *context, const void *values, size_t value_size
         fr_for_blocks(context, count, gather_block, &(gathering){picked, values, value_size, indices});
     }
     return picked;
-}
-
-bool fr_soup_pick_vertices(const fr_context *context, fr_soup *soup, const uint32_t *picks, uint32_t count) {
-    for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
-        fr_soup_attribute *attribute = &soup->attributes[kind];
-        if (attribute->values) {
-            void *picked = fr_gather(context, attribute->values, fr_attribute_size(kind), picks, count);
-            if (!picked) {
-                return false;
-            }
-            fr_free(context, attribute->values);
-            attribute->values = picked;
-            attribute->count = count;
-        }
-    }
-    return true;
 }
 
 // ---- Leaving out what cannot be drawn -------------------------------------------------------------------------------

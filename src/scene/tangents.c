@@ -1,12 +1,10 @@
 // Tangents as Mikkelsen defines them ("Simulation of Wrinkled Surfaces Revisited", 2008), which is what normal maps are
 // baked against: the direction of rising u on each triangle, laid flat on the vertex's normal and weighted by the
 // corner's angle, summed over the corners that agree in position, normal, UV and handedness.
-#include "scene/tangents.h"
-
 #include "math/angle.h"
 #include "math/double.h"
 #include "scene/blocks.h"
-#include "scene/weld.h"
+#include "scene/soup_steps.h"
 
 #include <string.h>
 

@@ -1,33 +1,41 @@
-#include "scene/vertices.h"
+// Giving all the attributes of a soup one index a corner.
+#include "scene/soup_steps.h"
 
 #include <string.h>
 
-static bool replace_values(const fr_context *context, fr_soup_attribute *attribute, size_t value_size,
-                           const uint32_t *picks, uint32_t count) {
-    void *picked = fr_gather(context, attribute->values, value_size, picks, count);
+static bool pick_values(const fr_context *context, fr_soup *soup, fr_attribute_kind kind, const uint32_t *picks,
+                        uint32_t count) {
+    fr_soup_attribute *attribute = &soup->attributes[kind];
+    void *picked = fr_gather(context, attribute->values, fr_attribute_size(kind), picks, count);
     fr_free(context, attribute->values);
     attribute->values = picked;
     attribute->count = count;
     return picked != NULL;
 }
 
-bool fr_merge_values(const fr_context *context, fr_soup_attribute *attribute, size_t value_size, size_t corner_count,
-                     const fr_welding *welding) {
-    if (welding->class_count == attribute->count) {
+bool fr_soup_pick_vertices(const fr_context *context, fr_soup *soup, const uint32_t *picks, uint32_t count) {
+    for (fr_attribute_kind kind = 0; kind < FR_ATTRIBUTE_COUNT; kind++) {
+        if (soup->attributes[kind].values && !pick_values(context, soup, kind, picks, count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool fr_merge_values(const fr_context *context, fr_soup *soup, fr_attribute_kind kind, const fr_welding *welding) {
+    if (welding->class_count == soup->attributes[kind].count) {
         return true;
     }
-    fr_welding_apply(context, welding, attribute->indices, corner_count);
-    return replace_values(context, attribute, value_size, welding->first_of, welding->class_count);
+    fr_welding_apply(context, welding, soup->attributes[kind].indices, soup->corner_count);
+    return pick_values(context, soup, kind, welding->first_of, welding->class_count);
 }
 
 // Many programs write a value again for each corner that has it.
 static bool merge_repeated_values(const fr_context *context, fr_soup *soup, fr_attribute_kind kind) {
-    fr_soup_attribute *attribute = &soup->attributes[kind];
-    const size_t size = fr_attribute_size(kind);
-    const fr_keys keys = fr_keys_of_values(attribute->values, size, attribute->count);
+    const fr_soup_attribute *attribute = &soup->attributes[kind];
+    const fr_keys keys = fr_keys_of_values(attribute->values, fr_attribute_size(kind), attribute->count);
     fr_welding welding;
-    const bool merged =
-        fr_weld(context, &keys, &welding) && fr_merge_values(context, attribute, size, soup->corner_count, &welding);
+    const bool merged = fr_weld(context, &keys, &welding) && fr_merge_values(context, soup, kind, &welding);
     fr_welding_release(context, &welding);
     return merged;
 }
@@ -42,8 +50,7 @@ static bool take_values_from_corners(const fr_context *context, fr_soup *soup, c
         }
         const uint32_t *indices = attribute->indices ? attribute->indices : position_indices;
         uint32_t *picks = fr_gather(context, indices, sizeof *indices, corners->first_of, corners->class_count);
-        const bool taken =
-            picks && replace_values(context, attribute, fr_attribute_size(kind), picks, corners->class_count);
+        const bool taken = picks && pick_values(context, soup, kind, picks, corners->class_count);
         fr_free(context, picks);
         if (!taken) {
             return false;

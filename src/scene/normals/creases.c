@@ -1,6 +1,6 @@
 // Wedges that face nearly the same way form a smooth patch, and share its weighted mean as their normal. Going by
 // direction rather than by shared edges keeps T-junctions, slivers and doubled faces from cutting a patch.
-#include "scene/fan.h"
+#include "scene/normals/creases.h"
 
 #include "math/double.h"
 
@@ -11,24 +11,20 @@
 
 #define END UINT32_MAX
 
-static float dot(fr_vec3 a, fr_vec3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
 static bool is_in_group(const fr_wedge *wedge) {
     return wedge->smoothing != FR_SMOOTH_BY_ANGLE && wedge->smoothing != FR_SMOOTH_NEVER;
 }
 
 static bool are_within(const fr_wedge *a, const fr_wedge *b, float least_cosine) {
     return a->smoothing == b->smoothing &&
-           dot(a->facing, b->facing) >= (a->smoothing == FR_SMOOTH_NEVER ? FR_COS_SAME_PLANE : least_cosine);
+           fr_vec3_dot(a->facing, b->facing) >= (a->smoothing == FR_SMOOTH_NEVER ? FR_COS_SAME_PLANE : least_cosine);
 }
 
 static bool are_smooth(const fr_wedge *a, const fr_wedge *b) {
     // A triangle and its own back share both edges, and neighbours just one. So does a back with another diagonal,
     // which only its facing gives away.
     const bool are_neighbours =
-        (a->next == b->previous) != (a->previous == b->next) && dot(a->facing, b->facing) > -FR_COS_CREASE;
+        (a->next == b->previous) != (a->previous == b->next) && fr_vec3_dot(a->facing, b->facing) > -FR_COS_CREASE;
     return are_within(a, b, FR_COS_CREASE) || (is_in_group(a) && a->smoothing == b->smoothing && are_neighbours);
 }
 
@@ -39,16 +35,15 @@ static fr_vec3 normal_of_patch(const fr_wedge *wedges, uint32_t first) {
     float total_weight = 0;
     uint32_t heaviest = first;
     for (uint32_t i = first; i != END; i = wedges[i].chain) {
-        const fr_vec3 facing = wedges[i].facing;
         const float weight = wedges[i].weight;
-        sum = (fr_vec3){sum.x + weight * facing.x, sum.y + weight * facing.y, sum.z + weight * facing.z};
+        sum = fr_vec3_add(sum, fr_vec3_scale(wedges[i].facing, weight));
         total_weight += weight;
         heaviest = weight > wedges[heaviest].weight ? i : heaviest;
     }
     const fr_vec3 plane = wedges[heaviest].facing;
     float plane_weight = 0;
     for (uint32_t i = first; i != END; i = wedges[i].chain) {
-        plane_weight += dot(wedges[i].facing, plane) >= FR_COS_SAME_PLANE ? wedges[i].weight : 0;
+        plane_weight += fr_vec3_dot(wedges[i].facing, plane) >= FR_COS_SAME_PLANE ? wedges[i].weight : 0;
     }
     const bool plane_decides = plane_weight >= FR_DECIDING_SHARE * total_weight || fr_dvec3_is_zero(fr_dvec3_from(sum));
     return plane_decides ? plane : fr_vec3_from(fr_dvec3_normalize(fr_dvec3_from(sum)));
@@ -59,7 +54,7 @@ static void shade_patch(fr_wedge *wedges, uint32_t first) {
     for (uint32_t i = first; i != END; i = wedges[i].chain) {
         // A chain of small steps can lead far from the mean, as round the tip of a cone.
         const float least_cosine = is_in_group(&wedges[i]) ? 0 : FR_COS_CREASE;
-        const bool strays = wedges[i].weight > 0 && dot(wedges[i].facing, normal) <= least_cosine;
+        const bool strays = wedges[i].weight > 0 && fr_vec3_dot(wedges[i].facing, normal) <= least_cosine;
         wedges[i].normal = strays ? wedges[i].facing : normal;
     }
 }
@@ -105,7 +100,7 @@ static uint32_t join_smooth_wedges(fr_wedge *wedges, uint32_t count) {
     return witness_count > 0 ? witnesses[0] : END;
 }
 
-void fr_fan_solve(fr_wedge *wedges, uint32_t count) {
+void fr_split_at_creases(fr_wedge *wedges, uint32_t count) {
     const uint32_t host = join_smooth_wedges(wedges, count);
     for (uint32_t i = 0; i < count; i++) {
         if (wedges[i].weight == 0) {

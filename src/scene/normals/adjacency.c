@@ -1,4 +1,4 @@
-#include "scene/fans.h"
+#include "scene/normals/adjacency.h"
 
 #include "base/context.h"
 
@@ -11,14 +11,14 @@ static size_t in_whole_vectors(size_t count) {
 static bool make_room(const fr_context *context, fr_fans *fans) {
     const size_t wedge_count = 3 * fans->row_size;
     const size_t point_count = in_whole_vectors(fans->point_count + 1);
-    const size_t size = wedge_count * (sizeof(fr_slant) + 2 * sizeof(uint32_t)) +
-                        point_count * (sizeof(fr_fan_survey) + sizeof(uint32_t));
+    const size_t size = wedge_count * (sizeof(fr_face_normal) + 2 * sizeof(uint32_t)) +
+                        point_count * (sizeof(fr_vertex_normal) + sizeof(uint32_t));
     if (!FR_RESERVE(context, fans->room, size) || !fans->room.items) {
         return false;
     }
-    fans->slants = (fr_slant *)fans->room.items;
-    fans->surveys = (fr_fan_survey *)(fans->slants + wedge_count);
-    fans->vertices = (uint32_t *)(fans->surveys + point_count);
+    fans->faces = (fr_face_normal *)fans->room.items;
+    fans->means = (fr_vertex_normal *)(fans->faces + wedge_count);
+    fans->vertices = (uint32_t *)(fans->means + point_count);
     fans->next = fans->vertices + wedge_count;
     fans->first = fans->next + wedge_count;
     memset(fans->first, FR_NO_WEDGE, point_count * sizeof *fans->first);
@@ -69,14 +69,9 @@ bool fr_find_fans(const fr_context *context, const fr_surface *surface, const fr
     }
     list_vertices(*fans, surface->indices, triangle_count);
     link_wedges(*fans, *surface, triangle_count);
-    const fr_fan_kernels *kernels = FR_PICK_ISA(fr_fan_kernels, context->isa);
-    kernels->measure(fans, surface->positions);
-    fans->slants[FR_NO_WEDGE] = (fr_slant){0}; // its vertex may be one that nothing uses, and NaN
-    kernels->survey(fans);
+    const fr_normal_kernels *kernels = FR_PICK_ISA(fr_normal_kernels, context->isa);
+    kernels->face_normals(fans, surface->positions);
+    fans->faces[FR_NO_WEDGE] = (fr_face_normal){0}; // its vertex may be one that nothing uses, and NaN
+    kernels->vertex_normals(fans);
     return true;
-}
-
-void fr_fans_release(const fr_context *context, fr_fans *fans) {
-    fr_free(context, fans->room.items);
-    *fans = (fr_fans){0};
 }

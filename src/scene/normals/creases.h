@@ -1,6 +1,6 @@
-// The normals of the triangles that meet at one point.
-#ifndef FRUSTA_SCENE_FAN_H
-#define FRUSTA_SCENE_FAN_H
+// The normals at a point whose triangles may meet at a crease.
+#ifndef FRUSTA_SCENE_NORMALS_CREASES_H
+#define FRUSTA_SCENE_NORMALS_CREASES_H
 
 #include "scene/soup.h"
 
@@ -13,7 +13,7 @@
 
 // One triangle's corner at the point.
 typedef struct fr_wedge {
-    fr_vec3 facing; // this and the weight are those of fr_slant
+    fr_vec3 facing; // this and the weight are those of fr_face_normal
     float weight;
     uint32_t smoothing;
     uint32_t next, previous; // the points at its other two corners, in winding order
@@ -25,7 +25,7 @@ typedef struct fr_wedge {
 } fr_wedge;
 
 // Sets each wedge's `normal`. It takes at least one, and time linear in their count.
-void fr_fan_solve(fr_wedge *wedges, uint32_t count);
+void fr_split_at_creases(fr_wedge *wedges, uint32_t count);
 
 // Wedges with this `smoothing` are in one patch if each has a greater cosine than this with one of them.
 static inline float fr_joining_cosine(uint32_t smoothing) {

@@ -1,6 +1,5 @@
-#include "scene/triangle_groups.h"
+#include "scene/normals/triangle_groups.h"
 
-#include "base/parallel.h"
 #include "scene/blocks.h"
 
 #include <string.h>
@@ -13,7 +12,6 @@ _Static_assert((FR_GROUP_POINTS & (FR_GROUP_POINTS - 1)) == 0, "the points of a 
 
 typedef struct grouping {
     fr_surface surface;
-    size_t slice_size;
     size_t row_size;     // a whole number of cache lines
     uint32_t *places;    // a row for each slice: how many triangles it has for each group, and then where the next goes
     uint32_t *triangles; // NULL while counting
@@ -55,13 +53,11 @@ static void add_run(uint32_t *triangles, uint32_t *place, size_t first) {
     }
 }
 
-static void add_slice(void *user, size_t slice, uint32_t worker) {
-    (void)worker;
+static void add_slice(void *user, fr_block slice) {
     const grouping job = *(const grouping *)user;
-    uint32_t *places = job.places + slice * job.row_size;
-    const size_t end = FR_MIN((slice + 1) * job.slice_size, job.surface.triangle_count);
-    for (size_t first = slice * job.slice_size; first < end; first += RUN) {
-        const size_t count = FR_MIN(RUN, end - first);
+    uint32_t *places = job.places + slice.index * job.row_size;
+    for (size_t first = slice.begin; first < slice.end; first += RUN) {
+        const size_t count = FR_MIN(RUN, slice.end - first);
         const uint32_t *points = job.surface.indices + 3 * first;
         uint32_t looked_up[3 * RUN];
         if (job.surface.point_of) {
@@ -99,23 +95,20 @@ static void counts_to_places(const grouping *job, size_t slice_count, fr_triangl
 bool fr_group_triangles(const fr_context *context, const fr_surface *surface, fr_triangle_groups *groups) {
     *groups = (fr_triangle_groups){.count = fr_divide_up(surface->point_count, FR_GROUP_POINTS)};
     const size_t line = FR_ALIGNMENT / sizeof(uint32_t);
-    grouping job = {
-        .surface = *surface,
-        .slice_size = FR_MAX(fr_divide_up(surface->triangle_count, MOST_SLICES), FR_BLOCK_SIZE),
-        .row_size = fr_divide_up(groups->count, line) * line,
-    };
-    const size_t slice_count = fr_divide_up(surface->triangle_count, job.slice_size);
+    grouping job = {.surface = *surface, .row_size = fr_divide_up(groups->count, line) * line};
+    const size_t slice_size = FR_MAX(fr_divide_up(surface->triangle_count, MOST_SLICES), FR_BLOCK_SIZE);
+    const size_t slice_count = fr_divide_up(surface->triangle_count, slice_size);
     job.places = fr_alloc_zeroed(context, slice_count * job.row_size, sizeof(uint32_t));
     groups->starts = fr_alloc(context, groups->count + 1, sizeof(uint32_t));
     if (job.places && groups->starts) {
-        fr_parallel_for(context, slice_count, add_slice, &job);
+        fr_for_blocks_of(context, slice_size, surface->triangle_count, add_slice, &job);
         counts_to_places(&job, slice_count, groups);
         job.triangles = groups->triangles =
             fr_alloc_to_fill(context, groups->starts[groups->count] + FR_SPARE_TRIANGLES, sizeof(uint32_t));
     }
     if (job.triangles) {
         memset(job.triangles + groups->starts[groups->count], 0, FR_SPARE_TRIANGLES * sizeof(uint32_t));
-        fr_parallel_for(context, slice_count, add_slice, &job);
+        fr_for_blocks_of(context, slice_size, surface->triangle_count, add_slice, &job);
     }
     fr_free(context, job.places);
     return groups->triangles != NULL;

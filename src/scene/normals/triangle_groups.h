@@ -1,6 +1,6 @@
 // Finding the triangles that touch each group of consecutive points, by a counting sort.
-#ifndef FRUSTA_SCENE_TRIANGLE_GROUPS_H
-#define FRUSTA_SCENE_TRIANGLE_GROUPS_H
+#ifndef FRUSTA_SCENE_NORMALS_TRIANGLE_GROUPS_H
+#define FRUSTA_SCENE_NORMALS_TRIANGLE_GROUPS_H
 
 #include "base/memory.h"
 #include "frusta/math.h"
