@@ -141,6 +141,14 @@ static picture render_overlay(const stage *set, fr_render_desc desc, const fr_ov
     return picture_render(set, desc, SIDE, SIDE);
 }
 
+// Of the next test's shapes, or 0 where there is none.
+static uint32_t overlay_color_at(int x, int y) {
+    return x >= 100 && x < 120 && y >= 90 && y < 110  ? FR_RGB(0)
+           : x >= 10 && x < 110 && y >= 20 && y < 100 ? FR_RGB(0x0a80fe)
+           : x >= 5 && x < 25 && y == 150             ? FR_RGB(0xffffff)
+                                                      : 0;
+}
+
 TEST(an_overlay_is_in_pixels_with_y_down_in_its_exact_colours_and_in_order) {
     const fr_overlay_shape shapes[] = {
         {FR_OVERLAY_RECTANGLE, {10, 20}, {110, 100}, .color = FR_RGB(0x0a80fe)},
@@ -156,10 +164,7 @@ TEST(an_overlay_is_in_pixels_with_y_down_in_its_exact_colours_and_in_order) {
         for (int p = 0; p < PIXELS; p++) {
             const int x = p % SIDE;
             const int y = p / SIDE;
-            const uint32_t expected = x >= 100 && x < 120 && y >= 90 && y < 110  ? FR_RGB(0)
-                                      : x >= 10 && x < 110 && y >= 20 && y < 100 ? FR_RGB(0x0a80fe)
-                                      : x >= 5 && x < 25 && y == 150             ? FR_RGB(0xffffff)
-                                                                                 : 0;
+            const uint32_t expected = overlay_color_at(x, y);
             const bool invisible = plain.color[p].a == 0 && shot.color[p].a == 0;
             if (expected ? hex_at(&shot, x, y) != expected
                          : !invisible && !is_unchanged(set, plain.color[p], shot.color[p])) {

@@ -33,10 +33,9 @@ enum {
 
 // Each step samples the material afresh, and the compiler keeps only the parameters that its formulas use.
 FR_INLINE material_sample sample_material(const fr_material_desc *material, texels maps, size_t lane, vvec3 color) {
-    return (material_sample){.color = color,
-                             .glossiness =
-                                 mapped_value(maps, FR_MAP_SPECULAR_COLOR, CHANNEL_a, lane, 1 - material->roughness),
-                             FR_MATERIAL_PARAMETERS(READ_SHARE, READ_FADING, READ_COLOR)};
+    const vfloat glossiness = mapped_value(maps, FR_MAP_SPECULAR_COLOR, CHANNEL_a, lane, 1 - material->roughness);
+    return (material_sample){
+        .color = color, .glossiness = glossiness, FR_MATERIAL_PARAMETERS(READ_SHARE, READ_FADING, READ_COLOR)};
 }
 
 static void find_directions(const fr_surface *restrict surface, const fr_pixel_batch *batch,

@@ -62,7 +62,8 @@ void add_direct_light(fr_frame_light source) {
 }
 
 vec3 from_environment(vec3 direction, float roughness) {
-    return textureLod(blurred, in_environment(direction), environment_level(roughness, FR_VK_ENVIRONMENT_LEVELS - 1)).rgb;
+    const float level = environment_level(roughness, FR_VK_ENVIRONMENT_LEVELS - 1);
+    return textureLod(blurred, in_environment(direction), level).rgb;
 }
 
 vec3 radiance(vec3 normal, float roughness, float key) {
