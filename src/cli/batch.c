@@ -9,6 +9,7 @@
 
 #define LARGE_FILE_BYTES ((uint64_t)16 << 20)
 #define LEAST_LANE_BYTES ((uint64_t)32 << 20) // of the limit on memory, for each lane that there is
+#define AMPLE_LANE_BYTES ((uint64_t)1 << 30)
 #define KEPT_LANE_BYTES (64 << 20)
 #define DEVICE_LANES 4 // each opens the device for itself, and a driver allows only so many
 
@@ -178,8 +179,12 @@ cli_exit cli_render_batch(cli_run *run, cli_lane *lane, const cli_render_setting
     for (uint32_t i = 0; i < lane_count; i++) {
         self.lanes[i] = cli_lane_fork(lane);
     }
+    // A pipe cannot be read again if its neighbours leave it no memory, so under a tight limit it has none.
+    const bool is_tight = fr_context_limits(lane->models.context).memory / lane_count < AMPLE_LANE_BYTES;
     for (uint32_t end = 1; end <= file_count && !self.is_stopped; end++) {
-        if (end == file_count || is_large(settings->arguments.files[end])) {
+        const char *const *next = (const char *const *)settings->arguments.files + end;
+        if (end == file_count || is_large(*next) ||
+            (is_tight && (cli_is_read_once(next[-1]) || cli_is_read_once(*next)))) {
             run_files_up_to(&self, end);
         }
     }

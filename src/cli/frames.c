@@ -45,6 +45,7 @@ typedef struct pipeline {
 
     cli_work work; // its `done` is the next frame to look at
     cli_exit draw_status, save_status;
+    fr_error draw_error; // which waits to be said, since an earlier frame may yet fail to be saved
     bool holds_interrupts;
     double write_seconds;
 } pipeline;
@@ -54,6 +55,14 @@ static slot *slot_at(const pipeline *self, size_t place) {
 }
 
 // ---- Drawing --------------------------------------------------------------------------------------------------------
+
+static cli_exit check_drawing(pipeline *self, fr_status status, const fr_error *error) {
+    if (status == FR_OK) {
+        return CLI_OK;
+    }
+    self->draw_error = *error;
+    return CLI_FAILED;
+}
 
 static bool has_next_frame(pipeline *self) {
     for (; self->work.done < self->work.total && cli_sequence_skips(self->sequence, self->work.done);
@@ -89,7 +98,7 @@ static cli_exit count_drawn(pipeline *self, fr_status status, const fr_error *er
     }
     models->view = 0;
     models->frame_numbers = NULL;
-    return warnings == CLI_OK ? cli_check_camera(self->settings, status, error) : warnings;
+    return warnings == CLI_OK ? check_drawing(self, status, error) : warnings;
 }
 
 static cli_exit draw_together(pipeline *self) {
@@ -111,7 +120,7 @@ static cli_exit begin_frame(pipeline *self) {
     fr_error error;
     const fr_status status = fr_render_begin(self->sequence->lane->renderer, self->models->scene, self->views, &error);
     self->begun += status == FR_OK;
-    return cli_check_camera(self->settings, status, &error);
+    return check_drawing(self, status, &error);
 }
 
 static cli_exit finish_frame(pipeline *self) {
@@ -279,8 +288,9 @@ static cli_exit run_pipeline(pipeline *self) {
         }
     }
     cli_progress_clear();
-    CLI_TRY(self->draw_status);
     CLI_TRY(self->save_status);
+    CLI_TRY(cli_check_camera(self->settings, self->draw_error.status, &self->draw_error));
+    CLI_TRY(self->draw_status);
     for (uint32_t i = 0; i < self->slot_count; i++) {
         CLI_TRY(commit(self->slots[i].files));
     }

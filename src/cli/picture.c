@@ -130,5 +130,7 @@ fr_status cli_save_output(const cli_render_settings *settings, const cli_frame_f
         .only_over_own = settings->outputs.is_default,
         .hold_standard_output = what->hold_standard_output,
     };
-    return fr_image_save(context, &what->images->channels[channel], path, &desc, error);
+    // The library holds back only what goes to "-", and /dev/stdout is the same stream.
+    return fr_image_save(context, &what->images->channels[channel], what->hold_standard_output ? "-" : path, &desc,
+                         error);
 }

@@ -94,6 +94,14 @@ static fr_status draw_on_worker(fr_backend *backend, uint32_t worker, const fr_f
     return *view ? fr_cpu_run_passes(*view, frame, stats, NULL) : FR_ERROR_MEMORY;
 }
 
+static void release_workers(fr_backend *backend) {
+    cpu_backend *cpu = (cpu_backend *)backend;
+    for (uint32_t i = 0; i < cpu->assets.context->thread_count; i++) {
+        destroy_view(cpu->assets.context, cpu->of_workers[i]);
+        cpu->of_workers[i] = NULL;
+    }
+}
+
 static void destroy(fr_backend *backend) {
     cpu_backend *cpu = (cpu_backend *)backend;
     const fr_context *context = cpu->assets.context;
@@ -101,9 +109,7 @@ static void destroy(fr_backend *backend) {
         cpu->guarded->destroy(cpu->guarded);
     }
     destroy_view(context, cpu->whole);
-    for (uint32_t i = 0; i < context->thread_count; i++) {
-        destroy_view(context, cpu->of_workers[i]);
-    }
+    release_workers(backend);
     release_assets(&cpu->assets);
     fr_free(context, cpu);
 }
@@ -113,7 +119,7 @@ fr_status fr_cpu_backend_create(fr_context *context, fr_backend **backend, fr_er
     if (!cpu) {
         return FR_OUT_OF_MEMORY(error);
     }
-    cpu->backend = (fr_backend){draw, NULL, destroy, prepare, is_prepared, draw_on_worker};
+    cpu->backend = (fr_backend){draw, NULL, destroy, prepare, is_prepared, draw_on_worker, release_workers};
     cpu->assets.context = context;
     cpu->whole = create_view(&cpu->assets, fr_rasterizer_create);
     if (!cpu->whole) {

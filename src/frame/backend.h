@@ -15,7 +15,7 @@ typedef struct fr_backend {
     fr_status (*finish)(struct fr_backend *backend, uint32_t slot, fr_render_stats *stats, fr_error *error);
     void (*destroy)(struct fr_backend *backend);
 
-    // These three are NULL, unless it can draw frames side by side.
+    // These are NULL, unless it can draw frames side by side.
 
     // Makes the meshes and textures that the frame needs. False when there is no memory.
     bool (*prepare)(struct fr_backend *backend, const fr_frame *frame);
@@ -24,6 +24,7 @@ typedef struct fr_backend {
     // Draws a prepared frame on the calling thread alone, changing nothing that other workers read.
     fr_status (*draw_on_worker)(struct fr_backend *backend, uint32_t worker, const fr_frame *frame,
                                 fr_render_stats *stats);
+    void (*release_workers)(struct fr_backend *backend); // their scratch
 } fr_backend;
 
 #endif

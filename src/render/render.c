@@ -25,18 +25,23 @@ fr_status fr_renderer_create(fr_context *context, const fr_renderer_desc *desc, 
     return FR_OK;
 }
 
+void fr_release_worker_frames(fr_renderer *renderer) {
+    for (uint32_t i = 0; i < renderer->context->thread_count; i++) {
+        if (renderer->worker_frames[i]) {
+            fr_frame_release(renderer->context, renderer->worker_frames[i]);
+            fr_free(renderer->context, renderer->worker_frames[i]);
+            renderer->worker_frames[i] = NULL;
+        }
+    }
+}
+
 void fr_renderer_destroy(fr_renderer *renderer) {
     if (renderer) {
         renderer->backend->destroy(renderer->backend);
         for (int i = 0; i < FR_FRAME_SLOTS; i++) {
             fr_frame_release(renderer->context, &renderer->slots[i].frame);
         }
-        for (uint32_t i = 0; i < renderer->context->thread_count; i++) {
-            if (renderer->worker_frames[i]) {
-                fr_frame_release(renderer->context, renderer->worker_frames[i]);
-                fr_free(renderer->context, renderer->worker_frames[i]);
-            }
-        }
+        fr_release_worker_frames(renderer);
         fr_free(renderer->context, renderer);
     }
 }

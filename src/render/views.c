@@ -15,6 +15,8 @@
 #define MOST_ITEMS 16384
 #define MOST_SORTED_PRIMITIVES 65536
 
+#define ROOM_A_WORKER ((uint64_t)16 << 20) // bytes that the limit on memory must leave, or views are drawn in turn
+
 #define TILE_PIXELS (64 * 64)
 #define VIEWS_TO_EVEN_OUT 4 // for each thread, so that few of them idle while the last views are drawn
 
@@ -86,14 +88,19 @@ static void view_job(void *user, size_t job, uint32_t worker) {
 // Prepares what the next view needs, and has the workers draw every view for which that is enough. False, with nothing
 // drawn, if the next view is not for a worker.
 static bool share_out(run *self) {
+    const fr_context *context = self->renderer->context;
     fr_backend *backend = self->renderer->backend;
     fr_render_stats stats;
     const fr_frame *frame = plan_for_worker(self, self->next, 0, &stats);
-    if (!frame || !backend->prepare(backend, frame)) {
-        return false;
+    const bool shares = frame && backend->prepare(backend, frame) &&
+                        context->limits.memory - context->held_bytes >= ROOM_A_WORKER * context->thread_count;
+    fr_parallel_for(context, shares ? self->count - self->next : 0, view_job, self);
+    // The workers' scratch is kept for the next call, unless it might be what makes something else run out of memory.
+    if (context->held_bytes > context->limits.memory / 8) {
+        fr_release_worker_frames(self->renderer);
+        backend->release_workers(backend);
     }
-    fr_parallel_for(self->renderer->context, self->count - self->next, view_job, self);
-    return true;
+    return shares;
 }
 
 static fr_status draw_run(run *self, size_t *drawn, fr_error *error) {

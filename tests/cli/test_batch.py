@@ -102,7 +102,7 @@ def test_one_slow_file_holds_up_no_other_and_memory_does_not_grow_with_the_files
     peaks = []
     for count in (12, 100):
         names = ["slow.obj", *(write(f"{i}.obj", model) for i in range(count))]
-        line = f"{EACH} {listed(names)} --depth {count}/{{name}}.npy"
+        line = f"{EACH} {listed(names)} --depth {count}/{{name}}.npy --max-memory 64G"
         with subprocess.Popen(command(line), env=environment) as process:
             try:
                 wait_for_files(f"{count}/*.npy", count)
@@ -286,6 +286,7 @@ def test_encoding_side_by_side_changes_no_byte_and_keeps_the_order(kind, frames)
     assert made() == made("alone")
     pictures = [data for name, data in sorted(made().items()) if "." not in name]
     assert quietly(f"{line} --threads 3 -o -") == b"".join(pictures)
+    assert quietly(f"{line} --threads 3 -o /dev/stdout") == b"".join(pictures)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -312,6 +313,32 @@ def test_files_that_fit_only_one_at_a_time_are_all_drawn():
     quietly(f"{EACH} {' '.join(names)} --max-memory 56M -o out/{{name}}.png --report r.jsonl")
     assert [(line["input"], line["status"]) for line in report()] == [(name, "ok") for name in names]
     assert set(made().values()) == {quietly("render 0.obj --size 24x16 -o -")}
+
+
+def test_a_pipe_is_not_crowded_out_by_the_files_beside_it():
+    """Each unpacks to 16 MiB, and a pipe cannot be tried again."""
+    model = Path(textured("red", (2048, 2048))).read_text()
+    before, *after = (write(f"{i}.obj", model) for i in range(4))
+    line = f"render --each {before} - {' '.join(after)} --confine . --size 24x16 --threads 4 --max-memory 66M"
+    for _ in range(3):
+        subprocess.run(command(f"{line} -o out/{{index}}.png"), input=model.encode(), check=True)
+    assert len(made()) == 5
+    assert len(set(made().values())) == 1
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_error_is_the_earliest_frames(threads):
+    line = f"render {boxes(1)[0]} --size 8x8 --threads {threads}"
+    quietly(f"{line} --turntable 70 --camera-out all.json")
+    cameras = json.loads(Path("all.json").read_text())
+    cameras["frames"][25]["intrinsics"]["fx"] = 1e-300
+    line += f" --cameras {write('some.json', json.dumps(cameras))} -o out/{{frame}}.png"
+    Path("out").mkdir()
+    assert b"range of a float" in run(line, 2).stderr
+    assert len(made()) == 25
+    Path("out/0002.png").unlink()
+    Path("out/0002.png").mkdir()
+    assert run(line, 1).stderr.startswith(b"frusta: out/0002.png: cannot write")
 
 
 def test_a_frame_that_cannot_be_written_stops_the_later_ones():

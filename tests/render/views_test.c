@@ -148,6 +148,29 @@ TEST(a_refused_allocation_fails_or_changes_nothing) {
     stage_destroy(set);
 }
 
+// The least limit under which one view is drawn, to within a tenth.
+static uint64_t memory_for_one_view(album *book) {
+    for (uint64_t limit = 1 << 20;; limit += limit / 10) {
+        stage *set = soup_stage((fr_context_desc){.thread_count = 1, .limits.memory = limit});
+        const fr_status status = draw_album(set, book, NULL, NULL);
+        stage_destroy(set);
+        if (status == FR_OK) {
+            return limit;
+        }
+    }
+}
+
+TEST(views_fit_in_the_memory_that_one_needs) {
+    album *book = album_create();
+    // Each thread has some scratch even for a view of one tile.
+    const uint64_t limit = memory_for_one_view(book) + (400 << 10);
+    stage *set = soup_stage((fr_context_desc){.thread_count = 8, .limits.memory = limit});
+    assert_ok(draw_album(set, book, NULL, &error));
+    assert_as_drawn_alone(set, book, 3);
+    album_destroy(book);
+    stage_destroy(set);
+}
+
 static long blocks_kept(uint32_t threads, uint32_t meshes) {
     meter counts = {0};
     uint64_t seed = 3;
@@ -180,6 +203,7 @@ int main(void) {
         cmocka_unit_test(the_first_view_that_fails_is_the_error),
         cmocka_unit_test(each_view_warns_once_and_in_order),
         cmocka_unit_test(a_refused_allocation_fails_or_changes_nothing),
+        cmocka_unit_test(views_fit_in_the_memory_that_one_needs),
         cmocka_unit_test(workers_share_the_prepared_meshes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
