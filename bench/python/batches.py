@@ -4,7 +4,6 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 from workloads import knot
@@ -40,9 +39,9 @@ def compare(name: str, views: int, first: Callable[[], object], second: Callable
     print(f"{name:66} {times[0]:.3f} / {times[1]:.3f} ms = {ratio:.2f}x", flush=True)
 
 
-def one_by_one(scene: frusta.Scene, camera: frusta.Camera, count: int, outputs: Any) -> None:
+def repeat(count: int, draw: Callable[..., object], outputs: tuple[str, ...]) -> None:
     for _ in range(count):
-        scene.render(camera, outputs)
+        draw(outputs)
 
 
 def main() -> None:
@@ -50,7 +49,7 @@ def main() -> None:
     single = frusta.Camera.look_at((0, 3.6, 12), (0, 0, 0), size=(128, 128))
     ways: dict[str, Callable[..., object]] = {
         "a batch": partial(scan.render, ring(count, 128)),
-        "one by one": partial(one_by_one, scan, single, count),
+        "one by one": partial(repeat, count, partial(scan.render, single)),
     }
     for way, draw in ways.items():
         for more, fewer in (MEASURES, "depth"), (("color", *MEASURES), "color"):

@@ -172,15 +172,16 @@ cli_exit cli_render_batch(cli_run *run, cli_lane *lane, const cli_render_setting
         free((void *)self.outcomes);
         return CLI_FAIL(CLI_FAILED, "out of memory");
     }
+    const bool is_tight = fr_context_limits(lane->models.context).memory / lane_count < AMPLE_LANE_BYTES;
     // Or each file would fault in again the pages that the last one freed, which takes a third as long as drawing it.
-    if (fr_context_limits(lane->models.context).memory / lane_count >= 4 * (uint64_t)KEPT_LANE_BYTES) {
+    // The limit does not count what is kept, so that must be a small share of it.
+    if (!is_tight) {
         cli_os_keep_freed_memory(KEPT_LANE_BYTES);
     }
     for (uint32_t i = 0; i < lane_count; i++) {
         self.lanes[i] = cli_lane_fork(lane);
     }
     // A pipe cannot be read again if its neighbours leave it no memory, so under a tight limit it has none.
-    const bool is_tight = fr_context_limits(lane->models.context).memory / lane_count < AMPLE_LANE_BYTES;
     for (uint32_t end = 1; end <= file_count && !self.is_stopped; end++) {
         const char *const *next = (const char *const *)settings->arguments.files + end;
         if (end == file_count || is_large(*next) ||

@@ -228,7 +228,7 @@ def test_a_batch_keeps_to_the_limit_and_draws_whatever_fits_alone():
 def test_each_file_of_a_batch_uses_the_pages_of_the_last(box):
     def page_faults(count):
         before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
-        run(f"render --each {f'{box} ' * count} --threads 2 --format raw -o {os.devnull}")
+        run(f"render --each {f'{box} ' * count} --threads 2 --max-memory 4G --format raw -o {os.devnull}")
         return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt - before
 
     assert page_faults(60) - page_faults(10) < 50 * 100  # a picture alone has 1024 pages
