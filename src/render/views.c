@@ -77,10 +77,13 @@ static progress try_view(const run *self, size_t index, uint32_t worker) {
     return stats.hit ? DRAWN : LEFT_TO_CALLER;
 }
 
+// Jobs that run at once take views that lie far apart. Neighbours' new images would share a huge page, and all would
+// wait for the one that touched it first.
 static void view_job(void *user, size_t job, uint32_t worker) {
     run *self = user;
-    const size_t index = self->next + job;
-    if (self->progress[index] == UNPREPARED) {
+    const size_t threads = self->renderer->context->thread_count;
+    const size_t index = self->next + job % threads * fr_divide_up(self->count - self->next, threads) + job / threads;
+    if (index < self->count && self->progress[index] == UNPREPARED) {
         self->progress[index] = (uint8_t)try_view(self, index, worker);
     }
 }
@@ -94,7 +97,8 @@ static bool share_out(run *self) {
     const fr_frame *frame = plan_for_worker(self, self->next, 0, &stats);
     const bool shares = frame && backend->prepare(backend, frame) &&
                         context->limits.memory - context->held_bytes >= ROOM_A_WORKER * context->thread_count;
-    fr_parallel_for(context, shares ? self->count - self->next : 0, view_job, self);
+    const size_t jobs = fr_divide_up(self->count - self->next, context->thread_count) * context->thread_count;
+    fr_parallel_for(context, shares ? jobs : 0, view_job, self);
     // The workers' scratch is kept for the next call, unless it might be what makes something else run out of memory.
     if (context->held_bytes > context->limits.memory / 8) {
         fr_release_worker_frames(self->renderer);
