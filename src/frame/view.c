@@ -60,9 +60,12 @@ static fr_mat4 plan_orthographic(fr_frame *frame, const fr_camera *camera, const
     const double far_limit = camera->far_distance > 0 ? camera->far_distance : INFINITY;
     const double near_wanted = fmin(scene.nearest, far_limit) - scene.diagonal;
     const double far_wanted = fmax(scene.farthest, camera->near_distance) * (1 + 0x1p-16) + scene.diagonal;
+    // An outlier must not take the far plane past a float's range.
+    const double framed_horizon = horizon_of(distances_to_bounds(view, summary->framed_min, summary->framed_max));
+    const double far_most = fmax(framed_horizon, camera->near_distance) / NEAREST_SHARE;
     // Narrowed here, so that depths are turned back into distances by the planes that made them.
     view->near_distance = (float)fmax(camera->near_distance, near_wanted);
-    view->far_distance = (float)fmin(far_limit, far_wanted);
+    view->far_distance = (float)fmin(far_limit, fmin(far_wanted, far_most));
     return fr_orthographic(view->convention, (float)(camera->ortho_height * aspect), (float)camera->ortho_height,
                            (float)view->near_distance, (float)view->far_distance, error);
 }

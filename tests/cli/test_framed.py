@@ -50,6 +50,15 @@ def test_a_facet_with_no_area_changes_no_pixel(facet, view):
     assert np.array_equal(picture(f"{stl([facet, *SQUARE])} {PLAIN} {view}"), clean)
 
 
+@pytest.mark.parametrize("distance", [1e7, -1e7, 3e38, -3e38])
+def test_a_far_facet_with_no_area_leaves_orthographic_depth_precise(distance):
+    tilted = SQUARE + SQUARE[..., :1] * [0, 0, 0.5] - [0, 0, 50]
+    model = stl([*tilted, [[100, 100, z] for z in (0, distance / 2, distance)]])
+    quietly(f"render {model} {PLAIN} --eye 100,100,110 --target 100,100,100 --ortho 1 --depth depth.npy")
+    x = (np.arange(48) + 0.5) / 48 - 0.5
+    np.testing.assert_allclose(np.load("depth.npy"), np.tile(10 - x / 2, (48, 1)), atol=1e-4)
+
+
 def test_a_turntable_circles_what_is_drawn():
     clean = cameras(f"{stl(SQUARE)} --turntable 3")
     assert cameras(f"{stl([*SQUARE, np.zeros((3, 3))])} --turntable 3") == clean
