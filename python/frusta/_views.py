@@ -29,7 +29,7 @@ def allocate(outputs: str | Iterable[str], cameras: Camera) -> dict[str, Array]:
     stacks: dict[str, Array] = {}
     for name in (outputs,) if isinstance(outputs, str) else dict.fromkeys(outputs):
         channels, dtype, _ = _values.choice("an output", name, LAYOUTS)
-        stacks[name] = np.empty((len(cameras._records) // RECORD.itemsize, height, width, *channels), dtype)
+        stacks[name] = np.empty((len(cameras._given()), height, width, *channels), dtype)
     if not stacks:
         raise ValueError(f"outputs is empty; choose from {', '.join(map(repr, LAYOUTS))}")
     return stacks

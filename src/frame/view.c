@@ -25,6 +25,10 @@ static double horizon_of(distances scene) {
     return fmax(scene.farthest, 0) + scene.diagonal;
 }
 
+static double framed_horizon_of(const fr_frame_view *view, const fr_scene_summary *scene) {
+    return horizon_of(distances_to_bounds(view, scene->framed_min, scene->framed_max));
+}
+
 // Depth is near / distance: a float holds that to the same relative precision at every distance.
 static fr_mat4 plan_perspective(fr_frame *frame, const fr_camera *camera, const fr_scene_summary *scene,
                                 fr_error *error) {
@@ -38,7 +42,7 @@ static fr_mat4 plan_perspective(fr_frame *frame, const fr_camera *camera, const 
     view->convention.reversed_depth = true;
     const double horizon = horizon_of(distances_to_bounds(view, scene->bounds_min, scene->bounds_max));
     // However far an outlier lies, it must not push the near plane into the model.
-    const double framed_horizon = horizon_of(distances_to_bounds(view, scene->framed_min, scene->framed_max));
+    const double framed_horizon = framed_horizon_of(view, scene);
     // Planes that clip nothing are moved to where they suit a float.
     view->far_distance = camera->far_distance > 0 && camera->far_distance < horizon ? camera->far_distance : INFINITY;
     view->near_distance =
@@ -61,8 +65,7 @@ static fr_mat4 plan_orthographic(fr_frame *frame, const fr_camera *camera, const
     const double near_wanted = fmin(scene.nearest, far_limit) - scene.diagonal;
     const double far_wanted = fmax(scene.farthest, camera->near_distance) * (1 + 0x1p-16) + scene.diagonal;
     // An outlier must not take the far plane past a float's range.
-    const double framed_horizon = horizon_of(distances_to_bounds(view, summary->framed_min, summary->framed_max));
-    const double far_most = fmax(framed_horizon, camera->near_distance) / NEAREST_SHARE;
+    const double far_most = fmax(framed_horizon_of(view, summary), camera->near_distance) / NEAREST_SHARE;
     // Narrowed here, so that depths are turned back into distances by the planes that made them.
     view->near_distance = (float)fmax(camera->near_distance, near_wanted);
     view->far_distance = (float)fmin(far_limit, fmin(far_wanted, far_most));

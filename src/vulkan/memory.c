@@ -215,10 +215,9 @@ static bool check_image(fr_vk_device *device, const VkImageCreateInfo *info, con
         return FR_VK_FAIL(device, FR_ERROR_LIMIT, "%s of %ux%u is too large for %s, which allows %ux%u", what,
                           info->extent.width, info->extent.height, name, largest.width, largest.height);
     }
-    const VkDeviceSize texel =
-        info->format == VK_FORMAT_R16G16B16A16_SFLOAT                                                  ? 8
-        : info->format == VK_FORMAT_R32G32B32A32_SFLOAT || info->format == VK_FORMAT_R32G32B32A32_UINT ? 16
-                                                                                                       : 4;
+    const VkDeviceSize texel = info->format == VK_FORMAT_R16G16B16A16_SFLOAT   ? 8
+                               : info->format == VK_FORMAT_R32G32B32A32_SFLOAT ? 16
+                                                                               : 4;
     const VkDeviceSize size = texel * info->extent.width * info->extent.height * info->arrayLayers * info->samples;
     if (size > most.maxResourceSize) {
         return FR_VK_FAIL(device, FR_ERROR_LIMIT, "%s of %ux%u is too large for %s: it needs %.0f MiB of at most %.0f",
