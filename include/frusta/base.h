@@ -11,7 +11,9 @@
 
 #define FR_VERSION_STRING "0.1.0"
 
-#if defined(__GNUC__)
+// Marks the functions that the libraries export. They export no data, which a program could take from a DLL only by
+// `dllimport`: so these headers serve static and shared libraries alike.
+#if defined(__GNUC__) && !defined(_WIN32)
 #define FR_API __attribute__((visibility("default")))
 #else
 #define FR_API

@@ -7,17 +7,6 @@
 
 #define DEFAULT_SPECULAR_POWER 16
 
-const fr_effect_lighting fr_effect_default_lighting = {
-    .ambient = {0.05333332F, 0.09882354F, 0.1819608F},
-    .lights = {{.direction = {-0.5265408F, -0.5735765F, -0.6275069F},
-                .diffuse = {1, 0.9607844F, 0.8078432F},
-                .specular = {1, 0.9607844F, 0.8078432F}},
-               {.direction = {0.7198464F, 0.3420201F, 0.6040227F}, .diffuse = {0.9647059F, 0.7607844F, 0.4078432F}},
-               {.direction = {0.4545195F, -0.7660444F, 0.4545195F},
-                .diffuse = {0.3231373F, 0.3607844F, 0.3937255F},
-                .specular = {0.3231373F, 0.3607844F, 0.3937255F}}},
-};
-
 static fr_dmat4 matrix_or_identity(fr_mat4 given) {
     for (int i = 0; i < 16; i++) {
         if (given.m[i] != 0) {

@@ -11,19 +11,6 @@
 // finite.
 #define UNCLIPPED_Z 0x1p40F
 
-const fr_blend fr_blend_over = {
-    .color = {FR_FACTOR_SOURCE_ALPHA, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
-    .alpha = {FR_FACTOR_ONE, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
-};
-const fr_blend fr_blend_premultiplied_over = {
-    .color = {FR_FACTOR_ONE, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
-    .alpha = {FR_FACTOR_ONE, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
-};
-const fr_blend fr_blend_add = {
-    .color = {FR_FACTOR_ONE, FR_FACTOR_ONE, FR_BLEND_ADD},
-    .alpha = {FR_FACTOR_ONE, FR_FACTOR_ONE, FR_BLEND_ADD},
-};
-
 // The target's pixels that lie in a rectangle of the convention's window. Its height may be negative.
 static fr_box pixels_in(const fr_pass_plan *plan, double x, double y, double width, double height) {
     double top = FR_MIN(y, y + height);

@@ -8,7 +8,12 @@
 #include <math.h>
 #include <string.h>
 
-#if defined(__GNUC__)
+// In its MSVC mode Clang has GCC's extensions, but does not define __GNUC__.
+#if defined(__GNUC__) || defined(__clang__)
+#define FR_DETAIL_GNU_C
+#endif
+
+#if defined(FR_DETAIL_GNU_C)
 #define FR_DETAIL_LIKELY(condition) __builtin_expect(condition, 1)
 // Marks the library function that takes the cases which an inline one leaves.
 #define FR_DETAIL_RARE __attribute__((cold))

@@ -29,7 +29,16 @@ typedef struct fr_effect_lighting {
 } fr_effect_lighting;
 
 // The key, fill and back lights of XNA's EnableDefaultLighting, for a world with +Y up seen from +Z.
-FR_API extern const fr_effect_lighting fr_effect_default_lighting;
+static const fr_effect_lighting fr_effect_default_lighting = {
+    {0.05333332F, 0.09882354F, 0.1819608F},
+    {
+        {{-0.5265408F, -0.5735765F, -0.6275069F}, {1, 0.9607844F, 0.8078432F}, {1, 0.9607844F, 0.8078432F}},
+        {{0.7198464F, 0.3420201F, 0.6040227F}, {0.9647059F, 0.7607844F, 0.4078432F}, {0, 0, 0}},
+        {{0.4545195F, -0.7660444F, 0.4545195F},
+         {0.3231373F, 0.3607844F, 0.3937255F},
+         {0.3231373F, 0.3607844F, 0.3937255F}},
+    },
+};
 
 // Measured at the vertices. It grows evenly between two distances ahead of the eye, and is total if they are equal.
 typedef struct fr_effect_fog {

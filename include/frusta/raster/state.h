@@ -97,7 +97,21 @@ typedef struct fr_blend {
 } fr_blend;
 
 // The source over the target, with straight or with premultiplied alpha; and their sum.
-FR_API extern const fr_blend fr_blend_over, fr_blend_premultiplied_over, fr_blend_add;
+static const fr_blend fr_blend_over = {
+    {FR_FACTOR_SOURCE_ALPHA, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
+    {FR_FACTOR_ONE, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
+    {0, 0, 0, 0},
+};
+static const fr_blend fr_blend_premultiplied_over = {
+    {FR_FACTOR_ONE, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
+    {FR_FACTOR_ONE, FR_FACTOR_ONE_MINUS_SOURCE_ALPHA, FR_BLEND_ADD},
+    {0, 0, 0, 0},
+};
+static const fr_blend fr_blend_add = {
+    {FR_FACTOR_ONE, FR_FACTOR_ONE, FR_BLEND_ADD},
+    {FR_FACTOR_ONE, FR_FACTOR_ONE, FR_BLEND_ADD},
+    {0, 0, 0, 0},
+};
 
 typedef enum fr_channels {
     FR_CHANNEL_R = 1,

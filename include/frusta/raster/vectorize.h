@@ -14,8 +14,8 @@
 //     }
 //
 // The uniforms have their own type there, and are known not to overlap the batch. What the body calls is inlined. On
-// x86-64 it is also compiled for wider vectors than the program's own, which run where the CPU has them and give the
-// same bytes.
+// x86-64, except for Windows, it is also compiled for wider vectors than the program's own, which run where the CPU has
+// them and give the same bytes.
 #define FR_VERTEX_SHADER(name, type, uniforms, batch) FR_DETAIL_SHADER(name, type, uniforms, fr_vertex_batch, batch)
 #define FR_PIXEL_SHADER(name, type, uniforms, batch) FR_DETAIL_SHADER(name, type, uniforms, fr_pixel_batch, batch)
 
@@ -103,7 +103,9 @@ FR_DETAIL_INLINE float fr_lane_power(float base, float exponent) {
         name##_body((const type *)fr_uniforms, fr_batch);                                                              \
     }
 
-#if defined(__GNUC__) && defined(__x86_64__)
+// On Windows, GCC does not align the stack for wide vectors, and Clang in its MSVC mode does not link the library that
+// __builtin_cpu_supports needs.
+#if defined(FR_DETAIL_GNU_C) && defined(__x86_64__) && !defined(_WIN32)
 // Clang cannot be told not to fuse in one function, so it gets no instruction set that could.
 #if defined(__clang__)
 #define FR_DETAIL_WIDEST "avx2"
@@ -120,7 +122,7 @@ FR_DETAIL_INLINE float fr_lane_power(float base, float exponent) {
          : __builtin_cpu_supports("avx2")         ? name##_wide                                                        \
                                                   : name##_plain)(fr_uniforms, fr_batch);                                      \
     }
-#elif defined(__GNUC__)
+#elif defined(FR_DETAIL_GNU_C)
 #define FR_DETAIL_SHADER_BUILDS(name, type, batch_type)                                                                \
     FR_DETAIL_SHADER_BUILD(name, name, type, batch_type, FR_DETAIL_SHADER_OPTIONS)
 #else
@@ -130,7 +132,7 @@ FR_DETAIL_INLINE float fr_lane_power(float base, float exponent) {
     }
 #endif
 
-#if defined(__GNUC__)
+#if defined(FR_DETAIL_GNU_C)
 #define FR_DETAIL_BODY_OPTIONS __attribute__((FR_DETAIL_SHADER_OPTIONS))
 #define FR_DETAIL_MAYBE_UNUSED __attribute__((unused))
 #else
