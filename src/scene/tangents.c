@@ -1,6 +1,9 @@
 // Tangents as Mikkelsen defines them ("Simulation of Wrinkled Surfaces Revisited", 2008), which is what normal maps are
 // baked against: the direction of rising u on each triangle, laid flat on the vertex's normal and weighted by the
 // corner's angle, summed over the corners that agree in position, normal, UV and handedness.
+//
+// His MikkTSpace sums only the corners that edges join around the vertex, and has its own rules for triangles with no
+// area. Elsewhere the two agree.
 #include "math/angle.h"
 #include "math/double.h"
 #include "scene/blocks.h"

@@ -68,6 +68,42 @@ TEST(corners_count_by_their_angles_whether_or_not_they_share_an_index) {
     assert_tangent(add(loose), 2, (fr_dvec3){atan(1) + left, left, 0}, 1);
 }
 
+// A curved fan whose last triangle is mirrored in the image. The answers were recorded from npm's mikktspace 1.1.1,
+// which takes 1 - v.
+TEST(a_connected_fan_gets_the_tangents_of_mikktspace) {
+    const fr_vec3 positions[] = {{0, 0, 0.5F},         {1, 0, 0},        {0.5F, 1.5F, 0.25F}, {-1, 0.75F, 0},
+                                 {-0.75F, -1, -0.25F}, {0.5F, -0.75F, 0}};
+    const fr_vec3 normals[] = {{0, 0, 1},        {0.6F, 0, 0.8F},        {0, 0.6F, 0.8F},
+                               {-0.6F, 0, 0.8F}, {-0.48F, -0.64F, 0.6F}, {0, -0.8F, 0.6F}};
+    const fr_vec2 uvs[] = {{0.5F, 0.5F}, {0.9F, 0.4F}, {0.6F, 0.1F}, {0.1F, 0.45F}, {0.4F, 0.9F}, {0.2F, 0.6F}};
+    const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5};
+    const fr_dvec3 recorded[] = {
+        {0.889665, -0.456614, 0}, {0.745422, -0.363030, -0.559066}, {0.941500, -0.269609, 0.202207},
+        {0.889665, -0.456614, 0}, {0.941500, -0.269609, 0.202207},  {0.714967, -0.448647, 0.536225},
+        {0.889665, -0.456614, 0}, {0.714967, -0.448647, 0.536225},  {0.877261, -0.347336, 0.331317},
+        {-0.808736, 0.588172, 0}, {-0.670539, 0.708665, 0.219478},  {-0.780869, 0.374817, 0.499756},
+    };
+    const fr_mesh *mesh = add((fr_mesh_desc){.vertex_count = 6,
+                                             .positions = positions,
+                                             .normals = normals,
+                                             .uvs = uvs,
+                                             .index_count = 12,
+                                             .indices = indices,
+                                             .material = bumpy});
+    for (size_t corner = 0; corner < 12; corner++) {
+        assert_tangent(mesh, corner, recorded[corner], corner < 9 ? 1 : -1);
+    }
+}
+
+// MikkTSpace would leave the first its own tangent, along X, and the second its own, along Y.
+TEST(triangles_that_touch_only_at_a_vertex_share_its_tangent) {
+    const fr_vec3 positions[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 0}, {-1, 0, 0}, {0, -1, 0}};
+    const fr_vec2 uvs[] = {{0, 1}, {1, 1}, {0, 0}, {0, 1}, {0, 0}, {-1, 1}};
+    const fr_mesh *mesh = add((fr_mesh_desc){.vertex_count = 6, .positions = positions, .uvs = uvs, .material = bumpy});
+    assert_tangent(mesh, 0, (fr_dvec3){1, 1, 0}, 1);
+    assert_tangent(mesh, 3, (fr_dvec3){1, 1, 0}, 1);
+}
+
 TEST(given_tangents_are_kept_unless_one_is_unusable) {
     fr_mesh_desc desc = kite_with((const fr_vec2[]){{0, 1}, {0, 0}, {1, 1}, {-2, 1}});
     fr_vec4 tangents[] = {{0, 2, 0, -1}, {0, 2, 0, -1}, {0, 2, 0, -1}, {0, 2, 0, -1}};
@@ -90,6 +126,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mirrored_seam_is_split),
         cmocka_unit_test(corners_count_by_their_angles_whether_or_not_they_share_an_index),
+        cmocka_unit_test(a_connected_fan_gets_the_tangents_of_mikktspace),
+        cmocka_unit_test(triangles_that_touch_only_at_a_vertex_share_its_tangent),
         cmocka_unit_test(given_tangents_are_kept_unless_one_is_unusable),
         cmocka_unit_test(a_mesh_with_no_area_in_the_image_still_gets_tangents_across_its_normals),
     };
