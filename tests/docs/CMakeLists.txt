@@ -11,5 +11,6 @@ function(frusta_add_page_test page header)
 endfunction()
 
 frusta_add_page_test(conventions frusta/math.h)
+frusta_add_page_test(porting frusta/render.h)
 frusta_add_page_test(pipeline frusta/raster.h)
 frusta_add_page_test(explain frusta/explain.h)

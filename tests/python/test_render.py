@@ -35,7 +35,8 @@ def test_the_manuals_examples_run():
     names |= {"camera": Camera.opencv(K, np.eye(4), SIZE), "hypotheses": np.tile(rigid(2), (500, 1, 1)), "size": SIZE}
     names |= {"vertices": VERTICES, "faces": FACES, "uv": VERTICES[:, :2], "image": photo, "sequence": [VERTICES * 2]}
     names["coefficients"] = (-0.2, 0.05, 0, 0)
-    first, *others = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    pages = "".join((ROOT / "docs" / page).read_text() for page in ("python.md", "synthetic-data.md"))
+    first, *others = re.findall(r"```python\n(.*?)```", pages, re.DOTALL)
     exec(first, names)
     assert_matches(names["out"], ray_cast({1: VERTICES}, rigid(1), size=(640, 480)), ["depth", "ids"])
     for example in others:
