@@ -1,4 +1,7 @@
 // Which rounds a picture takes, and those that sample the light from all round with shadow maps.
+//
+// Occlusion is found once, and not again for each of the shots that are averaged. That way 128 shadow maps need only 8
+// shots' anti-aliasing, and a mirror stays sharp.
 #include "frame/steps.h"
 
 #define MANY_TRIANGLES 500000

@@ -1,3 +1,5 @@
+// Bins hold patches, not triangles. The benchmark's frame of 2 million triangles needs under 2 MB of them, where its
+// surviving triangles, once set up, would be over 30 MB to write and read back.
 #include "raster/bins.h"
 
 #include <string.h>

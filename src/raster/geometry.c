@@ -1,3 +1,5 @@
+// A cluster ends where a Morton cell does. That takes 14% more clusters, whose bounds cover a third of the area. A k-d
+// tree's bounds are a tenth smaller still, but make the first frame much slower.
 #include "raster/geometry.h"
 
 #include "base/context.h"

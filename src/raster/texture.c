@@ -1,3 +1,5 @@
+// A texture's levels share one pitch, so a filter keeps half as many indices. That takes 1.5 times the largest level's
+// memory instead of 1.33. Texels stay in rows: with prefetching, strips of 64 texels were measured to gain nothing.
 #include "raster/texture.h"
 
 #include "base/image.h"

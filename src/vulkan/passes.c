@@ -1,4 +1,8 @@
 // Records a frame's passes, and the copies of their outputs.
+//
+// Matrices are uploaded as they lie in memory, and no shader remaps depth. A pass through the camera has a flipped
+// viewport and counter-clockwise front faces. A shadow map's is not flipped, so its front faces are clockwise. Filters,
+// the mean of the samples and the overlay are not flipped either.
 #include "base/half.h"
 #include "base/image.h"
 #include "vulkan/gpu.h"

@@ -1,4 +1,7 @@
 // Reads a material at each pixel, has it lit, and puts its layers together.
+//
+// Long formulas are several short loops over a batch, because a processor overlaps the turns of a short loop but waits
+// for each result in a long one.
 #include "cpu/shaders/pbr.h"
 
 #include "shading/diffuse_transmission.h"

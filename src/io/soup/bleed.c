@@ -1,5 +1,7 @@
 // By pull and push (Gortler et al., "The Lumigraph", 1996): average what is shown into a level of half the size, fill
 // that level's holes the same way, and fill this level's from it.
+//
+// Unlike premultiplying, this needs no second image and no work in the shaders, and serves a mask in its own file.
 #include "io/soup/bleed.h"
 
 #include "base/image.h"

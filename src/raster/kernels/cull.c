@@ -1,5 +1,9 @@
 // Clusters by their bounds alone, one in each lane. Those that cannot show are dropped. Those of small triangles are
 // binned as they are, so that a tile reads their vertices only once it knows that they are not hidden.
+//
+// There is no tree over the clusters. Judging them all is a tenth to a quarter of a small view of a million triangles,
+// and a tree could spare only the hidden half of that. It would also sort them less finely, and each cluster that it
+// failed to hide costs ten times as much.
 #include "math/double.h"
 #include "raster/kernels/bounds.h"
 #include "raster/kernels/lens/footprints.h"

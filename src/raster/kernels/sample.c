@@ -1,4 +1,11 @@
 // Sampling a batch in two steps: all its footprints, which do not depend on the kind of texel, and then their sums.
+//
+// Bytes are filtered in integers, since one instruction then weighs a channel of two texels and adds them.
+//
+// These shortcuts were measured, and not taken:
+// - Leaving out a channel that is not needed gains nothing, and interleaving two of three maps gains only 5%.
+// - Skipping the mipmap level that weighs little gains 2% at most within Vulkan's 1/16 of a level. Skipping it a third
+//   of the time gains 8%, but takes some views to 38 dB from llvmpipe's.
 #include "raster/kernels/footprint.h"
 #include "raster/kernels/texel.h"
 

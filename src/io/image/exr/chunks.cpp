@@ -29,6 +29,7 @@ void check_packed_chunk(std::string_view chunk, const Imf::Header &header, const
     if (method == Imf::RLE_COMPRESSION) {
         require_pixels(size_of_runs(chunk) >= size);
     } else if (method == Imf::ZIPS_COMPRESSION || method == Imf::ZIP_COMPRESSION) {
+        // The chunk is thus inflated twice, which makes reading take half as long again.
         require_pixels(inflated_size(chunk, size) >= size);
     } else if (method == Imf::DWAA_COMPRESSION || method == Imf::DWAB_COMPRESSION) {
         check_dwa_chunk(chunk, header.channels(), pixels);
