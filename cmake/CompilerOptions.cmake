@@ -17,6 +17,10 @@ function(frusta_set_options target)
         # GCC 12.2 crashes when it vectorizes a loop that takes the least or greatest with these.
         target_compile_options(${target} PRIVATE -fno-builtin-fmin -fno-builtin-fmax -fno-builtin-fminf -fno-builtin-fmaxf)
     endif()
+    if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        # Windows aligns the stack to 16 bytes, and GCC spills wider vectors there as if it were more: its bug 54412.
+        target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+    endif()
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"

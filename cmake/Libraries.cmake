@@ -1,18 +1,12 @@
 # The shared libraries, and the names under which users link either kind.
 set(FRUSTA_LIBRARIES "")
-file(GENERATE OUTPUT empty.c CONTENT "#include \"frusta/base.h\"\n")
 
 # Adds ARCHIVE-shared, made of that static library's objects, and the names Frusta::NAME and Frusta::NAME-static.
 function(frusta_add_shared archive name)
     set(shared ${archive}-shared)
-    add_library(${shared} SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+    add_library(${shared} SHARED)
     target_include_directories(${shared} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-    # By its path, or libfrusta.a would follow libfrusta-io.a and be copied into that library too.
-    target_link_libraries(${shared} PRIVATE -Wl,--whole-archive $<TARGET_FILE:${archive}> -Wl,--no-whole-archive)
-    add_dependencies(${shared} ${archive})
-    if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # whose runtime is in the program
-        target_link_options(${shared} PRIVATE LINKER:--no-undefined)
-    endif()
+    frusta_take_objects(${shared} ${archive})
     set_target_properties(${shared} PROPERTIES
         OUTPUT_NAME ${archive} VERSION ${PROJECT_VERSION} SOVERSION ${FRUSTA_ABI} EXPORT_NAME ${name})
     set_target_properties(${archive} PROPERTIES EXPORT_NAME ${name}-static)
@@ -35,7 +29,7 @@ if(TARGET frusta-io)
     frusta_export(frusta-io-shared ${FRUSTA_IO_HEADERS})
     get_target_property(codecs frusta-io FRUSTA_CODECS)
     target_link_libraries(frusta-io-shared PUBLIC frusta-shared PRIVATE ${codecs})
-    set_property(TARGET frusta-io-shared APPEND PROPERTY INSTALL_RPATH $ORIGIN) # a program's path serves only itself
+    set_property(TARGET frusta-io-shared APPEND PROPERTY INSTALL_RPATH ${FRUSTA_OWN_FOLDER}) # a program's path serves only itself
 endif()
 
 if(TARGET frusta-importers)
@@ -44,16 +38,18 @@ endif()
 
 if(TARGET frusta-exr)
     list(APPEND FRUSTA_LIBRARIES frusta-exr)
+endif()
+if(TARGET frusta-exr AND FRUSTA_OWN_FOLDER)
     # The loader goes by the run path of the library that calls it.
     get_target_property(module_folder frusta-exr LIBRARY_OUTPUT_DIRECTORY)
     set_property(TARGET frusta-shared APPEND PROPERTY BUILD_RPATH ${module_folder})
-    set_property(TARGET frusta-shared APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+    set_property(TARGET frusta-shared APPEND PROPERTY INSTALL_RPATH ${FRUSTA_OWN_FOLDER})
 
     add_library(frusta-exr-path OBJECT EXCLUDE_FROM_ALL src/io/image/exr/module_path.c)
     frusta_set_options(frusta-exr-path)
     target_include_directories(frusta-exr-path PRIVATE include src)
     get_target_property(module_path frusta-exr FRUSTA_PATH_FROM_PROGRAMS)
-    target_compile_definitions(frusta-exr-path PRIVATE FR_FROM_PROGRAMS FR_EXR_MODULE_PATH="${module_path}")
+    target_compile_definitions(frusta-exr-path PRIVATE FR_EXR_MODULE_PATH="${FRUSTA_OWN_FOLDER}/${module_path}")
     foreach(program frusta-cli frusta-view)
         if(TARGET ${program})
             target_sources(${program} PRIVATE $<TARGET_OBJECTS:frusta-exr-path>)

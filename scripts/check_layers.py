@@ -22,13 +22,7 @@ BORROWS_FROM = {"viewer": "cli", "web": "examples"}
 # In these, files may include each other in a circle.
 CIRCULAR = ["base", "raster"]
 # These alone call the operating system, so that a port rewrites nothing else.
-SYSTEM_SOURCES = [
-    "src/base/os.c",
-    "src/base/os_files.c",
-    "src/base/os_programs.c",
-    "src/cli/os.c",
-    "src/converters/host.c",
-]
+SYSTEM_SOURCES = ["src/base/os/", "src/cli/os/", "src/converters/host.c"]
 # POSIX's headers, those of ISO C through which it offers clocks, locales and signals, and particular systems' own.
 SYSTEM_HEADER = re.compile(
     r"(arpa|asm|linux|mach|net|netinet|sys)/.*|(aio|dirent|dlfcn|fcntl|fnmatch|ftw|glob|grp|langinfo|locale|malloc"
@@ -40,6 +34,10 @@ INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 
 def is_public(file: Path) -> bool:
     return file.parts[0] == "include"
+
+
+def is_system_source(file: Path) -> bool:
+    return file.as_posix().startswith(tuple(SYSTEM_SOURCES))
 
 
 def layer_of(file: Path) -> str:
@@ -76,7 +74,7 @@ def objection(root: Path, file: Path, header: Path) -> str | None:
     if is_public(file) and not is_public(header):
         return "a public header includes public headers alone"
     if layer in PROGRAMS:
-        own = other in (layer, BORROWS_FROM.get(layer))
+        own = other in (layer, BORROWS_FROM.get(layer)) or (is_system_source(file) and is_system_source(header))
         return None if own or is_public(header) else f"{layer} uses public headers alone"
     if other not in LAYERS[: LAYERS.index(layer) + 1]:
         return f"{other} does not come before {layer}"
@@ -124,7 +122,7 @@ def violations(root: Path) -> Iterator[str]:
         for line, header in includes(root, file):
             if reason := objection(root, file, header):
                 yield f"{file}:{line}: includes {header}, but {reason}"
-        if str(file) not in SYSTEM_SOURCES and layer_of(file) != "examples":
+        if not is_system_source(file) and layer_of(file) != "examples":
             for line, name in system_includes(root, file):
                 yield f"{file}:{line}: includes {name}, but system calls belong in {' or '.join(SYSTEM_SOURCES)}"
     yield from circles(root)

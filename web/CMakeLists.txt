@@ -19,7 +19,7 @@ file(GLOB importers CONFIGURE_DEPENDS ${io}/builder/*.c ${io}/soup/*.c ${io}/sou
     ${io}/formats/*.c ${io}/formats/obj/*.c ${io}/formats/ply/*.c ${io}/formats/stl/*.c port/*.c)
 list(REMOVE_ITEM importers ${io}/text/json.c)
 add_library(web-importers STATIC ${importers} ${io}/image/no_codecs.c ${io}/input_file.c ${io}/scene_load.c ${io}/zip.c
-    ${root}/src/base/os_files.c)
+    ${root}/src/base/os/linux/code_pages.c ${root}/src/base/os/linux/files.c)
 frusta_set_options(web-importers)
 target_compile_definitions(web-importers PRIVATE FR_PLAIN_FORMATS_ONLY)
 target_include_directories(web-importers PRIVATE ${root}/src)

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-__attribute__((format(printf, 2, 0))) static void append(fr_error *error, const char *format, va_list arguments) {
+__attribute__((format(FR_PRINTF_STYLE, 2, 0))) static void append(fr_error *error, const char *format,
+                                                                  va_list arguments) {
     const size_t length = strlen(error->message);
     (void)vsnprintf(error->message + length, sizeof error->message - length, format, arguments);
     for (char *c = error->message; *c != '\0'; c++) {

@@ -5,7 +5,12 @@
 #include "base/export.h"
 #include "frusta/base.h"
 
-#define FR_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#ifdef __clang__
+#define FR_PRINTF_STYLE printf
+#else
+#define FR_PRINTF_STYLE gnu_printf // to MinGW's GCC, plain printf is Microsoft's, which has no %zu
+#endif
+#define FR_PRINTF(format_index) __attribute__((format(FR_PRINTF_STYLE, format_index, (format_index) + 1)))
 
 // These take a NULL `error`. Control characters become '?', so that a name taken from a file cannot break the line or
 // drive the terminal.

@@ -1,10 +1,9 @@
-// Everything that the libraries ask of the operating system. A port rewrites os.c, os_files.c and os_programs.c.
+// Everything that the libraries ask of the operating system. A port is a folder in base/os.
 #ifndef FRUSTA_BASE_OS_H
 #define FRUSTA_BASE_OS_H
 
 #include "base/export.h"
 
-#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -29,17 +28,14 @@ void fr_os_page_out(void *memory, size_t size);
 
 // The CPUs that affinity and the container's quota allow; at least 1.
 uint32_t fr_os_cpu_count(void);
-// The whole CPUs that the quotas of a process's control groups add up to, or 0 if it has none. `membership` is the path
-// of its /proc/PID/cgroup, and `root` is where the groups are mounted.
-uint32_t fr_os_cpu_quota(const char *membership, const char *root);
 
 // The least of the machine's memory, the container's limit, and the process's limits on address space and data.
 uint64_t fr_os_memory_bytes(void);
-// The bytes that a process's control groups allow, or 0 if they set no limit. The paths are as for the CPUs.
-uint64_t fr_os_memory_quota(const char *membership, const char *root);
 
 FR_FOR_IO double fr_os_seconds(void); // monotonic
 FR_FOR_IO int64_t fr_os_process_id(void);
+
+extern const char fr_os_vulkan_loader[];
 
 // A shared library, or NULL and a `cause` that lasts until this thread's next call.
 FR_FOR_IO void *fr_os_library_open(const char *name, const char **cause);
@@ -49,8 +45,12 @@ void fr_os_library_close(void *library);                                        
 
 // ---- Threads --------------------------------------------------------------------------------------------------------
 
+// With glibc's usual 8 MiB, the most threads would fill a 2 GiB address space. Other C libraries give 128 KiB.
+#define FR_OS_STACK_BYTES ((size_t)1 << 20)
+
+// It stays where it is until the thread is joined.
 typedef struct fr_os_thread {
-    uint64_t storage;
+    uint64_t storage[3];
 } fr_os_thread;
 
 bool fr_os_thread_start(fr_os_thread *thread, void *(*run)(void *), void *argument);
@@ -70,7 +70,16 @@ bool fr_os_monitor_wait(fr_os_monitor *monitor, double seconds); // false if the
 void fr_os_monitor_wake_all(fr_os_monitor *monitor);
 
 // ---- Files, for libfrusta-io alone ----------------------------------------------------------------------------------
-// A call that fails returns false, NULL or -1, and leaves the cause in errno.
+// A call that fails returns false, NULL or -1, and leaves the cause in errno. On Windows a path is in UTF-8.
+
+#define FR_PATH_BYTES 4096
+
+// What ends a folder's name.
+#ifdef _WIN32
+#define FR_OS_SEPARATORS "/\\:"
+#else
+#define FR_OS_SEPARATORS "/"
+#endif
 
 #define FR_OS_STANDARD_INPUT 0
 #define FR_OS_STANDARD_OUTPUT 1
@@ -82,10 +91,16 @@ typedef enum fr_os_kind {
     FR_OS_SPECIAL, // a device or a pipe
 } fr_os_kind;
 
+// Of "/", "C:\", "C:" or "\\server\share\" at its start. 0 if it leads on from a folder.
+size_t fr_os_root_length(const char *path);
+// Whether a mere look at it would call on a machine, and offer it the user's credentials, that a look at the resolved
+// path `trusted` would not.
+bool fr_os_needs_other_host(const char *path, const char *trusted);
+
 fr_os_kind fr_os_kind_at(const char *path);
 bool fr_os_is_link(const char *path);
-// Absolute, and through no link.
-bool fr_os_resolve(const char *path, char resolved[PATH_MAX]);
+// Absolute, through no link, and with "/" between folders.
+bool fr_os_resolve(const char *path, char resolved[FR_PATH_BYTES]);
 // In no particular order. A folder that cannot be read has no entries.
 void fr_os_list_folder(const char *path, void (*visit)(void *user, const char *name), void *user);
 
@@ -94,7 +109,7 @@ bool fr_os_holds_descriptors(const char *folder);
 
 // These give a descriptor to read from. Neither waits for a pipe's writer.
 int fr_os_open(const char *path);
-// Step by step from `folder`, refusing any link on the way. It cuts `below` at its slashes.
+// Refuses any link on the way from the resolved `folder`. It may cut `below` at its slashes.
 int fr_os_open_below(const char *folder, char *below);
 
 typedef struct fr_os_version {
@@ -112,7 +127,7 @@ ptrdiff_t fr_os_read_at(int descriptor, size_t offset, void *bytes, size_t capac
 
 // Where the bytes that are written to a path end up.
 typedef struct fr_os_target {
-    char path[PATH_MAX]; // past any links, even to a file that does not exist yet
+    char path[FR_PATH_BYTES]; // past any links, even to a file that does not exist yet
     fr_os_kind kind;
     uint32_t permissions;
 } fr_os_target;
@@ -132,11 +147,22 @@ bool fr_os_rewind(int descriptor);
 bool fr_os_close(int descriptor);
 // In one step, so that `path` is never missing.
 bool fr_os_replace(const char *path, const char *replacement);
+void fr_os_remove(const char *path);
+
+// ---- Names in Windows' code pages, for libfrusta-io alone -----------------------------------------------------------
+
+typedef struct fr_os_code_page fr_os_code_page;
+
+fr_os_code_page *fr_os_code_page_open(uint32_t number); // NULL if the system lacks it
+// To UTF-8. False if the name is not in that code page, or does not fit.
+bool fr_os_code_page_decode(fr_os_code_page *page, const char *name, char decoded[FR_PATH_BYTES]);
+void fr_os_code_page_close(fr_os_code_page *page);
 
 // ---- Other programs, for libfrusta-io alone -------------------------------------------------------------------------
+// Only converters need these, so a port without them has no programs.c.
 
 // The program or the shared library that this code is in, through no link.
-bool fr_os_own_file(char path[PATH_MAX]);
+bool fr_os_own_file(char path[FR_PATH_BYTES]);
 
 typedef struct fr_os_child {
     int64_t id;

@@ -18,8 +18,8 @@ void fr_report(const fr_context *context, fr_warning code, const fr_error *repor
     }
 }
 
-__attribute__((format(printf, 4, 0))) static void warn(const fr_context *context, fr_warning code, const char *field,
-                                                       const char *format, va_list arguments) {
+__attribute__((format(FR_PRINTF_STYLE, 4, 0))) static void
+warn(const fr_context *context, fr_warning code, const char *field, const char *format, va_list arguments) {
     fr_error report = {.field = field};
     char text[sizeof report.message];
     (void)vsnprintf(text, sizeof text, format, arguments);

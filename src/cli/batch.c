@@ -2,6 +2,7 @@
 // most, so memory is that of one large file and a small one for each lane. Outcomes are announced in the files' order.
 #include "batch.h"
 
+#include "interrupt.h"
 #include "text.h"
 
 #include <stdlib.h>

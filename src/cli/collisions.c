@@ -19,20 +19,20 @@
 // rest of the path.
 typedef struct identity {
     cli_file_facts facts;
-    const char *rest;
+    char rest[CLI_PATH_BYTES];
 } identity;
 
-static identity identify(const char *path, FILE *dash) {
-    identity file = {strcmp(path, "-") == 0 ? cli_os_look_at_open(dash) : cli_os_look_at(path), path + strlen(path)};
-    while (file.facts.kind == CLI_NO_FILE && file.rest > path) {
-        do {
-            file.rest--;
-        } while (file.rest > path && file.rest[-1] != '/');
-        char folder[PATH_MAX];
-        (void)snprintf(folder, sizeof folder, "%.*s.", (int)(file.rest - path), path);
-        file.facts = cli_os_look_at(folder);
+static void identify(const char *path, FILE *dash, identity *file) {
+    file->facts = strcmp(path, "-") == 0 ? cli_os_look_at_open(dash) : cli_os_look_at(path);
+    size_t length = strlen(path);
+    while (file->facts.kind == CLI_NO_FILE && length > 0) {
+        length = cli_folder_length(path, length - 1);
+        char folder[CLI_PATH_BYTES];
+        (void)snprintf(folder, sizeof folder, "%.*s.", (int)length, path);
+        file->facts = cli_os_look_at(folder);
     }
-    return file;
+    (void)snprintf(file->rest, sizeof file->rest, "%s", path + length);
+    cli_os_fold_path(file->rest);
 }
 
 static bool same_file(const identity *a, const identity *b) {
@@ -79,15 +79,15 @@ static const char *flag_of(file_use use) {
 }
 
 // The path that one of a COLMAP model's files would have, given the model's folder or a file in it.
-static void find_colmap_path(const char *model, uint32_t file, char path[PATH_MAX]) {
+static void find_colmap_path(const char *model, uint32_t file, char path[CLI_PATH_BYTES]) {
     static const char *const stems[COLMAP_FILES / 2] = {"cameras", "images", "frames", "rigs", "points3D"};
     const bool is_folder = cli_os_look_at(model).kind == CLI_FOLDER;
     const int length = is_folder ? (int)strlen(model) : (int)(cli_base_name(model) - model);
-    (void)snprintf(path, PATH_MAX, "%.*s%s%s.%s", length, model, is_folder ? "/" : "", stems[file / 2],
+    (void)snprintf(path, CLI_PATH_BYTES, "%.*s%s%s.%s", length, model, is_folder ? "/" : "", stems[file / 2],
                    file % 2 ? "bin" : "txt");
 }
 
-static cli_exit find_path(const table *self, file_use use, uint32_t frame, char path[PATH_MAX]) {
+static cli_exit find_path(const table *self, file_use use, uint32_t frame, char path[CLI_PATH_BYTES]) {
     const cli_render_settings *settings = self->settings;
     if (use.role < CLI_CHANNEL_COUNT) {
         cli_outputs outputs = settings->outputs;
@@ -95,7 +95,7 @@ static cli_exit find_path(const table *self, file_use use, uint32_t frame, char 
         outputs.index += use.index;
         return cli_output_path(&outputs, (cli_channel)use.role, frame, path);
     }
-    (void)snprintf(path, PATH_MAX, "%s",
+    (void)snprintf(path, CLI_PATH_BYTES, "%s",
                    use.role == MODEL    ? settings->arguments.files[use.index]
                    : use.role == REPORT ? settings->outputs.report
                                         : self->other_inputs[use.index]);
@@ -117,10 +117,11 @@ static cli_exit refuse(char **models, file_use use, const char *path, file_use e
 }
 
 static cli_exit claim(table *self, file_use use, uint32_t frame) {
-    char path[PATH_MAX];
+    char path[CLI_PATH_BYTES];
     CLI_TRY(find_path(self, use, frame, path));
-    const identity file = identify(path, is_input(use) ? stdin : stdout);
-    if (is_input(use) ? file.facts.kind != CLI_REGULAR_FILE : strcmp(path, "/dev/null") == 0) {
+    identity file;
+    identify(path, is_input(use) ? stdin : stdout, &file);
+    if (is_input(use) ? file.facts.kind != CLI_REGULAR_FILE : cli_os_is_null_device(path)) {
         return CLI_OK;
     }
     use.hash = hash_of(&file);
@@ -128,9 +129,10 @@ static cli_exit claim(table *self, file_use use, uint32_t frame) {
     for (; self->slots[slot].hash; slot = (slot + 1) % self->slot_count) {
         const file_use earlier = self->slots[slot];
         if (earlier.hash == use.hash) {
-            char earlier_path[PATH_MAX];
+            char earlier_path[CLI_PATH_BYTES];
             CLI_TRY(find_path(self, earlier, 0, earlier_path));
-            const identity other = identify(earlier_path, is_input(earlier) ? stdin : stdout);
+            identity other;
+            identify(earlier_path, is_input(earlier) ? stdin : stdout, &other);
             if (same_file(&file, &other)) {
                 return is_input(use) ? CLI_OK
                                      : refuse(self->settings->arguments.files, use, path, earlier, earlier_path);
@@ -198,7 +200,7 @@ cli_exit cli_settle_outputs(cli_render_settings *settings, uint32_t frame_count,
         use_count += settings->outputs.patterns[channel] ? job_count : 0;
     }
     table self = {settings, clock, 0, {settings->environment, settings->file_list, settings->camera_file}};
-    char colmap_paths[COLMAP_FILES][PATH_MAX];
+    char colmap_paths[COLMAP_FILES][CLI_PATH_BYTES];
     for (uint32_t i = 0; settings->camera_file && i < COLMAP_FILES; i++) {
         find_colmap_path(settings->camera_file, i, colmap_paths[i]);
         self.other_inputs[3 + i] = colmap_paths[i];

@@ -29,7 +29,6 @@ void cli_listen(cli_listener *listener, void *user) {
 }
 
 cli_transcript *cli_transcribe(cli_transcript *transcript) {
-    cli_os_use_utf8();
     cli_transcript *earlier = own_transcript;
     own_transcript = transcript;
     return earlier;
@@ -63,7 +62,7 @@ static void erase_progress(void) {
 }
 
 void cli_tell(bool is_warning, const char *format, ...) {
-    char line[2 * PATH_MAX] = WARNING;
+    char line[2 * CLI_PATH_BYTES] = WARNING;
     const size_t start = is_warning ? strlen(WARNING) : 0;
     va_list arguments;
     va_start(arguments, format);

@@ -7,7 +7,11 @@
 
 #include <jansson.h>
 
+#ifdef __clang__
 #define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else // to MinGW's GCC, plain printf is Microsoft's, which has no %zu
+#define CLI_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#endif
 
 typedef enum cli_exit {
     CLI_OK = 0,

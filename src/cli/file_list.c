@@ -1,5 +1,6 @@
 #include "file_list.h"
 
+#include "buffer.h"
 #include "text.h"
 
 #include <errno.h>
@@ -9,18 +10,6 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t"
-
-// Leaves a zero after the text.
-static bool read_all(FILE *file, char **text, size_t *size) {
-    FILE *copy = open_memstream(text, size);
-    bool copied = copy != NULL;
-    while (copied && !feof(file)) {
-        char block[BUFSIZ];
-        const size_t got = fread(block, 1, sizeof block, file);
-        copied = !ferror(file) && fwrite(block, 1, got, copy) == got;
-    }
-    return copy && fclose(copy) == 0 && copied;
-}
 
 // Takes off what editors, spreadsheets and file managers put around a path, unless a file has that very name.
 static char *path_in_line(char *line) {
@@ -70,21 +59,17 @@ static cli_exit split(cli_file_list *list, size_t size, cli_arguments *arguments
 }
 
 cli_exit cli_file_list_read(cli_file_list *list, const char *path, cli_arguments *arguments) {
-    const bool is_standard = strcmp(path, "-") == 0;
-    const char *name = is_standard ? "standard input" : path;
-    FILE *file = is_standard ? stdin : fopen(path, "re");
-    size_t size = 0;
-    const cli_exit status = file && read_all(file, &list->text, &size)
-                                ? CLI_OK
-                                : CLI_FAIL(CLI_FAILED, "%s: cannot read it: %s", name, strerror(errno));
-    if (file && !is_standard) {
-        (void)fclose(file);
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    cli_buffer content = {0};
+    const bool is_read = cli_buffer_read(&content, path, false);
+    list->text = content.text;
+    if (!is_read) {
+        return CLI_FAIL(CLI_FAILED, "%s: cannot read it: %s", name, strerror(errno));
     }
-    CLI_TRY(status);
     if (cli_starts_with(list->text, "\xff\xfe") || cli_starts_with(list->text, "\xfe\xff")) {
         return CLI_FAIL(CLI_FAILED, "%s: the list is in UTF-16; save it as UTF-8", name);
     }
-    CLI_TRY(split(list, size, arguments));
+    CLI_TRY(split(list, content.size, arguments));
     return arguments->file_count > 0 ? CLI_OK : CLI_FAIL(CLI_FAILED, "%s: the list names no file", name);
 }
 

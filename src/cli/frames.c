@@ -3,6 +3,7 @@
 #include "sequence.h"
 
 #include "field_flags.h"
+#include "interrupt.h"
 #include "picture.h"
 #include "render_flags.h"
 
@@ -246,7 +247,7 @@ static fr_status save_output(const pipeline *self, slot *from, cli_channel chann
         what.shots.shots += from->frame;
         what.shots.count = 1;
     }
-    char path[PATH_MAX];
+    char path[CLI_PATH_BYTES];
     (void)cli_output_path(&self->settings->outputs, channel, from->frame, path); // the job has checked them all
     return status == FR_OK ? cli_save_output(self->settings, &what, channel, path, &from->error) : status;
 }
@@ -431,7 +432,7 @@ static cli_exit run_pipeline(pipeline *self) {
 static cli_exit open_movie(pipeline *self) {
     const cli_render_settings *settings = self->settings;
     const char *pattern = settings->outputs.patterns[CLI_COLOR];
-    char path[PATH_MAX];
+    char path[CLI_PATH_BYTES];
     CLI_TRY(cli_output_path(&settings->outputs, CLI_COLOR, 0, path));
     if (cli_output_names_model(pattern)) {
         cli_make_folders(path);

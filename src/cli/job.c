@@ -66,7 +66,7 @@ static cli_exit check_outputs(void *user, uint32_t first, uint32_t end) {
         for (cli_channel channel = 0; is_written && channel < CLI_CHANNEL_COUNT; channel++) {
             if (cli_frame_has_output(outputs, channel, frame) &&
                 (frame == 0 || !cli_output_is_stream(outputs->patterns[channel]))) {
-                char path[PATH_MAX];
+                char path[CLI_PATH_BYTES];
                 CLI_TRY(cli_output_path(outputs, channel, frame, path));
                 CLI_TRY(check_replaceable(self, channel, path));
             }

@@ -12,14 +12,11 @@
 static cli_exit run_viewer(int argc, char **argv) {
     (void)argc;
     // Beside this program rather than on the PATH, where another version could be.
-    char path[PATH_MAX + sizeof VIEWER_NAME] = "";
-    char *slash = cli_os_own_path(path) ? strrchr(path, '/') : NULL;
-    if (!slash) {
+    char path[CLI_PATH_BYTES];
+    if (!cli_os_path_beside(VIEWER_NAME, path)) {
         return CLI_FAIL(CLI_FAILED, "view: cannot find this program's folder; run " VIEWER_NAME " itself");
     }
-    memcpy(slash + 1, VIEWER_NAME, sizeof VIEWER_NAME);
-    argv[0] = path;
-    cli_os_become(argv);
+    cli_os_become(path, argv);
     if (errno == ENOENT) {
         return CLI_FAIL(CLI_FAILED,
                         "view: %s is missing; it is built only if SDL2 and stb are installed "
@@ -82,7 +79,7 @@ static cli_exit run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    cli_os_start();
+    cli_os_start(&argc, &argv);
     const cli_exit status = run(argc, argv);
     return (int)(status == CLI_OK ? cli_flush_output() : status);
 }

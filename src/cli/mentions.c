@@ -74,7 +74,7 @@ cli_exit cli_mentions_spare(const cli_mentions *mentions, const char *flag, cons
 }
 
 static bool is_in_current_folder(const char *path) {
-    char folder[PATH_MAX];
+    char folder[CLI_PATH_BYTES];
     (void)snprintf(folder, sizeof folder, "%.*s.", (int)(cli_base_name(path) - path), path);
     return strcmp(key_of(cli_os_look_at(folder)).text, key_of(cli_os_look_at(".")).text) == 0;
 }

@@ -98,7 +98,9 @@ static int code_of(const cli_option *rows, size_t row) {
 
 static void describe_to_getopt(const cli_option *rows, struct option *names, char *letters) {
     // '-' keeps the arguments in order, and ':' tells a missing value from an unknown flag.
-    letters = stpcpy(letters, "-:h");
+    *letters++ = '-';
+    *letters++ = ':';
+    *letters++ = 'h';
     *names++ = (struct option){"help", no_argument, NULL, 'h'};
     for (size_t row = 0; rows[row].help; row++) {
         const cli_option *option = &rows[row];
@@ -108,9 +110,12 @@ static void describe_to_getopt(const cli_option *rows, struct option *names, cha
         }
         if (option->letter) {
             *letters++ = option->letter;
-            letters = stpcpy(letters, option->value_name ? ":" : "");
+        }
+        if (option->letter && option->value_name) {
+            *letters++ = ':';
         }
     }
+    *letters = '\0';
 }
 
 // getopt_long takes any prefix of a name, but a script that used one would break when a later flag shared it.

@@ -1,35 +1,40 @@
-// Everything that the programs ask of the operating system. A port rewrites os.c, and nothing here.
+// Everything that the programs ask of the operating system. A port is a file in cli/os.
 #ifndef FRUSTA_CLI_OS_H
 #define FRUSTA_CLI_OS_H
 
-#include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
+#define CLI_PATH_BYTES 4096
+
+#ifdef _WIN32
+#define CLI_SEPARATORS "/\\:" // what ends a folder's name
+#else
+#define CLI_SEPARATORS "/"
+#endif
+
 // ---- The process ----------------------------------------------------------------------------------------------------
 
-// Comes first in a program. A closed pipe or a file size limit is from then on a failed write.
-void cli_os_start(void);
-// Makes this thread's text UTF-8 whatever the environment says. Numbers keep their decimal point.
-void cli_os_use_utf8(void);
+// Comes first in a program. From then on its arguments and what it prints are in UTF-8, its streams pass bytes as they
+// are, and a closed pipe or a file size limit is a failed write.
+void cli_os_start(int *argc, char ***argv);
 
 double cli_seconds(void); // monotonic
 
 // Has the C library keep this much freed memory for each thread, and not give it back to the system.
 void cli_os_keep_freed_memory(int bytes);
 
-bool cli_os_own_path(char path[PATH_MAX]);
-// Runs the program at argv[0] in this one's place. It returns only on failure, with the cause in errno.
-void cli_os_become(char **argv);
+// Where a program of this name would be, if it were beside this one.
+bool cli_os_path_beside(const char *program, char path[CLI_PATH_BYTES]);
+// Runs a program in this one's place. `words` are this one's arguments, and the first takes the place of its name. It
+// returns only on failure, with the cause in errno.
+void cli_os_become(const char *path, char **words);
 
-// Puts off Ctrl-C and its like while there are temporary files, so that none is left behind. Until every thread has
-// released its hold, the first signal is only noted; a second one still ends the program at once. Make no file while
-// one is pending.
-void cli_interrupt_hold(void);
-bool cli_interrupt_pending(void);
-// The last release ends the program by the signal that was noted, if there was one.
-void cli_interrupt_release(void);
+// Has Ctrl-C and its like call `handler`, which may do only what a signal's handler may.
+void cli_os_catch_interrupts(void (*handler)(int number));
+// As if that interrupt had not been caught, on any thread.
+void cli_os_end_by(int number);
 
 // What the tasks of a run share.
 typedef enum cli_lock {
@@ -59,6 +64,14 @@ typedef struct cli_file_facts {
     uint64_t changed_nanoseconds; // which none can, and which a rename or a new attribute moves too
 } cli_file_facts;
 
+bool cli_os_is_absolute(const char *path); // so that no folder's path can go before it
+bool cli_os_is_null_device(const char *path);
+bool cli_os_is_standard_output(const char *path); // by a name other than "-"
+// Rewrites the path of what does not exist yet, so that all which would lead to one file are alike.
+void cli_os_fold_path(char path[CLI_PATH_BYTES]);
+
+FILE *cli_os_open(const char *path, bool for_writing); // as fopen does
+
 cli_file_facts cli_os_look_at(const char *path);
 cli_file_facts cli_os_look_at_open(FILE *file);
 bool cli_os_is_link(const char *path);
@@ -71,6 +84,6 @@ uint64_t cli_os_tag_of(const char *path);
 void cli_os_set_tag(const char *path, uint64_t tag);
 void cli_os_append(const char *path, const char *text); // in one write, to a regular file, and through no link
 void cli_os_make_folder(const char *path);
-void cli_os_cut(FILE *file, long size);
+void cli_os_cut(FILE *file, uint64_t size);
 
 #endif

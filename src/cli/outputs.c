@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define NULL_DEVICE "/dev/null"
 #define ONE_OF(file) (1U << (file))
 #define ID_FILES (ONE_OF(FR_IMAGE_FILE_NPY) | ONE_OF(FR_IMAGE_FILE_PNG) | ONE_OF(FR_IMAGE_FILE_RAW))
 #define FLOAT_FILES (ID_FILES | ONE_OF(FR_IMAGE_FILE_EXR))
@@ -63,11 +62,11 @@ bool cli_has_outputs(const cli_outputs *outputs) {
 // ---- Paths ----------------------------------------------------------------------------------------------------------
 
 bool cli_output_is_standard(const char *pattern) {
-    return strcmp(pattern, "-") == 0 || strcmp(pattern, "/dev/stdout") == 0;
+    return strcmp(pattern, "-") == 0 || cli_os_is_standard_output(pattern);
 }
 
 bool cli_output_is_stream(const char *pattern) {
-    return cli_output_is_standard(pattern) || strcmp(pattern, NULL_DEVICE) == 0;
+    return cli_output_is_standard(pattern) || cli_os_is_null_device(pattern);
 }
 
 bool cli_output_names_model(const char *pattern) {
@@ -97,12 +96,12 @@ static const char *name_of_model(const char *path, int *length) {
 static int put_path_of_model(const char *path, char *out, int room) {
     int length = 0;
     for (const char *step = path; *step && length < room;) {
-        const int size = (int)strcspn(step, "/");
+        const int size = (int)strcspn(step, CLI_SEPARATORS);
         if (size > 1 || (size == 1 && *step != '.')) {
             const bool climbs = size == 2 && cli_starts_with(step, "..");
             length += snprintf(out + length, room - length, "%s%.*s", length ? "/" : "", size, climbs ? "__" : step);
         }
-        step += size + (step[size] == '/');
+        step += size + (step[size] != '\0');
     }
     return length;
 }
@@ -114,12 +113,12 @@ static bool take_mark(const char **text, const char *mark) {
 }
 
 // One pass over the pattern, so that a mark in a model's name stays text.
-cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32_t frame, char path[PATH_MAX]) {
+cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32_t frame, char path[CLI_PATH_BYTES]) {
     const char *pattern = outputs->patterns[channel];
     const char *model = strcmp(outputs->model, "-") == 0 ? "stdin" : outputs->model;
     int name_length = 0;
     const char *name = name_of_model(model, &name_length);
-    const int room = PATH_MAX - (int)strlen("./");
+    const int room = CLI_PATH_BYTES - (int)strlen("./");
     int length = 0;
     for (const char *rest = pattern; *rest && length < room;) {
         if (take_mark(&rest, CLI_FRAME_MARK)) {
@@ -139,7 +138,7 @@ cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32
     }
     path[length] = '\0';
     // After an empty name the path would begin at the root; and a name of "-" would be standard output.
-    if (*pattern == '{' && (*path == '/' || strcmp(path, "-") == 0)) {
+    if (*pattern == '{' && (strspn(path, CLI_SEPARATORS) > 0 || strcmp(path, "-") == 0)) {
         memmove(path + 2, path, length + 1);
         path[0] = '.';
         path[1] = '/';
@@ -167,8 +166,8 @@ static cli_exit check_pattern(cli_channel channel, const char *pattern, uint32_t
 }
 
 void cli_make_folders(const char *path) {
-    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        char folder[PATH_MAX];
+    for (const char *slash = path; *slash && (slash = strpbrk(slash + 1, CLI_SEPARATORS));) {
+        char folder[CLI_PATH_BYTES];
         (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
         if (cli_os_look_at(folder).kind == CLI_NO_FILE) {
             cli_os_make_folder(folder);

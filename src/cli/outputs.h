@@ -44,7 +44,7 @@ extern const cli_word cli_file_formats[];
 // Chooses the default path and each format, and refuses a path that lacks a mark. A job is one scene's frames.
 cli_exit cli_outputs_settle(cli_outputs *outputs, uint32_t job_count, uint32_t frame_count);
 
-cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32_t frame, char path[PATH_MAX]);
+cli_exit cli_output_path(const cli_outputs *outputs, cli_channel channel, uint32_t frame, char path[CLI_PATH_BYTES]);
 const char *cli_output_flag(cli_channel channel);
 fr_format cli_output_pixel_format(const cli_outputs *outputs, cli_channel channel);
 

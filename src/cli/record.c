@@ -3,6 +3,7 @@
 #include "digest.h"
 #include "models.h"
 #include "render_flags.h"
+#include "text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -44,15 +45,12 @@ cli_recipe cli_recipe_for(const cli_record *record, const cli_arguments *models)
 // ---- The file -------------------------------------------------------------------------------------------------------
 
 // In the first output's folder, as far as that is the same for every model and frame.
-static void place_record(const cli_outputs *outputs, char path[PATH_MAX]) {
+static void place_record(const cli_outputs *outputs, char path[CLI_PATH_BYTES]) {
     for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT && !*path; channel++) {
         const char *pattern = outputs->patterns[channel];
         if (pattern && !cli_output_is_stream(pattern)) {
-            int length = (int)strcspn(pattern, "{");
-            while (length > 0 && pattern[length - 1] != '/') {
-                length--;
-            }
-            (void)snprintf(path, PATH_MAX, "%.*s" RECORD_NAME, length, pattern);
+            const int length = (int)cli_folder_length(pattern, strcspn(pattern, "{"));
+            (void)snprintf(path, CLI_PATH_BYTES, "%.*s" RECORD_NAME, length, pattern);
         }
     }
 }
@@ -65,7 +63,7 @@ static int compare_stamps(const void *a, const void *b) {
 static cli_exit read_stamps(cli_record *record) {
     const cli_file_facts facts = cli_os_look_at(record->path);
     const size_t most = facts.kind == CLI_REGULAR_FILE ? facts.size / LINE_BYTES : 0;
-    FILE *file = most ? fopen(record->path, "re") : NULL;
+    FILE *file = most ? cli_os_open(record->path, false) : NULL;
     if (!file) {
         return CLI_OK;
     }
@@ -97,7 +95,7 @@ void cli_record_close(cli_record *record) {
 // ---- Stamps ---------------------------------------------------------------------------------------------------------
 
 typedef struct output {
-    char path[PATH_MAX];
+    char path[CLI_PATH_BYTES];
     cli_file_facts facts;
 } output;
 

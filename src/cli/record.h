@@ -11,9 +11,9 @@
 
 // Once it is open, any thread may use it.
 typedef struct cli_record {
-    uint64_t command;    // the part of a recipe that all jobs share
-    char path[PATH_MAX]; // empty without --skip-existing
-    uint64_t *stamps;    // that it held at the start, in order
+    uint64_t command;          // the part of a recipe that all jobs share
+    char path[CLI_PATH_BYTES]; // empty without --skip-existing
+    uint64_t *stamps;          // that it held at the start, in order
     size_t count;
 } cli_record;
 

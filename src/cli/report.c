@@ -15,7 +15,7 @@ static json_t *list_outputs(const cli_outcome *outcome) {
     for (uint32_t frame = 0; frame < outcome->frames_in_place; frame++) {
         for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
             const char *pattern = outcome->outputs.patterns[channel];
-            char path[PATH_MAX];
+            char path[CLI_PATH_BYTES];
             if (pattern && (frame == 0 || strstr(pattern, CLI_FRAME_MARK)) &&
                 cli_output_path(&outcome->outputs, channel, frame, path) == CLI_OK) {
                 (void)json_array_append_new(paths, cli_json_text(path));
@@ -67,14 +67,14 @@ static cli_exit write_line(const cli_report *report, const json_t *value) {
     const cli_exit status = fwrite(text, 1, length, report->file) == length ? CLI_OK : fail_to_write(report);
     free(text);
     if (status != CLI_OK && report->file != stdout && start >= 0) {
-        cli_os_cut(report->file, start);
+        cli_os_cut(report->file, (uint64_t)start);
     }
     return status;
 }
 
 static cli_exit open_file(cli_report *report, const char *path) {
     const bool is_standard = cli_output_is_standard(path);
-    report->file = is_standard ? stdout : fopen(path, "we");
+    report->file = is_standard ? stdout : cli_os_open(path, true);
     report->name = is_standard ? "standard output" : path;
     if (!report->file) {
         return fail_to_write(report);
@@ -89,7 +89,7 @@ static bool holds_something_else(const char *path) {
         return false;
     }
     char start[sizeof LINE_START] = "";
-    FILE *file = fopen(path, "re");
+    FILE *file = cli_os_open(path, false);
     if (file) {
         (void)!fread(start, 1, strlen(LINE_START), file);
         (void)fclose(file);

@@ -18,6 +18,8 @@ json_t *cli_json_appended(json_t *array, json_t *item);
 json_t *cli_json_updated(json_t *object, json_t *members);
 
 bool cli_starts_with(const char *text, const char *start);
+// Of the folder that the first `length` bytes of a path lead to a name in, with its last slash.
+size_t cli_folder_length(const char *path, size_t length);
 // What follows the last slash, if there is one.
 const char *cli_base_name(const char *path);
 

@@ -1,7 +1,7 @@
 # Programs that each read some formats with a large library, and give libfrusta-io a GLB. They lie beside `frusta`.
 include(CheckLanguage)
 check_language(CXX)
-if(NOT TARGET frusta-io OR NOT FRUSTA_USE_CONVERTERS OR NOT CMAKE_CXX_COMPILER)
+if(NOT TARGET frusta-io OR NOT FRUSTA_OS STREQUAL linux OR NOT FRUSTA_USE_CONVERTERS OR NOT CMAKE_CXX_COMPILER)
     return()
 endif()
 enable_language(CXX)

@@ -92,7 +92,7 @@ static fr_status empty_group(fr_save_group *group, fr_status status, fr_error *e
         const staged_file file = group->waiting.items[i];
         status = status == FR_OK ? commit(file, error) : status;
         if (status != FR_OK) {
-            (void)remove(file.temporary_path);
+            fr_os_remove(file.temporary_path);
         }
         fr_free(group->context, file.temporary_path);
         fr_free(group->context, file.path);
@@ -175,7 +175,7 @@ static fr_status close_temporary(fr_pending_file *self, fr_status status, fr_err
         status = self->group ? keep_waiting(self->group, staged, error) : commit(staged, error);
     }
     if (status != FR_OK && is_named) {
-        (void)remove(staged.temporary_path);
+        fr_os_remove(staged.temporary_path);
     }
     return status;
 }

@@ -28,7 +28,7 @@ fr_status fr_output_file_write(fr_output_file *file, const void *bytes, size_t s
 // Of a temporary file, so that its start can be written again.
 fr_status fr_output_file_rewind(fr_output_file *file, fr_error *error);
 
-#define FR_TEMPORARY_PATH_BYTES (PATH_MAX + 64) // a folder, ".frusta-", two numbers and ".tmp"
+#define FR_TEMPORARY_PATH_BYTES (FR_PATH_BYTES + 64) // a folder, ".frusta-", two numbers and ".tmp"
 
 // A file that is being written, and has not yet taken its place.
 typedef struct fr_pending_file {

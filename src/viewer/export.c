@@ -1,5 +1,6 @@
 #include "export.h"
 
+#include "cli/buffer.h"
 #include "cli/collisions.h"
 #include "cli/render_flags.h"
 #include "cli/text.h"
@@ -27,7 +28,7 @@ cli_exit export_check_outputs(const cli_render_settings *settings) {
 
 // A name that the user did not choose must not replace a file.
 static cli_exit skip_taken_numbers(stage *set, const cli_outputs *outputs) {
-    for (char path[PATH_MAX];; set->saved_count++) {
+    for (char path[CLI_PATH_BYTES];; set->saved_count++) {
         CLI_TRY(cli_output_path(outputs, CLI_COLOR, set->saved_count, path));
         if (cli_os_look_at(path).kind == CLI_NO_FILE && !cli_os_is_link(path)) {
             return CLI_OK;
@@ -43,7 +44,7 @@ static cli_exit spare_mentions(stage *set, const cli_outputs *outputs) {
     }
     for (cli_channel channel = 0; channel < CLI_CHANNEL_COUNT; channel++) {
         if (outputs->patterns[channel]) {
-            char path[PATH_MAX];
+            char path[CLI_PATH_BYTES];
             CLI_TRY(cli_output_path(outputs, channel, set->saved_count, path));
             CLI_TRY(cli_mentions_spare(&set->models.mentions, cli_output_flag(channel), path));
         }
@@ -65,7 +66,7 @@ static cli_exit save_images(stage *set, cli_images *images, fr_save_group **grou
     }
     CLI_TRY(CLI_CALL(fr_save_group_create, context, group));
     const cli_frame_files what = {&set->models, *group, images, {&shot, 1, desc.up}};
-    char path[PATH_MAX] = "";
+    char path[CLI_PATH_BYTES] = "";
     for (cli_channel channel = CLI_CHANNEL_COUNT; channel-- > 0;) { // the picture last, for the notice to name
         if (settings.outputs.patterns[channel]) {
             CLI_TRY(cli_output_path(&settings.outputs, channel, set->saved_count, path));
@@ -104,49 +105,49 @@ static numeral spelled(double value) {
     return result;
 }
 
-static void put_vector(FILE *out, const char *flag, fr_dvec3 v) {
-    (void)fprintf(out, " --%s %s,%s,%s", flag, spelled(v.x).text, spelled(v.y).text, spelled(v.z).text);
+static void put_vector(cli_buffer *out, const char *flag, fr_dvec3 v) {
+    cli_buffer_print(out, " --%s %s,%s,%s", flag, spelled(v.x).text, spelled(v.y).text, spelled(v.z).text);
 }
 
-static void put_number_unless_zero(FILE *out, const char *flag, double value) {
+static void put_number_unless_zero(cli_buffer *out, const char *flag, double value) {
     if (value != 0) {
-        (void)fprintf(out, " --%s %s", flag, spelled(value).text);
+        cli_buffer_print(out, " --%s %s", flag, spelled(value).text);
     }
 }
 
 // So that a shell reads the same bytes back, and a terminal meets no control character.
-static void put_quoted(FILE *out, const char *word) {
+static void put_quoted(cli_buffer *out, const char *word) {
     if (word[strspn(word, PLAIN_IN_A_SHELL)] == '\0') {
-        (void)fputs(word, out);
+        cli_buffer_print(out, "%s", word);
         return;
     }
     char *harmless = cli_text(word, CLI_FOR_TERMINAL);
     if (harmless && strcmp(harmless, word) == 0 && !strchr(word, '\'')) {
-        (void)fprintf(out, "'%s'", word);
+        cli_buffer_print(out, "'%s'", word);
     } else {
-        (void)fputs("$'", out);
+        cli_buffer_print(out, "$'");
         for (; *word; word++) {
-            (void)fprintf(out, strchr(PLAIN_IN_A_SHELL " ", *word) ? "%c" : "\\%03o", (unsigned char)*word);
+            cli_buffer_print(out, strchr(PLAIN_IN_A_SHELL " ", *word) ? "%c" : "\\%03o", (unsigned char)*word);
         }
-        (void)fputc('\'', out);
+        cli_buffer_print(out, "'");
     }
     free(harmless);
 }
 
 static void put_flag(void *out, const char *name, const char *value) {
-    (void)fprintf(out, " --%s%s", name, value ? " " : "");
+    cli_buffer_print(out, " --%s%s", name, value ? " " : "");
     put_quoted(out, value ? value : "");
 }
 
-static void put_command(FILE *out, const stage *set) {
-    (void)fputs("frusta render", out);
+static void put_command(cli_buffer *out, const stage *set) {
+    cli_buffer_print(out, "frusta render");
     for (uint32_t i = 0; i < set->files.count; i++) {
         const char *path = set->files.paths[i];
-        (void)fputs(path[0] == '-' && path[1] ? " ./" : " ", out); // or it would be read as a flag
+        cli_buffer_print(out, path[0] == '-' && path[1] ? " ./" : " "); // or it would be read as a flag
         put_quoted(out, path);
     }
     const fr_camera camera = rig_camera(&set->rig);
-    (void)fprintf(out, " --size %ux%u", set->settings.size.width, set->settings.size.height);
+    cli_buffer_print(out, " --size %ux%u", set->settings.size.width, set->settings.size.height);
     put_vector(out, "eye", camera.eye);
     put_vector(out, "target", camera.target);
     put_vector(out, "up", camera.up);
@@ -160,8 +161,8 @@ static void put_command(FILE *out, const stage *set) {
     put_number_unless_zero(out, "near", camera.near_distance);
     put_number_unless_zero(out, "far", camera.far_distance);
     if (set->player.animation != FR_REST_POSE) {
-        (void)fprintf(out, " --animation %u --time %s", set->player.animation,
-                      spelled(player_seconds(&set->player)).text);
+        cli_buffer_print(out, " --animation %u --time %s", set->player.animation,
+                         spelled(player_seconds(&set->player)).text);
     }
     cli_render_settings_visit(&set->settings, true, put_flag, out);
 }
@@ -172,20 +173,16 @@ static void print_line(const char *line) {
 }
 
 void export_command(stage *set) {
-    char *command = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&command, &length);
-    if (out) {
-        put_command(out, set);
-    }
-    if (out && fclose(out) == 0) {
-        print_line(command);
-        SDL_SetClipboardText(command);
+    cli_buffer command = {0};
+    put_command(&command, set);
+    if (!command.has_failed) {
+        print_line(command.text);
+        SDL_SetClipboardText(command.text);
         overlay_write(&set->overlay, LINE_NOTICE, "Printed and copied the command for this view");
     } else {
         cli_say("out of memory");
     }
-    free(command);
+    free(command.text);
 }
 
 void export_pick(stage *set, surface_point picked) {

@@ -167,7 +167,7 @@ static cli_exit show(stage *set) {
 }
 
 int main(int argc, char **argv) {
-    cli_os_start();
+    cli_os_start(&argc, &argv);
     static char command_name[] = "view"; // as messages about usage call it
     argv[0] = command_name;
     stage set = {0};

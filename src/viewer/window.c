@@ -22,11 +22,12 @@ static bool driver_is(const char *name) {
 cli_exit window_connect(void) {
     const bool x11 = is_set("DISPLAY");
     const bool wayland = is_set("WAYLAND_DISPLAY");
-    if (!x11 && !wayland && !is_set("SDL_VIDEODRIVER")) {
+    const bool needs_server = strcmp(SDL_GetPlatform(), "Linux") == 0;
+    if (needs_server && !x11 && !wayland && !is_set("SDL_VIDEODRIVER")) {
         return CLI_FAIL(CLI_FAILED, "view: no display, as DISPLAY and WAYLAND_DISPLAY are not set; " ADVICE);
     }
     // Left to itself, SDL goes on to take over the console, or to draw where no one can see.
-    if (x11 != wayland) {
+    if (needs_server && x11 != wayland) {
         SDL_SetHint("SDL_VIDEODRIVER", x11 ? "x11" : "wayland");
     }
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");

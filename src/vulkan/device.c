@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define LOADER "libvulkan.so.1"
 #define DEPTH_CLIP VK_EXT_DEPTH_CLIP_ENABLE_EXTENSION_NAME
 #define MAX_QUEUE_FAMILIES 32
 
@@ -49,7 +48,7 @@ bool fr_vk_wait_idle(fr_vk_device *device) {
 
 static bool open_instance(fr_vk_device *device) {
     const char *cause = NULL;
-    device->loader = fr_os_library_open(LOADER, &cause);
+    device->loader = fr_os_library_open(fr_os_vulkan_loader, &cause);
     if (!device->loader) {
         return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, "there is no Vulkan loader: %s", cause);
     }
@@ -57,7 +56,7 @@ static bool open_instance(fr_vk_device *device) {
         (PFN_vkGetInstanceProcAddr)fr_os_library_function(device->loader, "vkGetInstanceProcAddr");
     // Vulkan 1.0 had no such function.
     if (!find || !find(NULL, "vkEnumerateInstanceVersion")) {
-        return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, LOADER " is not a loader for Vulkan 1.3");
+        return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, "%s is not a loader for Vulkan 1.3", fr_os_vulkan_loader);
     }
     const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Frusta",
                                            .apiVersion = VK_API_VERSION_1_3};
@@ -249,7 +248,7 @@ static bool create_device(fr_vk_device *device, VkPhysicalDevice physical) {
 #undef FIND
     // The newest of them.
     if (!device->vk.CmdSetCullMode) {
-        return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, LOADER " is not a loader for Vulkan 1.3");
+        return FR_VK_FAIL(device, FR_ERROR_UNSUPPORTED, "%s is not a loader for Vulkan 1.3", fr_os_vulkan_loader);
     }
     device->vk.GetDeviceQueue(handle, device->queue_family, 0, &device->queue);
     return true;

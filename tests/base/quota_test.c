@@ -1,5 +1,5 @@
 // Reading the quotas of CPUs and memory from control groups that the test lays out in a folder.
-#include "base/os.h"
+#include "base/os/linux/cgroups.h"
 #include "support/test.h"
 
 #include <ftw.h>
@@ -13,7 +13,7 @@ typedef struct file {
 } file;
 
 static void write_file(const char *root, file contents) {
-    char path[PATH_MAX];
+    char path[FR_PATH_BYTES];
     assert_in_range(snprintf(path, sizeof path, "%s/%s", root, contents.path), 1, sizeof path - 1);
     for (char *slash = strchr(path + strlen(root) + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';

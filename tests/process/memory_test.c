@@ -103,7 +103,7 @@ static holdings measure(void) {
     holdings held = {.heap_kib = (heap.uordblks + heap.hblkhd) / 1024};
     fr_os_list_folder("/proc/self/fd", count_entry, &held.open_files);
     FILE *file = fopen("/proc/self/smaps", "r");
-    for (char line[PATH_MAX]; file && fgets(line, sizeof line, file);) {
+    for (char line[FR_PATH_BYTES]; file && fgets(line, sizeof line, file);) {
         if (strncmp(line, "Rss:", 4) == 0) {
             held.resident_kib += strtoul(line + 4, NULL, 10);
             held.mappings++;

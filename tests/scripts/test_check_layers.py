@@ -11,8 +11,8 @@ LAWFUL_TREE = {
     "include/frusta/math.h": '#include "frusta/base.h"',
     "include/frusta/render.h": '#include "frusta/math.h"',
     "src/base/memory.h": '#include "frusta/base.h"',
-    "src/base/os.c": "#include <unistd.h>",
-    "src/cli/os.c": "#include <sys/stat.h>",
+    "src/base/os/linux/files.h": "#include <unistd.h>",
+    "src/cli/os/linux.c": '#include <sys/stat.h>\n#include "base/os/linux/files.h"',
     "src/raster/draw.h": '#include "base/memory.h"',
     "src/scene/scene.h": '#include "frusta/math.h"',
     "src/cpu/shade.h": '#include "raster/draw.h"',
@@ -75,7 +75,7 @@ def test_a_forbidden_include_is_named(tmp_path, file, header, reason):
 def test_the_operating_system_stays_in_its_files(tmp_path, file, header):
     result = check(tmp_path, LAWFUL_TREE | {file: f"#include {header}"})
     assert result.returncode == 1
-    assert result.stderr.startswith(f"{file}:2: includes {header[1:-1]}, but system calls belong in src/base/os.c")
+    assert result.stderr.startswith(f"{file}:2: includes {header[1:-1]}, but system calls belong in src/base/os/")
 
 
 def test_a_hidden_layer_is_found_through_another_header(tmp_path):

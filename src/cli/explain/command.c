@@ -2,6 +2,7 @@
 #include "../commands.h"
 
 #include "../field_flags.h"
+#include "../interrupt.h"
 #include "../lettering.h"
 #include "draw_file.h"
 #include "frusta/io.h"

@@ -306,10 +306,10 @@ static cli_exit read_indices(cli_draw *draw, const json_t *list) {
 }
 
 static cli_exit read_mesh(cli_draw *draw, const char *name) {
-    const int folder_length = name[0] == '/' ? 0 : (int)(cli_base_name(draw->path) - draw->path);
-    char path[PATH_MAX];
+    const int folder_length = cli_os_is_absolute(name) ? 0 : (int)(cli_base_name(draw->path) - draw->path);
+    char path[CLI_PATH_BYTES];
     if (snprintf(path, sizeof path, "%.*s%s", folder_length, draw->path, name) >= (int)sizeof path) {
-        return REFUSE(draw, "mesh: the path is longer than %d bytes", PATH_MAX - 1);
+        return REFUSE(draw, "mesh: the path is longer than %d bytes", CLI_PATH_BYTES - 1);
     }
     if (cli_is_read_once(path)) { // which may never end
         return REFUSE(draw, "mesh: %s is not a regular file", path);

@@ -1,5 +1,7 @@
 #include "json_text.h"
 
+#include "../buffer.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -24,54 +26,46 @@ static size_t token_length(const char *text) {
     return length ? length : 1;
 }
 
-static void quote_non_finite(const char *text, FILE *out) {
+static void quote_non_finite(const char *text, cli_buffer *out) {
     while (*text) {
         const size_t length = token_length(text);
         char *end = NULL;
         const bool quoted = !isspace((unsigned char)*text) && !isfinite(strtod(text, &end)) && end == text + length;
-        (void)fprintf(out, quoted ? "\"%.*s\"" : "%.*s", (int)length, text);
+        cli_buffer_add(out, "\"", quoted);
+        cli_buffer_add(out, text, length);
+        cli_buffer_add(out, "\"", quoted);
         text += length;
     }
 }
 
 static cli_exit parse(const char *path, const char *text, json_t **root) {
-    char *mended = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&mended, &size);
-    if (out) {
-        quote_non_finite(text + (strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0), out);
-    }
-    if (!out || fclose(out) != 0) {
-        free(mended);
+    cli_buffer mended = {0};
+    quote_non_finite(text + (strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0), &mended);
+    if (mended.has_failed) {
+        free(mended.text);
         return CLI_OUT_OF_MEMORY;
     }
     json_error_t error;
-    *root = json_loadb(mended, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY, &error);
-    free(mended);
+    *root = json_loads(mended.text ? mended.text : "",
+                       JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY, &error);
+    free(mended.text);
     return *root ? CLI_OK : CLI_FAIL(CLI_FAILED, "%s: line %d: not JSON: %s", path, error.line, error.text);
 }
 
 cli_exit cli_json_load(const char *path, json_t **root) {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    if (!file) {
-        return CLI_FAIL(CLI_FAILED, "%s: %s", path, strerror(errno));
-    }
-    char *text = NULL;
-    size_t capacity = 0;
-    const ssize_t length = getdelim(&text, &capacity, '\0', file);
+    cli_buffer content = {0};
     cli_exit status;
-    if (length < 0) {
-        status = CLI_FAIL(CLI_FAILED, "%s: %s", path, feof(file) ? "the file is empty" : strerror(errno));
-    } else if (text[length - 1] == '\0') {
-        status = CLI_FAIL(CLI_FAILED, "%s: not JSON in UTF-8: byte %zd is zero, as in UTF-16 or a binary file", path,
-                          length - 1);
+    if (!cli_buffer_read(&content, path, true)) {
+        status = CLI_FAIL(CLI_FAILED, "%s: %s", path, strerror(errno));
+    } else if (content.size == 0) {
+        status = CLI_FAIL(CLI_FAILED, "%s: the file is empty", path);
+    } else if (strlen(content.text) < content.size) {
+        status = CLI_FAIL(CLI_FAILED, "%s: not JSON in UTF-8: byte %zu is zero, as in UTF-16 or a binary file", path,
+                          strlen(content.text));
     } else {
-        status = parse(path, text, root);
+        status = parse(path, content.text, root);
     }
-    free(text);
-    if (file != stdin) {
-        (void)fclose(file);
-    }
+    free(content.text);
     return status;
 }
 

@@ -11,13 +11,13 @@
 
 // ---- Forms ----------------------------------------------------------------------------------------------------------
 
-static bool join(fr_colmap_model model, const char *stem, char path[PATH_MAX]) {
-    return snprintf(path, PATH_MAX, "%.*s%s%s", (int)fr_span_size(model.folder), model.folder.begin, stem,
-                    model.extension) < PATH_MAX;
+static bool join(fr_colmap_model model, const char *stem, char path[FR_PATH_BYTES]) {
+    return snprintf(path, FR_PATH_BYTES, "%.*s%s%s", (int)fr_span_size(model.folder), model.folder.begin, stem,
+                    model.extension) < FR_PATH_BYTES;
 }
 
 bool fr_colmap_has_file(fr_colmap_model model, const char *stem) {
-    char path[PATH_MAX];
+    char path[FR_PATH_BYTES];
     return join(model, stem, path) && fr_os_kind_at(path) != FR_OS_NOTHING;
 }
 

@@ -20,7 +20,7 @@ fr_colmap_model fr_colmap_model_in(fr_span folder);
 bool fr_colmap_has_file(fr_colmap_model model, const char *stem);
 
 typedef struct fr_colmap_file {
-    char path[PATH_MAX];
+    char path[FR_PATH_BYTES];
     fr_input_file input;
     bool is_binary;
     const char *at, *end;

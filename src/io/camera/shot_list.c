@@ -67,8 +67,8 @@ static fr_status read_file(fr_shot_reader *reader, const char *path, const fr_in
 
 static fr_status read_path(fr_shot_reader *reader, const char *path, fr_error *error) {
     if (strcmp(path, "-") != 0 && fr_os_kind_at(path) == FR_OS_FOLDER) {
-        char folder[PATH_MAX + 1];
-        (void)snprintf(folder, sizeof folder, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
+        char folder[FR_PATH_BYTES + 1];
+        (void)snprintf(folder, sizeof folder, "%s%s", path, *fr_folder_of(path).end ? "/" : "");
         return fr_read_colmap(reader, fr_colmap_model_in(fr_span_of(folder)), error);
     }
     fr_input_file file;

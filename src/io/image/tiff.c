@@ -66,8 +66,8 @@ static toff_t size_of(thandle_t user) {
 }
 
 // Warnings have no `user`.
-__attribute__((format(printf, 4, 0))) static int hear(TIFF *tiff, void *user, const char *module, const char *format,
-                                                      va_list arguments) {
+__attribute__((format(FR_PRINTF_STYLE, 4, 0))) static int hear(TIFF *tiff, void *user, const char *module,
+                                                               const char *format, va_list arguments) {
     (void)tiff, (void)module;
     reader *self = user;
     if (self && !*self->cause) {

@@ -2,7 +2,6 @@
 
 #include "io/source/fold.h"
 
-#include <iconv.h>
 #include <stdio.h>
 
 // Listing a member takes memory for its name, its keys and its record. A ZIP in a ZIP can list very many very cheaply.
@@ -88,31 +87,26 @@ static bool has_legacy_name(fr_zip_member member) {
     return strcmp(member.name, member.raw_name) != 0;
 }
 
-static fr_status add_aliases_in(fr_archive *self, const fr_zip *zip, const char *code_page, fr_error *error) {
-    iconv_t converter = iconv_open("UTF-8", code_page);
-    if ((intptr_t)converter == -1) {
+static fr_status add_aliases_in(fr_archive *self, const fr_zip *zip, uint32_t code_page, fr_error *error) {
+    fr_os_code_page *page = fr_os_code_page_open(code_page);
+    if (!page) {
         return FR_OK;
     }
     fr_status status = FR_OK;
     for (uint32_t i = 0; i < fr_zip_count(zip) && status == FR_OK; i++) {
         const fr_zip_member member = fr_zip_member_at(zip, i);
         fr_path alias;
-        char *from = (char *)member.raw_name;
-        char *to = alias.text;
-        size_t left = strlen(from);
-        size_t room = sizeof alias.text - 1;
-        if (has_legacy_name(member) && iconv(converter, &from, &left, &to, &room) == 0) {
-            *to = '\0';
+        if (has_legacy_name(member) && fr_os_code_page_decode(page, member.raw_name, alias.text)) {
             status = add_member(self, i, alias.text, true, error);
         }
     }
-    (void)iconv_close(converter);
+    fr_os_code_page_close(page);
     return status;
 }
 
 // Windows stores names in its own code page and does not say which, while the model may have them in that or in UTF-8.
 static fr_status add_members(fr_archive *self, const fr_zip *zip, fr_error *error) {
-    static const char *const code_pages[] = {"CP850", "CP852", "CP866", "CP932", "CP936", "CP949", "CP950"};
+    static const uint32_t code_pages[] = {850, 852, 866, 932, 936, 949, 950};
     bool has_legacy_names = false;
     for (uint32_t i = 0; i < fr_zip_count(zip); i++) {
         const fr_zip_member member = fr_zip_member_at(zip, i);
@@ -185,7 +179,7 @@ static uint32_t choose_namesake(const fr_archive *self, fr_confinement *steps, c
             return FR_NO_INDEX;
         }
         const size_t score =
-            fr_count_last_steps_alike(fr_span_of(path), name) * PATH_MAX + count_folders_in_common(path, referrer);
+            fr_count_last_steps_alike(fr_span_of(path), name) * FR_PATH_BYTES + count_folders_in_common(path, referrer);
         best = score >= best_score ? i : best;
         best_score = FR_MAX(score, best_score);
     }

@@ -36,7 +36,7 @@ fr_status fr_confinement_settle(fr_confinement *self, bool is_on_disk, fr_error 
 // The rest of a resolved path, or NULL if it is outside.
 static char *below_root(const fr_confinement *self, fr_path *resolved) {
     const char *root = self->root.text;
-    const size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    const size_t length = strlen(root) - (*root && !*fr_folder_of(root).end); // a drive's root ends in a slash
     char *rest = resolved->text + length;
     const bool is_below = *root && strncmp(resolved->text, root, length) == 0 && (*rest == '/' || *rest == '\0');
     return is_below ? rest + (*rest == '/') : NULL;
@@ -64,11 +64,13 @@ static bool resolve_what_exists(fr_confinement *self, fr_path path, fr_path *res
         if (!count_looks(self, strlen(path.text), LOOKS_TO_RESOLVE) || fr_os_is_link(path.text)) {
             return false;
         }
-        char *slash = strrchr(path.text, '/');
-        if (!slash || slash == path.text) {
-            return fr_os_resolve(slash ? "/" : ".", resolved->text);
+        const size_t folder = fr_span_size(fr_folder_of(path.text));
+        const size_t root = fr_os_root_length(path.text);
+        if (folder <= root) {
+            (void)snprintf(path.text + root, sizeof path.text - root, ".");
+            return fr_os_resolve(path.text, resolved->text);
         }
-        *slash = '\0';
+        path.text[folder - 1] = '\0';
     }
     return true;
 }
@@ -94,8 +96,15 @@ static bool turns_back_only_inside(fr_confinement *self, const fr_path *path) {
     return true;
 }
 
+// On Windows "/" resolves to one drive's root, but stands for them all.
 static bool allows_any(const fr_confinement *self) {
-    return self->folder && strcmp(self->root.text, "/") == 0;
+    return self->folder && (strcmp(self->folder, "/") == 0 || strcmp(self->root.text, "/") == 0);
+}
+
+bool fr_confinement_may_look(fr_confinement *self, const char *path) {
+    const bool may_look = allows_any(self) || !fr_os_needs_other_host(path, self->root.text);
+    self->led_outside |= !may_look;
+    return may_look;
 }
 
 static bool is_allowed(fr_confinement *self, const fr_path *path) {

@@ -2,12 +2,11 @@
 #ifndef FRUSTA_IO_SOURCE_CONFINEMENT_H
 #define FRUSTA_IO_SOURCE_CONFINEMENT_H
 
+#include "base/os.h"
 #include "io/input_file.h"
 
-#include <limits.h>
-
 typedef struct fr_path {
-    char text[PATH_MAX];
+    char text[FR_PATH_BYTES];
 } fr_path;
 
 typedef struct fr_confinement {
@@ -27,6 +26,8 @@ fr_status fr_confinement_settle(fr_confinement *self, bool is_on_disk, fr_error 
 bool fr_confinement_step(fr_confinement *self, size_t path_length);
 bool fr_confinement_is_exhausted(const fr_confinement *self);
 
+// Whether an absolute path that a model names may even be looked at.
+bool fr_confinement_may_look(fr_confinement *self, const char *path);
 // A search asks about each path that it tries.
 bool fr_confinement_allow(fr_confinement *self, const fr_path *path);
 // Whether a search may read a folder's entries. Its path is empty, or ends in a slash.

@@ -83,15 +83,18 @@ static bool find_below(fr_confinement *confinement, fr_span folder, fr_span name
     return found && enter(confinement, path, name) && is_usable(confinement, path);
 }
 
-static bool join(fr_span folder, fr_span name, fr_path *path) {
-    return set_tail(path, 0, folder) && set_tail(path, *name.begin == '/' ? 0 : fr_span_size(folder), name);
+static bool join(fr_confinement *confinement, fr_span folder, fr_span name, fr_path *path) {
+    if (set_tail(path, 0, name) && fr_os_root_length(path->text) > 0) {
+        return fr_confinement_may_look(confinement, path->text);
+    }
+    return set_tail(path, 0, folder) && set_tail(path, fr_span_size(folder), name);
 }
 
 bool fr_find_file(fr_confinement *confinement, fr_span folder, fr_span name, fr_path *found) {
     if (fr_confinement_is_exhausted(confinement)) {
         return false;
     }
-    if (join(folder, name, found) && is_usable(confinement, found)) {
+    if (join(confinement, folder, name, found) && is_usable(confinement, found)) {
         return true;
     }
     for (; name.begin < name.end; name.begin = find_slash(name) + 1) {
@@ -105,17 +108,18 @@ bool fr_find_file(fr_confinement *confinement, fr_span folder, fr_span name, fr_
 // A search passes over what is outside the confinement, so the name also counts as it stands, with either slash.
 void fr_mention_paths(fr_confinement *confinement, fr_span folder, fr_span name, const fr_load_desc *desc) {
     fr_path path;
-    if (!join(folder, name, &path)) {
-        return;
+    const bool is_joined = join(confinement, folder, name, &path);
+    if (is_joined) {
+        desc->on_mention(desc->reference_user, path.text);
     }
-    desc->on_mention(desc->reference_user, path.text);
-    if (memchr(name.begin, '\\', fr_span_size(name))) {
+    if (is_joined && memchr(name.begin, '\\', fr_span_size(name))) {
         for (char *c = path.text + strlen(path.text) - fr_span_size(name); (c = strchr(c, '\\'));) {
             *c = '/';
         }
         desc->on_mention(desc->reference_user, path.text);
     }
-    if (fr_confinement_step(confinement, strlen(path.text)) && fr_find_file(confinement, folder, name, &path)) {
+    if (fr_confinement_step(confinement, fr_span_size(folder) + fr_span_size(name)) &&
+        fr_find_file(confinement, folder, name, &path)) {
         desc->on_mention(desc->reference_user, path.text);
     }
 }

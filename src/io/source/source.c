@@ -33,7 +33,7 @@ fr_status fr_source_open(fr_source *source, fr_context *context, const fr_memory
     const char *folder = source->desc.confine;
     source->confinement = (fr_confinement){.context = context, .model = model->name, .folder = folder};
     FR_TRY(fr_confinement_settle(&source->confinement, !is_in_memory, error));
-    if (is_in_memory && folder && !strchr(model->name, '/')) {
+    if (is_in_memory && folder && fr_span_size(fr_folder_of(model->name)) == 0) {
         (void)snprintf(source->place.text, sizeof source->place.text, "%s/", folder);
         source->confinement.model = source->place.text;
     }
@@ -76,7 +76,7 @@ static bool unquote(fr_span *name) {
         *name = (fr_span){name->begin + 1, name->end - 1};
     }
     const size_t size = fr_span_size(*name);
-    return size > 0 && size < PATH_MAX && !memchr(name->begin, '\0', size);
+    return size > 0 && size < FR_PATH_BYTES && !memchr(name->begin, '\0', size);
 }
 
 // Where on disk a name may start from: the referrer's folder if it has one there, and then the model's if that is

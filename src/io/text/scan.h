@@ -4,6 +4,7 @@
 #define FRUSTA_IO_TEXT_SCAN_H
 
 #include "base/memory.h"
+#include "base/os.h"
 #include "io/text/bytes.h"
 
 // ---- Spans ----------------------------------------------------------------------------------------------------------
@@ -23,10 +24,24 @@ static inline fr_span fr_span_of(const char *string) {
     return (fr_span){string, string + strlen(string)};
 }
 
+// Where `word` first comes, or NULL.
+static inline const char *fr_span_find(fr_span text, const char *word) {
+    const size_t size = strlen(word);
+    for (; (text.begin = memchr(text.begin, *word, fr_span_size(text))) && fr_span_size(text) >= size; text.begin++) {
+        if (memcmp(text.begin, word, size) == 0) {
+            return text.begin;
+        }
+    }
+    return NULL;
+}
+
 // With its last slash; empty if there is none.
 static inline fr_span fr_folder_of(const char *path) {
-    const char *last_slash = strrchr(path, '/');
-    return (fr_span){path, last_slash ? last_slash + 1 : path};
+    const char *end = path + strlen(path);
+    while (end > path && !strchr(FR_OS_SEPARATORS, end[-1])) {
+        end--;
+    }
+    return (fr_span){path, end};
 }
 
 // Unlike tolower, the same in every locale.

@@ -65,14 +65,19 @@ typedef struct part_name {
     size_t size;
 } part_name;
 
+static size_t segment_start(const part_name *name, size_t end) {
+    while (end > 0 && name->text[end - 1] != '/') {
+        end--;
+    }
+    return end;
+}
+
 // Follows the "." or ".." that the name ends in, if it does. Otherwise it ends a folder's name.
 static void close_segment(part_name *name) {
-    const char *slash = memrchr(name->text, '/', name->size);
-    const size_t start = slash ? (size_t)(slash + 1 - name->text) : 0;
+    const size_t start = segment_start(name, name->size);
     const fr_span segment = {name->text + start, name->text + name->size};
     if (fr_span_is(segment, "..")) {
-        slash = memrchr(name->text, '/', start > 0 ? start - 1 : 0);
-        name->size = slash ? (size_t)(slash + 1 - name->text) : 0;
+        name->size = segment_start(name, start > 0 ? start - 1 : 0);
     } else if (FR_SPAN_IS_ANY(segment, "", ".")) {
         name->size = start;
     } else {

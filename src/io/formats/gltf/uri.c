@@ -13,7 +13,8 @@ static size_t undo_percents(const char *from, char *to) {
         *to++ = (char)(is_escape ? 16 * fr_hex_value(percent[1]) + fr_hex_value(percent[2]) : '%');
         from = percent + (is_escape ? 3 : 1);
     }
-    return (size_t)(stpcpy(to, from) - start);
+    memcpy(to, from, strlen(from) + 1);
+    return (size_t)(to - start) + strlen(from);
 }
 
 // In place. RFC 4648, with either of its alphabets, and with or without padding and line breaks.

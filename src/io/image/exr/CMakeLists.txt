@@ -14,7 +14,10 @@ endif()
 enable_language(CXX)
 
 # It lies as far from the programs in the build tree as it does once installed.
-file(RELATIVE_PATH programs_to_module ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set(programs_to_module .)
+if(FRUSTA_OWN_FOLDER)
+    file(RELATIVE_PATH programs_to_module ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+endif()
 cmake_path(SET folder NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${programs_to_module})
 
 add_library(frusta-exr MODULE chunks.cpp dwa.cpp entry_point.cpp headers.cpp picture.cpp)
@@ -25,8 +28,11 @@ set_target_properties(frusta-exr PROPERTIES
     FRUSTA_PATH_FROM_PROGRAMS ${programs_to_module}/${module_file})
 target_include_directories(frusta-exr PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(frusta-exr PRIVATE PkgConfig::FRUSTA_OPENEXR)
-target_link_options(frusta-exr PRIVATE LINKER:--as-needed)
+target_link_options(frusta-exr PRIVATE ${FRUSTA_LINK_SPARINGLY})
 add_dependencies(frusta-io frusta-exr)
+if(NOT FRUSTA_OWN_FOLDER)
+    return()
+endif()
 
 # Whatever links the archive gets a run path to the module, unless it has the property FRUSTA_FINDS_EXR_MODULE.
 set(build_path "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:FRUSTA_FINDS_EXR_MODULE>>>:LINKER:-rpath,${folder}>")

@@ -2,8 +2,4 @@
 // again with a path from their own folder, since a run path would be searched at every start, for every library.
 #include "io/image/exr/module.h"
 
-#ifdef FR_FROM_PROGRAMS
-const char fr_exr_module_path[] = "$ORIGIN/" FR_EXR_MODULE_PATH; // the loader puts the program's folder there
-#else
 const char fr_exr_module_path[] = FR_EXR_MODULE_PATH;
-#endif

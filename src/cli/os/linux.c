@@ -1,11 +1,10 @@
-#include "os.h"
+#include "../os.h"
 
 #include <fcntl.h>
-#include <locale.h>
+#include <limits.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,8 +13,6 @@
 #include <unistd.h>
 
 // ---- The process ----------------------------------------------------------------------------------------------------
-
-static locale_t utf8;
 
 // A file would otherwise take a closed stream's number, and with it what is printed. Using the stand-in fails too.
 static void fill_closed_streams(void) {
@@ -26,18 +23,11 @@ static void fill_closed_streams(void) {
     }
 }
 
-void cli_os_start(void) {
+void cli_os_start(int *argc, char ***argv) { // NOLINT(readability-non-const-parameter): as in os.h
+    (void)argc, (void)argv;
     fill_closed_streams();
-    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    cli_os_use_utf8();
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-}
-
-// For a thread alone: in a process whose locale is UTF-8, Xlib encodes a window's title in a way that tools such as
-// xdotool cannot search.
-void cli_os_use_utf8(void) {
-    (void)uselocale(utf8);
 }
 
 double cli_seconds(void) {
@@ -54,56 +44,34 @@ void cli_os_keep_freed_memory(int bytes) {
 #endif
 }
 
-bool cli_os_own_path(char path[PATH_MAX]) {
-    return realpath("/proc/self/exe", path) != NULL;
+bool cli_os_path_beside(const char *program, char path[CLI_PATH_BYTES]) {
+    char own[PATH_MAX];
+    return realpath("/proc/self/exe", own) &&
+           snprintf(path, CLI_PATH_BYTES, "%.*s/%s", (int)(strrchr(own, '/') - own), own, program) < CLI_PATH_BYTES;
 }
 
-void cli_os_become(char **argv) {
-    (void)execv(argv[0], argv);
+void cli_os_become(const char *path, char **words) {
+    words[0] = (char *)path;
+    (void)execv(path, words);
 }
 
-static atomic_int holds, noted;
+void cli_os_catch_interrupts(void (*handler)(int number)) {
+    const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
+        struct sigaction earlier;
+        if (sigaction(numbers[i], NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL) { // nohup must still work
+            (void)sigaction(numbers[i], &(struct sigaction){.sa_handler = handler}, NULL);
+        }
+    }
+}
 
-// As if that signal had not been caught, on any thread.
-static void end_by(int number) {
+void cli_os_end_by(int number) {
     (void)signal(number, SIG_DFL);
     sigset_t unblocked;
     (void)sigemptyset(&unblocked);
     (void)sigaddset(&unblocked, number);
     (void)pthread_sigmask(SIG_UNBLOCK, &unblocked, NULL); // the library's threads block it
     (void)raise(number);
-}
-
-static void on_signal(int number) {
-    if (atomic_exchange(&noted, number) != 0 || holds == 0) {
-        end_by(number);
-    }
-}
-
-static void catch_signals(void) {
-    const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
-    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
-        struct sigaction earlier;
-        if (sigaction(numbers[i], NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL) { // nohup must still work
-            (void)sigaction(numbers[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
-        }
-    }
-}
-
-void cli_interrupt_hold(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    holds++;
-    (void)pthread_once(&once, catch_signals);
-}
-
-bool cli_interrupt_pending(void) {
-    return noted != 0;
-}
-
-void cli_interrupt_release(void) {
-    if (--holds == 0 && noted) {
-        end_by(noted);
-    }
 }
 
 static pthread_mutex_t locks[] = {
@@ -120,6 +88,26 @@ void cli_os_unlock(cli_lock lock) {
 // ---- Files ----------------------------------------------------------------------------------------------------------
 
 #define TAG_ATTRIBUTE "user.frusta.stamp"
+
+bool cli_os_is_absolute(const char *path) {
+    return *path == '/';
+}
+
+bool cli_os_is_null_device(const char *path) {
+    return strcmp(path, "/dev/null") == 0;
+}
+
+bool cli_os_is_standard_output(const char *path) {
+    return strcmp(path, "/dev/stdout") == 0;
+}
+
+void cli_os_fold_path(char path[CLI_PATH_BYTES]) { // NOLINT(readability-non-const-parameter): as in os.h
+    (void)path;
+}
+
+FILE *cli_os_open(const char *path, bool for_writing) {
+    return fopen(path, for_writing ? "we" : "re");
+}
 
 static uint64_t nanoseconds_in(struct timespec time) {
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
@@ -180,6 +168,6 @@ void cli_os_make_folder(const char *path) {
     (void)mkdir(path, ACCESSPERMS);
 }
 
-void cli_os_cut(FILE *file, long size) {
-    (void)!ftruncate(fileno(file), size);
+void cli_os_cut(FILE *file, uint64_t size) {
+    (void)!ftruncate(fileno(file), (off_t)size);
 }

@@ -1,9 +1,9 @@
-// The files' part of base/os.h, on Linux. It is built into libfrusta-io.
 #include "base/os.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +15,18 @@
 #define FOR_PASSING (O_PATH | O_CLOEXEC | O_DIRECTORY)
 #define MAX_LINKS 40 // as in Linux's own path lookup
 
+_Static_assert(FR_PATH_BYTES >= PATH_MAX, "realpath fills that much");
+
 // ---- Paths ----------------------------------------------------------------------------------------------------------
+
+size_t fr_os_root_length(const char *path) {
+    return *path == '/';
+}
+
+bool fr_os_needs_other_host(const char *path, const char *trusted) {
+    (void)path, (void)trusted;
+    return false; // only what was mounted can be named
+}
 
 static fr_os_kind kind_of(const struct stat *about) {
     return S_ISREG(about->st_mode) ? FR_OS_REGULAR : S_ISDIR(about->st_mode) ? FR_OS_FOLDER : FR_OS_SPECIAL;
@@ -31,7 +42,7 @@ bool fr_os_is_link(const char *path) {
     return lstat(path, &about) == 0 && S_ISLNK(about.st_mode);
 }
 
-bool fr_os_resolve(const char *path, char resolved[PATH_MAX]) {
+bool fr_os_resolve(const char *path, char resolved[FR_PATH_BYTES]) {
     return realpath(path, resolved) != NULL;
 }
 
@@ -117,8 +128,8 @@ static bool names_open_descriptor(const char *path) {
 
 // Not realpath, which fails at a link to a file that does not exist yet.
 bool fr_os_find_target(const char *path, fr_os_target *target) {
-    int length = snprintf(target->path, PATH_MAX, "%s", path);
-    for (int links = 0; links <= MAX_LINKS && length < PATH_MAX; links++) {
+    int length = snprintf(target->path, FR_PATH_BYTES, "%s", path);
+    for (int links = 0; links <= MAX_LINKS && length < FR_PATH_BYTES; links++) {
         struct stat about;
         if (lstat(target->path, &about) != 0) {
             target->kind = FR_OS_NOTHING;
@@ -130,15 +141,15 @@ bool fr_os_find_target(const char *path, fr_os_target *target) {
             // A rename asks only for the folder's permission, but the earlier file's own should count.
             return target->kind != FR_OS_REGULAR || faccessat(AT_FDCWD, target->path, W_OK, AT_EACCESS) == 0;
         }
-        char next[PATH_MAX];
+        char next[FR_PATH_BYTES];
         const ssize_t next_length = readlink(target->path, next, sizeof next);
         if (next_length < 0) {
             return false;
         }
         const int kept = next[0] == '/' ? 0 : folder_length(target->path);
-        length = kept + snprintf(target->path + kept, PATH_MAX - kept, "%.*s", (int)next_length, next);
+        length = kept + snprintf(target->path + kept, FR_PATH_BYTES - kept, "%.*s", (int)next_length, next);
     }
-    errno = length < PATH_MAX ? ELOOP : ENAMETOOLONG;
+    errno = length < FR_PATH_BYTES ? ELOOP : ENAMETOOLONG;
     return false;
 }
 
@@ -176,7 +187,7 @@ static descriptor_path path_of(int descriptor) {
 }
 
 int fr_os_create_unnamed(const fr_os_target *target) {
-    char folder[PATH_MAX + 1];
+    char folder[FR_PATH_BYTES + 1];
     (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(target->path), target->path);
     const int descriptor = create_like(folder, O_TMPFILE, target);
     if (descriptor >= 0 && access(path_of(descriptor).text, F_OK) != 0) { // without /proc it could never be named
@@ -209,4 +220,8 @@ bool fr_os_close(int descriptor) {
 
 bool fr_os_replace(const char *path, const char *replacement) {
     return rename(replacement, path) == 0;
+}
+
+void fr_os_remove(const char *path) {
+    (void)unlink(path);
 }

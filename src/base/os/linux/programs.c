@@ -1,4 +1,3 @@
-// The part of base/os.h that runs other programs, on Linux. It is built into libfrusta-io.
 #include "base/os.h"
 
 #include <dlfcn.h>
@@ -14,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool fr_os_own_file(char path[PATH_MAX]) {
+bool fr_os_own_file(char path[FR_PATH_BYTES]) {
     static const char within = 0;
     Dl_info info;
     struct link_map *object = NULL;
