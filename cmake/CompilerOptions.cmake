@@ -25,4 +25,7 @@ function(frusta_set_options target)
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
         -Wno-missing-field-initializers -Wformat=2 -Wundef -Wvla $<$<BOOL:${FRUSTA_WARNINGS_AS_ERRORS}>:-Werror>)
+    if(MINGW) # whose isfinite and isnan set it off
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
 endfunction()
