@@ -14,6 +14,13 @@ elseif(NOT CMOCKA_FOUND)
     return()
 endif()
 
+if(WIN32)
+    add_library(frusta-test-posix STATIC support/windows/posix.c)
+    frusta_set_options(frusta-test-posix)
+    target_include_directories(frusta-test-posix PRIVATE .)
+    target_link_libraries(PkgConfig::CMOCKA INTERFACE frusta-test-posix)
+endif()
+
 # Only the tests of the headers and the comparison with GLM need C++.
 include(CheckLanguage)
 check_language(CXX)
@@ -27,16 +34,18 @@ function(frusta_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 TEST "" "" "SOURCES;LIBRARIES;LABELS")
     add_executable(test-${name} ${TEST_SOURCES})
     frusta_set_options(test-${name})
-    set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    if(NOT WIN32) # where the DLLs are found beside the programs
+        set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    endif()
     target_include_directories(test-${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
     target_link_libraries(test-${name} PRIVATE ${TEST_LIBRARIES} frusta PkgConfig::CMOCKA)
     add_test(NAME ${name} COMMAND test-${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES LABELS "${TEST_LABELS}" SKIP_RETURN_CODE 77)
 endfunction()
 
-set(suites support headers base math batch raster scene render explain io vulkan conformance cli gltf 3mf hostile docs process)
-if(FRUSTA_OS STREQUAL linux) # these drive the system's own tools
-    list(APPEND suites converters fuzz viewer examples python scripts packages ports)
+set(suites support headers base math batch raster scene render explain io conformance cli gltf 3mf hostile docs process)
+if(FRUSTA_OS STREQUAL linux) # these drive its own tools, and stand in for its loaders
+    list(APPEND suites vulkan converters fuzz viewer examples python scripts packages ports)
 endif()
 foreach(suite IN LISTS suites)
     add_subdirectory(${suite})

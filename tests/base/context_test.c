@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "support/metered_allocator.h"
 #include "support/test.h"
+#include "support/posix.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 static fr_context *create_metered(meter *counts) {
     fr_context *context = NULL;
@@ -169,7 +169,11 @@ TEST(a_limit_of_zero_is_its_default) {
     const fr_limits limits = fr_context_limits(context);
     assert_true(limits.file_size == 17179869184 && limits.triangles == 1000000000 && limits.objects == 7);
     assert_true(limits.nesting == 100000 && limits.texture_size == 16384 && limits.expansion == 1024);
+#ifdef _SC_PHYS_PAGES
     assert_in_range(limits.memory, 1 << 20, (uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+#else
+    assert_in_range(limits.memory, 1 << 20, (uint64_t)1 << 48);
+#endif
     fr_context_destroy(context);
 }
 

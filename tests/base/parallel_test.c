@@ -3,12 +3,11 @@
 #include "base/os.h"
 #include "base/parallel.h"
 #include "support/test.h"
+#include "support/posix.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     MOST_JOBS = 1000,
@@ -250,6 +249,7 @@ TEST(each_call_is_cancelled_by_itself_through_its_own_thread) {
 
 #define HANG_SECONDS 120
 
+#ifndef _WIN32 // which has no fork
 static void assert_child_succeeds(fr_context *context, bool uses_the_pool) {
     const pid_t child = fork();
     assert_true(child >= 0);
@@ -274,6 +274,7 @@ TEST(a_forked_child_gets_threads_of_its_own) {
     }
     fr_context_destroy(context);
 }
+#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -284,7 +285,9 @@ int main(void) {
         cmocka_unit_test(a_loop_inside_a_job_gets_every_thread_and_the_waiting_caller_too),
         cmocka_unit_test(loops_nest_widely_and_deeper_than_there_are_slots),
         cmocka_unit_test(each_call_is_cancelled_by_itself_through_its_own_thread),
+#ifndef _WIN32
         cmocka_unit_test(a_forked_child_gets_threads_of_its_own),
+#endif
     };
     alarm(HANG_SECONDS);
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,8 @@
 // A program's own tasks. They only record what they see, since cmocka's assertions belong to the main thread.
 #include "support/test.h"
+#include "support/posix.h"
 
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum {
     TASKS = 300,

@@ -2,9 +2,9 @@
 #include "frusta/batch.h"
 #include "support/isas.h"
 #include "support/test.h"
+#include "support/posix.h"
 
 #include <float.h>
-#include <sys/mman.h>
 
 // ---- Arrays that end, or start, where memory does -------------------------------------------------------------------
 

@@ -2,8 +2,8 @@
 #include "frusta/io.h"
 #include "support/data.h"
 #include "xna_scene.h"
+#include "support/posix.h"
 
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -8,9 +8,9 @@
 #include "base/context.h"
 #include "frusta/render.h"
 #include "io/model/fixture.h"
+#include "support/posix.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define LARGEST_SMALL_FILE 4096 // which is cut at every length
 #define SEEDED_CUTS 24

@@ -3,9 +3,9 @@
 #include "frusta/render.h"
 #include "support/metered_allocator.h"
 #include "support/test.h"
+#include "support/posix.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 typedef struct bench {
     meter counts;
@@ -146,7 +146,8 @@ TEST(files_are_read_or_leave_nothing_when_memory_runs_out) {
     write_text("images.txt", "1 1 0 0 0 0 0 5 1 a\n\n2 1 0 0 0 0 0 5 1 b");
     assert_loads_whatever_allocation_fails(&self, ".", "b");
     close_bench(&self);
-    assert_int_equal(unlink("own.json") | unlink("cameras.txt") | unlink("images.txt") | rmdir(folder), 0);
+    assert_int_equal(unlink("own.json") | unlink("cameras.txt") | unlink("images.txt"), 0);
+    assert_true(chdir("..") == 0 && rmdir(folder) == 0);
 }
 
 int main(void) {

@@ -5,10 +5,10 @@
 
 #include "frusta/io.h"
 #include "io/image_file.h"
+#include "support/posix.h"
 
 #include <dirent.h>
 #include <stdio.h>
-#include <unistd.h>
 #include <webp/encode.h>
 #include <zlib.h>
 
@@ -27,7 +27,7 @@ static int empty_folder(void) {
     assert_non_null(listing);
     int count = 0;
     for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
-        count += unlinkat(dirfd(listing), entry->d_name, 0) == 0;
+        count += unlink(entry->d_name) == 0;
     }
     return listing && closedir(listing) == 0 ? count : -1;
 }
@@ -41,7 +41,7 @@ static int set_up(void **state) {
 static int tear_down(void **state) {
     (void)state;
     fr_context_destroy(context);
-    return rmdir(folder);
+    return chdir("..") != 0 || rmdir(folder) != 0;
 }
 
 typedef struct file {
@@ -408,7 +408,10 @@ TEST(jpeg_is_read_whatever_is_wrong_after_its_pixels) {
 
 TEST(jpeg_with_a_false_header) {
     file jpeg = make_jpeg(&jpeg_kinds[0]);
-    uint8_t *frame = memmem(jpeg.bytes, jpeg.size, "\xff\xc0", 2); // then length, precision, height and width
+    uint8_t *frame = jpeg.bytes; // its marker, and then length, precision, height and width
+    while (memcmp(frame, "\xff\xc0", 2) != 0) {
+        assert_true(++frame < jpeg.bytes + jpeg.size);
+    }
     fr_image image;
     frame[5] = frame[7] = 0x3f;
     assert_fails(decode(&jpeg, &image, &error), FR_ERROR_DAMAGED, "too short for the size");

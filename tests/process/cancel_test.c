@@ -1,11 +1,11 @@
 // Cancelling a load or a frame, at every point where the library can notice.
+#include "base/os.h"
 #include "io/model/fixture.h"
 #include "support/picture.h"
 #include "support/showroom.h"
 
 #include <limits.h>
 #include <pthread.h>
-#include <time.h>
 
 enum {
     SIDE = 70, // four tiles
@@ -14,15 +14,11 @@ enum {
 
 // The library asks only every so often, so here each look at the clock finds that much time gone by.
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming): the linker's
-typedef int clock_reader(clockid_t clock, struct timespec *now);
-clock_reader __real_clock_gettime, __wrap_clock_gettime;
+__typeof__(fr_os_seconds) __real_fr_os_seconds, __wrap_fr_os_seconds;
 
-int __wrap_clock_gettime(clockid_t clock, struct timespec *now) {
-    static _Thread_local long looks;
-    const int result = __real_clock_gettime(clock, now);
-    looks++;
-    now->tv_sec += looks;
-    return result;
+double __wrap_fr_os_seconds(void) {
+    static _Thread_local double looks;
+    return __real_fr_os_seconds() + ++looks;
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 

@@ -3,14 +3,18 @@
 #include "base/os.h"
 #include "io/model/fixture.h"
 #include "io/save.h"
+#include "support/posix.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#ifdef _WIN32
+#include <process.h>
+#include <windows.h>
+#endif
+
+#define KILLED 9 // the status that a process ends itself with, where there are no signals
 
 static bool allows_unnamed;
 
@@ -34,7 +38,11 @@ static fr_status write_in_halves(fr_context *context, const void *how, fr_output
     (void)context;
     FR_TRY(fr_output_file_write(file, "lat", 3, error));
     if (*(const ending *)how == IS_KILLED) {
+#ifdef _WIN32
+        (void)TerminateProcess(GetCurrentProcess(), KILLED);
+#else
         (void)raise(SIGKILL);
+#endif
     }
     return *(const ending *)how == FAILS ? FR_FAIL(error, FR_ERROR_FILE, "gave up")
                                          : fr_output_file_write(file, "est", 3, error);
@@ -68,13 +76,16 @@ TEST(a_file_is_replaced_whole_or_kept) {
     for (int unnamed = 0; unnamed < 2; unnamed++) {
         allows_unnamed = unnamed;
         write_text("picture", "earlier");
-        assert_int_equal(chmod("picture", 0604), 0);
+        struct stat earlier;
+        assert_true(chmod("picture", 0604) == 0);
+        assert_int_equal(stat("picture", &earlier), 0);
         assert_fails(save(FAILS, &error), FR_ERROR_FILE, "gave up");
         assert_holds("earlier");
         assert_ok(save(FINISHES, &error));
         assert_holds("latest");
         struct stat about;
-        assert_true(stat("picture", &about) == 0 && (about.st_mode & ACCESSPERMS) == 0604);
+        assert_int_equal(stat("picture", &about), 0);
+        assert_int_equal(about.st_mode, earlier.st_mode);
         assert_int_equal(remove_strays(), 0);
     }
 }
@@ -97,6 +108,9 @@ TEST(a_temporary_name_that_is_taken_is_passed_over) {
 
 static void kill_part_way(void) {
     write_text("picture", "earlier");
+#ifdef _WIN32
+    assert_int_equal(_spawnl(_P_WAIT, _pgmptr, "child", allows_unnamed ? "unnamed" : "named", NULL), KILLED);
+#else
     const pid_t child = fork();
     if (child == 0) {
         _exit((int)save(IS_KILLED, NULL));
@@ -104,6 +118,7 @@ static void kill_part_way(void) {
     int status = 0;
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+#endif
     assert_holds("earlier");
 }
 
@@ -114,16 +129,22 @@ TEST(a_kill_keeps_the_earlier_file) {
 }
 
 TEST(a_kill_leaves_nothing_of_an_unnamed_file) {
+#ifdef O_TMPFILE
     const int probe = open(".", O_WRONLY | O_TMPFILE, 0600);
     if (probe < 0 || close(probe) != 0) {
         skip();
     }
+#endif
     allows_unnamed = true;
     kill_part_way();
     assert_int_equal(remove_strays(), 0);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1) { // as a child, where there is no fork
+        allows_unnamed = strcmp(argv[1], "unnamed") == 0;
+        return fr_context_create(NULL, &the.context, NULL) != FR_OK || save(IS_KILLED, NULL) != FR_OK;
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_is_replaced_whole_or_kept),
         cmocka_unit_test(a_temporary_name_that_is_taken_is_passed_over),

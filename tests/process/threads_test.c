@@ -3,13 +3,16 @@
 #include "support/picture.h"
 #include "support/showroom.h"
 #include "support/test.h"
+#include "support/posix.h"
 
-#include <errno.h>
-#include <pthread.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <sched.h>
+#endif
 
 enum {
     WIDTH = 70, // four tiles
@@ -20,15 +23,14 @@ enum {
 static atomic_int threads_allowed = INT_MAX, threads_refused;
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming): the linker's
-typedef int thread_starter(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument);
-thread_starter __real_pthread_create, __wrap_pthread_create;
+__typeof__(fr_os_thread_start) __real_fr_os_thread_start, __wrap_fr_os_thread_start;
 
-int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument) {
+bool __wrap_fr_os_thread_start(fr_os_thread *thread, void *(*run)(void *), void *argument) {
     if (threads_allowed-- <= 0) {
         threads_refused++;
-        return EAGAIN;
+        return false;
     }
-    return __real_pthread_create(thread, attributes, run, argument);
+    return __real_fr_os_thread_start(thread, run, argument);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 
@@ -105,6 +107,7 @@ TEST(several_contexts_draw_at_once_and_end_in_any_order) {
     }
 }
 
+#ifndef _WIN32 // which has no fork
 static bool succeeded(pid_t child) {
     int status = -1;
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
@@ -136,6 +139,7 @@ TEST(a_renderer_works_on_both_sides_of_a_fork) {
     assert_true(draws_as_expected(&own));
     painter_destroy(&own);
 }
+#endif
 
 TEST(the_threads_that_start_do_the_work_of_those_that_do_not) {
     for (int allowed = 0; allowed < 2; allowed++) {
@@ -149,16 +153,18 @@ TEST(the_threads_that_start_do_the_work_of_those_that_do_not) {
     threads_allowed = INT_MAX;
 }
 
+// The last test, since the process stays on one processor.
 TEST(the_default_thread_count_follows_the_affinity) {
-    cpu_set_t earlier;
+#ifdef _WIN32
+    assert_true(SetProcessAffinityMask(GetCurrentProcess(), (DWORD_PTR)1 << GetCurrentProcessorNumber()));
+#else
     cpu_set_t one;
-    assert_int_equal(sched_getaffinity(0, sizeof earlier, &earlier), 0);
     CPU_ZERO(&one);
     CPU_SET(sched_getcpu(), &one);
     assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+#endif
     fr_context *context = NULL;
     assert_ok(fr_context_create(NULL, &context, &error));
-    assert_int_equal(sched_setaffinity(0, sizeof earlier, &earlier), 0);
     assert_int_equal(fr_context_thread_count(context), 1);
     fr_context_destroy(context);
 }
@@ -166,7 +172,9 @@ TEST(the_default_thread_count_follows_the_affinity) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(several_contexts_draw_at_once_and_end_in_any_order),
+#ifndef _WIN32
         cmocka_unit_test(a_renderer_works_on_both_sides_of_a_fork),
+#endif
         cmocka_unit_test(the_threads_that_start_do_the_work_of_those_that_do_not),
         cmocka_unit_test(the_default_thread_count_follows_the_affinity),
     };

@@ -1,8 +1,8 @@
 #include "io/model/fixture.h"
+#include "support/posix.h"
 
 #include <ftw.h>
 #include <stdio.h>
-#include <unistd.h>
 
 bench the;
 
@@ -36,7 +36,7 @@ int fixture_stop(void **state) {
     (void)state;
     fr_scene_destroy(the.scene);
     fr_context_destroy(the.context);
-    return nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return chdir("..") != 0 || nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 // ---- Writing --------------------------------------------------------------------------------------------------------

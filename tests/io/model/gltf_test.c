@@ -1,6 +1,7 @@
 // What of glTF is best seen from inside: materials, compression, posing, and failing. tests/gltf has the rest.
 #include "io/model/fixture.h"
 #include "scene/light.h"
+#include "support/posix.h"
 
 #include <locale.h>
 #include <meshoptimizer.h>
@@ -284,7 +285,7 @@ TEST(a_hidden_node_hides_its_instances_and_is_not_copied_out) {
 
 TEST(the_hosts_locale_makes_no_difference) {
     assert_int_equal(setenv("LOCPATH", COMMA_LOCALE_FOLDER, 1), 0);
-    if (!setlocale(LC_ALL, "de_DE")) {
+    if (!setlocale(LC_ALL, "de_DE") && !setlocale(LC_ALL, "German")) {
         assert_null(getenv("CI"));
         skip();
     }

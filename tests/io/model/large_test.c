@@ -1,10 +1,10 @@
 // Files of many chunks, and models that other programs wrote.
 #include "io/model/fixture.h"
 #include "support/data.h"
+#include "support/posix.h"
 
 #include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
 // ---- One rough terrain, in every form -------------------------------------------------------------------------------
 

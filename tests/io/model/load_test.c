@@ -1,9 +1,9 @@
 // What holds for every format.
 #include "io/model/fixture.h"
+#include "support/posix.h"
 
 #include <locale.h>
 #include <stdio.h>
-#include <unistd.h>
 
 // One triangle in each text format, with a place for its coordinates.
 static const char *const templates[] = {
@@ -55,7 +55,7 @@ TEST(text_reads_the_same_however_it_was_saved) {
 
 TEST(the_hosts_locale_makes_no_difference) {
     assert_int_equal(setenv("LOCPATH", COMMA_LOCALE_FOLDER, 1), 0);
-    if (!setlocale(LC_ALL, "de_DE")) {
+    if (!setlocale(LC_ALL, "de_DE") && !setlocale(LC_ALL, "German")) {
         assert_null(getenv("CI"));
         skip();
     }

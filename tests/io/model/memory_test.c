@@ -1,9 +1,9 @@
 // Models in memory, and the files that they name. tests/hostile compares every format with its file, cut anywhere.
 #include "io/model/fixture.h"
+#include "support/posix.h"
 
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 #define TRIANGLE "v 0 0 0\nv 2 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n"
 #define RED "newmtl a\nKd 1 0 0\n"

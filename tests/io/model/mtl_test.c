@@ -1,8 +1,8 @@
 // Material libraries, and finding the files that they name.
 #include "io/model/fixture.h"
+#include "support/posix.h"
 
 #include <math.h>
-#include <sys/stat.h>
 
 #define CORNERS "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 #define TWO_MATERIALS CORNERS "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n"
@@ -123,11 +123,13 @@ TEST(what_is_missing_gives_one_warning) {
     assert_one_warning("broken.png");
 }
 
+#ifndef _WIN32 // whose pipes are in no folder
 TEST(only_regular_files_are_followed) {
     assert_int_equal(mkfifo("pipe.png", 0600), 0);
     assert_int_equal(red_of(load_material("map_Kd pipe.png")), 0);
     assert_one_warning("pipe.png");
 }
+#endif
 
 TEST(tr_1_alone_is_opaque) {
     assert_near(1 - load_material("Tr 1")->desc.transparency, 1, 0);
@@ -314,7 +316,9 @@ int main(void) {
         cmocka_unit_test(a_texture_is_found_after_the_model_has_moved),
         cmocka_unit_test(a_texture_is_decoded_once),
         cmocka_unit_test(what_is_missing_gives_one_warning),
+#ifndef _WIN32
         cmocka_unit_test(only_regular_files_are_followed),
+#endif
         cmocka_unit_test(tr_1_alone_is_opaque),
         cmocka_unit_test(a_highlights_exponent_becomes_roughness),
         cmocka_unit_test(emission_may_be_brighter_than_white_or_come_from_a_map),

@@ -17,18 +17,17 @@ typedef struct page {
 } page;
 
 static void open_page(page *self) {
-    self->file = open_memstream(&self->bytes, &self->size);
+    self->file = tmpfile();
     assert_non_null(self->file);
 }
 
 static fr_span close_page(page *self) {
+    self->size = (size_t)ftell(self->file);
+    self->bytes = calloc(self->size + FR_INPUT_PADDING, 1);
+    rewind(self->file);
+    assert_true(self->bytes && fread(self->bytes, 1, self->size, self->file) == self->size);
     assert_int_equal(fclose(self->file), 0);
-    char *exact = calloc(self->size + FR_INPUT_PADDING, 1);
-    assert_non_null(exact);
-    memcpy(exact, self->bytes, self->size);
-    free(self->bytes);
-    self->bytes = exact;
-    return (fr_span){exact, exact + self->size};
+    return (fr_span){self->bytes, self->bytes + self->size};
 }
 
 // Returns what strtod makes of it.
