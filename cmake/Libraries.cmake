@@ -9,6 +9,7 @@ function(frusta_add_shared archive name)
     frusta_take_objects(${shared} ${archive})
     set_target_properties(${shared} PROPERTIES
         OUTPUT_NAME ${archive} VERSION ${PROJECT_VERSION} SOVERSION ${FRUSTA_ABI} EXPORT_NAME ${name})
+    set_target_properties(${shared} PROPERTIES RUNTIME_OUTPUT_NAME ${archive}-${FRUSTA_ABI}) # a DLL has no soname
     set_target_properties(${archive} PROPERTIES EXPORT_NAME ${name}-static)
 
     add_library(Frusta::${name}-static ALIAS ${archive})
@@ -22,7 +23,7 @@ endfunction()
 
 frusta_add_shared(frusta frusta)
 frusta_export(frusta-shared FOR_IO ${FRUSTA_CORE_HEADERS})
-target_link_libraries(frusta-shared PUBLIC m PRIVATE ${FRUSTA_THREADS} ${CMAKE_DL_LIBS}) # the inline math calls libm
+target_link_libraries(frusta-shared PUBLIC ${FRUSTA_LIBM} PRIVATE ${FRUSTA_THREADS} ${CMAKE_DL_LIBS})
 
 if(TARGET frusta-io)
     frusta_add_shared(frusta-io io)
@@ -36,10 +37,8 @@ if(TARGET frusta-importers)
     add_library(Frusta::importers ALIAS frusta-importers)
 endif()
 
-if(TARGET frusta-exr)
+if(TARGET frusta-exr AND FRUSTA_OWN_FOLDER) # without run paths, it lies beside what opens it
     list(APPEND FRUSTA_LIBRARIES frusta-exr)
-endif()
-if(TARGET frusta-exr AND FRUSTA_OWN_FOLDER)
     # The loader goes by the run path of the library that calls it.
     get_target_property(module_folder frusta-exr LIBRARY_OUTPUT_DIRECTORY)
     set_property(TARGET frusta-shared APPEND PROPERTY BUILD_RPATH ${module_folder})

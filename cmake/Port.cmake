@@ -1,4 +1,5 @@
 # FRUSTA_OS names the port: a folder in src/base/os, a file in src/cli/os, and a file in cmake/ports that sets
+#   FRUSTA_LIBM             the math library, which the headers' inline functions call, if it is one of its own
 #   FRUSTA_OWN_FOLDER       the run path that stands for a file's own folder, if there are run paths
 #   FRUSTA_LINK_WHOLE       the linker's options with which a shared library must resolve every symbol
 #   FRUSTA_LINK_SPARINGLY   those with which it does not load a library that it never calls

@@ -1,4 +1,5 @@
 # See ../Port.cmake.
+set(FRUSTA_LIBM m)
 set(FRUSTA_OWN_FOLDER $ORIGIN)
 set(FRUSTA_LINK_WHOLE LINKER:--no-undefined)
 set(FRUSTA_LINK_SPARINGLY LINKER:--as-needed)

@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FR_VERSION_STRING "0.1.0"
+#define FR_VERSION_STRING "0.2.0"
 
 // Marks the functions that the libraries export. They export no data, which a program could take from a DLL only by
 // `dllimport`: so these headers serve static and shared libraries alike.

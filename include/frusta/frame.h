@@ -111,7 +111,7 @@ typedef struct fr_render_desc {
     uint32_t background;    // FR_RGB, untouched by exposure and tone mapping; default 0x525862
     bool transparent_background; // instead of `background`
     bool wireframe;              // draws triangles as their edges, one pixel wide
-    float point_size;            // pixels, up to FR_MAX_POINT_SIZE; default 2
+    float point_size;            // pixels, up to FR_MAX_POINT_SIZE; default 2, or in colour what closes a cloud
 
     // For PBR alone.
     fr_lights lights;

@@ -82,7 +82,7 @@ typedef enum fr_image_file {
     FR_IMAGE_FILE_BY_EXTENSION = 0, // .png, .jpg, .jpeg, .webp, .gif, .exr, .npy or .raw, in either case
     FR_IMAGE_FILE_PNG,              // of RGBA8 pixels; or 16-bit grey, of R32F depths or R32U ids
     FR_IMAGE_FILE_JPEG,             // of RGBA8 pixels, all of them opaque
-    FR_IMAGE_FILE_NPY,              // of R32F or R32U: NumPy's float32 or uint32, height x width
+    FR_IMAGE_FILE_NPY,              // NumPy's float32 or uint32, height x width; with channels for RGBA32F
     FR_IMAGE_FILE_RAW,              // the bare rows, top first
     FR_IMAGE_FILE_WEBP,             // of RGBA8 pixels, without loss
     FR_IMAGE_FILE_EXR, // of RGBA16F or RGBA32F, whose colour it multiplies by alpha; or of R32F, as the channel Y
@@ -175,7 +175,7 @@ typedef struct fr_shot_load_desc {
 
 // Reads what fr_shot_list_save wrote, a NeRF transforms.json, or a COLMAP model: its folder, where the binary form
 // comes first, or a file of the form to read. Shots come in the file's order, and those of NeRF and COLMAP as
-// camera-to-world poses in OpenGL's axes. Lens distortion is refused with FR_ERROR_UNSUPPORTED. `desc` may be NULL.
+// camera-to-world poses in OpenGL's axes. Their lenses are kept. `desc` may be NULL.
 FR_API fr_status fr_shot_list_load(fr_context *context, const char *path, const fr_shot_load_desc *desc,
                                    fr_shot_list *list, fr_error *error);
 // Frees a list that was loaded, and zeroes it. A zeroed list is left as it is.

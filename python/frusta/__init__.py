@@ -18,7 +18,7 @@ from ._material import Material
 from ._model import Model
 from ._scene import Scene, load
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Camera",
     "DirectionalLight",

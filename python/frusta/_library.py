@@ -19,7 +19,7 @@ _FOLDER = Path(__file__).parent
 _Raised = TypeVar("_Raised", bound=Exception)
 
 # A CDLL lets go of the GIL for every call.
-c = ctypes.CDLL(str(_FOLDER / "libfrusta.so"))
+c = ctypes.CDLL(str(_FOLDER / ("bin/libfrusta.dll" if sys.platform == "win32" else "libfrusta.so")))
 for _name, (_result, *_parameters) in _abi.FUNCTIONS.items():
     getattr(c, _name).restype = _result
     getattr(c, _name).argtypes = _parameters
@@ -153,4 +153,5 @@ def _after_fork() -> None:
     _gate.release()
 
 
-os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)
+if sys.platform != "win32":
+    os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)

@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "support/metered_allocator.h"
-#include "support/test.h"
 #include "support/posix.h"
+#include "support/test.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #include "base/cancel.h"
 #include "base/os.h"
 #include "base/parallel.h"
-#include "support/test.h"
 #include "support/posix.h"
+#include "support/test.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

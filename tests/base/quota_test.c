@@ -13,7 +13,7 @@ typedef struct file {
 } file;
 
 static void write_file(const char *root, file contents) {
-    char path[FR_PATH_BYTES];
+    char path[PATH_MAX];
     assert_in_range(snprintf(path, sizeof path, "%s/%s", root, contents.path), 1, sizeof path - 1);
     for (char *slash = strchr(path + strlen(root) + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';

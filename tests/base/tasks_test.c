@@ -1,6 +1,6 @@
 // A program's own tasks. They only record what they see, since cmocka's assertions belong to the main thread.
-#include "support/test.h"
 #include "support/posix.h"
+#include "support/test.h"
 
 #include <stdatomic.h>
 

@@ -1,8 +1,8 @@
 // Every call on every instruction set that the CPU has, against its formula in double and its single call.
 #include "frusta/batch.h"
 #include "support/isas.h"
-#include "support/test.h"
 #include "support/posix.h"
+#include "support/test.h"
 
 #include <float.h>
 

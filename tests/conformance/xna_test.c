@@ -1,8 +1,8 @@
 // The pictures that genuine XNA 4.0 drew, drawn again under the `xna` preset.
 #include "frusta/io.h"
 #include "support/data.h"
-#include "xna_scene.h"
 #include "support/posix.h"
+#include "xna_scene.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@ endif()
 
 if(FRUSTA_HAS_DRACO)
     add_executable(draco-tent draco_tent.cpp)
-    set_target_properties(draco-tent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    set_target_properties(draco-tent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FRUSTA_TEST_PROGRAMS})
     target_include_directories(draco-tent SYSTEM PRIVATE ${FRUSTA_DRACO_INCLUDE_DIR})
     target_link_libraries(draco-tent PRIVATE ${FRUSTA_DRACO_LIBRARY})
 endif()

@@ -4,7 +4,7 @@ endif()
 
 add_executable(mistreat mistreat.c ../io/model/fixture.c)
 frusta_set_options(mistreat)
-set_target_properties(mistreat PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+set_target_properties(mistreat PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FRUSTA_TEST_PROGRAMS})
 target_include_directories(mistreat PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(mistreat PRIVATE frusta-io frusta PkgConfig::CMOCKA)
 

@@ -9,5 +9,5 @@ add_subdirectory(model)
 
 add_executable(load-image load_image.c)
 frusta_set_options(load-image)
-set_target_properties(load-image PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+set_target_properties(load-image PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FRUSTA_TEST_PROGRAMS})
 target_link_libraries(load-image PRIVATE frusta-io)

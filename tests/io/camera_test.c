@@ -2,8 +2,8 @@
 #include "frusta/io.h"
 #include "frusta/render.h"
 #include "support/metered_allocator.h"
-#include "support/test.h"
 #include "support/posix.h"
+#include "support/test.h"
 
 #include <stdio.h>
 

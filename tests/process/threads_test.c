@@ -1,9 +1,9 @@
 // Rendering inside someone else's process: beside other contexts, after a fork, and where threads will not start.
 #include "base/os.h"
 #include "support/picture.h"
+#include "support/posix.h"
 #include "support/showroom.h"
 #include "support/test.h"
-#include "support/posix.h"
 
 #include <limits.h>
 #include <stdatomic.h>

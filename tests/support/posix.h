@@ -2,6 +2,7 @@
 #ifndef FRUSTA_TESTS_SUPPORT_POSIX_H
 #define FRUSTA_TESTS_SUPPORT_POSIX_H
 
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,7 +33,13 @@ int glob(const char *pattern, int flags, void *on_error, glob_t *found);
 void globfree(glob_t *found);
 
 // Only memory of no file, which starts with no access and may be given both kinds.
-enum { PROT_NONE = 0, PROT_READ = 1, PROT_WRITE = 2, MAP_PRIVATE = 1, MAP_ANONYMOUS = 2 };
+enum {
+    PROT_NONE = 0,
+    PROT_READ = 1,
+    PROT_WRITE = 2,
+    MAP_PRIVATE = 1,
+    MAP_ANONYMOUS = 2
+};
 #define MAP_FAILED NULL
 
 void *mmap(void *place, size_t size, int access, int flags, int file, off_t offset);

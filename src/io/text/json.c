@@ -80,7 +80,7 @@ static bool starts_with(fr_span text, const char *prefix) {
 // Past the comment that starts the text, or its start if none does.
 static const char *skip_comment(fr_span text) {
     if (starts_with(text, "/*")) {
-        const char *close = fr_span_find((fr_span){text.begin + 2, text.end}, "*/");
+        const char *close = fr_span_search((fr_span){text.begin + 2, text.end}, "*/");
         return close ? close + 2 : text.end;
     }
     if (starts_with(text, "//") || starts_with(text, "#")) {

@@ -25,7 +25,7 @@ static inline fr_span fr_span_of(const char *string) {
 }
 
 // Where `word` first comes, or NULL.
-static inline const char *fr_span_find(fr_span text, const char *word) {
+static inline const char *fr_span_search(fr_span text, const char *word) {
     const size_t size = strlen(word);
     for (; (text.begin = memchr(text.begin, *word, fr_span_size(text))) && fr_span_size(text) >= size; text.begin++) {
         if (memcmp(text.begin, word, size) == 0) {

@@ -177,7 +177,7 @@ TEST(a_file_may_end_on_a_page_with_a_number) {
 
 // ---- Public models --------------------------------------------------------------------------------------------------
 
-static char models_folder[FR_PATH_BYTES];
+static char models_folder[PATH_MAX];
 
 TEST(public_models_load_whole) {
     if (models_folder[0] == '\0') {
@@ -208,7 +208,7 @@ TEST(public_models_load_whole) {
         {"zbrush/zbrush_vertex_color.obj", 8, 0, 0},
     };
     for (size_t i = 0; i < FR_COUNT_OF(models); i++) {
-        char path[FR_PATH_BYTES + 64];
+        char path[PATH_MAX + 64];
         (void)snprintf(path, sizeof path, "%s/%s", models_folder, models[i].path);
         assert_ok(try_load(path, &error));
         assert_int_equal(summary().triangles, models[i].triangles);

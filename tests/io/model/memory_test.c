@@ -43,7 +43,7 @@ TEST(the_disk_is_read_only_where_the_caller_allows) {
     assert_int_equal(mkdir("in", 0700), 0);
     write_text("m.mtl", RED);
     write_text("in/m.mtl", GREEN);
-    char whole[FR_PATH_BYTES];
+    char whole[PATH_MAX];
     assert_non_null(realpath("m.mtl", whole));
     assert_int_equal(color_from("m.mtl", "m.obj", NULL), '-');
     assert_one_warning("not read for a model with no folder");

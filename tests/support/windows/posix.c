@@ -43,7 +43,8 @@ int glob(const char *pattern, int flags, void *on_error, glob_t *found) {
     }
     do {
         char *path = list[found->gl_pathc] = paths[found->gl_pathc];
-        if (snprintf(path, PATH_MAX, "%.*s/%s", (int)(strrchr(pattern, '/') - pattern), pattern, entry.cFileName) >= PATH_MAX) {
+        if (snprintf(path, PATH_MAX, "%.*s/%s", (int)(strrchr(pattern, '/') - pattern), pattern, entry.cFileName) >=
+            PATH_MAX) {
             abort();
         }
     } while (++found->gl_pathc < sizeof list / sizeof list[0] && FindNextFileA(search, &entry));

@@ -18,7 +18,7 @@ static bool starts(const char *at, const char *signature) {
 }
 
 static bool holds(const head *file, const char *words) {
-    return fr_span_find(file->text, words) != NULL;
+    return fr_span_search(file->text, words) != NULL;
 }
 
 // Of which a comment, or a line of another format, is not mistaken for the start.

@@ -23,7 +23,7 @@ typedef struct painter {
 
 static painter read_title(const char *header) {
     painter self = {header + FR_STL_HEADER_BYTES, .flag = TOP_BIT, .fallback = {NAN, NAN, NAN, NAN}};
-    const uint8_t *key = (const uint8_t *)fr_span_find(
+    const uint8_t *key = (const uint8_t *)fr_span_search(
         (fr_span){(const char *)header, (const char *)header + FR_STL_TITLE_BYTES - 3}, COLOR_KEY);
     self.red_is_low = key != NULL;
     if (key && memcmp(header, MESHLAB_TITLE, strlen(MESHLAB_TITLE)) != 0) {
