@@ -1,6 +1,6 @@
 target_sources(frusta PRIVATE arena.c blocks.c building.c ids.c light.c material.c merging.c ownership.c queries.c)
 target_sources(frusta PRIVATE collection.c removal.c stand_ins.c)
-target_sources(frusta PRIVATE parts.c soup.c tangents.c vertices.c weld.c)
+target_sources(frusta PRIVATE half_edges.c parts.c soup.c tangents.c vertices.c weld.c)
 target_sources(frusta PRIVATE normals.c normals/adjacency.c normals/creases.c normals/triangle_groups.c)
 target_sources(frusta PRIVATE bounds.c calibration.c camera.c camera_2d.c framed.c framing.c hull.c outliers.c)
 target_sources(frusta PRIVATE ground.c spacing.c)

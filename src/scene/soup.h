@@ -85,7 +85,7 @@ bool fr_complete_normals(const fr_context *context, fr_soup *soup);
 bool fr_separate_parts(fr_scene *scene, fr_soup *soup, fr_part *parts, size_t part_count);
 
 // For each part. Keeps the given tangents if all are usable. Otherwise computes them if the material needs any,
-// splitting vertices where the texture is mirrored.
+// splitting vertices where the texture is mirrored, or where triangles touch without an edge to join them.
 bool fr_complete_tangents(const fr_context *context, fr_soup *soup, const fr_material *material);
 
 // Even a scan has a few sharp edges. Room for their vertices saves copying all the others.

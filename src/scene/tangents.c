@@ -1,29 +1,44 @@
-// Tangents as Mikkelsen defines them ("Simulation of Wrinkled Surfaces Revisited", 2008), which is what normal maps are
-// baked against: the direction of rising u on each triangle, laid flat on the vertex's normal and weighted by the
-// corner's angle, summed over the corners that agree in position, normal, UV and handedness.
+// Tangents as MikkTSpace defines them (Mikkelsen, "Simulation of Wrinkled Surfaces Revisited", 2008), which is what
+// normal maps are baked against: the direction of rising u on each triangle, laid flat on the vertex's normal, weighted
+// by the corner's angle and summed over a group of corners.
 //
-// His MikkTSpace sums only the corners that edges join around the vertex, and has its own rules for triangles with no
-// area. Elsewhere the two agree.
+// Vertices that agree in position, normal and UV are twins, and count as one. A group is the corners at one such vertex
+// whose triangles have the same handedness and are joined by edges around it.
+//
+// Where MikkTSpace finds no tangent it gives +X, whatever the normal. Here the corner takes another group's at its
+// vertex, or failing that any direction across its normal.
 #include "math/angle.h"
 #include "math/double.h"
 #include "scene/blocks.h"
+#include "scene/half_edges.h"
 #include "scene/soup.h"
 
 #include <string.h>
 
 #define SHORT_BLOCK 2048 // triangles or vertices, since each takes several square roots
+#define NO_GROUP 0       // its sum stays zero
 
 // In the image v runs down, and a normal map's green points up.
 enum {
     UPRIGHT,
     MIRRORED,
-    HANDS
+    EITHER_HAND
 };
 
-typedef struct corner_share {
-    fr_vec3 tangent; // times its weight; zero if the triangle has no area in the image
+typedef struct triangle_facts {
+    // If not, it has no area, and starts no group. It may still join one, and so link the triangles on its two sides.
+    bool has_tangent;
+    uint8_t hand; // with no tangent, that of the first group to reach it
+} triangle_facts;
+
+typedef struct corner_group {
+    fr_vec3 sum;
     uint32_t hand;
-} corner_share;
+} corner_group;
+
+typedef struct grouped_vertex {
+    uint32_t original, group;
+} grouped_vertex;
 
 typedef struct solver {
     const fr_context *context;
@@ -31,17 +46,22 @@ typedef struct solver {
     const fr_vec3 *positions, *normals;
     const fr_vec2 *uvs;
     uint32_t *indices;
-    uint32_t vertex_count;
-    fr_welding twins; // vertices that agree in position, normal and UV
-    corner_share *shares;
-    fr_vec3 (*sums)[HANDS];      // each class of twins'
-    uint32_t (*vertices)[HANDS]; // each vertex's: what it becomes for a corner of that hand, or FR_NO_INDEX
+    uint32_t corner_count, vertex_count;
+    fr_welding twins;
+    triangle_facts *triangles;
+    fr_vec3 *shares;    // each corner's tangent times its weight
+    uint32_t *group_of; // each corner
+    uint32_t group_count;
+    corner_group *groups;
+    FR_ARRAY(grouped_vertex) vertices; // of the result
 
     // Of the step that is running.
     fr_keys attribute;
     uint32_t (*pairs)[FR_MAX_KEY_WORDS]; // each vertex's class so far, and its value of that
-    fr_vec4 *tangents;
+    uint32_t *points;                    // each corner's class of twins, for finding neighbours
+    uint32_t *opposites;                 // each half-edge's
     uint32_t *originals;
+    fr_vec4 *tangents;
 } solver;
 
 static bool is_zero(fr_vec3 v) {
@@ -49,7 +69,7 @@ static bool is_zero(fr_vec3 v) {
 }
 
 static fr_dvec3 laid_flat(fr_dvec3 v, fr_dvec3 normal) {
-    return fr_dvec3_normalize(fr_dvec3_add_scaled(v, normal, -fr_dvec3_dot(v, normal)));
+    return fr_dvec3_add_scaled(v, normal, -fr_dvec3_dot(v, normal));
 }
 
 static void measure_triangles(void *user, fr_block block) {
@@ -62,19 +82,28 @@ static void measure_triangles(void *user, fr_block block) {
                                     fr_dvec3_from(self->positions[corners[i]]));
         }
         const fr_vec2 uv[] = {self->uvs[corners[0]], self->uvs[corners[1]], self->uvs[corners[2]]};
+        const double du[] = {(double)uv[1].x - uv[0].x, (double)uv[2].x - uv[1].x};
         const double dv[] = {(double)uv[1].y - uv[0].y, (double)uv[2].y - uv[1].y};
-        const double area = ((double)uv[1].x - uv[0].x) * dv[1] - ((double)uv[2].x - uv[1].x) * dv[0];
+        const double area = du[0] * dv[1] - du[1] * dv[0];
         const fr_dvec3 along_u =
             fr_dvec3_scale(fr_dvec3_add_scaled(fr_dvec3_scale(edges[0], dv[1]), edges[1], -dv[0]), area);
-        const bool is_usable = area != 0 && fr_dvec3_is_finite(along_u);
+        const fr_dvec3 along_v = fr_dvec3_add_scaled(fr_dvec3_scale(edges[0], du[1]), edges[1], -du[0]);
+        const bool is_collapsed =
+            fr_dvec3_is_zero(edges[0]) || fr_dvec3_is_zero(edges[1]) || fr_dvec3_is_zero(edges[2]);
+        const bool has_tangent =
+            !is_collapsed && fr_dvec3_is_finite(along_u) && !fr_dvec3_is_zero(along_u) && !fr_dvec3_is_zero(along_v);
+        const uint8_t hand = area > 0 ? MIRRORED : UPRIGHT;
+        self->triangles[first / 3] = (triangle_facts){has_tangent, has_tangent ? hand : EITHER_HAND};
         for (size_t i = 0; i < 3; i++) {
             const fr_dvec3 normal = fr_dvec3_from(self->normals[corners[i]]);
             const fr_dvec3 out = laid_flat(edges[i], normal);
             const fr_dvec3 in = laid_flat(edges[(i + 2) % 3], normal);
             const double angle =
                 fr_phasor_angle((fr_phasor){-fr_dvec3_dot(out, in), fr_dvec3_length(fr_dvec3_cross(out, in))});
-            const fr_dvec3 tangent = is_usable ? fr_dvec3_scale(laid_flat(along_u, normal), angle) : (fr_dvec3){0};
-            self->shares[first + i] = (corner_share){fr_vec3_from(tangent), area > 0 ? MIRRORED : UPRIGHT};
+            const fr_dvec3 tangent = has_tangent ? fr_dvec3_normalize(laid_flat(along_u, normal)) : (fr_dvec3){0};
+            self->shares[first + i] = fr_vec3_from(fr_dvec3_scale(tangent, angle));
+            // A triangle with two corners in one place is nobody's neighbour, as if all three were at one point.
+            self->points[first + i] = is_collapsed ? 0 : self->twins.class_of[corners[i]];
         }
     }
 }
@@ -105,26 +134,139 @@ static bool tell_twins_apart(solver *self, const void *values, size_t value_size
     return welded;
 }
 
-// Returns the new count of vertices. A corner with no say joins whichever hand its twins have.
-static uint32_t sum_and_split(const solver *self) {
-    for (size_t corner = 0; corner < self->soup->corner_count; corner++) {
-        fr_vec3 *sum = &self->sums[self->twins.class_of[self->indices[corner]]][self->shares[corner].hand];
-        *sum = fr_vec3_add(*sum, self->shares[corner].tangent);
+// False if the corner is in a group already, or is of the other hand.
+static bool try_to_join(const solver *self, uint32_t corner, uint32_t group, uint8_t hand) {
+    triangle_facts *triangle = &self->triangles[corner / 3];
+    if (self->group_of[corner] != NO_GROUP || (triangle->hand != hand && triangle->hand != EITHER_HAND)) {
+        return false;
     }
-    memset(self->vertices, 0xff, self->vertex_count * sizeof *self->vertices);
-    uint32_t count = self->vertex_count;
-    for (size_t corner = 0; corner < self->soup->corner_count; corner++) {
-        const uint32_t vertex = self->indices[corner];
-        const fr_vec3 *sums = self->sums[self->twins.class_of[vertex]];
-        uint32_t hand = self->shares[corner].hand;
-        hand = is_zero(sums[hand]) && !is_zero(sums[!hand]) ? !hand : hand;
-        uint32_t *becomes = self->vertices[vertex];
-        if (becomes[hand] == FR_NO_INDEX) {
-            becomes[hand] = becomes[!hand] == FR_NO_INDEX ? vertex : count++;
+    triangle->hand = hand;
+    self->group_of[corner] = group;
+    return true;
+}
+
+// Walks around the seed's vertex from triangle to triangle, one way and then the other.
+static void grow_group(const solver *self, uint32_t seed, uint32_t group) {
+    const uint8_t hand = self->triangles[seed / 3].hand;
+    self->group_of[seed] = group;
+    uint32_t edge = self->opposites[seed];
+    while (edge != FR_NO_INDEX && try_to_join(self, fr_next_corner(edge), group, hand)) {
+        edge = self->opposites[fr_next_corner(edge)];
+    }
+    edge = self->opposites[fr_previous_corner(seed)];
+    while (edge != FR_NO_INDEX && try_to_join(self, edge, group, hand)) {
+        edge = self->opposites[fr_previous_corner(edge)];
+    }
+}
+
+static bool measure_and_find_neighbours(solver *self) {
+    self->triangles = fr_alloc_to_fill(self->context, self->corner_count / 3, sizeof *self->triangles);
+    self->shares = fr_alloc_to_fill(self->context, self->corner_count, sizeof *self->shares);
+    self->points = fr_alloc_to_fill(self->context, self->corner_count, sizeof *self->points);
+    if (self->triangles && self->shares && self->points) {
+        fr_for_blocks_of(self->context, SHORT_BLOCK, self->corner_count / 3, measure_triangles, self);
+        self->opposites =
+            fr_opposite_half_edges(self->context, self->points, self->corner_count, self->twins.class_count);
+    }
+    fr_free(self->context, self->points);
+    return self->opposites != NULL;
+}
+
+// In the order of the corners, since that decides the hand of a triangle with no tangent.
+static bool find_groups(solver *self) {
+    self->group_of = fr_alloc_zeroed(self->context, self->corner_count, sizeof *self->group_of);
+    self->group_count = NO_GROUP + 1;
+    for (uint32_t corner = 0; self->group_of && corner < self->corner_count; corner++) {
+        if (self->group_of[corner] == NO_GROUP && self->triangles[corner / 3].has_tangent) {
+            grow_group(self, corner, self->group_count++);
         }
-        self->indices[corner] = becomes[hand];
     }
-    return count;
+    fr_free(self->context, self->opposites);
+    return self->group_of != NULL;
+}
+
+// A corner that no group reached takes that of the first corner at its vertex that has one.
+static bool lend_groups(const solver *self) {
+    uint32_t *first_groups = fr_alloc_zeroed(self->context, self->twins.class_count, sizeof *first_groups);
+    if (!first_groups) {
+        return false;
+    }
+    for (uint32_t corner = 0; corner < self->corner_count; corner++) {
+        uint32_t *first = &first_groups[self->twins.class_of[self->indices[corner]]];
+        *first = *first == NO_GROUP ? self->group_of[corner] : *first;
+    }
+    for (uint32_t corner = 0; corner < self->corner_count; corner++) {
+        if (self->group_of[corner] == NO_GROUP) {
+            self->group_of[corner] = first_groups[self->twins.class_of[self->indices[corner]]];
+        }
+    }
+    fr_free(self->context, first_groups);
+    return true;
+}
+
+static bool sum_groups(solver *self) {
+    self->groups = fr_alloc_zeroed(self->context, self->group_count, sizeof *self->groups);
+    if (!self->groups) {
+        return false;
+    }
+    bool all_have_tangents = true;
+    for (uint32_t first = 0; first < self->corner_count; first += 3) {
+        const triangle_facts triangle = self->triangles[first / 3];
+        all_have_tangents = all_have_tangents && triangle.has_tangent;
+        for (uint32_t corner = first; triangle.has_tangent && corner < first + 3; corner++) {
+            corner_group *group = &self->groups[self->group_of[corner]];
+            *group = (corner_group){fr_vec3_add(group->sum, self->shares[corner]), triangle.hand};
+        }
+    }
+    return all_have_tangents || lend_groups(self);
+}
+
+// A vertex stays with the group of its first corner. Each corner of another group gets a new vertex, for now its own.
+static bool split_vertices(solver *self) {
+    if (!FR_RESERVE(self->context, self->vertices, fr_with_room_to_split(self->vertex_count))) {
+        return false;
+    }
+    for (uint32_t vertex = 0; vertex < self->vertex_count; vertex++) {
+        self->vertices.items[vertex] = (grouped_vertex){FR_NO_INDEX, NO_GROUP};
+    }
+    self->vertices.count = self->vertex_count;
+    for (uint32_t corner = 0; corner < self->corner_count; corner++) {
+        const grouped_vertex wanted = {self->indices[corner], self->group_of[corner]};
+        grouped_vertex *kept = &self->vertices.items[wanted.original];
+        if (kept->original == FR_NO_INDEX) {
+            *kept = wanted;
+        } else if (kept->group != wanted.group) {
+            self->indices[corner] = (uint32_t)self->vertices.count;
+            if (!FR_PUSH(self->context, self->vertices, wanted)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// Keeps one of the new vertices that have the same original and group.
+static bool merge_new_vertices(solver *self) {
+    if (self->vertices.count == self->vertex_count) {
+        return true;
+    }
+    grouped_vertex *added = self->vertices.items + self->vertex_count;
+    const fr_keys keys = fr_keys_of_values(added, sizeof *added, self->vertices.count - self->vertex_count);
+    fr_welding same = {0};
+    const bool welded = fr_weld(self->context, &keys, &same);
+    if (welded) {
+        for (uint32_t i = 0; i < same.class_count; i++) {
+            added[i] = added[same.first_of[i]];
+        }
+        self->vertices.count = (size_t)self->vertex_count + same.class_count;
+        for (uint32_t corner = 0; corner < self->corner_count; corner++) {
+            if (self->indices[corner] >= self->vertex_count) {
+                self->indices[corner] = self->vertex_count + same.class_of[self->indices[corner] - self->vertex_count];
+            }
+        }
+    }
+    fr_welding_release(self->context, &same);
+    return welded;
 }
 
 static fr_vec4 finish_tangent(fr_vec3 sum, fr_vec3 normal, uint32_t hand) {
@@ -135,23 +277,20 @@ static fr_vec4 finish_tangent(fr_vec3 sum, fr_vec3 normal, uint32_t hand) {
 
 static void finish_vertices(void *user, fr_block block) {
     const solver *self = user;
-    for (uint32_t vertex = (uint32_t)block.begin; vertex < block.end; vertex++) {
-        for (uint32_t hand = UPRIGHT; hand < HANDS; hand++) {
-            const uint32_t made = self->vertices[vertex][hand];
-            if (made != FR_NO_INDEX) {
-                self->tangents[made] =
-                    finish_tangent(self->sums[self->twins.class_of[vertex]][hand], self->normals[vertex], hand);
-                self->originals[made] = vertex;
-            }
-        }
+    for (size_t i = block.begin; i < block.end; i++) {
+        const grouped_vertex vertex = self->vertices.items[i];
+        const corner_group group = self->groups[vertex.group];
+        self->tangents[i] = finish_tangent(group.sum, self->normals[vertex.original], group.hand);
+        self->originals[i] = vertex.original;
     }
 }
 
-static bool write_vertices(solver *self, uint32_t count) {
+static bool write_vertices(solver *self) {
+    const uint32_t count = (uint32_t)self->vertices.count;
     self->tangents = fr_alloc_to_fill(self->context, count, sizeof *self->tangents);
     self->originals = fr_alloc_to_fill(self->context, count, sizeof *self->originals);
     bool written = self->tangents && self->originals;
-    fr_for_blocks_of(self->context, SHORT_BLOCK, written ? self->vertex_count : 0, finish_vertices, self);
+    fr_for_blocks_of(self->context, SHORT_BLOCK, written ? count : 0, finish_vertices, self);
     written = written &&
               (count == self->vertex_count || fr_soup_pick_vertices(self->context, self->soup, self->originals, count));
     self->soup->attributes[FR_TANGENT] = (fr_soup_attribute){.values = self->tangents, .count = count};
@@ -168,21 +307,20 @@ static bool compute_tangents(const fr_context *context, fr_soup *soup, const fr_
         .normals = soup->attributes[FR_NORMAL].values,
         .uvs = uvs,
         .indices = positions->indices,
+        .corner_count = (uint32_t)soup->corner_count,
         .vertex_count = positions->count,
-        .shares = fr_alloc_to_fill(context, soup->corner_count, sizeof(corner_share)),
-        .sums = fr_alloc_zeroed(context, positions->count, sizeof(fr_vec3[HANDS])),
-        .vertices = fr_alloc(context, positions->count, sizeof(uint32_t[HANDS])),
     };
-    bool made = self.shares && self.sums && self.vertices && tell_twins_apart(&self, self.positions, sizeof(fr_vec3)) &&
-                tell_twins_apart(&self, self.normals, sizeof(fr_vec3)) && tell_twins_apart(&self, uvs, sizeof(fr_vec2));
-    if (made) {
-        fr_for_blocks_of(context, SHORT_BLOCK, fr_primitive_count(soup), measure_triangles, &self);
-        made = write_vertices(&self, sum_and_split(&self));
-    }
+    const bool summed = tell_twins_apart(&self, self.positions, sizeof(fr_vec3)) &&
+                        tell_twins_apart(&self, self.normals, sizeof(fr_vec3)) &&
+                        tell_twins_apart(&self, uvs, sizeof(fr_vec2)) && measure_and_find_neighbours(&self) &&
+                        find_groups(&self) && sum_groups(&self);
     fr_welding_release(context, &self.twins);
+    fr_free(context, self.triangles);
     fr_free(context, self.shares);
-    fr_free(context, self.sums);
-    fr_free(context, self.vertices);
+    const bool made = summed && split_vertices(&self) && merge_new_vertices(&self) && write_vertices(&self);
+    fr_free(context, self.group_of);
+    fr_free(context, self.groups);
+    fr_free(context, self.vertices.items);
     return made;
 }
 

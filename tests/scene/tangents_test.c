@@ -1,8 +1,10 @@
 // Tangents for normal maps.
 #include "math/double.h"
 #include "scene/scene.h"
+#include "support/metered_allocator.h"
 #include "support/test.h"
 
+static meter memory;
 static fr_context *context;
 static fr_scene *scene;
 static const fr_material *bumpy;
@@ -12,7 +14,8 @@ static int start(void **state) {
     uint32_t pixel = 0xffff8080U;
     fr_material_desc desc = {0};
     const fr_image image = {.pixels = &pixel, .width = 1, .height = 1};
-    return fr_context_create(NULL, &context, NULL) || fr_scene_create(context, &scene, NULL) ||
+    return fr_context_create(&(fr_context_desc){.allocator = metered_allocator(&memory)}, &context, NULL) ||
+           fr_scene_create(context, &scene, NULL) ||
            fr_scene_add_image(scene, &image, &desc.maps[FR_MAP_NORMAL].image, NULL) ||
            fr_scene_add_material(scene, &desc, &bumpy, NULL);
 }
@@ -21,7 +24,7 @@ static int stop(void **state) {
     (void)state;
     fr_scene_destroy(scene);
     fr_context_destroy(context);
-    return 0;
+    return memory.live_blocks != 0;
 }
 
 static const fr_mesh *add(fr_mesh_desc desc) {
@@ -95,13 +98,69 @@ TEST(a_connected_fan_gets_the_tangents_of_mikktspace) {
     }
 }
 
-// MikkTSpace would leave the first its own tangent, along X, and the second its own, along Y.
-TEST(triangles_that_touch_only_at_a_vertex_share_its_tangent) {
-    const fr_vec3 positions[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 0}, {-1, 0, 0}, {0, -1, 0}};
-    const fr_vec2 uvs[] = {{0, 1}, {1, 1}, {0, 0}, {0, 1}, {0, 0}, {-1, 1}};
-    const fr_mesh *mesh = add((fr_mesh_desc){.vertex_count = 6, .positions = positions, .uvs = uvs, .material = bumpy});
-    assert_tangent(mesh, 0, (fr_dvec3){1, 1, 0}, 1);
-    assert_tangent(mesh, 3, (fr_dvec3){1, 1, 0}, 1);
+// Flat triangles about vertex 0, which vertex 6 repeats. The answers at it were recorded in the same way.
+static const fr_vec3 star[] = {{0, 0, 0},  {1, 0, 0},  {1, 1, 0}, {0, 1, 0},
+                               {-1, 1, 0}, {-1, 0, 0}, {0, 0, 0}, {0.5F, 2, 0}};
+static const fr_vec2 star_uvs[] = {{0, 0}, {1, 0}, {1, -1}, {2, -2}, {-1, -3}, {-2, 1}, {0, 0}, {-1, -1}};
+static const fr_vec3 star_normals[] = {{0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, 1},
+                                       {0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, 1}};
+
+static fr_mesh_desc star_with(const uint32_t *indices, size_t index_count) {
+    return (fr_mesh_desc){.vertex_count = 8,
+                          .positions = star,
+                          .normals = star_normals,
+                          .uvs = star_uvs,
+                          .index_count = index_count,
+                          .indices = indices,
+                          .material = bumpy};
+}
+
+TEST(triangles_that_touch_only_at_a_vertex_keep_their_own_tangents) {
+    for (uint32_t centre = 0; centre <= 6; centre += 6) {
+        const fr_mesh *mesh = add(star_with((const uint32_t[]){0, 1, 2, centre, 3, 4}, 6));
+        assert_tangent(mesh, 0, (fr_dvec3){1, 0, 0}, 1);
+        assert_tangent(mesh, 3, (fr_dvec3){0.894427, 0.447214, 0}, 1);
+    }
+}
+
+TEST(a_vertex_is_split_once_for_each_group) {
+    const fr_mesh *mesh = add(star_with((const uint32_t[]){0, 1, 2, 0, 3, 4, 0, 4, 5}, 9));
+    assert_int_equal(mesh->vertex_count, 7);
+    assert_int_equal(mesh->indices[3], mesh->indices[6]);
+}
+
+TEST(of_three_triangles_on_an_edge_the_first_two_are_neighbours) {
+    const fr_mesh *mesh = add(star_with((const uint32_t[]){0, 1, 2, 0, 2, 7, 0, 2, 4}, 9));
+    assert_tangent(mesh, 0, (fr_dvec3){0.904807, -0.425821, 0}, 1);
+    assert_tangent(mesh, 3, (fr_dvec3){0.904807, -0.425821, 0}, 1);
+    assert_tangent(mesh, 6, (fr_dvec3){0.894427, 0.447214, 0}, 1);
+}
+
+TEST(a_triangle_with_no_area_in_the_image_links_its_neighbours) {
+    const fr_mesh *mesh = add(star_with((const uint32_t[]){0, 1, 2, 0, 2, 3, 0, 3, 4}, 9));
+    for (size_t corner = 0; corner < 9; corner += 3) {
+        assert_tangent(mesh, corner, (fr_dvec3){0.973249, 0.229753, 0}, 1);
+    }
+}
+
+static const uint32_t with_collapsed[] = {0, 3, 4, 0, 1, 2, 0, 2, 6, 0, 6, 3};
+
+TEST(a_collapsed_triangle_links_nothing_and_takes_the_first_tangent_at_its_vertex) {
+    const fr_mesh *mesh = add(star_with(with_collapsed, 12));
+    for (size_t corner = 0; corner < 12; corner += 3) {
+        assert_tangent(mesh, corner, corner == 3 ? (fr_dvec3){1, 0, 0} : (fr_dvec3){0.894427, 0.447214, 0}, 1);
+    }
+}
+
+TEST(any_allocation_may_fail) {
+    const fr_mesh_desc desc = star_with(with_collapsed, 12);
+    fr_status status = FR_ERROR_MEMORY;
+    for (long nth = 1; status != FR_OK; nth++) {
+        const fr_mesh *mesh;
+        meter_refuse(&memory, nth);
+        status = fr_scene_add_mesh(scene, &desc, &mesh, NULL);
+        assert_int_equal(status, meter_relent(&memory) ? FR_ERROR_MEMORY : FR_OK);
+    }
 }
 
 TEST(given_tangents_are_kept_unless_one_is_unusable) {
@@ -127,7 +186,12 @@ int main(void) {
         cmocka_unit_test(a_mirrored_seam_is_split),
         cmocka_unit_test(corners_count_by_their_angles_whether_or_not_they_share_an_index),
         cmocka_unit_test(a_connected_fan_gets_the_tangents_of_mikktspace),
-        cmocka_unit_test(triangles_that_touch_only_at_a_vertex_share_its_tangent),
+        cmocka_unit_test(triangles_that_touch_only_at_a_vertex_keep_their_own_tangents),
+        cmocka_unit_test(a_vertex_is_split_once_for_each_group),
+        cmocka_unit_test(of_three_triangles_on_an_edge_the_first_two_are_neighbours),
+        cmocka_unit_test(a_triangle_with_no_area_in_the_image_links_its_neighbours),
+        cmocka_unit_test(a_collapsed_triangle_links_nothing_and_takes_the_first_tangent_at_its_vertex),
+        cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(given_tangents_are_kept_unless_one_is_unusable),
         cmocka_unit_test(a_mesh_with_no_area_in_the_image_still_gets_tangents_across_its_normals),
     };
