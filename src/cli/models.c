@@ -97,6 +97,11 @@ cli_exit cli_check_input_paths(const cli_arguments *arguments, const char *const
     return from_standard_input > 1 ? CLI_FAIL(CLI_BAD_USAGE, "-: standard input can be read only once") : CLI_OK;
 }
 
+// The file is sound, but lacks what a flag asks for.
+static bool is_bad_choice(const fr_error *error) {
+    return error->field && (strcmp(error->field, "variant") == 0 || strcmp(error->field, "plate") == 0);
+}
+
 static cli_exit load_files(cli_models *models, fr_scene *scene, const cli_arguments *arguments) {
     fr_load_desc desc = cli_models_load_desc(models);
     cli_work work = {.unit = "file", .total = arguments->file_count, .start_seconds = cli_seconds()};
@@ -108,8 +113,7 @@ static cli_exit load_files(cli_models *models, fr_scene *scene, const cli_argume
         desc.may_lack_variants = work.done + 1 < work.total || fr_scene_variant_name(scene, 0);
         fr_error error;
         if (fr_scene_load(scene, arguments->files[work.done], &desc, &error) != FR_OK) {
-            return CLI_FAIL_WITH(error.field && strcmp(error.field, "variant") == 0 ? CLI_BAD_USAGE : CLI_FAILED,
-                                 &error);
+            return CLI_FAIL_WITH(is_bad_choice(&error) ? CLI_BAD_USAGE : CLI_FAILED, &error);
         }
         CLI_TRY(cli_models_check_warnings(models));
     }

@@ -149,7 +149,7 @@ def test_a_bambu_project():
     assert [thing["name"] for thing in info(name)["objects"]] == ["part 0", "part 1"]
     assert bounds(f"{name} --plate 2") == [0, 5, 0, 2, 6, 0]
     assert seen(f"{name} --plate 3", (0.7, 9.2)) == [YELLOW]
-    fails(f"info {name} --plate 4", 1, "which has 3")
+    fails(f"info {name} --plate 4", 2, "which has 3")
 
 
 def test_a_prusa_project():
