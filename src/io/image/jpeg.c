@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 
 #include <limits.h>
+#include <limits.h>
 #include <setjmp.h>
 #include <stdio.h> // jpeglib.h needs FILE
 #include <string.h>
@@ -163,7 +164,7 @@ static fr_status read_image(fr_context *context, struct jpeg_decompress_struct *
         return failures->status;
     }
     jpeg_create_decompress(codec);
-    jpeg_mem_src(codec, bytes, size);
+    jpeg_mem_src(codec, bytes, (unsigned long)FR_MIN(size, ULONG_MAX));
     jpeg_read_header(codec, TRUE);
     if (!could_fit(codec, size)) {
         return FR_FAIL(failures->error, FR_ERROR_DAMAGED,
@@ -203,7 +204,7 @@ static fr_image read_shape(struct jpeg_decompress_struct *codec, const uint8_t *
         return (fr_image){0};
     }
     jpeg_create_decompress(codec);
-    jpeg_mem_src(codec, bytes, size);
+    jpeg_mem_src(codec, bytes, (unsigned long)FR_MIN(size, ULONG_MAX));
     jpeg_read_header(codec, TRUE);
     return (fr_image){.width = codec->image_width, .height = codec->image_height};
 }

@@ -82,7 +82,7 @@ static void compress_strip(void *user, size_t index, uint32_t worker) {
     if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
         return;
     }
-    const size_t room = deflateBound(&stream, result->plain_size) + FLUSH_BYTES;
+    const size_t room = deflateBound(&stream, (uLong)result->plain_size) + FLUSH_BYTES;
     uint8_t *lines = fr_alloc(self->context, result->plain_size + room + CHUNK_FRAME_BYTES, 1);
     if (lines) {
         uint8_t *chunk = lines + result->plain_size;
