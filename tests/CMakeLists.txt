@@ -21,6 +21,7 @@ if(WIN32)
     frusta_set_options(frusta-test-posix)
     target_include_directories(frusta-test-posix PRIVATE .)
     target_link_libraries(PkgConfig::CMOCKA INTERFACE frusta-test-posix)
+    target_compile_options(PkgConfig::CMOCKA INTERFACE -Wno-format) # its header takes printf for Microsoft's
 endif()
 
 # Only the tests of the headers and the comparison with GLM need C++.

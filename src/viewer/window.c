@@ -96,7 +96,7 @@ void window_set_title(SDL_Window *window, const char *path, uint32_t file_count,
     if (file_count > 1) {
         (void)snprintf(others, sizeof others, " and %u more", file_count - 1);
     }
-    char title[NAME_MAX + 80];
+    char title[CLI_PATH_BYTES];
     (void)snprintf(title, sizeof title, "%s%s - %.1f ms - Frusta", cli_base_name(path), others, frame_seconds * 1000);
     char *text = cli_text(title, CLI_FOR_TERMINAL);
     SDL_SetWindowTitle(window, text);

@@ -125,7 +125,7 @@ static file compressed_samples(png_kind kind) {
     }
     file data = {0};
     uLongf size = sizeof data.bytes;
-    assert_int_equal(compress(data.bytes, &size, lines.bytes, lines.size), Z_OK);
+    assert_int_equal(compress(data.bytes, &size, lines.bytes, (uLong)lines.size), Z_OK);
     data.size = size;
     return data;
 }
@@ -225,7 +225,7 @@ static file make_filtered_png(png_kind kind, const uint8_t *samples, int width, 
     }
     file stream = {0};
     uLongf size = sizeof stream.bytes;
-    assert_int_equal(compress(stream.bytes, &size, lines.bytes, lines.size), Z_OK);
+    assert_int_equal(compress(stream.bytes, &size, lines.bytes, (uLong)lines.size), Z_OK);
     file png = make_png(kind, width, HEIGHT);
     png.size = 8 + 25; // the signature and the header
     for (size_t done = 0, length = 0; done < size; done += length++) {

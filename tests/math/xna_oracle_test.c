@@ -59,7 +59,7 @@ static bool read_record(FILE *file, record *r) {
 
 // Returns how many records there were.
 static int check_each_record(const char *file_name, void (*check)(const record *r)) {
-    char path[FR_PATH_BYTES];
+    char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%s/xna/%s", data_folder(), file_name);
     FILE *file = fopen(path, "r");
     if (!file) {

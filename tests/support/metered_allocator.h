@@ -3,6 +3,7 @@
 #define FRUSTA_TESTS_SUPPORT_METERED_ALLOCATOR_H
 
 #include "frusta/base.h"
+#include "support/posix.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -14,8 +15,8 @@ typedef struct meter {
 
 static inline void *meter_allocate(void *user, size_t size, size_t alignment) {
     meter *counts = user;
-    void *memory = NULL;
-    if (++counts->requests == counts->refused_request || posix_memalign(&memory, alignment, size) != 0) {
+    void *memory = ++counts->requests == counts->refused_request ? NULL : allocate_aligned(size, alignment);
+    if (!memory) {
         return NULL;
     }
     counts->live_blocks++;
@@ -24,7 +25,7 @@ static inline void *meter_allocate(void *user, size_t size, size_t alignment) {
 
 static inline void meter_release(void *user, void *memory) {
     ((meter *)user)->live_blocks--;
-    free(memory);
+    free_aligned(memory);
 }
 
 static inline fr_allocator metered_allocator(meter *counts) {

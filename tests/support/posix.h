@@ -47,4 +47,21 @@ int mprotect(void *memory, size_t size, int access);
 int munmap(void *memory, size_t size);
 #endif
 
+static inline void *allocate_aligned(size_t size, size_t alignment) {
+#ifdef _WIN32
+    return _aligned_malloc(size, alignment);
+#else
+    void *memory = NULL;
+    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+#endif
+}
+
+static inline void free_aligned(void *memory) {
+#ifdef _WIN32
+    _aligned_free(memory);
+#else
+    free(memory);
+#endif
+}
+
 #endif

@@ -1,9 +1,11 @@
-"""What `make dist-windows` wrote, used as docs/install.md says. `make test-windows` runs this file by name."""
+"""What `make dist-windows` wrote, used as docs/install.md says. `make test-windows` runs this file by name.
+
+Here $FRUSTA_BUILD is the build for Linux, to compare with.
+"""
 
 import os
 import shutil
 import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from shapes import BOX, write, write_box
 from wine import ROOT, WINE, on_drive, run_in_wine
 
 DIST = ROOT / "build/dist"
+WINDOWS_BUILD = ROOT / "build/windows"
 VERSION = quietly("--version").split()[1].decode()
 SHIPPED = {"draco", "expat", "giflib", "imath", "jansson", "libdeflate", "libjpeg-turbo", "libpng1.6", "libsdl2"}
 SHIPPED |= {"libstb", "libwebp", "libzip", "meshoptimizer", "mingw-w64-common", "openexr", "tiff", "utf8proc", "zlib"}
@@ -86,11 +89,12 @@ def test_mingw_links_the_dlls_through_cmake(unpacked):
 
 
 def test_clangs_msvc_mode_links_the_import_libraries(unpacked):
-    """There is no Windows SDK here, so MinGW's headers and C library stand in for Microsoft's."""
+    """There is no Windows SDK here, so MinGW's headers stand in for Microsoft's, as in tests/headers."""
+    headers = ["-isystem", WINDOWS_BUILD / "tests/headers/msvc", "-isystem", "/usr/x86_64-w64-mingw32/include"]
     msvc = ["clang", "--target=x86_64-pc-windows-msvc", "-O2", "-fno-stack-protector", "-mno-stack-arg-probe"]
-    subprocess.run([*msvc, f"-I{unpacked}/include", *HEADERS, "-c", Path(__file__).with_name("msvc_user.c")], check=True)
+    subprocess.run([*msvc, f"-I{unpacked}/include", *headers, "-c", Path(__file__).with_name("msvc_user.c")], check=True)
     libraries = [unpacked / "lib/frusta.lib", unpacked / "lib/frusta-io.lib"]
-    libraries += [f"/usr/x86_64-w64-mingw32/lib/lib{name}.a" for name in ("kernel32", "msvcrt")]
+    libraries += ["/usr/x86_64-w64-mingw32/lib/libkernel32.a"]
     flags = ["/nodefaultlib", "/entry:start", "/subsystem:console", "/out:user.exe"]
     subprocess.run(["lld-link", *flags, "msvc_user.o", *libraries], check=True)
     assert_draws_as_the_program(unpacked, "user.exe")

@@ -98,7 +98,7 @@ TEST(a_minus_is_standard_input) {
     int ends[2];
     const content file = clean_triangle(0);
     assert_int_equal(pipe(ends), 0);
-    assert_int_equal(write(ends[1], file.bytes, file.size), file.size);
+    assert_int_equal(write(ends[1], file.bytes, (unsigned)file.size), file.size);
     assert_true(close(ends[1]) == 0 && dup2(ends[0], STDIN_FILENO) == STDIN_FILENO);
     assert_ok(try_load("-", &error));
     assert_is_clean_triangle();
