@@ -92,7 +92,9 @@ def test_clangs_msvc_mode_links_the_import_libraries(unpacked):
     """There is no Windows SDK here, so MinGW's headers stand in for Microsoft's, as in tests/headers."""
     headers = ["-isystem", WINDOWS_BUILD / "tests/headers/msvc", "-isystem", "/usr/x86_64-w64-mingw32/include"]
     msvc = ["clang", "--target=x86_64-pc-windows-msvc", "-O2", "-fno-stack-protector", "-mno-stack-arg-probe"]
-    subprocess.run([*msvc, f"-I{unpacked}/include", *headers, "-c", Path(__file__).with_name("msvc_user.c")], check=True)
+    subprocess.run(
+        [*msvc, f"-I{unpacked}/include", *headers, "-c", Path(__file__).with_name("msvc_user.c")], check=True
+    )
     libraries = [unpacked / "lib/frusta.lib", unpacked / "lib/frusta-io.lib"]
     libraries += ["/usr/x86_64-w64-mingw32/lib/libkernel32.a"]
     flags = ["/nodefaultlib", "/entry:start", "/subsystem:console", "/out:user.exe"]

@@ -15,7 +15,9 @@ from wine import WINE, devices, on_drive, word
 
 RED, GREEN = (255, 0, 0), (0, 255, 0)
 LOOK = f"{FACING_SQUARE} --size 4x4 --shading unlit"
-SCRIPTS = "\u043c\u043e\u0434\u0435\u043b\u044c \u6a21\u578b \u0646\u0645\u0648\u0630\u062c \U0001f9ca"  # in no one code page
+SCRIPTS = (
+    "\u043c\u043e\u0434\u0435\u043b\u044c \u6a21\u578b \u0646\u0645\u0648\u0630\u062c \U0001f9ca"  # in no one code page
+)
 
 
 def paint(path, color):
@@ -165,7 +167,9 @@ def test_a_model_on_a_share_reads_its_own_files(hosts):
         assert color_and_warnings("\\\\server\\share\\m.obj") == (GREEN, "")
 
 
-@pytest.mark.parametrize("name", ["\\\\other\\share\\red.png", "//other/share/red.png", "\\\\?\\UNC\\other\\share\\red.png"])
+@pytest.mark.parametrize(
+    "name", ["\\\\other\\share\\red.png", "//other/share/red.png", "\\\\?\\UNC\\other\\share\\red.png"]
+)
 def test_a_model_cannot_make_windows_call_on_another_machine(hosts, name, monkeypatch):
     """Which would be offered the user's credentials. Wine's trace has every path that the program asks about."""
     paint(hosts / "other/share/red.png", RED)
@@ -255,4 +259,8 @@ def test_a_library_in_the_current_folder_is_never_loaded():
 
 
 def test_a_converters_format_is_refused_by_name():
-    fails(f"render {write('a.step', 'ISO-10303-21;' + chr(10) + 'HEADER;')} -o a.png", 1, "does not read STEP on this system")
+    fails(
+        f"render {write('a.step', 'ISO-10303-21;' + chr(10) + 'HEADER;')} -o a.png",
+        1,
+        "does not read STEP on this system",
+    )

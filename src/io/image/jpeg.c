@@ -5,7 +5,6 @@
 #include "base/parallel.h"
 
 #include <limits.h>
-#include <limits.h>
 #include <setjmp.h>
 #include <stdio.h> // jpeglib.h needs FILE
 #include <string.h>

@@ -123,9 +123,10 @@ needs needs_of(const std::vector<rule> &rules, const Imf::ChannelList &channels,
 uint64_t count_ac_blocks(std::string_view packed, const preamble &claims) {
     std::vector<uint16_t> values(claims.ac_count);
     if (claims.ac_is_deflated) {
-        uLongf size = values.size() * sizeof(uint16_t);
-        const int result = uncompress(reinterpret_cast<Bytef *>(values.data()), &size,
-                                      reinterpret_cast<const Bytef *>(packed.data()), packed.size());
+        uLongf size = static_cast<uLongf>(values.size() * sizeof(uint16_t));
+        const int result =
+            uncompress(reinterpret_cast<Bytef *>(values.data()), &size, reinterpret_cast<const Bytef *>(packed.data()),
+                       static_cast<uLong>(packed.size()));
         if (result == Z_MEM_ERROR) {
             throw std::bad_alloc();
         }
