@@ -15,4 +15,4 @@ def test_a_panorama_is_read_by_the_module_in_the_package():
     Path("a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     out = frusta.load("a.obj").render(frusta.Camera.auto(size=(8, 8)), environment="sky.exr", sky=True, tonemap="none")
     assert tuple(out.color[0, 0, :3]) == (0, 255, 0)
-    assert f"{Path(frusta.__file__).parent}/libfrusta-exr" in Path("/proc/self/maps").read_text()
+    assert f"{Path(frusta.__file__).parent}/lib/libfrusta-exr" in Path("/proc/self/maps").read_text()

@@ -4,6 +4,7 @@ import ctypes
 import importlib.metadata
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 from solids import ROOT
@@ -20,9 +21,14 @@ def test_the_wheel_holds_the_library_and_needs_only_numpy():
     wheel = importlib.metadata.distribution("frusta")
     assert [re.match(r"\w+", requirement)[0] for requirement in wheel.requires] == ["numpy"]
     assert {"frusta/libfrusta.so", "frusta/py.typed"} <= set(map(str, wheel.files))
-    assert "Tag: cp310-abi3-linux_" in wheel.read_text("WHEEL")
+    assert "Tag: py3-none-linux_" in wheel.read_text("WHEEL")
     assert f'FR_VERSION_STRING "{wheel.version}"' in HEADERS
     assert wheel.version == frusta.__version__
+
+
+def test_the_wheel_has_the_command():
+    for command in ([Path(frusta.__file__).parents[1] / "bin/frusta"], [sys.executable, "-m", "frusta"]):
+        assert subprocess.check_output([*command, "--version"], text=True) == f"frusta {frusta.__version__}\n"
 
 
 def test_the_manual_has_every_public_name():

@@ -1,0 +1,21 @@
+# Stops pip's build before anything is compiled, and names the packages without which there is no libfrusta-io.
+set(modules libpng libdeflate zlib libjpeg libwebp stb jansson)
+set(packages libpng-dev libdeflate-dev zlib1g-dev libjpeg-dev libwebp-dev libstb-dev libjansson-dev)
+
+find_package(PkgConfig REQUIRED)
+set(missing "")
+foreach(module package IN ZIP_LISTS modules packages)
+    pkg_check_modules(FRUSTA_PROBE_${module} QUIET ${module})
+    if(NOT FRUSTA_PROBE_${module}_FOUND)
+        string(APPEND missing " ${package}")
+    endif()
+endforeach()
+find_package(meshoptimizer QUIET)
+if(NOT meshoptimizer_FOUND)
+    string(APPEND missing " libmeshoptimizer-dev")
+endif()
+
+if(missing)
+    message(FATAL_ERROR "Libraries are missing. On Debian or Ubuntu:\n  apt install${missing}")
+endif()
+message(FATAL_ERROR "The Python package needs FRUSTA_USE_CODECS")
