@@ -35,10 +35,10 @@ test:
 
 test-ports:
 	@scripts/install-packages build test ports
-	$(MAKE) all PRESET=arm64
-	ctest --preset arm64 --parallel $(JOBS)
 	$(BUILD) --target tests-no-avx
 	ctest --preset $(PRESET) --parallel $(JOBS) --build-config no-avx --label-regex no-avx
+	$(MAKE) all PRESET=arm64
+	FRUSTA_BUILD=$(abspath $(DIR)) ctest --preset arm64 --parallel $(JOBS)
 
 test-threads:
 	@scripts/install-packages build test sanitize

@@ -17,20 +17,12 @@ endfunction()
 
 function(frusta_add_pytest_to_group group name launcher)
     add_test(NAME ${group}:${name} CONFIGURATIONS ${group} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-        COMMAND ${launcher} ${CMAKE_COMMAND} -E env FRUSTA_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1
-            FRUSTA_HAS_DRACO=$<BOOL:${FRUSTA_HAS_DRACO}> ${ARGN})
+        COMMAND ${launcher} ${CMAKE_COMMAND} -E env PYTHONDONTWRITEBYTECODE=1 FRUSTA_HAS_DRACO=$<BOOL:${FRUSTA_HAS_DRACO}> ${ARGN})
     set_tests_properties(${group}:${name} PROPERTIES LABELS ${group})
 endfunction()
 
-# A native build only lints these.
-add_library(frusta-without-packages OBJECT EXCLUDE_FROM_ALL
-    without_packages/codecs.c ${PROJECT_SOURCE_DIR}/src/io/image/no_codecs.c)
-frusta_set_options(frusta-without-packages)
-target_include_directories(frusta-without-packages PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(frusta-without-packages PRIVATE frusta PkgConfig::CMOCKA)
-
 if(TARGET frusta-io)
-    add_executable(load-each-format EXCLUDE_FROM_ALL importers_alone/load_each_format.c) # likewise
+    add_executable(load-each-format EXCLUDE_FROM_ALL importers_alone/load_each_format.c) # which this build only lints
     frusta_set_options(load-each-format)
     target_link_libraries(load-each-format PRIVATE frusta-io)
 endif()
@@ -47,24 +39,27 @@ endif()
 
 set(pinned math-determinism raster-determinism render-determinism model-determinism)
 set(pytest ${FRUSTA_PYTEST} -q -p no:cacheprovider)
+set(this_build FRUSTA_BUILD=${PROJECT_BINARY_DIR})
 
-if(CMAKE_CROSSCOMPILING)
-    file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.c)
-    list(FILTER readers INCLUDE REGEX "/src/io/(builder|formats|scene_load|soup|source|text)")
-    list(FILTER readers EXCLUDE REGEX "/gltf/|/json\\.c$")
-    target_sources(frusta-without-packages PRIVATE ${readers} ${PROJECT_SOURCE_DIR}/src/io/input_file.c
-        ${PROJECT_SOURCE_DIR}/src/base/os_files.c ../io/model/fixture.c)
-    foreach(subject determinism number obj plain_lines ply stl)
-        frusta_add_test(model-${subject} SOURCES ../io/model/${subject}_test.c LIBRARIES frusta-without-packages)
-    endforeach()
+if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
     frusta_add_to_group(arm64 LAUNCHER ${CMAKE_CROSSCOMPILING_EMULATOR} TESTS ${pinned}
-        base-context base-simd batch math-xna model-number model-obj model-plain_lines model-ply model-stl scene-normals)
-elseif(TARGET frusta-cli)
-    set(old_cpu qemu-x86_64 -cpu qemu64)
+        base-context base-simd batch math-xna scene-normals camera-files image-files movie-files
+        model-gltf model-load model-mtl model-number model-obj model-plain_lines model-ply model-stl)
+    add_dependencies(tests-arm64 frusta-cli)
+    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+    # $FRUSTA_BUILD, the native build to compare with, comes from the Makefile.
+    frusta_add_pytest_to_group(arm64 cli "" "FRUSTA_OTHER=${emulator} $<TARGET_FILE:frusta-cli>"
+        ${pytest} tests/ports/test_same_bytes.py)
+elseif(TARGET frusta-cli AND NOT CMAKE_CROSSCOMPILING)
+    set(old_cpu qemu-x86_64 -cpu qemu64) # with nothing past SSE3, where libm and the codecs take other paths too
     frusta_add_to_group(no-avx LAUNCHER ${old_cpu} TESTS ${pinned})
     add_dependencies(tests-no-avx frusta-cli)
+    if(TARGET draco-tent)
+        add_dependencies(tests-no-avx draco-tent)
+    endif()
     list(JOIN old_cpu " " old_cpu)
-    frusta_add_pytest_to_group(no-avx cli "" FRUSTA_EMULATOR=${old_cpu} ${pytest} tests/ports)
+    frusta_add_pytest_to_group(no-avx cli "" ${this_build} "FRUSTA_OTHER=${old_cpu} $<TARGET_FILE:frusta-cli>"
+        ${pytest} tests/ports/test_same_bytes.py tests/ports/test_no_avx.py)
 
     # ThreadSanitizer needs the addresses to itself that a recent kernel's random layout can take.
     set(fixed_layout setarch -R)
@@ -72,6 +67,6 @@ elseif(TARGET frusta-cli)
         base-parallel base-tasks image-files model-gltf model-large process-memory process-threads raster-determinism
         render-determinism render-kept_shadows render-views scene-framing scene-normals)
     add_dependencies(tests-threads frusta-cli)
-    frusta_add_pytest_to_group(threads cli "${fixed_layout}" ${pytest} tests/cli/test_batch.py tests/gltf/test_motion.py
-        tests/gltf/test_side_by_side.py)
+    frusta_add_pytest_to_group(threads cli "${fixed_layout}" ${this_build} ${pytest} tests/cli/test_batch.py
+        tests/gltf/test_motion.py tests/gltf/test_side_by_side.py)
 endif()
