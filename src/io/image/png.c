@@ -82,7 +82,9 @@ static fr_status read_image(const reader *self, png_struct *png, png_info *info,
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // the context has the limit
     // Skips text, gamma and profiles: the bytes are taken as they are, as on a GPU.
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+#ifdef PNG_IGNORE_ADLER32 // which later releases of libpng leave out unless they are built with it
     (void)png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON); // the chunks' CRCs cover the same bytes
+#endif
     png_read_info(png, info);
     const uint32_t height = png_get_image_height(png, info);
     if (png_get_rowbytes(png, info) / MAX_DEFLATE_RATIO > self->size / height) {
