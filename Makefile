@@ -13,7 +13,7 @@ BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel 
 INSTALL_PACKAGE = FRUSTA_BUILD=$(DIR) /usr/bin/python3 -m pip install --quiet --no-build-isolation --no-deps --upgrade --target $(DIR)/site .
 
 .PHONY: all demo gallery test lint format bench bench-explain bench-further bench-look bench-math bench-python bench-scaling bench-shader bench-viewer bench-views bench-vulkan install clean
-.PHONY: deb fuzz test-fetch test-ports test-threads test-web web
+.PHONY: deb dist test-dist wheel fuzz test-fetch test-ports test-threads test-web web
 .NOTPARALLEL:
 
 all:
@@ -136,6 +136,19 @@ install: all
 
 deb: all
 	cd $(DIR) && cpack
+
+wheel:
+	@scripts/install-packages build dist
+	packaging/linux/build build/linux $(JOBS) python -B packaging/linux/pack.py wheel build/dist
+
+dist:
+	@scripts/install-packages build dist
+	packaging/linux/build build/linux $(JOBS) python -B packaging/linux/pack.py archives build/dist
+
+test-dist: wheel dist
+	@scripts/install-packages build test test-dist
+	$(BUILD) --target frusta-cli draco-tent
+	FRUSTA_BUILD=$(DIR) /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/dist
 
 test-fetch:
 	@scripts/install-packages build test

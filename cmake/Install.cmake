@@ -1,6 +1,10 @@
 # What `cmake --install` installs, of whatever was built. No file holds the prefix, so the tree may be moved.
 include(CMakePackageConfigHelpers)
 
+if(FRUSTA_BUNDLE_PREFIX) # whose codecs are renamed, so that the archive could not be linked with them
+    list(REMOVE_ITEM FRUSTA_LIBRARIES frusta-io)
+    set_property(TARGET frusta-io PROPERTY FRUSTA_STATIC_FLAGS "")
+endif()
 install(TARGETS ${FRUSTA_LIBRARIES} EXPORT Frusta
     LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/frusta TYPE INCLUDE)

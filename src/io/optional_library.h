@@ -12,10 +12,15 @@
 
 #include "base/os.h"
 
+// A build that ships its libraries renames them and their symbols: see packaging/linux/bundle.py.
+#ifndef FR_BUNDLE_PREFIX
+#define FR_BUNDLE_PREFIX ""
+#endif
+
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names
 #define FR_DECLARE_FUNCTION(name) __typeof__(name) *name;
 #define FR_FIND_FUNCTION(name)                                                                                         \
-    functions->name = (__typeof__(name) *)fr_os_library_function(library, #name);                                      \
+    functions->name = (__typeof__(name) *)fr_os_library_function(library, FR_BUNDLE_PREFIX #name);                     \
     found += functions->name != NULL;
 
 #define FR_OPTIONAL_LIBRARY(type, soname, FUNCTIONS)                                                                   \
@@ -25,7 +30,7 @@
                                                                                                                        \
     static const char *open_##type(type *functions) {                                                                  \
         const char *cause = NULL;                                                                                      \
-        void *library = fr_os_library_open(soname, &cause);                                                            \
+        void *library = fr_os_library_open(FR_BUNDLE_PREFIX soname, &cause);                                           \
         if (!library) {                                                                                                \
             return cause ? cause : soname " cannot be opened";                                                         \
         }                                                                                                              \

@@ -50,7 +50,8 @@ static fr_status start(run *self, const fr_converted_format *format, uint32_t re
         return FR_OK;
     }
     return errno == ENOENT ? FR_FAIL(cause, FR_ERROR_UNSUPPORTED,
-                                     "reading %s takes the program %s: install %s, and build Frusta again",
+                                     "reading %s takes the program %s: put the frusta-converters archive's bin on the "
+                                     "PATH, or install %s and build Frusta again",
                                      format->name, format->converter->program, format->converter->needs)
                            : FR_FAIL(cause, FR_ERROR_FILE, "cannot start %.500s: %s", program.text, strerror(errno));
 }
