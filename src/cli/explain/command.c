@@ -10,6 +10,7 @@
 #include "report.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 
