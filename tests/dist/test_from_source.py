@@ -9,8 +9,9 @@ from comparing import check_same
 from renders import RENDERS
 from user import ROOT, run
 
-INSTALL = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"]
-INSTALL += ["--target=site", f"git+file://{ROOT}"]
+# With $FRUSTA_BUILD, setup.py would take what is already built.
+INSTALL = ["env", "-u", "FRUSTA_BUILD", sys.executable, "-m", "pip", "install", "--no-index", "--no-deps"]
+INSTALL += ["--no-build-isolation", "--no-cache-dir", "--target=site", f"git+file://{ROOT}"]
 
 
 def test_it_builds_the_package_and_the_command():
@@ -35,6 +36,6 @@ def test_it_names_the_missing_libraries():
 
 def test_it_names_the_missing_tools():
     Path("bin").mkdir()
-    for name in ("git", "pkg-config"):
+    for name in ("env", "git", "pkg-config"):
         Path("bin", name).symlink_to(shutil.which(name))
     assert "apt install cmake build-essential\n" in refusal(f"PATH={Path.cwd() / 'bin'}", "CC=")
