@@ -90,8 +90,8 @@ FR_INLINE vfloat vf_abs(vfloat v) {
 #include "base/simd/avx2.h"
 #elif defined(FR_BUILD_NEON)
 #include "base/simd/neon.h"
-#elif defined(__wasm_simd128__) &&                                                                                     \
-    FR_LANES == 4 // a module has one instruction set, so it takes the portable build's place
+#elif defined(__wasm_simd128__) && FR_LANES == 4
+// A WebAssembly module has one instruction set, so this takes the portable build's place.
 #include "base/simd/wasm.h"
 #else
 #include "base/simd/portable.h"

@@ -2,6 +2,7 @@
 #ifndef FRUSTA_BASE_SIMD_NEON_H
 #define FRUSTA_BASE_SIMD_NEON_H
 
+#include "base/simd/gather_columns.h"
 #include "base/simd/lane_masks.h"
 #include "base/simd/lane_tables.h"
 
@@ -106,19 +107,6 @@ FR_INLINE void vi_gather_pairs(const int32_t *table, const int32_t indices[FR_LA
     const vint late = vi_load_two_pairs(table, indices + 2, step);
     *first = vuzp1q_s32(early, late);
     *second = vuzp2q_s32(early, late);
-}
-
-FR_INLINE void vi_gather_columns(const int32_t *table, size_t pitch, const int32_t indices[FR_LANES],
-                                 vint columns[2][2]) {
-    vint upper[2];
-    vint lower[2];
-    vi_gather_pairs(table, indices, 1, &upper[0], &upper[1]);
-    vi_gather_pairs(table + pitch, indices, 1, &lower[0], &lower[1]);
-    FR_UNROLL
-    for (int x = 0; x < 2; x++) {
-        columns[x][0] = vi_low_halves(upper[x], lower[x]);
-        columns[x][1] = vi_high_halves(upper[x], lower[x]);
-    }
 }
 
 // The instructions that look up in registers do so by bytes.

@@ -2,6 +2,7 @@
 #ifndef FRUSTA_BASE_SIMD_PORTABLE_H
 #define FRUSTA_BASE_SIMD_PORTABLE_H
 
+#include "base/simd/gather_columns.h"
 #include "base/simd/lane_masks.h"
 
 #include <math.h>
@@ -187,20 +188,6 @@ FR_INLINE void vi_gather_pairs(const int32_t *table, const int32_t indices[FR_LA
     }
     *first = vi_load(pair[0]);
     *second = vi_load(pair[1]);
-}
-
-// The 2x2 entries from each index on, in rows `pitch` apart. Each column comes as the vi_low_halves and the
-// vi_high_halves of its upper and lower entries.
-FR_INLINE void vi_gather_columns(const int32_t *table, size_t pitch, const int32_t indices[FR_LANES],
-                                 vint columns[2][2]) {
-    vint upper[2];
-    vint lower[2];
-    vi_gather_pairs(table, indices, 1, &upper[0], &upper[1]);
-    vi_gather_pairs(table + pitch, indices, 1, &lower[0], &lower[1]);
-    for (int x = 0; x < 2; x++) {
-        columns[x][0] = vi_low_halves(upper[x], lower[x]);
-        columns[x][1] = vi_high_halves(upper[x], lower[x]);
-    }
 }
 
 // A gather from a table that small can be done in registers. Only the low 4, 5 or 6 bits of an index count.

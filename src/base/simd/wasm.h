@@ -2,6 +2,7 @@
 #ifndef FRUSTA_BASE_SIMD_WASM_H
 #define FRUSTA_BASE_SIMD_WASM_H
 
+#include "base/simd/gather_columns.h"
 #include "base/simd/lane_masks.h"
 #include "base/simd/lane_tables.h"
 
@@ -168,19 +169,6 @@ FR_INLINE void vi_gather_pairs(const int32_t *table, const int32_t indices[FR_LA
     const vint late = vi_load_two_pairs(table, indices + 2, step);
     *first = __builtin_shufflevector(early, late, 0, 2, 4, 6);
     *second = __builtin_shufflevector(early, late, 1, 3, 5, 7);
-}
-
-FR_INLINE void vi_gather_columns(const int32_t *table, size_t pitch, const int32_t indices[FR_LANES],
-                                 vint columns[2][2]) {
-    vint upper[2];
-    vint lower[2];
-    vi_gather_pairs(table, indices, 1, &upper[0], &upper[1]);
-    vi_gather_pairs(table + pitch, indices, 1, &lower[0], &lower[1]);
-    FR_UNROLL
-    for (int x = 0; x < 2; x++) {
-        columns[x][0] = vi_low_halves(upper[x], lower[x]);
-        columns[x][1] = vi_high_halves(upper[x], lower[x]);
-    }
 }
 
 FR_INLINE vfloat vf_lookup16(const float table[16], vint index) {
