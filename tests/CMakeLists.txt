@@ -38,6 +38,18 @@ function(frusta_add_test name)
     set_tests_properties(${name} PROPERTIES LABELS "${TEST_LABELS}" SKIP_RETURN_CODE 77)
 endfunction()
 
+# frusta_use_locale(NAME CHARSET target...)
+# Few machines have a given locale installed, so it is built, in the folder that the targets know as LOCALE_FOLDER.
+# Without its source, their tests of it are skipped.
+function(frusta_use_locale name charset)
+    set(folder ${PROJECT_BINARY_DIR}/tests/locales)
+    if(NOT EXISTS ${folder}/${name}/LC_NUMERIC)
+        file(MAKE_DIRECTORY ${folder})
+        execute_process(COMMAND localedef -i ${name} -f ${charset} ${folder}/${name} OUTPUT_QUIET ERROR_QUIET)
+    endif()
+    set_property(TARGET ${ARGN} APPEND PROPERTY COMPILE_DEFINITIONS LOCALE_FOLDER="${folder}")
+endfunction()
+
 set(suites support headers base math batch raster scene render explain io conformance cli gltf 3mf hostile docs process)
 if(FRUSTA_OS STREQUAL linux) # these drive its own tools, and stand in for its loaders
     list(APPEND suites vulkan converters fuzz viewer examples python scripts packages ports)

@@ -1,4 +1,5 @@
 // A matrix as a debugger or a library prints it.
+#include "base/ascii.h"
 #include "base/error.h"
 #include "explain/matrix.h"
 #include "frusta/explain.h"
@@ -6,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define MINUS_SIGN "\xe2\x88\x92" // as web pages print it
 #define DIGITS "0123456789"
@@ -30,8 +30,9 @@ static size_t name_length(const char *text) {
     return strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$#" DIGITS);
 }
 
+// Steps over `word`, which is in lower case, if the text starts with it in any case.
 static bool take(const char **text, const char *word) {
-    const bool found = strncasecmp(*text, word, strlen(word)) == 0;
+    const bool found = fr_starts_with(*text, word);
     *text += found ? strlen(word) : 0;
     return found;
 }
@@ -65,7 +66,7 @@ static bool scan_number(const char **text, char point, float *number) {
     at += !minus && *at == '+';
     double value = 0;
     if (take(&at, "1.#")) { // as Microsoft's older C library has them
-        value = take(&at, "INF") ? INFINITY : NAN;
+        value = take(&at, "inf") ? INFINITY : NAN;
         at += name_length(at);
     } else if (take(&at, "infinity") || take(&at, "inf") || take(&at, "\xe2\x88\x9e")) {
         value = INFINITY;
@@ -124,7 +125,7 @@ static fr_status read_all(reader *self, fr_error *error) {
             self->at += index_length;
         } else if (scan_number(&self->at, self->has_decimal_commas ? ',' : '.', &number)) {
             keep(self, number);
-        } else if (is_digit(*start) && strncasecmp(start, "0x", 2) != 0) {
+        } else if (is_digit(*start) && !fr_starts_with(start, "0x")) {
             return FR_FAIL(error, FR_ERROR_ARGUMENT, "'%.*s' is not a number", (int)strcspn(start, " ,;\t\n)]}"),
                            start);
         } else if (name_length(start)) { // or an address

@@ -1,9 +1,9 @@
 // Which files hold which images.
 #include "io/image/formats.h"
+#include "io/text/scan.h"
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 static const struct {
     const char *extension;
@@ -17,9 +17,9 @@ static const struct {
 
 fr_image_file fr_image_file_by_extension(const char *path) {
     const char *extension = strrchr(path, '.');
-    extension = extension && strcasecmp(extension, ".jpeg") == 0 ? ".jpg" : extension;
+    extension = extension && fr_span_is(fr_span_of(extension), ".jpeg") ? ".jpg" : extension;
     for (fr_image_file file = FR_IMAGE_FILE_BY_EXTENSION + 1; extension && file < FR_COUNT_OF(files); file++) {
-        if (strcasecmp(extension, files[file].extension) == 0) {
+        if (fr_span_is(fr_span_of(extension), files[file].extension)) {
             return file;
         }
     }

@@ -1,4 +1,5 @@
 frusta_add_test(explain-library SOURCES library_test.c)
+frusta_use_locale(tr_TR ISO-8859-9 test-explain-library)
 if(TARGET frusta-cli)
     frusta_add_pytest(explain)
 endif()

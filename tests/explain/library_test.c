@@ -2,7 +2,12 @@
 #include "frusta/explain.h"
 #include "frusta/scene.h"
 #include "support/metered_allocator.h"
+#include "support/posix.h"
 #include "support/test.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
 
 // Counter-clockwise, and half of the target.
 static const fr_vec3 corners[] = {{-1, -1, 0.5F}, {1, -1, 0.5F}, {-1, 1, 0.5F}};
@@ -131,6 +136,21 @@ TEST(a_scene_gives_its_triangles_in_the_world) {
     fr_scene_destroy(scene);
 }
 
+// In Turkish the lower case of "I" has no dot.
+TEST(a_pasted_infinity_is_known_in_any_locale) {
+    assert_int_equal(setenv("LOCPATH", LOCALE_FOLDER, 1), 0);
+    if (!setlocale(LC_CTYPE, "tr_TR") && !setlocale(LC_CTYPE, "Turkish")) {
+        assert_null(getenv("CI"));
+        skip();
+    }
+    fr_pasted_matrix pasted = {0};
+    const fr_status status =
+        fr_explain_parse_matrix("Infinity -INF 1.#inf 0  0 1 0 0  0 0 1 0  0 0 0 1", &pasted, NULL);
+    assert_non_null(setlocale(LC_CTYPE, "C"));
+    assert_int_equal(status, FR_OK);
+    assert_true(pasted.numbers[0] == INFINITY && pasted.numbers[1] == -INFINITY && pasted.numbers[2] == INFINITY);
+}
+
 static int set_up(void **state) {
     return (int)fr_context_create(NULL, (fr_context **)state, NULL);
 }
@@ -146,6 +166,7 @@ int main(void) {
         cmocka_unit_test(a_repaired_draw_has_the_pixels_promised_and_no_finding),
         cmocka_unit_test(a_zero_matrix_is_not_the_default),
         cmocka_unit_test(wrong_descriptors_are_named),
+        cmocka_unit_test(a_pasted_infinity_is_known_in_any_locale),
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(a_scene_gives_its_triangles_in_the_world),
     };

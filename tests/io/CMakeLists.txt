@@ -3,6 +3,7 @@ if(NOT TARGET frusta-io)
 endif()
 
 frusta_add_test(image-files SOURCES image_test.c LIBRARIES frusta-io PkgConfig::FRUSTA_CODECS)
+frusta_use_locale(tr_TR ISO-8859-9 test-image-files)
 frusta_add_test(camera-files SOURCES camera_test.c LIBRARIES frusta-io)
 frusta_add_test(movie-files SOURCES movie_test.c model/fixture.c LIBRARIES frusta-io)
 add_subdirectory(model)

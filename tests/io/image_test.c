@@ -4,11 +4,14 @@
 #include "support/test.h"
 
 #include "frusta/io.h"
+#include "io/image/formats.h"
 #include "io/image_file.h"
 #include "support/posix.h"
 
 #include <dirent.h>
+#include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <webp/encode.h>
 #include <zlib.h>
 
@@ -702,6 +705,18 @@ TEST(lossless_formats_keep_every_byte_of_padded_rows) {
     assert_int_equal(empty_folder(), 5);
 }
 
+// In Turkish the lower case of "I" has no dot.
+TEST(an_extension_in_capitals_is_known_in_any_locale) {
+    assert_int_equal(setenv("LOCPATH", LOCALE_FOLDER, 1), 0);
+    if (!setlocale(LC_CTYPE, "tr_TR") && !setlocale(LC_CTYPE, "Turkish")) {
+        assert_null(getenv("CI"));
+        skip();
+    }
+    const fr_image_file chosen = fr_image_file_by_extension("a.GIF");
+    assert_non_null(setlocale(LC_CTYPE, "C"));
+    assert_int_equal(chosen, FR_IMAGE_FILE_GIF);
+}
+
 // libjpeg's own file of the whole picture is the answer.
 TEST(jpeg_in_strips_has_the_pixels_of_one_in_a_piece) {
     static uint32_t pixels[700000];
@@ -827,6 +842,7 @@ int main(void) {
         cmocka_unit_test(exr_rounds_halves_times_alpha_to_the_nearest),
         cmocka_unit_test(exr_is_written_without_a_copy_of_the_picture),
         cmocka_unit_test(lossless_formats_keep_every_byte_of_padded_rows),
+        cmocka_unit_test(an_extension_in_capitals_is_known_in_any_locale),
         cmocka_unit_test(jpeg_in_strips_has_the_pixels_of_one_in_a_piece),
         cmocka_unit_test(a_format_that_would_lose_something_is_refused),
         cmocka_unit_test(a_group_appears_only_when_committed),

@@ -3,6 +3,7 @@
 #ifndef FRUSTA_IO_TEXT_SCAN_H
 #define FRUSTA_IO_TEXT_SCAN_H
 
+#include "base/ascii.h"
 #include "base/memory.h"
 #include "base/os.h"
 #include "io/text/bytes.h"
@@ -44,21 +45,7 @@ static inline fr_span fr_folder_of(const char *path) {
     return (fr_span){path, end};
 }
 
-// Unlike tolower, the same in every locale.
-static inline char fr_lower(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
-}
-
-// These two ignore the case of the text. Their other argument is in lower case.
-static inline bool fr_starts_with(const char *at, const char *prefix) {
-    for (; *prefix != '\0'; at++, prefix++) {
-        if (fr_lower(*at) != *prefix) {
-            return false;
-        }
-    }
-    return true;
-}
-
+// Ignores the case of the span. `word` is in lower case.
 static inline bool fr_span_is(fr_span span, const char *word) {
     return fr_span_size(span) == strlen(word) && fr_starts_with(span.begin, word);
 }

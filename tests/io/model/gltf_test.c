@@ -284,7 +284,7 @@ TEST(a_hidden_node_hides_its_instances_and_is_not_copied_out) {
 }
 
 TEST(the_hosts_locale_makes_no_difference) {
-    assert_int_equal(setenv("LOCPATH", COMMA_LOCALE_FOLDER, 1), 0);
+    assert_int_equal(setenv("LOCPATH", LOCALE_FOLDER, 1), 0);
     if (!setlocale(LC_ALL, "de_DE") && !setlocale(LC_ALL, "German")) {
         assert_null(getenv("CI"));
         skip();

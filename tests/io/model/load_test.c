@@ -54,7 +54,7 @@ TEST(text_reads_the_same_however_it_was_saved) {
 }
 
 TEST(the_hosts_locale_makes_no_difference) {
-    assert_int_equal(setenv("LOCPATH", COMMA_LOCALE_FOLDER, 1), 0);
+    assert_int_equal(setenv("LOCPATH", LOCALE_FOLDER, 1), 0);
     if (!setlocale(LC_ALL, "de_DE") && !setlocale(LC_ALL, "German")) {
         assert_null(getenv("CI"));
         skip();
