@@ -47,12 +47,12 @@ bool fr_sight_of(const fr_subject *subject, const fr_setup *setup, fr_sight *sig
     if (setup->order != FR_ORDER_MVP || !fr_dmat4_is_affine(model) || !find_frustum(setup, &to_clip, sight)) {
         return false;
     }
-    sight->center = fr_dmat4_transform_point(*model, fr_dvec3_midpoint(subject->bounds.min, subject->bounds.max));
+    sight->center = fr_dmat4_transform_point(*model, fr_bounds_middle(subject->bounds));
     sight->radius = 0;
     sight->nearest = INFINITY;
     sight->farthest = -INFINITY;
     for (int i = 0; i < 8; i++) {
-        const fr_dvec3 corner = fr_dmat4_transform_point(*model, fr_subject_corner(subject, i));
+        const fr_dvec3 corner = fr_dmat4_transform_point(*model, fr_bounds_corner(subject->bounds, i));
         sight->radius = fmax(sight->radius, fr_dvec3_distance(corner, sight->center));
         sight->nearest = fmin(sight->nearest, distance_ahead(sight, corner));
         sight->farthest = fmax(sight->farthest, distance_ahead(sight, corner));
@@ -99,7 +99,7 @@ bool fr_is_aimed_on_purpose(const fr_subject *subject, const fr_setup *setup) {
     const fr_dmat4 *view = &setup->matrices[VIEW];
     const fr_dvec3 back = fr_dvec3_normalize(fr_dmat4_row(view, Z));
     const bool is_along_an_axis = fmax(fmax(fabs(back.x), fabs(back.y)), fabs(back.z)) > 0.9999;
-    const fr_dvec3 middle = fr_dvec3_midpoint(subject->bounds.min, subject->bounds.max);
+    const fr_dvec3 middle = fr_bounds_middle(subject->bounds);
     const fr_dvec3 targets[] = {{0},
                                 fr_dmat4_transform_point(setup->matrices[MODEL], (fr_dvec3){0}),
                                 fr_dmat4_transform_point(setup->matrices[MODEL], middle)};

@@ -23,7 +23,7 @@ static bool has_only(const fr_dmat4 *matrix, unsigned entries) {
 
 fr_lens fr_lens_of(const fr_dmat4 *projection, double forward) {
     const fr_dmat4 p = *projection;
-    if (!fr_dmat4_is_finite(&p)) {
+    if (!fr_dmat4_fits_float(&p)) {
         return (fr_lens){0};
     }
     // A skew larger than the x scale means that a rolled view is multiplied in.
@@ -100,7 +100,7 @@ static fr_depth_reading read_depth(const fr_lens *lens, double lowest_z) {
 }
 
 static fr_matrix_kind kind_of(const fr_dmat4 *matrix, const fr_lens *lens) {
-    if (!fr_dmat4_is_finite(matrix)) {
+    if (!fr_dmat4_fits_float(matrix)) {
         return FR_MATRIX_NON_FINITE;
     }
     if (lens->known && lens->perspective) {

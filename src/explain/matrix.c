@@ -23,7 +23,7 @@ bool fr_dmat4_invert(fr_dmat4 matrix, fr_dmat4 *inverse) {
     for (int i = 0; i < 16; i++) {
         inverse->m[i] = (fr_dmat4_cofactor(&matrix, i % 4, i / 4, -1) / determinant) + 0.0;
     }
-    return fr_dmat4_is_finite(inverse);
+    return fr_dmat4_fits_float(inverse);
 }
 
 void fr_dmat4_scale_row(fr_dmat4 *matrix, int to, double factor) {
@@ -34,15 +34,6 @@ void fr_dmat4_scale_row(fr_dmat4 *matrix, int to, double factor) {
 
 double fr_dmat4_determinant3(const fr_dmat4 *matrix) {
     return fr_dvec3_dot(fr_dmat4_row(matrix, X), fr_dvec3_cross(fr_dmat4_row(matrix, Y), fr_dmat4_row(matrix, Z)));
-}
-
-bool fr_dmat4_is_finite(const fr_dmat4 *matrix) {
-    for (int i = 0; i < 16; i++) {
-        if (!(fabs(matrix->m[i]) <= FLT_MAX)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 bool fr_dmat4_is_affine(const fr_dmat4 *matrix) {

@@ -14,12 +14,6 @@ enum {
 // The entry that carries coordinate `from` into coordinate `to`.
 #define ENTRY(matrix, to, from) ((matrix).m[4 * (from) + (to)])
 
-static const fr_dmat4 fr_dmat4_identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
-
-static inline fr_dvec3 fr_dvec3_midpoint(fr_dvec3 a, fr_dvec3 b) {
-    return fr_dvec3_scale(fr_dvec3_add(a, b), 0.5);
-}
-
 static inline fr_dvec3 fr_dmat4_row(const fr_dmat4 *matrix, int to) {
     return (fr_dvec3){ENTRY(*matrix, to, X), ENTRY(*matrix, to, Y), ENTRY(*matrix, to, Z)};
 }
@@ -36,7 +30,6 @@ bool fr_dmat4_invert(fr_dmat4 matrix, fr_dmat4 *inverse);
 void fr_dmat4_scale_row(fr_dmat4 *matrix, int to, double factor);
 double fr_dmat4_determinant3(const fr_dmat4 *matrix); // of its upper left 3x3
 
-bool fr_dmat4_is_finite(const fr_dmat4 *matrix);
 bool fr_dmat4_is_affine(const fr_dmat4 *matrix);
 // Whether it is a perspective projection after some affine matrix: its depth and w grow along one direction.
 bool fr_dmat4_is_camera(const fr_dmat4 *matrix);

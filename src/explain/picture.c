@@ -71,7 +71,7 @@ typedef struct space {
 
 static space space_of(const fr_setup *setup) {
     const fr_dmat4 *model = &setup->matrices[MODEL];
-    if (setup->order == FR_ORDER_MVP && fr_dmat4_is_affine(model) && fr_dmat4_is_finite(model)) {
+    if (setup->order == FR_ORDER_MVP && fr_dmat4_is_affine(model) && fr_dmat4_fits_float(model)) {
         return (space){*model, fr_dmat4_then(setup->matrices[VIEW], setup->matrices[PROJECTION])};
     }
     return (space){fr_dmat4_identity, fr_setup_to_clip(setup)};
@@ -86,7 +86,7 @@ typedef struct frustum {
 // False if the matrices have no frustum. A far plane that would dwarf the geometry is drawn nearer.
 static bool find_frustum(const fr_setup *setup, const space *where, fr_dvec3 middle, double radius, frustum *found) {
     fr_dmat4 from_clip;
-    if (!fr_dmat4_is_finite(&where->to_clip) || !fr_dmat4_invert(where->to_clip, &from_clip)) {
+    if (!fr_dmat4_fits_float(&where->to_clip) || !fr_dmat4_invert(where->to_clip, &from_clip)) {
         return false;
     }
     const fr_planes ndc = fr_ndc_planes(fr_ndc_least_z(setup->convention), fr_setup_is_reversed(setup));
@@ -149,8 +149,7 @@ static fr_dmat4 framing(fr_basis axes, const fr_dvec3 *points, size_t count, dou
     }
     const fr_dvec3 size = fr_dvec3_sub(bounds.max, bounds.min);
     const double height = fmax(fmax(size.y, size.x / aspect), 1e-30) / (1 - (2 * MARGIN));
-    fr_dmat4 to_clip =
-        fr_basis_world_to_local(axes, fr_basis_to_world(axes, fr_dvec3_midpoint(bounds.min, bounds.max)));
+    fr_dmat4 to_clip = fr_basis_world_to_local(axes, fr_basis_to_world(axes, fr_bounds_middle(bounds)));
     fr_dmat4_scale_row(&to_clip, X, 2 / (height * aspect));
     fr_dmat4_scale_row(&to_clip, Y, 2 / height);
     fr_dmat4_scale_row(&to_clip, Z, -0.5 / fmax(size.z, height));
@@ -165,7 +164,7 @@ static void draw_outside(fr_trial *trial, const fr_setup *setup, const fr_image 
     const space where = space_of(setup);
     fr_dvec3 points[17];
     for (int i = 0; i < 8; i++) {
-        points[i] = fr_dmat4_transform_point(where.from_model, fr_subject_corner(&trial->subject, i));
+        points[i] = fr_dmat4_transform_point(where.from_model, fr_bounds_corner(trial->subject.bounds, i));
     }
     const fr_dvec3 middle = fr_dvec3_midpoint(points[0], points[7]);
     frustum shape = {0};

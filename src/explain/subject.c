@@ -43,7 +43,7 @@ static void measure(fr_subject *subject) {
 // Replaces each coordinate that is not finite by one off the bounds' centre, so that even a lone triangle has an area.
 static void guess(const fr_subject *subject, double side, fr_vec3 *points) {
     const double size = fr_dvec3_distance(subject->bounds.max, subject->bounds.min);
-    const fr_dvec3 middle = fr_dvec3_midpoint(subject->bounds.min, subject->bounds.max);
+    const fr_dvec3 middle = fr_bounds_middle(subject->bounds);
     fr_vec3 stand_in = fr_vec3_from(fr_dvec3_add_scaled(middle, (fr_dvec3){0.2, 0.3, 0.1}, side * size));
     for (uint32_t i = 0; i < subject->point_count; i++) {
         points[i] = subject->points[FR_VERTICES_GIVEN][i];
@@ -98,17 +98,12 @@ void fr_subject_destroy(fr_subject *subject) {
     }
 }
 
-fr_dvec3 fr_subject_corner(const fr_subject *subject, int corner) {
-    const fr_dvec3 min = subject->bounds.min;
-    const fr_dvec3 max = subject->bounds.max;
-    return (fr_dvec3){corner & 1 ? max.x : min.x, corner & 2 ? max.y : min.y, corner & 4 ? max.z : min.z};
-}
-
 fr_bounds fr_subject_view_bounds(const fr_subject *subject, const fr_setup *setup) {
     const fr_dmat4 to_view = fr_dmat4_then(setup->matrices[MODEL], setup->matrices[VIEW]);
     fr_bounds bounds = fr_bounds_empty();
     for (int corner = 0; corner < 8; corner++) {
-        bounds = fr_bounds_with_point(bounds, fr_dmat4_transform_point(to_view, fr_subject_corner(subject, corner)));
+        bounds =
+            fr_bounds_with_point(bounds, fr_dmat4_transform_point(to_view, fr_bounds_corner(subject->bounds, corner)));
     }
     return bounds;
 }

@@ -23,9 +23,7 @@ typedef struct fr_subject {
 fr_status fr_subject_create(fr_context *context, const fr_explain_desc *desc, fr_subject *subject, fr_error *error);
 void fr_subject_destroy(fr_subject *subject);
 
-// The bounds' corners, 0 to 7.
-fr_dvec3 fr_subject_corner(const fr_subject *subject, int corner);
-// Around those corners in view space.
+// The box in view space about the corners of the subject's bounds.
 fr_bounds fr_subject_view_bounds(const fr_subject *subject, const fr_setup *setup);
 
 // Whether the setup draws vertices that are not finite.

@@ -20,7 +20,7 @@
 
 bool fr_matrix_is_broken(const fr_setup *setup, fr_role role) {
     const fr_dmat4 *matrix = &setup->matrices[role];
-    if (!fr_dmat4_is_finite(matrix)) {
+    if (!fr_dmat4_fits_float(matrix)) {
         return true;
     }
     const fr_dvec3 x = fr_dmat4_row(matrix, X);

@@ -95,7 +95,7 @@ bool fr_job_for(const fr_trial *trial, const fr_setup *setup, fr_job *job) {
         to_clip = fr_dmat4_then(to_clip, zoom_to(to_ndc(setup, shown)));
         place_viewport(&job->viewport, shown);
     }
-    if (!fr_dmat4_is_finite(&to_clip)) {
+    if (!fr_dmat4_fits_float(&to_clip)) {
         return false;
     }
     // OpenGL clamps the depth range.
@@ -218,7 +218,7 @@ fr_probe fr_trial_probe(fr_trial *trial, const fr_setup *setup, const fr_survey 
     }
     const fr_area part = fr_area_overlap(to_ndc(setup, open), survey->ndc);
     const fr_dmat4 to_part = fr_dmat4_then(fr_setup_to_clip(setup), zoom_to(part));
-    if (fr_area_is_empty(part) || !fr_dmat4_is_finite(&to_part)) {
+    if (fr_area_is_empty(part) || !fr_dmat4_fits_float(&to_part)) {
         return (fr_probe){0};
     }
     job.instance.model_to_clip = fr_mat4_from(to_part);

@@ -1,5 +1,4 @@
 // Gathers the objects that share a mesh into batches, and places each before the camera.
-#include "base/parallel.h"
 #include "frame/steps.h"
 #include "scene/blocks.h"
 #include "scene/ids.h"
@@ -14,9 +13,8 @@
 // ---- Batches --------------------------------------------------------------------------------------------------------
 
 static bool is_mirrored(const fr_object *object) {
-    const float *m = object->transform.m;
-    const fr_dvec3 normal = fr_dvec3_cross((fr_dvec3){m[4], m[5], m[6]}, (fr_dvec3){m[8], m[9], m[10]});
-    return fr_dvec3_dot((fr_dvec3){m[0], m[1], m[2]}, normal) < 0;
+    const fr_dmat4 transform = fr_dmat4_from(object->transform);
+    return fr_dmat4_mirrors(&transform);
 }
 
 static fr_frame_batch describe_batch(const fr_frame *frame, const fr_render_desc *desc, const fr_mesh *mesh,
@@ -199,12 +197,9 @@ static bool number_primitives(fr_frame *frame, const fr_render_desc *desc) {
 
 void fr_place_item(const fr_frame_view *view, const fr_object *object, fr_dvec3 anchor, fr_frame_item *item) {
     const fr_dmat4 transform = fr_dmat4_from(object->transform);
-    const double *m = transform.m;
-    const fr_dvec3 axes[3] = {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
-    // The inverse, times the determinant. It also carries normals, even where there is no inverse.
-    const fr_dvec3 cofactors[3] = {fr_dvec3_cross(axes[1], axes[2]), fr_dvec3_cross(axes[2], axes[0]),
-                                   fr_dvec3_cross(axes[0], axes[1])};
-    const double determinant = fr_dvec3_dot(axes[0], cofactors[0]);
+    const fr_basis normal_axes = fr_dmat4_normal_axes(&transform);
+    const fr_dvec3 cofactors[3] = {normal_axes.right, normal_axes.up, normal_axes.back};
+    const double determinant = fr_dvec3_dot(fr_dmat4_axis(&transform, 0), cofactors[0]);
     const double size = sqrt(fr_dvec3_dot(cofactors[0], cofactors[0]) + fr_dvec3_dot(cofactors[1], cofactors[1]) +
                              fr_dvec3_dot(cofactors[2], cofactors[2]));
     const double scale = size > 0 ? (determinant < 0 ? -1 : 1) / size : 0;
@@ -216,9 +211,8 @@ void fr_place_item(const fr_frame_view *view, const fr_object *object, fr_dvec3 
     // A transform that all but flattens the model would put the pivot far away from it, which only loses precision.
     item->pivot = (fr_vec3){0};
     if (fabs(determinant) > 1e-4 * size * sqrt(size)) {
-        const fr_dvec3 offset = fr_dvec3_sub(fr_dvec3_sub(anchor, object->origin), (fr_dvec3){m[12], m[13], m[14]});
-        const fr_basis inverse = {cofactors[0], cofactors[1], cofactors[2]};
-        item->pivot = fr_vec3_from(fr_dvec3_divide(fr_basis_to_local(inverse, offset), determinant));
+        const fr_dvec3 offset = fr_dvec3_sub(fr_dvec3_sub(anchor, object->origin), fr_dmat4_axis(&transform, 3));
+        item->pivot = fr_vec3_from(fr_dvec3_divide(fr_basis_to_local(normal_axes, offset), determinant));
     }
     const fr_dvec3 pivot = fr_dmat4_transform_point(transform, fr_dvec3_from(item->pivot));
     fr_dmat4 about_pivot = transform;
@@ -236,11 +230,10 @@ typedef struct placing {
     fr_dvec3 anchor;
 } placing;
 
-static void place_items(void *user, size_t job, uint32_t worker) {
-    (void)worker;
+static void place_items(void *user, fr_block block) {
     const placing *p = user;
     const fr_frame *frame = p->frame;
-    for (size_t i = job * OBJECTS_PER_JOB; i < FR_MIN((job + 1) * OBJECTS_PER_JOB, frame->items.count); i++) {
+    for (size_t i = block.begin; i < block.end; i++) {
         fr_frame_item *item = &frame->items.items[i];
         fr_place_item(&frame->view, &frame->scene->objects.items[item->object], p->anchor, item);
         if (frame->outputs[FR_TARGET_COORDS]) {
@@ -262,6 +255,6 @@ bool fr_frame_plan_batches(fr_frame *frame, const fr_scene_summary *scene, const
     // Floats are precise about the pivot, so it is the scene's nearest place to the eye. There is one for all objects,
     // because those that share an edge must round it alike.
     placing p = {frame, fr_scene_nearest(scene, frame->view.eye)};
-    fr_parallel_for(context, fr_divide_up(frame->items.count, OBJECTS_PER_JOB), place_items, &p);
+    fr_for_blocks_of(context, OBJECTS_PER_JOB, frame->items.count, place_items, &p);
     return true;
 }

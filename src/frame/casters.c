@@ -1,6 +1,7 @@
 // What casts shadows, where a light sees it, and the key that says when a map can be kept.
 #include "frame/steps.h"
 #include "scene/environment.h"
+#include "scene/scramble.h"
 
 #include <string.h>
 
@@ -27,10 +28,7 @@ static uint64_t hashed(uint64_t hash, const void *words, size_t size) {
     for (size_t i = 0; i < size; i += sizeof hash) {
         uint64_t word = 0;
         memcpy(&word, (const char *)words + i, sizeof word);
-        hash = (hash ^ word) + 0x9e3779b97f4a7c15;
-        hash = (hash ^ hash >> 30) * 0xbf58476d1ce4e5b9;
-        hash = (hash ^ hash >> 27) * 0x94d049bb133111eb;
-        hash ^= hash >> 31;
+        hash = fr_scramble((hash ^ word) + 0x9e3779b97f4a7c15);
     }
     return hash;
 }

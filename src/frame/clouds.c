@@ -16,7 +16,7 @@ static double scale_of(const fr_frame *frame, const fr_frame_batch *batch) {
 }
 
 void fr_frame_plan_clouds(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc) {
-    const bool physical = desc->shading == FR_SHADING_DEFAULT || desc->shading == FR_SHADING_PBR;
+    const bool physical = fr_is_physically_shaded(desc);
     const double pixel = 2 * frame->view.half_height / frame->height; // at a w of 1
     double widest = 0;
     for (size_t i = 0; desc->color && i < frame->batches.count; i++) {

@@ -51,7 +51,7 @@ static fate judge_triangle(const fr_frame *frame, const fr_frame_batch *batch, c
         *planes |= shared;
         return PAST_PLANES;
     }
-    const fr_dvec3 normal = fr_dvec3_cross(fr_dvec3_sub(corners[1], corners[0]), fr_dvec3_sub(corners[2], corners[0]));
+    const fr_dvec3 normal = fr_dvec3_triangle_normal(corners[0], corners[1], corners[2]);
     const double away = frame->view.orthographic ? -normal.z : fr_dvec3_dot(normal, corners[0]);
     if (batch->culls_back && (batch->mirrored ? -away : away) > 0) {
         return CULLED;
@@ -62,9 +62,7 @@ static fate judge_triangle(const fr_frame *frame, const fr_frame_batch *batch, c
 static void judge_mesh(const fr_frame *frame, const fr_frame_batch *batch, const fr_object *object, uint64_t counts[],
                        unsigned *planes) {
     const fr_mesh *mesh = batch->mesh;
-    const fr_dmat4 model_to_view =
-        fr_dmat4_then(fr_dmat4_from(object->transform),
-                      fr_basis_world_to_local(frame->view.axes, fr_dvec3_sub(frame->view.eye, object->origin)));
+    const fr_dmat4 model_to_view = fr_object_to_local(object, frame->view.axes, frame->view.eye);
     // A line or a point is judged as a triangle with no area.
     const size_t corner_count = fr_corners_each(mesh->primitive);
     for (size_t i = 0; i < mesh->primitive_count; i++) {

@@ -16,14 +16,13 @@ static const span nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINI
 
 // Heights are from the eye.
 static span with_batch(span s, const fr_frame *frame, const fr_frame_batch *batch, fr_dvec3 up) {
-    const fr_vec3 low = batch->mesh->framed.min;
-    const fr_vec3 high = batch->mesh->framed.max;
+    const fr_bounds framed = {fr_dvec3_from(batch->mesh->framed.min), fr_dvec3_from(batch->mesh->framed.max)};
     for (uint32_t i = batch->first_item; i < batch->first_item + batch->item_count; i++) {
         const fr_object *object = &frame->scene->objects.items[frame->items.items[i].object];
         const fr_dmat4 transform = fr_dmat4_from(object->transform);
         const int corner_count = fr_object_frames(object, batch->mesh) ? 8 : 0;
         for (int corner = 0; corner < corner_count; corner++) {
-            const fr_dvec3 p = {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z};
+            const fr_dvec3 p = fr_bounds_corner(framed, corner);
             const fr_dvec3 world = fr_dvec3_add(object->origin, fr_dmat4_transform_point(transform, p));
             const double height = fr_dvec3_dot(fr_dvec3_sub(world, frame->view.eye), up);
             s = (span){fr_dvec3_min(s.min, world), fr_dvec3_max(s.max, world), fmin(s.bottom, height),

@@ -28,32 +28,22 @@ bool fr_reads_backdrop(const fr_frame *frame, fr_glass_kind glass) {
 
 // ---- Where the backdrop is needed -----------------------------------------------------------------------------------
 
-// Pixels from the picture's top left corner in x and y, and the distance ahead of the eye in z.
-typedef struct extent {
-    fr_dvec3 min, max;
-} extent;
-
-static const extent nowhere = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
-static extent joined(extent a, extent b) {
-    return (extent){fr_dvec3_min(a.min, b.min), fr_dvec3_max(a.max, b.max)};
-}
-
-// Of a batch's bounds, once they have grown by a length in the mesh's units, and then by some pixels. A lens bends
-// their sides, and is taken to show them everywhere.
-static extent extent_of(const fr_frame *frame, const fr_frame_batch *batch, double length, double pixels) {
+// Where a batch's bounds show: x and y in pixels from the picture's top left corner, and z as the distance ahead of the
+// eye. They are first grown by `length` in the mesh's units, and then by `pixels`. A lens bends their sides, so through
+// one they are taken to show everywhere.
+static fr_bounds extent_of(const fr_frame *frame, const fr_frame_batch *batch, double length, double pixels) {
     if (frame->lens.model) {
-        return (extent){nowhere.max, nowhere.min};
+        return (fr_bounds){fr_bounds_empty().max, fr_bounds_empty().min};
     }
     const fr_dvec3 growth = {length, length, length};
     const fr_dvec3 low = fr_dvec3_sub(fr_dvec3_from(batch->mesh->bounds_min), growth);
     const fr_dvec3 high = fr_dvec3_add(fr_dvec3_from(batch->mesh->bounds_max), growth);
     const fr_dmat4 view_to_clip = fr_dmat4_from(frame->view.view_to_clip);
     pixels += batch->point_scale > 0 ? FR_MAX_POINT_SIZE : batch->faces_eye ? frame->point_size : 0;
-    extent all = nowhere;
+    fr_bounds all = fr_bounds_empty();
     for (size_t i = 0; i < 8 * (size_t)batch->item_count; i++) {
         const fr_frame_item *item = &frame->items.items[batch->first_item + i / 8];
-        const fr_dvec3 corner = {i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z};
+        const fr_dvec3 corner = fr_bounds_corner((fr_bounds){low, high}, (int)(i % 8));
         const fr_dvec3 seen = fr_dmat4_transform_point(fr_dmat4_from(item->model_to_view),
                                                        fr_dvec3_sub(corner, fr_dvec3_from(item->pivot)));
         const double w = frame->view.orthographic ? 1 : -seen.z;
@@ -61,29 +51,29 @@ static extent extent_of(const fr_frame *frame, const fr_frame_batch *batch, doub
         const fr_dvec3 place = {w > 0 ? (1 + clip.x / w) * frame->width / 2 : 0,
                                 w > 0 ? (1 - clip.y / w) * frame->height / 2 : 0, -seen.z};
         const fr_dvec3 reach = {w > 0 ? pixels : INFINITY, w > 0 ? pixels : INFINITY, 0};
-        all = joined(all, (extent){fr_dvec3_sub(place, reach), fr_dvec3_add(place, reach)});
+        all = fr_bounds_union(all, (fr_bounds){fr_dvec3_sub(place, reach), fr_dvec3_add(place, reach)});
     }
     return all;
 }
 
 // All that its pixels may look up. A ray goes no farther than the thickness, and the blur's taps no more than ten times
 // its deviation.
-static extent reach_of(const fr_frame *frame, const fr_frame_batch *batch) {
+static fr_bounds reach_of(const fr_frame *frame, const fr_frame_batch *batch) {
     const fr_material_desc *material = batch->material;
     const double roughness = material->specular_glossiness ? 1 : material->roughness;
     const double deviation = roughness * roughness * (1 - 1 / material->ior) * frame->backdrop.blur_reach;
     return extent_of(frame, batch, material->thickness, 8 + 10 * deviation);
 }
 
-static fr_frame_area area_of(const fr_frame *frame, extent e) {
+static fr_frame_area area_of(const fr_frame *frame, fr_bounds e) {
     const fr_dvec3 size = {frame->width, frame->height, 0};
-    const fr_dvec3 low = fr_dvec3_min(fr_dvec3_max(e.min, (fr_dvec3){0}), size);
-    const fr_dvec3 high = fr_dvec3_min(fr_dvec3_max(e.max, low), size);
+    const fr_dvec3 low = fr_bounds_nearest((fr_bounds){.max = size}, e.min);
+    const fr_dvec3 high = fr_bounds_nearest((fr_bounds){low, size}, e.max);
     return (fr_frame_area){(uint32_t)low.x, (uint32_t)low.y, (uint32_t)ceil(high.x) - (uint32_t)low.x,
                            (uint32_t)ceil(high.y) - (uint32_t)low.y};
 }
 
-static bool may_hide(extent e, extent glass) {
+static bool may_hide(fr_bounds e, fr_bounds glass) {
     return e.min.x <= glass.max.x && glass.min.x <= e.max.x && e.min.y <= glass.max.y && glass.min.y <= e.max.y &&
            e.min.z <= glass.max.z;
 }
@@ -98,15 +88,15 @@ void fr_frame_plan_glass(fr_frame *frame) {
         .is_for_bytes = color && fr_format_has_bytes(color->format),
     };
     fr_glass_kind most = FR_NOT_GLASS;
-    extent read = nowhere;
-    extent refracting = nowhere;
+    fr_bounds read = fr_bounds_empty();
+    fr_bounds refracting = fr_bounds_empty();
     for (size_t i = 0; color && i < frame->batches.count; i++) {
         const fr_frame_batch *batch = &frame->batches.items[i];
         if (fr_reads_backdrop(frame, batch->glass)) {
             most = FR_MAX(most, batch->glass);
-            read = joined(read, reach_of(frame, batch));
-            refracting =
-                batch->glass >= FR_GLASS_BENDS ? joined(refracting, extent_of(frame, batch, 0, 1)) : refracting;
+            read = fr_bounds_union(read, reach_of(frame, batch));
+            refracting = batch->glass >= FR_GLASS_BENDS ? fr_bounds_union(refracting, extent_of(frame, batch, 0, 1))
+                                                        : refracting;
         }
     }
     frame->backdrop_area = area_of(frame, read);

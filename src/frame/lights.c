@@ -100,7 +100,7 @@ bool fr_frame_plan_lights(fr_frame *frame, const fr_scene_summary *scene, const 
         .shadow_convention = fr_convention_vulkan_flipped(),
     };
     lighting->lights.count = 0;
-    if (!desc->color || desc->shading == FR_SHADING_UNLIT || desc->shading == FR_SHADING_BASIC) {
+    if (!fr_is_physically_shaded(desc)) {
         return true;
     }
     bool planned = true;

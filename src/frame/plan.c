@@ -30,7 +30,7 @@ static void settle_colors(fr_frame *frame, const fr_render_desc *desc) {
 }
 
 static void settle_tone_map(fr_frame *frame, const fr_render_desc *desc) {
-    const bool physical = desc->color && (desc->shading == FR_SHADING_DEFAULT || desc->shading == FR_SHADING_PBR);
+    const bool physical = fr_is_physically_shaded(desc);
     frame->exposure = physical ? (float)fr_exp2(desc->exposure) : 1;
     frame->tone_map = physical ? desc->tone_map : FR_TONE_MAP_NONE;
     if (frame->tone_map == FR_TONE_MAP_DEFAULT) {

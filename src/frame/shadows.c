@@ -17,19 +17,15 @@
 static const fr_shadow_desc defaults = {
     .compare_bias = 0.001F, .constant_bias = 1.25F, .slope_bias = 1.75F, .point_bias = 0.015F};
 
-// Around some points as a light sees them: x and y, over the distance in a perspective, and then the distance.
-typedef struct extent {
-    fr_dvec3 min, max;
-} extent;
-
 typedef struct light_view {
     fr_dvec3 eye;
     fr_basis axes;
     bool perspective;
 } light_view;
 
-static extent extent_of(const light_view *light, const fr_dvec3 corners[8]) {
-    extent e = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+// The box about some points as a light sees them. z is the distance, and in a perspective x and y are divided by it.
+static fr_bounds extent_of(const light_view *light, const fr_dvec3 corners[8]) {
+    fr_bounds e = fr_bounds_empty();
     for (int i = 0; i < 8; i++) {
         const fr_dvec3 p = fr_basis_to_local(light->axes, fr_dvec3_sub(corners[i], light->eye));
         const double spread = light->perspective ? -p.z : 1;
@@ -42,9 +38,9 @@ static extent extent_of(const light_view *light, const fr_dvec3 corners[8]) {
 }
 
 // Cuts x and y to those of `limit`, unless nothing would be left.
-static extent narrowed(extent e, extent limit) {
-    const extent cut = {{fmax(e.min.x, limit.min.x), fmax(e.min.y, limit.min.y), e.min.z},
-                        {fmin(e.max.x, limit.max.x), fmin(e.max.y, limit.max.y), e.max.z}};
+static fr_bounds narrowed(fr_bounds e, fr_bounds limit) {
+    const fr_bounds cut = {{fmax(e.min.x, limit.min.x), fmax(e.min.y, limit.min.y), e.min.z},
+                           {fmin(e.max.x, limit.max.x), fmin(e.max.y, limit.max.y), e.max.z}};
     return cut.min.x <= cut.max.x && cut.min.y <= cut.max.y ? cut : e;
 }
 
@@ -61,7 +57,7 @@ static void find_seen_corners(const fr_frame *frame, const fr_scene_summary *sce
     if (frame->lens.model) {
         return; // it has no frustum, and may see them all
     }
-    const extent depths = extent_of(&(light_view){view->eye, view->axes}, corners);
+    const fr_bounds depths = extent_of(&(light_view){view->eye, view->axes}, corners);
     const double beyond = frame->has_grid ? 2 * fr_scene_diagonal(scene) : 0;
     for (int i = 0; i < 8; i++) {
         const double distance =
@@ -71,17 +67,17 @@ static void find_seen_corners(const fr_frame *frame, const fr_scene_summary *sce
     }
 }
 
-static double side_of(extent e) {
+static double side_of(fr_bounds e) {
     return fmax(e.max.x - e.min.x, e.max.y - e.min.y);
 }
 
 // A square of `size` texels that holds `seen` and a margin. It is that of `whole`, unless one of a series of smaller
 // squares will do. Those lie whole texels apart, so a shadow's edge does not crawl as the camera pans.
-static extent fit_square(extent whole, extent seen, double least_side, uint32_t size) {
+static fr_bounds fit_square(fr_bounds whole, fr_bounds seen, double least_side, uint32_t size) {
     const double inner = size - 2 * MARGIN;
     const double needed = fmax(side_of(seen), least_side) / (1 - 1.0 / PAN_STEPS);
     double side = fmax(side_of(whole), least_side);
-    fr_dvec3 middle = fr_dvec3_scale(fr_dvec3_add(whole.min, whole.max), 0.5);
+    fr_dvec3 middle = fr_bounds_middle(whole);
     if (isfinite(side) && side * ZOOM_STEP >= needed && needed > 0) {
         while (side * ZOOM_STEP >= needed) {
             side *= ZOOM_STEP;
@@ -91,10 +87,11 @@ static extent fit_square(extent whole, extent seen, double least_side, uint32_t 
         middle.y += step * round(((seen.min.y + seen.max.y) / 2 - middle.y) / step);
     }
     const double half = side / inner * size / 2;
-    return (extent){{middle.x - half, middle.y - half, whole.min.z}, {middle.x + half, middle.y + half, whole.max.z}};
+    return (fr_bounds){{middle.x - half, middle.y - half, whole.min.z},
+                       {middle.x + half, middle.y + half, whole.max.z}};
 }
 
-static fr_mat4 projection_of(fr_convention convention, bool perspective, extent e) {
+static fr_mat4 projection_of(fr_convention convention, bool perspective, fr_bounds e) {
     const double scale = perspective ? e.min.z : 1;
     return (perspective ? fr_perspective_off_center : fr_orthographic_off_center)(
         convention, (float)(e.min.x * scale), (float)(e.max.x * scale), (float)(e.min.y * scale),
@@ -103,9 +100,9 @@ static fr_mat4 projection_of(fr_convention convention, bool perspective, extent 
 
 // `whole` is all that the light can shadow.
 static fr_shadow_view plan_flat_map(const fr_frame *frame, fr_frame_shadow *shadow, const fr_shadow_desc *biases,
-                                    const light_view *light, extent whole, extent seen, double diagonal) {
+                                    const light_view *light, fr_bounds whole, fr_bounds seen, double diagonal) {
     const double least_side = (light->perspective ? diagonal / fmax(whole.max.z, diagonal) : diagonal) * 0x1p-12;
-    extent e = fit_square(whole, narrowed(whole, seen), least_side, shadow->size);
+    fr_bounds e = fit_square(whole, narrowed(whole, seen), least_side, shadow->size);
     e.max.z = fmax(e.max.z, 0) + diagonal / 64;
     e.min.z = fmax(e.min.z - diagonal / 64, light->perspective ? e.max.z / 1024 : -INFINITY);
     shadow->face_count = 1;
@@ -132,7 +129,7 @@ static fr_shadow_view plan_cube(const fr_frame *frame, fr_frame_shadow *shadow, 
                                       {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},   {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},
                                       {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}},  {{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}}};
     const fr_dmat4 projection = fr_dmat4_from(
-        projection_of(frame->lighting.shadow_convention, true, (extent){{-1, -1, range / 4096}, {1, 1, 2 * range}}));
+        projection_of(frame->lighting.shadow_convention, true, (fr_bounds){{-1, -1, range / 4096}, {1, 1, 2 * range}}));
     shadow->size /= 2;
     shadow->face_count = 6;
     for (int face = 0; face < 6; face++) {
@@ -161,10 +158,10 @@ static fr_shadow_view plan_map(const fr_frame *frame, const fr_scene_summary *sc
     view->axes = fr_basis_looking(aimed ? fr_dvec3_from(light->direction) : to_middle, scene->up);
     fr_dvec3 corners[8];
     find_corners(casters, corners);
-    extent whole = extent_of(view, corners);
+    fr_bounds whole = extent_of(view, corners);
     if (narrow_spot) {
         const double slope = fr_tan(light->outer_angle);
-        whole = narrowed((extent){{-slope, -slope, whole.min.z}, {slope, slope, whole.max.z}}, whole);
+        whole = narrowed((fr_bounds){{-slope, -slope, whole.min.z}, {slope, slope, whole.max.z}}, whole);
     }
     find_seen_corners(frame, scene, corners);
     return plan_flat_map(frame, shadow, biases, view, whole, extent_of(view, corners), diagonal);
@@ -216,7 +213,7 @@ void fr_frame_add_sky_shadow(fr_frame *frame, const fr_scene_summary *scene, fr_
     const light_view view = {fr_scene_middle(&casters), fr_basis_looking(direction, scene->up)};
     fr_dvec3 corners[8];
     find_corners(&casters, corners);
-    const extent whole = extent_of(&view, corners);
+    const fr_bounds whole = extent_of(&view, corners);
     if (!ground) {
         find_seen_corners(frame, scene, corners);
     }

@@ -3,6 +3,7 @@
 #define FRUSTA_FRAME_STEPS_H
 
 #include "frame/frame.h"
+#include "scene/bounds.h"
 
 #define FR_GOLDEN_TURN 0.6180339887498949 // whose multiples spread evenly round a circle, however many are taken
 
@@ -63,6 +64,11 @@ void fr_frame_add_sky_shadow(fr_frame *frame, const fr_scene_summary *scene, fr_
 void fr_frame_key_shadows(fr_frame *frame);
 uint64_t fr_frame_key_ground(const fr_frame *frame, const fr_scene_summary *scene, const fr_surroundings *sky);
 
+// Whether the picture has colour, and shades it physically.
+static inline bool fr_is_physically_shaded(const fr_render_desc *desc) {
+    return desc->color && (desc->shading == FR_SHADING_DEFAULT || desc->shading == FR_SHADING_PBR);
+}
+
 // The axes of the ground and the environment: those of a front view.
 static inline fr_basis fr_frame_ground_axes(const fr_scene_summary *scene, const fr_render_desc *desc) {
     return fr_basis_front(fr_dvec3_is_zero(desc->up) ? scene->up : desc->up);
@@ -72,22 +78,20 @@ static inline fr_basis fr_frame_ground_axes(const fr_scene_summary *scene, const
 fr_basis fr_frame_environment_axes(const fr_scene_summary *scene, const fr_render_desc *desc);
 
 static inline fr_dvec3 fr_scene_corner(const fr_scene_summary *scene, int corner) {
-    const fr_dvec3 low = scene->framed_min;
-    const fr_dvec3 high = scene->framed_max;
-    return (fr_dvec3){corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z};
+    return fr_bounds_corner(fr_framed_bounds_of(scene), corner);
 }
 
 static inline fr_dvec3 fr_scene_middle(const fr_scene_summary *scene) {
-    return fr_dvec3_scale(fr_dvec3_add(scene->framed_min, scene->framed_max), 0.5);
+    return fr_bounds_middle(fr_framed_bounds_of(scene));
 }
 
 static inline fr_dvec3 fr_scene_nearest(const fr_scene_summary *scene, fr_dvec3 point) {
-    return fr_dvec3_min(fr_dvec3_max(point, scene->framed_min), scene->framed_max);
+    return fr_bounds_nearest(fr_framed_bounds_of(scene), point);
 }
 
 // Never zero.
 static inline double fr_scene_diagonal(const fr_scene_summary *scene) {
-    const double diagonal = fr_dvec3_length(fr_dvec3_sub(scene->framed_max, scene->framed_min));
+    const double diagonal = fr_bounds_diagonal(fr_framed_bounds_of(scene));
     return diagonal > 0 ? diagonal : 1;
 }
 

@@ -4,7 +4,24 @@
 
 #include "frusta/math.h"
 
+#include <float.h>
 #include <math.h>
+
+// ---- Points ---------------------------------------------------------------------------------------------------------
+
+static inline fr_dvec3 fr_dvec3_midpoint(fr_dvec3 a, fr_dvec3 b) {
+    return fr_dvec3_scale(fr_dvec3_add(a, b), 0.5);
+}
+
+// False for NaN too.
+static inline bool fr_dvec3_fits_float(fr_dvec3 v) {
+    return fabs(v.x) <= FLT_MAX && fabs(v.y) <= FLT_MAX && fabs(v.z) <= FLT_MAX;
+}
+
+// Its length is twice the triangle's area.
+static inline fr_dvec3 fr_dvec3_triangle_normal(fr_dvec3 a, fr_dvec3 b, fr_dvec3 c) {
+    return fr_dvec3_cross(fr_dvec3_sub(b, a), fr_dvec3_sub(c, a));
+}
 
 // ---- Matrices -------------------------------------------------------------------------------------------------------
 
@@ -12,6 +29,8 @@
 typedef struct fr_dmat4 {
     double m[16];
 } fr_dmat4;
+
+static const fr_dmat4 fr_dmat4_identity = {{[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
 
 static inline fr_dmat4 fr_dmat4_from(fr_mat4 matrix) {
     fr_dmat4 wide;
@@ -27,6 +46,26 @@ static inline bool fr_dmat4_equal(const fr_dmat4 *a, const fr_dmat4 *b) {
         equal &= a->m[i] == b->m[i];
     }
     return equal;
+}
+
+// False if any entry is NaN too.
+static inline bool fr_dmat4_fits_float(const fr_dmat4 *matrix) {
+    bool fits = true;
+    for (int i = 0; i < 16; i++) {
+        fits &= fabs(matrix->m[i]) <= FLT_MAX;
+    }
+    return fits;
+}
+
+// Where the matrix takes the x, y or z axis (0, 1 or 2). Axis 3 is its translation.
+static inline fr_dvec3 fr_dmat4_axis(const fr_dmat4 *matrix, size_t axis) {
+    return (fr_dvec3){matrix->m[4 * axis], matrix->m[4 * axis + 1], matrix->m[4 * axis + 2]};
+}
+
+// Whether it turns a right-handed frame into a left-handed one, and so reverses winding.
+static inline bool fr_dmat4_mirrors(const fr_dmat4 *matrix) {
+    const fr_dvec3 normal = fr_dvec3_cross(fr_dmat4_axis(matrix, 1), fr_dmat4_axis(matrix, 2));
+    return fr_dvec3_dot(fr_dmat4_axis(matrix, 0), normal) < 0;
 }
 
 static inline fr_mat4 fr_mat4_from(fr_dmat4 matrix) {
@@ -132,6 +171,15 @@ static inline fr_dvec3 fr_basis_to_local(fr_basis axes, fr_dvec3 world) {
 static inline fr_dvec3 fr_basis_to_world(fr_basis axes, fr_dvec3 local) {
     const fr_dvec3 across = fr_dvec3_add_scaled(fr_dvec3_scale(axes.right, local.x), axes.up, local.y);
     return fr_dvec3_add_scaled(across, axes.back, local.z);
+}
+
+// The cofactors of the upper 3x3, which are its inverse transpose times its determinant. They are not orthonormal, but
+// fr_basis_to_world carries a normal by them, even where there is no inverse.
+static inline fr_basis fr_dmat4_normal_axes(const fr_dmat4 *matrix) {
+    const fr_dvec3 x = fr_dmat4_axis(matrix, 0);
+    const fr_dvec3 y = fr_dmat4_axis(matrix, 1);
+    const fr_dvec3 z = fr_dmat4_axis(matrix, 2);
+    return (fr_basis){fr_dvec3_cross(y, z), fr_dvec3_cross(z, x), fr_dvec3_cross(x, y)};
 }
 
 // The matrix that gives a point's coordinates along the axes, measured from `eye`.

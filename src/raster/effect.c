@@ -13,7 +13,7 @@ static fr_dmat4 matrix_or_identity(fr_mat4 given) {
             return fr_dmat4_from(given);
         }
     }
-    return fr_dmat4_from(fr_mat4_identity());
+    return fr_dmat4_identity;
 }
 
 static fr_dvec3 axis_of(const fr_dmat4 *matrix, size_t axis) {

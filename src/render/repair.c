@@ -1,6 +1,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "render/renderer.h"
+#include "scene/bounds.h"
 #include "scene/camera.h"
 
 #define TRIAL_SIDE 256 // pixels, at most
@@ -42,7 +43,7 @@ static fr_camera repaired(fr_camera camera, unsigned repair) {
 }
 
 static double distance_to_scene(const trial *self, fr_dvec3 eye) {
-    const fr_dvec3 nearest = fr_dvec3_min(fr_dvec3_max(eye, self->scene.framed_min), self->scene.framed_max);
+    const fr_dvec3 nearest = fr_bounds_nearest(fr_framed_bounds_of(&self->scene), eye);
     return fr_dvec3_length(fr_dvec3_sub(eye, nearest));
 }
 
@@ -55,7 +56,7 @@ static unsigned rank_of(const trial *self, unsigned repair) {
         return rank;
     }
     const fr_camera unscaled = repaired(self->camera, repair & (OTHER_AXES | INVERSE));
-    const double diagonal = fr_dvec3_length(fr_dvec3_sub(self->scene.framed_max, self->scene.framed_min));
+    const double diagonal = fr_bounds_diagonal(fr_framed_bounds_of(&self->scene));
     if (repair & FROM_METRES) {
         const double travel =
             fr_dvec3_length((fr_dvec3){unscaled.pose[0][3], unscaled.pose[1][3], unscaled.pose[2][3]});

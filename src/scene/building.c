@@ -164,7 +164,7 @@ static fr_status check_object(const fr_scene *scene, const fr_object_desc *desc,
                            "transform is not affine: m[3], m[7] and m[11] must be 0, and m[15] 1 (is it transposed?)");
         }
     }
-    return fabs(desc->origin.x) <= FLT_MAX && fabs(desc->origin.y) <= FLT_MAX && fabs(desc->origin.z) <= FLT_MAX
+    return fr_dvec3_fits_float(desc->origin)
                ? FR_OK
                : FR_FAIL(error, FR_ERROR_ARGUMENT, "origin is not finite, or is past the range of a float");
 }

@@ -14,9 +14,9 @@ static fr_vec3 direction_or(fr_dvec3 direction, fr_vec3 otherwise) {
 
 // Its length is twice the triangle's area.
 static fr_dvec3 facing_of(const fr_mesh *mesh, const uint32_t *corners) {
-    const fr_dvec3 first = fr_dvec3_from(mesh->positions[corners[0]]);
-    return fr_dvec3_cross(fr_dvec3_sub(fr_dvec3_from(mesh->positions[corners[1]]), first),
-                          fr_dvec3_sub(fr_dvec3_from(mesh->positions[corners[2]]), first));
+    return fr_dvec3_triangle_normal(fr_dvec3_from(mesh->positions[corners[0]]),
+                                    fr_dvec3_from(mesh->positions[corners[1]]),
+                                    fr_dvec3_from(mesh->positions[corners[2]]));
 }
 
 // The mean direction of each vertex's triangles.
@@ -98,13 +98,8 @@ static fr_dmat4 blend_joints(const deforming *job, uint32_t source) {
 
 static void skin(const deforming *job, uint32_t source, fr_dvec3 vertex[FR_MORPH_KINDS]) {
     const fr_dmat4 blend = blend_joints(job, source);
-    const double *m = blend.m;
-    const fr_dvec3 x = {m[0], m[1], m[2]};
-    const fr_dvec3 y = {m[4], m[5], m[6]};
-    const fr_dvec3 z = {m[8], m[9], m[10]};
-    const fr_basis cofactors = {fr_dvec3_cross(y, z), fr_dvec3_cross(z, x), fr_dvec3_cross(x, y)};
     vertex[FR_MORPH_POSITION] = fr_dmat4_transform_point(blend, vertex[FR_MORPH_POSITION]);
-    vertex[FR_MORPH_NORMAL] = fr_basis_to_world(cofactors, vertex[FR_MORPH_NORMAL]);
+    vertex[FR_MORPH_NORMAL] = fr_basis_to_world(fr_dmat4_normal_axes(&blend), vertex[FR_MORPH_NORMAL]);
     vertex[FR_MORPH_TANGENT] = fr_dmat4_transform_direction(blend, vertex[FR_MORPH_TANGENT]);
 }
 

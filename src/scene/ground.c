@@ -13,8 +13,7 @@ static fr_bounds measure_vertices(const fr_scene *scene, fr_basis axes, fr_dvec3
     fr_bounds box = fr_bounds_empty();
     for (size_t i = 0; i < scene->objects.count; i++) {
         const fr_object *object = &scene->objects.items[i];
-        const fr_dmat4 model_to_ground = fr_dmat4_then(
-            fr_dmat4_from(object->transform), fr_basis_world_to_local(axes, fr_dvec3_sub(pivot, object->origin)));
+        const fr_dmat4 model_to_ground = fr_object_to_local(object, axes, pivot);
         for (uint32_t j = 0; j < fr_object_meshes_shown(object); j++) {
             const fr_mesh *mesh = object->meshes[j];
             const uint8_t *mask = only_framed && mesh->framed.share == FR_FRAMED_SOME ? mesh->framed.mask : NULL;

@@ -47,12 +47,6 @@ static fr_dvec3 furthest_corner(fr_bounds box, fr_dvec3 direction) {
                       direction.z < 0 ? box.min.z : box.max.z};
 }
 
-// The large terms cancel first, so a distant model keeps its detail.
-static fr_dmat4 model_to_hull(const fr_hull *hull, const fr_object *object) {
-    const fr_dvec3 pivot = fr_dvec3_sub(hull->pivot, object->origin);
-    return fr_dmat4_then(fr_dmat4_from(object->transform), fr_basis_world_to_local(hull->axes, pivot));
-}
-
 static inline fr_dvec3 place(const fr_dmat4 *to_hull, bool spins, fr_vec3 position) {
     const fr_dvec3 p = fr_dmat4_transform_point(*to_hull, fr_dvec3_from(position));
     return spins ? (fr_dvec3){sqrt(p.x * p.x + p.z * p.z), p.y, 0} : p;
@@ -103,7 +97,7 @@ static fr_dvec3 reach_of(const fr_dmat4 *to_hull, fr_bounds box, double sign) {
 }
 
 static fr_bounds box_of_run(const fr_hull *hull, const run *vertices) {
-    const fr_dmat4 to_hull = model_to_hull(hull, vertices->object);
+    const fr_dmat4 to_hull = fr_object_to_local(vertices->object, hull->axes, hull->pivot);
     if (!hull->spins) {
         const fr_bounds in_model = fr_bounds_of_run(vertices->positions, vertices->count);
         return (fr_bounds){reach_of(&to_hull, in_model, -1), reach_of(&to_hull, in_model, 1)};
@@ -191,7 +185,7 @@ static candidate search_run(const fr_hull *hull, const run *vertices, fr_dvec3 d
     if (box_reach(vertices, direction) <= best.reach) {
         return best;
     }
-    const fr_dmat4 to_hull = model_to_hull(hull, vertices->object);
+    const fr_dmat4 to_hull = fr_object_to_local(vertices->object, hull->axes, hull->pivot);
     if (!hull->spins) {
         return further(best, place(&to_hull, false, furthest_position(vertices, &to_hull, direction)), direction);
     }

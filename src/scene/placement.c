@@ -9,27 +9,25 @@
 #include <float.h>
 #include <string.h>
 
-static const fr_dmat4 identity = {{[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
-
 static fr_placement placement_of(const fr_scene *scene, size_t index) {
     const fr_object *object = &scene->objects.items[index];
     return index < scene->placements.count
                ? scene->placements.items[index]
-               : (fr_placement){object->transform, object->origin, identity, (uint32_t)index, false};
+               : (fr_placement){object->transform, object->origin, fr_dmat4_identity, (uint32_t)index, false};
 }
 
 // Every translation goes to the origin, where it stays in double. False if a float cannot hold the outcome.
 static bool compose(const fr_placement *placement, fr_dmat4 *transform, fr_dvec3 *origin) {
     *transform = fr_dmat4_from(placement->own_transform);
     *origin = placement->own_origin;
-    if (fr_dmat4_equal(&placement->given, &identity)) {
+    if (fr_dmat4_equal(&placement->given, &fr_dmat4_identity)) {
         return true;
     }
     const double *m = transform->m;
     *origin = fr_dmat4_transform_point(placement->given, fr_dvec3_add(*origin, (fr_dvec3){m[12], m[13], m[14]}));
     *transform = fr_dmat4_then(*transform, placement->given);
     transform->m[12] = transform->m[13] = transform->m[14] = 0;
-    return fr_transform_is_usable(transform) && fr_dvec3_length(*origin) <= FLT_MAX;
+    return fr_dmat4_fits_float(transform) && fr_dvec3_length(*origin) <= FLT_MAX;
 }
 
 static void apply(fr_scene *scene, size_t index) {
@@ -112,9 +110,9 @@ static void place_lights(fr_scene *scene, size_t first, size_t end, const fr_dma
         if (set->first_object >= end) {
             break;
         }
-        const bool is_there = fr_dmat4_equal(set->is_placed ? &set->placement : &identity, given);
+        const bool is_there = fr_dmat4_equal(set->is_placed ? &set->placement : &fr_dmat4_identity, given);
         if (set->object_count > 0 && !is_there && are_all_given(scene, set, end, given)) {
-            set->is_placed = !fr_dmat4_equal(given, &identity);
+            set->is_placed = !fr_dmat4_equal(given, &fr_dmat4_identity);
             set->placement = *given;
         }
     }
@@ -151,7 +149,7 @@ fr_status fr_scene_check_run(const fr_scene *scene, uint32_t first, uint32_t cou
 
 static fr_status check_transform(const fr_scene *scene, uint32_t first, uint32_t count, const fr_dmat4 *given,
                                  fr_error *error) {
-    if (!fr_transform_is_usable(given)) {
+    if (!fr_dmat4_fits_float(given)) {
         return FR_FAIL(error, FR_ERROR_ARGUMENT, "transform is not finite, or is past the range of a float");
     }
     if (given->m[3] != 0 || given->m[7] != 0 || given->m[11] != 0 || given->m[15] != 1) {
@@ -203,7 +201,7 @@ fr_status fr_scene_place_objects(fr_scene *scene, uint32_t first, uint32_t count
     if (wanted.id > FR_MAX_ID) { // ids cross the rasterizer as a float's bits, and must not spell a NaN
         return FR_FAIL(error, FR_ERROR_LIMIT, "id is %u, past the limit of %u", wanted.id, FR_MAX_ID);
     }
-    FR_TRY(give_transform(scene, first, count, wanted.transform ? wanted.transform : identity.m, error));
+    FR_TRY(give_transform(scene, first, count, wanted.transform ? wanted.transform : fr_dmat4_identity.m, error));
     for (uint32_t i = first; i < first + count; i++) {
         scene->objects.items[i].id = wanted.id;
         scene->objects.items[i].hidden = wanted.hidden;
@@ -255,8 +253,8 @@ static bool add_instance(fr_scene *scene, size_t of) {
     }
     const size_t index = scene->placements.count++;
     scene->placements.items[index] = scene->placements.items[of];
-    if (!fr_dmat4_equal(&scene->placements.items[index].given, &identity)) {
-        scene->placements.items[index].given = identity;
+    if (!fr_dmat4_equal(&scene->placements.items[index].given, &fr_dmat4_identity)) {
+        scene->placements.items[index].given = fr_dmat4_identity;
         apply(scene, index);
     }
     return true;

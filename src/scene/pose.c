@@ -31,18 +31,6 @@ fr_dmat4 fr_node_parts_to_matrix(const fr_node_parts *parts) {
     return matrix;
 }
 
-bool fr_transform_is_usable(const fr_dmat4 *transform) {
-    bool usable = true;
-    for (size_t i = 0; i < 16; i++) {
-        usable &= fabs(transform->m[i]) <= FLT_MAX;
-    }
-    return usable;
-}
-
-static fr_dvec3 row_of(const fr_dmat4 *matrix, size_t row) {
-    return (fr_dvec3){matrix->m[4 * row], matrix->m[4 * row + 1], matrix->m[4 * row + 2]};
-}
-
 // ---- Nodes and skins ------------------------------------------------------------------------------------------------
 
 static void place_node(fr_rig *rig, fr_node *node) {
@@ -70,9 +58,8 @@ static void place_node(fr_rig *rig, fr_node *node) {
 static void place_skin(const fr_rig *rig, fr_skin *skin) {
     const fr_dmat4 *root = &rig->nodes.items[skin->joints[0].node].to_world;
     const fr_dmat4 bound = fr_dmat4_then(skin->joints[0].inverse_bind, *root);
-    const double flip =
-        fr_dvec3_dot(row_of(&bound, 0), fr_dvec3_cross(row_of(&bound, 1), row_of(&bound, 2))) < 0 ? -1 : 1;
-    const fr_dvec3 at = row_of(root, 3);
+    const double flip = fr_dmat4_mirrors(&bound) ? -1 : 1;
+    const fr_dvec3 at = fr_dmat4_axis(root, 3);
     const fr_dmat4 from_world = {{flip, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -flip * at.x, -at.y, -at.z, 1}};
     skin->to_world = (fr_dmat4){{flip, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, at.x, at.y, at.z, 1}};
     skin->moved = false;
@@ -152,8 +139,8 @@ static void place_object(const posing *job, const fr_attachment *attachment) {
     if (attachment->instance != FR_NO_INDEX) {
         to_world = fr_dmat4_then(rig->instances.items[attachment->instance], to_world);
     }
-    to_world = fr_transform_is_usable(&to_world) ? to_world : (fr_dmat4){.m[15] = 1};
-    const fr_dvec3 origin = row_of(&to_world, 3);
+    to_world = fr_dmat4_fits_float(&to_world) ? to_world : (fr_dmat4){.m[15] = 1};
+    const fr_dvec3 origin = fr_dmat4_axis(&to_world, 3);
     to_world.m[12] = to_world.m[13] = to_world.m[14] = 0;
     fr_object_move(job->scene, attachment->index, fr_mat4_from(to_world), origin);
 }
@@ -174,12 +161,12 @@ typedef struct mount {
 
 static mount mount_of(const fr_rig *rig, const fr_attachment *attachment) {
     const fr_dmat4 *to_world = &rig->nodes.items[attachment->node].to_world;
-    if (!fr_transform_is_usable(to_world)) {
+    if (!fr_dmat4_fits_float(to_world)) {
         return (mount){.forward = {0, 0, -1}, .up = {0, 1, 0}};
     }
-    const fr_dvec3 back = fr_dvec3_normalize(row_of(to_world, 2));
-    return (mount){row_of(to_world, 3), fr_dvec3_is_zero(back) ? (fr_dvec3){0, 0, -1} : fr_dvec3_scale(back, -1),
-                   fr_dvec3_normalize(row_of(to_world, 1))};
+    const fr_dvec3 back = fr_dvec3_normalize(fr_dmat4_axis(to_world, 2));
+    return (mount){fr_dmat4_axis(to_world, 3), fr_dvec3_is_zero(back) ? (fr_dvec3){0, 0, -1} : fr_dvec3_scale(back, -1),
+                   fr_dvec3_normalize(fr_dmat4_axis(to_world, 1))};
 }
 
 void fr_rig_pose(fr_scene *scene, fr_rig *rig, const fr_animation *animation, double seconds) {

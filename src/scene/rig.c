@@ -84,7 +84,7 @@ fr_status fr_scene_pose(fr_scene *scene, uint32_t animation, double seconds, fr_
 void fr_scene_focus_cameras(fr_scene *scene) {
     if (scene->cameras.count > 0) {
         const fr_scene_summary summary = fr_scene_summarize(scene);
-        scene->cameras_focus = fr_dvec3_scale(fr_dvec3_add(summary.framed_min, summary.framed_max), 0.5);
+        scene->cameras_focus = fr_dvec3_midpoint(summary.framed_min, summary.framed_max);
     }
 }
 

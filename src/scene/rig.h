@@ -149,7 +149,4 @@ void fr_object_move(fr_scene *scene, uint32_t index, fr_mat4 transform, fr_dvec3
 // Brings along the instances of the objects that have been moved.
 void fr_scene_move_instances(fr_scene *scene);
 
-// Whether a float can hold each of its numbers.
-FR_FOR_IO bool fr_transform_is_usable(const fr_dmat4 *transform);
-
 #endif

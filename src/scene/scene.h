@@ -134,6 +134,13 @@ static inline uint32_t fr_object_meshes_shown(const fr_object *object) {
     return object->hidden || object->node_hidden ? 0 : object->mesh_count;
 }
 
+// From the object's meshes to coordinates along `axes`, measured from `origin`. The two origins are subtracted first,
+// so a distant model keeps its detail.
+static inline fr_dmat4 fr_object_to_local(const fr_object *object, fr_basis axes, fr_dvec3 origin) {
+    return fr_dmat4_then(fr_dmat4_from(object->transform),
+                         fr_basis_world_to_local(axes, fr_dvec3_sub(origin, object->origin)));
+}
+
 // Consecutive objects, and the meshes that stand for their small ones; see merging.h.
 typedef struct fr_merged_run {
     uint32_t first_object, object_count;

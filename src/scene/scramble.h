@@ -1,4 +1,4 @@
-// Hashes that stand in for chance where a cloud is sampled, so that every run takes the same sample.
+// Hashes that mix well. They also replace random numbers where a cloud is sampled, so every run takes the same sample.
 #ifndef FRUSTA_SCENE_SCRAMBLE_H
 #define FRUSTA_SCENE_SCRAMBLE_H
 

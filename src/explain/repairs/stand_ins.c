@@ -34,7 +34,7 @@ static void stand_in_for_projection(const fr_subject *subject, fr_setup *setup) 
     ENTRY(*p, Y, last) = usable_or(ENTRY(given, Y, last), 0);
     ENTRY(*p, Z, Z) = ENTRY(given, Z, Z);
     ENTRY(*p, Z, W) = ENTRY(given, Z, W);
-    if (!fr_dmat4_is_finite(p) || (ENTRY(*p, Z, Z) == 0 && ENTRY(*p, Z, W) == 0)) {
+    if (!fr_dmat4_fits_float(p) || (ENTRY(*p, Z, Z) == 0 && ENTRY(*p, Z, W) == 0)) {
         const fr_lens lens = {
             .known = true, .perspective = perspective, .w_scale = 1, .forward = fr_forward_sign(setup->convention)};
         const fr_planes none = {INFINITY, -INFINITY, fr_setup_test_sense(setup) < 0};

@@ -222,7 +222,7 @@ static void read_rig(reader *self, fr_colmap_file *file) {
     for (uint64_t i = 0; i < count && is_sound(file); i++) {
         const bool is_camera = read_sensor(file, &camera.id);
         const bool has_pose = i == 0 || fr_colmap_read_whole(file, 1, "HAS_POSE") != 0;
-        const mount read = {camera, i > 0 && has_pose ? read_pose(file) : fr_dmat4_from(fr_mat4_identity())};
+        const mount read = {camera, i > 0 && has_pose ? read_pose(file) : fr_dmat4_identity};
         if (is_camera && has_pose) {
             PUSH(self, file, mounts, read);
         }

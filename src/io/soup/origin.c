@@ -26,17 +26,13 @@ static fr_dvec3 position_at(const placement *self, size_t index) {
     return self->precise ? self->precise[index] : fr_dvec3_from(self->narrow[index]);
 }
 
-// The rest count as infinite. An origin among them would overflow in every distance that is worked out from it.
-static bool fits_floats(fr_dvec3 position) {
-    return fabs(position.x) <= FLT_MAX && fabs(position.y) <= FLT_MAX && fabs(position.z) <= FLT_MAX;
-}
-
+// A position past a float's range counts as infinite: an origin there would overflow every distance measured from it.
 static void measure_block(void *user, fr_block block) {
     const placement self = *(const placement *)user;
     fr_bounds bounds = fr_bounds_empty();
     for (size_t i = block.begin; i < block.end; i++) {
         const fr_dvec3 position = position_at(&self, self.indices ? self.indices[i] : i);
-        if (fits_floats(position)) {
+        if (fr_dvec3_fits_float(position)) {
             bounds = fr_bounds_with_point(bounds, position);
         }
     }
@@ -80,7 +76,7 @@ static fr_dvec3 origin_for_core(const fr_soup *soup, const placement *self) {
     for (size_t i = 0; i < CORE_SAMPLES; i++) {
         const size_t corner = i * soup->corner_count / CORE_SAMPLES;
         const fr_dvec3 position = position_at(self, indices ? indices[corner] : corner);
-        sample[i] = fits_floats(position) ? position : (fr_dvec3){0};
+        sample[i] = fr_dvec3_fits_float(position) ? position : (fr_dvec3){0};
     }
     const fr_core_box core = fr_core_box_of(sample, CORE_SAMPLES, CORE_TRIM);
     double origin[3] = {0};

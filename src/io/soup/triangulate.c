@@ -29,9 +29,8 @@ static fr_dvec3 position_at(const fan *polygon, size_t place) {
 }
 
 static fr_dvec3 area_vector(const fan *polygon, size_t triangle) {
-    const fr_dvec3 hub = position_at(polygon, 0);
-    return fr_dvec3_cross(fr_dvec3_sub(position_at(polygon, 3 * triangle + 1), hub),
-                          fr_dvec3_sub(position_at(polygon, 3 * triangle + 2), hub));
+    return fr_dvec3_triangle_normal(position_at(polygon, 0), position_at(polygon, 3 * triangle + 1),
+                                    position_at(polygon, 3 * triangle + 2));
 }
 
 // A fan covers a simple polygon exactly when none of its triangles is turned over.

@@ -205,7 +205,7 @@ static fr_status add_instance(walker *self, const frame *at, fr_error *error) {
                         .origin = fr_dmat4_transform_point(at->to_world, shape->origin)};
     fr_dmat4 linear = at->to_world;
     memcpy(&linear.m[12], &object.origin, sizeof object.origin);
-    if (!fr_transform_is_usable(&linear)) {
+    if (!fr_dmat4_fits_float(&linear)) {
         return FR_FAIL(error, FR_ERROR_DAMAGED, "%s: the transform of object %u is NaN, or past the range of a float",
                        self->name, self->document->objects.items[at->object].id);
     }

@@ -108,9 +108,8 @@ static bool split_object(fr_xml *xml, const settings_reader *self) {
             return FR_XML_DAMAGED(xml, "a volume of object %u is not among its %zu triangles", whole.id,
                                   whole.mesh.triangles.count);
         }
-        const fr_3mf_reference component = {.object = (uint32_t)document->objects.count,
-                                            .settings = range->settings,
-                                            .transform = fr_dmat4_from(fr_mat4_identity())};
+        const fr_3mf_reference component = {
+            .object = (uint32_t)document->objects.count, .settings = range->settings, .transform = fr_dmat4_identity};
         const fr_3mf_object piece = {whole.part, whole.id, whole.group_id, whole.index};
         if (!FR_XML_PUSH(xml, document->objects, piece) || !FR_XML_PUSH(xml, document->components, component) ||
             !cut_out(xml, &whole.mesh, range, &document->objects.items[component.object].mesh)) {

@@ -44,7 +44,7 @@ static bool pose_at_rest(fr_gltf *gltf) {
     fr_rig_pose(gltf->scene, &gltf->rig, NULL, 0);
     for (size_t i = 0; i < rig->order.count; i++) {
         const uint32_t node = rig->order.items[i];
-        if (gltf->is_shown[node] && !fr_transform_is_usable(&rig->nodes.items[node].to_world)) {
+        if (gltf->is_shown[node] && !fr_dmat4_fits_float(&rig->nodes.items[node].to_world)) {
             return FR_GLTF_DAMAGED(gltf, json_array_get(gltf->nodes, node), NULL,
                                    "its transform, with its ancestors', is past the range of a float");
         }
