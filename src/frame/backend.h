@@ -33,4 +33,11 @@ typedef struct fr_backend {
     void (*release_workers)(struct fr_backend *backend); // their scratch
 } fr_backend;
 
+// Begins one frame in a free slot, and waits for it.
+static inline fr_status fr_backend_draw(fr_backend *backend, uint32_t slot, const fr_frame *frame,
+                                        fr_render_stats *stats, fr_error *error) {
+    const fr_status status = backend->begin(backend, slot, frame, 1, stats, error);
+    return status == FR_OK && backend->finish ? backend->finish(backend, slot, stats, error) : status;
+}
+
 #endif

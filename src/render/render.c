@@ -75,14 +75,18 @@ fr_status fr_plan_view(fr_frame *frame, const fr_scene *scene, const fr_render_d
     return FR_OK;
 }
 
-void fr_report_view(fr_renderer *renderer, uint32_t slot, const fr_frame *frame, const fr_render_desc *desc,
-                    fr_render_stats stats) {
+bool fr_give_stats(const fr_frame *frame, const fr_render_desc *desc, fr_render_stats stats) {
     stats.hit &= !fr_frame_is_transparent(frame);
-    if (!stats.hit) {
-        fr_warn_of_empty_frame(frame, desc, renderer->backend, slot);
-    }
     if (desc->stats) {
         *desc->stats = stats;
+    }
+    return stats.hit;
+}
+
+void fr_report_view(fr_renderer *renderer, uint32_t slot, const fr_frame *frame, const fr_render_desc *desc,
+                    fr_render_stats stats) {
+    if (!fr_give_stats(frame, desc, stats)) {
+        fr_warn_of_empty_frame(frame, desc, renderer->backend, slot);
     }
 }
 

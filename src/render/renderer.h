@@ -33,7 +33,9 @@ fr_status fr_plan_view(fr_frame *frame, const fr_scene *scene, const fr_render_d
 // is FR_NO_WORKER.
 fr_status fr_draw_early_rounds(fr_backend *backend, uint32_t slot, uint32_t worker, fr_frame *frame,
                                const fr_render_desc *desc, fr_render_stats *sum, fr_error *error);
-// Gives the caller a drawn frame's stats, and a warning if it showed nothing. Its slot must be free.
+// Gives the caller a drawn frame's stats, and returns their `hit`, which is false for a fully transparent frame.
+bool fr_give_stats(const fr_frame *frame, const fr_render_desc *desc, fr_render_stats stats);
+// Does that, and warns if the frame showed nothing. Its slot must be free.
 void fr_report_view(fr_renderer *renderer, uint32_t slot, const fr_frame *frame, const fr_render_desc *desc,
                     fr_render_stats stats);
 // Whether the renderer can draw that scene, with at most `most_begun` frames begun already.

@@ -70,11 +70,9 @@ static unsigned rank_of(const trial *self, unsigned repair) {
 
 static size_t pixels_shown(trial *self, unsigned repair) {
     const fr_render_desc desc = {.camera = repaired(self->camera, repair), .ids = &self->ids, .culling = self->culling};
-    fr_backend *backend = self->backend;
     fr_render_stats stats = {0};
     if (fr_frame_plan(&self->frame, self->empty->scene, &desc, NULL) != FR_OK ||
-        backend->begin(backend, self->slot, &self->frame, 1, &stats, NULL) != FR_OK ||
-        (backend->finish && backend->finish(backend, self->slot, &stats, NULL) != FR_OK)) {
+        fr_backend_draw(self->backend, self->slot, &self->frame, &stats, NULL) != FR_OK) {
         return 0;
     }
     // Points are as large from any distance, so a cloud that is much too far away still makes a speck.

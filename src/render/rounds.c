@@ -5,11 +5,8 @@
 
 static fr_status draw_round(fr_backend *backend, uint32_t slot, uint32_t worker, const fr_frame *frame,
                             fr_render_stats *stats, fr_error *error) {
-    if (worker != FR_NO_WORKER) {
-        return backend->draw_on_worker(backend, worker, frame, stats);
-    }
-    FR_TRY(backend->begin(backend, slot, frame, 1, stats, error));
-    return backend->finish ? backend->finish(backend, slot, stats, error) : FR_OK;
+    return worker == FR_NO_WORKER ? fr_backend_draw(backend, slot, frame, stats, error)
+                                  : backend->draw_on_worker(backend, worker, frame, stats);
 }
 
 fr_status fr_draw_early_rounds(fr_backend *backend, uint32_t slot, uint32_t worker, fr_frame *frame,

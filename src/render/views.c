@@ -73,11 +73,7 @@ static progress try_view(fr_renderer *renderer, uint32_t worker, const fr_scene 
         backend->draw_on_worker(backend, worker, frame, &stats) != FR_OK) {
         return LEFT_TO_CALLER;
     }
-    stats.hit &= !fr_frame_is_transparent(frame);
-    if (desc->stats) {
-        *desc->stats = stats;
-    }
-    return stats.hit || desc->if_empty == FR_IF_EMPTY_SAY_NOTHING ? DRAWN : LEFT_TO_CALLER;
+    return fr_give_stats(frame, desc, stats) || desc->if_empty == FR_IF_EMPTY_SAY_NOTHING ? DRAWN : LEFT_TO_CALLER;
 }
 
 bool fr_render_prepare(fr_renderer *renderer, const fr_scene *scene, const fr_render_desc *desc) {

@@ -22,10 +22,10 @@ static bool is_collinear(const fr_vec3 *a, const fr_vec3 *b, const fr_vec3 *c) {
 }
 
 static inline bool differ(float p, float q) {
-    return fabsf(p - q) > fabsf(p) / 64;
+    return fabsf(p - q) > fabsf(p) * FR_SURE_AREA_SHARE;
 }
 
-// Nearly every triangle shows its area in one term of the cross product, whose two halves are far from cancelling.
+// The quick test of FR_SURE_AREA_SHARE, and then the exact one.
 static inline bool has_area(const fr_vec3 *a, const fr_vec3 *b, const fr_vec3 *c) {
     return differ((b->x - a->x) * (c->y - a->y), (b->y - a->y) * (c->x - a->x)) ||
            differ((b->y - a->y) * (c->z - a->z), (b->z - a->z) * (c->y - a->y)) ||

@@ -23,7 +23,10 @@ fr_bounds fr_scene_framed_bounds(const fr_scene *scene);
 // there is no memory.
 bool fr_find_inliers(const fr_context *context, const fr_mesh *cloud, uint8_t **inliers);
 
-// A quick test that nearly every triangle with an area passes.
+// A triangle surely has an area if, in some component of its edges' cross product, the two products differ by over this
+// share. Nearly all do. The kernel tests whole vectors of triangles and framed.c the rest, so the two must agree.
+#define FR_SURE_AREA_SHARE (1.0F / 64)
+
 typedef struct fr_area_kernels {
     // Returns a triangle from `first` to `end`, before which all surely have an area. That one may or may not.
     size_t (*skip_with_area)(const fr_vec3 *positions, const uint32_t *indices, size_t first, size_t end);

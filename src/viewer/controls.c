@@ -127,9 +127,22 @@ static void take_step(stage *set, SDL_Keycode key) {
     }
 }
 
-static void cycle_flag(stage *set, const char *name) {
-    overlay_write(&set->overlay, LINE_NOTICE, "--%s %s", name, cli_render_settings_cycle(&set->settings, name));
-    set->stale = true;
+// Each of these keys steps through the values of one of the command line's flags.
+static void take_flag_key(stage *set, SDL_Keycode key) {
+    static const struct {
+        SDL_Keycode key;
+        const char *flag;
+    } flag_keys[] = {
+        {SDLK_l, "shading"}, {SDLK_x, "wireframe"}, {SDLK_v, "ao"},
+        {SDLK_g, "ground"},  {SDLK_b, "edges"},     {SDLK_t, "quality"},
+    };
+    for (size_t i = 0; i < SDL_arraysize(flag_keys); i++) {
+        if (flag_keys[i].key == key) {
+            const char *flag = flag_keys[i].flag;
+            overlay_write(&set->overlay, LINE_NOTICE, "--%s %s", flag, cli_render_settings_cycle(&set->settings, flag));
+            set->stale = true;
+        }
+    }
 }
 
 static void take_command(stage *set, SDL_Keycode key) {
@@ -149,24 +162,6 @@ static void take_command(stage *set, SDL_Keycode key) {
         break;
     case SDLK_n:
         stage_next_animation(set);
-        break;
-    case SDLK_l:
-        cycle_flag(set, "shading");
-        break;
-    case SDLK_x:
-        cycle_flag(set, "wireframe");
-        break;
-    case SDLK_v:
-        cycle_flag(set, "ao");
-        break;
-    case SDLK_g:
-        cycle_flag(set, "ground");
-        break;
-    case SDLK_b:
-        cycle_flag(set, "edges");
-        break;
-    case SDLK_t:
-        cycle_flag(set, "quality");
         break;
     case SDLK_o:
         set->rig.orthographic = !set->rig.orthographic;
@@ -195,6 +190,7 @@ static void take_command(stage *set, SDL_Keycode key) {
         overlay_dismiss(&set->overlay);
         break;
     default:
+        take_flag_key(set, key);
         if (key >= SDLK_1 && key <= SDLK_6) {
             stage_named_view(set, (fr_view)(FR_VIEW_FRONT + key - SDLK_1));
         }

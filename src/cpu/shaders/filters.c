@@ -74,6 +74,15 @@ static void find_rows(run *restrict self, const fr_azimuth *azimuths) {
     }
 }
 
+// Also brings `rows` up to date.
+FR_INLINE const fr_azimuth *azimuths_of_row(run *restrict self) {
+    const fr_azimuth *azimuths = self->filters->azimuths + (size_t)(self->first.y & 1) * FR_AZIMUTHS;
+    if (self->row_served != self->first.y) {
+        find_rows(self, azimuths);
+    }
+    return azimuths;
+}
+
 FR_INLINE vfloat read_step(const fr_planes *image, const float *const rows[2], int plane, int32_t x,
                            const fr_horizon_step *at) {
     return vf_select(vm_from_bits(0x5555U & FR_ALL_LANES),
@@ -86,10 +95,7 @@ static void find_horizons(run *restrict self, int32_t lane) {
     const vtexel texel = texel_of(self, lane);
     const tangent_plane plane =
         tilted_by_neighbours(&depths, texel, plane_in_depths(&depths, self->filters->occlusion, texel));
-    const fr_azimuth *azimuths = self->filters->azimuths + (size_t)(texel.y & 1) * FR_AZIMUTHS;
-    if (self->row_served != texel.y) {
-        find_rows(self, azimuths);
-    }
+    const fr_azimuth *azimuths = azimuths_of_row(self);
     vfloat horizons[FR_AZIMUTHS] = {0};
     for (uint32_t step = 0; step < self->filters->horizon_steps; step++) {
         FR_UNROLL
@@ -123,10 +129,7 @@ static void find_lens_horizons(run *restrict self, int32_t lane) {
     const tangent_plane plane =
         tilted_by_neighbours(self->inputs, texel, plane_in_depths(self->inputs, *depths, texel));
     const horizon_origin origin = horizon_origin_on(*depths, plane, sight_of(self, depths, lane));
-    const fr_azimuth *azimuths = self->filters->azimuths + (size_t)(texel.y & 1) * FR_AZIMUTHS;
-    if (self->row_served != texel.y) {
-        find_rows(self, azimuths);
-    }
+    const fr_azimuth *azimuths = azimuths_of_row(self);
     const int32_t x = texel.x + (points.width - self->inputs->width) / 2;
     vfloat horizons[FR_AZIMUTHS] = {0};
     for (uint32_t step = 0; step < self->filters->horizon_steps; step++) {

@@ -3,7 +3,7 @@
 
 // A bit for each lane where the two halves of a term of the cross product are far from cancelling.
 FR_INLINE uint32_t differ(vfloat p, vfloat q) {
-    return vm_to_bits(vf_less(vf_abs(p) * (1.0F / 64), vf_abs(p - q)));
+    return vm_to_bits(vf_less(vf_abs(p) * FR_SURE_AREA_SHARE, vf_abs(p - q)));
 }
 
 static size_t skip_with_area(const fr_vec3 *positions, const uint32_t *indices, size_t first, size_t end) {
