@@ -12,7 +12,6 @@
 
 typedef struct cpu_backend {
     fr_backend backend;
-    fr_backend *guarded; // the back end that draws in its place, or NULL
     fr_cpu_assets assets;
     fr_cpu_view *whole;        // for a frame that all threads share
     fr_cpu_view *of_workers[]; // each made at its first use
@@ -143,11 +142,20 @@ static fr_status draw_on_worker(fr_backend *backend, uint32_t worker, const fr_f
     return fr_cpu_run_passes(*view, frame, frame->pass_count, stats, NULL);
 }
 
+fr_status fr_cpu_backend_count(fr_backend *backend, const fr_frame *frame, fr_render_stats *stats, fr_error *error) {
+    cpu_backend *cpu = (cpu_backend *)backend;
+    const double start = fr_os_seconds();
+    FR_TRY(prepare_meshes(&cpu->assets, frame) ? fr_cpu_check_overdraw(cpu->whole, frame, 0, error)
+                                               : FR_OUT_OF_MEMORY(error));
+    for (uint32_t i = 0; i < frame->lighting.shadow_count; i++) {
+        cpu->whole->shadow_maps[i].key = frame->shadow_views[i].key; // so that it is counted once
+    }
+    stats->prepare_seconds += fr_os_seconds() - start;
+    return FR_OK;
+}
+
 static uint64_t kept_ground(const fr_backend *backend, uint32_t worker) {
     const cpu_backend *cpu = (const cpu_backend *)backend;
-    if (cpu->guarded) {
-        return cpu->guarded->kept_ground(cpu->guarded, worker);
-    }
     const fr_cpu_view *view = worker == FR_NO_WORKER ? cpu->whole : cpu->of_workers[worker];
     return view ? view->ground_key : 0;
 }
@@ -163,9 +171,6 @@ static void release_workers(fr_backend *backend) {
 static void destroy(fr_backend *backend) {
     cpu_backend *cpu = (cpu_backend *)backend;
     const fr_context *context = cpu->assets.context;
-    if (cpu->guarded) {
-        cpu->guarded->destroy(cpu->guarded);
-    }
     destroy_view(context, cpu->whole);
     release_workers(backend);
     release_assets(&cpu->assets);
@@ -186,50 +191,5 @@ fr_status fr_cpu_backend_create(fr_context *context, fr_backend **backend, fr_er
         return FR_OUT_OF_MEMORY(error);
     }
     *backend = &cpu->backend;
-    return FR_OK;
-}
-
-// ---- Guarding a device ----------------------------------------------------------------------------------------------
-
-static fr_status guard(cpu_backend *cpu, const fr_frame *frame, fr_render_stats *stats, fr_error *error) {
-    const double start = fr_os_seconds();
-    FR_TRY(prepare_meshes(&cpu->assets, frame) ? fr_cpu_check_overdraw(cpu->whole, frame, 0, error)
-                                               : FR_OUT_OF_MEMORY(error));
-    for (uint32_t i = 0; i < frame->lighting.shadow_count; i++) {
-        cpu->whole->shadow_maps[i].key = frame->shadow_views[i].key; // so that it is counted once
-    }
-    stats->prepare_seconds += fr_os_seconds() - start;
-    return FR_OK;
-}
-
-static fr_status begin_guarded(fr_backend *backend, uint32_t slot, const fr_frame *frames, uint32_t count,
-                               fr_render_stats *stats, fr_error *error) {
-    cpu_backend *cpu = (cpu_backend *)backend;
-    for (uint32_t i = 0; i < count; i++) {
-        if (frames[i].lens.model) {
-            static const char *const names[] = {NULL, "OpenCV's distortion", "a fisheye lens",
-                                                "an equirectangular lens"};
-            return FR_FAIL(error, FR_ERROR_UNSUPPORTED, "Vulkan does not draw %s; the device cpu does",
-                           names[frames[i].lens.model]);
-        }
-        FR_TRY(guard(cpu, &frames[i], &stats[i], error));
-    }
-    return cpu->guarded->begin(cpu->guarded, slot, frames, count, stats, error);
-}
-
-static fr_status finish_guarded(fr_backend *backend, uint32_t slot, fr_render_stats *stats, fr_error *error) {
-    fr_backend *guarded = ((cpu_backend *)backend)->guarded;
-    return guarded->finish(guarded, slot, stats, error);
-}
-
-fr_status fr_cpu_guard_backend(fr_context *context, fr_backend **backend, fr_error *error) {
-    fr_backend *guarded = *backend;
-    const fr_status status = fr_cpu_backend_create(context, backend, error);
-    if (status != FR_OK) {
-        guarded->destroy(guarded);
-        return status;
-    }
-    **backend = (fr_backend){begin_guarded, finish_guarded, destroy, kept_ground};
-    ((cpu_backend *)*backend)->guarded = guarded;
     return FR_OK;
 }

@@ -5,8 +5,7 @@
 #include "frame/backend.h"
 
 fr_status fr_cpu_backend_create(fr_context *context, fr_backend **backend, fr_error *error);
-// Puts a check of `limits.overdraw` before a device's back end, which it takes over even on failure. A device cannot be
-// stopped once it has a frame.
-fr_status fr_cpu_guard_backend(fr_context *context, fr_backend **backend, fr_error *error);
+// Draws nothing, but refuses a frame that would pass `limits.overdraw`. `backend` is one that the call above made.
+fr_status fr_cpu_backend_count(fr_backend *backend, const fr_frame *frame, fr_render_stats *stats, fr_error *error);
 
 #endif

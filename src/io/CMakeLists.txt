@@ -46,9 +46,11 @@ endif()
 frusta_link_codec(PkgConfig::FRUSTA_CODECS FLAGS ${FRUSTA_CODECS_LDFLAGS} STATIC_FLAGS ${FRUSTA_CODECS_STATIC_LDFLAGS})
 target_sources(frusta-io PRIVATE
     image_file.c image_save.c movie.c save.c
-    camera/colmap.c camera/colmap_file.c camera/frusta_json.c camera/nerf.c camera/shot_json.c camera/shot_list.c
-    image/arrays.c image/gif.c image/jpeg.c image/palette.c image/png.c image/png_rows.c image/png_write.c
-    image/radiance.c image/tga_bmp.c image/tiff.c image/webp.c image/webp_animation.c)
+    camera/colmap.c camera/colmap_file.c camera/frusta_json.c camera/frusta_json_write.c camera/nerf.c
+    camera/shot_json.c camera/shot_list.c
+    image/arrays.c image/gif.c image/jpeg.c image/jpeg_errors.c image/jpeg_write.c image/measures.c image/palette.c
+    image/png.c image/png_rows.c image/png_write.c image/radiance.c image/tga_bmp.c image/tiff.c image/webp.c
+    image/webp_animation.c)
 
 target_compile_definitions(frusta-io PRIVATE FR_HAS_LIBDEFLATE)
 frusta_use_optional_library(GIFLIB gif_lib.h gif "GIF is not written")

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "cpu/cpu.h"
 #include "frusta/render.h"
+#include "render/guard.h"
 #include "render/renderer.h"
 #include "vulkan/backend.h"
 
@@ -13,7 +14,7 @@
 
 static fr_status create_vulkan(fr_context *context, uint32_t number, fr_backend **backend, fr_error *error) {
     FR_TRY(fr_vulkan_backend_create(context, number, backend, error));
-    return fr_cpu_guard_backend(context, backend, error);
+    return fr_guard_backend(context, backend, error);
 }
 
 fr_status fr_backend_create(fr_context *context, const char *device, fr_backend **backend, fr_error *error) {

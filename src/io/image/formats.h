@@ -49,7 +49,11 @@ void fr_webp_animation_header(uint32_t width, uint32_t height, bool has_alpha, u
 fr_status fr_webp_encode_frame(fr_context *context, const fr_image *image, fr_frame_place place, bool *has_alpha,
                                fr_output_file *file, fr_error *error);
 
-// Normals, but for OpenEXR; or depths or ids as a PNG, if they fit.
+// `type` is 'f' or 'u', of four bytes. One channel makes an array of two dimensions.
+fr_status fr_npy_write_header(char type, uint32_t height, uint32_t width, uint32_t channels, fr_output_file *file,
+                              fr_error *error);
+
+// Writes normals in any format but OpenEXR, or depths or ids as a 16-bit PNG. Fails if those do not fit.
 fr_status fr_measures_encode(fr_context *context, const fr_image *image, const fr_save_desc *desc, fr_output_file *file,
                              fr_error *error);
 

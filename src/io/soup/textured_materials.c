@@ -1,7 +1,7 @@
 // A model's materials and textures, into the scene. Each texture is one image there, however many materials share it.
 #include "io/soup/bleed.h"
+#include "io/soup/height_map.h"
 #include "io/soup/model.h"
-#include "io/soup/relief.h"
 
 #define CLEAR_BELOW 16
 

@@ -1,4 +1,4 @@
-#include "io/soup/relief.h"
+#include "io/soup/height_map.h"
 
 #include "base/error.h"
 #include "base/image.h"

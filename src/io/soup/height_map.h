@@ -1,6 +1,6 @@
 // A height map, as the normal map that shades like it.
-#ifndef FRUSTA_IO_SOUP_RELIEF_H
-#define FRUSTA_IO_SOUP_RELIEF_H
+#ifndef FRUSTA_IO_SOUP_HEIGHT_MAP_H
+#define FRUSTA_IO_SOUP_HEIGHT_MAP_H
 
 #include "frusta/base.h"
 
