@@ -13,7 +13,8 @@ target_include_directories(frusta-cli-common SYSTEM PRIVATE ${FRUSTA_CODECS_INCL
 
 add_executable(frusta-cli
     batch.c devices.c file_list.c frames.c info.c interrupt.c job.c lane.c main.c record.c render.c report.c sequence.c
-    explain/command.c explain/draw_file.c explain/json_text.c explain/matrix.c explain/report.c)
+    explain/command.c explain/draw_file.c explain/json_fields.c explain/json_text.c explain/matrix.c
+    explain/matrix_reading.c explain/matrix_report.c explain/report.c)
 frusta_set_options(frusta-cli)
 set_target_properties(frusta-cli PROPERTIES OUTPUT_NAME frusta)
 target_link_libraries(frusta-cli PRIVATE frusta-cli-common)

@@ -78,14 +78,14 @@ static const char *say_loss(fr_text *text, fr_trial *trial, const fr_setup *setu
 }
 
 static void say_camera(fr_text *text, const fr_setup *setup) {
-    const fr_lens lens = fr_setup_lens(setup);
+    const fr_projection_params params = fr_setup_projection(setup);
     const fr_phrase viewpoint = fr_phrase_of_viewpoint(setup);
-    if (!lens.known || !*viewpoint.chars) {
+    if (!params.known || !*viewpoint.chars) {
         return;
     }
     fr_say(text, " The camera is %s, with ", viewpoint.chars);
-    if (lens.perspective) {
-        fr_say(text, "a field of %.4g degrees, ", fr_lens_fov_degrees(&lens));
+    if (params.perspective) {
+        fr_say(text, "a field of %.4g degrees, ", fr_projection_fov_degrees(&params));
     }
     fr_say(text, "%s.", fr_phrase_of_planes(fr_setup_planes(setup)).chars);
 }
@@ -97,7 +97,8 @@ static void say_the_rest(fr_text *text, const fr_setup *setup, const fr_findings
         fr_say(text, " No mistake was found.");
         say_camera(text, setup);
         const bool has_intent = fr_intent_has_near(intent) || intent->fov_y != 0 || intent->eye || intent->target;
-        fr_say(text, has_intent || !fr_setup_lens(setup).known ? "" : " If you meant otherwise, give the intent.");
+        fr_say(text,
+               has_intent || !fr_setup_projection(setup).known ? "" : " If you meant otherwise, give the intent.");
     } else if (findings->symptoms_left & FR_WRONG_CAMERA) {
         fr_say(text, " The view is not the one that you meant, and no known repair makes it so.");
         say_camera(text, setup);

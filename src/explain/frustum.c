@@ -23,7 +23,7 @@ static bool find_frustum(const fr_setup *setup, const fr_dmat4 *to_clip, fr_sigh
         !unproject(&to_world, (double[]){0, 1, 0.5, 1}, &sides[Y])) {
         return false;
     }
-    const fr_planes ndc = fr_ndc_planes(fr_ndc_least_z(setup->convention), fr_setup_is_reversed(setup));
+    const fr_depth_planes ndc = fr_ndc_planes(fr_ndc_least_z(setup->convention), fr_setup_is_reversed(setup));
     fr_dvec3 near;
     fr_dvec3 far;
     const bool has_far = unproject(&to_world, (double[]){0, 0, ndc.far, 1}, &far);

@@ -89,7 +89,7 @@ static bool find_frustum(const fr_setup *setup, const space *where, fr_dvec3 mid
     if (!fr_dmat4_fits_float(&where->to_clip) || !fr_dmat4_invert(where->to_clip, &from_clip)) {
         return false;
     }
-    const fr_planes ndc = fr_ndc_planes(fr_ndc_least_z(setup->convention), fr_setup_is_reversed(setup));
+    const fr_depth_planes ndc = fr_ndc_planes(fr_ndc_least_z(setup->convention), fr_setup_is_reversed(setup));
     double reach = 0;
     for (int i = 0; i < 4; i++) {
         const double x = i == 1 || i == 2 ? 1 : -1;

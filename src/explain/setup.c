@@ -70,8 +70,8 @@ static uint32_t side_holding(double start, double size) {
 
 // Metal has no matrices of its own, and Apple's samples are of either hand, so the projection decides.
 static void take_hand_of_projection(fr_setup *setup) {
-    const fr_lens lens = fr_setup_lens(setup);
-    if (lens.perspective ? lens.forward > 0 : lens.slope * fr_setup_test_sense(setup) < 0) {
+    const fr_projection_params params = fr_setup_projection(setup);
+    if (params.perspective ? params.forward > 0 : params.slope * fr_setup_test_sense(setup) < 0) {
         setup->convention.world = FR_LEFT_HANDED;
         setup->convention.view_axes = FR_VIEW_AXES_PLUS_Z_Y_UP;
     }
@@ -143,16 +143,16 @@ fr_dmat4 fr_setup_to_clip(const fr_setup *setup) {
     return fr_dmat4_then(fr_dmat4_then(matrices[roles[0]], matrices[roles[1]]), matrices[roles[2]]);
 }
 
-fr_lens fr_setup_lens(const fr_setup *setup) {
+fr_projection_params fr_setup_projection(const fr_setup *setup) {
     const fr_dmat4 *projection = &setup->matrices[PROJECTION];
-    const fr_lens lens = fr_lens_of(projection, fr_forward_sign(setup->convention));
-    const bool holds_a_turned_view = !lens.perspective && lens.scale[X] < 0 && !fr_setup_has_view(setup);
-    return holds_a_turned_view || fr_dmat4_is_near(projection, &fr_dmat4_identity) ? (fr_lens){0} : lens;
+    const fr_projection_params params = fr_decompose_projection(projection, fr_forward_sign(setup->convention));
+    const bool holds_a_turned_view = !params.perspective && params.scale[X] < 0 && !fr_setup_has_view(setup);
+    return holds_a_turned_view || fr_dmat4_is_near(projection, &fr_dmat4_identity) ? (fr_projection_params){0} : params;
 }
 
-fr_planes fr_setup_planes(const fr_setup *setup) {
-    const fr_lens lens = fr_setup_lens(setup);
-    return fr_lens_planes(&lens, fr_ndc_least_z(setup->convention));
+fr_depth_planes fr_setup_planes(const fr_setup *setup) {
+    const fr_projection_params params = fr_setup_projection(setup);
+    return fr_projection_planes(&params, fr_ndc_least_z(setup->convention));
 }
 
 double fr_setup_ndc_up(const fr_setup *setup) {
@@ -167,10 +167,10 @@ static double sign_of(double value) {
 }
 
 double fr_setup_depth_sense(const fr_setup *setup) {
-    const fr_lens lens = fr_setup_lens(setup);
+    const fr_projection_params params = fr_setup_projection(setup);
     const fr_dmat4 *p = &setup->matrices[PROJECTION];
-    double sense = sign_of(lens.perspective ? -lens.slope : lens.slope);
-    if (!lens.known && fr_dmat4_is_camera(p)) {
+    double sense = sign_of(params.perspective ? -params.slope : params.slope);
+    if (!params.known && fr_dmat4_is_camera(p)) {
         // A view is multiplied in, but clip z is still base * w + slope. The base is NDC z at infinity: about 1, or
         // at most 0 if depth is reversed.
         const fr_dvec3 w = fr_dmat4_row(p, W);

@@ -2,7 +2,7 @@
 #ifndef FRUSTA_EXPLAIN_SETUP_H
 #define FRUSTA_EXPLAIN_SETUP_H
 
-#include "explain/lens.h"
+#include "explain/projection.h"
 #include "frusta/explain.h"
 #include "math/builder.h"
 
@@ -60,9 +60,9 @@ typedef struct fr_described_setup {
 void fr_setup_describe(const fr_setup *setup, const fr_explain_desc *given, fr_described_setup *made);
 
 fr_dmat4 fr_setup_to_clip(const fr_setup *setup);
-// The identity is not a known lens: it passes on clip coordinates that were worked out elsewhere.
-fr_lens fr_setup_lens(const fr_setup *setup);
-fr_planes fr_setup_planes(const fr_setup *setup);
+// The identity is not a known projection: it passes on clip coordinates that were worked out elsewhere.
+fr_projection_params fr_setup_projection(const fr_setup *setup);
+fr_depth_planes fr_setup_planes(const fr_setup *setup);
 fr_vertex_trace fr_setup_trace(const fr_setup *setup, fr_vec3 vertex);
 
 // The sign of NDC y at the top of the picture, through this viewport.

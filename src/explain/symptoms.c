@@ -8,7 +8,7 @@
 #define OFF_CENTER_FOV_ALLOWANCE 0.4
 #define CAMERA_ALLOWANCE 0.03 // of the distance to the target, and in radians
 #define STRETCH_ALLOWANCE 0.025
-#define CALIBRATED_STRETCH_ALLOWANCE 0.06 // an off-centre lens may be a real one, whose pixels are not quite square
+#define CALIBRATED_STRETCH_ALLOWANCE 0.06 // off centre, it may be a real camera, whose pixels are not square
 
 #define PRECISE 2e-5         // below this relative rounding, a near plane is hardly ever a round number by chance
 #define INSIDE_OUT_SHARE 0.9 // an open surface may rightly turn much of its back to the camera
@@ -35,8 +35,8 @@ bool fr_matrix_is_broken(const fr_setup *setup, fr_role role) {
 
 // How much a matrix looks like a projection: 2 for the very form of one.
 static int likeness_to_projection(const fr_dmat4 *matrix) {
-    const fr_lens lens = fr_lens_of(matrix, 1);
-    if (lens.known ? fabs(lens.w_scale - 1) < 1e-6 : fr_dmat4_is_affine(matrix)) {
+    const fr_projection_params params = fr_decompose_projection(matrix, 1);
+    if (params.known ? fabs(params.w_scale - 1) < 1e-6 : fr_dmat4_is_affine(matrix)) {
         return 2;
     }
     return fr_dmat4_is_camera(matrix);
@@ -84,54 +84,54 @@ bool fr_view_mirrors(const fr_setup *setup) {
     return fr_dmat4_is_affine(view) && !only_moves && (fr_dmat4_determinant3(view) < 0) != should_mirror;
 }
 
-double fr_stretch_of(const fr_setup *setup, const fr_lens *lens) {
-    return fabs(lens->scale[Y] / lens->scale[X] * setup->viewport.height / setup->viewport.width);
+double fr_stretch_of(const fr_setup *setup, const fr_projection_params *params) {
+    return fabs(params->scale[Y] / params->scale[X] * setup->viewport.height / setup->viewport.width);
 }
 
 static double relative_rounding(const fr_setup *setup, int axis) {
     return ENTRY(setup->rounding, axis, axis) / fabs(ENTRY(setup->matrices[PROJECTION], axis, axis));
 }
 
-static bool is_stretched(const fr_setup *setup, const fr_lens *lens) {
+static bool is_stretched(const fr_setup *setup, const fr_projection_params *params) {
     if (!setup->sized || fr_area_is_empty(fr_setup_viewport_area(setup))) {
         return false;
     }
-    const bool calibrated = lens->perspective && fr_lens_is_off_center(lens);
-    const double stretch = fr_stretch_of(setup, lens);
+    const bool calibrated = params->perspective && fr_projection_is_off_center(params);
+    const double stretch = fr_stretch_of(setup, params);
     return fmax(stretch, 1 / stretch) - 1 > (calibrated ? CALIBRATED_STRETCH_ALLOWANCE : STRETCH_ALLOWANCE) +
                                                 relative_rounding(setup, X) + relative_rounding(setup, Y);
 }
 
 // An orthographic projection that counts from the picture's top left corner is a 2D one, whose Y is meant to be down.
-static bool counts_from_top_left(const fr_setup *setup, const fr_lens *lens) {
-    return !lens->perspective && lens->center[X] == -1 && lens->center[Y] == fr_setup_ndc_up(setup);
+static bool counts_from_top_left(const fr_setup *setup, const fr_projection_params *params) {
+    return !params->perspective && params->center[X] == -1 && params->center[Y] == fr_setup_ndc_up(setup);
 }
 
-static uint32_t direction_symptoms(const fr_setup *setup, const fr_lens *lens) {
-    if (!lens->known) {
+static uint32_t direction_symptoms(const fr_setup *setup, const fr_projection_params *params) {
+    if (!params->known) {
         return 0;
     }
     const bool mirrors = fr_view_mirrors(setup);
-    const bool upside_down = lens->scale[Y] * fr_upward_sign(setup->convention) * fr_setup_ndc_up(setup) < 0 &&
-                             !counts_from_top_left(setup, lens);
+    const bool upside_down = params->scale[Y] * fr_upward_sign(setup->convention) * fr_setup_ndc_up(setup) < 0 &&
+                             !counts_from_top_left(setup, params);
     // The flip that the projection lacks may have been put in the view.
     const bool flipped_by_view =
         mirrors && upside_down && ENTRY(setup->matrices[VIEW], Y, Y) * fr_upward_sign(setup->convention) < 0;
-    return (lens->forward != fr_forward_sign(setup->convention) ? FR_LOOKS_BACKWARDS : 0) |
-           (mirrors && !flipped_by_view ? FR_VIEW_MIRRORS : 0) | (lens->scale[X] < 0 ? FR_X_NEGATED : 0) |
-           (upside_down && !flipped_by_view ? FR_UPSIDE_DOWN : 0) | (is_stretched(setup, lens) ? FR_STRETCHED : 0);
+    return (params->forward != fr_forward_sign(setup->convention) ? FR_LOOKS_BACKWARDS : 0) |
+           (mirrors && !flipped_by_view ? FR_VIEW_MIRRORS : 0) | (params->scale[X] < 0 ? FR_X_NEGATED : 0) |
+           (upside_down && !flipped_by_view ? FR_UPSIDE_DOWN : 0) | (is_stretched(setup, params) ? FR_STRETCHED : 0);
 }
 
 // ---- State ----------------------------------------------------------------------------------------------------------
 
 // 2D geometry in an orthographic volume around the eye: all has one depth, so the order of depth does not matter.
-static bool is_flat_drawing(const fr_subject *subject, const fr_setup *setup, const fr_lens *lens) {
-    const fr_planes planes = fr_setup_planes(setup);
-    return lens->known && !lens->perspective && planes.near < 0 && planes.far > 0 &&
+static bool is_flat_drawing(const fr_subject *subject, const fr_setup *setup, const fr_projection_params *params) {
+    const fr_depth_planes planes = fr_setup_planes(setup);
+    return params->known && !params->perspective && planes.near < 0 && planes.far > 0 &&
            subject->bounds.min.z == subject->bounds.max.z;
 }
 
-static uint32_t depth_symptoms(const fr_subject *subject, const fr_setup *setup, const fr_lens *lens) {
+static uint32_t depth_symptoms(const fr_subject *subject, const fr_setup *setup, const fr_projection_params *params) {
     const float low = fminf(setup->viewport.min_depth, setup->viewport.max_depth);
     const float high = fmaxf(setup->viewport.min_depth, setup->viewport.max_depth);
     const double test = fr_setup_test_sense(setup);
@@ -140,10 +140,10 @@ static uint32_t depth_symptoms(const fr_subject *subject, const fr_setup *setup,
     const bool blocked = setup->depth_compare == FR_COMPARE_NEVER ||
                          (test > 0 && setup->clear_depth <= (bad_range ? 0 : low)) ||
                          (test < 0 && setup->clear_depth >= (bad_range ? 1 : high));
-    const bool backwards = test * fr_setup_depth_sense(setup) < 0 && !is_flat_drawing(subject, setup, lens);
+    const bool backwards = test * fr_setup_depth_sense(setup) < 0 && !is_flat_drawing(subject, setup, params);
     return (bad_range ? FR_BAD_DEPTH_RANGE : 0) | (blocked ? FR_CLEAR_BLOCKS : 0) |
            (backwards ? FR_DEPTH_BACKWARDS : 0) |
-           (lens->perspective && !(near > 0 && isfinite(near)) ? FR_NO_NEAR_PLANE : 0);
+           (params->perspective && !(near > 0 && isfinite(near)) ? FR_NO_NEAR_PLANE : 0);
 }
 
 static uint32_t window_symptoms(const fr_setup *setup) {
@@ -159,12 +159,12 @@ static uint32_t window_symptoms(const fr_setup *setup) {
 // ---- Intent ---------------------------------------------------------------------------------------------------------
 
 // Compares depths and not distances, since rounding a matrix can move its far plane by any distance.
-static bool misses_plane(const fr_setup *setup, const fr_lens *lens, double distance, double ndc_z) {
-    const double reach = lens->perspective ? 1 / distance : distance;
-    const double base_rounding = ENTRY(setup->rounding, Z, lens->perspective ? Z : W) / lens->w_scale;
-    const double slope_rounding = ENTRY(setup->rounding, Z, lens->perspective ? W : Z) / lens->w_scale;
-    const double allowed = base_rounding + (fabs(reach) * (slope_rounding + (PLANE_ALLOWANCE * fabs(lens->slope))));
-    return !isfinite(reach) || fabs(fr_lens_ndc_z(lens, distance) - ndc_z) > allowed + 1e-6;
+static bool misses_plane(const fr_setup *setup, const fr_projection_params *params, double distance, double ndc_z) {
+    const double reach = params->perspective ? 1 / distance : distance;
+    const double base_rounding = ENTRY(setup->rounding, Z, params->perspective ? Z : W) / params->w_scale;
+    const double slope_rounding = ENTRY(setup->rounding, Z, params->perspective ? W : Z) / params->w_scale;
+    const double allowed = base_rounding + (fabs(reach) * (slope_rounding + (PLANE_ALLOWANCE * fabs(params->slope))));
+    return !isfinite(reach) || fabs(fr_projection_ndc_z(params, distance) - ndc_z) > allowed + 1e-6;
 }
 
 bool fr_has_few_digits(double value, double steps_a_decade, double tolerance) {
@@ -174,40 +174,40 @@ bool fr_has_few_digits(double value, double steps_a_decade, double tolerance) {
 
 // People choose round numbers for near and far. If a precise matrix gives round ones when its depth is read as -1..1,
 // but not when it is read as this API's 0..1, it was built for -1..1.
-static bool is_round_for_minus_one(const fr_setup *setup, const fr_lens *lens) {
-    const fr_planes here = fr_lens_planes(lens, 0);
-    const fr_planes there = fr_lens_planes(lens, -1);
-    if (!lens->perspective || fr_ndc_least_z(setup->convention) != 0 || here.reversed ||
+static bool is_round_for_minus_one(const fr_setup *setup, const fr_projection_params *params) {
+    const fr_depth_planes here = fr_projection_planes(params, 0);
+    const fr_depth_planes there = fr_projection_planes(params, -1);
+    if (!params->perspective || fr_ndc_least_z(setup->convention) != 0 || here.reversed ||
         !(here.near > 0 && there.near > 0) || !isfinite(here.near + there.near + there.far)) {
         return false;
     }
     const double base_rounding = ENTRY(setup->rounding, Z, Z);
-    const double tolerance = base_rounding + (ENTRY(setup->rounding, Z, W) / fabs(lens->slope));
+    const double tolerance = base_rounding + (ENTRY(setup->rounding, Z, W) / fabs(params->slope));
     return tolerance < PRECISE && fr_has_few_digits(there.near, 1, tolerance) &&
            fr_has_few_digits(there.far, 10, tolerance + (base_rounding * there.far / there.near)) &&
            !fr_has_few_digits(here.near, 100, 2 * tolerance);
 }
 
-static bool misses_planes(const fr_setup *setup, const fr_lens *lens) {
+static bool misses_planes(const fr_setup *setup, const fr_projection_params *params) {
     const fr_intent *intent = &setup->intent;
-    const fr_planes ndc = fr_ndc_planes(fr_ndc_least_z(setup->convention), fr_lens_is_reversed(lens));
+    const fr_depth_planes ndc = fr_ndc_planes(fr_ndc_least_z(setup->convention), fr_projection_is_reversed(params));
     // A far plane that is left at infinity loses nothing.
-    const bool infinite = lens->perspective && fabs(lens->base - ndc.far) < 1e-6;
-    const bool misses_near = fr_intent_has_near(intent) ? misses_plane(setup, lens, intent->near_distance, ndc.near)
-                                                        : is_round_for_minus_one(setup, lens);
+    const bool infinite = params->perspective && fabs(params->base - ndc.far) < 1e-6;
+    const bool misses_near = fr_intent_has_near(intent) ? misses_plane(setup, params, intent->near_distance, ndc.near)
+                                                        : is_round_for_minus_one(setup, params);
     return misses_near ||
-           (intent->far_distance != 0 && !infinite && misses_plane(setup, lens, intent->far_distance, ndc.far));
+           (intent->far_distance != 0 && !infinite && misses_plane(setup, params, intent->far_distance, ndc.far));
 }
 
-static bool misses_fov(const fr_setup *setup, const fr_lens *lens) {
-    if (!lens->perspective || setup->intent.fov_y == 0) {
+static bool misses_fov(const fr_setup *setup, const fr_projection_params *params) {
+    if (!params->perspective || setup->intent.fov_y == 0) {
         return false;
     }
     // An off-centre frustum has no one field of view, so only a gross miss counts, or degrees taken as radians.
-    const double scale = fabs(lens->scale[Y]);
+    const double scale = fabs(params->scale[Y]);
     const double rounding = relative_rounding(setup, Y);
     const bool as_radians = fabs((scale * fabs(fr_tan(setup->intent.fov_y * 90 / FR_PI))) - 1) < rounding + 1e-3;
-    const bool loose = fr_lens_is_off_center(lens) && !as_radians;
+    const bool loose = fr_projection_is_off_center(params) && !as_radians;
     return fabs((scale * fr_tan(setup->intent.fov_y / 2)) - 1) >
            rounding + (loose ? OFF_CENTER_FOV_ALLOWANCE : FOV_ALLOWANCE);
 }
@@ -233,10 +233,11 @@ static bool misses_camera(const fr_setup *setup) {
 }
 
 uint32_t fr_symptoms_in_numbers(const fr_subject *subject, const fr_setup *setup) {
-    const fr_lens lens = fr_setup_lens(setup);
-    return form_symptoms(subject, setup) | direction_symptoms(setup, &lens) | depth_symptoms(subject, setup, &lens) |
-           window_symptoms(setup) | (lens.known && misses_planes(setup, &lens) ? FR_WRONG_PLANES : 0) |
-           (misses_fov(setup, &lens) ? FR_WRONG_FOV : 0) | (misses_camera(setup) ? FR_WRONG_CAMERA : 0);
+    const fr_projection_params params = fr_setup_projection(setup);
+    return form_symptoms(subject, setup) | direction_symptoms(setup, &params) |
+           depth_symptoms(subject, setup, &params) | window_symptoms(setup) |
+           (params.known && misses_planes(setup, &params) ? FR_WRONG_PLANES : 0) |
+           (misses_fov(setup, &params) ? FR_WRONG_FOV : 0) | (misses_camera(setup) ? FR_WRONG_CAMERA : 0);
 }
 
 // ---- With the geometry ----------------------------------------------------------------------------------------------
@@ -253,11 +254,12 @@ static bool clear_cuts(const fr_setup *setup, const fr_survey *survey) {
 
 uint32_t fr_symptoms_drawn(fr_trial *trial, const fr_setup *setup, const fr_survey *survey) {
     const fr_probe probe = fr_trial_probe(trial, setup, survey);
-    const fr_lens lens = fr_setup_lens(setup);
-    const fr_planes planes = fr_setup_planes(setup);
-    const bool imprecise = lens.perspective && !planes.reversed && !fr_intent_has_near(&setup->intent) &&
+    const fr_projection_params params = fr_setup_projection(setup);
+    const fr_depth_planes planes = fr_setup_planes(setup);
+    const bool imprecise = params.perspective && !planes.reversed && !fr_intent_has_near(&setup->intent) &&
                            planes.near > 0 && planes.near < LEAST_NEAR_SHARE * survey->min_w;
-    const bool pinhole = lens.perspective && setup->intent.fov_y == 0 && fr_lens_fov_degrees(&lens) < PINHOLE_DEGREES &&
+    const bool pinhole = params.perspective && setup->intent.fov_y == 0 &&
+                         fr_projection_fov_degrees(&params) < PINHOLE_DEGREES &&
                          survey->inside < trial->subject.point_count / 10.0;
     return (probe.visible ? 0 : FR_INVISIBLE) | (probe.culled_share >= INSIDE_OUT_SHARE ? FR_INSIDE_OUT : 0) |
            (probe.hidden_share >= HIDDEN_SHARE ? FR_HIDDEN_SHOWS : 0) |

@@ -51,6 +51,6 @@ bool fr_view_mirrors(const fr_setup *setup);
 // Whether a positive number is round: within `tolerance` of itself from one of so many steps between powers of ten.
 bool fr_has_few_digits(double value, double steps_a_decade, double tolerance);
 // The projection's aspect over the viewport's.
-double fr_stretch_of(const fr_setup *setup, const fr_lens *lens);
+double fr_stretch_of(const fr_setup *setup, const fr_projection_params *params);
 
 #endif

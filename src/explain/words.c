@@ -45,7 +45,7 @@ fr_phrase fr_phrase_of_distance(double distance) {
     return isinf(distance) ? phrase("infinity") : phrase(is_long ? "%.0f" : "%.4g", distance + 0.0);
 }
 
-fr_phrase fr_phrase_of_planes(fr_planes planes) {
+fr_phrase fr_phrase_of_planes(fr_depth_planes planes) {
     return phrase("near %s and far %s", fr_phrase_of_distance(planes.near).chars,
                   fr_phrase_of_distance(planes.far).chars);
 }

@@ -22,7 +22,7 @@ fr_phrase fr_phrase_of_point(fr_dvec3 point);
 // Where the view matrix puts the camera. Empty if it is no view matrix.
 fr_phrase fr_phrase_of_viewpoint(const fr_setup *setup);
 fr_phrase fr_phrase_of_distance(double distance);
-fr_phrase fr_phrase_of_planes(fr_planes planes);
+fr_phrase fr_phrase_of_planes(fr_depth_planes planes);
 fr_phrase fr_phrase_of_count(uint64_t count, const char *one, const char *many);
 const char *fr_name_of_winding(fr_winding winding);
 const char *fr_name_of_compare(fr_compare compare);

@@ -82,7 +82,7 @@ typedef struct solver {
     const fr_context *context;
     fr_soup *soup;
     bool any_given;
-    fr_surface surface;
+    fr_welded_triangles surface;
     fr_triangle_groups groups;
     splits *splits;        // each group's
     workspace *workspaces; // each worker's

@@ -1,10 +1,10 @@
 #include "draw_file.h"
 
 #include "../field_flags.h"
+#include "json_fields.h"
 #include "json_text.h"
-#include "matrix.h"
+#include "matrix_reading.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -15,15 +15,7 @@
 #define DEFAULT_SIZE 800 // as fr_explain_desc has it
 #define NAME_SIZE 64
 
-#define REFUSE(draw, format, ...) CLI_FAIL(CLI_FAILED, "%s: " format, (draw)->path, __VA_ARGS__)
-
-// A field that is null is not given.
-static json_t *field_of(const json_t *object, const char *name) {
-    json_t *value = json_object_get(object, name);
-    return json_is_null(value) ? NULL : value;
-}
-
-// ---- Names ----------------------------------------------------------------------------------------------------------
+#define REFUSE(draw, ...) CLI_REFUSE_FILE((draw)->path, __VA_ARGS__)
 
 static const char *const draw_fields[] = {
     "version", "comment",    "convention", "vectors",     "layout",   "model",  "view",    "projection",
@@ -32,105 +24,10 @@ static const char *const draw_fields[] = {
 };
 static const char *const intent_fields[] = {"near", "far", "fov_degrees", "eye", "target", "comment", NULL};
 
-// Levenshtein's, ignoring case, with `known` shorter than NAME_SIZE.
-static size_t edit_distance(const char *given, const char *known) {
-    const size_t length = strlen(known);
-    size_t row[NAME_SIZE];
-    for (size_t j = 0; j <= length; j++) {
-        row[j] = j;
-    }
-    for (; *given; given++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            const size_t changed = diagonal + (tolower((unsigned char)*given) != known[j - 1]);
-            const size_t added = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
-            diagonal = row[j];
-            row[j] = changed < added ? changed : added;
-        }
-    }
-    return row[length];
-}
-
-static void join(char *list, size_t size, const char *word) {
-    const size_t length = strlen(list);
-    (void)snprintf(list + length, size - length, "%s%s", length ? ", " : "", word);
-}
-
-static cli_exit check_field(const cli_draw *draw, const char *owner, const char *name, const char *const *known) {
-    const char *nearest = NULL;
-    size_t least = 3;
-    char list[512] = "";
-    for (; *known; known++) {
-        if (strcmp(name, *known) == 0) {
-            return CLI_OK;
-        }
-        const bool starts = strlen(name) >= 3 && strncmp(name, *known, strlen(name)) == 0;
-        const size_t distance = starts ? 1 : edit_distance(name, *known);
-        nearest = distance < least ? *known : nearest;
-        least = distance < least ? distance : least;
-        join(list, sizeof list, *known);
-    }
-    return nearest ? REFUSE(draw, "%s%.60s: no such field; did you mean \"%s\"?", owner, name, nearest)
-                   : REFUSE(draw, "%s%.60s: no such field; there are %s", owner, name, list);
-}
-
-static cli_exit check_fields(const cli_draw *draw, json_t *object, const char *owner, const char *const *known) {
-    for (void *entry = json_object_iter(object); entry; entry = json_object_iter_next(object, entry)) {
-        CLI_TRY(check_field(draw, owner, json_object_iter_key(entry), known));
-    }
-    return CLI_OK;
-}
-
 // ---- Values ---------------------------------------------------------------------------------------------------------
 
-// Each API spells "less_equal" in its own way, so case and what joins the words do not matter.
-static bool is_spelling_of(const char *given, const char *word) {
-    for (;; given++, word++) {
-        given += strspn(given, "-_ ");
-        word += strspn(word, "-_ ");
-        if (tolower((unsigned char)*given) != *word || !*word) {
-            return !*given && !*word;
-        }
-    }
-}
-
-// Leaves `chosen` alone if there is no value.
-static cli_exit read_word(const cli_draw *draw, const char *name, const json_t *value, const cli_word *words,
-                          uint32_t *chosen) {
-    char list[256] = "";
-    for (const cli_word *word = words; value && word->text; word++) {
-        if (json_is_string(value) && is_spelling_of(json_string_value(value), word->text)) {
-            *chosen = word->value;
-            return CLI_OK;
-        }
-        if (word == words || word->value != word[-1].value) {
-            join(list, sizeof list, word->text);
-        }
-    }
-    if (json_is_string(value)) {
-        return REFUSE(draw, "%s: \"%.40s\" is not one of %s", name, json_string_value(value), list);
-    }
-    return value ? REFUSE(draw, "%s: must be a string, one of %s", name, list) : CLI_OK;
-}
-
 static cli_exit read_choice(const cli_draw *draw, const char *name, const cli_word *words, uint32_t *chosen) {
-    return read_word(draw, name, field_of(draw->root, name), words, chosen);
-}
-
-static cli_exit read_numbers(const cli_draw *draw, const char *name, const json_t *list, size_t count,
-                             const char *meaning, double *numbers) {
-    if (!json_is_array(list)) {
-        return REFUSE(draw, "%s: must be a list of %zu numbers: %s", name, count, meaning);
-    }
-    if (json_array_size(list) != count) {
-        return REFUSE(draw, "%s: needs %zu numbers (%s), but has %zu", name, count, meaning, json_array_size(list));
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!cli_json_number(json_array_get(list, i), &numbers[i])) {
-            return REFUSE(draw, "%s[%zu]: must be a number", name, i);
-        }
-    }
-    return CLI_OK;
+    return cli_json_read_word(draw->path, name, cli_json_field(draw->root, name), words, chosen);
 }
 
 static bool is_whole(double number, double low, double high) {
@@ -155,7 +52,7 @@ static bool is_nested(const json_t *value) {
 }
 
 static cli_exit read_matrix(const cli_draw *draw, const char *name, uint32_t layout, fr_pasted_matrix *matrix) {
-    const json_t *value = field_of(draw->root, name);
+    const json_t *value = cli_json_field(draw->root, name);
     double numbers[16];
     fr_error error;
     if (json_is_string(value)) {
@@ -168,14 +65,15 @@ static cli_exit read_matrix(const cli_draw *draw, const char *name, uint32_t lay
         for (size_t row = 0; row < 4; row++) {
             char place[NAME_SIZE];
             (void)snprintf(place, sizeof place, "%s[%zu]", name, row);
-            CLI_TRY(read_numbers(draw, place, json_array_get(value, row), 4, "a row", numbers + (4 * row)));
+            CLI_TRY(
+                cli_json_read_numbers(draw->path, place, json_array_get(value, row), 4, "a row", numbers + (4 * row)));
         }
     } else if (json_array_size(value) != 16) {
         return REFUSE(draw, "%s: must be four rows of four numbers, 16 numbers with a layout, or pasted text", name);
     } else if (!layout) {
         return REFUSE(draw, "%s: 16 flat numbers need \"layout\": \"rows\" or \"columns\"", name);
     } else {
-        CLI_TRY(read_numbers(draw, name, value, 16, "a matrix", numbers));
+        CLI_TRY(cli_json_read_numbers(draw->path, name, value, 16, "a matrix", numbers));
     }
     for (int i = 0; i < 16; i++) {
         matrix->numbers[i] = narrowed(numbers[i]);
@@ -185,19 +83,18 @@ static cli_exit read_matrix(const cli_draw *draw, const char *name, uint32_t lay
 }
 
 static int count_senseless(const fr_pasted_matrix matrices[3], const bool are_nested[3], fr_matrix_layout layout,
-                           bool row_vectors) {
+                           fr_vector_side vectors) {
     int count = 0;
     for (int role = 0; role < 3; role++) {
-        const fr_mat4 matrix = fr_explain_settle_matrix(&matrices[role], layout, row_vectors);
-        fr_matrix_facts facts;
-        count += are_nested[role] && fr_explain_matrix(&matrix, &facts, NULL) == FR_OK && facts.kind == FR_MATRIX_OTHER;
+        const cli_matrix_reading read = cli_read_matrix_as(&matrices[role], layout, vectors);
+        count += are_nested[role] && cli_sense_of(&read) == 0;
     }
     return count;
 }
 
 // A matrix that is not given may be left out of the order, and then keeps its usual place.
 static cli_exit read_order(cli_draw *draw) {
-    const json_t *list = field_of(draw->root, "order");
+    const json_t *list = cli_json_field(draw->root, "order");
     if (!list) {
         return CLI_OK;
     }
@@ -208,7 +105,7 @@ static cli_exit read_order(cli_draw *draw) {
     uint32_t seen = 0;
     for (size_t i = 0; i < json_array_size(list); i++) {
         uint32_t role = 0;
-        CLI_TRY(read_word(draw, "order", json_array_get(list, i), roles, &role));
+        CLI_TRY(cli_json_read_word(draw->path, "order", json_array_get(list, i), roles, &role));
         if (seen >> role & 1) {
             return REFUSE(draw, "order: has \"%s\" twice", roles[role].text);
         }
@@ -217,7 +114,7 @@ static cli_exit read_order(cli_draw *draw) {
     }
     uint32_t order[3];
     for (uint32_t role = 0, next = 0; role < 3; role++) {
-        if (!(seen >> role & 1) && field_of(draw->root, roles[role].text)) {
+        if (!(seen >> role & 1) && cli_json_field(draw->root, roles[role].text)) {
             return REFUSE(draw, "order: lacks \"%s\"", roles[role].text);
         }
         order[role] = seen >> role & 1 ? listed[next++] : role;
@@ -238,20 +135,19 @@ static cli_exit read_matrices(cli_draw *draw) {
     bool are_nested[3];
     bool has_flat = false;
     for (int role = 0; role < 3; role++) {
-        const json_t *value = field_of(draw->root, roles[role].text);
+        const json_t *value = cli_json_field(draw->root, roles[role].text);
         CLI_TRY(value ? read_matrix(draw, roles[role].text, layout, &given[role]) : CLI_OK);
         *places[role] = value ? &draw->matrices[role] : NULL;
         are_nested[role] = is_nested(value);
         has_flat |= json_array_size(value) == 16;
     }
     // Nested lists are rows, unless `layout` can be about nothing else and they make no sense as rows.
-    const bool by_rows = side == FR_ROW_VECTORS;
     const bool are_columns = layout == FR_BY_COLUMNS && !has_flat &&
-                             count_senseless(given, are_nested, FR_BY_ROWS, by_rows) >
-                                 count_senseless(given, are_nested, FR_BY_COLUMNS, by_rows);
+                             count_senseless(given, are_nested, FR_BY_ROWS, (fr_vector_side)side) >
+                                 count_senseless(given, are_nested, FR_BY_COLUMNS, (fr_vector_side)side);
     for (int role = 0; role < 3; role++) {
         draw->matrices[role] = fr_explain_settle_matrix(
-            &given[role], are_nested[role] && are_columns ? FR_BY_COLUMNS : FR_LAYOUT_UNKNOWN, by_rows);
+            &given[role], are_nested[role] && are_columns ? FR_BY_COLUMNS : FR_LAYOUT_UNKNOWN, side == FR_ROW_VECTORS);
     }
     return read_order(draw);
 }
@@ -271,7 +167,7 @@ static cli_exit read_vertices(cli_draw *draw, const json_t *list) {
         char place[NAME_SIZE];
         double numbers[3];
         (void)snprintf(place, sizeof place, "vertices[%zu]", i);
-        CLI_TRY(read_numbers(draw, place, json_array_get(list, i), 3, "x, y and z", numbers));
+        CLI_TRY(cli_json_read_numbers(draw->path, place, json_array_get(list, i), 3, "x, y and z", numbers));
         draw->vertices[i] = point_of(numbers);
     }
     draw->desc.vertex_count = (uint32_t)count;
@@ -342,9 +238,9 @@ static cli_exit read_mesh(cli_draw *draw, const char *name) {
 }
 
 static cli_exit read_geometry(cli_draw *draw) {
-    const json_t *vertices = field_of(draw->root, "vertices");
-    const json_t *indices = field_of(draw->root, "indices");
-    const json_t *mesh = field_of(draw->root, "mesh");
+    const json_t *vertices = cli_json_field(draw->root, "vertices");
+    const json_t *indices = cli_json_field(draw->root, "indices");
+    const json_t *mesh = cli_json_field(draw->root, "mesh");
     if (mesh && (vertices || indices)) {
         return REFUSE(draw, "mesh: takes the place of %s, so give only one", vertices ? "vertices" : "indices");
     }
@@ -366,7 +262,7 @@ static cli_exit read_geometry(cli_draw *draw) {
 
 static cli_exit read_target(cli_draw *draw, const json_t *list) {
     double size[2];
-    CLI_TRY(read_numbers(draw, "target", list, 2, "width and height", size));
+    CLI_TRY(cli_json_read_numbers(draw->path, "target", list, 2, "width and height", size));
     if (!is_whole(size[0], 1, FR_MAX_IMAGE_SIZE) || !is_whole(size[1], 1, FR_MAX_IMAGE_SIZE)) {
         return REFUSE(draw, "target: width and height must be whole numbers from 1 to %d", FR_MAX_IMAGE_SIZE);
     }
@@ -377,7 +273,7 @@ static cli_exit read_target(cli_draw *draw, const json_t *list) {
 
 static cli_exit read_scissor(cli_draw *draw, const json_t *list) {
     double r[4];
-    CLI_TRY(read_numbers(draw, "scissor", list, 4, "x, y, width and height", r));
+    CLI_TRY(cli_json_read_numbers(draw->path, "scissor", list, 4, "x, y, width and height", r));
     for (int i = 0; i < 4; i++) {
         if (!is_whole(r[i], INT32_MIN, i < 2 ? INT32_MAX : UINT32_MAX)) {
             return REFUSE(draw, "scissor[%d]: must be a whole number of 32 bits", i);
@@ -390,14 +286,16 @@ static cli_exit read_scissor(cli_draw *draw, const json_t *list) {
 }
 
 static cli_exit read_viewport(cli_draw *draw) {
-    const json_t *area = field_of(draw->root, "viewport");
-    const json_t *range = field_of(draw->root, "depth_range");
+    const json_t *area = cli_json_field(draw->root, "viewport");
+    const json_t *range = cli_json_field(draw->root, "depth_range");
     fr_explain_desc *desc = &draw->desc;
     const fr_viewport full = fr_viewport_full(desc->convention, desc->width ? desc->width : DEFAULT_SIZE,
                                               desc->height ? desc->height : DEFAULT_SIZE);
     double v[6] = {full.x, full.y, full.width, full.height, 0, 1};
-    CLI_TRY(area ? read_numbers(draw, "viewport", area, 4, "x, y, width and height", v) : CLI_OK);
-    CLI_TRY(range ? read_numbers(draw, "depth_range", range, 2, "the least and the greatest depth", v + 4) : CLI_OK);
+    CLI_TRY(area ? cli_json_read_numbers(draw->path, "viewport", area, 4, "x, y, width and height", v) : CLI_OK);
+    CLI_TRY(range
+                ? cli_json_read_numbers(draw->path, "depth_range", range, 2, "the least and the greatest depth", v + 4)
+                : CLI_OK);
     draw->viewport =
         (fr_viewport){narrowed(v[0]), narrowed(v[1]), narrowed(v[2]), narrowed(v[3]), narrowed(v[4]), narrowed(v[5])};
     desc->viewport = area || range ? &draw->viewport : NULL;
@@ -433,7 +331,7 @@ static cli_exit read_state(cli_draw *draw) {
     CLI_TRY(read_choice(draw, "front_face", windings, &draw->desc.front_face));
     CLI_TRY(read_choice(draw, "depth_test", tests, &draw->desc.depth_compare));
 
-    const json_t *clear = field_of(draw->root, "depth_clear");
+    const json_t *clear = cli_json_field(draw->root, "depth_clear");
     double depth = 1;
     if (clear && (!cli_json_number(clear, &depth) || isnan(depth))) {
         return REFUSE(draw, "depth_clear: must be %s", "a number");
@@ -441,8 +339,8 @@ static cli_exit read_state(cli_draw *draw) {
     draw->desc.has_clear_depth = true;
     draw->desc.clear_depth = narrowed(depth);
 
-    const json_t *target = field_of(draw->root, "target");
-    const json_t *scissor = field_of(draw->root, "scissor");
+    const json_t *target = cli_json_field(draw->root, "target");
+    const json_t *scissor = cli_json_field(draw->root, "scissor");
     CLI_TRY(target ? read_target(draw, target) : CLI_OK);
     CLI_TRY(scissor ? read_scissor(draw, scissor) : CLI_OK);
     return read_viewport(draw);
@@ -451,21 +349,21 @@ static cli_exit read_state(cli_draw *draw) {
 // ---- Intent ---------------------------------------------------------------------------------------------------------
 
 // Strictly above `low`, and at most `high`.
-static cli_exit read_meant(const cli_draw *draw, const json_t *intent, const char *name, double low, double high,
-                           const char *expected, double *number) {
-    const json_t *value = field_of(intent, name);
+static cli_exit read_intent_number(const cli_draw *draw, const json_t *intent, const char *name, double low,
+                                   double high, const char *expected, double *number) {
+    const json_t *value = cli_json_field(intent, name);
     if (value && !(cli_json_number(value, number) && *number > low && *number <= high)) {
         return REFUSE(draw, "intent.%s: must be %s", name, expected);
     }
     return CLI_OK;
 }
 
-static cli_exit read_meant_point(const cli_draw *draw, const json_t *intent, const char *name, fr_vec3 *point,
-                                 const fr_vec3 **given) {
-    const json_t *value = field_of(intent, strchr(name, '.') + 1);
+static cli_exit read_intent_point(const cli_draw *draw, const json_t *intent, const char *name, fr_vec3 *point,
+                                  const fr_vec3 **given) {
+    const json_t *value = cli_json_field(intent, strchr(name, '.') + 1);
     if (value) {
         double numbers[3];
-        CLI_TRY(read_numbers(draw, name, value, 3, "x, y and z", numbers));
+        CLI_TRY(cli_json_read_numbers(draw->path, name, value, 3, "x, y and z", numbers));
         *point = point_of(numbers);
         *given = point;
     }
@@ -473,23 +371,23 @@ static cli_exit read_meant_point(const cli_draw *draw, const json_t *intent, con
 }
 
 static cli_exit read_intent(cli_draw *draw) {
-    json_t *object = field_of(draw->root, "intent");
+    json_t *object = cli_json_field(draw->root, "intent");
     if (!object) {
         return CLI_OK;
     }
     if (!json_is_object(object)) {
         return REFUSE(draw, "intent: must be an object, such as %s", "{\"near\": 0.1, \"far\": 100}");
     }
-    CLI_TRY(check_fields(draw, object, "intent.", intent_fields));
+    CLI_TRY(cli_json_check_fields(draw->path, object, "intent.", intent_fields));
     fr_intent *intent = &draw->intent;
     double degrees = 0;
-    CLI_TRY(read_meant(draw, object, "near", -1e38, 1e38, "a finite number", &intent->near_distance));
-    CLI_TRY(read_meant(draw, object, "far", intent->near_distance, INFINITY,
-                       "a number above near, with reversed depth too, or \"inf\"", &intent->far_distance));
-    CLI_TRY(read_meant(draw, object, "fov_degrees", 0, 179.999, "between 0 and 180", &degrees));
-    CLI_TRY(read_meant_point(draw, object, "intent.eye", &draw->eye, &intent->eye));
-    CLI_TRY(read_meant_point(draw, object, "intent.target", &draw->target, &intent->target));
-    intent->near_is_zero = field_of(object, "near") && intent->near_distance == 0;
+    CLI_TRY(read_intent_number(draw, object, "near", -1e38, 1e38, "a finite number", &intent->near_distance));
+    CLI_TRY(read_intent_number(draw, object, "far", intent->near_distance, INFINITY,
+                               "a number above near, with reversed depth too, or \"inf\"", &intent->far_distance));
+    CLI_TRY(read_intent_number(draw, object, "fov_degrees", 0, 179.999, "between 0 and 180", &degrees));
+    CLI_TRY(read_intent_point(draw, object, "intent.eye", &draw->eye, &intent->eye));
+    CLI_TRY(read_intent_point(draw, object, "intent.target", &draw->target, &intent->target));
+    intent->near_is_zero = cli_json_field(object, "near") && intent->near_distance == 0;
     intent->fov_y = cli_radians(degrees);
     draw->desc.intent = intent;
     return CLI_OK;
@@ -502,7 +400,7 @@ static cli_exit read_convention(cli_draw *draw) {
     for (uint32_t i = 0; i < 31 && fr_convention_preset_name(i); i++) {
         presets[i] = (cli_word){fr_convention_preset_name(i), i};
     }
-    if (!field_of(draw->root, "convention")) {
+    if (!cli_json_field(draw->root, "convention")) {
         return REFUSE(draw, "convention: missing; name the API, such as %s", "\"opengl\" or \"vulkan\"");
     }
     uint32_t preset = 0;
@@ -516,11 +414,11 @@ static cli_exit read_draw(cli_draw *draw) {
         return REFUSE(draw, "a draw is a JSON object, with at least %s", "\"convention\" and \"vertices\"");
     }
     // First, so that a later format is not refused for its new fields.
-    const json_t *version = field_of(draw->root, "version");
+    const json_t *version = cli_json_field(draw->root, "version");
     if (version && json_number_value(version) != FORMAT_VERSION) {
         return REFUSE(draw, "version: this Frusta reads version %d only", FORMAT_VERSION);
     }
-    CLI_TRY(check_fields(draw, draw->root, "", draw_fields));
+    CLI_TRY(cli_json_check_fields(draw->path, draw->root, "", draw_fields));
     CLI_TRY(read_convention(draw));
     CLI_TRY(read_matrices(draw));
     CLI_TRY(read_state(draw));

@@ -3,15 +3,15 @@
 
 #define CLOSEST_NEAR 2e-6 // of the distance to the geometry, for depth to have any precision there
 
-static double stored_depth(const fr_setup *setup, const fr_lens *lens, double distance) {
+static double stored_depth(const fr_setup *setup, const fr_projection_params *params, double distance) {
     const double lowest = fr_ndc_least_z(setup->convention);
-    return (round((fr_lens_ndc_z(lens, distance) - lowest) / (1 - lowest) * 100) / 100) + 0.0;
+    return (round((fr_projection_ndc_z(params, distance) - lowest) / (1 - lowest) * 100) / 100) + 0.0;
 }
 
 static void advise_clip_depth(const fr_attempt *attempt, const fr_setup *before) {
     const fr_setup *after = attempt->setup;
     fr_advice *advice = attempt->advice;
-    const fr_lens lens = fr_setup_lens(before);
+    const fr_projection_params params = fr_setup_projection(before);
     const bool api_from_zero = fr_ndc_least_z(after->convention) == 0;
     const char *api = fr_name_of_api(after);
     if (attempt->variant > 0 && api_from_zero) {
@@ -34,11 +34,11 @@ static void advise_clip_depth(const fr_attempt *attempt, const fr_setup *before)
                fr_name_of_projection(after),
                fr_api_of(after) == FR_API_OPENGL ? ", or call glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE)" : "");
     }
-    if (lens.known) {
-        const fr_planes meant = fr_setup_planes(after);
+    if (params.known) {
+        const fr_depth_planes meant = fr_setup_planes(after);
         fr_say(&advice->message, " The planes of %s land at depths %g and %g, so it clips at %s.",
-               fr_phrase_of_planes(meant).chars, stored_depth(before, &lens, meant.near),
-               stored_depth(before, &lens, meant.far), fr_phrase_of_planes(fr_setup_planes(before)).chars);
+               fr_phrase_of_planes(meant).chars, stored_depth(before, &params, meant.near),
+               stored_depth(before, &params, meant.far), fr_phrase_of_planes(fr_setup_planes(before)).chars);
     }
 }
 
@@ -53,8 +53,8 @@ static void remap_depth(fr_setup *setup, double z_share, double w_share) {
 
 // An orthographic near plane that comes out at the eye is less likely to be chance than any round number.
 static int roundness_of_planes(const fr_setup *setup) {
-    const fr_planes planes = fr_setup_planes(setup);
-    const bool is_at_eye = !fr_setup_lens(setup).perspective && fabs(planes.near) < 1e-3 * fabs(planes.far);
+    const fr_depth_planes planes = fr_setup_planes(setup);
+    const bool is_at_eye = !fr_setup_projection(setup).perspective && fabs(planes.near) < 1e-3 * fabs(planes.far);
     return (is_at_eye ? 2 : fr_has_few_digits(fabs(planes.near), 10, 1e-3)) +
            (isinf(planes.far) || fr_has_few_digits(fabs(planes.far), 10, 1e-3));
 }
@@ -67,20 +67,21 @@ bool fr_repair_clip_depth(const fr_attempt *attempt) {
         advise_clip_depth(attempt, &before);
     }
     // People choose round planes, so a range that makes them rounder is the one that the matrix was built for.
-    *attempt->is_guess = !(fr_symptoms_in_numbers(attempt->subject, &before) & FR_WRONG_PLANES) &&
-                         !(fr_setup_lens(setup).known && roundness_of_planes(setup) > roundness_of_planes(&before));
+    *attempt->is_guess =
+        !(fr_symptoms_in_numbers(attempt->subject, &before) & FR_WRONG_PLANES) &&
+        !(fr_setup_projection(setup).known && roundness_of_planes(setup) > roundness_of_planes(&before));
     const bool is_a_second_remap = (attempt->variant > 0) != (fr_ndc_least_z(setup->convention) == 0);
     return !(*attempt->is_guess && is_a_second_remap);
 }
 
 bool fr_repair_swapped_planes(const fr_attempt *attempt) {
     fr_setup *setup = attempt->setup;
-    if (!fr_setup_lens(setup).known || fr_setup_test_sense(setup) * fr_setup_depth_sense(setup) >= 0) {
+    if (!fr_setup_projection(setup).known || fr_setup_test_sense(setup) * fr_setup_depth_sense(setup) >= 0) {
         return false;
     }
     fr_advice *advice = attempt->advice;
     if (advice) {
-        const fr_planes planes = fr_setup_planes(setup);
+        const fr_depth_planes planes = fr_setup_planes(setup);
         fr_say(&advice->message,
                "The projection's near and far may be exchanged. Depth %s with distance, so under the test \"%s\" the "
                "farthest surface wins.",
@@ -101,16 +102,17 @@ static void measure_distances(const fr_subject *subject, const fr_setup *setup, 
     distances[1] = forward > 0 ? bounds.max.z : -bounds.min.z;
 }
 
-fr_planes fr_planes_around(const fr_subject *subject, const fr_setup *setup, const fr_lens *lens, fr_planes given) {
+fr_depth_planes fr_planes_around(const fr_subject *subject, const fr_setup *setup, const fr_projection_params *params,
+                                 fr_depth_planes given) {
     double distances[2];
-    measure_distances(subject, setup, lens->forward, distances);
+    measure_distances(subject, setup, params->forward, distances);
     const double farthest = fmax(fabs(distances[0]), fabs(distances[1]));
     const double beyond = isnormal(1.5 * farthest) ? 10 * fr_leading_place(1.5 * farthest)
-                          : lens->perspective      ? 1000
+                          : params->perspective    ? 1000
                                                    : 1;
-    const bool far_holds = given.far > distances[1] && (lens->perspective || isfinite(given.far));
-    fr_planes planes = {given.near, far_holds ? given.far : beyond, given.reversed};
-    if (!lens->perspective) {
+    const bool far_holds = given.far > distances[1] && (params->perspective || isfinite(given.far));
+    fr_depth_planes planes = {given.near, far_holds ? given.far : beyond, given.reversed};
+    if (!params->perspective) {
         planes.near = given.near < distances[0] ? given.near : distances[0] > 0 ? 0 : -beyond;
     } else if (given.near > 0 && given.near <= CLOSEST_NEAR * distances[0] && isfinite(distances[0])) {
         planes.near = fr_leading_place(distances[0]) / 1000; // no further than need be, since it may hide other things
@@ -118,23 +120,24 @@ fr_planes fr_planes_around(const fr_subject *subject, const fr_setup *setup, con
         planes.near = distances[0] > 0 && isfinite(distances[0]) ? fr_leading_place(distances[0]) / 10 : beyond / 1e4;
     }
     const fr_intent *intent = &setup->intent;
-    if (fr_intent_has_near(intent) && (intent->near_distance > 0 || !lens->perspective)) {
+    if (fr_intent_has_near(intent) && (intent->near_distance > 0 || !params->perspective)) {
         planes.near = intent->near_distance;
     }
-    if (intent->far_distance != 0 && (isfinite(intent->far_distance) || lens->perspective)) {
+    if (intent->far_distance != 0 && (isfinite(intent->far_distance) || params->perspective)) {
         planes.far = intent->far_distance;
     }
     return planes;
 }
 
-static void advise_planes(const fr_attempt *attempt, const fr_lens *lens, fr_planes given, fr_planes planes) {
+static void advise_planes(const fr_attempt *attempt, const fr_projection_params *params, fr_depth_planes given,
+                          fr_depth_planes planes) {
     const fr_setup *setup = attempt->setup;
     fr_advice *advice = attempt->advice;
     double distances[2];
-    measure_distances(attempt->subject, setup, lens->forward, distances);
-    if (lens->slope == 0) {
+    measure_distances(attempt->subject, setup, params->forward, distances);
+    if (params->slope == 0) {
         fr_say(&advice->message, "The projection gives every distance the same depth, as a near plane of 0 does.");
-    } else if (lens->perspective && given.near < 0) {
+    } else if (params->perspective && given.near < 0) {
         fr_say(&advice->message,
                "The near plane is at %.4g, behind the eye. Near and far are distances, and positive "
                "whichever way the camera looks.",
@@ -149,7 +152,7 @@ static void advise_planes(const fr_attempt *attempt, const fr_lens *lens, fr_pla
         const bool meant = fr_intent_has_near(&setup->intent) || setup->intent.far_distance != 0;
         if (meant && fr_symptoms_in_numbers(attempt->subject, setup) & FR_WRONG_PLANES) {
             fr_say(&advice->message, " Those are not the planes that you meant.");
-        } else if (lens->perspective && given.near <= CLOSEST_NEAR * distances[0]) {
+        } else if (params->perspective && given.near <= CLOSEST_NEAR * distances[0]) {
             fr_say(&advice->message, " So close a near plane leaves no depth precision out there.");
         }
     }
@@ -158,13 +161,13 @@ static void advise_planes(const fr_attempt *attempt, const fr_lens *lens, fr_pla
 
 bool fr_repair_planes(const fr_attempt *attempt) {
     fr_setup *setup = attempt->setup;
-    const fr_lens lens = fr_setup_lens(setup);
-    if (!lens.known || lens.forward != fr_forward_sign(setup->convention)) {
+    const fr_projection_params params = fr_setup_projection(setup);
+    if (!params.known || params.forward != fr_forward_sign(setup->convention)) {
         return false;
     }
-    const fr_planes given = fr_setup_planes(setup);
-    fr_planes planes = fr_planes_around(attempt->subject, setup, &lens, given);
-    if (lens.slope == 0 || (lens.perspective && given.near < 0)) {
+    const fr_depth_planes given = fr_setup_planes(setup);
+    fr_depth_planes planes = fr_planes_around(attempt->subject, setup, &params, given);
+    if (params.slope == 0 || (params.perspective && given.near < 0)) {
         const bool range_reversed = setup->viewport.max_depth < setup->viewport.min_depth;
         planes.reversed = (fr_setup_test_sense(setup) < 0) != range_reversed;
     }
@@ -172,9 +175,9 @@ bool fr_repair_planes(const fr_attempt *attempt) {
         return false;
     }
     if (attempt->advice) {
-        advise_planes(attempt, &lens, given, planes);
+        advise_planes(attempt, &params, given, planes);
     }
-    fr_lens_set_planes(&lens, fr_ndc_least_z(setup->convention), planes, &setup->matrices[PROJECTION]);
+    fr_projection_set_planes(&params, fr_ndc_least_z(setup->convention), planes, &setup->matrices[PROJECTION]);
     return true;
 }
 

@@ -8,44 +8,44 @@
 #define WIDEST_DEGREES 120
 #define STAND_IN_DEGREES 60
 
-typedef enum slip {
+typedef enum fov_mistake {
     DEGREES_AS_RADIANS,
     CONVERTED_TWICE,
     NOT_HALVED,
-    UNKNOWN_SLIP,
-} slip;
+    UNKNOWN_MISTAKE,
+} fov_mistake;
 
 // What tan(fov / 2) comes to with this mistake.
-static double tangent_with(slip mistake, double degrees) {
+static double tangent_with(fov_mistake mistake, double degrees) {
     const double radians = degrees * FR_PI / 180;
     return fr_tan(mistake == DEGREES_AS_RADIANS ? degrees / 2
                   : mistake == CONVERTED_TWICE  ? radians * FR_PI / 360
                                                 : radians);
 }
 
-// How far the lens is from what the mistake gives, in units of what its rounding allows.
-static double misfit(const fr_setup *setup, const fr_lens *lens, slip mistake, double degrees) {
-    const double scale = copysign(lens->scale[Y], lens->scale[X]);
+// How far the projection is from what the mistake gives, in units of what its rounding allows.
+static double misfit(const fr_setup *setup, const fr_projection_params *params, fov_mistake mistake, double degrees) {
+    const double scale = copysign(params->scale[Y], params->scale[X]);
     const double allowed = ENTRY(setup->rounding, Y, Y) + (1e-4 * fmax(1, fabs(scale)));
     return fabs(scale - (1 / tangent_with(mistake, degrees))) / allowed;
 }
 
-static slip find_slip(const fr_setup *setup, const fr_lens *lens, double *degrees) {
+static fov_mistake find_mistake(const fr_setup *setup, const fr_projection_params *params, double *degrees) {
     if (setup->intent.fov_y != 0) {
         *degrees = setup->intent.fov_y * 180 / FR_PI;
-        slip mistake = DEGREES_AS_RADIANS;
-        while (mistake < UNKNOWN_SLIP && misfit(setup, lens, mistake, *degrees) > 4) {
+        fov_mistake mistake = DEGREES_AS_RADIANS;
+        while (mistake < UNKNOWN_MISTAKE && misfit(setup, params, mistake, *degrees) > 4) {
             mistake++;
         }
         return mistake;
     }
-    slip found = UNKNOWN_SLIP;
+    fov_mistake found = UNKNOWN_MISTAKE;
     double least = 1;
     *degrees = STAND_IN_DEGREES;
     for (int whole = NARROWEST_DEGREES; whole <= WIDEST_DEGREES; whole++) {
-        for (slip mistake = DEGREES_AS_RADIANS; mistake <= CONVERTED_TWICE; mistake++) {
-            if (misfit(setup, lens, mistake, whole) < least) {
-                least = misfit(setup, lens, mistake, whole);
+        for (fov_mistake mistake = DEGREES_AS_RADIANS; mistake <= CONVERTED_TWICE; mistake++) {
+            if (misfit(setup, params, mistake, whole) < least) {
+                least = misfit(setup, params, mistake, whole);
                 found = mistake;
                 *degrees = whole;
             }
@@ -54,10 +54,11 @@ static slip find_slip(const fr_setup *setup, const fr_lens *lens, double *degree
     return found;
 }
 
-static void advise_degrees(const fr_attempt *attempt, const fr_lens *lens, slip mistake, double degrees) {
+static void advise_degrees(const fr_attempt *attempt, const fr_projection_params *params, fov_mistake mistake,
+                           double degrees) {
     fr_advice *advice = attempt->advice;
-    fr_say(&advice->message, "The vertical field of view is %.4g degrees%s", fr_lens_fov_degrees(lens),
-           lens->scale[X] < 0 ? ", with the picture turned half round" : "");
+    fr_say(&advice->message, "The vertical field of view is %.4g degrees%s", fr_projection_fov_degrees(params),
+           params->scale[X] < 0 ? ", with the picture turned half round" : "");
     if (mistake == DEGREES_AS_RADIANS) {
         fr_say(&advice->message, ". That is what %.4g gives when it is taken as radians.", degrees);
     } else if (mistake == CONVERTED_TWICE) {
@@ -83,25 +84,25 @@ static void advise_degrees(const fr_attempt *attempt, const fr_lens *lens, slip 
 
 bool fr_repair_degrees(const fr_attempt *attempt) {
     fr_setup *setup = attempt->setup;
-    const fr_lens lens = fr_setup_lens(setup);
-    if (!lens.perspective) {
+    const fr_projection_params params = fr_setup_projection(setup);
+    if (!params.perspective) {
         return false;
     }
-    const double fov = fr_lens_fov_degrees(&lens);
-    const bool absurd = lens.scale[X] < 0 || fov < 5 || fov > 170;
+    const double fov = fr_projection_fov_degrees(&params);
+    const bool absurd = params.scale[X] < 0 || fov < 5 || fov > 170;
     if (!absurd && !(fr_symptoms_in_numbers(attempt->subject, setup) & FR_WRONG_FOV) && setup->intent.fov_y != 0) {
         return false;
     }
     double degrees;
-    const slip mistake = find_slip(setup, &lens, &degrees);
-    if (mistake == UNKNOWN_SLIP && setup->intent.fov_y == 0 && !absurd) {
+    const fov_mistake mistake = find_mistake(setup, &params, &degrees);
+    if (mistake == UNKNOWN_MISTAKE && setup->intent.fov_y == 0 && !absurd) {
         return false;
     }
     *attempt->is_guess = !absurd && setup->intent.fov_y == 0 && fabs(fov - round(fov)) < 0.01;
     if (attempt->advice) {
-        advise_degrees(attempt, &lens, mistake, degrees);
+        advise_degrees(attempt, &params, mistake, degrees);
     }
-    const double factor = 1 / (fr_tan(degrees * FR_PI / 360) * copysign(lens.scale[Y], lens.scale[X]));
+    const double factor = 1 / (fr_tan(degrees * FR_PI / 360) * copysign(params.scale[Y], params.scale[X]));
     for (int axis = X; axis <= Y; axis++) {
         ENTRY(setup->matrices[PROJECTION], axis, axis) *= factor;
         ENTRY(setup->rounding, axis, axis) *= fabs(factor);
@@ -110,10 +111,10 @@ bool fr_repair_degrees(const fr_attempt *attempt) {
     return true;
 }
 
-static void advise_aspect(const fr_attempt *attempt, const fr_lens *lens, double stretch) {
+static void advise_aspect(const fr_attempt *attempt, const fr_projection_params *params, double stretch) {
     const fr_viewport viewport = attempt->setup->viewport;
     fr_advice *advice = attempt->advice;
-    const double given = fabs(lens->scale[Y] / lens->scale[X]);
+    const double given = fabs(params->scale[Y] / params->scale[X]);
     const double needed = given / stretch;
     fr_say(&advice->message,
            "The projection's aspect is %.4g, but the viewport's is %g / %g = %.4g, so everything is %.3g times too %s.",
@@ -133,10 +134,10 @@ bool fr_repair_aspect(const fr_attempt *attempt) {
     if (!(fr_symptoms_in_numbers(attempt->subject, setup) & FR_STRETCHED)) {
         return false;
     }
-    const fr_lens lens = fr_setup_lens(setup);
-    const double stretch = fr_stretch_of(setup, &lens);
+    const fr_projection_params params = fr_setup_projection(setup);
+    const double stretch = fr_stretch_of(setup, &params);
     if (attempt->advice) {
-        advise_aspect(attempt, &lens, stretch);
+        advise_aspect(attempt, &params, stretch);
     }
     const int axis = attempt->variant;
     ENTRY(setup->matrices[PROJECTION], axis, axis) *= axis == X ? stretch : 1 / stretch;
@@ -148,18 +149,18 @@ bool fr_repair_projection_y(const fr_attempt *attempt) {
     fr_setup *setup = attempt->setup;
     fr_advice *advice = attempt->advice;
     if (advice) {
-        const fr_lens lens = fr_setup_lens(setup);
+        const fr_projection_params params = fr_setup_projection(setup);
         if (fr_symptoms_in_numbers(attempt->subject, setup) & FR_UPSIDE_DOWN) {
             fr_say(&advice->message,
                    "The picture is upside down, which reverses every triangle's winding too. In %s a viewport of %s "
                    "height puts NDC +y at the %s, and the projection's y scale is %+.4g.",
                    fr_name_of_api(setup), setup->viewport.height < 0 ? "negative" : "positive",
-                   fr_setup_ndc_up(setup) > 0 ? "top" : "bottom", lens.scale[Y]);
+                   fr_setup_ndc_up(setup) > 0 ? "top" : "bottom", params.scale[Y]);
         } else {
             fr_say(&advice->message, "The picture may be upside down, since a flipped Y reverses the winding too.");
         }
         fr_say(&advice->fix, "Negate the y that the projection gives: %s.",
-               lens.known && lens.center[Y] == 0 ? "projection[1][1] *= -1" : "clip.y = -clip.y in the shader");
+               params.known && params.center[Y] == 0 ? "projection[1][1] *= -1" : "clip.y = -clip.y in the shader");
         if (fr_api_of(setup) == FR_API_VULKAN) {
             fr_say(&advice->fix, " Or %s the viewport, but not both.",
                    setup->viewport.height < 0 ? "stop flipping" : "flip");

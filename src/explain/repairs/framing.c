@@ -48,7 +48,7 @@ static void bring_into_view(const fr_attempt *attempt, const fr_sight *sight, bo
 static bool turn_to_geometry(const fr_attempt *attempt, const fr_sight *sight) {
     fr_setup *setup = attempt->setup;
     fr_dmat4 pose;
-    if (!sight->perspective || !fr_setup_lens(setup).known || !fr_setup_has_view(setup) ||
+    if (!sight->perspective || !fr_setup_projection(setup).known || !fr_setup_has_view(setup) ||
         !fr_dmat4_invert(setup->matrices[VIEW], &pose)) {
         return false;
     }
@@ -120,7 +120,7 @@ bool fr_repair_distance(const fr_attempt *attempt) {
             fr_say(message, " It lies from %s to %s ahead of the camera, which has %s.",
                    fr_phrase_of_distance(fabs(sight.nearest) < 1e-6 * sight.radius ? 0 : sight.nearest).chars,
                    fr_phrase_of_distance(fabs(sight.farthest) < 1e-6 * sight.radius ? 0 : sight.farthest).chars,
-                   fr_phrase_of_planes((fr_planes){sight.near, sight.far}).chars);
+                   fr_phrase_of_planes((fr_depth_planes){sight.near, sight.far}).chars);
         }
         say_places(attempt, &sight);
     }
@@ -175,7 +175,7 @@ bool fr_repair_scale(const fr_attempt *attempt) {
             fr_say(&advice->message, "which comes to %.2g of a pixel.", pixels);
         } else if (sight.perspective) {
             fr_say(&advice->message, "for a camera with %s.",
-                   fr_phrase_of_planes((fr_planes){sight.near, sight.far}).chars);
+                   fr_phrase_of_planes((fr_depth_planes){sight.near, sight.far}).chars);
         } else {
             fr_say(&advice->message, "and the view only %.4g.", 2 * room);
         }

@@ -177,19 +177,19 @@ bool fr_repair_view_axes(const fr_attempt *attempt) {
     return true;
 }
 
-static void advise_projection_hand(const fr_attempt *attempt, const fr_lens *lens) {
+static void advise_projection_hand(const fr_attempt *attempt, const fr_projection_params *params) {
     const fr_setup *setup = attempt->setup;
     fr_advice *advice = attempt->advice;
     const double forward = fr_forward_sign(setup->convention);
     if (attempt->variant == X) {
         fr_say(&advice->message, "The projection's x scale is %.4g, so the picture is mirrored left to right.",
-               lens->scale[X]);
+               params->scale[X]);
         fr_say(&advice->fix, "Negate the projection's [0][0], or exchange its left and right.");
         return;
     }
     fr_say(&advice->message, "The projection is for a camera that looks along %s, but this one looks along %s",
            name_of_forward(-forward), name_of_forward(forward));
-    if (lens->perspective) {
+    if (params->perspective) {
         fr_say(&advice->message, ": it sets w to %sz, which is negative for all that is ahead.",
                forward > 0 ? "-" : "+");
     } else {
@@ -202,17 +202,17 @@ static void advise_projection_hand(const fr_attempt *attempt, const fr_lens *len
 bool fr_repair_projection_hand(const fr_attempt *attempt) {
     fr_setup *setup = attempt->setup;
     fr_dmat4 *projection = &setup->matrices[PROJECTION];
-    const fr_lens lens = fr_setup_lens(setup);
-    const bool backwards = lens.perspective && lens.forward != fr_forward_sign(setup->convention);
+    const fr_projection_params params = fr_setup_projection(setup);
+    const bool backwards = params.perspective && params.forward != fr_forward_sign(setup->convention);
     const bool fits[] = {
-        [X] = lens.scale[X] < 0, [Z] = backwards || (lens.known && !lens.perspective), [W] = backwards};
+        [X] = params.scale[X] < 0, [Z] = backwards || (params.known && !params.perspective), [W] = backwards};
     if (!fits[attempt->variant]) {
         return false;
     }
     const uint32_t signs = FR_LOOKS_BACKWARDS | FR_X_NEGATED | FR_DEPTH_BACKWARDS | FR_WRONG_PLANES;
     *attempt->is_guess = !(fr_symptoms_in_numbers(attempt->subject, setup) & signs);
     if (attempt->advice) {
-        advise_projection_hand(attempt, &lens);
+        advise_projection_hand(attempt, &params);
     }
     if (attempt->variant != Z) {
         fr_dmat4_scale_row(projection, attempt->variant, -1);

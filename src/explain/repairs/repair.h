@@ -66,7 +66,8 @@ fr_repairer fr_repair_depth_range;
 fr_repairer fr_repair_depth_test;
 
 // The intent's planes, or else those `given` if they hold the geometry, or else round ones that do.
-fr_planes fr_planes_around(const fr_subject *subject, const fr_setup *setup, const fr_lens *lens, fr_planes given);
+fr_depth_planes fr_planes_around(const fr_subject *subject, const fr_setup *setup, const fr_projection_params *params,
+                                 fr_depth_planes given);
 
 // ---- The rest of the state: state.c
 

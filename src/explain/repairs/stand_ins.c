@@ -35,10 +35,11 @@ static void stand_in_for_projection(const fr_subject *subject, fr_setup *setup) 
     ENTRY(*p, Z, Z) = ENTRY(given, Z, Z);
     ENTRY(*p, Z, W) = ENTRY(given, Z, W);
     if (!fr_dmat4_fits_float(p) || (ENTRY(*p, Z, Z) == 0 && ENTRY(*p, Z, W) == 0)) {
-        const fr_lens lens = {
+        const fr_projection_params params = {
             .known = true, .perspective = perspective, .w_scale = 1, .forward = fr_forward_sign(setup->convention)};
-        const fr_planes none = {INFINITY, -INFINITY, fr_setup_test_sense(setup) < 0};
-        fr_lens_set_planes(&lens, fr_ndc_least_z(setup->convention), fr_planes_around(subject, setup, &lens, none), p);
+        const fr_depth_planes none = {INFINITY, -INFINITY, fr_setup_test_sense(setup) < 0};
+        fr_projection_set_planes(&params, fr_ndc_least_z(setup->convention),
+                                 fr_planes_around(subject, setup, &params, none), p);
     }
 }
 
@@ -46,16 +47,16 @@ static void stand_in_for_projection(const fr_subject *subject, fr_setup *setup) 
 static fr_dmat4 staging(const fr_subject *subject, const fr_setup *setup, const fr_dmat4 *placed, bool from_behind) {
     const fr_dvec3 min = fr_dmat4_transform_point(*placed, subject->bounds.min);
     const fr_dvec3 max = fr_dmat4_transform_point(*placed, subject->bounds.max);
-    fr_lens lens = fr_setup_lens(setup);
-    fr_planes planes = fr_setup_planes(setup);
-    if (!lens.known) {
-        lens = (fr_lens){.forward = 1, .scale = {1, 1}};
-        planes = (fr_planes){0, 1, false};
+    fr_projection_params params = fr_setup_projection(setup);
+    fr_depth_planes planes = fr_setup_planes(setup);
+    if (!params.known) {
+        params = (fr_projection_params){.forward = 1, .scale = {1, 1}};
+        planes = (fr_depth_planes){0, 1, false};
     }
     const double distance =
-        lens.perspective ? fmin(20 * planes.near, (planes.near + planes.far) / 2) : (planes.near + planes.far) / 2;
-    const double w = lens.perspective ? distance : 1;
-    const double room = fmin(w / fabs(lens.scale[Y]), distance - planes.near);
+        params.perspective ? fmin(20 * planes.near, (planes.near + planes.far) / 2) : (planes.near + planes.far) / 2;
+    const double w = params.perspective ? distance : 1;
+    const double room = fmin(w / fabs(params.scale[Y]), distance - planes.near);
     const double scale = room / usable_or(fr_dvec3_distance(max, min), 1);
 
     // Aslant, so that no face along the axes is seen edge on.
@@ -63,8 +64,8 @@ static fr_dmat4 staging(const fr_subject *subject, const fr_setup *setup, const 
     const fr_dvec3 middle = fr_dvec3_midpoint(min, max);
     fr_dmat4 stage = fr_basis_world_to_local(fr_basis_from_back_and_right(back, (fr_dvec3){1, 0, 0}), middle);
     const double sides[3] = {1, fr_upward_sign(setup->convention), -fr_forward_sign(setup->convention)};
-    const double place[3] = {-lens.center[X] * w / lens.scale[X], -lens.center[Y] * w / lens.scale[Y],
-                             lens.forward * distance};
+    const double place[3] = {-params.center[X] * w / params.scale[X], -params.center[Y] * w / params.scale[Y],
+                             params.forward * distance};
     for (int axis = 0; axis < 3; axis++) {
         const bool left_handed_x = axis == X && setup->convention.world == FR_LEFT_HANDED;
         fr_dmat4_scale_row(&stage, axis, scale * (left_handed_x ? -1 : sides[axis]));

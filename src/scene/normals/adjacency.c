@@ -41,7 +41,7 @@ static void list_vertices(fr_fans fans, const uint32_t *indices, size_t triangle
 
 // Each wedge goes to the front of its fan, so they are taken last first. Those of other groups go to a fan past the
 // end.
-static void link_wedges(fr_fans fans, fr_surface surface, size_t triangle_count) {
+static void link_wedges(fr_fans fans, fr_welded_triangles surface, size_t triangle_count) {
     uint32_t *fan_of = fans.next;
     for (size_t wedge = 0; wedge < 3 * fans.row_size; wedge++) {
         fan_of[wedge] = FR_MIN(fr_point_of(&surface, fans.vertices[wedge]) - fans.first_point, fans.point_count);
@@ -57,8 +57,8 @@ static void link_wedges(fr_fans fans, fr_surface surface, size_t triangle_count)
     fans.first[fans.point_count] = fans.next[FR_NO_WEDGE] = FR_NO_WEDGE;
 }
 
-bool fr_find_fans(const fr_context *context, const fr_surface *surface, const fr_triangle_groups *groups, size_t group,
-                  fr_fans *fans) {
+bool fr_find_fans(const fr_context *context, const fr_welded_triangles *surface, const fr_triangle_groups *groups,
+                  size_t group, fr_fans *fans) {
     const size_t triangle_count = groups->starts[group + 1] - groups->starts[group];
     fans->first_point = (uint32_t)(group * FR_GROUP_POINTS);
     fans->point_count = FR_MIN(surface->point_count - fans->first_point, FR_GROUP_POINTS);

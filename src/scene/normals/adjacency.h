@@ -40,8 +40,8 @@ typedef struct fr_fans {
 } fr_fans;
 
 // `fans` is zeroed or holds another group, whose room is used again. False when there is no memory.
-bool fr_find_fans(const fr_context *context, const fr_surface *surface, const fr_triangle_groups *groups, size_t group,
-                  fr_fans *fans);
+bool fr_find_fans(const fr_context *context, const fr_welded_triangles *surface, const fr_triangle_groups *groups,
+                  size_t group, fr_fans *fans);
 
 static inline uint32_t fr_row_of_wedge(const fr_fans *fans, uint32_t wedge) {
     return (uint32_t)(wedge >= fans->row_size) + (wedge >= 2 * fans->row_size);

@@ -11,7 +11,7 @@
 _Static_assert((FR_GROUP_POINTS & (FR_GROUP_POINTS - 1)) == 0, "the points of a group differ only in their low bits");
 
 typedef struct grouping {
-    fr_surface surface;
+    fr_welded_triangles surface;
     size_t row_size;     // a whole number of cache lines
     uint32_t *places;    // a row for each slice: how many triangles it has for each group, and then where the next goes
     uint32_t *triangles; // NULL while counting
@@ -92,7 +92,7 @@ static void counts_to_places(const grouping *job, size_t slice_count, fr_triangl
     groups->starts[groups->count] = place;
 }
 
-bool fr_group_triangles(const fr_context *context, const fr_surface *surface, fr_triangle_groups *groups) {
+bool fr_group_triangles(const fr_context *context, const fr_welded_triangles *surface, fr_triangle_groups *groups) {
     *groups = (fr_triangle_groups){.count = fr_divide_up(surface->point_count, FR_GROUP_POINTS)};
     const size_t line = FR_ALIGNMENT / sizeof(uint32_t);
     grouping job = {.surface = *surface, .row_size = fr_divide_up(groups->count, line) * line};

@@ -11,15 +11,15 @@
 #define FR_SPARE_TRIANGLES 32 // zeros after the last group, so that a reader can look ahead
 
 // Triangles over points. A point is one place, where there may be several vertices.
-typedef struct fr_surface {
+typedef struct fr_welded_triangles {
     const fr_vec3 *positions;
     const uint32_t *indices;
     size_t triangle_count;
     const uint32_t *point_of; // each vertex; or NULL if each is its own point
     uint32_t point_count;
-} fr_surface;
+} fr_welded_triangles;
 
-static inline uint32_t fr_point_of(const fr_surface *surface, uint32_t vertex) {
+static inline uint32_t fr_point_of(const fr_welded_triangles *surface, uint32_t vertex) {
     return surface->point_of ? surface->point_of[vertex] : vertex;
 }
 
@@ -31,7 +31,7 @@ typedef struct fr_triangle_groups {
 } fr_triangle_groups;
 
 // False when there is no memory. Release the groups either way.
-bool fr_group_triangles(const fr_context *context, const fr_surface *surface, fr_triangle_groups *groups);
+bool fr_group_triangles(const fr_context *context, const fr_welded_triangles *surface, fr_triangle_groups *groups);
 void fr_triangle_groups_release(const fr_context *context, fr_triangle_groups *groups);
 
 #endif
