@@ -6,22 +6,22 @@
 #include "cpu/shaders.h"
 #include "frame/maps.h"
 
-// A mesh's arrays, as some material asks for them.
+// A mesh as a geometry, with the attributes and the triangle order that one kind of material needs.
 typedef struct fr_cpu_geometry {
     fr_geometry *geometry;
-    const fr_mesh *source; // a mesh that asks for them so, while it is wanted and not made
+    const fr_mesh *source; // the mesh to make it from, while that is still to be done
     fr_mesh_layout layout;
     bool is_ordered;
     bool is_culled; // by this frame or an earlier one, so that the geometry is worth preparing for it
     struct fr_cpu_geometry *next;
 } fr_cpu_geometry;
 
-// Each of these starts with the serial of what it stands for.
+// Each of these starts with the serial of the scene's mesh, image or material that it was made from.
 
 typedef struct fr_cpu_mesh {
     uint64_t serial;
     uint32_t revision;
-    fr_cpu_geometry *owned; // of its arrays, for it and for those that borrow them
+    fr_cpu_geometry *owned; // a list made from its arrays, which meshes that borrow those share
     fr_cpu_geometry *drawn; // one of those or of its lender's; or NULL
 } fr_cpu_mesh;
 
@@ -35,7 +35,8 @@ typedef struct fr_cpu_material {
     fr_bound_maps *maps;
 } fr_cpu_material;
 
-// Brings one of the assets' lists into step with the scene's, whose serials rise. It has room for as many.
+// Makes one of the assets' lists match the scene's: entries whose serial has gone are forgotten, and new ones are
+// zeroed. Serials rise along both lists, and the assets' must have room for all of the scene's.
 #define FR_FOLLOW_LIST(assets, scene, list, forget)                                                                    \
     do {                                                                                                               \
         size_t kept = 0;                                                                                               \
@@ -72,6 +73,6 @@ void fr_cpu_forget_meshes(fr_cpu_assets *assets);
 // The textures of its materials and its environment.
 bool fr_cpu_make_maps(fr_cpu_assets *assets, const fr_frame *frame);
 bool fr_cpu_has_maps(const fr_cpu_assets *assets, const fr_frame *frame);
-void fr_cpu_forget_maps(fr_cpu_assets *assets); // but the environment's
+void fr_cpu_forget_maps(fr_cpu_assets *assets); // keeps the environment's
 
 #endif

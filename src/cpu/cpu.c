@@ -80,7 +80,7 @@ static bool prepare_assets(fr_cpu_assets *assets, const fr_frame *frame) {
     return made;
 }
 
-// Its shadow maps are drawn too, for the workers to share. Their passes come first.
+// Also draws the frame's shadow maps, for the workers to share. Their passes are the first in the list.
 static bool prepare(fr_backend *backend, const fr_frame *frame) {
     cpu_backend *cpu = (cpu_backend *)backend;
     uint32_t count = 0;

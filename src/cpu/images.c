@@ -8,7 +8,7 @@
 
 #define TEXELS_A_JOB 8192
 
-// A view that takes no help does them all itself.
+// Runs a job over the pass's rows: in parallel, unless the view is confined to one worker.
 static void for_rows(const fr_cpu_view *view, const fr_frame_pass *pass, fr_block_job *job, void *user) {
     const size_t rows = view->takes_help ? fr_divide_up(TEXELS_A_JOB, pass->width) : pass->height;
     fr_for_blocks_of(view->assets->context, rows, pass->height, job, user);
@@ -23,7 +23,7 @@ static void fill(float *first, ptrdiff_t count, float value) {
 }
 
 static void fill_margins(const fr_planes *image, uint32_t plane, float value) {
-    float *first = image->first + plane * image->apart;
+    float *first = image->first + plane * image->plane_stride;
     fill(first - image->pitch - FR_PLANE_MARGIN, image->pitch + FR_PLANE_MARGIN, value);
     for (int32_t y = 0; y < image->height; y++) {
         fill(first + y * image->pitch + image->width, image->pitch - image->width, value);
@@ -41,14 +41,14 @@ const fr_planes *fr_cpu_fit_image(fr_cpu_view *view, const fr_frame_pass *pass) 
     }
     // An odd count of cache lines keeps a column's texels from sharing a set.
     const ptrdiff_t pitch = (ptrdiff_t)((fr_divide_up(pass->width, FR_PLANE_MARGIN) + 2) | 1) * FR_PLANE_MARGIN;
-    const ptrdiff_t apart = pitch * (pass->height + 2);
+    const ptrdiff_t plane_stride = pitch * (pass->height + 2);
     fr_free(view->assets->context, memory->floats);
-    *memory = (fr_cpu_image_memory){fr_alloc_to_fill(view->assets->context, apart, pass->planes * sizeof(float)),
+    *memory = (fr_cpu_image_memory){fr_alloc_to_fill(view->assets->context, plane_stride, pass->planes * sizeof(float)),
                                     pass->planes, miss};
     if (!memory->floats) {
         return NULL;
     }
-    *image = (fr_planes){memory->floats + pitch + FR_PLANE_MARGIN, pitch, apart, (int32_t)pass->width,
+    *image = (fr_planes){memory->floats + pitch + FR_PLANE_MARGIN, pitch, plane_stride, (int32_t)pass->width,
                          (int32_t)pass->height};
     for (uint32_t plane = 0; plane < pass->planes; plane++) {
         fill_margins(image, plane, plane == FR_PLANE_DEPTH ? miss : 0);
@@ -128,7 +128,7 @@ static void average_rows(void *user, fr_block rows) {
     }
 }
 
-// A shot gives no more than bytes could show, or a bright edge would be hard again.
+// For a picture of bytes each shot is clamped to 1 first. Otherwise a very bright edge would still be aliased.
 void fr_cpu_average(const fr_cpu_view *view, const fr_frame_pass *pass) {
     const bool has_bytes = fr_format_has_bytes(view->stage.frame->outputs[FR_TARGET_COLOR]->format);
     averaging job = {fr_texture_target(view->shot, 0), fr_texture_target(view->mean, 0), pass->weight,

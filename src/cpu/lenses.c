@@ -16,7 +16,8 @@ static bool are_alike(const fr_lens_desc *a, const fr_lens_desc *b) {
     return alike;
 }
 
-// Takes the place of the one of its size, or else of the one that was used longest ago.
+// Gives the stage a table of this size. A new table replaces the kept one of that size, or else the least recently
+// used.
 static fr_status fit(fr_cpu_view *view, uint32_t width, uint32_t height, fr_error *error) {
     const fr_frame *frame = view->stage.frame;
     fr_lens_desc desc = {frame->lens.model, width, height, frame->lens.intrinsics};
@@ -62,6 +63,6 @@ fr_status fr_cpu_fit_lens(fr_cpu_view *view, const fr_frame_pass *pass, fr_error
     if (!frame->lens.model || !has_rays(pass)) {
         return FR_OK;
     }
-    FR_TRY(fit(view, frame->width, frame->height, error)); // so that a refusal is of the picture's own pixels
+    FR_TRY(fit(view, frame->width, frame->height, error)); // first, so that an error names the picture's pixels
     return fit(view, pass->output == FR_TARGET_POINTS ? frame->occlusion_size.width : pass->width, pass->height, error);
 }

@@ -64,7 +64,8 @@ static void forget_mesh(const fr_cpu_assets *assets, fr_cpu_mesh *mesh) {
     mesh->drawn = NULL;
 }
 
-// A borrower's revision is its lender's, so none is left with a geometry that has gone.
+// A mesh that borrows arrays has their owner's revision, so when the owner's geometries are destroyed it drops them
+// too.
 static void follow_scene(fr_cpu_assets *assets, const fr_scene *scene) {
     FR_FOLLOW_LIST(assets, scene, meshes, forget_mesh);
     for (size_t i = 0; i < scene->meshes.count; i++) {

@@ -16,7 +16,7 @@ static fr_status rasterize(fr_cpu_view *view, const fr_frame_pass *planned, fr_p
     pass.samples = planned->samples;
     pass.draws = view->draws.items;
     pass.draw_count = (uint32_t)view->draws.count;
-    // Not the far plane's, which a back face pushed away at a grazing angle might not pass.
+    // Depth is cleared to infinity. A back face's bias at a grazing angle could take it past the far plane's depth.
     pass.has_clear_depth = true;
     pass.clear_depth = pass.convention.reversed_depth ? -INFINITY : INFINITY;
     return listed ? fr_rasterize(view->rasterizer, &pass, error) : FR_OUT_OF_MEMORY(error);
@@ -80,7 +80,7 @@ static fr_status draw_surfaces(fr_cpu_view *view, const fr_frame_pass *planned, 
     }
     fr_image planes[FR_SURFACE_PLANES];
     for (uint32_t i = 0; i < planned->planes; i++) {
-        planes[i] = (fr_image){image->first + i * image->apart, planned->width, planned->height, FR_FORMAT_R32F,
+        planes[i] = (fr_image){image->first + i * image->plane_stride, planned->width, planned->height, FR_FORMAT_R32F,
                                image->pitch * sizeof(float)};
         pass.targets[i].image = planned->planes > 1 ? &planes[i] : NULL;
     }
@@ -221,7 +221,7 @@ static void add_stats(const fr_cpu_view *view, const fr_frame_pass *planned, fr_
     const fr_frame *frame = view->stage.frame;
     sum->geometry_seconds += done.geometry_seconds;
     sum->tile_seconds += done.tile_seconds;
-    if (fr_pass_tells_of_hits(planned)) {
+    if (fr_pass_decides_hit(planned)) {
         const bool has_scenery =
             planned->kind == FR_PASS_COLOR && (frame->has_sky || frame->photo || frame->has_grid || frame->ground_size);
         sum->triangles_drawn = FR_MAX(sum->triangles_drawn, done.triangles);

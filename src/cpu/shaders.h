@@ -69,7 +69,7 @@ typedef struct fr_cpu_shaders {
     // Their uniforms are an fr_surface.
     fr_vertex_function *surface_vertex;
     fr_pixel_function *simple_pixel, *pbr_pixel, *measure_pixel;
-    // Theirs are the fr_stage. The scenery is drawn on squares, whose x and y are their two varyings.
+    // Their uniforms are the fr_stage. The scenery is drawn on squares, whose x and y are their two varyings.
     fr_vertex_function *square_vertex;
     fr_pixel_function *sky_pixel, *grid_pixel, *ground_pixel, *edges_pixel, *mean_pixel, *photo_pixel, *overlay_pixel;
     // Runs the stage's filter over some rows.
@@ -78,7 +78,7 @@ typedef struct fr_cpu_shaders {
 
 FR_DECLARE_PER_ISA(fr_cpu_shaders, fr_cpu_shaders);
 
-// Only what its material can use. Lists the attributes in `geometry`, if that is given.
+// Lays out the attributes that the mesh's material can use, and lists them in `geometry` unless that is NULL.
 fr_mesh_layout fr_lay_out_mesh(const fr_mesh *mesh, fr_geometry_desc *geometry);
 
 // Fills in a batch's uniforms for the stage's pass, but for their `maps`, and returns its shader.

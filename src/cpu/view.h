@@ -31,7 +31,7 @@ typedef struct fr_cpu_lens {
 typedef struct fr_cpu_view {
     const fr_cpu_assets *assets;
     fr_rasterizer *rasterizer;
-    bool takes_help;                               // or that is a serial one
+    bool takes_help;                               // from other threads; otherwise the rasterizer is serial
     fr_cpu_shadow_map shadow_maps[FR_MAX_SHADOWS]; // kept from one frame to the next
     const fr_cpu_shadow_map *shared_maps;          // as many more, which it only reads; or NULL
     fr_texture *backdrop;                          // once a frame has needed one
@@ -64,7 +64,7 @@ fr_status fr_cpu_fit_lens(fr_cpu_view *view, const fr_frame_pass *pass, fr_error
 
 // The image that a pass writes, with its margins filled; or NULL when there is no memory. One of that size is kept.
 const fr_planes *fr_cpu_fit_image(fr_cpu_view *view, const fr_frame_pass *pass);
-// In an image that was a depth target, which holds nothing past the far plane.
+// In an image that was drawn as a depth target, replaces the far plane's depth by the filters' `miss`.
 void fr_cpu_mark_misses(const fr_cpu_view *view, const fr_frame_pass *pass);
 // False when there is no memory.
 bool fr_cpu_filter(fr_cpu_view *view, const fr_frame_pass *pass);

@@ -63,7 +63,7 @@ bool fr_sight_of(const fr_subject *subject, const fr_setup *setup, fr_sight *sig
     return isnormal(sight->radius);
 }
 
-// The corners are about the ray's start.
+// The corners are measured from the ray's origin.
 static bool ray_meets(fr_dvec3 direction, const fr_dvec3 corners[3]) {
     const double volume = fr_dvec3_dot(fr_dvec3_cross(corners[0], corners[1]), corners[2]);
     bool meets = true;
@@ -74,7 +74,7 @@ static bool ray_meets(fr_dvec3 direction, const fr_dvec3 corners[3]) {
 }
 
 bool fr_eye_is_inside(const fr_subject *subject, const fr_setup *setup, const fr_sight *sight) {
-    // Aslant, to miss the edges of boxes.
+    // Off the axes, to miss the edges of boxes.
     static const fr_dvec3 directions[] = {{1, 0.13, 0.29},   {-1, 0.23, -0.11}, {0.17, 1, -0.31},
                                           {-0.07, -1, 0.19}, {0.37, -0.21, 1},  {-0.27, 0.09, -1}};
     if (!sight->perspective || fr_dvec3_distance(sight->origin, sight->center) > sight->radius) {

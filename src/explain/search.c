@@ -6,8 +6,8 @@
 
 #define MAX_STEPS 6 // repairs that are chosen greedily; after each, all single and paired ones are tried
 #define MAX_CURES 32
-#define PLAIN 2.5 // the rarity of a plain cause: above that of any mistake that the numbers show
-#define GUESS 3   // added to a mistake's, if they do not
+#define PLAIN 2.5 // the rarity of geometry that is merely out of view: above any mistake that the numbers show
+#define GUESS 3   // added to a mistake's rarity, if the numbers do not show it
 
 // They are applied in this order, so each can rely on what the earlier ones have put right. `rarity` ranks the repairs
 // that work, lowest first. One that takes its numbers from the intent or the geometry hides any mistake of its kind, so
@@ -250,7 +250,7 @@ static void add_finding(search *s, plan chosen, int repair, uint64_t pixels) {
                                           .repaired = &findings->repaired[place].desc};
 }
 
-// Those without which nothing is drawn come first.
+// Adds a finding for each of the plan's repairs. Those without which nothing is drawn come first.
 static void list(search *s, plan chosen, uint64_t pixels) {
     fr_findings *findings = s->findings;
     const uint32_t first = findings->count;

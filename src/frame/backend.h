@@ -24,7 +24,7 @@ typedef struct fr_backend {
 
     // Makes the meshes, textures and shadow maps that the frame needs. False if it cannot.
     bool (*prepare)(struct fr_backend *backend, const fr_frame *frame);
-    // Whether it has the first two.
+    // Whether it has the frame's meshes and textures.
     bool (*is_prepared)(const struct fr_backend *backend, const fr_frame *frame);
     // Draws a prepared frame in one worker's scratch, changing nothing that other workers read. It fails
     // rather than draw a large shadow map.

@@ -118,7 +118,7 @@ static bool list_batches(fr_frame *frame, const fr_render_desc *desc) {
 }
 
 // Gives each batch its run of items, and each item its object and its id.
-static void deal_items(fr_frame *frame, fr_ids_by ids_by) {
+static void assign_items(fr_frame *frame, fr_ids_by ids_by) {
     fr_frame_batch *batches = frame->unsorted_batches.items;
     uint32_t count = 0;
     for (size_t i = 0; i < frame->unsorted_batches.count; i++) {
@@ -248,12 +248,12 @@ bool fr_frame_plan_batches(fr_frame *frame, const fr_scene_summary *scene, const
     if (!list_batches(frame, desc) || !FR_RESERVE(context, frame->items, frame->batch_of_item.count)) {
         return false;
     }
-    deal_items(frame, desc->ids_by);
+    assign_items(frame, desc->ids_by);
     if (!number_primitives(frame, desc) || !sort_by_layer(frame)) {
         return false;
     }
-    // Floats are precise about the pivot, so it is the scene's nearest place to the eye. There is one for all objects,
-    // because those that share an edge must round it alike.
+    // Floats are most precise near the pivot, so that is the point of the scene's bounds nearest to the eye. There is
+    // one for all objects, because those that share an edge must round it alike.
     placing p = {frame, fr_scene_nearest(scene, frame->view.eye)};
     fr_for_blocks_of(context, OBJECTS_PER_JOB, frame->items.count, place_items, &p);
     return true;

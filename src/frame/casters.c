@@ -75,7 +75,7 @@ void fr_frame_key_shadows(fr_frame *frame) {
     }
 }
 
-// Its maps are fitted to the scene's bounds, which also hold what casts no shadow.
+// The ground's maps are fitted to the scene's bounds, which also hold what casts no shadow, so those are hashed too.
 uint64_t fr_frame_key_ground(const fr_frame *frame, const fr_scene_summary *scene, const fr_surroundings *sky) {
     const uint64_t state[] = {sky->environment ? sky->environment->serial : 0, sky->panel_count, frame->ground_size,
                               frame->rounds.of_ground};

@@ -3,7 +3,7 @@
 
 #define OVERLAP 1.2 // a random sample has a few gaps far wider than the rest
 
-// Of the longest axis of any instance. They share one size of point, which must close them all.
+// The greatest scale along any axis of any instance. All instances share one point size, which must close each's gaps.
 static double scale_of(const fr_frame *frame, const fr_frame_batch *batch) {
     double scale = 0;
     for (size_t i = batch->first_item; i < batch->first_item + batch->item_count; i++) {

@@ -34,7 +34,7 @@ static unsigned locate(const fr_frame *frame, fr_dvec3 p) {
     const double distance = -p.z;
     const double spread = view->orthographic ? 1 : distance;
     const double above_middle = p.y - view->middle_y * spread;
-    const double x = (p.x - view->middle_x * spread - above_middle * view->lean / view->half_height) / view->half_width;
+    const double x = (p.x - view->middle_x * spread - above_middle * view->skew / view->half_height) / view->half_width;
     const double y = above_middle / view->half_height;
     return (distance <= 0) * BEHIND | (distance < view->near_distance) * TOO_NEAR |
            (distance > view->far_distance) * TOO_FAR | (x < -spread) * LEFT | (x > spread) * RIGHT |

@@ -31,7 +31,7 @@
 // Horizons: openness, and the surface's slopes along x and y.
 #define FR_HORIZON_PLANES 3
 
-// Points: x, y and z. Those of the whole sphere go on round it, past each side of the picture.
+// Points: x, y and z. An equirectangular picture's wrap round, and continue past each side.
 #define FR_POINT_PLANES 3
 
 // Sums: five of all that faces a point, and then five of what is blocked. The ground has the first of each alone.

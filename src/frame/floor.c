@@ -52,7 +52,7 @@ static bool shines_down_on(const fr_frame *frame, const fr_light_desc *light, sp
                : fr_dvec3_dot(fr_dvec3_sub(light->position, frame->view.eye), up) > floor.top;
 }
 
-// Whether none of `rest` can be seen under it.
+// Whether no part of `rest` can be seen below the floor.
 static bool is_underneath(const fr_frame_batch *batch, span floor, span rest) {
     const bool hides = batch->layer == FR_LAYER_OPAQUE && batch->mesh->primitive_count <= 12 && floor.top < 0;
     return rest.bottom >= floor.top - (hides ? THIN : FLAT) * width_of(floor);

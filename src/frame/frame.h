@@ -13,7 +13,7 @@ typedef struct fr_frame_view {
     bool orthographic;
     double half_width, half_height; // of the picture, at a distance of 1 unless it is orthographic
     double middle_x, middle_y;      // of the picture there, which is off the axis if the principal point is off centre
-    double lean;                    // how far a skew moves its top edge to the right of that
+    double skew;                    // how far a skew moves its top edge to the right of that
     double near_distance, far_distance;
     fr_convention convention;
     fr_mat4 view_to_clip;
@@ -22,11 +22,11 @@ typedef struct fr_frame_view {
 // Where a place in the picture, from -1 to 1 rightwards and upwards, is in view space at some distance.
 static inline fr_dvec3 fr_view_unproject(const fr_frame_view *view, double x, double y, double distance) {
     const double spread = view->orthographic ? 1 : distance;
-    return (fr_dvec3){(view->middle_x + x * view->half_width + y * view->lean) * spread,
+    return (fr_dvec3){(view->middle_x + x * view->half_width + y * view->skew) * spread,
                       (view->middle_y + y * view->half_height) * spread, -distance};
 }
 
-// With one that is not a pinhole, `view_to_clip` is a perspective of 90 degrees, the view's sizes are those at the
+// With a lens that is not a pinhole, `view_to_clip` is a perspective of 90 degrees, the view's sizes are those at the
 // picture's centre, and window depth is the near distance over that along the ray.
 typedef struct fr_frame_lens {
     fr_lens_model model;
@@ -42,7 +42,7 @@ typedef enum fr_frame_layer {
     FR_LAYER_BLENDED,
 } fr_frame_layer;
 
-// The most that it does to what is behind it.
+// The most that a material does to what is behind it.
 typedef enum fr_glass_kind {
     FR_NOT_GLASS,
     FR_GLASS_TINTS,
@@ -61,7 +61,7 @@ typedef struct fr_frame_batch {
     bool glows;    // it is unlit only for want of normals, so its emission is added to its colour
     bool mirrored; // so its front faces wind the other way
     bool culls_back;
-    bool may_hide_glass; // that bends or blurs, which must not show it
+    bool may_hide_glass; // it may be in front of glass that bends or blurs, so the backdrop peels it
     bool faces_eye;      // lines and points have no back, so their normals are turned towards the eye
     float point_scale;   // the side in pixels at which its points close their surface, at a w of 1; or 0
     bool has_relief;     // those have no normals, and are shaded by their depths
@@ -119,7 +119,7 @@ typedef struct fr_frame {
     fr_frame_rays rays, sky_rays; // they differ for an orthographic camera, whose sky would be one colour
     bool wireframe;
     float point_size;
-    float lift; // the constant depth bias of lines and points
+    float line_bias; // the constant depth bias of lines and points
     uint64_t triangle_count;
 
     fr_material_desc plain_material, vertex_color_material; // of meshes that have none
@@ -137,7 +137,7 @@ typedef struct fr_frame {
     fr_frame_grid grid;
     fr_frame_backdrop backdrop;
 
-    bool is_occluded;                                      // its colour
+    bool is_occluded;                                      // ambient occlusion darkens its colour
     fr_frame_size occlusion_size, relief_size, edges_size; // each 0 where there is none
     fr_frame_filters filters;
     float horizon_reach, horizon_thickness; // that its azimuths were made for
@@ -175,7 +175,7 @@ bool fr_frame_has_lighting_warning(const fr_frame *frame);
 
 // Whether it has items, and all are blended with no alpha. They cover samples, and show nothing.
 bool fr_frame_is_transparent(const fr_frame *frame);
-// The likely cause of its showing nothing.
+// The likely reason that the frame showed nothing.
 const char *fr_frame_why_empty(const fr_frame *frame);
 
 #endif

@@ -56,8 +56,8 @@ static fr_bounds extent_of(const fr_frame *frame, const fr_frame_batch *batch, d
     return all;
 }
 
-// All that its pixels may look up. A ray goes no farther than the thickness, and the blur's taps no more than ten times
-// its deviation.
+// All of the backdrop that a batch of glass may read. A ray goes no farther than the thickness, and the blur's taps no
+// more than ten times its deviation.
 static fr_bounds reach_of(const fr_frame *frame, const fr_frame_batch *batch) {
     const fr_material_desc *material = batch->material;
     const double roughness = material->specular_glossiness ? 1 : material->roughness;

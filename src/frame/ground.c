@@ -9,7 +9,7 @@
 #define CELLS_BETWEEN_BOLD 10
 
 // The greatest power of ten that is at most `limit`.
-static double round_length(double limit) {
+static double power_of_ten_below(double limit) {
     double length = 1;
     while (length > limit) {
         length /= 10;
@@ -26,7 +26,7 @@ static void set_column(fr_dmat4 *matrix, int column, fr_dvec3 v) {
     matrix->m[4 * column + 2] = v.z;
 }
 
-// No shadow shows from below.
+// Places a square on the ground. Seen from below it has no shadow.
 static fr_frame_grid lay_square(const fr_frame *frame, const fr_frame_view *view, fr_ground place, float shadow_alpha) {
     const fr_dvec3 normal = fr_basis_to_local(view->axes, place.axes.up);
     const fr_dvec3 center = fr_view_point(view, place.centre);
@@ -42,7 +42,7 @@ static fr_frame_grid lay_square(const fr_frame *frame, const fr_frame_view *view
         .square_to_view = fr_mat4_from(square_to_view),
         .normal = fr_vec3_from(normal),
         .shadow_alpha = from_above ? shadow_alpha : 0,
-        .is_for_page = color && fr_format_has_bytes(color->format) && frame->background.w < 1 && !frame->has_sky,
+        .is_blended_in_srgb = color && fr_format_has_bytes(color->format) && frame->background.w < 1 && !frame->has_sky,
     };
 }
 
@@ -54,7 +54,7 @@ void fr_frame_plan_grid(fr_frame *frame, const fr_scene_summary *scene, const fr
         middle.y = fmin(middle.y, fr_dvec3_dot(fr_scene_corner(scene, i), ground.up) - GRID_SINK * diagonal);
     }
     const double reach = GRID_REACH * diagonal;
-    const double cell = round_length(diagonal / 4);
+    const double cell = power_of_ten_below(diagonal / 4);
     fr_frame_grid *grid = &frame->grid;
     *grid = lay_square(frame, &frame->view, (fr_ground){fr_basis_to_world(ground, middle), ground, reach, reach}, 0.6F);
     grid->cells = (float)(reach / cell);
@@ -64,15 +64,16 @@ void fr_frame_plan_grid(fr_frame *frame, const fr_scene_summary *scene, const fr
     grid->color = fr_linear_color(0x9a9a9a); // shows on white and on black
     grid->fine_alpha = 0.25F;
     grid->bold_alpha = 0.7F;
-    // Only black layers blend on a page as they do in light. Over white, these fainter black lines are the grey ones.
-    if (grid->is_for_page && frame->ground_size) {
+    // Only black layers blend alike in sRGB and in linear light. Over white, these fainter black lines look like the
+    // grey.
+    if (grid->is_blended_in_srgb && frame->ground_size) {
         grid->fine_alpha *= 1 - grid->color.x;
         grid->bold_alpha *= 1 - grid->color.x;
         grid->color = (fr_vec3){0};
     }
 }
 
-// Where it would be black, some light would have bounced.
+// The shadow is never quite black, since some light would bounce into it.
 void fr_frame_place_ground(fr_frame *frame, const fr_scene_summary *scene, const fr_frame_view *view) {
     fr_ground place = frame->ground_place;
     place.centre = fr_dvec3_add_scaled(place.centre, place.axes.up, -GROUND_SINK * fr_scene_diagonal(scene));

@@ -35,7 +35,7 @@ static void add_surfaces(fr_frame *frame, fr_frame_target image, fr_frame_size s
     }
 }
 
-// One that reads a single image names it twice.
+// A filter that reads one image is given it as both `first` and `second`.
 static fr_frame_pass *add_filter(fr_frame *frame, uint32_t filter, fr_frame_target first, fr_frame_target second,
                                  fr_frame_target output, fr_frame_size size, uint32_t planes) {
     fr_frame_pass *pass = add_image_pass(frame, FR_PASS_FILTER, output, size, planes);
@@ -82,7 +82,7 @@ void fr_add_images(fr_frame *frame, bool is_last) {
     }
 }
 
-// The ground's filter reads no image, and names its last result.
+// The ground's filter reads no image. Every filter needs inputs, so it is given FR_TARGET_GROUND.
 void fr_add_sampling(fr_frame *frame) {
     const fr_frame_rounds rounds = frame->rounds;
     const bool is_ground = rounds.number < rounds.of_ground;

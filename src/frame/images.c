@@ -13,7 +13,7 @@
 // These are shares of the scene's size in the picture, or of the picture's if that is less. So neither the model's
 // units nor a turntable changes them.
 #define HORIZON_REACH 0.5
-#define HORIZON_THICKNESS 0.06 // of all that is seen, which a depth does not tell
+#define HORIZON_THICKNESS 0.06 // assumed for every occluder, since its depth does not give one
 
 static fr_frame_size scaled(const fr_frame *frame, uint32_t times, uint32_t over) {
     return (fr_frame_size){(uint32_t)fr_divide_up((size_t)frame->width * times, over),
@@ -55,7 +55,8 @@ static void set_column(fr_vec2 *pair, uint32_t column, double value) {
     *(column ? &pair->y : &pair->x) = (float)value;
 }
 
-// Steps grow geometrically. Each azimuth has its own phase, so that no ring of them draws an echo of a silhouette.
+// Steps grow geometrically. Each azimuth has its own phase, or their steps would line up and repeat a silhouette as
+// rings.
 static void plan_azimuth(const fr_frame *frame, uint32_t number, uint32_t column, fr_azimuth *azimuth) {
     const double angle = 2 * FR_PI * (number + 0.5) / (4 * FR_AZIMUTHS);
     // Azimuths are spread evenly in view space, whatever the texels' shape.
@@ -87,7 +88,7 @@ static fr_texel_shape shape_of_texels(const fr_frame_view *view, fr_frame_size s
     const double width = view->half_width / size.width;
     const double height = view->half_height / size.height;
     const double mean = (width + height) / 2;
-    return (fr_texel_shape){width / mean, height / mean, -view->lean / size.height / mean};
+    return (fr_texel_shape){width / mean, height / mean, -view->skew / size.height / mean};
 }
 
 static void plan_horizons(fr_frame *frame, const fr_scene_summary *scene) {

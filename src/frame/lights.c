@@ -19,7 +19,7 @@ static fr_frame_light place_light(const fr_frame_view *view, const fr_light_desc
     };
 }
 
-// One that is settled, and in the world.
+// `light` has its defaults filled in, and is in world space.
 static bool add_light(fr_frame *frame, const fr_scene_summary *summary, const fr_render_desc *desc,
                       const fr_light_desc *light) {
     fr_frame_lighting *lighting = &frame->lighting;

@@ -9,15 +9,15 @@
 #define FR_NORMAL_MAPS (1U << FR_MAP_NORMAL | 1U << FR_MAP_CLEARCOAT_NORMAL)
 #define FR_ALL_MAPS ((1U << FR_MAP_KINDS) - 1)
 
-// Those among `wanted` that the mesh has, and has what it takes to apply.
+// The maps among `wanted` that the mesh's material has, and for which the mesh has the coordinates and tangents.
 uint32_t fr_usable_maps(const fr_mesh *mesh, uint32_t wanted);
 
-// Whether its material is, and it has the tangents for that.
+// Whether the mesh's material is anisotropic, and the mesh has the tangents for that.
 static inline bool fr_is_anisotropic(const fr_mesh *mesh) {
     return mesh->material && mesh->material->desc.anisotropy > 0 && mesh->tangents && mesh->primitive == FR_TRIANGLES;
 }
 
-// Whether physical shading with these maps does.
+// Whether physical shading with these maps reads the mesh's tangents.
 static inline bool fr_reads_tangents(const fr_mesh *mesh, uint32_t maps) {
     return maps & FR_NORMAL_MAPS || fr_is_anisotropic(mesh);
 }

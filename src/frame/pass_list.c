@@ -34,7 +34,7 @@ fr_frame_draw *fr_add_batch(fr_frame *frame, const fr_frame_batch *batch, float 
         .batch = batch,
         .maps = alpha_maps,
         .least_alpha = may_fail ? least_alpha : 0,
-        .constant_bias = batch->mesh->primitive == FR_TRIANGLES ? 0 : frame->lift,
+        .constant_bias = batch->mesh->primitive == FR_TRIANGLES ? 0 : frame->line_bias,
         .point_size = frame->point_size,
         .culls_back = batch->culls_back,
         .clockwise = batch->mirrored,

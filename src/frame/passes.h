@@ -22,7 +22,7 @@ typedef enum fr_frame_target {
 
     // Images: planes of floats. They last from one round to the next.
     FR_FIRST_IMAGE,
-    FR_TARGET_OCCLUDERS = FR_FIRST_IMAGE, // the surfaces that block light from all round, and lose it
+    FR_TARGET_OCCLUDERS = FR_FIRST_IMAGE, // the surfaces that cast and receive ambient occlusion
     FR_TARGET_POINTS,                     // theirs in view space, which the search for horizons needs through a lens
     FR_TARGET_HORIZONS,
     FR_TARGET_SKY_SUMS,
@@ -110,8 +110,8 @@ typedef struct fr_frame_pass {
     size_t draw_count;
 } fr_frame_pass;
 
-// Whether the picture shows the scene is up to these.
-static inline bool fr_pass_tells_of_hits(const fr_frame_pass *pass) {
+// Whether the pass counts towards `hit` in the frame's stats.
+static inline bool fr_pass_decides_hit(const fr_frame_pass *pass) {
     return pass->kind == FR_PASS_MEASURE || pass->kind == FR_PASS_COLOR || fr_has_target(pass->writes, FR_TARGET_SEEN);
 }
 

@@ -13,7 +13,7 @@
 
 // The depth bias that brings a line or a point two to four pixels' width nearer, so that one lying on a surface is not
 // half buried in it. A float's step is 2^-24 to 2^-23 of its value, and orthographic depths are near a half.
-static float lift_off_surfaces(const fr_frame *frame) {
+static float line_bias_of(const fr_frame *frame) {
     const fr_frame_view *view = &frame->view;
     const double pixel = 2 * view->half_height / frame->height;
     const double share = view->orthographic ? -2 * pixel / (view->far_distance - view->near_distance) : pixel;
@@ -34,7 +34,7 @@ static void settle_tone_map(fr_frame *frame, const fr_render_desc *desc) {
     frame->exposure = physical ? (float)fr_exp2(desc->exposure) : 1;
     frame->tone_map = physical ? desc->tone_map : FR_TONE_MAP_NONE;
     if (frame->tone_map == FR_TONE_MAP_DEFAULT) {
-        // Where it stays, the default is the studio's own curve.
+        // From here on FR_TONE_MAP_DEFAULT means the studio's own curve.
         const fr_tone_map curve = frame->lighting.in_studio ? FR_TONE_MAP_DEFAULT : FR_TONE_MAP_NEUTRAL;
         frame->tone_map = fr_format_has_bytes(desc->color->format) ? curve : FR_TONE_MAP_NONE;
     }
@@ -55,7 +55,7 @@ static fr_vec2 shift_of_shot(uint32_t from_last, uint32_t count) {
 static fr_status plan_shot(fr_frame *frame, const fr_scene_summary *summary, const fr_render_desc *desc, fr_vec2 shift,
                            fr_error *error) {
     FR_TRY(fr_frame_plan_view(frame, summary, desc, shift, error));
-    frame->lift = summary->triangles && !desc->wireframe ? lift_off_surfaces(frame) : 0;
+    frame->line_bias = summary->triangles && !desc->wireframe ? line_bias_of(frame) : 0;
     if (!fr_frame_plan_batches(frame, summary, desc) || !fr_frame_plan_lights(frame, summary, desc) ||
         !fr_frame_plan_overlay(frame, desc)) {
         return FR_OUT_OF_MEMORY(error);

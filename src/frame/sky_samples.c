@@ -24,7 +24,7 @@ static double top_of(uint32_t row) {
     return fr_cos(FR_PI * row / ROWS);
 }
 
-// Of the sphere, that one of a row's cells has.
+// The share of the sphere's area that one cell of this row has.
 static double share_of(uint32_t row) {
     return (top_of(row) - top_of(row + 1)) / (2 * COLUMNS);
 }
@@ -73,7 +73,7 @@ static void find_light(const fr_surroundings *sky, uint32_t rows, panorama *all)
     all->light = fmax(all->light * ROWS / rows, 1e-30);
 }
 
-// What lies low lights the ground little.
+// For the ground, directions near the horizon are weighted down by their cosine.
 static void find_importance(const fr_surroundings *sky, uint32_t rows, panorama *all) {
     for (uint32_t y = 0; y < rows; y++) {
         const double weight = share_of(y) * (sky->is_above_only ? top_of(y) : 1);

@@ -22,7 +22,7 @@ void fr_frame_schedule(fr_frame *frame, const fr_scene_summary *scene, const fr_
 void fr_frame_place_ground(fr_frame *frame, const fr_scene_summary *scene, const fr_frame_view *view);
 bool fr_frame_plan_passes(fr_frame *frame, const fr_render_desc *desc);
 
-// A round that is not a shot takes these in place of all those.
+// A round that samples light takes these two steps in place of all the above.
 bool fr_frame_plan_sampling(fr_frame *frame, const fr_scene_summary *scene, const fr_render_desc *desc);
 bool fr_frame_plan_sampling_passes(fr_frame *frame);
 
@@ -60,7 +60,7 @@ const fr_frame_shadow *fr_frame_add_shadow(fr_frame *frame, const fr_scene_summa
 // for the camera's.
 void fr_frame_add_sky_shadow(fr_frame *frame, const fr_scene_summary *scene, fr_dvec3 to_light, uint32_t size,
                              const fr_frame_view *ground);
-// Once they are all added.
+// Gives each shadow map its key, once all are added.
 void fr_frame_key_shadows(fr_frame *frame);
 uint64_t fr_frame_key_ground(const fr_frame *frame, const fr_scene_summary *scene, const fr_surroundings *sky);
 

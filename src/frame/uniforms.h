@@ -71,7 +71,7 @@ FR_STRUCT(fr_frame_grid) {
     float cells_between_bold;
     fr_vec2 middle; // in cells, from a crossing of bold lines
     float fine_alpha, bold_alpha, shadow_alpha;
-    uint32_t is_for_page; // which will blend it in sRGB, since the picture has bytes and no background
+    uint32_t is_blended_in_srgb; // by whatever shows the picture, which has bytes and no background
 };
 
 // What is behind the nearest glass, as a screen would show it.

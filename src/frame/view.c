@@ -44,7 +44,7 @@ static fr_mat4 plan_perspective(fr_frame *frame, const fr_camera *camera, const 
     view->half_height = frame->height / 2.0 / k.fy;
     view->middle_y = (k.cy - (frame->height - 1) / 2.0) / k.fy;
     view->middle_x = ((frame->width - 1) / 2.0 - k.cx + k.skew * view->middle_y) / k.fx;
-    view->lean = k.skew * view->half_height / k.fx;
+    view->skew = k.skew * view->half_height / k.fx;
     view->convention.reversed_depth = true;
     const double horizon = horizon_of(distances_to_bounds(frame, scene->bounds_min, scene->bounds_max));
     // However far an outlier lies, it must not push the near plane into the model.
@@ -86,7 +86,7 @@ fr_frame_rays fr_view_rays(const fr_frame_view *view, uint32_t width, uint32_t h
     const fr_dvec3 first = fr_view_unproject(view, 1.0 / width - 1, 1 - 1.0 / height, 1);
     return (fr_frame_rays){
         .first = {(float)first.x, (float)first.y},
-        .per_row = {(float)(-2 * view->lean / height), (float)(-2 * view->half_height / height)},
+        .per_row = {(float)(-2 * view->skew / height), (float)(-2 * view->half_height / height)},
         .per_column = (float)(2 * view->half_width / width),
     };
 }
@@ -96,7 +96,7 @@ static void shift_view(fr_frame *frame, fr_vec2 shift) {
     fr_frame_view *view = &frame->view;
     const double x = 2.0 * shift.x / frame->width;
     const double y = -2.0 * shift.y / frame->height;
-    view->middle_x += x * view->half_width + y * view->lean;
+    view->middle_x += x * view->half_width + y * view->skew;
     view->middle_y += y * view->half_height;
     const fr_dmat4 back = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, 0, 1}};
     view->view_to_clip = fr_mat4_from(fr_dmat4_then(fr_dmat4_from(view->view_to_clip), back));

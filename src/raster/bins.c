@@ -72,7 +72,7 @@ static inline bool goes_before(const fr_visit *a, const fr_visit *b) {
 #define MOST_DIGIT_BITS 11
 
 // A radix sort by two digits at the top of the ranks' range, which takes no branch that could be mispredicted. Returns
-// the most visits that have the same digits.
+// the size of the fullest bucket of the low digit, which bounds how far any visit is from its place.
 static size_t sort_roughly(fr_visits *visits, uint64_t least, uint64_t greatest) {
     const size_t count = visits->count;
     const int bits = FR_MIN((72 - __builtin_clzll(count)) / 2, MOST_DIGIT_BITS);

@@ -59,7 +59,8 @@ static plane plane_of(const fr_draw_plan *draw, int i) {
     return (plane){axis, sign * draw->scale[axis], FR_GUARD_BAND + sign * draw->offset[axis]};
 }
 
-// A safe vertex is shared with triangles that are not clipped, so it is never cut off, and keeps their projection.
+// A vertex that was projected without clipping is shared with triangles that are not clipped. So it is never cut off,
+// and keeps the position that they use.
 static double signed_distance(plane p, const corner *c) {
     const double distance = p.a * c->clip[p.axis] + p.b * c->clip[3];
     return distance < 0 && c->safe_corner != CUT ? 0 : distance;

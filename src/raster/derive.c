@@ -86,7 +86,7 @@ static double diamond_end(const float position[2], int major, double direction) 
     return past == 0 || (past > 0 && distance < FR_SUBPIXELS / 2.0) ? centers[major] - direction : position[major];
 }
 
-// Values run wild past the end of a line that is shorter than a pixel, or that comes steeply towards the eye.
+// Extrapolation is unstable past the end of a line that is shorter than a pixel, or that comes steeply towards the eye.
 static bool can_extrapolate(const fr_draw_plan *draw, const fr_screen_vertex ends[2], double t) {
     const double depth = (1 - t) * ends[0].depth + t * ends[1].depth;
     const double inverse_w = (1 - t) * ends[0].inverse_w + t * ends[1].inverse_w;

@@ -16,20 +16,15 @@ static fr_dmat4 matrix_or_identity(fr_mat4 given) {
     return fr_dmat4_identity;
 }
 
-static fr_dvec3 axis_of(const fr_dmat4 *matrix, size_t axis) {
-    const double *m = matrix->m + 4 * axis;
-    return (fr_dvec3){m[0], m[1], m[2]};
-}
-
 // The rows of the upper left's inverse, times whatever positive number makes the longest a unit vector. They serve
 // directions that are normalized later, and exist even for a matrix that flattens the model.
 static void scaled_inverse(const fr_dmat4 *matrix, fr_dvec3 rows[3]) {
     double longest = 0;
     for (size_t i = 0; i < 3; i++) {
-        rows[i] = fr_dvec3_cross(axis_of(matrix, (i + 1) % 3), axis_of(matrix, (i + 2) % 3));
+        rows[i] = fr_dvec3_cross(fr_dmat4_axis(matrix, (i + 1) % 3), fr_dmat4_axis(matrix, (i + 2) % 3));
         longest = fmax(longest, fr_dvec3_length(rows[i]));
     }
-    const double divisor = fr_dvec3_dot(rows[0], axis_of(matrix, 0)) < 0 ? -longest : longest;
+    const double divisor = fr_dvec3_dot(rows[0], fr_dmat4_axis(matrix, 0)) < 0 ? -longest : longest;
     for (size_t i = 0; i < 3 && longest > 0; i++) {
         rows[i] = fr_dvec3_divide(rows[i], divisor);
     }
@@ -45,7 +40,7 @@ static void plan_spaces(const fr_dmat4 *world, const fr_dmat4 *view, const fr_dm
         uniforms->normal_axes[i] = fr_vec3_from(world_to_model[i]);
         // The eye is the origin of view space.
         for (size_t j = 0; j < 4; j++) {
-            uniforms->to_eye[i][j] = (float)-fr_dvec3_dot(view_to_world[i], axis_of(model_to_view, j));
+            uniforms->to_eye[i][j] = (float)-fr_dvec3_dot(view_to_world[i], fr_dmat4_axis(model_to_view, j));
         }
     }
 }
@@ -92,7 +87,7 @@ static void plan_fog(const fr_effect_fog *fog, fr_convention convention, const f
     }
     const double ahead = convention.view_axes == FR_VIEW_AXES_MINUS_Z_Y_UP ? -1 : 1;
     for (size_t i = 0; i < 4; i++) {
-        const double distance = ahead * axis_of(model_to_view, i).z - (i == 3 ? fog->start : 0);
+        const double distance = ahead * fr_dmat4_axis(model_to_view, i).z - (i == 3 ? fog->start : 0);
         uniforms->fog_plane[i] = (float)(distance / ((double)fog->end - fog->start));
     }
 }

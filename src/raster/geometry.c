@@ -13,7 +13,7 @@
 
 #define CACHE_BITS 12
 #define LIKELY_TRIANGLES 96  // about the most that a surface has on a cluster's vertices
-#define TRIANGLES_A_SPLIT 10 // that a cluster gives up to end at a cell twice as large
+#define TRIANGLES_A_SPLIT 10 // that a cluster drops, to end on a Morton cell twice as large
 #define LOOK_AHEAD 64        // triangles, whose corners may lie anywhere in the caller's list
 
 // Which triangles and vertices a cluster has, before the vertices' values are copied.

@@ -31,7 +31,8 @@ static inline uint32_t fr_triangle_corner(int32_t triangle, int corner) {
     return (uint32_t)triangle >> 8 * corner & (FR_CLUSTER_VERTICES - 1);
 }
 
-// In a spare bit. The vertex that came first in the caller's list is corner 0, and the last is corner 2 but for this.
+// A spare bit of a packed triangle. The vertex that came first in the caller's list is always corner 0. The last is
+// corner 1 if this is set, and otherwise corner 2.
 #define FR_MIDDLE_CORNER_CAME_LAST (1 << 15)
 
 static inline uint32_t fr_provoking_vertex(int32_t triangle, bool last) {

@@ -47,9 +47,9 @@ static double distance_to_scene(const trial *self, fr_dvec3 eye) {
     return fr_dvec3_length(fr_dvec3_sub(eye, nearest));
 }
 
-// Lower is likelier, and 0 is out of the question. Units are blamed only if the camera is absurdly far or near, since a
-// model that is merely off to one side shows from a thousand times either. Dividing takes nearly any camera into a
-// model at the origin, where it cannot help seeing something, so that counts for little.
+// How likely a repair is: lower is likelier, and 0 rules it out. Units are blamed only if the camera is absurdly far or
+// near, since a model that is merely off to one side shows from a thousand times either. Dividing takes nearly any
+// camera into a model at the origin, where it cannot help seeing something, so that counts for little.
 static unsigned rank_of(const trial *self, unsigned repair) {
     const unsigned rank = 2 * (unsigned)__builtin_popcount(repair);
     if (!(repair & (FROM_MILLIMETRES | FROM_METRES))) {
@@ -107,7 +107,8 @@ static void describe(const fr_camera *camera, unsigned repair, const char *joint
     }
 }
 
-// Names those of the best rank that has one that works. One that shows much less than another does so by luck.
+// Finds the best rank at which some repair shows the scene, and names that rank's repairs. One that shows under a tenth
+// as much as another is taken for luck, and left out.
 static void find_repairs(trial *self, fr_error *report) {
     size_t shown[REPAIR_COUNT] = {0};
     size_t most = 0;

@@ -26,7 +26,7 @@ static uint64_t work_of(const fr_frame *frame) {
     return work;
 }
 
-// Once `first` is drawn, which leaves the device its ground.
+// Whether the frame needs only its last round, given that the device keeps the ground's shadow from `first`.
 static bool is_one_round(const fr_frame *frame, const fr_frame *first) {
     const bool keeps_ground = frame->rounds.ground_key == first->rounds.ground_key;
     return fr_last_round(frame->rounds) == (keeps_ground ? frame->rounds.of_ground : 0);
@@ -54,7 +54,7 @@ static fr_status begin(fr_renderer *renderer, uint32_t slot, const fr_scene *sce
     return FR_OK;
 }
 
-// Its views are the next to be `drawn`. With none given, it is only waited for.
+// Waits for a slot's submission, and reports its views, which start at `views[*drawn]`. With no `views` it only waits.
 static fr_status finish(fr_renderer *renderer, uint32_t slot, const fr_render_desc *views, size_t *drawn,
                         fr_error *error) {
     fr_submission *self = &renderer->submissions[slot];

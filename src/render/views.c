@@ -1,7 +1,7 @@
 // Many views in one call.
 //
-// Workers draw only the views that are plain sailing. One that fails or has a warning to give is drawn again by the
-// caller's thread when its turn comes, so errors and warnings are fr_render's own, and in order.
+// Workers draw only the views that succeed without a warning. One that fails or has a warning to give is drawn again by
+// the caller's thread when its turn comes, so errors and warnings are fr_render's own, and in order.
 #include "base/cancel.h"
 #include "base/context.h"
 #include "base/error.h"
@@ -10,7 +10,7 @@
 
 #define RUN_LENGTH 4096 // views that are handed to the workers at once
 
-// A view has a worker to itself only if its scratch is no more than this asks for.
+// A view is given to one worker only within these limits, which bound its scratch memory.
 #define MOST_ITEMS 16384
 #define MOST_HIGH_QUALITY_PIXELS (512 * 512)
 #define HIGH_QUALITY_FLOATS (16 << 20) // that such a picture takes

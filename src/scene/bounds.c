@@ -2,7 +2,7 @@
 
 #include "scene/blocks.h"
 
-// So few that their results fit on the stack.
+// The points are measured in at most this many parts, so that the results fit on the stack.
 #define MOST_SHARES 64
 
 // Four points at a time, which are whole vectors of floats.

@@ -23,7 +23,7 @@ void fr_scene_release_mesh(fr_scene *scene, const fr_mesh *mesh) {
 
 // ---- What is reached ------------------------------------------------------------------------------------------------
 
-// The scene owns all that it points at.
+// Marks an item as reached. Casting away const is safe, since the scene owns all that it points at.
 static void reach(const uint32_t *index) {
     *(uint32_t *)index = 0;
 }
@@ -115,7 +115,7 @@ void fr_scene_collect(fr_scene *scene) {
     KEEP_REACHED(meshes, fr_mesh_release);
     KEEP_REACHED(materials, RELEASE_NOTHING);
     KEEP_REACHED(images, fr_scene_image_release);
-    // Only once it has doubled, so that a sweep costs each change little.
+    // The arena is swept only once it has doubled, so that a sweep costs each change little.
     if (fr_arena_block_count(&scene->arena) > 2 * scene->swept_blocks + 1) {
         scene->swept_blocks = fr_arena_sweep(scene->context, &scene->arena, mark_all, scene);
     }

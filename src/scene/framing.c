@@ -22,7 +22,7 @@ typedef struct framing {
     fr_dvec3 pivot; // the target, before any centring
     fr_basis axes;
     double diagonal, clearance;
-    bool only_framed; // unless nothing is, and then all that is shown stands in
+    bool only_framed; // false if no vertex is framed; all that are shown then count
     fr_hull *hull;
     fr_ground ground;           // of the same pose, if it is asked for
     FR_ARRAY(fr_dvec3) outline; // in place of the hull: the outermost points of many poses
@@ -264,7 +264,7 @@ static fr_camera unfitted_camera(const framing *f) {
     };
 }
 
-// Takes in the scene as it is posed. False when there is no memory.
+// Makes the hull, and the ground if that is wanted, of the scene in its present pose. False when there is no memory.
 static bool take_hull(const fr_scene *scene, framing *f) {
     const fr_dvec3 spin_axis = f->desc.turntable ? f->desc.up : (fr_dvec3){0};
     f->ground = f->desc.ground ? fr_scene_ground(scene, f->desc.up) : (fr_ground){0};

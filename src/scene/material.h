@@ -25,7 +25,7 @@ typedef struct fr_material_parameter {
     } gltf;
     // Exporters put a factor of 1 beside its map, and leave it to the map to say where the surface glows, or is metal,
     // glass or coated. So if the map is lost, 0 is the better guess.
-    bool is_masked;
+    bool is_zero_without_map;
     bool is_unbounded; // a length, and not a share
 } fr_material_parameter;
 

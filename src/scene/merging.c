@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Moving or hiding one object leaves so many to be drawn one by one. A file with fewer is not merged.
+// Objects are merged in runs of this many. Moving or hiding one has its whole run drawn unmerged. A file with fewer
+// objects is not merged.
 #define RUN_OBJECTS 4096
 
 typedef struct member {

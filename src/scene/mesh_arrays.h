@@ -44,7 +44,7 @@ static inline void fr_array_point_at(fr_mesh_array array, void *items) {
     memcpy(array.field, &items, sizeof items);
 }
 
-// So small that what is kept about it would outweigh it.
+// Whether the mesh is so small that a block for each array, or a draw of its own, would cost more than its data.
 static inline bool fr_mesh_is_small(const fr_mesh *mesh) {
     return mesh->vertex_count <= 48 && mesh->primitive_count <= 64;
 }

@@ -94,7 +94,7 @@ static uint32_t smoothing_at(const solver *self, const fr_fans *fans, uint32_t w
     return self->soup->smoothing ? self->soup->smoothing[fr_corner_of_wedge(fans, wedge) / 3] : FR_SMOOTH_BY_ANGLE;
 }
 
-// As at nearly every point of a scan.
+// Whether all the fan's wedges share one normal, as they do at nearly every point of a scan.
 static bool is_one_patch(const solver *self, const fr_fans *fans, uint32_t fan) {
     const uint32_t smoothing = smoothing_at(self, fans, fans->first[fan]);
     for (uint32_t wedge = fans->first[fan]; self->soup->smoothing && wedge != FR_NO_WEDGE; wedge = fans->next[wedge]) {

@@ -71,7 +71,7 @@ void fr_object_move(fr_scene *scene, uint32_t index, fr_mat4 transform, fr_dvec3
     }
 }
 
-// An instance comes after its original, so going backwards it still finds the original's mark.
+// An instance comes after its original, so going backwards it reads the original's `moved` before that is cleared.
 void fr_scene_move_instances(fr_scene *scene) {
     for (size_t i = scene->placements.count; i-- > 0;) {
         const fr_placement *original = &scene->placements.items[scene->placements.items[i].original];
@@ -92,7 +92,8 @@ static size_t find_light_set(const fr_scene *scene, size_t object) {
                               (size_t)sets[i].first_object + sets[i].object_count <= object);
 }
 
-// It looks from `start` on and then round, so that placing the objects one by one finds a laggard at once.
+// Whether all the set's objects have this transform. The search begins at `start` and wraps round, so that when they
+// are placed one by one it fails at its first step.
 static bool are_all_given(const fr_scene *scene, const fr_light_set *set, size_t start, const fr_dmat4 *given) {
     for (size_t i = 0; i < set->object_count; i++) {
         const size_t object = set->first_object + (start - set->first_object + i) % set->object_count;

@@ -1,5 +1,6 @@
-// An object always holds its place in the world. Once it is placed or instanced, its placement remembers the two
-// halves of that, so either can change and nothing drifts.
+// An object always holds its transform to the world. Once it is placed or instanced, its placement keeps the two
+// factors of that: its own transform, and the one that the caller gave. So either can change, and no rounding
+// accumulates.
 #ifndef FRUSTA_SCENE_PLACEMENT_H
 #define FRUSTA_SCENE_PLACEMENT_H
 

@@ -17,7 +17,7 @@
         }                                                                                                              \
     } while (0)
 
-// Of a list that is about to lose these.
+// The run of items that a list is about to lose.
 typedef struct gap {
     uint32_t first, count;
 } gap;
@@ -26,7 +26,7 @@ static bool is_in(gap lost, uint32_t index) {
     return index - lost.first < lost.count;
 }
 
-// Where an item, or the end of a run, will be.
+// The index that an item, or the end of a run, will have once the gap is closed.
 static uint32_t closed(gap lost, uint32_t index) {
     return index <= lost.first ? index : FR_MAX(index - lost.first, lost.count) - lost.count + lost.first;
 }

@@ -43,7 +43,7 @@ typedef struct fr_joint {
 typedef struct fr_skin {
     fr_joint *joints;
     uint32_t joint_count;
-    fr_dmat4 to_world; // of the objects that wear it, in the latest pose
+    fr_dmat4 to_world; // of the objects that use it, in the latest pose
     bool moved;
 } fr_skin;
 
@@ -82,7 +82,7 @@ typedef struct fr_deformer {
 // Carries one of the scene's objects, lights or cameras.
 typedef struct fr_attachment {
     uint32_t node, index;
-    uint32_t skin;     // or FR_NO_INDEX; it places the object in the node's stead
+    uint32_t skin;     // or FR_NO_INDEX; a skin places the object instead of the node
     uint32_t instance; // or FR_NO_INDEX; among the rig's
 } fr_attachment;
 

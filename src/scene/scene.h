@@ -235,7 +235,8 @@ FR_FOR_IO fr_status fr_scene_adopt_image(fr_scene *scene, fr_image *image, const
                                          fr_error *error);
 FR_FOR_IO bool fr_scene_adopt_mesh(fr_scene *scene, fr_mesh *mesh, const fr_mesh **added);
 
-// Adds a mesh on another's arrays. One of a deformed mesh follows it only as a stand-in. False when there is no memory.
+// Adds a mesh that borrows another's arrays; fr_scene_follow_lenders keeps it up to date. False when there is no
+// memory.
 FR_FOR_IO bool fr_scene_lend_mesh(fr_scene *scene, const fr_mesh *lender, const fr_material *material,
                                   uint32_t first_face, const fr_mesh **added);
 // Adds an object whose name and list of meshes the scene already holds, and measures it. One with no runs of groups

@@ -55,7 +55,7 @@ FR_INLINE vfloat anisotropic_ggx_specular(anisotropy_frame grooves, brdf_angles 
 
 // ---- Light from all round -------------------------------------------------------------------------------------------
 
-// One look along a bent normal would miss any light that is not on its line, and brushed metal would have no streaks.
+// One lookup along a bent normal would miss any light that is not on its line, and brushed metal would have no streaks.
 // So the lobe is a weighted mean of round ones, whose normals are bent to each side across the grooves.
 #define ANISOTROPY_TAPS 12
 

@@ -4,8 +4,8 @@
 
 #include "shading/vocabulary.h"
 
-// Back along the ray through its centre, with a z of 1.
-FR_INLINE vvec3 against_ray(fr_frame_rays rays, vfloat column, vfloat row) {
+// The direction to the eye along the ray through a pixel's centre, with a z of 1.
+FR_INLINE vvec3 pixel_to_eye(fr_frame_rays rays, vfloat column, vfloat row) {
     const vfloat row_start = vf_fma(row, vf_splat(-rays.per_row.x), vf_splat(-rays.first.x));
     return v3_make(vf_fma(column, vf_splat(-rays.per_column), row_start),
                    vf_fma(row, vf_splat(-rays.per_row.y), vf_splat(-rays.first.y)), vf_splat(1));
@@ -17,7 +17,7 @@ FR_STRUCT(sight_line) {
     vvec3 per_column, per_row;
 };
 
-// `places` are the image's.
+// `places` are the rays of that image's texels.
 FR_INLINE sight_line pinhole_sight(fr_frame_rays places, vvec3 to_eye) {
     const sight_line sight = {to_eye, v3_make(vf_splat(places.per_column), vf_splat(0), vf_splat(0)),
                               v3_make(vf_splat(places.per_row.x), vf_splat(places.per_row.y), vf_splat(0))};

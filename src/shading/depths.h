@@ -1,5 +1,5 @@
-// An image of window depths as a relief. A plane's depth is linear across the picture under any projection, and over a
-// few texels through a lens, so heights and slopes are taken from it directly, in texels.
+// An image of window depths as a height field. A plane's depth is linear across the picture under any projection, and
+// over a few texels through a lens, so heights and slopes are taken from it directly, in texels.
 #ifndef FRUSTA_SHADING_DEPTHS_H
 #define FRUSTA_SHADING_DEPTHS_H
 
@@ -20,9 +20,9 @@ FR_INLINE vfloat rise_per_depth(fr_frame_depths depths, vfloat depth) {
     return (1 / depths.texel) / (depth + depths.offset / depths.scale);
 }
 
-// For an orthographic camera, it holds where the ray starts.
-FR_INLINE vvec3 against_texel(fr_frame_depths depths, vtexel texel) {
-    return against_ray(depths.places, texel_column(texel), texel_row(texel));
+// As pixel_to_eye. For an orthographic camera, x and y are instead minus those of the ray's origin.
+FR_INLINE vvec3 texel_to_eye(fr_frame_depths depths, vtexel texel) {
+    return pixel_to_eye(depths.places, texel_column(texel), texel_row(texel));
 }
 
 // In view space. `back` is against the texel's ray.
@@ -94,7 +94,7 @@ FR_INLINE surface_lookup look_up_surface(vimage image, fr_frame_depths depths, t
     return lookup;
 }
 
-// Of light. Images hold what is lost, so that where nothing is, exactly all is left.
+// The share of light that is left. Images hold the share that is lost, so a texel of zeros leaves exactly 1.
 FR_INLINE vfloat share_left(vimage image, int plane, surface_lookup lookup) {
     return 1 - quad_dot(lookup.weights, image_quad(image, plane, lookup.corner));
 }

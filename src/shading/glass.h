@@ -134,7 +134,7 @@ FR_INLINE blur_tap blur_tap_at(fr_frame_backdrop backdrop, vvec3 place, int i) {
     return tap;
 }
 
-// Of three looks, one for each channel.
+// Joins three lookups of the backdrop, one for each channel.
 FR_INLINE vrgba dispersed_color(vrgba red, vrgba green, vrgba blue) {
     return rgba_make(v3_make(red.rgb.x, green.rgb.y, blue.rgb.z), vf_max(green.a, vf_max(red.a, blue.a)));
 }

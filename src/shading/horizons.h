@@ -6,7 +6,7 @@
 
 #include "shading/depths.h"
 
-// On the side where the surface runs on straighter, so that neither a crease nor a silhouette tilts it.
+// The surface's slope, taken on the side where it bends less, so that neither a crease nor a silhouette tilts it.
 FR_INLINE vfloat slope_along(vimage depths, vtexel texel, tangent_plane plane, int dx, int dy) {
     const vfloat before = rise_to(plane, image_near(depths, FR_PLANE_DEPTH, texel, -dx, -dy));
     const vfloat after = rise_to(plane, image_near(depths, FR_PLANE_DEPTH, texel, dx, dy));
@@ -36,8 +36,8 @@ FR_INLINE tangent_plane tilted_by_neighbours(vimage image, vtexel texel, tangent
     return plane;
 }
 
-// `horizon` is a slope above the plane's, and `depth` is the step's. What is in front by more than its thickness leaves
-// the sky open behind it, and so fades out: that is what keeps a halo from a silhouette.
+// `horizon` is a slope above the plane's, and `depth` is the step's. An occluder that is nearer by more than the
+// assumed thickness fades out, since light passes behind it. That prevents halos round silhouettes.
 FR_INLINE vfloat raise_horizon(vfloat horizon, vfloat depth, vtexel texel, tangent_plane plane, fr_horizon_step step) {
     const vfloat rise = rise_to(plane, depth);
     const vfloat passed =
@@ -47,7 +47,7 @@ FR_INLINE vfloat raise_horizon(vfloat horizon, vfloat depth, vtexel texel, tange
     return vf_fma(gain, solidity, horizon);
 }
 
-// Of a positive `y`, within 2e-4.
+// atan2(y, x) for a positive `y`, within 2e-4.
 FR_INLINE vfloat angle_of(vfloat y, vfloat x) {
     const vfloat u = (y - vf_abs(x)) / vf_max(y + vf_abs(x), vf_splat(1e-30F));
     const vfloat square = u * u;
@@ -69,7 +69,8 @@ FR_INLINE vfloat hidden_by_horizon(tangent_plane plane, vtexel texel, fr_vec2 az
     return vf_fma(-tangent, angle, slope * horizon / vf_fma(slope, slope, vf_splat(1)));
 }
 
-// From the sum of those. It may be below 0 or above 1, until it is blurred.
+// The occlusion, from the sum of hidden_by_horizon over the azimuths. It may be below 0 or above 1, until it is
+// blurred.
 FR_INLINE vfloat hidden_share(fr_frame_depths depths, tangent_plane plane, vfloat sum) {
     // The slopes along view space's x and y, which are the texels' own only if those are square.
     const vfloat x = plane.slope_x * (depths.texel / depths.places.per_column);
@@ -99,7 +100,7 @@ FR_INLINE vfloat blurred_horizons(vimage depths, vimage horizons, vtexel texel, 
             weights += weight;
         }
     }
-    // Snapping leaves a plane a trace.
+    // Snapping its vertices gives even a flat surface a trace of occlusion, which this takes off.
     return vf_saturate(vf_fma(sum / weights, vf_splat(1.002F), vf_splat(-0.002F)));
 }
 

@@ -51,7 +51,7 @@ typedef struct vcorner {
 
 // Whatever lies beyond the margins is read from them.
 FR_INLINE const float *image_row(vimage image, int plane, int32_t y) {
-    return image->first + plane * image->apart + FR_MIN(FR_MAX(y, -1), image->height) * image->pitch;
+    return image->first + plane * image->plane_stride + FR_MIN(FR_MAX(y, -1), image->height) * image->pitch;
 }
 
 FR_INLINE vfloat image_along_row(vimage image, const float *row, int32_t x) {
@@ -72,7 +72,7 @@ FR_INLINE vcorner image_corner(vimage image, vfloat x, vfloat y) {
 }
 
 FR_INLINE vquad image_quad(vimage image, int plane, vcorner corner) {
-    const int32_t *upper = (const int32_t *)(image->first + plane * image->apart - image->pitch - 1);
+    const int32_t *upper = (const int32_t *)(image->first + plane * image->plane_stride - image->pitch - 1);
     vint at[4];
     vi_gather_pairs(upper, corner.indices, 1, &at[0], &at[1]);
     vi_gather_pairs(upper + image->pitch, corner.indices, 1, &at[2], &at[3]);

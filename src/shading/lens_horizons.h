@@ -15,7 +15,7 @@ FR_INLINE vvec3 point_behind(fr_frame_depths depths, vvec3 to_eye, vfloat depth)
 FR_STRUCT(horizon_origin) {
     vvec3 point, N;
     vvec3 rising;   // a step's product with this is how far it comes towards the eye, in texels
-    vfloat highest; // above the plane, that any but a miss can matter at
+    vfloat highest; // caps a point's height above the plane, so that a miss hides nothing
 };
 
 FR_INLINE horizon_origin horizon_origin_on(fr_frame_depths depths, tangent_plane plane, sight_line sight) {

@@ -7,9 +7,9 @@
 
 // ---- The ground -----------------------------------------------------------------------------------------------------
 
-// A page blends a picture's sRGB, where a frame blends light. This gives a premultiplied grey the alpha with which the
-// one over white is the other over white.
-FR_INLINE vrgba for_page(vrgba grey) {
+// Browsers and image viewers blend a transparent picture in sRGB, and a frame blends in linear light. This changes a
+// premultiplied grey's alpha so that, over white, blending in sRGB gives what linear blending would have.
+FR_INLINE vrgba with_srgb_alpha(vrgba grey) {
     const vvec3 straight = unpremultiply(grey);
     const vfloat alpha = (1 - srgb_of(grey.rgb.x + (1 - grey.a))) / (1 - srgb_of(straight.x));
     return premultiply(rgba_make(straight, vf_select(vf_less(vf_splat(0), grey.a), vf_saturate(alpha), vf_splat(0))));
@@ -24,7 +24,7 @@ FR_INLINE vrgba ground_color(fr_frame_grid ground, vimage shadow, float texel_wi
                                  image_quad(shadow, 0, image_corner(shadow, vf_floor(x), vf_floor(y))));
     const vfloat presence = vf_smoothstep((1 - vf_sqrt(vf_fma(point.y, point.y, point.x * point.x))) * 2.5F);
     const vrgba color = rgba_make(v3_grey(vf_splat(0)), lost * presence * ground.shadow_alpha);
-    return ground.is_for_page != 0 ? for_page(color) : color;
+    return ground.is_blended_in_srgb != 0 ? with_srgb_alpha(color) : color;
 }
 
 // Of lines one pixel wide, at whole numbers of `place`. They fade before they crowd.
@@ -52,7 +52,7 @@ FR_INLINE vrgba grid_color(fr_frame_grid grid, vvec3 point, vvec3 ddx, vvec3 ddy
     const vfloat shade = vf_saturate(1 - lit) * grid.shadow_alpha * presence;
     const vrgba color =
         rgba_make(v3_scale(v3_splat(grid.color), lines * (1 - shade)), vf_mix(lines, vf_splat(1), shade));
-    return grid.is_for_page != 0 ? for_page(color) : color;
+    return grid.is_blended_in_srgb != 0 ? with_srgb_alpha(color) : color;
 }
 
 // ---- The overlay ----------------------------------------------------------------------------------------------------

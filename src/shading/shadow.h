@@ -10,7 +10,7 @@
 FR_CONSTANT fr_vec3 shadow_taps[SHADOW_TAPS] = {
     {0.5F, 0.5F, 0.5F}, {0.5F, -0.5F, -0.5F}, {-0.5F, 0.5F, -0.5F}, {-0.5F, -0.5F, 0.5F}};
 
-// Moved off its surface and towards the light, by just more than the map's texels can bury it.
+// The point moved along its normal and towards the light, by just enough to prevent shadow acne.
 FR_INLINE vvec3 shadow_biased_point(fr_frame_shadow shadow, vvec3 position, vvec3 N) {
     vvec3 L = v3_splat(shadow.source);
     vfloat texel = vf_splat(shadow.texel);

@@ -25,7 +25,7 @@ FR_INLINE vfloat walls_irradiance(vvec3 N) {
     return vf_fma(N.x, vf_splat(STUDIO_LEAN), vf_fma(N.y, vf_splat(STUDIO_RISE), vf_splat(FR_STUDIO_WALLS)));
 }
 
-// If it is white.
+// What a white matte surface shows.
 FR_INLINE vfloat studio_irradiance(vvec3 N, vfloat key) {
     vfloat sum = walls_irradiance(N);
     FR_UNROLL

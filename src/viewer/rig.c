@@ -166,7 +166,7 @@ void rig_center(camera_rig *rig, fr_dvec3 point) {
 }
 
 fr_status rig_frame(camera_rig *rig, const fr_scene *scene, double aspect, bool ground, fr_error *error) {
-    // Framing counts its azimuth from a front of its own choosing, so ask where that is.
+    // Framing measures azimuth from the front view, so that is framed first to learn its direction.
     fr_framing_desc desc = {
         .view = FR_VIEW_FRONT,
         .up = rig->world_up,

@@ -166,7 +166,7 @@ void stage_reload(stage *self) {
 }
 
 void stage_replace_files(stage *self, file_list *files) {
-    // They were the old files'.
+    // These choices were made for the old files.
     self->models.reading.variant = self->models.reading.member = NULL;
     self->models.reading.plate = 0;
     if (files->count > 0 && load(self, files) == CLI_OK) {

@@ -356,7 +356,7 @@ bool fr_vk_draw_pass(fr_vk_gpu *gpu, const fr_frame_pass *pass) {
     set_scissor(gpu, pass, (VkRect2D){.extent = {pass->width, pass->height}});
     for (const fr_frame_draw *draw = pass->draws; drawn && draw < pass->draws + pass->draw_count; draw++) {
         if (!(pass->sorts && draw->blends)) {
-            set_querying(gpu, draw->kind == FR_DRAW_BATCH && fr_pass_tells_of_hits(pass), &querying);
+            set_querying(gpu, draw->kind == FR_DRAW_BATCH && fr_pass_decides_hit(pass), &querying);
             drawn = draw_one(gpu, pass, draw);
         }
     }

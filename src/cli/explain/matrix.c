@@ -27,7 +27,7 @@ static cli_matrix_reading choose_reading(const cli_pasted *pasted, const fr_past
 
 // ---- Converting -----------------------------------------------------------------------------------------------------
 
-// How far a number is from one of two digits, as people choose for their planes.
+// How far a distance is from having two significant digits. People choose round numbers for their planes.
 static double oddness(double distance) {
     if (!isnormal(distance)) {
         return 0;

@@ -12,7 +12,7 @@ typedef struct lookups {
     fr_lanes levels; // of the environment; in the studio, the roughness
 } lookups;
 
-// A matte surface's axis is its normal, and any other has any length.
+// For a matte surface `axis` is the unit normal. For any other it may have any length.
 FR_INLINE void aim(const fr_frame_lighting *lighting, bool is_matte, vvec3 axis, vfloat roughness, uint32_t lane,
                    lookups *at) {
     if (lighting->environment) {
@@ -84,8 +84,8 @@ static void gather_anisotropic(const fr_pbr_batch *pbr, const float *key, fr_lan
     }
 }
 
-// The share of the key light that reaches the side with those normals, in `lit`; or NULL if it casts no shadow. The
-// studio's shadow map is the only one that there can be in it.
+// Fills and returns `lit`: the share of the studio's key light that reaches the side with these normals. NULL if that
+// light casts no shadow. A frame in the studio has no other shadow map, so it is map 0.
 static const float *find_key(const fr_pbr_batch *pbr, const void *normals, fr_lanes lit) {
     if (!pbr->stage->frame->lighting.studio_shadow) {
         return NULL;
@@ -115,8 +115,9 @@ static void find_visibility(const fr_pbr_batch *pbr, const fr_pixel_batch *batch
     for (uint32_t v = 0, lane = 0; v < pbr->vector_count; v++, lane += FR_LANES) {
         const vfloat column = vf_load(batch->x + lane);
         const vfloat row = vf_load(batch->y + lane);
-        const sight_line sight = pbr->stage->lens ? fr_lens_sight(&batch->rays, lane, depths.per_pixel)
-                                                  : pinhole_sight(depths.places, against_ray(frame->rays, column, row));
+        const sight_line sight = pbr->stage->lens
+                                     ? fr_lens_sight(&batch->rays, lane, depths.per_pixel)
+                                     : pinhole_sight(depths.places, pixel_to_eye(frame->rays, column, row));
         found[v] = look_up_occlusion(&occlusion, depths, column, row, vf_load(batch->depth + lane),
                                      v3_load(pbr->normals, lane), sight);
     }

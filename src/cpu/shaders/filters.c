@@ -28,13 +28,13 @@ FR_INLINE bool shows_any(const run *self, int32_t lane) {
     return vm_any(is_seen(image_at(self->inputs, FR_PLANE_DEPTH, texel_of(self, lane))));
 }
 
-// Of the texels of an image of these depths, which is the one that is written.
+// The sight lines of the texels being written. `depths` describes the output image.
 FR_INLINE sight_line sight_of(const run *self, const fr_frame_depths *depths, int32_t lane) {
     return self->stage->lens ? fr_lens_sight(&self->rays, (size_t)lane, (fr_vec2){1, 1})
-                             : pinhole_sight(depths->places, against_texel(*depths, texel_of(self, lane)));
+                             : pinhole_sight(depths->places, texel_to_eye(*depths, texel_of(self, lane)));
 }
 
-// The first input's column, which for the whole sphere's points is taken round the picture.
+// The column to read in the first input. An equirectangular picture's points wrap round at its sides.
 FR_INLINE vfloat column_of(const run *self, int32_t lane) {
     const int32_t width = self->inputs->width;
     if (self->stage->pass->filter != FR_FILTER_POINTS) {
@@ -86,8 +86,8 @@ FR_INLINE const fr_azimuth *azimuths_of_row(run *restrict self) {
 FR_INLINE vfloat read_step(const fr_planes *image, const float *const rows[2], int plane, int32_t x,
                            const fr_horizon_step *at) {
     return vf_select(vm_from_bits(0x5555U & FR_ALL_LANES),
-                     image_along_row(image, rows[0] + plane * image->apart, x + at->even_dx),
-                     image_along_row(image, rows[1] + plane * image->apart, x + at->odd_dx));
+                     image_along_row(image, rows[0] + plane * image->plane_stride, x + at->even_dx),
+                     image_along_row(image, rows[1] + plane * image->plane_stride, x + at->odd_dx));
 }
 
 static void find_horizons(run *restrict self, int32_t lane) {
@@ -162,7 +162,8 @@ static void blur_horizons(run *restrict self, int32_t lane) {
 
 // ---- Occlusion from shadow maps -------------------------------------------------------------------------------------
 
-// `terms` of them are summed, for all that faces a point and then for what is blocked.
+// Adds one direction's light. The first `terms` planes sum all that faces a point, and the next `terms` what is
+// blocked.
 FR_INLINE void add_sample(run *restrict self, const sky_point *points, uint32_t index, int terms) {
     const fr_frame_shadow *shadow = &self->stage->frame->lighting.shadows[index];
     alignas(64) fr_lanes places[3];
@@ -224,7 +225,7 @@ static void find_relief(run *restrict self, int32_t lane) {
 static void find_openness(run *restrict self, int32_t lane) {
     const fr_frame_depths depths = self->filters->occlusion;
     const vtexel texel = texel_of(self, lane);
-    const vvec3 to_eye = against_ray(self->stage->frame->rays, texel_column(texel), texel_row(texel));
+    const vvec3 to_eye = pixel_to_eye(self->stage->frame->rays, texel_column(texel), texel_row(texel));
     const sight_line sight = self->stage->lens ? fr_lens_sight(&self->rays, (size_t)lane, depths.per_pixel)
                                                : pinhole_sight(depths.places, to_eye);
     vf_store(self->planes[0] + lane, openness_at(&self->inputs[0], &self->inputs[1], depths, texel, sight));
@@ -258,7 +259,7 @@ static const struct {
     [FR_FILTER_LENS_HORIZONS] = {find_lens_horizons, true, .reads_rays = true},
 };
 
-// False if it adds nothing to zeros, which are then not written.
+// Returns false if the filter accumulates and no surface shows here, so that there is nothing to write.
 static bool filter_run(run *restrict self, uint32_t filter, uint32_t plane_count, bool adds) {
     bool shows = !adds || filter == FR_FILTER_SAMPLE_GROUND;
     for (int32_t lane = 0; !shows && lane < self->count; lane += FR_LANES) {
@@ -315,8 +316,8 @@ void fr_filter_rows(const fr_stage *stage, const fr_planes *output, int32_t firs
             self.count = FR_MIN(output->width - x, FR_BATCH);
             const uint32_t written = filter_run(&self, pass->filter, pass->planes, adds) ? pass->planes : 0;
             for (uint32_t i = 0; i < written; i++) {
-                store_plane(output->first + i * output->apart + y * output->pitch + x, self.planes[i], self.count,
-                            adds);
+                store_plane(output->first + i * output->plane_stride + y * output->pitch + x, self.planes[i],
+                            self.count, adds);
             }
         }
     }

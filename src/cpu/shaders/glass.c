@@ -44,7 +44,7 @@ FR_INLINE vvec3 bent_through_lens(fr_frame_backdrop backdrop, vvec3 place, const
                    vf_saturate(place.y + seen.y / (w * backdrop.size.y)), place.z);
 }
 
-// As the light of one channel is bent.
+// Reads the backdrop along the ray that one channel's index of refraction gives.
 static void read_backdrop(const fr_surface *surface, const fr_pbr_batch *pbr, const fr_pixel_batch *batch, int channel,
                           fr_lanes seen[4]) {
     const fr_material_desc *material = surface->batch->material;

@@ -27,7 +27,7 @@ void fr_surface_vertex(const void *uniforms, fr_vertex_batch *batch) {
         if (surface->tangent != FR_NO_VARYING) {
             const vvec3 tangent = v3_transform_direction(item->model_to_view, v3_load(in + layout.tangent, lane));
             v3_store(out + surface->tangent, lane, v3_normalize(tangent));
-            // A mirror turns a cross product round.
+            // A mirroring transform reverses the bitangent.
             const vfloat hand = vf_load(in[layout.tangent + 3] + lane);
             vf_store(out[surface->tangent + 3] + lane, surface->batch->mirrored ? -hand : hand);
         }
@@ -38,7 +38,7 @@ void fr_surface_vertex(const void *uniforms, fr_vertex_batch *batch) {
     }
 }
 
-// `weight` is 1 for a place, and 0 for a step.
+// `weight` is 1 for coordinates, and 0 for their derivatives, which take no offset.
 FR_INLINE void transform_uvs(const fr_bound_map *map, const fr_lanes from[2], float weight, uint32_t lane,
                              fr_lanes to[2]) {
     FR_UNROLL
@@ -49,7 +49,7 @@ FR_INLINE void transform_uvs(const fr_bound_map *map, const fr_lanes from[2], fl
     }
 }
 
-// Reads several maps that lie as `map` does.
+// Reads several maps that have the same coordinates and sampler as `map`.
 static void sample_alike(const fr_bound_map *map, int u, const fr_pixel_batch *batch, const fr_texture *const *textures,
                          float *const *results, uint32_t count) {
     if (!map->transformed) {

@@ -1,4 +1,4 @@
-// What is not a colour. Each output goes to the target of its own number, and a cube's distance to `color`.
+// The outputs other than colour. Each output goes to the target of its own number, and a cube's distance to `color`.
 #include "batch/records.h"
 #include "cpu/shaders/stages.h"
 
@@ -36,7 +36,7 @@ static void write_ids(const fr_surface *surface, fr_pixel_batch *batch) {
     }
 }
 
-// Where there is none, or those of the corners cancel, it points back along the camera's axis.
+// The unit normal in view space. If the mesh has none, or its corners' cancel, it points back along the camera's axis.
 FR_INLINE vvec3 normal_seen(const fr_surface *surface, const fr_pixel_batch *batch, uint32_t lane) {
     if (surface->normal == FR_NO_VARYING) {
         return v3_splat((fr_vec3){0, 0, 1});

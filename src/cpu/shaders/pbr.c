@@ -53,7 +53,7 @@ static void find_directions(const fr_surface *restrict surface, const fr_pixel_b
     for (size_t lane = 0; lane < count; lane += FR_LANES, p++) {
         const vvec3 normal = v3_load(batch->varyings + surface->normal, lane);
         const vvec3 to_eye = has_lens ? fr_load_in_view(batch->rays.direction, lane, -1)
-                                      : against_ray(rays, vf_load(batch->x + lane), vf_load(batch->y + lane));
+                                      : pixel_to_eye(rays, vf_load(batch->x + lane), vf_load(batch->y + lane));
         p->side = fr_side_seen(surface, batch, lane, normal, to_eye);
         p->normal = v3_scale(normal, vf_inverse_sqrt(v3_dot(normal, normal)) * p->side);
         p->to_eye = v3_normalize(to_eye);

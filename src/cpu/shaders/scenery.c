@@ -24,7 +24,7 @@ void fr_sky_pixel(const void *uniforms, fr_pixel_batch *batch) {
     for (uint32_t lane = 0; lane < batch->count; lane += FR_LANES) {
         const sight_line sight =
             stage->lens ? fr_lens_sight(&batch->rays, lane, (fr_vec2){1, 1})
-                        : pinhole_sight(*rays, against_ray(*rays, vf_load(batch->x + lane), vf_load(batch->y + lane)));
+                        : pinhole_sight(*rays, pixel_to_eye(*rays, vf_load(batch->x + lane), vf_load(batch->y + lane)));
         vvec3 ray = v3_scale(sight.to_eye, vf_splat(-1));
         if (stage->lens) {
             ray = v3_add_scaled(ray, sight.per_column, vf_splat(frame->lens.shift.x));

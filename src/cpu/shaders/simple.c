@@ -27,7 +27,7 @@ static void add_headlight(const fr_surface *surface, fr_pixel_batch *batch) {
     }
     for (size_t lane = 0, end = surface->stage->lens ? 0 : count; lane < end; lane += FR_LANES) {
         const vvec3 normal = v3_load(normals, lane);
-        const vvec3 to_eye = against_ray(rays, vf_load(batch->x + lane), vf_load(batch->y + lane));
+        const vvec3 to_eye = pixel_to_eye(rays, vf_load(batch->x + lane), vf_load(batch->y + lane));
         const vfloat side = faces_eye ? side_facing_eye(normal, to_eye) : vf_load(batch->facing + lane);
         angles[lane / FR_LANES] = headlight_angles(normal, side, to_eye);
     }

@@ -55,7 +55,7 @@ FR_INLINE void rgba_store(fr_lanes *arrays, size_t lane, vrgba color) {
     vf_store(arrays[3] + lane, color.a);
 }
 
-// From a lens's axes.
+// Loads a vector in a lens's axes (+Y down, +Z ahead), and returns it in view space times `scale`.
 FR_INLINE vvec3 fr_load_in_view(const void *arrays, size_t lane, float scale) {
     return v3_mul(v3_load(arrays, lane), v3_splat((fr_vec3){scale, -scale, -scale}));
 }
@@ -66,10 +66,10 @@ FR_INLINE sight_line fr_lens_sight(const fr_ray_batch *rays, size_t lane, fr_vec
                         fr_load_in_view(rays->ddy, lane, 1 / per_pixel.y)};
 }
 
-// Of any length.
+// In view space, and not normalized.
 FR_INLINE vvec3 fr_toward_eye(const fr_stage *stage, const fr_pixel_batch *batch, size_t lane) {
     return stage->lens ? fr_load_in_view(batch->rays.direction, lane, -1)
-                       : against_ray(stage->frame->rays, vf_load(batch->x + lane), vf_load(batch->y + lane));
+                       : pixel_to_eye(stage->frame->rays, vf_load(batch->x + lane), vf_load(batch->y + lane));
 }
 
 // -1 where a normal must be turned round: a back face is lit as its other side would be. Otherwise 1.
@@ -78,7 +78,7 @@ FR_INLINE vfloat fr_side_seen(const fr_surface *surface, const fr_pixel_batch *b
     return surface->batch->faces_eye ? side_facing_eye(normal, to_eye) : vf_load(batch->facing + lane);
 }
 
-// After fr_read_maps.
+// Sets the stage's `hit` if any pixel passed the alpha test, which fr_read_maps must have made.
 FR_INLINE void fr_note_hit(const fr_surface *surface, const fr_pixel_batch *batch) {
     atomic_bool *hit = surface->stage->hit;
     for (uint32_t i = 0; !atomic_load_explicit(hit, memory_order_relaxed) && i < batch->count; i++) {

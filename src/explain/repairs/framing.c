@@ -16,7 +16,7 @@ static double rounded_up(double value) {
     return ceil(value / place) * place;
 }
 
-// From which the geometry fits the view, if that is between the planes.
+// The distance from which the geometry fits the view, or halfway between the planes if that is nearer.
 static double distance_to_see(const fr_sight *sight) {
     const double halfway = (sight->near + sight->far) / 2;
     const double fitting = fmax(sight->radius * (1 + (1 / sight->half_width)), 2 * sight->near + sight->radius);

@@ -2,7 +2,7 @@
 #include "explain/frustum.h"
 #include "explain/repairs/repair.h"
 
-// Any rigid view is a fair one, so only the intent or an exact aim shows that another was meant.
+// Any rigid view is plausible, so only the intent or an exact aim shows that another was meant.
 static bool is_likelier_view(const fr_subject *subject, const fr_setup *before, const fr_setup *after) {
     return fr_symptoms_in_numbers(subject, before) & (FR_WRONG_CAMERA | FR_VIEW_MIRRORS) ||
            fr_is_aimed_on_purpose(subject, after);

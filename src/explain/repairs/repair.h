@@ -71,11 +71,11 @@ fr_depth_planes fr_planes_around(const fr_subject *subject, const fr_setup *setu
 
 // ---- The rest of the state: state.c
 
-typedef enum fr_viewport_cure {
+typedef enum fr_viewport_fix {
     FR_VIEWPORT_MOVED,   // back onto the target
     FR_VIEWPORT_FILLING, // the target, the same way up
     FR_VIEWPORT_FILLING_FLIPPED,
-} fr_viewport_cure;
+} fr_viewport_fix;
 
 fr_repairer fr_repair_viewport;
 fr_repairer fr_repair_viewport_y;

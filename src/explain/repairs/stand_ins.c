@@ -44,7 +44,8 @@ static void stand_in_for_projection(const fr_subject *subject, fr_setup *setup) 
 }
 
 // Takes the geometry, after `placed`, to the middle of the view.
-static fr_dmat4 staging(const fr_subject *subject, const fr_setup *setup, const fr_dmat4 *placed, bool from_behind) {
+static fr_dmat4 placement_in_view(const fr_subject *subject, const fr_setup *setup, const fr_dmat4 *placed,
+                                  bool from_behind) {
     const fr_dvec3 min = fr_dmat4_transform_point(*placed, subject->bounds.min);
     const fr_dvec3 max = fr_dmat4_transform_point(*placed, subject->bounds.max);
     fr_projection_params params = fr_setup_projection(setup);
@@ -59,7 +60,7 @@ static fr_dmat4 staging(const fr_subject *subject, const fr_setup *setup, const 
     const double room = fmin(w / fabs(params.scale[Y]), distance - planes.near);
     const double scale = room / usable_or(fr_dvec3_distance(max, min), 1);
 
-    // Aslant, so that no face along the axes is seen edge on.
+    // Off the axes, so that no face along the axes is seen edge on.
     const fr_dvec3 back = fr_dvec3_normalize(fr_dvec3_scale((fr_dvec3){0.3, 0.4, 1}, from_behind ? -1 : 1));
     const fr_dvec3 middle = fr_dvec3_midpoint(min, max);
     fr_dmat4 stage = fr_basis_world_to_local(fr_basis_from_back_and_right(back, (fr_dvec3){1, 0, 0}), middle);
@@ -93,11 +94,11 @@ static void stand_in_for_placement(const fr_attempt *attempt, const bool broken[
     if (broken[VIEW] && intent->eye && intent->target && !staged) {
         *view = fr_dmat4_from(fr_look_at(setup->convention, *intent->eye, *intent->target, (fr_vec3){0, 1, 0}, NULL));
     } else if (broken[VIEW]) {
-        *view = staged ? staging(subject, setup, model, from_behind) : patched(*view);
+        *view = staged ? placement_in_view(subject, setup, model, from_behind) : patched(*view);
     }
     fr_dmat4 pose;
     if (broken[MODEL] && !broken[VIEW] && staged && fr_dmat4_invert(*view, &pose)) {
-        *model = fr_dmat4_then(staging(subject, setup, &fr_dmat4_identity, from_behind), pose);
+        *model = fr_dmat4_then(placement_in_view(subject, setup, &fr_dmat4_identity, from_behind), pose);
     }
 }
 

@@ -40,7 +40,7 @@ fr_status fr_budget_unpack(fr_budget *budget, fr_expense expense, uint64_t bytes
                         : FR_OK;
 }
 
-fr_status fr_budget_foresee(const fr_budget *budget, uint64_t bytes, fr_error *cause) {
+fr_status fr_budget_check_memory(const fr_budget *budget, uint64_t bytes, fr_error *cause) {
     if (!fr_memory_reserve(budget->context, bytes)) {
         return FR_OUT_OF_MEMORY(cause);
     }

@@ -18,7 +18,7 @@ typedef struct fr_budget {
     uint64_t primitives, objects; // with those of the scene's earlier files
     const uint64_t *bytes_read;   // the source's count
     uint64_t unpacked[FR_EXPENSES];
-    // Of copies that spend side by side, on one expense: the total that they have all reached together. Or NULL.
+    // NULL, unless parallel jobs each have a copy of the budget. It is then their shared total for one expense.
     _Atomic uint64_t *pool;
 } fr_budget;
 
@@ -30,7 +30,7 @@ fr_status fr_budget_unpack(fr_budget *budget, fr_expense expense, uint64_t bytes
 fr_status fr_budget_try_draw(const fr_budget *budget, uint64_t primitives, uint64_t objects, fr_error *cause);
 
 // Whether so many more bytes could be held now. The status is FR_ERROR_MEMORY if not.
-fr_status fr_budget_foresee(const fr_budget *budget, uint64_t bytes, fr_error *cause);
+fr_status fr_budget_check_memory(const fr_budget *budget, uint64_t bytes, fr_error *cause);
 
 // Counts from files are added and multiplied by these, which stop at the largest number.
 static inline uint64_t fr_capped_sum(uint64_t a, uint64_t b) {

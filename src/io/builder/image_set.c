@@ -72,7 +72,7 @@ fr_status fr_image_set_decode(fr_image_set *set, fr_source *source, fr_budget *b
             fr_budget_unpack(budget, FR_FOR_IMAGES, fr_capped_product((uint64_t)shape.width * shape.height, 4), cause));
     }
     *culprit = FR_NO_INDEX;
-    FR_TRY(fr_budget_foresee(budget, budget->unpacked[FR_FOR_IMAGES], cause));
+    FR_TRY(fr_budget_check_memory(budget, budget->unpacked[FR_FOR_IMAGES], cause));
     decoding *jobs = fr_alloc(source->context, count, sizeof *jobs);
     if (!jobs) {
         return FR_OUT_OF_MEMORY(cause);

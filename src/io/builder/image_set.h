@@ -23,8 +23,8 @@ typedef struct fr_image_set {
 // memory.
 uint32_t fr_image_set_add(fr_context *context, fr_image_set *set, fr_model_image *image);
 
-// Pays for them all before any is decoded. If the budget refuses, `*culprit` is the image that it refused, or
-// FR_NO_INDEX for the whole. An image that cannot be read has its own `error`.
+// Charges all the images to the budget, and then decodes them. If the budget refuses, `*culprit` is the image that it
+// refused, or FR_NO_INDEX for the whole. An image that cannot be read has its own `error`.
 fr_status fr_image_set_decode(fr_image_set *set, fr_source *source, fr_budget *budget, uint32_t *culprit,
                               fr_error *cause);
 
@@ -33,7 +33,7 @@ fr_status fr_model_image_adopt(fr_scene *scene, fr_model_image *image, fr_error 
 
 void fr_image_set_release(fr_context *context, fr_image_set *set);
 
-// A texture or a material library that cannot be read costs the model only that file, unless it is for this.
+// A texture or a material library that cannot be read is only left out, unless its status is one of these.
 static inline bool fr_fails_the_load(fr_status status) {
     return status == FR_ERROR_MEMORY || status == FR_ERROR_LIMIT;
 }

@@ -100,7 +100,7 @@ static fr_status read_image(const reader *self, png_struct *png, png_info *info,
         const size_t first = self->offset - 8; // libpng has read the first IDAT chunk's length and type
         const fr_status status = fr_png_read_rows(self->context, self->bytes + first, self->size - first,
                                                   png_get_channels(png, info), image);
-        if (status != FR_ERROR_DAMAGED) { // of which libpng is the judge
+        if (status != FR_ERROR_DAMAGED) { // a flawed file is read again by libpng, which says what is wrong
             return status == FR_OK             ? FR_OK
                    : status == FR_ERROR_MEMORY ? FR_OUT_OF_MEMORY(self->error)
                                                : FR_CANCELLED(self->error);

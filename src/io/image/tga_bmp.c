@@ -44,7 +44,7 @@ static fr_status refuse_cut(const char *format, fr_error *error) {
     return FR_FAIL(error, FR_ERROR_DAMAGED, "damaged %s image: the file is cut short", format);
 }
 
-// Many programs leave a fourth byte at zero when they mean nothing by it.
+// Many programs write an alpha of zero throughout for an opaque image.
 static void fill_unused_alpha(const fr_image *image) {
     uint8_t *bytes = image->pixels;
     const size_t size = image->row_bytes * image->height;

@@ -66,8 +66,8 @@ static toff_t size_of(thandle_t user) {
 }
 
 // Warnings have no `user`.
-__attribute__((format(FR_PRINTF_STYLE, 4, 0))) static int hear(TIFF *tiff, void *user, const char *module,
-                                                               const char *format, va_list arguments) {
+__attribute__((format(FR_PRINTF_STYLE, 4, 0))) static int on_message(TIFF *tiff, void *user, const char *module,
+                                                                     const char *format, va_list arguments) {
     (void)tiff, (void)module;
     reader *self = user;
     if (self && !*self->cause) {
@@ -78,13 +78,13 @@ __attribute__((format(FR_PRINTF_STYLE, 4, 0))) static int hear(TIFF *tiff, void 
 
 // ---- Reading --------------------------------------------------------------------------------------------------------
 
-// No one block of libtiff's may pass `most_bytes`, beside what the file's own size excuses.
+// Limits each of libtiff's allocations to `most_bytes`, plus an allowance that grows with the file's size.
 static bool open_file(reader *self, uint64_t most_bytes) {
     const libtiff *lib = &self->lib;
     TIFFOpenOptions *options = lib->TIFFOpenOptionsAlloc();
     if (options) {
-        lib->TIFFOpenOptionsSetErrorHandlerExtR(options, hear, self);
-        lib->TIFFOpenOptionsSetWarningHandlerExtR(options, hear, NULL);
+        lib->TIFFOpenOptionsSetErrorHandlerExtR(options, on_message, self);
+        lib->TIFFOpenOptionsSetWarningHandlerExtR(options, on_message, NULL);
         lib->TIFFOpenOptionsSetMaxSingleMemAlloc(options, (tmsize_t)(most_bytes + 4 * self->size + SPARE_BYTES));
         self->tiff = lib->TIFFClientOpenExt("TIFF", "rm", self, read_bytes, write_nothing, seek, close_nothing, size_of,
                                             NULL, NULL, options);

@@ -189,7 +189,7 @@ static fr_status pay_to_draw(const fr_model *model, fr_error *error) {
     // Millions of small objects take seconds to make, which a refusal need not wait for.
     const uint64_t records = objects * (sizeof(fr_mesh) + FR_PRIMITIVE_KINDS * (sizeof(fr_part) + sizeof(fr_mesh *))) +
                              model->objects.count * sizeof(fr_object);
-    return fr_budget_foresee(&model->builder->budget, records, error);
+    return fr_budget_check_memory(&model->builder->budget, records, error);
 }
 
 static fr_status add_to_scene(fr_model *model, fr_error *error) {

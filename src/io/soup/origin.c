@@ -9,7 +9,7 @@
 
 // Nearer than so many times its size, a model loses at most four bits, and keeps the file's own numbers.
 #define FAR_IN_SIZES 8
-// A few corners near the origin do not hold back a model that is this much farther still. They are its outliers.
+// A model whose core is this many times farther still is moved even if a few outlying corners lie near the origin.
 #define FAR_DESPITE_OUTLIERS 128
 #define CORE_SAMPLES 64
 #define CORE_TRIM 5 // of those, at each end

@@ -23,7 +23,7 @@ typedef struct texture {
     bool is_judged, holds_normals;
     census channels[4];
     fr_cutout cutout;                 // that hides some of its colours from a material
-    bool is_shown_whole;              // by another, or is cut out differently
+    bool is_shown_whole;              // by another material, or is cut out differently there
     const fr_scene_image *reliefs[2]; // once it is used for heights: its normals where it repeats, and where it clamps
 } texture;
 

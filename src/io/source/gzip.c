@@ -45,7 +45,7 @@ static fr_status inflate_at_once(unpacking *self, fr_error *cause) {
     const size_t size = file->size < 4 ? 0 : end[-4] | end[-3] << 8 | end[-2] << 16 | (size_t)end[-1] << 24;
     fr_budget paid = *self->budget;
     if (size == 0 || size > FR_MOST_INFLATED_AT_ONCE || size / FR_MOST_DEFLATION > file->size ||
-        pay(self, &paid, size, NULL) != FR_OK || fr_budget_foresee(&paid, size, NULL) != FR_OK) {
+        pay(self, &paid, size, NULL) != FR_OK || fr_budget_check_memory(&paid, size, NULL) != FR_OK) {
         return FR_OK;
     }
     char *bytes = fr_alloc(self->context, size + FR_INPUT_PADDING, 1);

@@ -35,7 +35,7 @@ FR_INLINE void copy_channels(const fr_lanes *channels, size_t stride, float *val
 }
 
 // Each of two coincident planes is within a quarter of the margins from where it should be.
-FR_INLINE fr_layer_plane plane_of(const fr_setup *setup, size_t i, uint32_t stride, int samples) {
+FR_INLINE fr_layer_plane plane_of(const fr_triangle_setup *setup, size_t i, uint32_t stride, int samples) {
     const float least = FR_MIN(FR_MIN(fabsf(setup->z[0][i]), fabsf(setup->z[1][i])), fabsf(setup->z[2][i]));
     const float steepness = fabsf(setup->depth_x[i]) + fabsf(setup->depth_y[i]);
     fr_layer_plane plane = {setup->depth_x[i],
@@ -55,8 +55,8 @@ FR_INLINE float nearest_at(const fr_layer_plane *plane, int32_t x, int32_t y, in
     return (plane->x_slope * (float)x + plane->y_slope * (float)y) + plane->at[sample];
 }
 
-FR_INLINE void list_layers(fr_tile *restrict tile, const fr_setup *restrict setup, const fr_hit *hit, uint32_t count,
-                           uint32_t stride, int samples) {
+FR_INLINE void list_layers(fr_tile *restrict tile, const fr_triangle_setup *restrict setup, const fr_hit *hit,
+                           uint32_t count, uint32_t stride, int samples) {
     fr_layers *layers = tile->layers;
     fr_layer *restrict added = layers->list.items + layers->list.count;
     float *restrict typical = layers->typical_depths.items + layers->list.count;
@@ -83,7 +83,8 @@ FR_INLINE void list_layers(fr_tile *restrict tile, const fr_setup *restrict setu
     }
 }
 
-void fr_keep_layers(fr_tile *tile, const fr_setup *setup, const fr_hit *hits, uint32_t count, uint32_t pixel_count) {
+void fr_keep_layers(fr_tile *tile, const fr_triangle_setup *setup, const fr_hit *hits, uint32_t count,
+                    uint32_t pixel_count) {
     fr_layers *layers = tile->layers;
     const bool has_transmittance = setup->draw->shader->writes_transmittance;
     const size_t stride = fr_divide_up(pixel_count, FR_LANES) * FR_LANES;

@@ -4,7 +4,7 @@
 
 #define FETCH_AHEAD 6 // patches
 
-FR_INLINE void cover_setup(fr_tile *tile, fr_setup *setup, int samples) {
+FR_INLINE void cover_setup(fr_tile *tile, fr_triangle_setup *setup, int samples) {
     fr_measure_triangles(tile, setup, samples);
     fr_find_depth_planes(setup, samples);
     small_edges edges;
@@ -33,13 +33,13 @@ FR_INLINE void cover_setup(fr_tile *tile, fr_setup *setup, int samples) {
     setup->count = 0;
 }
 
-__attribute__((noinline)) static void cover(fr_tile *tile, fr_setup *setup) {
+__attribute__((noinline)) static void cover(fr_tile *tile, fr_triangle_setup *setup) {
     FR_WITH_SAMPLES(tile, cover_setup, tile, setup);
 }
 
 FR_INLINE void cover_visits(fr_tile *tile, const uint32_t *visits, size_t count, int samples) {
     const fr_draw_plan *draw = fr_draw_of(tile, visits[0]);
-    fr_setup setup;
+    fr_triangle_setup setup;
     fr_begin_setup(&setup, draw);
     // One patch is selected before the last one's count is branched on, so that there is work to do meanwhile.
     fr_selection selections[2];

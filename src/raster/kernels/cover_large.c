@@ -20,11 +20,11 @@ static inline void test_block(void *user, const fr_tile_edge *edges, int32_t col
                    samples);
 }
 
-FR_INLINE void cover_triangle(fr_tile *tile, const fr_setup *setup, uint32_t i, int samples) {
+FR_INLINE void cover_triangle(fr_tile *tile, const fr_triangle_setup *setup, uint32_t i, int samples) {
     subject s = {fr_depth_plane_of(setup, i, samples), tile, setup->adjustment};
     fr_walk_triangle(tile, setup, i, test_block, &s, samples);
 }
 
-FR_FLATTEN void fr_cover_large_triangle(fr_tile *tile, const fr_setup *setup, uint32_t i) {
+FR_FLATTEN void fr_cover_large_triangle(fr_tile *tile, const fr_triangle_setup *setup, uint32_t i) {
     FR_WITH_SAMPLES(tile, cover_triangle, tile, setup, i);
 }

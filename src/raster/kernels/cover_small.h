@@ -27,7 +27,7 @@ typedef struct square_test {
 
 // The same function as fr_edges_through gives, divided by FR_SUBPIXELS and rounded down, which changes no sample's
 // sign. Large triangles' lanes overflow, and are not used.
-FR_INLINE square_test set_up_edge(const fr_tile *tile, const fr_setup *setup, size_t first, int edge,
+FR_INLINE square_test set_up_edge(const fr_tile *tile, const fr_triangle_setup *setup, size_t first, int edge,
                                   small_edges *edges, int samples) {
     const fr_edge_lanes line = fr_find_edge(setup, first, edge, tile->plan->fill_rule_sign);
     if (edge < 2) {
@@ -53,7 +53,7 @@ FR_INLINE square_test set_up_edge(const fr_tile *tile, const fr_setup *setup, si
 }
 
 // Of the `lanes` of the vector of triangles from `first` on. Returns the list's new end.
-FR_INLINE int32_t *list_stamps(const fr_tile *tile, const fr_setup *setup, size_t first, uint32_t lanes,
+FR_INLINE int32_t *list_stamps(const fr_tile *tile, const fr_triangle_setup *setup, size_t first, uint32_t lanes,
                                small_edges *edges, int32_t *stamps, int samples) {
     const square_test tests[3] = {set_up_edge(tile, setup, first, 0, edges, samples),
                                   set_up_edge(tile, setup, first, 1, edges, samples),
@@ -84,7 +84,7 @@ FR_INLINE int32_t *list_stamps(const fr_tile *tile, const fr_setup *setup, size_
     return stamps;
 }
 
-FR_INLINE void test_stamp(fr_tile *tile, const fr_setup *setup, const small_edges *edges, uint32_t stamp,
+FR_INLINE void test_stamp(fr_tile *tile, const fr_triangle_setup *setup, const small_edges *edges, uint32_t stamp,
                           const fr_depth_plan *adjustment, int samples) {
     const size_t i = stamp & 0xff;
     const size_t column = stamp >> STAMP_COLUMN & 0xff;
@@ -111,7 +111,7 @@ FR_INLINE void test_stamp(fr_tile *tile, const fr_setup *setup, const small_edge
 }
 
 // Neighbours in the list often share a block, and would wait for each other. Its two halves seldom do.
-FR_INLINE void test_stamps(fr_tile *tile, const fr_setup *setup, const small_edges *edges, const int32_t *end,
+FR_INLINE void test_stamps(fr_tile *tile, const fr_triangle_setup *setup, const small_edges *edges, const int32_t *end,
                            int samples) {
     const fr_depth_plan *adjustment = setup->adjustment;
     const int32_t *low = tile->stamps;

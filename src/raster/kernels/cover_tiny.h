@@ -14,7 +14,7 @@ FR_INLINE vuint in_both_halves(vuint v) {
 
 // An edge function at the centre of the window's first pixel, in subpixels, with the tie rule in it. For a tiny
 // triangle that is exact in a float, and in pixels it fits 16 bits.
-FR_INLINE vfloat window_start(const fr_edge_lanes *line, const fr_setup *setup, size_t first) {
+FR_INLINE vfloat window_start(const fr_edge_lanes *line, const fr_triangle_setup *setup, size_t first) {
     const vfloat x = vf_fma(vi_to_float(vi_load(setup->first[0] + first)), vf_splat(FR_SUBPIXELS), -line->from_x);
     const vfloat y = vf_fma(vi_to_float(vi_load(setup->first[1] + first)), vf_splat(FR_SUBPIXELS), -line->from_y);
     return vf_fma(line->a, x, vf_fma(line->b, y, vf_select(line->owns_ties, vf_splat(0), vf_splat(-1))));
@@ -45,7 +45,7 @@ FR_INLINE vuint cover_window(vuint values[3], const vuint across[3], const vuint
 }
 
 // The scissor may cut a triangle's box, and the window may reach past it.
-FR_INLINE vuint pixels_in_box(const fr_setup *setup, size_t first, int side) {
+FR_INLINE vuint pixels_in_box(const fr_triangle_setup *setup, size_t first, int side) {
     const uint32_t column = side == 2 ? 0x5 : 0x1111;
     const vuint width = ((vuint)vi_load(setup->last[0] + first) - (vuint)vi_load(setup->first[0] + first)) % side;
     const vuint height = ((vuint)vi_load(setup->last[1] + first) - (vuint)vi_load(setup->first[1] + first)) % side;
@@ -54,7 +54,7 @@ FR_INLINE vuint pixels_in_box(const fr_setup *setup, size_t first, int side) {
 }
 
 // The windows of `count` samples from `sample` on, one after another, for the vector of triangles from `first` on.
-FR_INLINE vuint cover_windows(const fr_setup *setup, size_t first, float fill_rule_sign, int sample, int count,
+FR_INLINE vuint cover_windows(const fr_triangle_setup *setup, size_t first, float fill_rule_sign, int sample, int count,
                               int side, int samples) {
     fr_edge_lanes lines[3];
     vfloat starts[3];
@@ -96,7 +96,7 @@ FR_INLINE vint word_of(vuint x, vuint y, vuint sample, int samples) {
 }
 
 // Lists what cover_windows found, after the first `listed` splats. Returns their new count.
-FR_INLINE size_t list_splats(fr_tile *restrict tile, const fr_setup *restrict setup, size_t first, vuint left,
+FR_INLINE size_t list_splats(fr_tile *restrict tile, const fr_triangle_setup *restrict setup, size_t first, vuint left,
                              size_t listed, int sample, int count, int side, int samples) {
     const vint indices = (vi_lane_numbers() + (int32_t)first) << SPLAT_TRIANGLE;
     uint32_t lanes = vm_to_bits(vi_equal((vint)left, vi_splat(0))) ^ FR_ALL_LANES;
@@ -122,7 +122,7 @@ FR_INLINE size_t list_splats(fr_tile *restrict tile, const fr_setup *restrict se
     return listed;
 }
 
-FR_INLINE void test_splats(fr_tile *tile, const fr_setup *setup, size_t count) {
+FR_INLINE void test_splats(fr_tile *tile, const fr_triangle_setup *setup, size_t count) {
     typedef int32_t any_int __attribute__((may_alias));
     typedef float any_float __attribute__((may_alias));
     for (size_t i = 0; i < count; i++) {
@@ -148,8 +148,8 @@ typedef struct tiny_vectors {
     size_t count;
 } tiny_vectors;
 
-FR_INLINE void cover_tiny_triangles(fr_tile *tile, const fr_setup *setup, const tiny_vectors *vectors, int side,
-                                    int samples) {
+FR_INLINE void cover_tiny_triangles(fr_tile *tile, const fr_triangle_setup *setup, const tiny_vectors *vectors,
+                                    int side, int samples) {
     const float fill_rule_sign = tile->plan->fill_rule_sign;
     const int count = FR_MIN(samples, 32 / (side * side)); // of samples whose windows fit a word
     for (int sample = 0; sample < samples; sample += count) {

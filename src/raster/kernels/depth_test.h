@@ -10,7 +10,7 @@
 __attribute__((pure)) bool fr_wins_tie(const fr_tile *tile, int32_t challenger, int32_t holder);
 
 // Covers triangle `i` of the setup, whatever its size.
-void fr_cover_large_triangle(fr_tile *tile, const fr_setup *setup, uint32_t i);
+void fr_cover_large_triangle(fr_tile *tile, const fr_triangle_setup *setup, uint32_t i);
 
 // A depth is NaN where its triangle does not cover the sample.
 FR_INLINE void fr_take_nearer(fr_cell *cell, vfloat depth, int32_t owner) {
@@ -27,7 +27,7 @@ typedef struct fr_depth_plane {
     int32_t beaten, unbeaten; // the last owners that it has won a tie with and lost one to, or else itself
 } fr_depth_plane;
 
-FR_INLINE fr_depth_plane fr_depth_plane_of(const fr_setup *setup, size_t i, int samples) {
+FR_INLINE fr_depth_plane fr_depth_plane_of(const fr_triangle_setup *setup, size_t i, int samples) {
     fr_depth_plane plane;
     plane.x = vf_splat(setup->depth_x[i]);
     plane.y = vf_splat(setup->depth_y[i]);

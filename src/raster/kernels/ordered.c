@@ -81,7 +81,7 @@ static inline void enqueue_block(void *user, const fr_tile_edge *edges, int32_t 
     }
 }
 
-FR_INLINE void keep_to_part(fr_setup *setup, fr_box part) {
+FR_INLINE void keep_to_part(fr_triangle_setup *setup, fr_box part) {
     for (size_t first = 0; first < setup->count; first += FR_LANES) {
         FR_UNROLL
         for (int axis = 0; axis < 2; axis++) {
@@ -101,7 +101,7 @@ FR_INLINE void walk_triangles(fr_queue *q, uint32_t visit, int samples) {
     } else {
         fr_select_binned(q->tile, visit, q->patch, &selection);
     }
-    fr_setup *setup = &q->setup;
+    fr_triangle_setup *setup = &q->setup;
     fr_begin_setup(setup, q->draw);
     fr_add_triangles(setup, &selection);
     fr_measure_triangles(q->tile, setup, samples);

@@ -11,7 +11,7 @@
 #define fr_flush_queue FR_PER_ISA(fr_flush_queue)
 
 typedef struct fr_queue {
-    fr_setup setup;
+    fr_triangle_setup setup;
     fr_tile *tile;
     const fr_draw_plan *draw;
     const fr_patch *patch;

@@ -13,7 +13,7 @@
 
 #define FR_SETUP_ROOM (FR_SETUP_TRIANGLES + FR_WIDEST_VECTOR)
 
-typedef struct fr_setup {
+typedef struct fr_triangle_setup {
     // The corners, in subpixels from the tile's first pixel.
     alignas(64) float x[3][FR_SETUP_ROOM], y[3][FR_SETUP_ROOM], z[3][FR_SETUP_ROOM];
     int32_t owner[FR_SETUP_ROOM];
@@ -30,9 +30,9 @@ typedef struct fr_setup {
     float culled_sign;
     const fr_draw_plan *draw;
     const fr_depth_plan *adjustment; // if the depths need one
-} fr_setup;
+} fr_triangle_setup;
 
-FR_INLINE void fr_begin_setup(fr_setup *setup, const fr_draw_plan *draw) {
+FR_INLINE void fr_begin_setup(fr_triangle_setup *setup, const fr_draw_plan *draw) {
     setup->count = 0;
     setup->draw = draw;
     setup->culled_sign = draw->as_quads ? 0 : draw->culled_sign;
@@ -48,7 +48,7 @@ FR_INLINE void fr_append_lanes(void *list, vint values, uint32_t lanes, bool are
     }
 }
 
-FR_INLINE void fr_append_triangles(fr_setup *setup, const fr_selection *selection, bool culls) {
+FR_INLINE void fr_append_triangles(fr_triangle_setup *setup, const fr_selection *selection, bool culls) {
     size_t at = setup->count;
     for (uint32_t first = 0; first < selection->count; first += FR_LANES) {
         const vint triangles = vi_load(selection->triangles + first);
@@ -72,7 +72,7 @@ FR_INLINE void fr_append_triangles(fr_setup *setup, const fr_selection *selectio
 }
 
 // Adds those that do not face the culled way.
-FR_INLINE void fr_add_triangles(fr_setup *setup, const fr_selection *selection) {
+FR_INLINE void fr_add_triangles(fr_triangle_setup *setup, const fr_selection *selection) {
     fr_fill_rows(fr_selected_positions(selection), selection->count ? selection->vertex_count : 0);
     if (setup->culled_sign != 0) {
         fr_append_triangles(setup, selection, true);
@@ -89,7 +89,7 @@ FR_INLINE void fr_load_corners(float values[3][FR_SETUP_ROOM], size_t first, vfl
 }
 
 // Finds areas, boxes and sizes, and counts the triangles that are drawn.
-FR_INLINE void fr_measure_triangles(fr_tile *restrict tile, fr_setup *restrict setup, int samples) {
+FR_INLINE void fr_measure_triangles(fr_tile *restrict tile, fr_triangle_setup *restrict setup, int samples) {
     for (size_t first = 0; first < setup->count; first += FR_LANES) {
         vfloat corners[2][3];
         vfloat extents[2];
@@ -137,7 +137,7 @@ FR_INLINE vfloat fr_polygon_offset(const fr_draw_plan *draw, const vfloat z[3], 
     return rule.clamp > 0 ? vf_min(bias, vf_splat(rule.clamp)) : vf_max(bias, vf_splat(rule.clamp));
 }
 
-FR_INLINE void fr_find_depth_planes(fr_setup *restrict setup, int samples) {
+FR_INLINE void fr_find_depth_planes(fr_triangle_setup *restrict setup, int samples) {
     const fr_draw_plan *draw = setup->draw;
     const bool pushes_back_faces = draw->desc->front_wins_ties && !draw->as_quads;
     for (size_t first = 0; first < setup->count; first += FR_LANES) {
@@ -176,7 +176,7 @@ typedef struct fr_edge_lanes {
     vmask owns_ties; // whether a sample on the edge is inside too
 } fr_edge_lanes;
 
-FR_INLINE fr_edge_lanes fr_find_edge(const fr_setup *setup, size_t first, int edge, float fill_rule_sign) {
+FR_INLINE fr_edge_lanes fr_find_edge(const fr_triangle_setup *setup, size_t first, int edge, float fill_rule_sign) {
     const int next = (edge + 1) % 3;
     const vint flip = (vint)vf_load(setup->area + first) & INT32_MIN;
     const vfloat x = vf_load(setup->x[edge] + first);
@@ -201,7 +201,7 @@ FR_INLINE vfloat fr_adjust_depth(const fr_depth_plan *adjustment, vfloat key) {
     return adjustment->whole ? vf_round(key) : key;
 }
 
-FR_INLINE vfloat fr_sample_depth(const fr_setup *setup, size_t i, vfloat offset, int sample) {
+FR_INLINE vfloat fr_sample_depth(const fr_triangle_setup *setup, size_t i, vfloat offset, int sample) {
     return fr_adjust_depth(setup->adjustment, offset + setup->depth[sample][i]);
 }
 

@@ -4,7 +4,7 @@
 
 // ---- Whole patches --------------------------------------------------------------------------------------------------
 
-FR_INLINE vint fragments_of(const fr_tile *tile, fr_span span, int samples) {
+FR_INLINE vint fragments_of(const fr_tile *tile, fr_pixel_span span, int samples) {
     const fr_cell *cells = &tile->cells[span.block * samples];
     const vint owner = cells[span.sample].owner;
     vint fragments = fr_block_fragments(span.block, owner & FR_OWNER_TRIANGLE);
@@ -31,7 +31,7 @@ FR_INLINE uint32_t gather_fragments(fr_tile *tile, uint32_t *next, int samples) 
         return FR_BATCH;
     }
     for (; index; index = tile->spans[index].previous) {
-        const fr_span span = tile->spans[index];
+        const fr_pixel_span span = tile->spans[index];
         const uint32_t more = (uint32_t)__builtin_popcount(span.lanes);
         if (count + more > FR_BATCH) {
             break;
@@ -58,7 +58,7 @@ FR_INLINE void scatter_channels(const fr_tile *tile, const float *const *outputs
         return;
     }
     for (size_t lane = 0; index != end; index = tile->spans[index].previous) {
-        const fr_span span = tile->spans[index];
+        const fr_pixel_span span = tile->spans[index];
         const size_t at = fr_color_index(span.sample, span.block, block_channels);
         FR_UNROLL
         for (int i = 0; i < count; i++) {
@@ -198,7 +198,7 @@ static void gather_visit(fr_tile *tile, const fr_visit *visit, gathering *g) {
         (g->count + visit->fragment_count > MOST_GATHERED || fr_instance_order(name) != fr_instance_order(g->name))) {
         shade_gathered(tile, g);
     }
-    fr_span *last = &tile->spans[visit->last_span];
+    fr_pixel_span *last = &tile->spans[visit->last_span];
     while (last->previous) {
         last = &tile->spans[last->previous];
     }

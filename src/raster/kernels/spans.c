@@ -26,7 +26,7 @@ typedef struct span_count {
     size_t spans, shown;
 } span_count;
 
-FR_INLINE void add_span(fr_tile *tile, fr_visit *visits, span_count *count, int32_t index, fr_span span,
+FR_INLINE void add_span(fr_tile *tile, fr_visit *visits, span_count *count, int32_t index, fr_pixel_span span,
                         uint32_t fragment_count) {
     fr_visit *visit = &visits[index];
     span.previous = (uint16_t)visit->last_span;
@@ -39,20 +39,20 @@ FR_INLINE void add_span(fr_tile *tile, fr_visit *visits, span_count *count, int3
 
 // Gives the visit that owns the first of a span's lanes all that it owns of them. What is left goes to `*rest`, and the
 // result says whether there is any.
-FR_INLINE bool claim_lanes(fr_tile *tile, fr_visit *visits, span_count *count, fr_span span, fr_span *rest,
+FR_INLINE bool claim_lanes(fr_tile *tile, fr_visit *visits, span_count *count, fr_pixel_span span, fr_pixel_span *rest,
                            int samples) {
     const fr_cell *cell = &tile->cells[span.block * samples + span.sample];
     const int32_t first = cell->owner[__builtin_ctz(span.lanes)] >> FR_OWNER_SHIFT;
     const uint32_t owned = span.lanes & vm_to_bits(vi_equal(cell->owner >> FR_OWNER_SHIFT, vi_splat(first)));
-    add_span(tile, visits, count, first, (fr_span){span.block, span.sample, (uint16_t)owned},
+    add_span(tile, visits, count, first, (fr_pixel_span){span.block, span.sample, (uint16_t)owned},
              (uint32_t)__builtin_popcount(owned));
-    *rest = (fr_span){span.block, span.sample, (uint16_t)(span.lanes ^ owned)};
+    *rest = (fr_pixel_span){span.block, span.sample, (uint16_t)(span.lanes ^ owned)};
     return span.lanes != owned;
 }
 
 // Returns the new end of the list of what is left.
-FR_INLINE fr_span *claim_block(fr_tile *tile, fr_visit *visits, span_count *count, size_t block, fr_span *rest,
-                               int samples) {
+FR_INLINE fr_pixel_span *claim_block(fr_tile *tile, fr_visit *visits, span_count *count, size_t block,
+                                     fr_pixel_span *rest, int samples) {
     const fr_cell *cells = &tile->cells[block * samples];
     const int distinct = fr_single_owner_pixels(cells, samples) == FR_ALL_LANES ? 1 : samples;
     for (int sample = 0; sample < distinct; sample++) {
@@ -61,8 +61,8 @@ FR_INLINE fr_span *claim_block(fr_tile *tile, fr_visit *visits, span_count *coun
             lanes &= ~vm_to_bits(vi_equal(cells[earlier].owner, cells[sample].owner));
         }
         if (lanes) {
-            rest += claim_lanes(tile, visits, count, (fr_span){(uint16_t)block, (uint16_t)sample, (uint16_t)lanes},
-                                rest, samples);
+            rest += claim_lanes(tile, visits, count,
+                                (fr_pixel_span){(uint16_t)block, (uint16_t)sample, (uint16_t)lanes}, rest, samples);
         }
     }
     return rest;
@@ -72,8 +72,8 @@ FR_INLINE fr_span *claim_block(fr_tile *tile, fr_visit *visits, span_count *coun
 FR_INLINE bool find_spans(fr_tile *tile, int samples) {
     fr_visit *visits = tile->visits;
     span_count count = {0};
-    fr_span left[FR_BLOCKS * FR_MAX_SAMPLES];
-    fr_span *end = left;
+    fr_pixel_span left[FR_BLOCKS * FR_MAX_SAMPLES];
+    fr_pixel_span *end = left;
     uint16_t solid[FR_BLOCKS / FR_BLOCKS_A_STRIP];
     size_t solid_count = 0;
     // Backwards, because each visit's list is read from its end.
@@ -89,15 +89,15 @@ FR_INLINE bool find_spans(fr_tile *tile, int samples) {
         }
     }
     while (end != left) {
-        const fr_span *last = end;
+        const fr_pixel_span *last = end;
         end = left;
-        for (const fr_span *span = left; span != last; span++) {
+        for (const fr_pixel_span *span = left; span != last; span++) {
             end += claim_lanes(tile, visits, &count, *span, end, samples);
         }
     }
     for (size_t i = 0; i < solid_count; i++) {
-        add_span(tile, visits, &count, tile->cells[solid[i] * samples].owner[0] >> FR_OWNER_SHIFT, (fr_span){solid[i]},
-                 FR_BATCH);
+        add_span(tile, visits, &count, tile->cells[solid[i] * samples].owner[0] >> FR_OWNER_SHIFT,
+                 (fr_pixel_span){solid[i]}, FR_BATCH);
     }
     tile->shown_count = (uint32_t)count.shown;
     return count.shown > 0;

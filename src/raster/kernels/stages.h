@@ -48,7 +48,7 @@
 #define fr_fetch_texels FR_PER_ISA(fr_fetch_texels)
 
 typedef struct fr_tile fr_tile;
-struct fr_setup;
+struct fr_triangle_setup;
 
 // One triangle in one block, on the ordered path.
 typedef struct fr_hit {
@@ -107,7 +107,7 @@ void fr_write_hits(fr_tile *tile, const fr_target_plan *target, const fr_draw *d
                    uint32_t count);
 
 // For a sorted draw, adds that batch of `pixel_count` to the tile's layers instead, or finds that they are full.
-void fr_keep_layers(fr_tile *tile, const struct fr_setup *setup, const fr_hit *hits, uint32_t count,
+void fr_keep_layers(fr_tile *tile, const struct fr_triangle_setup *setup, const fr_hit *hits, uint32_t count,
                     uint32_t pixel_count);
 // Blends the layers over the samples of `color`, each sample's in the order of their depths.
 void fr_composite_layers(fr_tile *tile);

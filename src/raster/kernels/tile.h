@@ -33,10 +33,10 @@ typedef struct fr_cell {
 
 // The lanes of a cell that one visit shades. A triangle is shaded in the first sample that it owns in a pixel. A
 // span with no lanes is a whole batch of one triangle, from that block on; those come first in a visit's list.
-typedef struct fr_span {
+typedef struct fr_pixel_span {
     uint16_t block, sample, lanes;
     uint16_t previous; // the visit's span before this one, or 0
-} fr_span;
+} fr_pixel_span;
 
 // A fragment is a triangle in a pixel, a byte each: its number in the patch, the x and y in the tile, and a bit for
 // each sample that it owns.
@@ -108,8 +108,8 @@ struct fr_tile {
             float depths[FR_MAX_SPLATS + FR_LANES];
         } splats;
         uint16_t lens_stamps[(FR_CLUSTER_TRIANGLES + 1) * FR_SQUARES * FR_SQUARES];
-        fr_span spans[1 + FR_BLOCKS * FR_MAX_SAMPLES * FR_LANES]; // while drawing
-        fr_lane_layers lane_layers[FR_MOST_LANE_LAYERS];          // while blending sorted draws
+        fr_pixel_span spans[1 + FR_BLOCKS * FR_MAX_SAMPLES * FR_LANES]; // while drawing
+        fr_lane_layers lane_layers[FR_MOST_LANE_LAYERS];                // while blending sorted draws
         alignas(
             64) char staging[4 * FR_PLANE_BYTES]; // while loading or storing a tile that hangs over the image's edge
     };

@@ -71,7 +71,7 @@ FR_INLINE vmask fr_covered_in_block(const fr_tile_edge *edges, int32_t column, i
 typedef void fr_block_action(void *user, const fr_tile_edge *edges, int32_t column, int32_t row, int samples);
 
 // Of triangle `i` of the setup. Inlined, and `action` with it.
-FR_INLINE void fr_walk_triangle(const fr_tile *tile, const fr_setup *setup, size_t i, fr_block_action *action,
+FR_INLINE void fr_walk_triangle(const fr_tile *tile, const fr_triangle_setup *setup, size_t i, fr_block_action *action,
                                 void *user, int samples) {
     int64_t x[3];
     int64_t y[3];

@@ -9,7 +9,7 @@
 #include <math.h>
 
 // The arctangent of rise / run in turns, for positive numbers, to within 1e-9.
-static double turns_of_slope(double rise, double run) {
+static double atan_in_turns(double rise, double run) {
     const double halfway = 0.41421356237309503; // from level to the diagonal, as a slope
     const bool flat = rise < halfway * run;
     const bool steep = run < halfway * rise;
@@ -25,18 +25,18 @@ static double turns_of_slope(double rise, double run) {
 // ---- Reading and writing --------------------------------------------------------------------------------------------
 
 // The two rows either side of a latitude.
-typedef struct parallel {
+typedef struct latitude {
     const fr_weighted *rows[2];
     uint32_t turns[2];
     float share; // of the second
-} parallel;
+} latitude;
 
-static inline parallel parallel_at(const fr_image *panorama, double turns_from_top) {
+static inline latitude latitude_at(const fr_image *panorama, double turns_from_top) {
     const double below = 2 * turns_from_top * panorama->height + 0.5;
     const int32_t y = (int32_t)below;
     const fr_panorama_row first = fr_panorama_row_at(panorama, y - 1);
     const fr_panorama_row second = fr_panorama_row_at(panorama, y);
-    return (parallel){{fr_image_row(panorama, first.y), fr_image_row(panorama, second.y)},
+    return (latitude){{fr_image_row(panorama, first.y), fr_image_row(panorama, second.y)},
                       {first.turn, second.turn},
                       (float)(below - y)};
 }
@@ -46,7 +46,7 @@ static inline uint32_t wrapped(uint32_t x, uint32_t width) {
 }
 
 // `turns` is from the panorama's left edge, and between -1 and 1.
-static inline fr_weighted light_at(const parallel *circle, uint32_t width, double turns) {
+static inline fr_weighted light_at(const latitude *circle, uint32_t width, double turns) {
     const double place = (turns < 0 ? turns + 1 : turns) * width + (width - 0.5);
     const uint32_t whole = (uint32_t)place;
     const float share = (float)(place - whole);
@@ -81,20 +81,20 @@ typedef struct folding {
 } folding;
 
 // A texel, counted from its face's middle, and its mirror images.
-typedef struct quartet {
+typedef struct mirrored_texels {
     double s, t; // from 0 to 1
     size_t x[2], y[2];
-} quartet;
+} mirrored_texels;
 
-static void fill_sides(const folding *job, const quartet *at) {
+static void fill_sides(const folding *job, const mirrored_texels *at) {
     static const struct {
         int face;
         double turns;
     } sides[] = {{4, 0}, {1, 0.25}, {5, 0.5}, {0, 0.75}};
-    const double aside = turns_of_slope(at->s, 1);
-    const double rise = turns_of_slope(at->t, sqrt(1 + at->s * at->s));
+    const double aside = atan_in_turns(at->s, 1);
+    const double rise = atan_in_turns(at->t, sqrt(1 + at->s * at->s));
     for (int lower = 0; lower < 2; lower++) {
-        const parallel circle = parallel_at(job->from, lower ? 0.25 + rise : 0.25 - rise);
+        const latitude circle = latitude_at(job->from, lower ? 0.25 + rise : 0.25 - rise);
         for (int side = 0; side < 4; side++) {
             const fr_image *face = &job->faces[sides[side].face];
             store(face, at->x[0], at->y[lower], light_at(&circle, job->from->width, sides[side].turns + aside));
@@ -103,8 +103,8 @@ static void fill_sides(const folding *job, const quartet *at) {
     }
 }
 
-// Near a pole a face's texel spans many of the panorama's, and must miss none.
-static fr_weighted light_along(const parallel *circle, uint32_t width, double turns, double span) {
+// Near a pole one texel of a face spans many of the panorama's, so they are all summed.
+static fr_weighted light_along(const latitude *circle, uint32_t width, double turns, double span) {
     const uint32_t probes = 1 + (uint32_t)(span * width);
     const double step = span / probes;
     fr_weighted sum = {0};
@@ -114,13 +114,13 @@ static fr_weighted light_along(const parallel *circle, uint32_t width, double tu
     return sum;
 }
 
-static void fill_top_and_bottom(const folding *job, const quartet *at) {
+static void fill_top_and_bottom(const folding *job, const mirrored_texels *at) {
     const double radius = sqrt(at->s * at->s + at->t * at->t);
-    const double from_pole = turns_of_slope(radius, 1);
-    const double aside = turns_of_slope(at->s, at->t);
+    const double from_pole = atan_in_turns(radius, 1);
+    const double aside = atan_in_turns(at->s, at->t);
     const double span = 1 / (FR_PI * radius * job->faces->width);
     for (int bottom = 0; bottom < 2; bottom++) {
-        const parallel circle = parallel_at(job->from, bottom ? 0.5 - from_pole : from_pole);
+        const latitude circle = latitude_at(job->from, bottom ? 0.5 - from_pole : from_pole);
         for (int corner = 0; corner < 4; corner++) {
             const int right = corner & 1;
             const int lower = corner >> 1;
@@ -137,10 +137,10 @@ static void fill_rows(void *user, size_t row, uint32_t worker) {
     const folding *job = user;
     const size_t half = job->faces->width / 2;
     for (size_t column = 0; column < half; column++) {
-        const quartet at = {((double)column + 0.5) / (double)half,
-                            ((double)row + 0.5) / (double)half,
-                            {half - 1 - column, half + column},
-                            {half - 1 - row, half + row}};
+        const mirrored_texels at = {((double)column + 0.5) / (double)half,
+                                    ((double)row + 0.5) / (double)half,
+                                    {half - 1 - column, half + column},
+                                    {half - 1 - row, half + row}};
         fill_sides(job, &at);
         fill_top_and_bottom(job, &at);
     }

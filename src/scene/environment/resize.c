@@ -19,18 +19,18 @@
 #define BRIGHTEST 0x1p64F
 
 // Infinity is most often a sun that was too bright for a file of half floats.
-static float tamed(float light) {
+static float clamped_radiance(float light) {
     return !(light > FAINTEST) ? 0 : light < BRIGHTEST ? light : isinf(light) ? FR_LARGEST_HALF : BRIGHTEST;
 }
 
 static float channel_of(const void *row, fr_format format, const float byte_values[256], size_t x, int channel) {
     switch (format) {
     case FR_FORMAT_RGBA32F:
-        return tamed(((const float *)row)[4 * x + channel]);
+        return clamped_radiance(((const float *)row)[4 * x + channel]);
     case FR_FORMAT_RGBA16F:
-        return tamed(fr_half_value(((const uint16_t *)row)[4 * x + channel]));
+        return clamped_radiance(fr_half_value(((const uint16_t *)row)[4 * x + channel]));
     case FR_FORMAT_R32F:
-        return tamed(((const float *)row)[x]);
+        return clamped_radiance(((const float *)row)[x]);
     case FR_FORMAT_BGRA8_SRGB:
     case FR_FORMAT_BGRA8:
         return byte_values[((const uint8_t *)row)[4 * x + 2 - channel]];

@@ -31,7 +31,7 @@ FR_INLINE vvec3 corner_at(const fr_vec3 *positions, const uint32_t *vertices) {
     return v3_scale((vvec3){xyz[0], xyz[1], xyz[2]}, vf_splat(0.5F));
 }
 
-// A triangle brought to unit size, so that the model's scale makes no v3_sub.
+// A triangle brought to unit size, so that the model's scale makes no difference.
 typedef struct shape {
     vvec3 cross;
     vfloat cosines[3]; // of its angles, times the lengths of their sides
@@ -57,7 +57,7 @@ FR_INLINE shape shape_of(vvec3 a, vvec3 b, vvec3 c) {
 FR_INLINE vfloat angle(vfloat sine, vfloat cosine) {
     const vfloat t = (vf_abs(cosine) - sine) / (vf_abs(cosine) + sine);
     const vfloat from_right_angle = 1 + t + t * (1 - vf_abs(t)) * (0.3116F + 0.0844F * vf_abs(t));
-    const float least = 0x1p-20F; // so that rounding leaves no corner without a say
+    const float least = 0x1p-20F; // so that no corner's weight rounds to 0
     return 2 + least - (vfloat)((vint)from_right_angle ^ ((vint)cosine & INT32_MIN));
 }
 
@@ -108,7 +108,7 @@ static void find_face_normals(const fr_fans *given, const fr_vec3 *positions) {
 
 // ---- A fan in each lane ---------------------------------------------------------------------------------------------
 
-// A fan that has run out goes on with wedges of no weight, which change nothing.
+// Fans shorter than the longest are padded with wedges of no weight, which change nothing.
 typedef struct fan_lanes {
     vvec3 facings[MOST_WEDGES];
     vfloat weights[MOST_WEDGES];

@@ -4,10 +4,10 @@
 
 #include "math/double.h"
 
-#define COS_SAME_WITNESS 0.9848f // 10 degrees
+#define COS_SAME_SAMPLE 0.9848f // 10 degrees
 
 // Each wedge is compared with at most so many others.
-#define MAX_WITNESSES 64
+#define MAX_SAMPLES 64
 
 #define END UINT32_MAX
 
@@ -77,11 +77,11 @@ static void join(fr_wedge *wedges, uint32_t a, uint32_t b) {
     wedges[FR_MAX(a, b)].link = FR_MIN(a, b);
 }
 
-// In a fan too large for all its wedges to be witnesses, one stands for all that face nearly its way. Returns the
-// first witness, or END if every wedge is too thin.
+// Each wedge is compared with a sample of the earlier ones. In a small fan that is all of them, and in a large one a
+// wedge is left out if a sample faces nearly its way. Returns the first sample, or END if every wedge is too thin.
 static uint32_t join_smooth_wedges(fr_wedge *wedges, uint32_t count) {
-    uint32_t witnesses[MAX_WITNESSES];
-    uint32_t witness_count = 0;
+    uint32_t samples[MAX_SAMPLES];
+    uint32_t sample_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         wedges[i].link = i;
         wedges[i].chain = END;
@@ -89,20 +89,20 @@ static uint32_t join_smooth_wedges(fr_wedge *wedges, uint32_t count) {
             continue;
         }
         uint64_t smooth = 0; // found first, since on a rough scan a branch on each would often be mispredicted
-        for (uint32_t w = 0; w < witness_count; w++) {
-            smooth |= (uint64_t)are_smooth(&wedges[i], &wedges[witnesses[w]]) << w;
+        for (uint32_t w = 0; w < sample_count; w++) {
+            smooth |= (uint64_t)are_smooth(&wedges[i], &wedges[samples[w]]) << w;
         }
         bool is_represented = false;
         for (; smooth; smooth &= smooth - 1) {
-            const uint32_t witness = witnesses[__builtin_ctzll(smooth)];
-            join(wedges, i, witness);
-            is_represented |= count > MAX_WITNESSES && are_within(&wedges[i], &wedges[witness], COS_SAME_WITNESS);
+            const uint32_t sample = samples[__builtin_ctzll(smooth)];
+            join(wedges, i, sample);
+            is_represented |= count > MAX_SAMPLES && are_within(&wedges[i], &wedges[sample], COS_SAME_SAMPLE);
         }
-        if (!is_represented && witness_count < MAX_WITNESSES) {
-            witnesses[witness_count++] = i;
+        if (!is_represented && sample_count < MAX_SAMPLES) {
+            samples[sample_count++] = i;
         }
     }
-    return witness_count > 0 ? witnesses[0] : END;
+    return sample_count > 0 ? samples[0] : END;
 }
 
 void fr_split_at_creases(fr_wedge *wedges, uint32_t count) {

@@ -55,7 +55,9 @@ void filter_surface() {
         const tangent_plane plane = plane_in_depths(inputs[0], frame.filters.occlusion, texel);
         planes[FR_PLANE_SHARE] = blurred_horizons(inputs[0], inputs[1], texel, plane, frame.filters.blur_radius);
     } else if (FILTER == FR_FILTER_SAMPLE_SKY) {
-        sample_light(sky_point_at(inputs[0], frame.filters.occlusion, texel, against_texel(frame.filters.occlusion, texel)), SKY_TERMS);
+        sample_light(sky_point_at(inputs[0], frame.filters.occlusion, texel,
+                                  texel_to_eye(frame.filters.occlusion, texel)),
+                     SKY_TERMS);
     } else if (FILTER == FR_FILTER_RESOLVE_SKY) {
         const lost_light lost = resolve_sky(inputs[1], texel);
         planes[FR_PLANE_SHARE] = lost.share;
@@ -75,14 +77,15 @@ void main() {
         planes[i] = 0;
     }
     if (FILTER == FR_FILTER_OPENNESS) {
-        const sight_line sight = pinhole_sight(frame.filters.occlusion.places, against_ray(frame.rays, texel.x, texel.y));
+        const sight_line sight =
+            pinhole_sight(frame.filters.occlusion.places, pixel_to_eye(frame.rays, texel.x, texel.y));
         planes[0] = openness_at(inputs[0], inputs[1], frame.filters.occlusion, texel, sight);
     } else if (FILTER == FR_FILTER_SAMPLE_GROUND) {
         sample_light(ground_point_at(frame.ground, frame.filters.ground_texel, texel), 1);
     } else if (FILTER == FR_FILTER_RESOLVE_GROUND) {
         planes[0] = resolve_ground(inputs[0], texel);
     } else if (FILTER == FR_FILTER_EDGES) {
-        const sight_line sight = pinhole_sight(frame.filters.edges.places, against_texel(frame.filters.edges, texel));
+        const sight_line sight = pinhole_sight(frame.filters.edges.places, texel_to_eye(frame.filters.edges, texel));
         planes[0] = edge_at(inputs[0], frame.filters.edges, vec2(textureSize(inputs[0], 0).xy), texel, sight);
     } else {
         const float depth = image_at(inputs[0], FR_PLANE_DEPTH, texel);

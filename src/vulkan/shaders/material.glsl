@@ -89,7 +89,7 @@ float coverage_of(float alpha) {
 
 // Not of unit length.
 vec3 toward_eye() {
-    return against_ray(frame.rays, gl_FragCoord.x - 0.5, gl_FragCoord.y - 0.5);
+    return pixel_to_eye(frame.rays, gl_FragCoord.x - 0.5, gl_FragCoord.y - 0.5);
 }
 
 // -1 where a normal must be turned round: a back face is lit as its other side would be. Otherwise 1.

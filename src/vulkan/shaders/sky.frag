@@ -9,6 +9,6 @@ layout(set = 1, binding = 0) uniform samplerCube sky;
 layout(location = 0) out vec4 color;
 
 void main() {
-    const vec3 ray = -against_ray(frame.sky_rays, gl_FragCoord.x - 0.5, gl_FragCoord.y - 0.5);
+    const vec3 ray = -pixel_to_eye(frame.sky_rays, gl_FragCoord.x - 0.5, gl_FragCoord.y - 0.5);
     color = vec4(shown(HAS(FR_VK_ENVIRONMENT) ? texture(sky, in_environment(ray)).rgb : studio_backdrop(ray)), 1);
 }

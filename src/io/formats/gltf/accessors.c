@@ -9,16 +9,16 @@
 
 // ---- Components -----------------------------------------------------------------------------------------------------
 
-static size_t size_of(fr_component_type type) {
+static size_t size_of(fr_gltf_component type) {
     return type <= FR_UINT8 ? 1 : type <= FR_UINT16 ? 2 : 4;
 }
 
-static bool is_unsigned(fr_component_type type) {
+static bool is_unsigned(fr_gltf_component type) {
     return type == FR_UINT8 || type == FR_UINT16 || type == FR_UINT32;
 }
 
 // The bits of component i, which need not be aligned.
-static inline uint32_t bits_at(const uint8_t *components, fr_component_type type, size_t i) {
+static inline uint32_t bits_at(const uint8_t *components, fr_gltf_component type, size_t i) {
     if (size_of(type) == 1) {
         return components[i];
     }
@@ -48,7 +48,7 @@ static inline float float_at(const fr_accessor *accessor, const uint8_t *element
 
 // ---- Checking -------------------------------------------------------------------------------------------------------
 
-static bool read_type(fr_gltf *gltf, const json_t *parent, fr_component_type *type) {
+static bool read_type(fr_gltf *gltf, const json_t *parent, fr_gltf_component *type) {
     const uint64_t code = fr_gltf_whole(gltf, parent, "componentType", 0);
     if (!fr_gltf_require(gltf, parent, "componentType")) {
         return false;
@@ -57,7 +57,7 @@ static bool read_type(fr_gltf *gltf, const json_t *parent, fr_component_type *ty
         return FR_GLTF_DAMAGED(gltf, parent, "componentType", "is %llu, which glTF does not define",
                                (unsigned long long)code);
     }
-    *type = (fr_component_type)code;
+    *type = (fr_gltf_component)code;
     return true;
 }
 
@@ -145,7 +145,7 @@ bool fr_gltf_accessor(fr_gltf *gltf, const json_t *parent, const char *key, uint
 
 // ---- Reading --------------------------------------------------------------------------------------------------------
 
-uint32_t fr_selection_find(fr_selection selection, uint32_t place) {
+uint32_t fr_selection_find(fr_accessor_selection selection, uint32_t place) {
     if (!selection.places) {
         return place < selection.count ? place : FR_NO_INDEX;
     }
@@ -181,7 +181,8 @@ static void read_floats(void *user, fr_block block) {
     }
 }
 
-float *fr_gltf_read_selected(fr_gltf *gltf, const fr_accessor *accessor, fr_selection selection, uint32_t width) {
+float *fr_gltf_read_selected(fr_gltf *gltf, const fr_accessor *accessor, fr_accessor_selection selection,
+                             uint32_t width) {
     reading job = {*accessor, selection.places, width,
                    fr_gltf_alloc(gltf, accessor->json, selection.count, width * sizeof(float))};
     if (!job.values) {
@@ -226,7 +227,8 @@ uint32_t *fr_gltf_read_indices(fr_gltf *gltf, const fr_accessor *accessor) {
 // ---- Sharing --------------------------------------------------------------------------------------------------------
 
 static bool read_into_rig(fr_gltf *gltf, const fr_accessor *accessor, fr_gltf_floats *floats) {
-    float *values = fr_gltf_read_selected(gltf, accessor, (fr_selection){.count = accessor->count}, accessor->width);
+    float *values =
+        fr_gltf_read_selected(gltf, accessor, (fr_accessor_selection){.count = accessor->count}, accessor->width);
     if (!values || !FR_GLTF_PUSH(gltf, gltf->rig.arrays, values)) {
         fr_free(gltf->context, values);
         return false;

@@ -8,7 +8,7 @@
 // Every element lies within its view.
 typedef struct fr_accessor {
     const json_t *json;
-    fr_component_type type;
+    fr_gltf_component type;
     bool normalized;
     uint32_t width, count;
     const uint8_t *elements; // or NULL, for zeros
@@ -17,22 +17,23 @@ typedef struct fr_accessor {
 
     // These replace the elements at some places, which rise strictly.
     uint32_t sparse_count;
-    fr_component_type place_type;
+    fr_gltf_component place_type;
     const uint8_t *sparse_places, *sparse_elements;
 } fr_accessor;
 
 // Some of an accessor's elements.
-typedef struct fr_selection {
+typedef struct fr_accessor_selection {
     const uint32_t *places; // rising strictly; NULL for the first `count`
     uint32_t count;
-} fr_selection;
+} fr_accessor_selection;
 
 // The accessor that a required member names, whose elements must have from `least_width` to `most_width` components.
 bool fr_gltf_accessor(fr_gltf *gltf, const json_t *parent, const char *key, uint32_t least_width, uint32_t most_width,
                       fr_accessor *accessor);
 
 // These allocate their result. An element narrower than `width` is filled up with ones.
-float *fr_gltf_read_selected(fr_gltf *gltf, const fr_accessor *accessor, fr_selection selection, uint32_t width);
+float *fr_gltf_read_selected(fr_gltf *gltf, const fr_accessor *accessor, fr_accessor_selection selection,
+                             uint32_t width);
 uint32_t *fr_gltf_read_indices(fr_gltf *gltf, const fr_accessor *accessor);
 
 // Reads the same elements only once, however many accessors describe them and however often those are used.
@@ -54,6 +55,6 @@ static inline int fr_compare_places(const void *a, const void *b) {
 }
 
 // Where `place` is in the selection, or FR_NO_INDEX.
-uint32_t fr_selection_find(fr_selection selection, uint32_t place);
+uint32_t fr_selection_find(fr_accessor_selection selection, uint32_t place);
 
 #endif

@@ -22,7 +22,7 @@ struct owned_mesh : fr_draco_mesh {
 };
 
 void copy_attribute(const draco::PointAttribute &from, owned_mesh &to) {
-    const std::map<draco::DataType, fr_component_type> types = {
+    const std::map<draco::DataType, fr_gltf_component> types = {
         {draco::DT_INT8, FR_INT8},     {draco::DT_UINT8, FR_UINT8},   {draco::DT_INT16, FR_INT16},
         {draco::DT_UINT16, FR_UINT16}, {draco::DT_UINT32, FR_UINT32}, {draco::DT_FLOAT32, FR_FLOAT32}};
     const auto type = types.find(from.data_type());

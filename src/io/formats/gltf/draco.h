@@ -11,7 +11,7 @@ extern "C" {
 
 typedef struct fr_draco_attribute {
     uint32_t id;
-    fr_component_type type;
+    fr_gltf_component type;
     uint32_t width;
     size_t stride;
     const uint8_t *elements; // one a vertex

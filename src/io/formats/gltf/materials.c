@@ -164,7 +164,7 @@ static void read_constants(fr_gltf *gltf, const material_json *from, fr_material
 static void do_without_map(fr_material_desc *desc, fr_map_kind kind) {
     desc->maps[kind].image = NULL;
     for (size_t i = 0; i < FR_PARAMETER_COUNT; i++) {
-        if (fr_material_parameters[i].map == kind && fr_material_parameters[i].is_masked) {
+        if (fr_material_parameters[i].map == kind && fr_material_parameters[i].is_zero_without_map) {
             fr_set_parameter(desc, &fr_material_parameters[i], (fr_vec3){0});
         }
     }

@@ -232,7 +232,7 @@ static bool make_list(reader *self, uint64_t mode) {
 static bool select_vertices(reader *self) {
     uint32_t *indices = self->soup.attributes[FR_POSITION].indices;
     const size_t corner_count = self->soup.corner_count;
-    self->selection = (fr_selection){.count = self->vertex_count};
+    self->selection = (fr_accessor_selection){.count = self->vertex_count};
     if (!indices || corner_count >= self->vertex_count / 2) {
         return true;
     }
@@ -241,7 +241,7 @@ static bool select_vertices(reader *self) {
         return FR_GLTF_OUT_OF_MEMORY(self->gltf);
     }
     qsort(self->used, corner_count, sizeof *indices, fr_compare_places);
-    self->selection = (fr_selection){.places = self->used};
+    self->selection = (fr_accessor_selection){.places = self->used};
     for (size_t i = 0; i < corner_count; i++) {
         if (i == 0 || self->used[i] != self->used[i - 1]) {
             self->used[self->selection.count++] = self->used[i];

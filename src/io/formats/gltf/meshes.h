@@ -31,7 +31,7 @@ typedef struct fr_gltf_unpacked {
     uint64_t draco_primitives; // that it claimed
     uint32_t vertex_count;
     uint32_t *used; // the selection's places
-    fr_selection selection;
+    fr_accessor_selection selection;
     fr_soup soup;
     uint32_t face_count;
     size_t left_out;

@@ -18,9 +18,8 @@ static void read_transform(fr_gltf *gltf, const json_t *json, fr_node *node) {
     (void)fr_gltf_numbers(gltf, json, "translation", node->rest.translation, 3);
     (void)fr_gltf_numbers(gltf, json, "rotation", node->rest.rotation, 4);
     (void)fr_gltf_numbers(gltf, json, "scale", node->rest.scale, 3);
-    const fr_dmat4 identity = fr_dmat4_identity;
     node->has_matrix =
-        fr_gltf_numbers(gltf, json, "matrix", node->matrix.m, 16) && !fr_dmat4_equal(&node->matrix, &identity);
+        fr_gltf_numbers(gltf, json, "matrix", node->matrix.m, 16) && !fr_dmat4_equal(&node->matrix, &fr_dmat4_identity);
     if (node->has_matrix && !make_affine(&node->matrix)) {
         (void)FR_GLTF_DAMAGED(gltf, json, "matrix", "its last row is not 0, 0, 0, 1 (is it transposed?)");
     }

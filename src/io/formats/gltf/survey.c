@@ -115,6 +115,7 @@ bool fr_gltf_survey(fr_gltf *gltf) {
     const bool fits =
         fr_budget_draw(&trial, all.primitives, all.objects, &cause) == FR_OK &&
         fr_budget_unpack(&trial, FR_FOR_GEOMETRY, fr_capped_sum(all.bytes, all.drawing_bytes), &cause) == FR_OK &&
-        fr_budget_foresee(&trial, (all.bytes - all.lent_bytes) / 2, &cause) == FR_OK; // the rest is let go on the way
+        fr_budget_check_memory(&trial, (all.bytes - all.lent_bytes) / 2, &cause) ==
+            FR_OK; // the rest is let go on the way
     return fits ? fr_gltf_ok(gltf) : fr_gltf_fail_with(gltf, NULL, NULL, &cause);
 }

@@ -1,4 +1,5 @@
-// Bins a cluster by the cone about its sphere, and brings its vertices before the lens.
+// Bins, by the cone about its sphere, a cluster that footprints.h could not box: one that is large or near, or is drawn
+// as lines. Also transforms a cluster's vertices into the lens's axes.
 #include "raster/kernels/lens/shapes.h"
 #include "raster/kernels/project.h"
 
@@ -113,8 +114,8 @@ static uint64_t count_fragments(const fr_draw_plan *draw, fr_patch_name name, fl
     return total;
 }
 
-// The same from its bounds alone, and no less.
-static uint64_t bound_fragments(const fr_draw_plan *draw, fr_patch_name name, sphere s, float width, uint64_t pixels) {
+// An upper bound on count_fragments, which reads no vertex.
+static uint64_t most_fragments(const fr_draw_plan *draw, fr_patch_name name, sphere s, float width, uint64_t pixels) {
     const fr_lens_formula *formula = &draw->desc->lens->lens->formula;
     const fr_cluster *cluster = &draw->desc->geometry->clusters[name.cluster];
     const double angle = s.distance > 2 * s.radius ? cluster->longest_edge * s.radius / (s.distance - s.radius) : 2;
@@ -159,6 +160,6 @@ void fr_bin_through_lens(const fr_pass_plan *plan, fr_patch_name name, fr_bins *
         }
     }
     bins->fragment_count += !pixels                ? 0
-                            : plan->bins_by_bounds ? bound_fragments(draw, name, s, width, pixels)
+                            : plan->bins_by_bounds ? most_fragments(draw, name, s, width, pixels)
                                                    : count_fragments(draw, name, width, pixels);
 }

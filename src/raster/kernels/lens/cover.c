@@ -74,8 +74,8 @@ void fr_cover_through_lens(fr_tile *tile, uint32_t visit) {
 
 // Sorting takes a layer's depth to be linear over its block. That is the plane at one pixel of the square, the same for
 // all its layers, so that those which coincide still do. A segment is taken to be level, at its `nearest` key there.
-static void describe_layer(const fr_lens_shapes *shapes, size_t i, size_t square, float nearest, fr_setup *setup,
-                           size_t hit) {
+static void describe_layer(const fr_lens_shapes *shapes, size_t i, size_t square, float nearest,
+                           fr_triangle_setup *setup, size_t hit) {
     size_t pixel = FR_SQUARE + 1;
     for (size_t next = 0; next < FR_SQUARE_PIXELS && isnan(shapes->rays->directions[square][0][pixel]); next++) {
         pixel = next;

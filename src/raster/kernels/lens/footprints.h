@@ -1,4 +1,5 @@
 // Where small clusters lie in a lens's picture: within the corners of their bounds, and as far as the edges can bow.
+// This is the fast path, a cluster in each lane. Those that are not `are_small` go to bin.c, one at a time.
 #ifndef FRUSTA_RASTER_KERNELS_LENS_FOOTPRINTS_H
 #define FRUSTA_RASTER_KERNELS_LENS_FOOTPRINTS_H
 
