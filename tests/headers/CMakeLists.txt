@@ -12,3 +12,7 @@ add_test(NAME headers-c COMMAND ${CMAKE_C_COMPILER} -std=c11 ${flags} -Wstrict-p
 if(CMAKE_CXX_COMPILER)
     add_test(NAME headers-cxx COMMAND ${CMAKE_CXX_COMPILER} -x c++ -std=c++11 ${flags} ${includers})
 endif()
+
+if(WIN32)
+    include(windows.cmake)
+endif()

@@ -29,7 +29,8 @@ static inline bool fr_dvec3_is_zero(fr_dvec3 v) {
 }
 
 static inline bool fr_dvec3_is_finite(fr_dvec3 v) {
-    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+    // MinGW's isfinite warns of a double under -Wconversion.
+    return fabs(v.x) <= DBL_MAX && fabs(v.y) <= DBL_MAX && fabs(v.z) <= DBL_MAX;
 }
 
 static inline fr_dvec3 fr_dvec3_add(fr_dvec3 a, fr_dvec3 b) {
