@@ -5,30 +5,32 @@
 #include <math.h>
 #include <string.h>
 
-#define CRATES 10
-
 static const fr_vec3 places[CRATES] = {
     {0, 0, 0},           {2, 5, -15},          {-1.5f, -2.2f, -2.5f}, {2.3f, -0.7f, -2}, {-3.4f, -0.9f, -4.5f},
     {3.2f, 1.4f, -4.5f}, {-5.5f, 2.6f, -8.5f}, {0.9f, -1.5f, -3.5f},  {1.4f, 1.1f, -6},  {-1.3f, 1, -1.5f},
 };
 
-// A unit cube as 36 vertices, counter-clockwise from outside, with v growing downwards on each face.
-static fr_geometry *create_cube(fr_context *context, fr_error *error) {
+crate_mesh crate_cube(void) {
     static const struct {
         fr_vec3 normal, up;
     } faces[6] = {{{1, 0, 0}, {0, 1, 0}},  {{-1, 0, 0}, {0, 1, 0}}, {{0, 1, 0}, {0, 0, -1}},
                   {{0, -1, 0}, {0, 0, 1}}, {{0, 0, 1}, {0, 1, 0}},  {{0, 0, -1}, {0, 1, 0}}};
     static const fr_vec2 face_uvs[6] = {{0, 1}, {1, 1}, {1, 0}, {0, 1}, {1, 0}, {0, 0}};
-    fr_vec3 positions[36];
-    fr_vec2 uvs[36];
-    for (int i = 0; i < 36; i++) {
+    crate_mesh mesh;
+    for (int i = 0; i < CRATE_VERTICES; i++) {
         const fr_vec3 normal = faces[i / 6].normal;
         const fr_vec3 up = faces[i / 6].up;
-        uvs[i] = face_uvs[i % 6];
-        positions[i] = fr_mat3_transform(fr_mat3_from_axes(fr_vec3_cross(up, normal), up, normal),
-                                         (fr_vec3){uvs[i].x - 0.5f, 0.5f - uvs[i].y, 0.5f});
+        const fr_vec2 uv = face_uvs[i % 6];
+        mesh.uvs[i] = uv;
+        mesh.positions[i] = fr_mat3_transform(fr_mat3_from_axes(fr_vec3_cross(up, normal), up, normal),
+                                              (fr_vec3){uv.x - 0.5f, 0.5f - uv.y, 0.5f});
     }
-    const fr_geometry_desc desc = {.vertex_count = 36, .attributes = {{positions, 3}, {uvs, 2}}};
+    return mesh;
+}
+
+static fr_geometry *create_cube(fr_context *context, fr_error *error) {
+    const crate_mesh mesh = crate_cube();
+    const fr_geometry_desc desc = {.vertex_count = CRATE_VERTICES, .attributes = {{mesh.positions, 3}, {mesh.uvs, 2}}};
     fr_geometry *cube = NULL;
     fr_geometry_create(context, &desc, &cube, error);
     return cube;
@@ -49,7 +51,7 @@ static void shade_pixels(const void *texture, fr_pixel_batch *batch) {
 static const fr_shader shader = {shade_vertices, shade_pixels, .varying_count = 2, .derivative_count = 2};
 
 // Turned first and moved second, so that a crate spins about its own centre. Every third one keeps turning.
-static fr_mat4 model_matrix(int crate, float seconds) {
+fr_mat4 crate_model_matrix(int crate, float seconds) {
     const float angle = fr_radians(20 * (float)crate) + (crate % 3 == 0 ? seconds : 0);
     return fr_mat4_then(fr_mat4_rotation((fr_vec3){1, 0.3f, 0.5f}, angle), fr_mat4_translation(places[crate]));
 }
@@ -84,7 +86,7 @@ fr_status crate_scene_draw(const crate_scene *self, const crate_exercises *exerc
     }
     fr_instance instances[CRATES];
     for (int i = 0; i < CRATES; i++) {
-        instances[i] = (fr_instance){fr_mat4_then(model_matrix(i, frame->seconds), world_to_clip)};
+        instances[i] = (fr_instance){fr_mat4_then(crate_model_matrix(i, frame->seconds), world_to_clip)};
     }
     const fr_draw draw = {
         .geometry = self->cube,

@@ -4,6 +4,18 @@
 
 #include <frusta/raster.h>
 
+#define CRATES 10
+#define CRATE_VERTICES 36
+
+typedef struct crate_mesh {
+    fr_vec3 positions[CRATE_VERTICES];
+    fr_vec2 uvs[CRATE_VERTICES];
+} crate_mesh;
+
+// A unit cube's triangles, counter-clockwise from outside, with v growing downwards on each face.
+crate_mesh crate_cube(void);
+fr_mat4 crate_model_matrix(int crate, float seconds);
+
 typedef struct crate_exercises {
     float fov_degrees;
     float aspect; // NaN for the picture's own

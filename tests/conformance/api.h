@@ -9,10 +9,17 @@ typedef struct api {
     void (*draw)(const struct api *self, const scene *s, targets *out);
     fr_viewport whole_target;
     bool window_y_is_up;
-    float lowest_z; // in NDC
+    float lowest_z;          // in NDC
+    bool viewport_negates_y; // NDC +y goes to the window's -y
+    bool front_is_clockwise; // in the picture, by default
+    bool is_left_handed;     // the world of the programs that the preset is for
+    bool has_no_sizes;       // lines and points are one pixel wide
+    // Optional. Changes what the API cannot express, before either side draws it.
+    void (*restrict_draw)(scene_draw *draw);
 } api;
 
-extern const api apis[3];
+// Those that this build has drivers for. The list ends with one that has no preset.
+extern const api apis[];
 
 static inline fr_convention preset_of(const api *a) {
     return fr_convention_from_name(a->preset, NULL);

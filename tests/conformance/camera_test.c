@@ -12,18 +12,19 @@ enum {
 
 typedef struct pinhole {
     fr_vec3 eye, right, up, forward;
-    float field_of_view, near, far;
+    float field_of_view, z_near, z_far;
 } pinhole;
 
 static pinhole random_pinhole(author *by) {
     pinhole p;
     p.eye = point_in_cube(by, 5);
     p.forward = fr_vec3_normalize(point_in_cube(by, 1));
-    p.right = fr_vec3_normalize(fr_vec3_cross(p.forward, (fr_vec3){0, 1, 0}));
-    p.up = fr_vec3_cross(p.right, p.forward);
+    const fr_vec3 across = fr_vec3_normalize(fr_vec3_cross(p.forward, (fr_vec3){0, 1, 0}));
+    p.right = fr_vec3_scale(across, by->api->is_left_handed ? -1 : 1);
+    p.up = fr_vec3_cross(across, p.forward);
     p.field_of_view = between(by, 0.5, 2);
-    p.near = between(by, 0.5, 2);
-    p.far = between(by, 10, 50);
+    p.z_near = between(by, 0.5, 2);
+    p.z_far = between(by, 10, 50);
     return p;
 }
 
@@ -63,15 +64,15 @@ static uint32_t count_wrong_pixels(const api *a, fr_convention convention, uint3
     draw->cull = FR_CULL_BACK;
     draw->to_clip[0] =
         fr_mat4_then(fr_look_at(convention, p.eye, fr_vec3_add(p.eye, p.forward), (fr_vec3){0, 1, 0}, NULL),
-                     fr_perspective(convention, p.field_of_view, (float)WIDTH / HEIGHT, p.near, p.far, NULL));
-    const float distances[] = {0.99F * p.near, 1.01F * p.near, p.far / 2, 0.99F * p.far, 1.01F * p.far};
+                     fr_perspective(convention, p.field_of_view, (float)WIDTH / HEIGHT, p.z_near, p.z_far, NULL));
+    const float distances[] = {0.99F * p.z_near, 1.01F * p.z_near, p.z_far / 2, 0.99F * p.z_far, 1.01F * p.z_far};
     for (uint32_t i = 0; i < COLUMNS * ROWS; i++) {
         const uint32_t row = i / COLUMNS * CELL + pick(&by, CELL);
         const uint32_t pixel = row * WIDTH + i % COLUMNS * CELL + pick(&by, CELL);
         const float distance = distances[i % COUNT_OF(distances)];
-        const bool clockwise = i % 4 == 0;
-        const float red = add_marker(&by, &p, pixel, distance, clockwise);
-        expected[pixel] = distance > p.near && distance < p.far && !clockwise ? red : 0;
+        const bool faces_away = i % 4 == 0;
+        const float red = add_marker(&by, &p, pixel, distance, faces_away != a->front_is_clockwise);
+        expected[pixel] = distance > p.z_near && distance < p.z_far && !faces_away ? red : 0;
     }
     a->draw(a, &s, &drawn);
     uint32_t wrong = 0;
@@ -84,17 +85,22 @@ static uint32_t count_wrong_pixels(const api *a, fr_convention convention, uint3
 }
 
 TEST(each_driver_shows_what_the_camera_sees) {
-    for (const api *a = apis; a != apis + COUNT_OF(apis); a++) {
+    for (const api *a = apis; a->preset; a++) {
         for (uint32_t number = 0; number < 16; number++) {
             assert_int_equal(count_wrong_pixels(a, preset_of(a), number), 0);
         }
     }
 }
 
+// `direct3d` and `vulkan-flipped` build the same matrices, and no build has drivers for both.
 TEST(the_matrices_of_another_preset_are_caught) {
-    for (const api *a = apis; a != apis + COUNT_OF(apis); a++) {
-        assert_int_not_equal(count_wrong_pixels(a, fr_convention_direct3d_lh(), 0), 0);
-        for (const api *other = apis; other != apis + COUNT_OF(apis); other++) {
+    static const char *const others[] = {"opengl", "vulkan", "direct3d-lh"};
+    for (const api *a = apis; a->preset; a++) {
+        for (uint32_t i = 0; i < COUNT_OF(others); i++) {
+            assert_true(strcmp(others[i], a->preset) == 0 ||
+                        count_wrong_pixels(a, fr_convention_from_name(others[i], NULL), 0) > 0);
+        }
+        for (const api *other = apis; other->preset; other++) {
             assert_true(other == a || count_wrong_pixels(a, preset_of(other), 0) > 0);
         }
     }

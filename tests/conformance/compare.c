@@ -84,6 +84,9 @@ static trial *ask_driver(const api *a, scene_maker *make, uint32_t number) {
     static trial t;
     author by = begin_scene(a, &t.scene, number);
     make(&by);
+    for (uint32_t i = 0; i < t.scene.draw_count && a->restrict_draw; i++) {
+        a->restrict_draw(&t.scene.draws[i]);
+    }
     a->draw(a, &t.scene, &t.theirs);
     find_leeway(a, &t.scene, t.leeways);
     return &t;
@@ -91,7 +94,7 @@ static trial *ask_driver(const api *a, scene_maker *make, uint32_t number) {
 
 void assert_conforms(scene_maker *make, uint32_t count) {
     uint32_t failures = 0;
-    for (const api *a = apis; a != apis + COUNT_OF(apis); a++) {
+    for (const api *a = apis; a->preset; a++) {
         uint32_t drawn = 0;
         uint32_t undecided = 0;
         for (uint32_t number = 0; number < count; number++) {
@@ -112,7 +115,7 @@ void assert_conforms(scene_maker *make, uint32_t count) {
 }
 
 void assert_caught(scene_maker *make, mistake *spoil) {
-    for (const api *a = apis; a != apis + COUNT_OF(apis); a++) {
+    for (const api *a = apis; a->preset; a++) {
         trial *t = ask_driver(a, make, 0);
         fr_convention convention = preset_of(a);
         assert_int_equal(judge(t, convention).wrong, 0);

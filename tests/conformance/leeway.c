@@ -6,7 +6,7 @@
 // Of the transform, the divide and the viewport, in floats near 1.
 #define DEPTH_ROUNDING 0x1p-21
 
-#define MAX_PRIMITIVES 512
+#define MAX_PRIMITIVES (MAX_DRAWS * MAX_VERTICES)
 
 // A function of the picture: x to the right and y down, in pixels from its top left corner.
 typedef struct plane {
@@ -46,7 +46,7 @@ static corner place_corner(const api *a, const scene_draw *draw, uint32_t instan
     }
     const fr_viewport port = viewport_of(a, draw);
     const double w = clip[3];
-    const double y = port.y * w + (clip[1] + w) * port.height / 2;
+    const double y = port.y * w + ((a->viewport_negates_y ? -clip[1] : clip[1]) + w) * port.height / 2;
     return (corner){
         .x = port.x * w + (clip[0] + w) * port.width / 2,
         .y = a->window_y_is_up ? HEIGHT * w - y : y,

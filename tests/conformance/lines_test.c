@@ -16,12 +16,19 @@ static fr_vec4 line_end(author *by) {
     return in_window(by, x, between(by, 6, HEIGHT - 6), depth, 1);
 }
 
-static void lines(author *by) {
+static void add_lines(author *by) {
     scene_draw *draw = add_draw(by, by->number % 2 ? FR_LINE_STRIP : FR_LINE_LIST);
-    draw->line_width = (float)(1 + by->number % 3);
+    draw->line_width = by->api->has_no_sizes ? 1 : (float)(1 + by->number % 3);
     const shading kind = by->number / 2 % 2 && by->scene->samples == 1 ? SHADE_PERSPECTIVE : SHADE_FLAT;
     for (int i = 0; i < (by->number % 2 ? 20 : 38); i++) {
         add_vertex(by, draw, kind, line_end(by));
+    }
+}
+
+// It takes more thin lines to draw enough of the target.
+static void lines(author *by) {
+    for (int i = 0; i < (by->api->has_no_sizes ? 2 : 1); i++) {
+        add_lines(by);
     }
 }
 
@@ -31,13 +38,19 @@ static void multisampled_lines(author *by) {
 }
 
 // Some lie outside the range of depths, and are dropped.
-static void points(author *by) {
-    by->scene->samples = by->number % 2 ? 4 : 1;
+static void add_points(author *by) {
     scene_draw *draw = add_draw(by, FR_POINT_LIST);
     draw->depth_compare = FR_COMPARE_LESS;
     for (int i = 0; i < MAX_VERTICES; i++) {
         vertex *v = add_vertex(by, draw, SHADE_FACING, clear_of_the_edges(by, between(by, -0.2, 1.2)));
-        v->point_size = (float)(8 + pick(by, 72)) / 8;
+        v->point_size = by->api->has_no_sizes ? 1 : (float)(8 + pick(by, 72)) / 8;
+    }
+}
+
+static void points(author *by) {
+    by->scene->samples = by->number % 2 ? 4 : 1;
+    for (int i = 0; i < (by->api->has_no_sizes ? MAX_DRAWS : 1); i++) {
+        add_points(by);
     }
 }
 

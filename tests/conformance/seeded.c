@@ -94,16 +94,16 @@ void add_level_triangles(author *by, scene_draw *draw, shading kind, uint32_t co
 }
 
 static fr_mat4 random_projection(author *by, fr_convention convention) {
-    const float near = between(by, 0.5, 2);
-    const float far = between(by, 4, 6);
+    const float z_near = between(by, 0.5, 2);
+    const float z_far = between(by, 4, 6);
     const float size = between(by, 0.8, 1.6);
     switch (by->number % 4) {
     case 1:
-        return fr_orthographic(convention, 6 * size, 3 * size, near, far, NULL);
+        return fr_orthographic(convention, 6 * size, 3 * size, z_near, z_far, NULL);
     case 2:
-        return fr_perspective_off_center(convention, -size, 2 * size, -size, size / 2, near, far, NULL);
+        return fr_perspective_off_center(convention, -size, 2 * size, -size, size / 2, z_near, z_far, NULL);
     default:
-        return fr_perspective(convention, size, 2, near, by->number % 4 ? INFINITY : far, NULL);
+        return fr_perspective(convention, size, 2, z_near, by->number % 4 ? INFINITY : z_far, NULL);
     }
 }
 
