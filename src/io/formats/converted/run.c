@@ -65,7 +65,8 @@ static fr_status watch(run *self, fr_error *cause) {
         return FR_OK;
     }
     self->next_look = fr_os_seconds() + WATCH_SECONDS;
-    const uint64_t held = FR_MAX(fr_os_child_bytes(self->child), self->reserved);
+    const uint64_t now = fr_os_child_bytes(self->child); // FR_MAX would ask twice, and it may exit in between
+    const uint64_t held = FR_MAX(now, self->reserved);
     if (!fr_memory_reserve(self->context, held - self->reserved)) {
         return FR_OUT_OF_MEMORY(cause);
     }
