@@ -7,11 +7,19 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 PROGRAM = str(Path(os.environ["FRUSTA_BUILD"], "bin/frusta").resolve())
 DATA = Path(os.environ.get("FRUSTA_TEST_DATA", Path(__file__).parents[3] / "shared/data")).resolve()
 BACKGROUND = (0x52, 0x58, 0x62, 255)
+ON_WINDOWS = Path(PROGRAM + ".exe").exists()  # and PROGRAM then starts it under Wine
+NULL = "NUL" if ON_WINDOWS else os.devnull
+
+
+def needs_unix(what):
+    """For what Windows lacks, or Wine hides from a program. tests/windows has the counterparts."""
+    return pytest.mark.skipif(ON_WINDOWS, reason=f"needs Unix's {what}")
 
 
 def command(line):

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from program import command, fails, files, quietly, read_picture, run
+from program import command, fails, files, quietly, read_picture, run, needs_unix, ON_WINDOWS
 from shapes import BOX, SQUARE, write, write_box, write_box_as_stl
 
 EACH = "render --each --size 24x16 --threads 3"
@@ -94,6 +94,7 @@ def test_faults_stay_with_their_files_and_in_order(strict):
     assert report()[1]["bounds"] == json.loads(quietly(f"info {names[1]} --json"))["bounds"]
 
 
+@needs_unix("named pipes")
 def test_one_slow_file_holds_up_no_other_and_memory_does_not_grow_with_the_files():
     """The first file is a pipe, which is never fed. Each of those unpacks to a MiB."""
     model = Path(textured("red", (512, 512))).read_text()
@@ -159,6 +160,7 @@ def test_the_report_of_one_scene():
     assert "absent.obj" in json.loads(run("render absent.obj --report -", 1).stdout)["error"]
 
 
+@needs_unix("names")
 def test_names_stay_text():
     stems = [b"{frame}", b"{name}", b"%s%n", b'q"\\', b"new\nline", b"\x1b[31m", b"\xff\xc0", "é".encode(), b"-"]
     names = [b"./" + stem + b".obj" for stem in [*stems, b".."]]
@@ -207,6 +209,7 @@ def test_path_and_index_tell_files_of_one_name_apart():
     assert set(made("work")) == {"__/1/model.stl.png", "__/work/__/1/__/2/model.stl.png", f"{whole}.png"[1:]}
 
 
+@needs_unix("names")
 def test_a_name_that_looks_like_decoration_is_kept():
     names = [write_box(name, BOX) for name in (" a.obj", "# b.obj", '"c"')]
     quietly(f"{EACH} {listed(names)} --report r.jsonl")
@@ -252,6 +255,7 @@ def test_standard_output_gets_the_files_in_order():
     assert quietly(f"{EACH} {' '.join(names)} -o - --format raw") == alone
 
 
+@needs_unix("signals")
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
 def test_a_killed_batch_resumes(how):
     names = boxes(150)
@@ -286,7 +290,7 @@ def test_encoding_side_by_side_changes_no_byte_and_keeps_the_order(kind, frames)
     assert made() == made("alone")
     pictures = [data for name, data in sorted(made().items()) if "." not in name]
     assert quietly(f"{line} --threads 3 -o -") == b"".join(pictures)
-    assert quietly(f"{line} --threads 3 -o /dev/stdout") == b"".join(pictures)
+    assert ON_WINDOWS or quietly(f"{line} --threads 3 -o /dev/stdout") == b"".join(pictures)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -375,6 +379,7 @@ def test_a_frame_that_cannot_be_written_stops_the_later_ones():
     assert "out/0002.png: cannot write" in report()[0]["error"]
 
 
+@needs_unix("signals")
 def test_an_interrupt_while_encoding_leaves_whole_frames():
     line = f"render {boxes(1)[0]} --size 200x200 --turntable 9999 -o {{frame}}.png --depth {{frame}}.npy --threads 2"
     with subprocess.Popen(command(line)) as process:
@@ -385,6 +390,7 @@ def test_an_interrupt_while_encoding_leaves_whole_frames():
     assert left == [f"{i:04}.{kind}" for i in range(len(left) // 2) for kind in ("npy", "png")]
 
 
+@needs_unix("terminals")
 def test_a_terminal_gets_a_bar_with_the_time_left():
     screen, terminal = pty.openpty()
     line = f"{EACH} --size 256x256 {listed(boxes(1) * 200000)} -o /dev/null"

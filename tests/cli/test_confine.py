@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from program import command, fails, picture, quietly, read_picture, run
+from program import command, fails, picture, quietly, read_picture, run, NULL
 from shapes import FACING_SQUARE, SQUARE, write
 
 RED, GREEN = (255, 0, 0), (0, 255, 0)
@@ -167,7 +167,7 @@ def test_each_model_has_its_own_folder():
     Path("jail/models/b").mkdir()
     names = write("jail/models/a/a.obj", model.format("")), write("jail/models/b/b.obj", model.format("../a/"))
     for flags in ("--each", ""):
-        lines = run(f"render {flags} {' '.join(names)} {LOOK} --report - -o {os.devnull}").stdout.splitlines()
+        lines = run(f"render {flags} {' '.join(names)} {LOOK} --report - -o {NULL}").stdout.splitlines()
         assert [len(json.loads(line)["warnings"]) for line in lines] == [0, 1]
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
-from program import command, fails, files, picture, quietly, read_picture, run
+from program import command, fails, files, picture, quietly, read_picture, run, needs_unix
 from shapes import BOX, FACING_SQUARE, SQUARE, write, write_box
 
 SMALL = "--size 48x40"
@@ -143,6 +143,7 @@ def test_the_bytes_do_not_depend_on_the_threads_or_the_batch(box, kind):
     assert len(list(Path().glob("depth-*.npy"))) == len(play(f"out/other.{kind}")[1]) == 40
 
 
+@needs_unix("named pipes")
 def test_pipes_get_the_same_bytes(box):
     view = f"{box} {SMALL} --turntable 4"
     quietly(f"render {view} -o a.gif")
@@ -178,6 +179,7 @@ def test_cameras_of_different_sizes_need_a_size(box):
     quietly(f"render {box} --cameras transforms.json {SMALL} -o a.gif")
 
 
+@needs_unix("signals")
 def test_an_interrupt_leaves_nothing(box):
     before = files()
     with subprocess.Popen(command(f"render {box} --turntable 100000 -o a.gif")) as process:

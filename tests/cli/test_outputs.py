@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import BACKGROUND, command, depth, fails, files, picture, quietly, read_picture, run
+from program import BACKGROUND, command, depth, fails, files, picture, quietly, read_picture, run, needs_unix
 from shapes import BOX, SQUARE, write, write_box
 
 SMALL = "box.obj --size 40x30"
@@ -83,6 +83,7 @@ def test_links_are_followed_and_permissions_kept():
     assert [stat.S_IMODE(Path(name).stat().st_mode) for name in ("old.png", "sub/new.npy")] == [0o604, 0o640]
 
 
+@needs_unix("named pipes")
 def test_a_fifo_is_written_in_place():
     os.mkfifo("pipe.png")
     with subprocess.Popen(command(f"render {SMALL} -o pipe.png")) as process:
@@ -143,6 +144,7 @@ def test_a_closed_pipe_is_a_failed_write(line):
     os.close(writer)
 
 
+@needs_unix("signals")
 @pytest.mark.parametrize("flag", ["", "--strict"])
 def test_an_interrupted_turntable_leaves_only_whole_frames(flag):
     line = f"render box.obj --size 200x200 --turntable 9999 -o - --format raw --depth {{frame}}.npy {flag}"
@@ -172,6 +174,7 @@ def test_strict_makes_a_warning_a_failure_that_leaves_nothing():
     assert new_names() == ["bare.png", "box-0000.png", "box-0001.png"]
 
 
+@needs_unix("terminals")
 def test_a_terminal_gets_progress_but_no_picture():
     screen, terminal = pty.openpty()
     fails("render box.obj -o -", 2, "terminal", stdout=terminal)

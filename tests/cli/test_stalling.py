@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import command, fails, picture, quietly, run
+from program import command, fails, picture, quietly, run, NULL, needs_unix
 from shapes import BOX, FACING_SQUARE, SQUARE, write, write_box
 
 ISAS = ["portable", *(isa for isa in ("avx2", "avx512") if f" {isa}" in Path("/proc/cpuinfo").read_text())]
@@ -43,7 +43,7 @@ def report(result):
 )
 def test_the_limit_counts_layers(opacity, output, size, camera, count):
     line = f"--size {size} {camera} --shading unlit --max-overdraw 3 {output}"
-    quietly(f"render {layers(count, opacity)} {line} {os.devnull}")
+    quietly(f"render {layers(count, opacity)} {line} {NULL}")
     fails(f"render {layers(count + 1, opacity)} {line} out.png", 1, "more than 3 fragments", "--max-overdraw")
 
 
@@ -53,7 +53,7 @@ def test_the_answer_is_the_same_on_every_instruction_set_and_thread_count():
     model = write("soup.obj", "".join("v {} {} {}\n".format(*corner) for corner in corners) + faces)
 
     def passes(limit, threads=2, isa=ISAS[-1]):
-        line = f"render {model} --eye 0,0,1 --target 0,0,0 --depth {os.devnull} --max-overdraw {limit}"
+        line = f"render {model} --eye 0,0,1 --target 0,0,0 --depth {NULL} --max-overdraw {limit}"
         environment = os.environ | {"FRUSTA_ISA": isa}
         return not subprocess.run(command(f"{line} --threads {threads}"), env=environment, check=False).returncode
 
@@ -116,6 +116,7 @@ def test_explain_is_held_to_it():
 ENDLESS = f"{FACING_SQUARE} --max-overdraw 1G"
 
 
+@needs_unix("named pipes")
 @pytest.mark.parametrize("program", ["render", "info"])
 def test_a_pipe_that_is_never_fed_or_never_closed_times_out(program):
     os.mkfifo("slow.obj")
@@ -127,6 +128,7 @@ def test_a_pipe_that_is_never_fed_or_never_closed_times_out(program):
     os.close(writing)
 
 
+@needs_unix("named pipes")
 def test_an_output_that_is_a_pipe_times_out_with_no_reader_or_one_that_stalls(box):
     os.mkfifo("out.raw")
     fails(f"render {box} -o out.raw --timeout 1", 1, "--timeout", timeout=120)
@@ -135,6 +137,7 @@ def test_an_output_that_is_a_pipe_times_out_with_no_reader_or_one_that_stalls(bo
     os.close(reader)
 
 
+@needs_unix("named pipes")
 def test_a_pipe_that_is_fed_late_is_waited_for(box):
     os.mkfifo("slow.obj")
     feeder = threading.Timer(0.3, lambda: write("slow.obj", box.read_bytes()))
@@ -154,6 +157,7 @@ def test_the_frames_before_a_timeout_are_kept(box):
     assert len(result.stdout) % (200 * 200 * 4) == 0 < len(result.stdout)
 
 
+@needs_unix("named pipes")
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_batch_goes_on_past_a_timeout(threads):
     os.mkfifo("slow.obj")
@@ -185,7 +189,7 @@ def test_a_model_that_is_saved_again_meanwhile_gives_a_picture_or_its_own_error(
     write("changing.obj", "")
     with subprocess.Popen([sys.executable, "-c", SAVER, "changing.obj", *versions]) as saver:
         try:
-            line = f"render --each --files-from list.txt --size 8x8 --depth {os.devnull} --report -"
+            line = f"render --each --files-from list.txt --size 8x8 --depth {NULL} --report -"
             result = subprocess.run(command(line), capture_output=True, check=False)
         finally:
             saver.kill()
@@ -206,6 +210,7 @@ def peak_mebibytes(line, status=0):
     return int(peak) / 1024
 
 
+@needs_unix("account of memory")
 @pytest.mark.skipif(SANITIZED, reason="the sanitizer's own memory would count")
 @pytest.mark.parametrize("kind", ["exr", "png", "jpg"])
 def test_saving_frames_keeps_to_the_limit_on_memory(box, kind):
@@ -214,26 +219,29 @@ def test_saving_frames_keeps_to_the_limit_on_memory(box, kind):
     assert len(list(Path().glob(f"*.{kind}"))) == 3
 
 
+@needs_unix("account of memory")
 @pytest.mark.skipif(SANITIZED, reason="the sanitizer's own memory would count")
 def test_a_batch_keeps_to_the_limit_and_draws_whatever_fits_alone():
     """The large model fits, but not beside the lanes' images."""
     small = [write_box(f"{i}.obj", BOX) for i in range(24)]
     large = write("large.obj", f"{SQUARE}f 1 2 3\n" + f"#{' ' * 1022}\n" * 150 * 1024)
     names = [*small[:12], large, *small[12:]]
-    line = f"render --each {' '.join(names)} --size 3000x3000 --threads 2 --max-memory 160M --depth {os.devnull}"
+    line = f"render --each {' '.join(names)} --size 3000x3000 --threads 2 --max-memory 160M --depth {NULL}"
     assert peak_mebibytes(line) < 160 + 16
 
 
+@needs_unix("account of memory")
 @pytest.mark.skipif(SANITIZED, reason="the sanitizer has its own allocator")
 def test_each_file_of_a_batch_uses_the_pages_of_the_last(box):
     def page_faults(count):
         before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
-        run(f"render --each {f'{box} ' * count} --threads 2 --max-memory 4G --format raw -o {os.devnull}")
+        run(f"render --each {f'{box} ' * count} --threads 2 --max-memory 4G --format raw -o {NULL}")
         return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt - before
 
     assert page_faults(60) - page_faults(10) < 50 * 100  # a picture alone has 1024 pages
 
 
+@needs_unix("account of memory")
 @pytest.mark.skipif(SANITIZED, reason="the sanitizer's own memory would count")
 def test_info_holds_a_name_that_many_objects_share_once():
     document = {

@@ -1,5 +1,5 @@
 frusta_add_test(math-double SOURCES double_test.c LIBRARIES frusta-test-support)
-frusta_add_test(math-scalar SOURCES scalar_test.c)
+frusta_add_test(math-scalar SOURCES scalar_test.c LIBRARIES $<$<BOOL:${MINGW}>:quadmath>)
 
 # Built from the layer's sources instead of the library, so it stops linking if the layer comes to need more than libm.
 file(GLOB math_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/math/*.c)

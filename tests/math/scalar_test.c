@@ -17,7 +17,19 @@ static long double decode_srgb(long double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92L : powl((encoded + 0.055L) / 1.055L, 2.4L);
 }
 
+#ifdef __MINGW32__ // whose own are the x87's instructions, which know only 66 bits of pi
+#define DEFINE_EXACT(name) \
+    __extension__ __float128 name##q(__float128); \
+    static long double exact_##name(long double x) { \
+        return (long double)name##q(x); \
+    }
+DEFINE_EXACT(sin)
+DEFINE_EXACT(cos)
+DEFINE_EXACT(tan)
+static const function trigonometry[] = {{"sin", fr_sin, exact_sin, 1}, {"cos", fr_cos, exact_cos, 1}, {"tan", fr_tan, exact_tan, 1}};
+#else
 static const function trigonometry[] = {{"sin", fr_sin, sinl, 1}, {"cos", fr_cos, cosl, 1}, {"tan", fr_tan, tanl, 1}};
+#endif
 static const function logarithm = {"log2", fr_log2, log2l, 1};
 static const function power = {"exp2", fr_exp2, exp2l, 1};
 static const function srgb = {"srgb_to_linear", fr_srgb_to_linear, decode_srgb, 3};

@@ -88,9 +88,10 @@ def test_the_default_picture_is_named_after_the_model():
 
 
 def test_a_path_may_be_longer_than_260_characters():
+    """Unconfined, since Wine cannot tell the whole path of a file that deep."""
     deep = "/".join(["a-folder-with-a-long-name"] * 14)
     paint(f"{deep}/t.png", GREEN)
-    model = textured(deep, "t.png")
+    model = textured(deep, "t.png") + " --confine /"
     quietly(f"render {model} {LOOK} -o {deep}/a.png --report {deep}/r.json")
     assert tuple(read_picture(f"{deep}/a.png")[2, 2, :3]) == GREEN
     assert json.loads(Path(deep, "r.json").read_text())["status"] == "ok"
