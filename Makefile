@@ -11,9 +11,11 @@ MAKEFLAGS += --no-print-directory
 DIR = build$(if $(filter-out release,$(PRESET)),/$(PRESET))
 BUILD = cmake --preset $(PRESET) && cmake --build --preset $(PRESET) --parallel $(JOBS)
 INSTALL_PACKAGE = FRUSTA_BUILD=$(DIR) /usr/bin/python3 -m pip install --quiet --no-build-isolation --no-deps --upgrade --target $(DIR)/site .
+BUILD_FOR_WINDOWS = libraries=$$(packaging/windows/libraries) && FRUSTA_WINDOWS_LIBRARIES=$$libraries cmake --preset windows && \
+	cmake --build --preset windows --parallel $(JOBS)
 
 .PHONY: all demo gallery test lint format bench bench-explain bench-further bench-look bench-math bench-python bench-scaling bench-shader bench-viewer bench-views bench-vulkan install clean
-.PHONY: deb dist test-dist wheel fuzz test-fetch test-ports test-threads test-web web
+.PHONY: deb dist dist-windows release-check test-dist test-windows wheel fuzz test-fetch test-ports test-threads test-web web
 .NOTPARALLEL:
 
 all:
@@ -149,6 +151,22 @@ test-dist: wheel dist
 	@scripts/install-packages build test test-dist
 	$(BUILD) --target frusta-cli draco-tent
 	FRUSTA_BUILD=$(DIR) /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/dist
+
+dist-windows:
+	@scripts/install-packages build dist-windows
+	$(BUILD_FOR_WINDOWS) --target frusta-view frusta-io-shared frusta-python-package
+	packaging/windows/pack build/windows build/dist
+
+test-windows: dist-windows
+	@scripts/install-packages build test test-windows
+	$(BUILD_FOR_WINDOWS)
+	scripts/wine --during ctest --preset windows --parallel $(JOBS)
+	$(BUILD) --target frusta-cli draco-tent
+	FRUSTA_BUILD=$(abspath $(DIR)) FRUSTA_HAS_DRACO=1 \
+		scripts/wine --during /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/windows/packed.py
+
+release-check:
+	@scripts/release-check
 
 test-fetch:
 	@scripts/install-packages build test

@@ -17,6 +17,16 @@ ROOT = Path(__file__).resolve().parent.parent
 SIMD_WRAPPERS = ROOT / "src/base/simd.h"
 GCC_ONLY = ("-fno-tree-", "-mmove-max", "-mstore-max", "--param")
 
+# A build for Linux does not compile these, so they are parsed with MinGW's headers.
+WINDOWS_ONLY = ("windows/*.c", "*windows.c", "tests/conformance/drivers/direct3d*.c")
+WINDOWS_ONLY += ("tests/conformance/drivers/wine.c", "tests/conformance/example_test.c")
+WINDOWS_FLAGS = ("--target=x86_64-w64-mingw32", "-std=c11", "-D_GNU_SOURCE", "-isystem", "/usr/share/mingw-w64/include")
+WINDOWS_FLAGS += (
+    "-idirafter",
+    "/usr/include",
+    *(f"-I{ROOT / name}" for name in ("include", "src", "tests", "examples")),
+)
+
 
 class Compilation(NamedTuple):
     source: Path
@@ -31,6 +41,13 @@ def read_compilations(build: Path) -> list[Compilation]:
         compilations.append(Compilation(Path(entry["file"]).resolve(), flags))
     # A generated source is listed before it is built.
     return [compilation for compilation in compilations if compilation.source.exists()]
+
+
+def windows_compilations(build: Path) -> list[Compilation]:
+    flags = (*WINDOWS_FLAGS, f"-I{build / 'tests/headers'}")
+    folders = (ROOT / "src", ROOT / "tests")
+    sources = {source for folder in folders for source in folder.rglob("*.c") if any(map(source.match, WINDOWS_ONLY))}
+    return [Compilation(source, flags) for source in sorted(sources)]
 
 
 def worth_checking(compilations: list[Compilation]) -> list[Compilation]:
@@ -57,7 +74,8 @@ def main(build: str, *files: str) -> bool:
         *(c for name in ("src", "tests", "examples") for c in (ROOT / name).rglob("*.c")),
         *(cpp for name in ("src", "tests") for cpp in (ROOT / name).rglob("*.cpp")),
     }
-    compilations = [each for each in worth_checking(read_compilations(Path(build))) if each.source in sources]
+    known = read_compilations(Path(build)) + windows_compilations(Path(build))
+    compilations = [each for each in worth_checking(known) if each.source in sources]
 
     unchecked = sources - {compilation.source for compilation in compilations}
     for source in sorted(unchecked):

@@ -50,9 +50,9 @@ function(frusta_use_locale name charset)
     set_property(TARGET ${ARGN} APPEND PROPERTY COMPILE_DEFINITIONS LOCALE_FOLDER="${folder}")
 endfunction()
 
-set(suites support headers base math batch raster scene render explain io conformance cli gltf 3mf hostile docs process)
+set(suites support headers base math batch raster scene render explain io conformance cli gltf 3mf docs process)
 if(FRUSTA_OS STREQUAL linux) # these drive its own tools, and stand in for its loaders
-    list(APPEND suites vulkan converters fuzz viewer examples python scripts packages ports)
+    list(APPEND suites vulkan converters hostile fuzz viewer examples python scripts packages ports)
 else()
     list(APPEND suites ${FRUSTA_OS})
 endif()

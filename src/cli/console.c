@@ -113,7 +113,7 @@ cli_exit cli_print_json(json_t *root, size_t flags) {
 }
 
 cli_exit cli_flush_output(void) {
-    if (fflush(stdout) != 0 || ferror(stdout)) {
+    if (!cli_os_flush(stdout)) {
         return CLI_FAIL(CLI_FAILED, "standard output: cannot write: %s", strerror(errno));
     }
     return CLI_OK;

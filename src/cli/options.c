@@ -137,7 +137,7 @@ static cli_exit take_flag(const cli_option *rows, const char *command, int code,
     if (!option) {
         return CLI_FAIL(CLI_BAD_USAGE, "%s: no such option; 'frusta %s --help' lists them", word, command);
     }
-    if (code == '?') {
+    if (code == '?' || (code == ':' && !option->value_name)) { // MinGW's getopt_long gives the second
         return CLI_FAIL(CLI_BAD_USAGE, "%.*s takes no value", length, word);
     }
     if (code == ':') {

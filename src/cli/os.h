@@ -76,6 +76,8 @@ cli_file_facts cli_os_look_at(const char *path);
 cli_file_facts cli_os_look_at_open(FILE *file);
 bool cli_os_is_link(const char *path);
 bool cli_os_is_terminal(FILE *file);
+// False if this or any earlier write failed, with the cause in errno.
+bool cli_os_flush(FILE *file);
 
 // A number that the file carries, unseen, in an extended attribute. 0 if it has none, as on some file systems.
 uint64_t cli_os_tag_of(const char *path);

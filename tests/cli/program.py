@@ -22,6 +22,11 @@ def needs_unix(what):
     return pytest.mark.skipif(ON_WINDOWS, reason=f"needs Unix's {what}")
 
 
+def only_on_unix(what, *values):
+    """Likewise for one case of a test."""
+    return pytest.param(*values, marks=needs_unix(what))
+
+
 def command(line):
     return [PROGRAM, *shlex.split(line)]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from program import command, fails, files, quietly, read_picture, run, needs_unix, ON_WINDOWS
+from program import ON_WINDOWS, command, fails, files, needs_unix, only_on_unix, quietly, read_picture, run
 from shapes import BOX, SQUARE, write, write_box, write_box_as_stl
 
 EACH = "render --each --size 24x16 --threads 3"
@@ -189,7 +189,8 @@ def test_lists_as_people_save_them(text):
     names = [write_box(name, BOX) for name in ("first.obj", "a.obj", "b é.obj")]
     for source in (write("list.txt", text), "-"):
         quietly(f"{EACH} first.obj --files-from {source} --report r.jsonl", input=text.encode())
-        assert [line["input"] for line in report()] == names
+        # To Windows, a name with blanks after it is the very name.
+        assert [line["input"].rstrip(" " * ON_WINDOWS) for line in report()] == names
 
 
 def test_path_and_index_tell_files_of_one_name_apart():
@@ -231,7 +232,7 @@ def test_a_name_that_looks_like_decoration_is_kept():
         ("a.obj --report - -o -", 2, ["standard output"]),
         ("- --files-from -", 2, ["only once"]),
         ("a.obj --report sub", 1, ["sub: cannot write"]),
-        ("a.obj b.obj -o /dev/null --report /dev/full", 1, ["No space left"]),
+        only_on_unix("devices", "a.obj b.obj -o /dev/null --report /dev/full", 1, ["No space left"]),
         ("--files-from absent.txt", 1, ["absent.txt: cannot read"]),
         ("--files-from sub", 1, ["sub: cannot read"]),
         ("--files-from /dev/null", 1, ["names no file"]),

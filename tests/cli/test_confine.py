@@ -2,14 +2,13 @@
 
 import base64
 import json
-import os
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from program import command, fails, picture, quietly, read_picture, run, NULL
+from program import NULL, command, fails, needs_unix, only_on_unix, picture, quietly, read_picture, run
 from shapes import FACING_SQUARE, SQUARE, write
 
 RED, GREEN = (255, 0, 0), (0, 255, 0)
@@ -150,7 +149,7 @@ def test_by_default_the_models_folder_and_those_below_are_read(naming, stem):
 
 
 @pytest.mark.parametrize("naming", [obj_library, ply_texture, gltf_texture, gltf_buffer])
-@pytest.mark.parametrize("path", ["-", "/dev/stdin", "/dev/fd/0"])
+@pytest.mark.parametrize("path", ["-", only_on_unix("devices", "/dev/stdin"), only_on_unix("devices", "/dev/fd/0")])
 def test_standard_input_may_name_no_file(naming, path):
     stock(".", GREEN)
     model = Path(naming("own"))
@@ -190,6 +189,10 @@ def test_what_resolves_inside_is_read(naming, stem):
 def test_a_refusal_does_not_tell_whether_the_file_exists():
     fails(f"info {obj_texture('../../outside/absent')} --confine jail", 1, "is outside jail")
     assert b"cannot find" in run(f"info {obj_texture('../shared/absent')} --confine jail").stderr
+
+
+@needs_unix("links")
+def test_a_link_that_leads_nowhere_is_taken_to_lead_out():
     Path("outside/other.png").unlink()
     fails(f"info {obj_texture('link')} --confine jail", 1, "is outside jail")
 

@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from program import PROGRAM, files, quietly
+from program import PROGRAM, files, needs_unix, quietly
 
-pytestmark = pytest.mark.usefixtures("box")
+pytestmark = [pytest.mark.usefixtures("box"), needs_unix("containers")]
 
 
 def in_container(script):

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from exr import attribute, read_exr, write_exr
-from program import PROGRAM, command, quietly
+from program import PROGRAM, command, needs_unix, quietly
 from vision import cv2
 
 LOAD_IMAGE = Path(os.environ["FRUSTA_BUILD"], "tests/bin/load-image").resolve()
@@ -257,6 +257,7 @@ def test_a_dwa_file_of_many_layers_is_not_taken_for_short():
 # ---- The library
 
 
+@needs_unix("loader")
 def test_only_reading_opens_the_library(box):
     def opens_library(flags):
         line = command(f"render {box} --size 8x8 {flags}")
@@ -267,6 +268,7 @@ def test_only_reading_opens_the_library(box):
     assert opens_library("--environment a.exr -o a.png")
 
 
+@needs_unix("loader")
 def test_a_program_without_its_module_says_so(box):
     Path("bin").mkdir()
     line = [shutil.copy(PROGRAM, "bin"), "render", box, "--environment", write_sky("zip"), "-o", "a.png"]

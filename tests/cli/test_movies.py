@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
-from program import command, fails, files, picture, quietly, read_picture, run, needs_unix
+from program import command, fails, files, needs_unix, picture, quietly, read_picture, run
 from shapes import BOX, FACING_SQUARE, SQUARE, write, write_box
 
 SMALL = "--size 48x40"
@@ -200,6 +200,7 @@ def test_resuming_skips_only_a_whole_movie(box):
         assert Path("a.webp").read_bytes() == whole
 
 
+@needs_unix("loader")
 def test_only_a_gif_opens_giflib(box):
     def opens_giflib(name):
         return b"libgif" in run(f"render {box} {SMALL} -o {name}", env=os.environ | {"LD_DEBUG": "files"}).stderr

@@ -12,7 +12,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import BACKGROUND, command, depth, fails, files, picture, quietly, read_picture, run, needs_unix
+from program import (
+    BACKGROUND,
+    NULL,
+    command,
+    depth,
+    fails,
+    files,
+    needs_unix,
+    only_on_unix,
+    picture,
+    quietly,
+    read_picture,
+    run,
+)
 from shapes import BOX, SQUARE, write, write_box
 
 SMALL = "box.obj --size 40x30"
@@ -33,7 +46,7 @@ def new_names():
         ("--depth d.npy", ["d.npy"]),
         ("-o {frame}.png", ["0000.png"]),
         ("--output=sub/{frame}-{frame}.JPEG --turntable 2", ["sub/0000-0000.JPEG", "sub/0001-0001.JPEG"]),
-        ("-o /dev/null --depth /dev/null --turntable 2", []),
+        (f"-o {NULL} --depth {NULL} --turntable 2", []),
     ],
 )
 def test_names(arguments, names):
@@ -72,6 +85,7 @@ def test_jpeg_is_close_to_the_picture():
     assert np.abs(read_picture("a.jpg") - picture("box.obj --color #ff4000")[..., :3]).mean() < 1
 
 
+@needs_unix("links")
 def test_links_are_followed_and_permissions_kept():
     Path("sub").mkdir()
     Path(write("old.png", "earlier")).chmod(0o604)
@@ -93,6 +107,7 @@ def test_a_fifo_is_written_in_place():
     assert Path("pipe.png").is_fifo()
 
 
+@needs_unix("devices")
 def test_dev_stdout_reaches_a_file_that_is_already_open():
     with tempfile.TemporaryFile() as opened:
         quietly(f"render {SMALL} --turntable 2 -o /dev/stdout", stdout=opened)
@@ -115,7 +130,7 @@ def test_a_non_blocking_pipe_gets_every_byte():
         ("-o new.png --depth folder.npy", "folder.npy: cannot write: Is a directory"),
         ("-o absent/a.png --depth old.npy", "absent/a.png"),
         ("-o - --depth absent/d.npy", "absent/d.npy"),
-        ("-o loop.png", "symbolic links"),
+        only_on_unix("links", "-o loop.png", "symbolic links"),
         ("-o old.png --depth /dev/full --format raw", "No space left"),
         ("-o /dev/full --format jpg", "No space left"),
     ],
@@ -128,6 +143,7 @@ def test_a_failed_output_leaves_everything_as_it_was(outputs, cause):
     fails(f"render {SMALL} {outputs}", 1, cause)
 
 
+@needs_unix("limits")
 @pytest.mark.parametrize("name", ["old.png", "old.jpg", "old.raw"])
 def test_a_write_that_fails_part_way_keeps_the_earlier_file(name):
     def limit_files():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from program import fails, files, quietly, read_picture, run
+from program import fails, files, needs_unix, only_on_unix, quietly, read_picture, run
 from shapes import BOX, SQUARE, write, write_box
 
 SMALL = "--size 8x8"
@@ -39,7 +39,7 @@ OBSTACLES = {
 }
 
 
-@pytest.mark.parametrize("obstacle", OBSTACLES)
+@pytest.mark.parametrize("obstacle", [only_on_unix("links", name) if "link" in name else name for name in OBSTACLES])
 @pytest.mark.parametrize(("flags", "path"), [("", "box.png"), ("--turntable 3", "box-0002.png")])
 def test_the_default_name_leaves_alone(box, obstacle, flags, path):
     OBSTACLES[obstacle](path)
@@ -261,6 +261,7 @@ def test_the_record_serves_where_a_file_cannot_carry_its_stamp(scene):
     assert len(rewritten(scene)) == 7
 
 
+@needs_unix("extended attributes")
 def test_a_run_without_the_flag_adds_no_file_and_can_be_resumed(box):
     Path("out").mkdir()
     try:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import command, fails, picture, quietly, run, NULL, needs_unix
+from program import NULL, command, fails, needs_unix, picture, quietly, run
 from shapes import BOX, FACING_SQUARE, SQUARE, write, write_box
 
 ISAS = ["portable", *(isa for isa in ("avx2", "avx512") if f" {isa}" in Path("/proc/cpuinfo").read_text())]

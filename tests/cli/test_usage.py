@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
-from program import fails, quietly, run
+from program import fails, only_on_unix, quietly, run
 from shapes import BOX, SQUARE, write, write_box
 
 BAD_VALUES = {
@@ -58,7 +58,7 @@ def test_a_bad_value_is_named(flag, value):
         ("--turntable 2 -o a.png", "-o a.png: the path needs {frame}"),
         ("--turntable 2 -o {frame}.png --depth d.npy", "--depth d.npy: the path needs {frame}"),
         ("-o - --depth -", "both write to standard output"),
-        ("-o - --depth /dev/stdout", "both write to standard output"),
+        only_on_unix("devices", "-o - --depth /dev/stdout", "both write to standard output"),
         ("-o a.raw --depth ./a.raw", "both write to ./a.raw"),
         ("-o a.bmp", "-o a.bmp: the extension must be"),
         ("-o a.png/b", "the extension must be"),

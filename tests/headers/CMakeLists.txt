@@ -13,6 +13,11 @@ if(CMAKE_CXX_COMPILER)
     add_test(NAME headers-cxx COMMAND ${CMAKE_CXX_COMPILER} -x c++ -std=c++11 ${flags} ${includers})
 endif()
 
+# For beside_windows.c, which every build lints.
+list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n" OUTPUT_VARIABLE lines)
+string(JOIN "" lines ${lines})
+file(CONFIGURE OUTPUT every_header.h CONTENT "${lines}")
+
 if(WIN32)
     include(windows.cmake)
 endif()

@@ -6,10 +6,6 @@ find_path(FRUSTA_MINGW_HEADERS windows.h REQUIRED)
 add_test(NAME headers-windows-names
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_names.py ${CMAKE_C_COMPILER})
 
-list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n" OUTPUT_VARIABLE lines)
-string(JOIN "" lines ${lines})
-file(CONFIGURE OUTPUT every_header.h CONTENT "${lines}")
-
 # MinGW's headers stand in for Microsoft's. They need __GNUC__, so each is wrapped to define it for that header alone.
 foreach(header cmocka d3d11 float inttypes math setjmp stdarg stddef stdint string windows windowsx)
     file(CONFIGURE OUTPUT msvc/${header}.h @ONLY CONTENT [[

@@ -3,11 +3,18 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 int main(int count, char **arguments) {
     if (count != 4) {
         return 2;
     }
+#ifdef _WIN32
+    (void)_setmode(_fileno(stdout), _O_BINARY);
+#endif
     const fr_context_desc desc = {.thread_count = (uint32_t)strtoul(arguments[2], NULL, 10),
                                   .limits.memory = strtoull(arguments[3], NULL, 10)};
     fr_context *context = NULL;

@@ -18,15 +18,16 @@ static long double decode_srgb(long double encoded) {
 }
 
 #ifdef __MINGW32__ // whose own are the x87's instructions, which know only 66 bits of pi
-#define DEFINE_EXACT(name) \
-    __extension__ __float128 name##q(__float128); \
-    static long double exact_##name(long double x) { \
-        return (long double)name##q(x); \
+#define DEFINE_EXACT(name)                                                                                             \
+    __extension__ __float128 name##q(__float128);                                                                      \
+    static long double exact_##name(long double x) {                                                                   \
+        return (long double)name##q(x);                                                                                \
     }
 DEFINE_EXACT(sin)
 DEFINE_EXACT(cos)
 DEFINE_EXACT(tan)
-static const function trigonometry[] = {{"sin", fr_sin, exact_sin, 1}, {"cos", fr_cos, exact_cos, 1}, {"tan", fr_tan, exact_tan, 1}};
+static const function trigonometry[] = {
+    {"sin", fr_sin, exact_sin, 1}, {"cos", fr_cos, exact_cos, 1}, {"tan", fr_tan, exact_tan, 1}};
 #else
 static const function trigonometry[] = {{"sin", fr_sin, sinl, 1}, {"cos", fr_cos, cosl, 1}, {"tan", fr_tan, tanl, 1}};
 #endif

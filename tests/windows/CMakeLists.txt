@@ -13,7 +13,7 @@ function(frusta_add_launcher target path)
 endfunction()
 
 frusta_add_launcher(frusta-cli bin/frusta)
-foreach(program draco-tent load-image mistreat)
+foreach(program draco-tent load-image)
     frusta_add_launcher(${program} tests/bin/${program})
 endforeach()
 frusta_add_pytest(windows)

@@ -19,7 +19,18 @@ from wine import ROOT, WINE, on_drive, run_in_wine
 DIST = ROOT / "build/dist"
 WINDOWS_BUILD = ROOT / "build/windows"
 VERSION = quietly("--version").split()[1].decode()
-SHIPPED = {"draco", "expat", "giflib", "imath", "jansson", "libdeflate", "libjpeg-turbo", "libpng1.6", "libsdl2"}
+SHIPPED = {
+    "bzip2",
+    "draco",
+    "expat",
+    "giflib",
+    "imath",
+    "jansson",
+    "libdeflate",
+    "libjpeg-turbo",
+    "libpng1.6",
+    "libsdl2",
+}
 SHIPPED |= {"libstb", "libwebp", "libzip", "meshoptimizer", "mingw-w64-common", "openexr", "tiff", "utf8proc", "zlib"}
 
 

@@ -146,6 +146,10 @@ bool cli_os_is_terminal(FILE *file) {
     return isatty(fileno(file));
 }
 
+bool cli_os_flush(FILE *file) {
+    return fflush(file) == 0 && !ferror(file);
+}
+
 uint64_t cli_os_tag_of(const char *path) {
     uint64_t tag = 0;
     return getxattr(path, TAG_ATTRIBUTE, &tag, sizeof tag) == sizeof tag ? tag : 0;

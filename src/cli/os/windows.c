@@ -220,6 +220,14 @@ bool cli_os_is_terminal(FILE *file) {
     return GetConsoleMode(handle_of(file), &(DWORD){0});
 }
 
+bool cli_os_flush(FILE *file) {
+    if (fflush(file) == 0 && !ferror(file)) {
+        return true;
+    }
+    errno = errno == EINVAL ? EPIPE : errno; // which the C library has no translation for
+    return false;
+}
+
 // A tag would have to be an alternate stream, and writing one moves the date that the tag vouches for.
 uint64_t cli_os_tag_of(const char *path) {
     (void)path;
