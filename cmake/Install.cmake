@@ -1,7 +1,7 @@
 # What `cmake --install` installs, of whatever was built. No file holds the prefix, so the tree may be moved.
 include(CMakePackageConfigHelpers)
 
-if(FRUSTA_BUNDLE_PREFIX) # whose codecs are renamed, so that the archive could not be linked with them
+if(FRUSTA_BUNDLE_PREFIX OR FRUSTA_WINDOWS_LIBRARIES) # whose codecs users cannot link the archive with
     list(REMOVE_ITEM FRUSTA_LIBRARIES frusta-io)
     set_property(TARGET frusta-io PROPERTY FRUSTA_STATIC_FLAGS "")
 endif()

@@ -10,6 +10,6 @@ if(EMSCRIPTEN) # whose C library stands in for Linux's
     set(FRUSTA_OS linux)
 endif()
 if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/ports/${FRUSTA_OS}.cmake)
-    message(FATAL_ERROR "Frusta has no port to ${CMAKE_SYSTEM_NAME}. docs/contributing.md says what one takes.")
+    message(FATAL_ERROR "Frusta has no port to ${CMAKE_SYSTEM_NAME}. docs/releasing.md says what one takes.")
 endif()
 include(${CMAKE_CURRENT_LIST_DIR}/ports/${FRUSTA_OS}.cmake)

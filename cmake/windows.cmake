@@ -18,6 +18,7 @@ set(PKG_CONFIG_EXECUTABLE pkg-config --static CACHE STRING "")
 # So that nothing needs a DLL of MinGW's beside it.
 foreach(kind EXE SHARED MODULE)
     set(CMAKE_${kind}_LINKER_FLAGS_INIT -static)
+    set(CMAKE_${kind}_LINKER_FLAGS_RELEASE_INIT -s)
 endforeach()
 
 cmake_path(SET CMAKE_CROSSCOMPILING_EMULATOR NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../scripts/wine)

@@ -2,24 +2,37 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+// A fix is code to paste, so its numbers have a point whatever the host's locale is. No sentence has a bare comma
+// between two digits.
+__attribute__((format(FR_PRINTF_STYLE, 3, 0))) static void print(char *text, size_t room, const char *format,
+                                                                 va_list arguments) {
+    (void)vsnprintf(text, room, format, arguments);
+    for (char *comma = text; (comma = strchr(comma, ',')); comma++) {
+        if (comma > text && isdigit((unsigned char)comma[-1]) && isdigit((unsigned char)comma[1])) {
+            *comma = '.';
+        }
+    }
+}
 
 void fr_say(fr_text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const size_t room = sizeof text->chars - text->length;
-    const int length = vsnprintf(text->chars + text->length, room, format, arguments);
+    print(text->chars + text->length, sizeof text->chars - text->length, format, arguments);
     va_end(arguments);
-    text->length += FR_MIN((size_t)FR_MAX(length, 0), room - 1);
+    text->length += strlen(text->chars + text->length);
 }
 
 FR_PRINTF(1) static fr_phrase phrase(const char *format, ...) {
     fr_phrase made;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(made.chars, sizeof made.chars, format, arguments);
+    print(made.chars, sizeof made.chars, format, arguments);
     va_end(arguments);
     return made;
 }

@@ -151,6 +151,30 @@ TEST(a_pasted_infinity_is_known_in_any_locale) {
     assert_true(pasted.numbers[0] == INFINITY && pasted.numbers[1] == -INFINITY && pasted.numbers[2] == INFINITY);
 }
 
+TEST(a_fix_has_decimal_points_in_any_locale) {
+    const fr_mat4 projection = fr_perspective(fr_convention_opengl(), 1, 33.0F / 64, 0.25F, 100, NULL);
+    fr_explain_desc desc = triangle(fr_convention_opengl());
+    desc.projection = &projection;
+    fr_explanation *plain = explained(*state, desc);
+    assert_int_equal(setenv("LOCPATH", LOCALE_FOLDER, 1), 0);
+    if (!setlocale(LC_NUMERIC, "tr_TR") && !setlocale(LC_NUMERIC, "Turkish")) {
+        fr_explanation_destroy(plain);
+        assert_null(getenv("CI"));
+        skip();
+    }
+    fr_explanation *local = explained(*state, desc);
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
+    bool has_fraction = false;
+    for (uint32_t i = 0; i < plain->finding_count; i++) {
+        has_fraction |= strstr(plain->findings[i].message, "0.") || strstr(plain->findings[i].fix, "0.");
+        assert_string_equal(local->findings[i].message, plain->findings[i].message);
+        assert_string_equal(local->findings[i].fix, plain->findings[i].fix);
+    }
+    assert_true(has_fraction);
+    fr_explanation_destroy(plain);
+    fr_explanation_destroy(local);
+}
+
 static int set_up(void **state) {
     return (int)fr_context_create(NULL, (fr_context **)state, NULL);
 }
@@ -167,6 +191,7 @@ int main(void) {
         cmocka_unit_test(a_zero_matrix_is_not_the_default),
         cmocka_unit_test(wrong_descriptors_are_named),
         cmocka_unit_test(a_pasted_infinity_is_known_in_any_locale),
+        cmocka_unit_test(a_fix_has_decimal_points_in_any_locale),
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(a_scene_gives_its_triangles_in_the_world),
     };

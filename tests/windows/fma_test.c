@@ -18,7 +18,7 @@ enum {
             if (i % 3 == 1) {                                                                                          \
                 n[2] = -n[0] * n[1];                                                                                   \
             } else if (i % 3 == 2 && isnormal(n[2])) {                                                                 \
-                n[0] = (type)ldexp(1 + ldexp(1, 1 - (digits)), ilogb(n[2]) - (digits));                                \
+                n[0] = (type)ldexp(1 + ldexp(1, 1 - (digits)), ilogb((double)n[2]) - (digits));                        \
                 n[1] = (type)(1 - ldexp(1, 1 - (digits))) * (i % 2 ? 1 : -1);                                          \
             }                                                                                                          \
             const type expected = instruction(n[0], n[1], n[2]);                                                       \

@@ -75,6 +75,12 @@ def test_nothing_needs_a_dll_that_windows_lacks(unpacked):
     assert needed <= own | {f"{name}.dll" for name in system}
 
 
+def test_no_text_names_the_machine_that_built_it(unpacked):
+    for path in (*unpacked.rglob("*.cmake"), *unpacked.rglob("*.pc")):
+        assert str(Path.home()) not in path.read_text()
+        assert str(ROOT) not in path.read_text()
+
+
 def test_both_carry_the_licences(unpacked):
     assert {path.name for path in (unpacked / "share/doc/frusta/licences").iterdir()} >= SHIPPED
     with zipfile.ZipFile(DIST / f"frusta-{VERSION}-py3-none-win_amd64.whl") as wheel:

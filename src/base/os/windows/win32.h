@@ -92,7 +92,7 @@ static inline bool fr_win32_path_from(const char *utf8, fr_win32_path *path) {
 
 // NUL, CON, COM1 and their like, in any folder, and named pipes. Even a look at one may use it up.
 static inline bool fr_win32_is_device(const fr_win32_path *path) {
-    return path->text[2] == L'.' && !(path->text[4] && path->text[5] == L':' && path->text[6] == L'\\');
+    return wcsncmp(path->text, L"\\\\.\\", 4) == 0 && wcsstr(path->text, L":\\") != path->text + 5;
 }
 
 // Of a file or a folder, only to ask about it.
