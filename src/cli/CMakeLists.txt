@@ -12,7 +12,8 @@ target_link_libraries(frusta-cli-common PUBLIC frusta-io PkgConfig::FRUSTA_JANSS
 target_include_directories(frusta-cli-common SYSTEM PRIVATE ${FRUSTA_CODECS_INCLUDE_DIRS}) # for stb's font
 
 add_executable(frusta-cli
-    batch.c devices.c file_list.c frames.c info.c interrupt.c job.c lane.c main.c record.c render.c report.c sequence.c
+    batch.c devices.c file_list.c info.c interrupt.c job.c lane.c main.c record.c render.c report.c sequence.c
+    frames/draw.c frames/pipeline.c frames/ring.c frames/save.c
     explain/command.c explain/draw_file.c explain/json_fields.c explain/json_text.c explain/matrix.c
     explain/matrix_reading.c explain/matrix_report.c explain/report.c)
 frusta_set_options(frusta-cli)
