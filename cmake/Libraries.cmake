@@ -44,11 +44,11 @@ if(TARGET frusta-exr AND FRUSTA_OWN_FOLDER) # without run paths, it lies beside 
     set_property(TARGET frusta-shared APPEND PROPERTY BUILD_RPATH ${module_folder})
     set_property(TARGET frusta-shared APPEND PROPERTY INSTALL_RPATH ${FRUSTA_OWN_FOLDER})
 
-    add_library(frusta-exr-path OBJECT EXCLUDE_FROM_ALL src/io/image/exr/module_path.c)
-    frusta_set_options(frusta-exr-path)
-    target_include_directories(frusta-exr-path PRIVATE include src)
+    # The programs name it by a path from their own folder, since a run path would be searched at every start.
     get_target_property(module_path frusta-exr FRUSTA_PATH_FROM_PROGRAMS)
-    target_compile_definitions(frusta-exr-path PRIVATE FR_EXR_MODULE_PATH="${FRUSTA_OWN_FOLDER}/${module_path}")
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/exr_module_path.c)
+    file(CONFIGURE OUTPUT ${source} @ONLY CONTENT "const char fr_exr_module_path[] = \"@FRUSTA_OWN_FOLDER@/@module_path@\";\n")
+    add_library(frusta-exr-path OBJECT EXCLUDE_FROM_ALL ${source})
     foreach(program frusta-cli frusta-view)
         if(TARGET ${program})
             target_sources(${program} PRIVATE $<TARGET_OBJECTS:frusta-exr-path>)

@@ -18,10 +18,10 @@ SIMD_WRAPPERS = ROOT / "src/base/simd.h"
 GCC_ONLY = ("-fno-tree-", "-mmove-max", "-mstore-max", "--param")
 
 # A build for Linux does not compile these, so they are parsed with MinGW's headers.
-WINDOWS_ONLY = ("windows/*.c", "*windows.c", "tests/conformance/drivers/direct3d*.c")
-WINDOWS_ONLY += ("tests/conformance/drivers/wine.c", "tests/conformance/example_test.c")
-WINDOWS_FLAGS = ("--target=x86_64-w64-mingw32", "-std=c11", "-D_GNU_SOURCE", "-isystem", "/usr/share/mingw-w64/include")
-WINDOWS_FLAGS += (
+WINDOWS_ONLY = ["windows/*.c", "*windows.c", "tests/conformance/drivers/direct3d*.c"]
+WINDOWS_ONLY += ["tests/conformance/drivers/wine.c", "tests/conformance/example_test.c"]
+WINDOWS_FLAGS = ["--target=x86_64-w64-mingw32", "-std=c11", "-D_GNU_SOURCE", "-isystem", "/usr/share/mingw-w64/include"]
+WINDOWS_FLAGS += [
     "-idirafter",
     "/usr/include",
     *(f"-I{ROOT / name}" for name in ("include", "src", "tests", "examples")),

@@ -31,7 +31,8 @@ cli_exit cli_sequence_pose(cli_sequence *sequence, uint32_t frame);
 // The scene must be posed for that frame.
 fr_shot cli_sequence_shot(const cli_sequence *sequence, uint32_t frame);
 
-// In frames/pipeline.c. The cameras must be placed, and the lane have its renderer. A failure keeps the frames before it.
+// In frames/pipeline.c. The cameras must be placed, and the lane have its renderer. A failure keeps the frames before
+// it.
 cli_exit cli_render_frames(cli_sequence *sequence);
 
 #endif

@@ -37,7 +37,7 @@ bool had_room(fr_status status, fr_error *error) {
 
 // ---- Files ----------------------------------------------------------------------------------------------------------
 
-static char scratch_folder[FR_PATH_BYTES];
+static char scratch_folder[PATH_MAX];
 
 static void remove_scratch_folder(void) {
     DIR *folder = opendir(scratch_folder);

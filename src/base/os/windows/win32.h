@@ -19,8 +19,7 @@ static inline double fr_win32_seconds(void) {
     return (double)ticks.QuadPart / (double)ticks_a_second.QuadPart;
 }
 
-// Sets errno from the last error, and returns false.
-static inline bool fr_win32_fail(void) {
+static inline int fr_win32_errno_of(DWORD code) {
     static const struct {
         DWORD code;
         int number;
@@ -52,11 +51,16 @@ static inline bool fr_win32_fail(void) {
         {ERROR_FILENAME_EXCED_RANGE, ENAMETOOLONG},
         {ERROR_INSUFFICIENT_BUFFER, ENAMETOOLONG},
     };
-    const DWORD code = GetLastError();
-    errno = EIO;
     for (size_t i = 0; i < sizeof causes / sizeof causes[0]; i++) {
-        errno = causes[i].code == code ? causes[i].number : errno;
+        if (causes[i].code == code) {
+            return causes[i].number;
+        }
     }
+    return EIO;
+}
+
+static inline bool fr_win32_fail(void) {
+    errno = fr_win32_errno_of(GetLastError());
     return false;
 }
 

@@ -1,5 +1,5 @@
-// In the libraries this is a bare name, which the loader finds by the run path. Frusta's programs compile this file
-// again with a path from their own folder, since a run path would be searched at every start, for every library.
+// A bare name, which the loader looks for. It is in a file of its own so that Frusta's programs can link a path in its
+// place: see cmake/Libraries.cmake.
 #include "io/image/exr/module.h"
 
 const char fr_exr_module_path[] = FR_EXR_MODULE_PATH;
