@@ -25,7 +25,7 @@ WINDOWS_FLAGS += [
     "-idirafter",
     "/usr/include",
     *(f"-I{ROOT / name}" for name in ("include", "src", "tests", "examples")),
-)
+]
 
 
 class Compilation(NamedTuple):
