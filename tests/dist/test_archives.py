@@ -47,6 +47,14 @@ def test_without_them_the_error_says_where_they_are(root, home, prefix):
     assert "frusta-converters" in result.stderr
 
 
+def test_a_damaged_openexr_image_gives_one_line(root, home, prefix):
+    arguments = RENDERS["read-zip-exr"]().split()
+    Path("sky").write_bytes(Path("sky").read_bytes()[:-100])
+    result = bare.attempt(*bare.inside(root, home), prefix / "bin/frusta", "render", *arguments)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "cut short" in result.stderr
+
+
 def test_it_runs_through_a_link(root, home, prefix):
     Path("frusta").symlink_to(prefix / "bin/frusta")
     check_same([*bare.inside(root, home), "./frusta"], RENDERS["read-zip-exr"])

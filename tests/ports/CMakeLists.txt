@@ -59,7 +59,8 @@ elseif(TARGET frusta-cli AND NOT CMAKE_CROSSCOMPILING)
     endif()
     list(JOIN old_cpu " " old_cpu)
     frusta_add_pytest_to_group(no-avx cli "" ${this_build} "FRUSTA_OTHER=${old_cpu} $<TARGET_FILE:frusta-cli>"
-        ${pytest} tests/ports/test_same_bytes.py tests/ports/test_no_avx.py)
+        ${pytest} tests/ports/test_same_bytes.py tests/ports/test_no_avx.py
+        -k "not high") # whose soft shadows take minutes with FMA emulated in software
 
     # ThreadSanitizer needs the addresses to itself that a recent kernel's random layout can take.
     set(fixed_layout setarch -R)
