@@ -150,7 +150,7 @@ dist:
 test-dist: wheel dist
 	@scripts/install-packages build test test-dist
 	$(BUILD) --target frusta-cli draco-tent
-	FRUSTA_BUILD=$(DIR) /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/dist
+	FRUSTA_BUILD=$(abspath $(DIR)) /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/dist
 
 dist-windows:
 	@scripts/install-packages build dist-windows
