@@ -29,7 +29,7 @@ if(TARGET frusta-io)
     frusta_add_shared(frusta-io io)
     frusta_export(frusta-io-shared ${FRUSTA_IO_HEADERS})
     get_target_property(codecs frusta-io FRUSTA_CODECS)
-    target_link_libraries(frusta-io-shared PUBLIC frusta-shared PRIVATE ${codecs})
+    target_link_libraries(frusta-io-shared PUBLIC frusta-shared PRIVATE ${codecs} ${CMAKE_DL_LIBS})
     set_property(TARGET frusta-io-shared APPEND PROPERTY INSTALL_RPATH ${FRUSTA_OWN_FOLDER}) # a program's path serves only itself
 endif()
 

@@ -18,7 +18,6 @@ set(pkgcfg_lib_FRUSTA_CODECS_z ${conda_libraries}/libz.a CACHE FILEPATH "")
 
 function(frusta_link_for_bundle)
     target_compile_definitions(frusta-io PRIVATE FR_BUNDLE_PREFIX="${FRUSTA_BUNDLE_PREFIX}")
-    target_link_libraries(frusta-io-shared PRIVATE ${CMAKE_DL_LIBS}) # which glibc 2.34 took into libc
 
     # The C++ runtime is the slowest to load, and only Draco needs it here. The linker takes it from the first folder.
     execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.a

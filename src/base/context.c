@@ -39,6 +39,7 @@ fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, f
     if (!made) {
         return FR_OUT_OF_MEMORY(error);
     }
+    const uint32_t threads = desc->thread_count ? desc->thread_count : fr_os_cpu_count();
     *made = (fr_context){
         .allocator = allocator,
         .on_warning = desc->on_warning,
@@ -46,7 +47,7 @@ fr_status fr_context_create(const fr_context_desc *desc, fr_context **context, f
         .warning_user = desc->warning_user,
         .limits = fr_limits_settle(desc->limits),
         .isa = isa,
-        .thread_count = desc->thread_count ? desc->thread_count : FR_MIN(fr_os_cpu_count(), FR_MAX_THREADS),
+        .thread_count = FR_MIN(threads, FR_MAX_THREADS),
     };
     if (!desc->allocator.allocate) {
         made->allocator.user = &made->paging;
