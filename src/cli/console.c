@@ -57,6 +57,7 @@ static bool is_silent(void) {
 static void erase_progress(void) {
     if (progress_shown_at != 0) {
         (void)fputs(ERASE_LINE, stderr);
+        (void)fflush(stderr);
         progress_shown_at = 0;
     }
 }
@@ -80,6 +81,7 @@ void cli_tell(bool is_warning, const char *format, ...) {
     if (!is_silent() && !is_repeat) {
         erase_progress();
         (void)fprintf(stderr, "frusta: %s\n", text ? text : "out of memory");
+        (void)fflush(stderr);
     }
     cli_os_unlock(CLI_CONSOLE_LOCK);
     if (current_listener && text) {
@@ -125,6 +127,7 @@ static void print_progress(const cli_work *work, double seconds_left) {
     const bool in_minutes = seconds_left > 120;
     (void)fprintf(stderr, ERASE_LINE "[%-*.*s] %s %u of %u, %.0f %s left", width, filled, FULL_BAR, work->unit,
                   work->done + 1, work->total, ceil(seconds_left / (in_minutes ? 60 : 1)), in_minutes ? "min" : "s");
+    (void)fflush(stderr);
 }
 
 void cli_progress(const cli_work *work) {

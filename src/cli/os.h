@@ -17,7 +17,7 @@
 // ---- The process ----------------------------------------------------------------------------------------------------
 
 // Comes first in a program. From then on its arguments and what it prints are in UTF-8, its streams pass bytes as they
-// are, and a closed pipe or a file size limit is a failed write.
+// are, and a closed pipe or a file size limit is a failed write. Standard error may need flushing.
 void cli_os_start(int *argc, char ***argv);
 
 double cli_seconds(void); // monotonic

@@ -51,6 +51,7 @@ static void report_frame(const loop *self, const char *kind, double seconds) {
     window_set_title(self->window, self->set->files.paths[0], self->set->files.count, seconds);
     if (self->set->settings.stats) {
         (void)fprintf(stderr, "%-10s %.2f ms\n", kind, seconds * 1000);
+        (void)fflush(stderr);
     }
 }
 

@@ -47,8 +47,10 @@ def python(tmp_path_factory):
     home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "frusta/windows/python")
     packages = ["--platform", "win-64", "python=3.10", "numpy=1.23", "pip"]
     subprocess.run([ROOT / "scripts/conda-env", home, *packages], check=True)
+    if (home / "lib").exists():  # where micromamba put pip, and which Wine would take for Lib
+        (home / "lib").rename(home / "noarch")
     site = tmp_path_factory.mktemp("site")
-    paths = ";".join(map(on_drive, (site, home / "lib/python3.10/site-packages")))
+    paths = ";".join(map(on_drive, (site, home / "noarch/python3.10/site-packages")))
     environment = {"WINEPATH": on_drive(home / "Library/bin"), "PYTHONPATH": paths, "PYTHONUTF8": "1"}
 
     def run(*arguments):
@@ -113,8 +115,8 @@ def test_clangs_msvc_mode_links_the_import_libraries(unpacked):
         [*msvc, f"-I{unpacked}/include", *headers, "-c", Path(__file__).with_name("msvc_user.c")], check=True
     )
     libraries = [unpacked / "lib/frusta.lib", unpacked / "lib/frusta-io.lib"]
-    libraries += ["/usr/x86_64-w64-mingw32/lib/libkernel32.a"]
-    flags = ["/nodefaultlib", "/entry:start", "/subsystem:console", "/out:user.exe"]
+    libraries += [f"/usr/x86_64-w64-mingw32/lib/lib{name}.a" for name in ("kernel32", "msvcrt", "mingwex", "mingw32")]
+    flags = ["/nodefaultlib", "/entry:start", "/subsystem:console", "/alternatename:_fltused=start", "/out:user.exe"]
     subprocess.run(["lld-link", *flags, "msvc_user.o", *libraries], check=True)
     assert_draws_as_the_program(unpacked, "user.exe")
 
@@ -126,11 +128,12 @@ def test_the_wheel_draws_what_linux_does(python):
     script = (
         "import frusta, numpy\n"
         "scene = frusta.load('\u6a21\u578b.zip')\n"
-        "out = scene.render(size=(64, 48), environment='sky', outputs=('color', 'depth'))\n"
+        "camera = frusta.Camera.look_at((0, 1, 3), (0, 0, 0), size=(64, 48))\n"
+        "out = scene.render(camera, environment='sky', outputs=('color', 'depth'))\n"
         "numpy.savez('out', color=out.color, depth=out.depth)\n"
     )
     run(write("draw.py", script))
-    quietly(f"render {model} --size 64x48 --environment sky -o a.png --depth d.npy")
+    quietly(f"render {model} --size 64x48 --eye 0,1,3 --target 0,0,0 --environment sky -o a.png --depth d.npy")
     assert np.array_equal(np.load("out.npz")["color"], read_picture("a.png"))
     assert np.array_equal(np.load("out.npz")["depth"], np.load("d.npy"))
     assert run("-m", "frusta", "--version") == f"frusta {VERSION}\n"

@@ -14,7 +14,7 @@ from shapes import BOX, write_box
 def test_progress_is_shown_and_ctrl_c_leaves_only_whole_frames():
     write_box("box.obj", BOX)
     Path("out").mkdir()
-    line = "render box.obj --size 200x200 --turntable 999999 -o out/{frame}.png --depth out/{frame}.npy --threads 2"
+    line = "render box.obj --size 200x200 --turntable 5000 -o out/{frame}.png --depth out/{frame}.npy --threads 2"
     screen, terminal = pty.openpty()
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
     shown, deadline = b"", time.monotonic() + 60

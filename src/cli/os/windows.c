@@ -43,6 +43,7 @@ void cli_os_start(int *argc, char ***argv) {
     for (int stream = 0; stream <= 2; stream++) {
         (void)_setmode(stream, _O_BINARY);
     }
+    (void)setvbuf(stderr, NULL, _IOFBF, 4 * CLI_PATH_BYTES); // or each byte is a write, which parts a character's
     prepare_console();
     wchar_t **words = NULL;
     wchar_t **environment = NULL;
