@@ -63,7 +63,7 @@ foreach(name obj stl ply xyz archive gltf cameras)
     frusta_add_fuzzer(${name} RUNS 2500 LIBRARIES fuzz-mutator)
 endforeach()
 frusta_add_fuzzer(3mf RUNS 1500 LIBRARIES fuzz-mutator z)
-frusta_add_fuzzer(explain RUNS 1000 LIBRARIES fuzz-mutator
-    SOURCES ${PROJECT_SOURCE_DIR}/src/cli/explain/draw_file.c ${PROJECT_SOURCE_DIR}/src/cli/explain/json_text.c
-        ${PROJECT_SOURCE_DIR}/src/cli/explain/matrix.c)
+set(draw_reader draw_file.c json_fields.c json_text.c matrix_reading.c)
+list(TRANSFORM draw_reader PREPEND ${PROJECT_SOURCE_DIR}/src/cli/explain/)
+frusta_add_fuzzer(explain RUNS 1000 LIBRARIES fuzz-mutator SOURCES ${draw_reader})
 frusta_add_fuzzer(draw RUNS 1000 SOURCES draw_parts.c draw_shaders.c)
