@@ -21,6 +21,13 @@ function(frusta_add_pytest_to_group group name launcher)
     set_tests_properties(${group}:${name} PROPERTIES LABELS ${group})
 endfunction()
 
+# What other builds take in the place of a part that they lack. This one only lints it.
+set(substitutes base/os/no_threads.c io/formats/converted/no_converters.c io/image/no_codecs.c)
+list(TRANSFORM substitutes PREPEND ${PROJECT_SOURCE_DIR}/src/)
+add_library(frusta-substitutes OBJECT EXCLUDE_FROM_ALL ${substitutes})
+frusta_set_options(frusta-substitutes)
+target_include_directories(frusta-substitutes PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+
 if(TARGET frusta-io)
     add_executable(load-each-format EXCLUDE_FROM_ALL importers_alone/load_each_format.c) # which this build only lints
     frusta_set_options(load-each-format)
