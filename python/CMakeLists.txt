@@ -32,15 +32,13 @@ foreach(program frusta-cli frusta-convert-assimp frusta-convert-cad)
     endif()
 endforeach()
 
-if(TARGET frusta-exr) # where the program looks for it
+if(TARGET frusta-exr AND FRUSTA_OWN_FOLDER) # where the program looks for it. packaging/windows installs the DLLs
     get_target_property(module_path frusta-exr FRUSTA_PATH_FROM_PROGRAMS)
     cmake_path(SET module_path NORMALIZE ./bin/${module_path})
     cmake_path(GET module_path PARENT_PATH module_folder)
     frusta_install_for_python(frusta-exr python ./${module_folder})
-    if(FRUSTA_OWN_FOLDER)
-        set_target_properties(frusta-python PROPERTIES
-            FRUSTA_FINDS_EXR_MODULE ON INSTALL_RPATH ${FRUSTA_OWN_FOLDER}/${module_folder})
-    endif()
+    set_target_properties(frusta-python PROPERTIES
+        FRUSTA_FINDS_EXR_MODULE ON INSTALL_RPATH ${FRUSTA_OWN_FOLDER}/${module_folder})
 endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)

@@ -36,26 +36,25 @@ def color_and_warnings(model, flags=""):
     return tuple(read_picture(result.stdout)[2, 2, :3]), result.stderr.decode()
 
 
+def mounted(device, folder):
+    link = devices() / device
+    link.unlink(missing_ok=True)
+    folder.mkdir()
+    link.symlink_to(folder)
+    yield folder
+    link.unlink()
+
+
 @pytest.fixture
 def drive(tmp_path):
     """The folder that is the root of the drive Q."""
-    link = devices() / "q:"
-    link.unlink(missing_ok=True)
-    (tmp_path / "q").mkdir()
-    link.symlink_to(tmp_path / "q")
-    yield tmp_path / "q"
-    link.unlink()
+    yield from mounted("q:", tmp_path / "q")
 
 
 @pytest.fixture
 def hosts(tmp_path):
     """The folder whose folders Wine takes for machines, with their shares in them. No network is involved."""
-    link = devices() / "unc"
-    link.unlink(missing_ok=True)
-    (tmp_path / "hosts").mkdir()
-    link.symlink_to(tmp_path / "hosts")
-    yield tmp_path / "hosts"
-    link.unlink()
+    yield from mounted("unc", tmp_path / "hosts")
 
 
 SPELLINGS = {

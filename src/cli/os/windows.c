@@ -1,3 +1,4 @@
+#include "../digest.h"
 #include "../os.h"
 #include "base/os/windows/win32.h"
 
@@ -189,9 +190,9 @@ cli_file_facts cli_os_look_at(const char *path) {
         return (cli_file_facts){0};
     }
     if (fr_win32_is_device(&wide)) { // whose name is all that tells it from another
-        cli_file_facts device = {CLI_DEVICE};
+        cli_file_facts device = {CLI_DEVICE, .number = CLI_EMPTY_DIGEST};
         for (const wchar_t *c = wide.text; *c; c++) {
-            device.number = 31 * device.number + towupper(*c);
+            device.number = cli_digest_number(device.number, towupper(*c));
         }
         return device;
     }

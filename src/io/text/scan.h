@@ -5,7 +5,7 @@
 
 #include "base/ascii.h"
 #include "base/memory.h"
-#include "base/os.h"
+#include "base/path.h"
 #include "io/text/bytes.h"
 
 // ---- Spans ----------------------------------------------------------------------------------------------------------
@@ -38,11 +38,7 @@ static inline const char *fr_span_search(fr_span text, const char *word) {
 
 // With its last slash; empty if there is none.
 static inline fr_span fr_folder_of(const char *path) {
-    const char *end = path + strlen(path);
-    while (end > path && !strchr(FR_OS_SEPARATORS, end[-1])) {
-        end--;
-    }
-    return (fr_span){path, end};
+    return (fr_span){path, path + fr_folder_length(path)};
 }
 
 // Ignores the case of the span. `word` is in lower case.

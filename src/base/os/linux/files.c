@@ -1,4 +1,5 @@
 #include "base/os.h"
+#include "base/path.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -115,12 +116,6 @@ ptrdiff_t fr_os_read_at(int descriptor, size_t offset, void *bytes, size_t capac
 
 // ---- Writing --------------------------------------------------------------------------------------------------------
 
-// With its last slash.
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
 // Such a link stands for a file that someone holds open, and who would never see one renamed into its place.
 static bool names_open_descriptor(const char *path) {
     return strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 || strncmp(path, "/proc/", strlen("/proc/")) == 0;
@@ -146,7 +141,7 @@ bool fr_os_find_target(const char *path, fr_os_target *target) {
         if (next_length < 0) {
             return false;
         }
-        const int kept = next[0] == '/' ? 0 : folder_length(target->path);
+        const int kept = next[0] == '/' ? 0 : fr_folder_length(target->path);
         length = kept + snprintf(target->path + kept, FR_PATH_BYTES - kept, "%.*s", (int)next_length, next);
     }
     errno = length < FR_PATH_BYTES ? ELOOP : ENAMETOOLONG;
@@ -188,7 +183,7 @@ static descriptor_path path_of(int descriptor) {
 
 int fr_os_create_unnamed(const fr_os_target *target) {
     char folder[FR_PATH_BYTES + 1];
-    (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(target->path), target->path);
+    (void)snprintf(folder, sizeof folder, "%.*s.", fr_folder_length(target->path), target->path);
     const int descriptor = create_like(folder, O_TMPFILE, target);
     if (descriptor >= 0 && access(path_of(descriptor).text, F_OK) != 0) { // without /proc it could never be named
         (void)close(descriptor);

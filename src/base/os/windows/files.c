@@ -1,6 +1,7 @@
 // A descriptor is a handle, of which only 32 bits count. The C library's own descriptors would turn \n into \r\n.
 #include "base/os.h"
 #include "base/os/windows/win32.h"
+#include "base/path.h"
 
 #include <aclapi.h>
 #include <stdio.h>
@@ -263,13 +264,9 @@ static bool delete_on_close(int descriptor, bool deletes) {
 
 // It has a name after all, but the system deletes it when its handle is closed, however the process ends.
 int fr_os_create_unnamed(const fr_os_target *target) {
-    int folder_length = (int)strlen(target->path);
-    while (folder_length > 0 && !strchr(FR_OS_SEPARATORS, target->path[folder_length - 1])) {
-        folder_length--;
-    }
     char path[FR_PATH_BYTES + 64];
-    (void)snprintf(path, sizeof path, "%.*s.frusta-%lu-%.7f.tmp", folder_length, target->path, GetCurrentThreadId(),
-                   fr_win32_seconds());
+    (void)snprintf(path, sizeof path, "%.*s.frusta-%lu-%.7f.tmp", fr_folder_length(target->path), target->path,
+                   GetCurrentThreadId(), fr_win32_seconds());
     const int descriptor = fr_os_create(path, target);
     if (descriptor >= 0 && !delete_on_close(descriptor, true)) {
         (void)fr_os_close(descriptor);
